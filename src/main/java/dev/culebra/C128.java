@@ -1,0 +1,9 @@
+package dev.culebra;
+
+/** A complex number of two doubles. */
+public final class C128 implements Complex<F64> {
+  /** This type at run time. */
+  public static final ElementType<C128> TYPE = new ElementType<>(ElementKind.C128);
+
+  private C128() {}
+}

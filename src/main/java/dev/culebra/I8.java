@@ -1,0 +1,9 @@
+package dev.culebra;
+
+/** A signed 8-bit integer, as Java's {@code byte}. */
+public final class I8 implements Integral {
+  /** This type at run time. */
+  public static final ElementType<I8> TYPE = new ElementType<>(ElementKind.I8);
+
+  private I8() {}
+}
