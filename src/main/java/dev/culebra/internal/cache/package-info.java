@@ -1,0 +1,5 @@
+/** The on-disk cache of compiled code. */
+@NullMarked
+package dev.culebra.internal.cache;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,124 @@
+package dev.culebra.internal.cache;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.culebra.CulebraException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class DiskCacheTest {
+  @TempDir Path folder;
+  private int produced;
+
+  private Path fetch(String key) {
+    return new DiskCache(folder.resolve("cache"))
+        .fetch(
+            key,
+            ".bin",
+            file -> {
+              produced++;
+              Files.writeString(file, "code of " + key);
+            });
+  }
+
+  @Test
+  void eachKeyIsProducedOnce() {
+    assertThat(fetch("a")).hasContent("code of a");
+    assertThat(fetch("../b")).hasContent("code of ../b").startsWith(folder.resolve("cache"));
+    assertThat(fetch("a")).hasContent("code of a");
+    assertThat(produced).isEqualTo(2);
+  }
+
+  @Test
+  void aDamagedFileIsRebuilt() throws IOException {
+    for (String damage : new String[] {"code", "", "code of b"}) {
+      Files.writeString(fetch("a"), damage);
+      assertThat(fetch("a")).hasContent("code of a");
+    }
+    assertThat(produced).isEqualTo(4);
+  }
+
+  @Test
+  void aFailedProducerLeavesNoFile() throws IOException {
+    DiskCache cache = new DiskCache(folder);
+    assertThatThrownBy(
+            () ->
+                cache.fetch(
+                    "a",
+                    ".bin",
+                    file -> {
+                      Files.writeString(file, "half");
+                      throw new IllegalStateException("syntax error");
+                    }))
+        .hasMessage("syntax error");
+    try (Stream<Path> files = Files.walk(folder)) {
+      assertThat(files.filter(Files::isRegularFile)).isEmpty();
+    }
+  }
+
+  @Test
+  void theFolderIsPrivate() throws IOException {
+    fetch("a");
+    Path root = folder.resolve("cache");
+    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(root)))
+        .isEqualTo("rwx------");
+    Files.setPosixFilePermissions(root, PosixFilePermissions.fromString("rwxrwxrwx"));
+    assertThatThrownBy(() -> fetch("a"))
+        .isInstanceOf(CulebraException.class)
+        .hasMessageContaining("other users can write");
+  }
+
+  @Test
+  void twoJvmsProducingAtOnceBothSucceedAndAThirdProducesNothing() throws Exception {
+    Process first = start("first", "second");
+    Process second = start("second", "first");
+    assertThat(output(first)).isEqualTo("produced first");
+    assertThat(output(second)).isEqualTo("produced second");
+    assertThat(output(start("third", "third"))).isIn("first", "second");
+  }
+
+  private Process start(String name, String peer) throws IOException {
+    return new ProcessBuilder(
+            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+            "-cp",
+            System.getProperty("java.class.path"),
+            "-Dculebra.cache=" + folder.resolve("cache"),
+            Racer.class.getName(),
+            folder.resolve(name).toString(),
+            folder.resolve(peer).toString())
+        .redirectErrorStream(true)
+        .start();
+  }
+
+  private static String output(Process process) throws Exception {
+    return process.inputReader().readLine();
+  }
+
+  /** Stays inside its producer until its peer is inside too. */
+  static final class Racer {
+    public static void main(String[] args) throws IOException {
+      Path own = Path.of(args[0]);
+      Path file =
+          DiskCache.get(
+              "key",
+              ".txt",
+              draft -> {
+                System.out.print("produced ");
+                Files.createFile(own);
+                long deadline = System.nanoTime() + 60_000_000_000L;
+                while (!Files.exists(Path.of(args[1])) && System.nanoTime() < deadline) {
+                  LockSupport.parkNanos(10_000_000);
+                }
+                Files.writeString(draft, own.getFileName().toString());
+              });
+      System.out.println(Files.readString(file));
+    }
+  }
+}
