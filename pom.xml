@@ -236,5 +236,34 @@
         </plugins>
       </build>
     </profile>
+    <profile>
+      <!-- Gathers the jars that scripts/bundle packs. -->
+      <id>bundle</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.junit.platform</groupId>
+          <artifactId>junit-platform-console-standalone</artifactId>
+          <version>1.14.4</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>bundle</id>
+                <goals><goal>copy-dependencies</goal></goals>
+                <phase>test-compile</phase>
+                <configuration>
+                  <outputDirectory>${project.build.directory}/bundle-lib</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>
