@@ -1,0 +1,2 @@
+/* What jextract reads for Cblas. */
+#include <cblas.h>

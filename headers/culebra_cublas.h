@@ -1,0 +1,2 @@
+/* What jextract reads for Cublas. */
+#include <cublas_v2.h>

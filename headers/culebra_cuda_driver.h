@@ -1,0 +1,2 @@
+/* What jextract reads for CudaDriver. */
+#include <cuda.h>

@@ -1,0 +1,2 @@
+/* What jextract reads for Cusparse. */
+#include <cusparse.h>

@@ -1,0 +1,2 @@
+/* What jextract reads for Nvrtc. */
+#include <nvrtc.h>

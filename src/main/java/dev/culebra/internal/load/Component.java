@@ -1,0 +1,55 @@
+package dev.culebra.internal.load;
+
+import java.util.List;
+
+/** One shared library of a toolkit, and what its file is called in each major version. */
+enum Component {
+  CUDART("cudart", "#", "#", "cudart64_#.dll"),
+  NVRTC_BUILTINS("nvrtc-builtins", "#", "#", "nvrtc-builtins64_#*.dll"),
+  NVRTC("nvrtc", "#", "#", "nvrtc64_#0_0.dll", NVRTC_BUILTINS),
+  CUBLAS_LT("cublasLt", "#", "#", "cublasLt64_#.dll"),
+  CUBLAS("cublas", "#", "#", "cublas64_#.dll", CUBLAS_LT),
+  NVJITLINK("nvJitLink", "#", "#", "nvJitLink_#0_0.dll"),
+  CUSPARSE("cusparse", "12", "12", "cusparse64_12.dll", NVJITLINK),
+
+  HSA("hsa-runtime64", "1", "1", "hsa-runtime64.dll"),
+  AMDHIP("amdhip64", "#", "#", "amdhip64_#.dll", HSA),
+  HIPRTC("hiprtc", "#", "#", "hiprtc0#*.dll"),
+  ROCBLAS("rocblas", "4", "5", "rocblas.dll", AMDHIP),
+  HIPBLAS("hipblas", "2", "3", "hipblas.dll", ROCBLAS),
+  ROCSPARSE("rocsparse", "1", "1", "rocsparse.dll", AMDHIP),
+  HIPSPARSE("hipsparse", "1", "4", "hipsparse.dll", ROCSPARSE);
+
+  private final String stem;
+  private final String olderSoVersion;
+  private final String newerSoVersion;
+  private final String windowsName;
+
+  @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable
+  private final List<Component> dependencies;
+
+  /** In a name, {@code #} stands for the toolkit's major version. */
+  Component(String stem, String older, String newer, String windowsName, Component... needs) {
+    this.stem = stem;
+    this.olderSoVersion = older;
+    this.newerSoVersion = newer;
+    this.windowsName = windowsName;
+    this.dependencies = List.of(needs);
+  }
+
+  /** The libraries that this one pulls in, which must come from the same install. */
+  List<Component> dependencies() {
+    return dependencies;
+  }
+
+  /** How the name of every version's file starts. */
+  String prefix() {
+    return Platform.WINDOWS ? stem : "lib" + stem + ".so.";
+  }
+
+  String fileName(Toolkit toolkit, int major) {
+    String soVersion = major == toolkit.majors().getFirst() ? newerSoVersion : olderSoVersion;
+    String name = Platform.WINDOWS ? windowsName : prefix() + soVersion;
+    return name.replace("#", Integer.toString(major));
+  }
+}

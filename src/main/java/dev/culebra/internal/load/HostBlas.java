@@ -1,0 +1,95 @@
+package dev.culebra.internal.load;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.foreign.SymbolLookup;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Opens the host's CBLAS: the user's choice, or the OpenBLAS in our jar, or the system's. */
+final class HostBlas {
+  private static final Setting LIBRARY = new Setting("culebra.cblas.library");
+  private static final String RESOURCES = "/dev/culebra/native/linux-" + Platform.ARCH + "/";
+  private static final String OPENBLAS = "libopenblas.so.0";
+  private static final List<String> DEPENDENCIES_FIRST =
+      List.of("libgcc_s.so.1", "libquadmath.so.0", "libgfortran.so.5", OPENBLAS);
+  private static final List<String> SYSTEM_NAMES =
+      Platform.LINUX
+          ? List.of(OPENBLAS, "libcblas.so.3", "libblas.so.3")
+          : Platform.WINDOWS
+              ? List.of("libopenblas.dll", "openblas.dll")
+              : List.of("/System/Library/Frameworks/Accelerate.framework/Accelerate");
+
+  private final List<String> tried = new ArrayList<>();
+
+  private HostBlas() {}
+
+  static SharedObject open() {
+    HostBlas search = new HostBlas();
+    Optional<String> setting = LIBRARY.value();
+    Optional<SharedObject> found =
+        setting.isPresent()
+            ? search.openFile(setting.get(), setting.get())
+            : search.openBundled().or(search::openSystem);
+    return found.orElseThrow(
+        () ->
+            SharedObject.unavailable(
+                "No CBLAS library can be opened.",
+                search.tried,
+                "Install OpenBLAS, or name a CBLAS library's file with " + LIBRARY + "."));
+  }
+
+  private Optional<SharedObject> openSystem() {
+    return SYSTEM_NAMES.stream().flatMap(name -> openFile(name, name).stream()).findFirst();
+  }
+
+  /** Unpacks into a private folder, and removes it at once: an open library outlives its file. */
+  private Optional<SharedObject> openBundled() {
+    if (!Platform.LINUX || HostBlas.class.getResource(RESOURCES + OPENBLAS) == null) {
+      tried.add("the bundled OpenBLAS: none for this platform");
+      return Optional.empty();
+    }
+    try {
+      Path folder = Files.createTempDirectory("culebra-openblas");
+      try {
+        for (String name : DEPENDENCIES_FIRST) {
+          try (InputStream resource = HostBlas.class.getResourceAsStream(RESOURCES + name)) {
+            Files.copy(resource, folder.resolve(name));
+          }
+          SharedObject.open(folder.resolve(name).toString());
+        }
+        return openFile(folder.resolve(OPENBLAS).toString(), "bundled");
+      } finally {
+        for (String name : DEPENDENCIES_FIRST) {
+          Files.deleteIfExists(folder.resolve(name));
+        }
+        Files.delete(folder);
+      }
+    } catch (IOException | SharedObject.Refused e) {
+      tried.add("the bundled OpenBLAS, unpacked under java.io.tmpdir: " + e.getMessage());
+      return Optional.empty();
+    }
+  }
+
+  private Optional<SharedObject> openFile(String file, String origin) {
+    try {
+      SymbolLookup symbols = SharedObject.open(file);
+      if (symbols.find("cblas_dgemm").isEmpty()) {
+        tried.add(file + ": has no CBLAS functions");
+        return Optional.empty();
+      }
+      String version =
+          symbols
+              .find("openblas_get_config")
+              .map(config -> SharedObject.callForText(config).replaceFirst("(\\S+ \\S+).*", "$1"))
+              .orElse("CBLAS");
+      return Optional.of(new SharedObject(symbols, version + " (" + origin + ")"));
+    } catch (SharedObject.Refused e) {
+      tried.add(String.valueOf(e.getMessage()));
+      return Optional.empty();
+    }
+  }
+}

@@ -1,0 +1,58 @@
+package dev.culebra.internal.load;
+
+import dev.culebra.DeviceUnavailableException;
+import java.lang.foreign.SymbolLookup;
+import java.util.function.Supplier;
+
+/**
+ * The libraries behind the generated bindings. Each is opened at most once, on first need, and
+ * stays open. Any thread may use them.
+ */
+public enum NativeLibrary {
+  CUDA_DRIVER(GpuLibraries::openDriver),
+  CUDA_RUNTIME("CUDA runtime", Toolkit.CUDA, Component.CUDART),
+  NVRTC("NVRTC", Toolkit.CUDA, Component.NVRTC),
+  CUBLAS("cuBLAS", Toolkit.CUDA, Component.CUBLAS),
+  CUSPARSE("cuSPARSE", Toolkit.CUDA, Component.CUSPARSE),
+  HIP_RUNTIME("HIP runtime", Toolkit.ROCM, Component.AMDHIP),
+  HIPRTC("hipRTC", Toolkit.ROCM, Component.HIPRTC),
+  HIPBLAS("hipBLAS", Toolkit.ROCM, Component.HIPBLAS),
+  HIPSPARSE("hipSPARSE", Toolkit.ROCM, Component.HIPSPARSE),
+  CBLAS(HostBlas::open);
+
+  @SuppressWarnings("ImmutableEnumChecker") // memoised
+  private final Once<SharedObject> opened;
+
+  NativeLibrary(Supplier<SharedObject> opener) {
+    opened = new Once<>(opener);
+  }
+
+  NativeLibrary(String title, Toolkit toolkit, Component component) {
+    this(() -> GpuLibraries.open(title, toolkit, component));
+  }
+
+  /**
+   * Opens the library unless it is open. Call this before touching its header class, which cannot
+   * be initialised in a JVM that denies native access.
+   *
+   * @throws DeviceUnavailableException if it cannot be opened, with the same message each time
+   */
+  public void load() {
+    opened.get();
+  }
+
+  /** {@return the library's symbols} The first {@code find} loads the library. */
+  public SymbolLookup lookup() {
+    return symbol -> opened.get().symbols().find(symbol);
+  }
+
+  /** {@return whether the library exports {@code symbol}} This loads the library. */
+  public boolean has(String symbol) {
+    return lookup().find(symbol).isPresent();
+  }
+
+  /** {@return the library's name, version and file} This loads the library. */
+  public String describe() {
+    return opened.get().description();
+  }
+}

@@ -1,0 +1,100 @@
+package dev.culebra.internal.load;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Where this operating system keeps libraries. */
+final class Platform {
+  static final boolean WINDOWS = System.getProperty("os.name").startsWith("Windows");
+  static final boolean LINUX = System.getProperty("os.name").equals("Linux");
+  static final String ARCH = System.getProperty("os.arch").replace("amd64", "x86_64");
+
+  private Platform() {}
+
+  /** The folders that the system's loader searches, in its order. */
+  static List<Path> loaderFolders() {
+    if (WINDOWS) {
+      return pathList("PATH");
+    }
+    List<Path> folders = new ArrayList<>(pathList("LD_LIBRARY_PATH"));
+    for (Path conf : glob(Path.of("/etc/ld.so.conf.d"), "*.conf").reversed()) {
+      read(conf)
+          .lines()
+          .filter(l -> l.startsWith("/"))
+          .forEach(l -> folders.add(Path.of(l.strip())));
+    }
+    Stream.of("/usr/lib/" + ARCH + "-linux-gnu", "/usr/lib64", "/usr/lib")
+        .forEach(folder -> folders.add(Path.of(folder)));
+    return folders.stream().filter(Files::isDirectory).distinct().toList();
+  }
+
+  static List<Path> pathList(String variable) {
+    return Stream.of(System.getenv().getOrDefault(variable, "").split(File.pathSeparator))
+        .filter(entry -> !entry.isBlank())
+        .map(entry -> Path.of(entry.replace("\"", "")))
+        .toList();
+  }
+
+  /** What matches a slash-separated pattern under {@code base}, highest version first. */
+  static List<Path> glob(Path base, String pattern) {
+    List<Path> found = List.of(base);
+    for (String name : pattern.split("/", -1)) {
+      found = found.stream().flatMap(folder -> children(folder, name).stream()).toList();
+    }
+    return found;
+  }
+
+  /** The files mapped into this process whose names start with {@code prefix}. */
+  static List<Path> mappedFiles(String prefix) {
+    return read(Path.of("/proc/self/maps"))
+        .lines()
+        .filter(line -> line.startsWith("/" + prefix, line.lastIndexOf('/')))
+        .map(line -> Path.of(line.substring(line.indexOf('/'))))
+        .distinct()
+        .toList();
+  }
+
+  static Path realPath(Path path) {
+    try {
+      return path.toRealPath();
+    } catch (IOException absent) {
+      return path;
+    }
+  }
+
+  private static List<Path> children(Path folder, String name) {
+    if (!name.contains("*")) {
+      return Files.exists(folder.resolve(name)) ? List.of(folder.resolve(name)) : List.of();
+    }
+    List<Path> children = new ArrayList<>();
+    try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder, name)) {
+      entries.forEach(children::add);
+    } catch (IOException | DirectoryIteratorException unreadable) {
+      return List.of();
+    }
+    children.removeIf(child -> !Files.exists(child)); // dangling links
+    children.sort(Comparator.comparing(Platform::versionKey).reversed());
+    return children;
+  }
+
+  /** Pads lone digits, so that cuda-12.10 sorts after cuda-12.9. */
+  private static String versionKey(Path path) {
+    return path.toString().replaceAll("(?<!\\d)(\\d)(?!\\d)", "0$1");
+  }
+
+  private static String read(Path file) {
+    try {
+      return Files.readString(file);
+    } catch (IOException absent) {
+      return "";
+    }
+  }
+}
