@@ -34,8 +34,18 @@ final class GpuLibraries {
   static SharedObject open(String title, Toolkit toolkit, Component component) {
     Install install = toolkit.install();
     Path file = install.find(component).orElseThrow(() -> lacks(install, component, ""));
+    SymbolLookup symbols = openWithDependencies(install, component, file);
+    boolean rocm6Blas = component == Component.HIPBLAS && install.major() == 6;
     return new SharedObject(
-        openWithDependencies(install, component, file), describe(title, Platform.realPath(file)));
+        rocm6Blas ? withRocm7Names(symbols) : symbols, describe(title, Platform.realPath(file)));
+  }
+
+  /**
+   * The bindings follow ROCm 7, whose {@code *Ex} routines take a {@code hipDataType}. ROCm 6 calls
+   * those {@code *Ex_v2}, and keeps the plain names for an older enum with other values.
+   */
+  private static SymbolLookup withRocm7Names(SymbolLookup rocm6) {
+    return symbol -> rocm6.find(symbol.replaceFirst("(Ex(?:WithFlags)?)(_64)?$", "$1_v2$2"));
   }
 
   /** The loader reuses a library that is open, so these win over LD_LIBRARY_PATH's. */

@@ -1,0 +1,3 @@
+/* What jextract reads for Hipblas. */
+#define __HIP_PLATFORM_AMD__
+#include <hipblas/hipblas.h>
