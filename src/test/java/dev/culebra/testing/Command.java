@@ -1,0 +1,49 @@
+package dev.culebra.testing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+
+/** A child process that has finished, and what it printed. */
+public record Command(int status, String out, String err) {
+  private static final int PATIENCE_MINUTES = 15;
+
+  /** Prepares a JVM like this one, with this class path; the arguments end in a main class's. */
+  public static ProcessBuilder java(String... arguments) {
+    var command = new ArrayList<String>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.add("--enable-native-access=ALL-UNNAMED");
+    command.addAll(List.of("-cp", System.getProperty("java.class.path")));
+    command.addAll(List.of(arguments));
+    return new ProcessBuilder(command);
+  }
+
+  /** Runs a process to its end. */
+  public static Command run(ProcessBuilder builder) throws IOException, InterruptedException {
+    Path out = Files.createTempFile("culebra-", ".out");
+    Path err = Files.createTempFile("culebra-", ".err");
+    Process process = builder.redirectOutput(out.toFile()).redirectError(err.toFile()).start();
+    try {
+      process.getOutputStream().close();
+      assertThat(process.waitFor(PATIENCE_MINUTES, TimeUnit.MINUTES))
+          .as("%s ends", builder.command())
+          .isTrue();
+      return new Command(process.exitValue(), Files.readString(out), Files.readString(err));
+    } finally {
+      process.destroyForcibly();
+      Files.delete(out);
+      Files.delete(err);
+    }
+  }
+
+  /** Asserts that the status was 0, and returns the standard output. */
+  public String succeeded() {
+    assertThat(status).as("exit status, after:%n%s%n%s", out, err).isZero();
+    return out;
+  }
+}
