@@ -41,11 +41,12 @@ final class GpuLibraries {
   }
 
   /**
-   * The bindings follow ROCm 7, whose {@code *Ex} routines take a {@code hipDataType}. ROCm 6 calls
-   * those {@code *Ex_v2}, and keeps the plain names for an older enum with other values.
+   * The bindings follow ROCm 7. Where its signature differs, ROCm 6 has it under a {@code _v2} name
+   * and keeps the plain name for the old one: there, {@code *Ex} routines take another enum.
    */
   private static SymbolLookup withRocm7Names(SymbolLookup rocm6) {
-    return symbol -> rocm6.find(symbol.replaceFirst("(Ex(?:WithFlags)?)(_64)?$", "$1_v2$2"));
+    SymbolLookup twins = symbol -> rocm6.find(symbol.replaceFirst("(_64)?$", "_v2$1"));
+    return twins.or(rocm6);
   }
 
   /** The loader reuses a library that is open, so these win over LD_LIBRARY_PATH's. */

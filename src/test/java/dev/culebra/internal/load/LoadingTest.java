@@ -1,0 +1,233 @@
+package dev.culebra.internal.load;
+
+import static dev.culebra.testing.CCompiler.library;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
+
+import dev.culebra.testing.Command;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Discovery and loading, in child JVMs, against installs made of stub libraries. */
+@EnabledOnOs(OS.LINUX)
+class LoadingTest {
+  private static final String UNAVAILABLE = "DeviceUnavailableException: ";
+
+  @TempDir Path folder;
+  private final Map<String, Object> environment = new HashMap<>();
+
+  @Test
+  void aLibraryGetsItsOwnInstallsDependency() throws Exception {
+    environment.put("LD_LIBRARY_PATH", cuda12("older/lib", 1));
+    environment.put("CULEBRA_CUDA_HOME", cuda12("chosen/lib", 6).getParent());
+
+    assertThat(probe("spmv")).containsExactly("6");
+  }
+
+  @Test
+  void aGapInTheInstallIsNotFilledFromAnother() throws Exception {
+    Path older = cuda12("older/lib", 1);
+    Path chosen = cuda12("chosen/lib", 6);
+    Files.delete(chosen.resolve("libnvJitLink.so.12"));
+    environment.put("LD_LIBRARY_PATH", older);
+    environment.put("CULEBRA_CUDA_HOME", chosen.getParent());
+
+    assertThat(probe("spmv").getFirst())
+        .startsWith(UNAVAILABLE)
+        .contains(chosen + "/libcusparse.so.12", older + "/libnvJitLink.so.12");
+  }
+
+  @Test
+  void anOlderDependencyThatSomeoneElseOpenedIsNamed() throws Exception {
+    Path opened = cuda12("older/lib", 1).resolve("libnvJitLink.so.12");
+    Path chosen = cuda12("chosen/lib", 6);
+    environment.put("CULEBRA_CUDA_HOME", chosen.getParent());
+
+    assertThat(probe(opened.toString(), "spmv").getLast())
+        .startsWith(UNAVAILABLE)
+        .contains(chosen + "/libcusparse.so.12", opened.toString(), "nvJitLink_12_6");
+  }
+
+  @Test
+  void aMissingDriverFailsTheSameWayTwice() throws Exception {
+    assumeFalse(Toolkit.CUDA.gpuSeemsPresent(), "this machine has a driver");
+    environment.put("LD_LIBRARY_PATH", folder);
+
+    List<String> tries = probe("CUDA_DRIVER", "CUDA_DRIVER");
+
+    assertThat(tries.getFirst())
+        .startsWith(UNAVAILABLE)
+        .contains("libcuda.so.1", folder.toString(), "Install NVIDIA's GPU driver")
+        .isEqualTo(tries.getLast());
+  }
+
+  @Test
+  void aMissingFunctionIsNamedOnEveryCallAndSparesTheOthers() throws Exception {
+    Path lib = cuda12("cuda/lib64", 6);
+    Files.move(lib.resolve("libcublas.so.12"), lib.resolve("libcublas.so.12.6.4"));
+    environment.put("CULEBRA_CUDA_HOME", lib.getParent());
+    String missing =
+        "MissingFunctionException: cublasCreate_v2 is not in cuBLAS 12.6.4 (%s/libcublas.so.12.6.4)"
+            .formatted(lib);
+
+    assertThat(probe("cublasCreate", "cublasCreate", "spmv"))
+        .containsExactly(missing, missing, "6");
+  }
+
+  @Test
+  void aSettingThatIsWrongIsNotSecondGuessed() throws Exception {
+    environment.put("CUDA_HOME", cuda12("cuda/lib", 6).getParent());
+    environment.put("CULEBRA_CUDA_HOME", folder.resolve("typo"));
+
+    List<String> calls = probe("cublasCreate", "cublasCreate");
+
+    assertThat(calls.getFirst())
+        .startsWith(UNAVAILABLE)
+        .contains("CULEBRA_CUDA_HOME: " + folder.resolve("typo") + " is not a folder")
+        .isEqualTo(calls.getLast());
+  }
+
+  @Test
+  void aConstantLoadsNothing() throws Exception {
+    environment.put("CULEBRA_CUDA_HOME", cuda12("cuda/lib", 6).getParent());
+
+    assertThat(probe("constant", "root", "mapped")).containsExactly("1", folder + "/cuda", "[]");
+  }
+
+  @Test
+  void placesAreSearchedInTheDocumentedOrder() throws Exception {
+    String wheels = "venv/lib/python3.12/site-packages/nvidia";
+    environment.put("LD_LIBRARY_PATH", cuda12("loader/targets/x86_64-linux/lib", 1));
+    assertThat(probe("root")).containsExactly(folder + "/loader");
+
+    cuda12(wheels + "/cu12/lib", 2);
+    environment.put("VIRTUAL_ENV", folder.resolve("venv"));
+    assertThat(probe("root")).containsExactly(folder + "/" + wheels);
+
+    environment.put("CONDA_PREFIX", cuda12("conda/lib", 3).getParent());
+    assertThat(probe("root")).containsExactly(folder + "/conda");
+
+    environment.put("CUDA_HOME", cuda12("home/lib64", 4).getParent());
+    assertThat(probe("root")).containsExactly(folder + "/home");
+
+    Files.delete(folder.resolve("home/lib64/libcublas.so.12"));
+    assertThat(probe("root")).as("an incomplete install yields").containsExactly(folder + "/conda");
+  }
+
+  @Test
+  void wheelsWithAFolderEachAreOneInstall() throws Exception {
+    Path nvidia = folder.resolve("venv/lib/python3.11/site-packages/nvidia");
+    Path built = cuda12("built", 6);
+    for (String name : List.of("cudart", "cublas", "cusparse", "nvrtc", "nvJitLink")) {
+      Path lib = Files.createDirectories(nvidia.resolve(name + "/lib"));
+      Files.move(built.resolve("lib" + name + ".so.12"), lib.resolve("lib" + name + ".so.12"));
+    }
+    Path include = Files.createDirectories(nvidia.resolve("cudart/include"));
+    environment.put("VIRTUAL_ENV", folder.resolve("venv"));
+
+    assertThat(probe("spmv", "includes")).containsExactly("6", "[" + include + "]");
+  }
+
+  @Test
+  void unsupportedVersionsAreRefusedByName() throws Exception {
+    Path cuda = library(folder.resolve("lib/libcudart.so.11.0"), "");
+    Path rocm = library(folder.resolve("lib/libamdhip64.so.5"), "");
+    environment.put("CULEBRA_CUDA_HOME", folder);
+    environment.put("CULEBRA_ROCM_HOME", folder);
+
+    List<String> outcomes = probe("CUBLAS", "HIPBLAS");
+
+    assertThat(outcomes.getFirst()).contains(cuda + " is of an unsupported CUDA", "CUDA 12 or 13");
+    assertThat(outcomes.getLast()).contains(rocm + " is of an unsupported ROCm", "ROCm 6 or 7");
+  }
+
+  @Test
+  void aDamagedFileGivesTheLoadersReason() throws Exception {
+    Path runtime = Files.writeString(folder.resolve("libcudart.so.13"), "cut off");
+    environment.put("CULEBRA_CUDA_HOME", folder);
+
+    assertThat(probe("CUDA_RUNTIME").getFirst()).contains(runtime + ": file too short");
+  }
+
+  @Test
+  void rocm6IsCalledThroughItsRocm7Signatures() throws Exception {
+    library(folder.resolve("libamdhip64.so.6"), "");
+    library(
+        folder.resolve("libhipblas.so.2"),
+        """
+        int hipblasScalEx_64(void) { return 151; }
+        int hipblasScalEx_v2_64(void) { return 0; }
+        int hipblasCreate(void) { return 6; }
+        """);
+    environment.put("CULEBRA_ROCM_HOME", folder);
+
+    assertThat(probe("scalEx", "hipblasCreate")).containsExactly("0", "6");
+  }
+
+  @Test
+  void theUsersCblasReplacesTheBundledOne() throws Exception {
+    Path own = library(folder.resolve("libown.so"), "void cblas_dgemm(void) {}");
+    environment.put("CULEBRA_CBLAS_LIBRARY", own);
+    assertThat(probe("CBLAS")).containsExactly("CBLAS (" + own + ")");
+
+    environment.put("CULEBRA_CBLAS_LIBRARY", library(folder.resolve("libfortran.so"), ""));
+    assertThat(probe("CBLAS").getFirst()).contains("libfortran.so: has no CBLAS functions");
+  }
+
+  @Test
+  void theBundledOpenBlasLeavesNoFiles() throws Exception {
+    environment.put("JAVA_TOOL_OPTIONS", "-Djava.io.tmpdir=" + folder);
+
+    assertThat(probe("CBLAS").getFirst()).matches("OpenBLAS [0-9.]+ \\(bundled\\)");
+    assertThat(folder).isEmptyDirectory();
+  }
+
+  @Test
+  void deniedNativeAccessNamesTheFlag() throws Exception {
+    ProcessBuilder child = Command.java(LoadProbe.class.getName(), "CBLAS", "CUDA_DRIVER");
+    // Before JDK 24, granting access to one module denies it to the others.
+    String deny =
+        Runtime.version().feature() < 24
+            ? "--enable-native-access=java.sql"
+            : "--illegal-native-access=deny";
+    child.command().replaceAll(word -> word.startsWith("--enable-native-access") ? deny : word);
+
+    assertThat(Command.run(child).succeeded().lines())
+        .hasSize(2)
+        .allMatch(line -> line.endsWith("--enable-native-access=ALL-UNNAMED"));
+  }
+
+  /** A CUDA 12.{@code minor} whose sparse product returns the minor version of its nvJitLink. */
+  private Path cuda12(String libraryFolder, int minor) throws Exception {
+    Path lib = folder.resolve(libraryFolder);
+    String newest = "nvJitLink_12_" + minor;
+    Path jitLink =
+        library(
+            lib.resolve("libnvJitLink.so.12"),
+            "int %s(void) { return %d; }".formatted(newest, minor));
+    library(
+        lib.resolve("libcusparse.so.12"),
+        "int %1$s(void); int cusparseSpMV(void) { return %1$s(); }".formatted(newest),
+        jitLink.toString(),
+        "-Wl,-z,lazy");
+    Path empty = library(lib.resolve("libcudart.so.12"), "");
+    Files.copy(empty, lib.resolve("libcublas.so.12"));
+    Files.copy(empty, lib.resolve("libnvrtc.so.12"));
+    return lib;
+  }
+
+  private List<String> probe(String... steps) throws Exception {
+    ProcessBuilder child = Command.java("-Duser.home=" + folder, LoadProbe.class.getName());
+    child.command().addAll(List.of(steps));
+    child.environment().clear();
+    environment.forEach((name, value) -> child.environment().put(name, value.toString()));
+    return Command.run(child).succeeded().lines().toList();
+  }
+}
