@@ -210,23 +210,33 @@ final class CsrAssembler {
     }
   }
 
+  /** Adds each repeat to the entry before it, and closes the gaps a whole run at a time. */
   private void sumDuplicates() {
-    int kept = 0;
-    int k = 0;
+    int removed = 0;
+    int runStart = 0;
+    int rowStart = 0;
     for (int row = 0; row < rows; row++) {
-      for (; k < offsets[row + 1]; k++) {
-        boolean repeat = kept > offsets[row] && columns[kept - 1] == columns[k];
-        int target = repeat ? kept - 1 : kept++;
-        columns[target] = columns[k];
-        for (int part = 0; part < width; part++) {
-          double value = values[k * width + part];
-          values[target * width + part] = repeat ? values[target * width + part] + value : value;
+      int rowEnd = offsets[row + 1];
+      for (int k = rowStart + 1; k < rowEnd; k++) {
+        if (columns[k] == columns[k - 1]) {
+          moveBack(runStart, k, removed++);
+          runStart = k + 1;
+          for (int part = 0; part < width; part++) {
+            values[(k - removed) * width + part] += values[k * width + part];
+          }
         }
       }
-      offsets[row + 1] = kept;
+      offsets[row + 1] = rowEnd - removed;
+      rowStart = rowEnd;
     }
-    columns = Arrays.copyOf(columns, kept);
-    values = Arrays.copyOf(values, kept * width);
+    moveBack(runStart, size, removed);
+    columns = Arrays.copyOf(columns, size - removed);
+    values = Arrays.copyOf(values, (size - removed) * width);
+  }
+
+  private void moveBack(int from, int to, int distance) {
+    System.arraycopy(columns, from, columns, from - distance, to - from);
+    System.arraycopy(values, from * width, values, (from - distance) * width, (to - from) * width);
   }
 
   private interface Share {

@@ -24,14 +24,13 @@ final class Text {
       Pattern.compile("([+-]?(?:\\d++\\.?+\\d*+|\\.\\d++))(?:[ed]([+-]?\\d++)|([+-]\\d{3}))?");
 
   /** Ends in a line break at {@code end}, and is padded, so that no loop checks for the end. */
-  final byte[] bytes = new byte[CAPACITY + 16];
+  final byte[] bytes = new byte[CAPACITY + 32];
 
   int end;
   int position;
   long line;
 
-  /** The digits read by {@link #digits}, modulo 2^64. */
-  private long accumulated;
+  private long kept;
 
   /** Moves past blank lines and comments to the next word, and says whether there is one. */
   boolean nextContent() {
@@ -82,13 +81,98 @@ final class Text {
 
   /** Reads a whole number, also one that a tool has written as 3.0 or 3e0. */
   long readWhole(String what) throws MatrixMarketException {
-    accumulated = 0;
-    int after = digits(position);
-    if (after - position < Decimal.MAX_DIGITS && endsWord(bytes[after])) {
-      position = after;
-      return accumulated;
+    int at = position;
+    long chunk = chunk(at);
+    int count = countDigits(chunk);
+    long whole = append(0, chunk, count);
+    at += count;
+    if (count == 8) {
+      chunk = chunk(at);
+      count = countDigits(chunk);
+      whole = append(whole, chunk, count);
+      at += count;
     }
-    String word = readWord();
+    if (!endsWord(bytes[at])) {
+      return parseWhole(readWord(), what);
+    }
+    position = at;
+    return whole;
+  }
+
+  /** Signs and lengths differ at random from line to line, so this avoids branching on them. */
+  double readReal() throws MatrixMarketException {
+    int negative = is(bytes[position], '-');
+    int first = position + negative + is(bytes[position], '+');
+    int at = first;
+    long significand = 0;
+    for (int digit; (digit = (bytes[at] - '0') & 0xff) < 10; at++) {
+      significand = significand * 10 + digit;
+    }
+    int count = at - first;
+    int exponent = 0;
+    if (bytes[at] == '.') {
+      int fraction = ++at;
+      int third;
+      do {
+        long a = chunk(at);
+        long b = chunk(at + 8);
+        long c = chunk(at + 16);
+        int leading = countDigits(a);
+        int second = countDigits(b) & -(leading >> 3);
+        third = countDigits(c) & -(second >> 3);
+        significand = append(append(append(significand, a, leading), b, second), c, third);
+        at += leading + second + third;
+      } while (third == 8);
+      exponent = fraction - at;
+      count -= exponent;
+    }
+    int dropped = 0;
+    if (count > Decimal.MAX_DIGITS) {
+      dropped = keepLeadingDigits(first, at);
+      significand = kept;
+    }
+
+    int marked = is(bytes[at] | 0x21, 'e'); // D, E, d or e
+    int minus = is(bytes[at + 1], '-') & marked;
+    at += marked + minus + (is(bytes[at + 1], '+') & marked);
+    long chunk = chunk(at);
+    int length = countDigits(chunk);
+    exponent += (int) append(0, chunk, length) * (1 - 2 * minus);
+    at += length;
+
+    double value = Decimal.toDouble(significand, exponent + dropped, dropped > 0);
+    if (count == 0 || length < marked || Double.isNaN(value) || !endsWord(bytes[at])) {
+      return parse(readWord(), "the value");
+    }
+    position = at;
+    return Double.longBitsToDouble(Double.doubleToRawLongBits(value) | (long) negative << 63);
+  }
+
+  /** 1 if the two bytes are equal, else 0. */
+  private static int is(int next, char expected) {
+    return (((next ^ expected) & 0xff) - 1) >>> 31;
+  }
+
+  /** Eight bytes, in which each digit is its value. */
+  private long chunk(int at) {
+    return (long) EIGHT_BYTES.get(bytes, at) ^ ZEROS;
+  }
+
+  private static int countDigits(long chunk) {
+    long others = ((chunk + 0x7676767676767676L) | chunk) & 0x8080808080808080L;
+    return Long.numberOfTrailingZeros(others) >>> 3;
+  }
+
+  /** Appends a chunk's first digits to a number, modulo 2^64. */
+  private static long append(long number, long chunk, int count) {
+    // Two shifts, since Java takes a shift by 64 as one by 0.
+    long digits = chunk << (32 - 4 * count) << (32 - 4 * count);
+    long pairs = (digits * 10 + (digits >>> 8)) & 0x00ff00ff00ff00ffL;
+    long fours = (pairs * 100 + (pairs >>> 16)) & 0x0000ffff0000ffffL;
+    return number * POWERS_OF_TEN[count] + ((fours * 10_000 + (fours >>> 32)) & 0xffffffffL);
+  }
+
+  private long parseWhole(String word, String what) throws MatrixMarketException {
     double value = parse(word, what);
     if (value != Math.rint(value)) {
       throw error(what + " " + quote(word) + " is not a whole number");
@@ -96,63 +180,7 @@ final class Text {
     return (long) value;
   }
 
-  double readReal() throws MatrixMarketException {
-    int at = position;
-    long sign = bytes[at] == '-' ? 1 : 0;
-    at += (int) sign + (bytes[at] == '+' ? 1 : 0);
-    int first = at;
-    accumulated = 0;
-    at = digits(at);
-    int count = at - first;
-    int exponent = 0;
-    if (bytes[at] == '.') {
-      int fraction = at + 1;
-      at = digits(fraction);
-      exponent = fraction - at;
-      count -= exponent;
-    }
-    int dropped = count > Decimal.MAX_DIGITS ? keepLeadingDigits(first, at) : 0;
-    long significand = accumulated;
-
-    if ((bytes[at] | 0x21) == 'e') { // D, E, d or e
-      boolean negative = bytes[++at] == '-';
-      int start = negative || bytes[at] == '+' ? at + 1 : at;
-      accumulated = 0;
-      at = digits(start);
-      if (at == start || at - start > 6) {
-        return parse(readWord(), "the value");
-      }
-      exponent += (int) (negative ? -accumulated : accumulated);
-    }
-    double value = Decimal.toDouble(significand, exponent + dropped, dropped > 0);
-    if (count == 0 || Double.isNaN(value) || !endsWord(bytes[at])) {
-      return parse(readWord(), "the value");
-    }
-    position = at;
-    return Double.longBitsToDouble(Double.doubleToRawLongBits(value) | sign << 63);
-  }
-
-  /** Adds a run of digits to {@link #accumulated}, eight at a time, and returns where it ends. */
-  private int digits(int start) {
-    long value = accumulated;
-    int at = start;
-    int count;
-    do {
-      long chunk = (long) EIGHT_BYTES.get(bytes, at) ^ ZEROS;
-      long others = ((chunk + 0x7676767676767676L) | chunk) & 0x8080808080808080L;
-      count = Long.numberOfTrailingZeros(others) >>> 3;
-      // Two shifts, since Java takes a shift by 64 as one by 0.
-      chunk = chunk << (32 - 4 * count) << (32 - 4 * count);
-      chunk = (chunk * 10 + (chunk >>> 8)) & 0x00ff00ff00ff00ffL;
-      chunk = (chunk * 100 + (chunk >>> 16)) & 0x0000ffff0000ffffL;
-      value = value * POWERS_OF_TEN[count] + ((chunk * 10_000 + (chunk >>> 32)) & 0xffffffffL);
-      at += count;
-    } while (count == 8);
-    accumulated = value;
-    return at;
-  }
-
-  /** Accumulates only the significant digits that fit, and returns how many it dropped. */
+  /** Puts the significant digits that fit in {@link #kept}, and returns how many it dropped. */
   private int keepLeadingDigits(int start, int stop) {
     long value = 0;
     int significant = 0;
@@ -162,7 +190,7 @@ final class Text {
         value = value * 10 + (bytes[at] - '0');
       }
     }
-    accumulated = value;
+    kept = value;
     return Math.max(0, significant - Decimal.MAX_DIGITS);
   }
 
