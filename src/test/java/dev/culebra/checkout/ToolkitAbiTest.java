@@ -112,8 +112,9 @@ class ToolkitAbiTest {
         %s}
         """
             .formatted(binding.header().toAbsolutePath(), prints);
-    // HIPBLAS_V2 selects the symbols that our loader picks on ROCm 6.
-    var flags = new ArrayList<>(List.of("-w", "-DHIPBLAS_V2"));
+    // HIPBLAS_V2 selects the symbols that our loader picks on ROCm 6. Versions differ in
+    // where they say const, which changes no call.
+    var flags = new ArrayList<>(List.of("-w", "-DHIPBLAS_V2", "-Dconst="));
     install().includeFolders().forEach(include -> flags.add("-I" + include));
     Path program = CCompiler.compile(folder.resolve("abi"), source, flags);
 
