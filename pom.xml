@@ -10,6 +10,7 @@
 
   <name>Culebra</name>
   <description>NVIDIA's and AMD's GPU math libraries for Java: typed, memory-safe and as fast as C, with a CPU back end.</description>
+  <url>https://culebra.dev</url>
 
   <licenses>
     <license>
@@ -17,11 +18,22 @@
       <url>https://www.apache.org/licenses/LICENSE-2.0.txt</url>
     </license>
   </licenses>
+  <developers>
+    <developer>
+      <name>The Culebra maintainers</name>
+    </developer>
+  </developers>
+  <!-- Central requires these addresses. They are provisional until the repository is public. -->
+  <scm>
+    <url>https://culebra.dev/source</url>
+    <connection>scm:git:https://culebra.dev/source.git</connection>
+  </scm>
 
   <properties>
     <maven.compiler.release>22</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
+    <excludedGroups>packaging</excludedGroups>
     <junit.version>5.14.4</junit.version>
     <openblas.version>0.3.31-1.5.13</openblas.version>
     <!-- Off by design: phantom element types, tables indexed by enums, records that carry arrays,
@@ -122,6 +134,19 @@
         </executions>
       </plugin>
       <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>build-helper-maven-plugin</artifactId>
+        <version>3.6.1</version>
+        <executions>
+          <execution>
+            <goals><goal>add-source</goal></goals>
+            <configuration>
+              <sources><source>src/generated/java</source></sources>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-resources-plugin</artifactId>
         <version>3.3.1</version>
       </plugin>
@@ -132,15 +157,6 @@
           <proc>none</proc>
         </configuration>
         <executions>
-          <execution>
-            <id>default-compile</id>
-            <configuration>
-              <compileSourceRoots>
-                <root>${project.basedir}/src/main/java</root>
-                <root>${project.basedir}/src/generated/java</root>
-              </compileSourceRoots>
-            </configuration>
-          </execution>
           <execution>
             <id>default-testCompile</id>
             <configuration>
@@ -157,6 +173,60 @@
           <!-- Tests that start a child JVM or javac read java.class.path. -->
           <useManifestOnlyJar>false</useManifestOnlyJar>
           <argLine>--enable-native-access=ALL-UNNAMED</argLine>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <version>3.4.2</version>
+      </plugin>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.3.1</version>
+        <executions>
+          <execution>
+            <goals><goal>jar-no-fork</goal></goals>
+            <configuration>
+              <excludes><exclude>dev/culebra/native/**</exclude></excludes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <version>3.12.0</version>
+        <configuration>
+          <!-- The generated comments quote C, which is not valid HTML. -->
+          <doclint>reference</doclint>
+          <quiet>true</quiet>
+        </configuration>
+        <executions>
+          <execution>
+            <goals><goal>jar</goal></goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-install-plugin</artifactId>
+        <version>3.1.4</version>
+      </plugin>
+      <plugin>
+        <!-- Run by scripts/check-api. -->
+        <groupId>com.github.siom79.japicmp</groupId>
+        <artifactId>japicmp-maven-plugin</artifactId>
+        <version>0.26.2</version>
+        <configuration>
+          <oldVersion><file><path>${api.baseline}</path></file></oldVersion>
+          <newVersion><file><path>${project.build.directory}/${project.build.finalName}.jar</path></file></newVersion>
+          <parameter>
+            <excludes>
+              <exclude>dev.culebra.internal</exclude>
+              <exclude>dev.culebra.cli</exclude>
+              <exclude>dev.culebra.ffi.primitives</exclude>
+            </excludes>
+            <onlyModified>true</onlyModified>
+            <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+            <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+          </parameter>
         </configuration>
       </plugin>
       <plugin>
@@ -182,6 +252,14 @@
     <resources>
       <resource><directory>src/main/resources</directory></resource>
       <resource><directory>${project.build.directory}/natives</directory></resource>
+      <resource>
+        <directory>${project.basedir}</directory>
+        <targetPath>META-INF</targetPath>
+        <includes>
+          <include>LICENSE</include>
+          <include>NOTICE</include>
+        </includes>
+      </resource>
     </resources>
   </build>
 
@@ -261,6 +339,29 @@
                 </configuration>
               </execution>
             </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <!-- ./mvnw -Prelease deploy signs the artifacts and uploads them to Maven Central. -->
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-gpg-plugin</artifactId>
+            <version>3.2.8</version>
+            <executions>
+              <execution>
+                <goals><goal>sign</goal></goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.sonatype.central</groupId>
+            <artifactId>central-publishing-maven-plugin</artifactId>
+            <version>0.10.0</version>
+            <extensions>true</extensions>
           </plugin>
         </plugins>
       </build>

@@ -1,0 +1,17 @@
+/**
+ * GPU math libraries for Java, with a CPU back end. Start at {@link dev.culebra.Device}.
+ *
+ * <p>Run with {@code --enable-native-access=dev.culebra}. The {@code ffi} packages follow the
+ * vendors' headers, and check nothing.
+ */
+module dev.culebra {
+  requires static info.picocli;
+  requires static org.jspecify;
+  requires jdk.jfr;
+
+  exports dev.culebra;
+  exports dev.culebra.ffi.cblas;
+  exports dev.culebra.ffi.cuda;
+  exports dev.culebra.ffi.hip;
+  exports dev.culebra.io;
+}
