@@ -1,0 +1,71 @@
+package dev.culebra;
+
+import dev.culebra.internal.Block;
+import dev.culebra.internal.Call;
+import dev.culebra.internal.DeviceCore;
+import dev.culebra.internal.StreamCore;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+
+/**
+ * A copy from one device to another. The side that is not the stream's gets a stream of its own.
+ */
+final class CrossDeviceCopy {
+  private static final long BOUNCE_BYTES = 64L << 20;
+
+  private CrossDeviceCopy() {}
+
+  static void run(DeviceStream stream, DeviceMemory<?> source, DeviceMemory<?> target) {
+    boolean receives = stream.core.isOn(target.allocation.device());
+    StreamCore other = (receives ? source : target).allocation.device().newStream();
+    try (Call own = Call.begin(stream);
+        Call foreign = other.begin()) {
+      own.refuseCapture("a copy between devices");
+      copy(receives ? foreign : own, source, receives ? own : foreign, target);
+    } finally {
+      other.close();
+    }
+  }
+
+  private static void copy(
+      Call sender, DeviceMemory<?> source, Call receiver, DeviceMemory<?> target) {
+    receiver.activate();
+    receiver.write(target);
+    Block to = Transfers.inHostOrder(target);
+    boolean direct = Transfers.isPacked(target, to);
+    sender.activate();
+    sender.read(source);
+    if (to.count() == 0) {
+      return;
+    }
+    long from = Transfers.pack(sender, source, Transfers.inHostOrder(source)).address();
+    sender.synchronize();
+
+    receiver.activate();
+    Block landing = direct ? to : Transfers.scratchLike(receiver, to);
+    DeviceCore fromDevice = source.allocation.device();
+    if (!receiver
+        .backend()
+        .tryCopyFrom(fromDevice.backend(), from, landing.address(), to.byteSize())) {
+      bounce(sender, from, receiver, landing.address(), to.byteSize());
+    }
+    if (!direct) {
+      Transfers.copyBlocks(receiver, landing, to, Transfers.conjugation(target));
+    }
+    // The sender's memory may be freed as soon as its call ends.
+    receiver.synchronize();
+  }
+
+  private static void bounce(Call sender, long from, Call receiver, long to, long byteSize) {
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment bounce = arena.allocate(Math.min(byteSize, BOUNCE_BYTES));
+      for (long done = 0; done < byteSize; done += BOUNCE_BYTES) {
+        MemorySegment piece = bounce.asSlice(0, Math.min(BOUNCE_BYTES, byteSize - done));
+        sender.activate();
+        sender.backend().download(from + done, piece);
+        receiver.activate();
+        receiver.backend().upload(piece, to + done);
+      }
+    }
+  }
+}

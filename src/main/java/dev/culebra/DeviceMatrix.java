@@ -1,0 +1,153 @@
+package dev.culebra;
+
+import dev.culebra.internal.Backing;
+import dev.culebra.internal.Block;
+import java.util.Objects;
+
+/**
+ * A dense matrix on a device, stored by rows or by columns. {@link DeviceMemory} says who owns it
+ * and which threads may use it. Nothing here blocks, and a view out of range throws {@link
+ * IndexOutOfBoundsException}.
+ *
+ * @param <T> the element type
+ */
+public final class DeviceMatrix<T extends Element> extends DeviceMemory<T> {
+  private final long rows;
+  private final long cols;
+  private final long leadingDimension;
+  private final boolean rowMajor;
+  private final boolean conjugated;
+
+  DeviceMatrix(
+      Backing backing,
+      ElementType<T> type,
+      long address,
+      long rows,
+      long cols,
+      long leadingDimension,
+      boolean rowMajor,
+      boolean conjugated) {
+    super(backing, type, address);
+    this.rows = rows;
+    this.cols = cols;
+    // It means nothing to a single row or column, and a huge one would overflow in bytes.
+    long run = Math.max(1, rowMajor ? cols : rows);
+    this.leadingDimension =
+        (rowMajor ? rows : cols) <= 1 || rows == 0 || cols == 0 ? run : leadingDimension;
+    this.rowMajor = rowMajor;
+    this.conjugated = conjugated && type.kind().isComplex();
+  }
+
+  /** {@return the number of rows} */
+  public long rows() {
+    return rows;
+  }
+
+  /** {@return the number of columns} */
+  public long cols() {
+    return cols;
+  }
+
+  /** {@return the elements from one row's start to the next if row-major, else between columns} */
+  public long leadingDimension() {
+    return leadingDimension;
+  }
+
+  /** {@return whether each row is contiguous; otherwise each column is} */
+  public boolean isRowMajor() {
+    return rowMajor;
+  }
+
+  /** {@return whether the elements are the conjugates of those stored} Never, if they are real. */
+  public boolean isConjugated() {
+    return conjugated;
+  }
+
+  /** {@return a view of the transpose} */
+  public DeviceMatrix<T> transposed() {
+    return new DeviceMatrix<>(
+        backing, type, at(0), cols, rows, leadingDimension, !rowMajor, conjugated);
+  }
+
+  /** {@return a view of the complex conjugate} */
+  public DeviceMatrix<T> conjugated() {
+    return new DeviceMatrix<>(
+        backing, type, at(0), rows, cols, leadingDimension, rowMajor, !conjugated);
+  }
+
+  /** {@return a view of the conjugate transpose} */
+  public DeviceMatrix<T> adjoint() {
+    return transposed().conjugated();
+  }
+
+  /** {@return a view of {@code rows} by {@code cols} elements, from ({@code row}, {@code col})} */
+  public DeviceMatrix<T> submatrix(long row, long col, long rows, long cols) {
+    checkRange("rows", row, rows, this.rows);
+    checkRange("columns", col, cols, this.cols);
+    long address = rows == 0 || cols == 0 ? at(0) : addressOf(row, col);
+    return new DeviceMatrix<>(
+        backing, type, address, rows, cols, leadingDimension, rowMajor, conjugated);
+  }
+
+  /**
+   * {@return a view of one row}
+   *
+   * @throws IllegalStateException if this is a conjugated view, which a vector cannot be
+   */
+  public DeviceVector<T> row(long row) {
+    return line(Objects.checkIndex(row, rows), 0, cols, colStride());
+  }
+
+  /** {@return a view of one column} It throws as {@link #row} does. */
+  public DeviceVector<T> column(long col) {
+    return line(0, Objects.checkIndex(col, cols), rows, rowStride());
+  }
+
+  /** {@return a view of the main diagonal} It throws as {@link #row} does. */
+  public DeviceVector<T> diagonal() {
+    return diagonal(0);
+  }
+
+  /** {@return a view of the diagonal {@code offset} above the main one, or below if negative} */
+  public DeviceVector<T> diagonal(long offset) {
+    if (offset != 0 && (offset >= cols || offset <= -rows)) {
+      throw new IndexOutOfBoundsException(
+          "a " + rows + " x " + cols + " matrix has no diagonal " + offset);
+    }
+    long row = Math.max(0, -offset);
+    long col = Math.max(0, offset);
+    return line(row, col, Math.min(rows - row, cols - col), leadingDimension + 1);
+  }
+
+  private DeviceVector<T> line(long row, long col, long length, long stride) {
+    if (conjugated) {
+      throw new IllegalStateException(
+          "a vector cannot be a conjugated view; take it from conjugated()");
+    }
+    return new DeviceVector<>(
+        backing, type, length == 0 ? at(0) : addressOf(row, col), length, stride);
+  }
+
+  private long rowStride() {
+    return rowMajor ? leadingDimension : 1;
+  }
+
+  private long colStride() {
+    return rowMajor ? 1 : leadingDimension;
+  }
+
+  private long addressOf(long row, long col) {
+    return at(row * rowStride() + col * colStride());
+  }
+
+  @Override
+  Block block() {
+    int width = type.byteSize();
+    return new Block(at(0), width, rows, cols, rowStride() * width, colStride() * width);
+  }
+
+  @Override
+  public String toString() {
+    return type + "[" + rows + " x " + cols + "] on " + allocation.device();
+  }
+}

@@ -1,0 +1,32 @@
+package dev.culebra;
+
+import dev.culebra.internal.Backing;
+import dev.culebra.internal.Block;
+
+/**
+ * One element on a device. A routine can write it and the next can read it while the host waits for
+ * neither, so such a sequence can be captured in a graph. {@link DeviceMemory} says who owns it and
+ * which threads may use it.
+ *
+ * @param <T> the element type
+ */
+public final class DeviceScalar<T extends Element> extends DeviceMemory<T> {
+  DeviceScalar(Backing backing, ElementType<T> type, long address) {
+    super(backing, type, address);
+  }
+
+  /** {@return a view as a buffer of one element} */
+  public DeviceBuffer<T> asBuffer() {
+    return new DeviceBuffer<>(backing, type, at(0), 1);
+  }
+
+  @Override
+  Block block() {
+    return Block.contiguous(at(0), type.byteSize(), 1, 1);
+  }
+
+  @Override
+  public String toString() {
+    return type + " scalar on " + allocation.device();
+  }
+}

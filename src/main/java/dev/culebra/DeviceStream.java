@@ -1,0 +1,318 @@
+package dev.culebra;
+
+import dev.culebra.internal.Allocation;
+import dev.culebra.internal.Bits;
+import dev.culebra.internal.Call;
+import dev.culebra.internal.StreamCore;
+import java.lang.foreign.MemorySegment;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * A queue of work on a device, and the owner of what is made through it.
+ *
+ * <p>Calls join the queue and return; only those that give something to the host block, and say so.
+ * On the host every call runs at once. A wait cannot be interrupted, and keeps the thread's
+ * interrupt status.
+ *
+ * <p>The device owns its streams. Any thread may use one, a call at a time; for work that should
+ * overlap, give each thread its own. A closed stream or operand throws {@link
+ * IllegalStateException}, and an operand of the wrong size or device {@link
+ * IllegalArgumentException}.
+ */
+public final class DeviceStream implements AutoCloseable {
+  final StreamCore core;
+  private final Device device;
+
+  DeviceStream(Device device, StreamCore core) {
+    this.device = device;
+    this.core = core;
+  }
+
+  /** {@return the device that runs this stream} */
+  public Device device() {
+    return device;
+  }
+
+  // Routines
+
+  // Memory
+
+  /**
+   * {@return a buffer whose contents are undefined}
+   *
+   * @throws OutOfDeviceMemoryException if it does not fit
+   */
+  public <T extends Element> DeviceBuffer<T> allocate(ElementType<T> type, long length) {
+    try (Call call = core.begin()) {
+      return call.allocate(type, length);
+    }
+  }
+
+  /** {@return a buffer of zeros} */
+  public <T extends Element> DeviceBuffer<T> zeros(ElementType<T> type, long length) {
+    DeviceBuffer<T> buffer = allocate(type, length);
+    Transfers.fill(this, buffer, Bits.ZERO);
+    return buffer;
+  }
+
+  /** {@return a scalar that holds 0} */
+  public <T extends Element> DeviceScalar<T> scalar(ElementType<T> type) {
+    return zeros(type, 1).element(0);
+  }
+
+  /**
+   * {@return a scalar that holds {@code value}, as {@link #fill(DeviceMemory, double)} stores it}
+   */
+  public <T extends Element> DeviceScalar<T> scalar(ElementType<T> type, double value) {
+    Bits bits = Bits.of(type.kind(), value, 0);
+    DeviceScalar<T> scalar = allocate(type, 1).element(0);
+    Transfers.fill(this, scalar, bits);
+    return scalar;
+  }
+
+  /** {@return pinned host memory whose contents are undefined} */
+  public <T extends Element> PinnedBuffer<T> allocatePinned(ElementType<T> type, long length) {
+    Allocation.Pinned pinned = core.allocatePinned(Call.byteSize(type, length));
+    return new PinnedBuffer<>(pinned, type, pinned.segment());
+  }
+
+  /** {@return a scope that owns what this thread makes on this stream until it is closed} */
+  public Scope scope() {
+    return core.openScope(Scope::new);
+  }
+
+  /** Sets every element, rounding to its type. An integer type must hold {@code value} exactly. */
+  public void fill(DeviceMemory<?> target, double value) {
+    Transfers.fill(this, target, Bits.of(target.type.kind(), value, 0));
+  }
+
+  /** Sets every element. An unsigned type also takes the negative number that has its bits. */
+  public void fill(DeviceMemory<? extends Integral> target, long value) {
+    Transfers.fill(this, target, Bits.of(target.type.kind(), value));
+  }
+
+  /** Sets every element. */
+  public void fill(DeviceMemory<? extends Complex<?>> target, ComplexValue value) {
+    Transfers.fill(this, target, Bits.of(target.type.kind(), value.re(), value.im()));
+  }
+
+  // To the device
+
+  /** {@return a buffer with these values} Every upload has finished with its source on return. */
+  public DeviceBuffer<F64> upload(double[] values) {
+    return upload(values, F64.TYPE);
+  }
+
+  /** {@return a buffer with these values} */
+  public DeviceBuffer<F32> upload(float[] values) {
+    return upload(values, F32.TYPE);
+  }
+
+  /** {@return a buffer with these values} */
+  public DeviceBuffer<I64> upload(long[] values) {
+    return upload(values, I64.TYPE);
+  }
+
+  /** {@return a buffer with these values} */
+  public DeviceBuffer<I32> upload(int[] values) {
+    return upload(values, I32.TYPE);
+  }
+
+  /** {@return a buffer with these values} */
+  public DeviceBuffer<I16> upload(short[] values) {
+    return upload(values, I16.TYPE);
+  }
+
+  /** {@return a buffer with these values} */
+  public DeviceBuffer<I8> upload(byte[] values) {
+    return upload(values, I8.TYPE);
+  }
+
+  /** {@return a buffer of any type, from the array that carries it} */
+  public <A, T extends CarriedBy<A>> DeviceBuffer<T> upload(A values, ElementType<T> type) {
+    return Transfers.uploadNew(this, JavaArrays.segment(values), type);
+  }
+
+  /** {@return a buffer with the bytes of a heap, native or mapped segment} */
+  public <T extends Element> DeviceBuffer<T> upload(MemorySegment values, ElementType<T> type) {
+    return Transfers.uploadNew(this, values, type);
+  }
+
+  /** Overwrites a view from an array of the same size, which holds a matrix row by row. */
+  public <A> void upload(A source, DeviceMemory<? extends CarriedBy<A>> target) {
+    Transfers.upload(this, JavaArrays.segment(source), target);
+  }
+
+  /** Overwrites a view from a segment of the same size, which holds a matrix row by row. */
+  public void upload(MemorySegment source, DeviceMemory<?> target) {
+    Transfers.upload(this, source, target);
+  }
+
+  // To the host
+
+  /** {@return a new array of the view's elements, a matrix's row by row} It blocks. */
+  public <A> A download(DeviceMemory<? extends CarriedBy<A>> source) {
+    A array = JavaArrays.create(source.type, source.block().count());
+    download(source, array);
+    return array;
+  }
+
+  /** Copies a view to an array of the same size, a matrix row by row. It blocks. */
+  public <A> void download(DeviceMemory<? extends CarriedBy<A>> source, A target) {
+    Transfers.download(this, source, JavaArrays.segment(target));
+  }
+
+  /** Copies a view to a segment of the same size, a matrix row by row. It blocks. */
+  public void download(DeviceMemory<?> source, MemorySegment target) {
+    Transfers.download(this, source, target);
+  }
+
+  /** {@return a scalar's value, as the nearest double} It blocks. */
+  public double getDouble(DeviceScalar<? extends Ordered> scalar) {
+    return Transfers.read(this, scalar).re(scalar.type.kind());
+  }
+
+  /** {@return a scalar's value; for {@link U64}, its bits} It blocks. */
+  public long getLong(DeviceScalar<? extends Integral> scalar) {
+    return Transfers.read(this, scalar).asLong(scalar.type.kind());
+  }
+
+  /** {@return a scalar's value; a real one has imaginary part 0} It blocks. */
+  public ComplexValue getComplex(DeviceScalar<? extends Numeric<?>> scalar) {
+    Bits bits = Transfers.read(this, scalar);
+    return new ComplexValue(bits.re(scalar.type.kind()), bits.im(scalar.type.kind()));
+  }
+
+  // Between buffers
+
+  /**
+   * Copies between views of one shape that do not overlap; a vector counts as a column. One of them
+   * may be on another device, and then this blocks.
+   */
+  public <T extends Element> void copy(DeviceMemory<T> source, DeviceMemory<T> target) {
+    Transfers.copy(this, source, target);
+  }
+
+  /** Queues a copy from pinned memory, and returns what {@link #whenDone()} would. */
+  public <T extends Element> CompletableFuture<Void> copyAsync(
+      PinnedBuffer<T> source, DeviceBuffer<T> target) {
+    return Transfers.copyAsync(this, source, target, true);
+  }
+
+  /** Queues a copy to pinned memory, and returns what {@link #whenDone()} would. */
+  public <T extends Element> CompletableFuture<Void> copyAsync(
+      DeviceBuffer<T> source, PinnedBuffer<T> target) {
+    return Transfers.copyAsync(this, target, source, false);
+  }
+
+  // Order and time
+
+  /** Blocks until all queued work is done. A virtual thread leaves its carrier meanwhile. */
+  public void synchronize() {
+    try (Call call = core.begin()) {
+      call.synchronize();
+    }
+  }
+
+  /**
+   * {@return a future that completes when the work queued so far is done, or has failed} Cancelling
+   * it does not stop the work.
+   */
+  public CompletableFuture<Void> whenDone() {
+    try (Call call = core.begin()) {
+      call.refuseCapture("whenDone");
+      return call.backend().whenDone();
+    }
+  }
+
+  /** {@return an event at the present end of the queue} */
+  public DeviceEvent record() {
+    return DeviceEvent.record(this);
+  }
+
+  /** Makes later work wait for an event of this device. The host does not wait. */
+  public void waitFor(DeviceEvent event) {
+    try (Call call = core.begin()) {
+      call.refuseCapture("waitFor");
+      call.hold(event.owner);
+      call.backend().waitFor(event.marker);
+    }
+  }
+
+  /**
+   * Runs {@code work}, recording its calls on this stream in place of running them. Other threads'
+   * calls on this stream wait until it returns. It may allocate. A call that needs the host, such
+   * as an upload, a download or an event, throws {@link IllegalStateException} and leaves the
+   * stream usable.
+   *
+   * @return the recorded calls, which have not run yet
+   */
+  public DeviceGraph capture(Runnable work) {
+    return DeviceGraph.capture(this, work);
+  }
+
+  // Other libraries
+
+  /**
+   * {@return a buffer over device memory that another library owns} Closing it waits for queued
+   * work that uses it, and frees nothing. <b>Unchecked:</b> the memory must stay allocated until
+   * then; on the host, the JVM may crash otherwise.
+   *
+   * @throws IllegalArgumentException if the address is misaligned, or the range is not this
+   *     device's
+   */
+  public <T extends Element> DeviceBuffer<T> wrap(
+      MemorySegment address, ElementType<T> type, long length) {
+    long byteSize = Call.byteSize(type, length);
+    if (!address.isNative() || address.address() % type.byteSize() != 0) {
+      throw new IllegalArgumentException(
+          "address must be native, and a multiple of " + type.byteSize());
+    }
+    if (address.byteSize() != 0 && address.byteSize() < byteSize) {
+      throw new IllegalArgumentException(
+          "address has "
+              + address.byteSize()
+              + " bytes, but "
+              + length
+              + " elements need "
+              + byteSize);
+    }
+    return new DeviceBuffer<>(
+        core.borrow(address.address(), byteSize), type, address.address(), length);
+  }
+
+  /**
+   * {@return the {@code cudaStream_t} or {@code hipStream_t}, valid until this closes; null on the
+   * host}
+   */
+  public MemorySegment nativeHandle() {
+    try (Call call = core.begin()) {
+      return call.backend().handle();
+    }
+  }
+
+  /**
+   * Runs raw {@code ffi} calls, or another library's, as safely as one of ours: with this stream
+   * locked, its device current, and {@code operands} open and ordered. The calls should queue their
+   * work on {@link #nativeHandle()}. On a virtual thread, {@code calls} must not park before them.
+   */
+  public void runNative(Runnable calls, DeviceMemory<?>... operands) {
+    try (Call call = core.begin()) {
+      for (DeviceMemory<?> operand : operands) {
+        call.write(operand);
+      }
+      call.backend().runForeign(calls);
+    }
+  }
+
+  /** Waits for queued work, and closes what this stream still owns. Closing again does nothing. */
+  @Override
+  public void close() {
+    core.close();
+  }
+
+  @Override
+  public String toString() {
+    return core.toString();
+  }
+}

@@ -1,0 +1,94 @@
+package dev.culebra;
+
+import dev.culebra.internal.Backing;
+import dev.culebra.internal.Block;
+import java.util.Objects;
+
+/**
+ * Evenly spaced elements on a device: a whole buffer, every third element, a matrix's row, any of
+ * those backwards. {@link DeviceMemory} says who owns it and which threads may use it. Nothing here
+ * blocks, and a view out of range throws {@link IndexOutOfBoundsException}.
+ *
+ * @param <T> the element type
+ */
+public sealed class DeviceVector<T extends Element> extends DeviceMemory<T> permits DeviceBuffer {
+  private final long length;
+  private final long stride;
+
+  DeviceVector(Backing backing, ElementType<T> type, long lowestAddress, long length, long stride) {
+    super(backing, type, lowestAddress);
+    this.length = length;
+    this.stride = length <= 1 ? 1 : stride;
+  }
+
+  /** {@return the number of elements} */
+  public final long length() {
+    return length;
+  }
+
+  /** {@return the distance between neighbours, in elements} It is negative in a reversed view. */
+  public final long stride() {
+    return stride;
+  }
+
+  /** {@return a view of {@code length} elements from {@code offset}} */
+  public DeviceVector<T> slice(long offset, long length) {
+    return strided(offset, length, 1);
+  }
+
+  /**
+   * {@return a view of the {@code length} elements {@code first}, {@code first + step}, and so on}
+   * The step may be negative, but not 0.
+   */
+  public final DeviceVector<T> strided(long first, long length, long step) {
+    if (step == 0) {
+      throw new IllegalArgumentException("step must not be 0");
+    }
+    checkRange("elements", first, Math.min(length, 1), this.length);
+    if (length == 0) {
+      return new DeviceVector<>(backing, type, at(0), 0, 1);
+    }
+    long stepsThatFit = step > 0 ? (this.length - 1 - first) / step : -(first / step);
+    if (length - 1 > stepsThatFit) {
+      throw new IndexOutOfBoundsException(
+          length
+              + " elements from "
+              + first
+              + " in steps of "
+              + step
+              + " do not fit in "
+              + this.length);
+    }
+    long start = Math.min(addressOf(first), addressOf(first + (length - 1) * step));
+    return new DeviceVector<>(backing, type, start, length, stride * step);
+  }
+
+  /** {@return a view of the same elements, last first} */
+  public final DeviceVector<T> reversed() {
+    return new DeviceVector<>(backing, type, at(0), length, -stride);
+  }
+
+  /** {@return a view of one element} */
+  public final DeviceScalar<T> element(long index) {
+    return new DeviceScalar<>(backing, type, addressOf(Objects.checkIndex(index, length)));
+  }
+
+  private long addressOf(long index) {
+    return at(stride > 0 ? index * stride : (index - (length - 1)) * stride);
+  }
+
+  @Override
+  final Block block() {
+    return new Block(addressOf(0), type.byteSize(), length, 1, stride * type.byteSize(), 0);
+  }
+
+  @Override
+  public final String toString() {
+    return type
+        + "["
+        + length
+        + (stride == 1 ? "" : ", stride " + stride)
+        + "] on "
+        + allocation.device();
+  }
+}

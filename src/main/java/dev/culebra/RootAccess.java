@@ -1,0 +1,42 @@
+package dev.culebra;
+
+import dev.culebra.internal.Access;
+import dev.culebra.internal.Allocation;
+import dev.culebra.internal.Backing;
+import dev.culebra.internal.Footprint;
+import dev.culebra.internal.StreamCore;
+import java.lang.foreign.MemorySegment;
+
+/** This package's side of {@link Access}. */
+final class RootAccess extends Access {
+  @Override
+  protected StreamCore core(DeviceStream stream) {
+    return stream.core;
+  }
+
+  @Override
+  protected Allocation allocation(DeviceMemory<?> view) {
+    return view.allocation;
+  }
+
+  @Override
+  protected Allocation.Pinned allocation(PinnedBuffer<?> buffer) {
+    return buffer.allocation;
+  }
+
+  @Override
+  protected MemorySegment address(DeviceMemory<?> view) {
+    return view.lowest;
+  }
+
+  @Override
+  protected Footprint footprint(DeviceMemory<?> view) {
+    return Footprint.of(view.block());
+  }
+
+  @Override
+  protected <T extends Element> DeviceBuffer<T> buffer(
+      Backing backing, ElementType<T> type, long length) {
+    return new DeviceBuffer<>(backing, type, backing.allocation().address(), length);
+  }
+}

@@ -1,0 +1,39 @@
+package dev.culebra.internal;
+
+import dev.culebra.DeviceProperties;
+import java.lang.foreign.MemorySegment;
+
+/** What a kind of device does for the core. Any thread may call it. */
+public interface DeviceBackend {
+  DeviceProperties properties();
+
+  /** Makes this the calling thread's current device. */
+  void activate();
+
+  /** {@return whether a kernel fault has killed the device} */
+  boolean isFaulted();
+
+  StreamBackend newStream();
+
+  StreamBackend wrapStream(MemorySegment handle);
+
+  /** Refuses a range that is known not to be this device's memory. */
+  void checkForeignMemory(long address, long byteSize);
+
+  /** {@return the address, or 0 if there is no room} */
+  long allocatePinned(long byteSize);
+
+  void freePinned(long address);
+
+  /** {@return what the pool has taken from the system, given what is in use} */
+  long reservedBytes(long usedBytes);
+
+  long freeBytes();
+
+  /** Bounds what the pool keeps for reuse. */
+  void keepAtMost(long bytes);
+
+  void trim();
+
+  void close();
+}

@@ -1,0 +1,274 @@
+package dev.culebra.internal;
+
+import dev.culebra.OutOfDeviceMemoryException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A stream's lock, scopes and capture.
+ *
+ * <p>Other streams must order themselves behind this one, and any thread must be able to free on
+ * it, without waiting for a call to end. They take only the fence lock, which is never held while
+ * another lock is taken.
+ */
+public final class StreamCore {
+  final DeviceCore device;
+  final StreamBackend backend;
+  private final boolean borrowed;
+  private final Call call;
+  private final Owner contents;
+  private final ReentrantLock lock = new ReentrantLock();
+  private final Object fenceLock = new Object();
+
+  private final List<OpenScope> scopes = new ArrayList<>();
+  private boolean closed;
+
+  /** Written under both locks. */
+  @Nullable Capture capture;
+
+  /** Closed and drained: nothing needs to wait for it, and its queue is another stream's now. */
+  private volatile boolean retired;
+
+  private record OpenScope(Owner owner, Thread thread) {}
+
+  StreamCore(DeviceCore device, StreamBackend backend, boolean borrowed) {
+    this.device = device;
+    this.backend = backend;
+    this.borrowed = borrowed;
+    this.call = new Call(this, backend);
+    this.contents = new Owner(device, "a stream on " + device);
+  }
+
+  public Call begin() {
+    lock.lock();
+    try {
+      if (closed) {
+        throw new IllegalStateException(contents + " is closed");
+      }
+      backend.activate();
+      return call.enter();
+    } catch (RuntimeException | Error e) {
+      lock.unlock();
+      throw e;
+    }
+  }
+
+  public boolean isOn(DeviceCore other) {
+    return device == other;
+  }
+
+  void unlock() {
+    lock.unlock();
+  }
+
+  /** {@return the calling thread's innermost open scope, or else the stream itself} */
+  Owner scope() {
+    for (int i = scopes.size() - 1; i >= 0; i--) {
+      OpenScope open = scopes.get(i);
+      if (open.owner.isClosed()) {
+        scopes.remove(i);
+      } else if (open.thread == Thread.currentThread()) {
+        return open.owner;
+      }
+    }
+    return contents;
+  }
+
+  /** Opens a scope, and gives {@code facade} its owner and the one around it. */
+  public <S> S openScope(BiFunction<Owner, Owner, S> facade) {
+    try (Call open = begin()) {
+      Owner outer = scope();
+      Owner inner = open.newOwner("a scope");
+      scopes.add(new OpenScope(inner, Thread.currentThread()));
+      return facade.apply(inner, outer);
+    }
+  }
+
+  Allocation allocate(long byteSize) {
+    if (byteSize == 0) {
+      return new Allocation.Pooled(this, 0, 0);
+    }
+    // An allocation in a captured stream would belong to the graph, and could not outlive it.
+    StreamCore on = capture == null ? this : device.utility;
+    if (!device.account.tryCharge(byteSize)) {
+      throw outOfMemory(byteSize);
+    }
+    long address = 0;
+    try {
+      address = on.backend.allocate(byteSize, call.ownSlot());
+      if (address == 0) {
+        device.reclaim();
+        backend.activate();
+        address = on.backend.allocate(byteSize, call.ownSlot());
+      }
+    } finally {
+      if (address == 0) {
+        device.account.refund(byteSize);
+      }
+    }
+    if (address == 0) {
+      throw outOfMemory(byteSize);
+    }
+    device.account.notePeak();
+    recordAllocation(byteSize);
+    return new Allocation.Pooled(on, address, byteSize);
+  }
+
+  private void recordAllocation(long byteSize) {
+    Events.Allocate event = new Events.Allocate();
+    if (event.shouldCommit()) {
+      event.device = device.toString();
+      event.bytes = byteSize;
+      event.commit();
+    }
+  }
+
+  private OutOfDeviceMemoryException outOfMemory(long byteSize) {
+    return new OutOfDeviceMemoryException(device.toString(), byteSize, device.measure());
+  }
+
+  public Allocation.Pinned allocatePinned(long byteSize) {
+    try (Call _ = begin()) {
+      long address = device.backend.allocatePinned(Math.max(1, byteSize));
+      if (address == 0) {
+        throw new OutOfDeviceMemoryException(
+            "the host, pinned for " + device, byteSize, device.measure());
+      }
+      Allocation.Pinned pinned = new Allocation.Pinned(this, address, byteSize);
+      scope().add(pinned);
+      return pinned;
+    }
+  }
+
+  public Backing borrow(long address, long byteSize) {
+    try (Call _ = begin()) {
+      if (byteSize > 0) {
+        device.backend.checkForeignMemory(address, byteSize);
+      }
+      Allocation allocation = new Allocation.Borrowed(this, address, byteSize);
+      scope().add(allocation);
+      return new Backing(allocation);
+    }
+  }
+
+  /** Frees behind this stream's work, unless it can take no more. */
+  boolean tryFree(long address) {
+    synchronized (fenceLock) {
+      if (retired || capture != null) {
+        return false;
+      }
+      backend.free(address);
+      return true;
+    }
+  }
+
+  /** Queues this stream behind what the others have queued so far. */
+  void waitFor(List<StreamCore> others) {
+    for (StreamCore other : others) {
+      if (other != this) {
+        other.precede(backend);
+      }
+    }
+  }
+
+  private void precede(StreamBackend follower) {
+    synchronized (fenceLock) {
+      if (!retired) {
+        // An event recorded now would be captured; the fence was set as the capture began.
+        if (capture == null) {
+          backend.advanceFence();
+        }
+        follower.waitForFence(backend);
+      }
+    }
+  }
+
+  boolean isRetired() {
+    return retired;
+  }
+
+  /**
+   * Captures the calls of {@code work} for {@code owner}, and tells {@code facade} how to replay.
+   */
+  public <G> G capture(
+      Runnable work, Owner owner, BiFunction<StreamBackend.Replay, Capture, G> facade) {
+    try (Call open = begin()) {
+      open.refuseCapture("capture");
+      open.hold(owner);
+      Capture used = new Capture();
+      owner.onClose(used::release);
+      StreamBackend.Replay replay = record(work, used);
+      owner.onClose(replay::destroy);
+      used.finish();
+      return facade.apply(replay, used);
+    }
+  }
+
+  private StreamBackend.Replay record(Runnable work, Capture used) {
+    device.queues.captureBegins();
+    try {
+      synchronized (fenceLock) {
+        backend.advanceFence();
+        backend.beginCapture();
+        capture = used;
+      }
+      try {
+        work.run();
+      } catch (RuntimeException | Error e) {
+        try {
+          endCapture().destroy();
+        } catch (RuntimeException alsoFailed) {
+          e.addSuppressed(alsoFailed);
+        }
+        throw e;
+      }
+      return endCapture();
+    } finally {
+      device.queues.captureEnds();
+    }
+  }
+
+  private StreamBackend.Replay endCapture() {
+    synchronized (fenceLock) {
+      capture = null;
+      return backend.endCapture();
+    }
+  }
+
+  void refuseCloseFromInside() {
+    if (lock.isHeldByCurrentThread()) {
+      throw new IllegalStateException(
+          contents + " cannot be closed from inside one of its own calls");
+    }
+  }
+
+  public void close() {
+    refuseCloseFromInside();
+    lock.lock();
+    try {
+      if (closed) {
+        return;
+      }
+      closed = true;
+      // The device must stay open until the queue is handed back.
+      device.retain();
+      contents.close();
+      device.cleanUp(backend::synchronize);
+      synchronized (fenceLock) {
+        retired = true;
+      }
+      device.streamClosed(this, borrowed);
+      device.release();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  @Override
+  public String toString() {
+    return contents.toString();
+  }
+}

@@ -1,0 +1,34 @@
+package dev.culebra.internal.gpu;
+
+import dev.culebra.internal.load.NativeLibrary;
+import java.lang.foreign.MemorySegment;
+
+/** NVRTC or hipRTC. An {@code int} result is its status. */
+public interface CompilerTable {
+  NativeLibrary library();
+
+  /** {@return the prefix of its functions} */
+  String name();
+
+  String architectureOption(String architecture);
+
+  MemorySegment errorString(int status);
+
+  int createProgram(MemorySegment program, MemorySegment source, MemorySegment name);
+
+  int addNameExpression(MemorySegment program, MemorySegment expression);
+
+  int compileProgram(MemorySegment program, int count, MemorySegment options);
+
+  int getProgramLogSize(MemorySegment program, MemorySegment size);
+
+  int getProgramLog(MemorySegment program, MemorySegment log);
+
+  int getCodeSize(MemorySegment program, MemorySegment size);
+
+  int getCode(MemorySegment program, MemorySegment code);
+
+  int getLoweredName(MemorySegment program, MemorySegment expression, MemorySegment name);
+
+  int destroyProgram(MemorySegment program);
+}

@@ -1,0 +1,226 @@
+package dev.culebra.internal.gpu;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.culebra.internal.Bits;
+import dev.culebra.internal.Block;
+import dev.culebra.internal.DeviceBackend;
+import dev.culebra.internal.Precision;
+import dev.culebra.internal.StreamBackend;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.concurrent.CompletableFuture;
+
+/** A vendor's stream. */
+public final class GpuStream extends StreamBackend {
+  private final GpuDevice device;
+  private final GpuRuntime runtime;
+  private final GpuStatus status;
+  private final MemorySegment handle;
+  private final boolean owned;
+  private final GpuEvent fence;
+  private final Launch launch;
+
+  // One for each lock, since two threads may ask for their current device at once.
+  private final MemorySegment callSlot = Arena.ofAuto().allocate(JAVA_LONG);
+  private final MemorySegment fenceSlot = Arena.ofAuto().allocate(JAVA_LONG);
+
+  GpuStream(GpuDevice device, MemorySegment handle, boolean owned) {
+    this.device = device;
+    this.runtime = device.runtime;
+    this.status = device.status;
+    this.handle = handle;
+    this.owned = owned;
+    this.fence = new GpuEvent(device, false);
+    this.launch = new Launch(device, handle);
+  }
+
+  public GpuDevice device() {
+    return device;
+  }
+
+  /** Begins a launch of one of the library's kernels, which is compiled if this is its first. */
+  public Launch launch(GpuKernel kernel, Precision precision) {
+    return launch(device.modules.function(kernel, precision));
+  }
+
+  /** Begins a launch of a function of a loaded module. */
+  public Launch launch(MemorySegment function) {
+    return launch.begin(function);
+  }
+
+  @Override
+  public void activate() {
+    device.activate(callSlot);
+  }
+
+  @Override
+  public MemorySegment handle() {
+    return handle;
+  }
+
+  @Override
+  public long allocate(long byteSize, MemorySegment slot) {
+    int result = runtime.mallocFromPoolAsync(slot, byteSize, device.pool, handle);
+    return status.checkAllocated(result, "MallocFromPoolAsync") ? slot.get(JAVA_LONG, 0) : 0;
+  }
+
+  @Override
+  public void free(long address) {
+    device.activate(fenceSlot);
+    status.check(runtime.freeAsync(MemorySegment.ofAddress(address), handle), "FreeAsync");
+  }
+
+  @Override
+  public void advanceFence() {
+    device.activate(fenceSlot);
+    fence.record(this);
+  }
+
+  @Override
+  public void waitForFence(StreamBackend other) {
+    GpuStream leader = (GpuStream) other;
+    device.activate(leader.fenceSlot);
+    leader.fence.precede(this);
+  }
+
+  @Override
+  public void synchronize() {
+    device.activate();
+    if (!Thread.currentThread().isVirtual()) {
+      status.check(runtime.streamSynchronize(handle), "StreamSynchronize");
+    } else if (!status.checkDone(runtime.streamQuery(handle), "StreamQuery")) {
+      GpuEvent event = GpuEvent.recorded(this, false);
+      try {
+        event.await();
+      } finally {
+        event.destroy();
+      }
+    }
+  }
+
+  @Override
+  public CompletableFuture<Void> whenDone() {
+    return device.completer.adopt(GpuEvent.recorded(this, false));
+  }
+
+  @Override
+  public void fill(Block target, Bits value) {
+    if (target.isContiguous() && value.isOneByte(target.width())) {
+      fillBytes(target.address(), (byte) value.low(), target.byteSize());
+    } else {
+      StridedMove.run(this, null, target, value);
+    }
+  }
+
+  public void fillBytes(long target, byte value, long byteSize) {
+    status.check(
+        runtime.memsetAsync(MemorySegment.ofAddress(target), value & 0xff, byteSize, handle),
+        "MemsetAsync");
+  }
+
+  @Override
+  public void copy(Block source, Block target, Bits flip) {
+    if (source.isContiguous() && target.isContiguous() && flip.equals(Bits.ZERO)) {
+      copyBytes(source.address(), target.address(), target.byteSize());
+    } else {
+      StridedMove.run(this, source, target, flip);
+    }
+  }
+
+  @Override
+  public void copyBytes(long source, long target, long byteSize) {
+    if (byteSize > 0) {
+      status.check(
+          runtime.memcpyAsync(
+              MemorySegment.ofAddress(target), MemorySegment.ofAddress(source), byteSize, handle),
+          "MemcpyAsync");
+    }
+  }
+
+  @Override
+  public boolean tryCopyFrom(DeviceBackend from, long source, long target, long byteSize) {
+    if (!(from instanceof GpuDevice peer) || peer.platform() != device.platform()) {
+      return false;
+    }
+    status.check(
+        runtime.memcpyPeerAsync(
+            MemorySegment.ofAddress(target),
+            device.ordinal,
+            MemorySegment.ofAddress(source),
+            peer.ordinal,
+            byteSize,
+            handle),
+        "MemcpyPeerAsync");
+    return true;
+  }
+
+  @Override
+  public void upload(MemorySegment source, long target) {
+    StagedCopy.upload(this, source, target);
+  }
+
+  @Override
+  public void download(long source, MemorySegment target) {
+    StagedCopy.download(this, source, target);
+  }
+
+  @Override
+  public void runForeign(Runnable calls) {
+    calls.run();
+  }
+
+  @Override
+  public Marker record() {
+    return GpuEvent.recorded(this, true);
+  }
+
+  @Override
+  public void waitFor(Marker marker) {
+    ((GpuEvent) marker).precede(this);
+  }
+
+  @Override
+  public void beginCapture() {
+    status.check(runtime.streamBeginCapture(handle), "StreamBeginCapture");
+  }
+
+  @Override
+  public Replay endCapture() {
+    device.activate(fenceSlot);
+    MemorySegment graph =
+        device.create(out -> runtime.streamEndCapture(handle, out), "StreamEndCapture");
+    try {
+      return new Graph(
+          device.create(out -> runtime.graphInstantiate(out, graph), "GraphInstantiateWithFlags"));
+    } finally {
+      runtime.graphDestroy(graph);
+    }
+  }
+
+  @Override
+  protected void destroy() {
+    fence.destroy();
+    if (owned) {
+      status.check(runtime.streamDestroy(handle), "StreamDestroy");
+    }
+  }
+
+  private final class Graph implements Replay {
+    private final MemorySegment executable;
+
+    Graph(MemorySegment executable) {
+      this.executable = executable;
+    }
+
+    @Override
+    public void launch() {
+      status.check(runtime.graphLaunch(executable, handle), "GraphLaunch");
+    }
+
+    @Override
+    public void destroy() {
+      status.check(runtime.graphExecDestroy(executable), "GraphExecDestroy");
+    }
+  }
+}

@@ -1,0 +1,86 @@
+package dev.culebra.internal.host;
+
+import dev.culebra.DeviceProperties;
+import dev.culebra.internal.DeviceBackend;
+import dev.culebra.internal.Platforms;
+import dev.culebra.internal.StreamBackend;
+import dev.culebra.internal.load.NativeAccess;
+import java.lang.foreign.MemorySegment;
+
+/** The CPU as a device. It keeps no pool: the C heap is one already. */
+public final class HostDevice implements DeviceBackend {
+  private final DeviceProperties properties;
+
+  public HostDevice() {
+    NativeAccess.require();
+    properties =
+        new DeviceProperties(
+            Platforms.HOST,
+            "CPU",
+            System.getProperty("os.arch"),
+            PhysicalMemory.totalBytes(),
+            Runtime.getRuntime().availableProcessors(),
+            1,
+            1,
+            0);
+  }
+
+  @Override
+  public DeviceProperties properties() {
+    return properties;
+  }
+
+  @Override
+  public void activate() {}
+
+  @Override
+  public boolean isFaulted() {
+    return false;
+  }
+
+  @Override
+  public StreamBackend newStream() {
+    return new HostStream();
+  }
+
+  @Override
+  public StreamBackend wrapStream(MemorySegment handle) {
+    throw new UnsupportedOperationException("the host has no native streams to wrap");
+  }
+
+  @Override
+  public void checkForeignMemory(long address, long byteSize) {
+    if (address <= 0) {
+      throw new IllegalArgumentException("address is null");
+    }
+  }
+
+  @Override
+  public long allocatePinned(long byteSize) {
+    return byteSize > properties.memoryBytes() ? 0 : HostMemory.allocate(byteSize);
+  }
+
+  @Override
+  public void freePinned(long address) {
+    HostMemory.free(address);
+  }
+
+  @Override
+  public long reservedBytes(long usedBytes) {
+    return usedBytes;
+  }
+
+  @Override
+  public long freeBytes() {
+    return PhysicalMemory.freeBytes();
+  }
+
+  @Override
+  public void keepAtMost(long bytes) {}
+
+  @Override
+  public void trim() {}
+
+  @Override
+  public void close() {}
+}

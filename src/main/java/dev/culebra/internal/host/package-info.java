@@ -1,0 +1,5 @@
+/** The back end that runs on the CPU. */
+@NullMarked
+package dev.culebra.internal.host;
+
+import org.jspecify.annotations.NullMarked;
