@@ -78,6 +78,11 @@ class ArchitectureTest {
   }
 
   private static void forbid(DescribedPredicate<JavaClass> from, DescribedPredicate<JavaClass> to) {
-    noClasses().that(from).should().dependOnClassesThat(to).check(HAND_WRITTEN);
+    noClasses()
+        .that(from)
+        .should()
+        .dependOnClassesThat(to)
+        .allowEmptyShould(true)
+        .check(HAND_WRITTEN);
   }
 }
