@@ -10,10 +10,13 @@ public final class Views {
   public static boolean overlap(DeviceMemory<?> a, DeviceMemory<?> b) {
     Allocation first = Access.ROOT.allocation(a);
     Allocation second = Access.ROOT.allocation(b);
-    // By address, since two wrappers can stand for the same foreign memory.
-    return first.address < second.address + second.byteSize
-        && second.address < first.address + first.byteSize
-        && Access.ROOT.footprint(a).overlaps(Access.ROOT.footprint(b));
+    // Only wrapped memory can alias another allocation; a closed one's address may have been
+    // reused.
+    boolean mayAlias =
+        first == second
+            || first instanceof Allocation.Borrowed
+            || second instanceof Allocation.Borrowed;
+    return mayAlias && Access.ROOT.footprint(a).overlaps(Access.ROOT.footprint(b));
   }
 
   public static void requireDisjoint(

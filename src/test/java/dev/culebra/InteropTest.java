@@ -1,0 +1,87 @@
+package dev.culebra;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.culebra.ffi.cuda.CudaRuntime;
+import dev.culebra.testing.DeviceTest;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class InteropTest extends DeviceTest {
+  @Test
+  void wrappedMemoryIsSharedAndNeverFreed() {
+    DeviceBuffer<I32> x = stream.upload(new int[] {1, 2, 3});
+    try (DeviceBuffer<I32> wrapped = stream.wrap(x.slice(1, 2).address(), I32.TYPE, 2)) {
+      stream.fill(wrapped, 7);
+      assertThatThrownBy(() -> stream.copy(x.slice(0, 2), wrapped))
+          .hasMessageContaining("overlaps");
+    }
+    assertThat(stream.download(x)).containsExactly(1, 7, 7);
+  }
+
+  @Test
+  void whatCannotBeDeviceMemoryIsRefused() {
+    MemorySegment odd =
+        MemorySegment.ofAddress(stream.allocate(I32.TYPE, 2).address().address() + 1);
+    for (MemorySegment address :
+        List.of(
+            odd,
+            MemorySegment.NULL,
+            MemorySegment.ofArray(new int[1]),
+            Arena.ofAuto().allocate(2, 4))) {
+      assertThatThrownBy(() -> stream.wrap(address, I32.TYPE, 1))
+          .isInstanceOf(IllegalArgumentException.class);
+    }
+  }
+
+  @Test
+  void aGpuRefusesHostMemoryAndRangesPastTheEnd() {
+    assumeGpu();
+    MemorySegment own = stream.allocate(I8.TYPE, 8).address();
+    assertThatThrownBy(() -> stream.wrap(Arena.ofAuto().allocate(8), I8.TYPE, 8))
+        .hasMessageContaining("not memory of");
+    assertThatThrownBy(() -> stream.wrap(own, I8.TYPE, 1L << 44))
+        .hasMessageContaining("not memory of");
+  }
+
+  @Test
+  void rawCudaAndTheTypedLayerShareStreamsAndMemory() {
+    assumeTrue(DEVICE_ID.startsWith("cuda"), "needs CUDA");
+    MemorySegment out = Arena.ofAuto().allocate(JAVA_LONG, 2);
+    stream.runNative(
+        () -> {
+          assertThat(CudaRuntime.cudaStreamCreate(out)).isZero();
+          assertThat(CudaRuntime.cudaMalloc(out.asSlice(8), 8)).isZero();
+        });
+    MemorySegment handle = MemorySegment.ofAddress(out.get(JAVA_LONG, 0));
+    MemorySegment memory = MemorySegment.ofAddress(out.get(JAVA_LONG, 8));
+
+    try (DeviceStream wrapped = device.wrapStream(handle)) {
+      DeviceBuffer<I32> theirs = wrapped.wrap(memory, I32.TYPE, 2);
+      DeviceBuffer<I32> ours = stream.upload(new int[] {1, 2});
+      wrapped.runNative(
+          () -> CudaRuntime.cudaMemsetAsync(ours.address(), 0xff, 4, wrapped.nativeHandle()), ours);
+      stream.copy(ours, theirs);
+      assertThat(wrapped.download(theirs)).containsExactly(-1, 2);
+    }
+    assertThat(CudaRuntime.cudaStreamDestroy(handle)).isZero();
+    assertThat(CudaRuntime.cudaFree(memory)).isZero();
+  }
+
+  @Test
+  void aVendorsErrorNamesItsFunctionAndStatus() {
+    assumeTrue(DEVICE_ID.startsWith("cuda"), "needs CUDA");
+    try (DeviceStream legacy = device.wrapStream(MemorySegment.NULL)) {
+      assertThatThrownBy(() -> legacy.capture(() -> {}))
+          .isInstanceOf(VendorException.class)
+          .hasMessageStartingWith(
+              "cudaStreamBeginCapture failed with cudaErrorStreamCaptureUnsupported: ");
+      assertThat(legacy.getLong(legacy.scalar(I32.TYPE, 3))).isEqualTo(3);
+    }
+  }
+}

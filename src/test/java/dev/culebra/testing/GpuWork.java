@@ -1,0 +1,51 @@
+package dev.culebra.testing;
+
+import dev.culebra.DeviceStream;
+import dev.culebra.internal.Call;
+import dev.culebra.internal.gpu.GpuDevice;
+import dev.culebra.internal.gpu.GpuStream;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+
+/** Kernels that put a GPU in a state that a test needs. On the host they do nothing. */
+public final class GpuWork {
+  private static final String SOURCE =
+      """
+      extern "C" __global__ void spin(long long cycles) {
+        for (long long start = clock64(); clock64() - start < cycles;) {}
+      }
+      extern "C" __global__ void store(int* address) { *address = 1; }
+      """;
+
+  private GpuWork() {}
+
+  /** Keeps the stream busy for about 50 ms, so that what follows is still queued. */
+  public static void stall(DeviceStream stream) {
+    launch(stream, "spin", 100_000_000);
+  }
+
+  /** Kills the context. */
+  public static void fault(DeviceStream stream) {
+    launch(stream, "store", 8);
+  }
+
+  private static void launch(DeviceStream stream, String name, long argument) {
+    try (Call call = Call.begin(stream)) {
+      if (call.backend() instanceof GpuStream gpu) {
+        GpuDevice device = gpu.device();
+        String architecture = device.properties().architecture();
+        MemorySegment module =
+            device
+                .modules()
+                .shared(
+                    SOURCE,
+                    () ->
+                        device
+                            .platform()
+                            .compiler()
+                            .compileCached("test.cu", SOURCE, architecture, List.of()));
+        gpu.launch(device.modules().function(module, name)).arg(argument).run(1, 1);
+      }
+    }
+  }
+}
