@@ -1,0 +1,136 @@
+package dev.culebra.checkout;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.culebra.manual.Project;
+import dev.culebra.testing.Command;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/**
+ * A newcomer's path, from a clone of the last commit to a project that depends on it. It takes
+ * minutes and installs into the local Maven repository, so it runs only when its tag is asked for.
+ */
+@Tag("packaging")
+class PackagingTest {
+  @TempDir static Path outside;
+
+  private static Path clone;
+  private static Path consumer;
+  private static Path library;
+  private static String firstSolve;
+
+  @BeforeAll
+  static void cloneInstallAndDepend() throws Exception {
+    clone = outside.resolve("my clone");
+    consumer = outside.resolve("my project");
+    run(
+        outside,
+        "git",
+        "clone",
+        "--quiet",
+        "file://" + Path.of("").toAbsolutePath(),
+        clone.toString());
+    firstSolve = run(clone, "./culebra", "solve", "poisson3d:40");
+
+    String maven = clone.resolve("mvnw").toString();
+    run(clone, maven, "--batch-mode", "--quiet", "install", "-DskipTests");
+    run(outside, "cp", "-r", clone.resolve("src/test/consumer").toString(), consumer.toString());
+    run(consumer, maven, "--batch-mode", "--quiet", "compile", "dependency:copy-dependencies");
+    try (var jars = Files.list(consumer.resolve("target/dependency"))) {
+      List<Path> all = jars.toList();
+      assertThat(all).as("everything that the one dependency brings").hasSize(1);
+      library = all.getFirst();
+    }
+  }
+
+  @Test
+  void bothReadmeCommandsWorkInTheClone() throws Exception {
+    assertThat(firstSolve).contains("64000 x 64000", "converged");
+    // The whole suite has run in this checkout, so by default the clone runs a part of it.
+    String tests =
+        "-Dtest="
+            + System.getProperty(
+                "culebra.test.inClone", "Launcher*,Architecture*,TwoClassLoaders*");
+    assertThat(run(clone, "./mvnw", "test", tests)).contains("BUILD SUCCESS");
+  }
+
+  @Test
+  void theJarsHoldNoticesSourcesAndJavadoc() throws IOException {
+    String stem =
+        clone.resolve("target").resolve(library.getFileName()).toString().replaceAll("\\.jar$", "");
+    assertThat(entries(stem + ".jar"))
+        .contains(
+            "module-info.class",
+            "META-INF/LICENSE",
+            "META-INF/NOTICE",
+            "META-INF/licenses/OpenBLAS.txt");
+    assertThat(entries(stem + "-sources.jar"))
+        .contains("dev/culebra/Device.java", "dev/culebra/ffi/cuda/Cublas.java");
+    assertThat(entries(stem + "-javadoc.jar"))
+        .contains("dev.culebra/dev/culebra/Device.html")
+        .noneMatch(name -> name.contains("/internal/"));
+  }
+
+  /** Each property names a JDK: this one, and the oldest that is supported. */
+  @ParameterizedTest
+  @ValueSource(strings = {"java.home", "culebra.test.jdk22"})
+  void theConsumerRunsOnTheClassPathAndTheModulePath(String property) throws Exception {
+    String home = System.getProperty(property, "");
+    assumeTrue(!home.isEmpty(), "needs -D" + property);
+    String java = home + "/bin/java";
+    String path = library + File.pathSeparator + "target/classes";
+    assertThat(
+            run(consumer, java, "--enable-native-access=ALL-UNNAMED", "-cp", path, "consumer.Main"))
+        .isEqualToIgnoringNewLines("module null: 11.0 [1, 2, 3] 7.0");
+    assertThat(
+            run(
+                consumer,
+                java,
+                "--enable-native-access=dev.culebra",
+                "-p",
+                path,
+                "-m",
+                "consumer/consumer.Main"))
+        .isEqualToIgnoringNewLines("module dev.culebra: 11.0 [1, 2, 3] 7.0");
+  }
+
+  @Test
+  void theExamplesRunOutsideTheCheckout() throws Exception {
+    String java = System.getProperty("java.home") + "/bin/java";
+    for (Path example : Project.files("examples", ".java")) {
+      Path copy = Files.copy(example, outside.resolve(example.getFileName()));
+      assertThat(
+              run(
+                  outside,
+                  java,
+                  "--enable-native-access=ALL-UNNAMED",
+                  "-cp",
+                  library.toString(),
+                  copy.toString()))
+          .contains("Checked");
+    }
+  }
+
+  private static List<String> entries(String jar) throws IOException {
+    try (var zip = new ZipFile(jar)) {
+      return zip.stream().map(ZipEntry::getName).toList();
+    }
+  }
+
+  private static String run(Path folder, String... command) throws Exception {
+    return Command.run(new ProcessBuilder(command).directory(folder.toFile())).succeeded();
+  }
+}
