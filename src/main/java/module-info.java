@@ -14,4 +14,6 @@ module dev.culebra {
   exports dev.culebra.ffi.cuda;
   exports dev.culebra.ffi.hip;
   exports dev.culebra.io;
+  exports dev.culebra.kernel;
+  exports dev.culebra.primitives;
 }

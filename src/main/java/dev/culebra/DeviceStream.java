@@ -4,6 +4,8 @@ import dev.culebra.internal.Allocation;
 import dev.culebra.internal.Bits;
 import dev.culebra.internal.Call;
 import dev.culebra.internal.StreamCore;
+import dev.culebra.kernel.Kernels;
+import dev.culebra.primitives.Primitives;
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.CompletableFuture;
 
@@ -22,6 +24,8 @@ import java.util.concurrent.CompletableFuture;
 public final class DeviceStream implements AutoCloseable {
   final StreamCore core;
   private final Device device;
+  private final Primitives primitives = new Primitives(this);
+  private final Kernels kernels = new Kernels(this);
 
   DeviceStream(Device device, StreamCore core) {
     this.device = device;
@@ -34,6 +38,16 @@ public final class DeviceStream implements AutoCloseable {
   }
 
   // Routines
+
+  /** {@return sort, scan, reduce and the other parallel algorithms, on this stream} */
+  public Primitives primitives() {
+    return primitives;
+  }
+
+  /** {@return the compiler and loader of your own kernels} */
+  public Kernels kernels() {
+    return kernels;
+  }
 
   // Memory
 

@@ -61,7 +61,7 @@ public final class DiskCache {
 
   Path fetch(String key, String suffix, Producer producer) {
     Path entry = root.resolve(hash(key));
-    ReentrantLock lock = LOCKS.computeIfAbsent(entry, unused -> new ReentrantLock());
+    ReentrantLock lock = LOCKS.computeIfAbsent(entry, _ -> new ReentrantLock());
     lock.lock();
     try {
       createPrivateRoot();

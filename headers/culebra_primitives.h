@@ -1,0 +1,2 @@
+/* The interface lives among the resources because the shim is compiled against it at run time. */
+#include "../src/main/resources/dev/culebra/internal/primitives/shim/interface.h"

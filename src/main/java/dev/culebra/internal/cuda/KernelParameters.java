@@ -1,0 +1,32 @@
+package dev.culebra.internal.cuda;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.culebra.CulebraException;
+import dev.culebra.ffi.cuda.CudaDriver;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Asks the driver, from CUDA 12.4 on, what a kernel takes. */
+public final class KernelParameters {
+  private KernelParameters() {}
+
+  /** {@return the size in bytes of each parameter} The driver refuses the index after the last. */
+  public static List<Integer> sizes(MemorySegment function) {
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment offset = arena.allocate(JAVA_LONG);
+      MemorySegment size = arena.allocate(JAVA_LONG);
+      List<Integer> sizes = new ArrayList<>();
+      int status;
+      while ((status = CudaDriver.cuFuncGetParamInfo(function, sizes.size(), offset, size)) == 0) {
+        sizes.add((int) size.get(JAVA_LONG, 0));
+      }
+      if (status != CudaDriver.CUDA_ERROR_INVALID_VALUE()) {
+        throw new CulebraException("cuFuncGetParamInfo failed with status " + status);
+      }
+      return List.copyOf(sizes);
+    }
+  }
+}

@@ -1,0 +1,96 @@
+package dev.culebra.internal.primitives.gpu;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.culebra.ffi.primitives.Shim;
+import dev.culebra.ffi.primitives.culebra_algorithm;
+import dev.culebra.ffi.primitives.culebra_call;
+import dev.culebra.internal.Call;
+import dev.culebra.internal.Extension;
+import dev.culebra.internal.gpu.GpuStream;
+import dev.culebra.internal.primitives.Program;
+import dev.culebra.internal.primitives.Seed;
+import dev.culebra.internal.primitives.Span;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+
+/** Fills in the shim's arguments, and calls it. A stream reuses the memory for them. */
+final class ShimCall {
+  private static final Extension<MemorySegment> ARGUMENTS =
+      new Extension<>(_ -> culebra_call.allocate(Arena.ofAuto()), _ -> {});
+
+  final MemorySegment arguments;
+  private final Call call;
+  private final GpuStream stream;
+
+  ShimCall(Call call, GpuStream stream, long count) {
+    this.call = call;
+    this.stream = stream;
+    arguments = stream.extension(ARGUMENTS).fill((byte) 0);
+    culebra_call.stream(arguments, stream.handle().address());
+    culebra_call.count(arguments, count);
+  }
+
+  ShimCall keys(Span in, Span out) {
+    culebra_call.keys(arguments, in.address());
+    culebra_call.keys_out(arguments, out.address());
+    culebra_call.float_keys(arguments, in.kind().isIntegral() ? 0 : 1);
+    return this;
+  }
+
+  ShimCall values(Span in, Span out) {
+    culebra_call.values(arguments, in.address());
+    culebra_call.value_stride(arguments, in.stride());
+    culebra_call.values_out(arguments, out.address());
+    return this;
+  }
+
+  ShimCall second(long count, Span keys, Span values) {
+    culebra_call.second_count(arguments, count);
+    culebra_call.second_keys(arguments, keys.address());
+    culebra_call.second_values(arguments, values.address());
+    return this;
+  }
+
+  ShimCall countOut(Span count) {
+    culebra_call.count_out(arguments, count.address());
+    return this;
+  }
+
+  ShimCall seed(Seed seed) {
+    culebra_call.has_seed(arguments, seed.isPresent() ? 1 : 0);
+    culebra_call.seed(arguments, seed.address());
+    culebra_call.seed_bits(arguments, seed.bits());
+    culebra_call.exclusive(arguments, seed.exclusive() ? 1 : 0);
+    return this;
+  }
+
+  ShimCall constants(Program lambda) {
+    long[] constants = lambda.constants(lambda.constantCount());
+    MemorySegment.copy(
+        constants, 0, arguments, JAVA_LONG, culebra_call.constants$offset(), constants.length);
+    return this;
+  }
+
+  /** Asks how much temporary storage the algorithm needs, and runs it with that. */
+  void run(Unit unit) {
+    MemorySegment entry = ShimLibraries.entry(unit, stream.device().properties().architecture());
+    call.activate();
+    invoke(entry, unit);
+    culebra_call.storage(
+        arguments, call.scratch(Math.max(1, culebra_call.storage_bytes(arguments))).address());
+    invoke(entry, unit);
+  }
+
+  private void invoke(MemorySegment entry, Unit unit) {
+    int status = culebra_algorithm.invoke(entry, arguments);
+    if (status == Shim.CULEBRA_TOO_MANY()) {
+      throw new IllegalArgumentException(
+          unit
+              + " counts in 32 bits in this version of the vendor's library, and so cannot take that many elements");
+    }
+    if (status != 0) {
+      stream.device().status().check(status, " " + unit);
+    }
+  }
+}

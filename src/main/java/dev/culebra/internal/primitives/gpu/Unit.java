@@ -1,0 +1,171 @@
+package dev.culebra.internal.primitives.gpu;
+
+import dev.culebra.ElementKind;
+import dev.culebra.internal.primitives.Code;
+import dev.culebra.internal.primitives.Code.Step;
+import dev.culebra.internal.primitives.Lanes;
+import dev.culebra.internal.primitives.Node;
+import dev.culebra.internal.primitives.Op;
+import dev.culebra.internal.primitives.Program;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One instantiation of the shim. The factories map calls to as few of them as they can: what is
+ * only moved or compared for equality goes by its width.
+ *
+ * @param algorithm the name of its file
+ * @param macros each as {@code NAME value}, without the prefix
+ */
+record Unit(
+    String algorithm, ElementKind key, ElementKind value, List<String> macros, List<Code> lambda) {
+  private static final ElementKind UNUSED = ElementKind.U8;
+  private static final List<ElementKind> COMMON =
+      List.of(ElementKind.I32, ElementKind.I64, ElementKind.F32, ElementKind.F64);
+
+  /**
+   * For {@code reduce} and {@code scan}, which the vendors tune for each of their own operators.
+   */
+  static Unit fold(String algorithm, Program operator) {
+    Code code = operator.code();
+    ElementKind kind = code.result().kind();
+    Op op = code.result().op();
+    if (!code.isBuiltIn()) {
+      return new Unit(algorithm, UNUSED, kind, List.of(), List.of(code));
+    }
+    if (op != Op.ADD && !kind.isIntegral()) {
+      return new Unit(
+          algorithm, UNUSED, kind, List.of(), List.of(Program.operator(kind, op).code()));
+    }
+    // Signed overflow is undefined in C++.
+    ElementKind computed = op == Op.ADD && kind.isIntegral() ? Lanes.unsigned(kind) : kind;
+    return new Unit(algorithm, UNUSED, computed, List.of("BUILT_IN " + op), List.of());
+  }
+
+  /**
+   * {@return a built-in operator as one that chooses by its constants, so that all three share
+   * code}
+   */
+  static Program shared(Program operator) {
+    if (!operator.code().isBuiltIn()) {
+      return operator;
+    }
+    Step result = operator.code().result();
+    Node adds = Node.constant(ElementKind.U8, result.op() == Op.ADD ? 1 : 0);
+    Node takesLeast = Node.constant(ElementKind.U8, result.op() == Op.MIN ? 1 : 0);
+    return Program.binary(
+        result.kind(),
+        (a, b) ->
+            adds.select(
+                a.apply(Op.ADD, b), takesLeast.select(a.apply(Op.MIN, b), a.apply(Op.MAX, b))));
+  }
+
+  /** For {@code scan_by_key} and {@code reduce_by_key}. */
+  static Unit foldByKey(String algorithm, ElementKind key, Program operator) {
+    Code code = operator.code();
+    return new Unit(algorithm, Lanes.unsigned(key), code.result().kind(), List.of(), List.of(code));
+  }
+
+  static Unit segmentedReduce(Program operator) {
+    return foldByKey("segmented_reduce", UNUSED, operator);
+  }
+
+  static Unit argExtreme(ElementKind kind) {
+    return new Unit("arg_extreme", kind, UNUSED, List.of(), List.of());
+  }
+
+  static Unit select(ElementKind kind) {
+    return new Unit("select", UNUSED, Lanes.unsigned(kind), List.of(), List.of());
+  }
+
+  /** Offsets of 64 bits slow a sort down, so only a {@code large} one has them. */
+  static Unit radixSort(
+      ElementKind key, @Nullable ElementKind value, boolean descending, boolean large) {
+    String variant = (value == null ? "KEYS" : "PAIRS") + (descending ? "_DESCENDING" : "");
+    return withValues(
+        "radix_sort",
+        key,
+        value,
+        List.of(),
+        "SORT CULEBRA_SORT_" + variant,
+        large ? "COUNT u64" : "COUNT u32");
+  }
+
+  /** For {@code merge} and {@code merge_sort}. */
+  static Unit comparing(String algorithm, @Nullable ElementKind value, Program less) {
+    return withValues(algorithm, less.code().inputs().getFirst(), value, List.of(less.code()));
+  }
+
+  private static Unit withValues(
+      String algorithm,
+      ElementKind key,
+      @Nullable ElementKind value,
+      List<Code> lambda,
+      String... macros) {
+    List<String> all = new ArrayList<>(List.of(macros));
+    if (value != null) {
+      all.add("PAIRS");
+    }
+    return new Unit(algorithm, key, value == null ? UNUSED : Lanes.unsigned(value), all, lambda);
+  }
+
+  /** {@return all that int, long, float and double need, short of a lambda of the user's own} */
+  static Set<Unit> common() {
+    Set<Unit> units = new LinkedHashSet<>();
+    List<@Nullable ElementKind> values = Arrays.asList(null, ElementKind.U32, ElementKind.U64);
+    for (ElementKind kind : COMMON) {
+      units.addAll(folds(kind));
+      Program shared = shared(Program.operator(kind, Op.ADD));
+      units.addAll(List.of(argExtreme(kind), select(kind), segmentedReduce(shared)));
+      for (ElementKind key : COMMON) {
+        units.addAll(
+            List.of(
+                foldByKey("scan_by_key", key, shared), foldByKey("reduce_by_key", key, shared)));
+      }
+      for (ElementKind value : values) {
+        units.add(
+            comparing(
+                "merge", value, Program.binary(kind, (a, b) -> a.compare(Op.SORTS_BEFORE, b))));
+        for (int variant = 0; variant < 4 && kind.isIntegral(); variant++) {
+          units.add(radixSort(kind, value, variant % 2 == 1, variant >= 2));
+        }
+      }
+    }
+    return units;
+  }
+
+  /** {@return the reductions and scans of one type with the built-in operators} */
+  static List<Unit> folds(ElementKind kind) {
+    return Stream.of(Op.ADD, Op.MIN, Op.MAX)
+        .map(op -> Program.operator(kind, op))
+        .flatMap(operator -> Stream.of(fold("reduce", operator), fold("scan", operator)))
+        .toList();
+  }
+
+  UnitSource source() {
+    StringBuilder text = new StringBuilder("// " + this + "\n");
+    macros.forEach(macro -> text.append("#define CULEBRA_").append(macro).append('\n'));
+    text.append("namespace culebra::CULEBRA_UNIT {\n")
+        .append(Cpp.typedef("Key", key))
+        .append(Cpp.typedef("Value", value));
+    lambda.forEach(code -> text.append(Cpp.lambda("Lambda", code)));
+    text.append("}\n");
+    String body = Cpp.file("shim/" + algorithm + ".h");
+    if (body.contains("make_operator")) {
+      text.append(Cpp.file("shim/operator.h"));
+    }
+    return new UnitSource(text + body + Cpp.file("shim/entry.h"));
+  }
+
+  @Override
+  public String toString() {
+    return algorithm
+        + " of "
+        + (key == UNUSED ? value : value == UNUSED ? key : key + " and " + value);
+  }
+}

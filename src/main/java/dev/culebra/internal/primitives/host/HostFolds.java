@@ -1,0 +1,182 @@
+package dev.culebra.internal.primitives.host;
+
+import dev.culebra.ElementKind;
+import dev.culebra.internal.primitives.Program;
+import dev.culebra.internal.primitives.Seed;
+import dev.culebra.internal.primitives.Span;
+import java.util.function.LongBinaryOperator;
+
+/** Reductions and scans. Each folds its chunks in parallel, and joins them from left to right. */
+final class HostFolds {
+  private final Program operator;
+  private final Loops loops;
+
+  HostFolds(Program operator) {
+    this.operator = operator;
+    this.loops = Loops.of(operator);
+  }
+
+  static long reduce(Program function, long length, Program operator, long initial, Span[] inputs) {
+    Loops loops = Loops.of(function, operator);
+    Chunks chunks = Chunks.of(length);
+    long[] totals = new long[chunks.count()];
+    chunks.forEach(
+        (chunk, from, to) ->
+            totals[chunk] =
+                loops.fold(
+                    inputs, from, to, Evaluator.newFrame(function), Evaluator.newFrame(operator)));
+    LongBinaryOperator combine = loops.bind(operator);
+    long total = initial;
+    for (long next : totals) {
+      total = combine.applyAsLong(total, next);
+    }
+    return total;
+  }
+
+  static long argExtreme(Span in, boolean greatest) {
+    Chunks chunks = Chunks.of(in.length());
+    long[] winners = new long[chunks.count()];
+    chunks.forEach(
+        (chunk, from, to) -> {
+          long best = from;
+          long bestRank = rank(in, from, greatest);
+          for (long i = from + 1; i < to; i++) {
+            long rank = rank(in, i, greatest);
+            if (rank < bestRank) {
+              best = i;
+              bestRank = rank;
+            }
+          }
+          winners[chunk] = best;
+        });
+    long best = 0;
+    for (long winner : winners) {
+      best = rank(in, winner, greatest) < rank(in, best, greatest) ? winner : best;
+    }
+    return best;
+  }
+
+  private static long rank(Span in, long index, boolean greatest) {
+    ElementKind kind = in.kind();
+    long bits = Memory.get(in, index);
+    if (!kind.isIntegral() && Double.isNaN(Arithmetic.real(kind == ElementKind.F32, bits))) {
+      return Long.MIN_VALUE;
+    }
+    long ascending = Arithmetic.sortKey(kind, bits);
+    return greatest ? ~ascending : ascending;
+  }
+
+  void scan(Span in, Seed seed, Span out) {
+    if (seed.isPresent()) {
+      scan(in, valueOf(seed, in), seed.exclusive(), out);
+    } else {
+      long rest = in.length() - 1;
+      Memory.move(in, 0, out, 0);
+      scan(in.slice(1, rest), Memory.get(in, 0), false, out.slice(1, rest));
+    }
+  }
+
+  private void scan(Span in, long initial, boolean exclusive, Span out) {
+    Chunks chunks = Chunks.of(in.length());
+    long[] carries = new long[chunks.count() + 1];
+    carries[0] = initial;
+    if (chunks.count() > 1) {
+      Span[] inputs = {in};
+      chunks.forEach((chunk, from, to) -> carries[chunk + 1] = fold(inputs, from, to, newFrame()));
+      long[] frame = newFrame();
+      for (int i = 1; i < carries.length; i++) {
+        carries[i] = loops.combine(carries[i - 1], carries[i], frame);
+      }
+    }
+    chunks.forEach(
+        (chunk, from, to) -> loops.scan(in, from, to, carries[chunk], exclusive, newFrame(), out));
+  }
+
+  void scanByKey(Span keys, Span in, Seed seed, Span out) {
+    long initial = valueOf(seed, in);
+    Chunks.of(keys.length())
+        .forEach(
+            (chunk, from, to) -> {
+              long[] frame = newFrame();
+              for (long start = nextRun(keys, from, to), end; start < to; start = end) {
+                end = nextRun(keys, start + 1, keys.length());
+                if (seed.isPresent()) {
+                  loops.scan(in, start, end, initial, seed.exclusive(), frame, out);
+                } else {
+                  Memory.move(in, start, out, start);
+                  loops.scan(in, start + 1, end, Memory.get(in, start), false, frame, out);
+                }
+              }
+            });
+  }
+
+  /** {@return the number of runs} A run belongs to the chunk in which it starts. */
+  long reduceByKey(Span keys, Span in, Span keysOut, Span out) {
+    Chunks chunks = Chunks.of(keys.length());
+    long[] runs = new long[chunks.count()];
+    chunks.forEach(
+        (chunk, from, to) -> {
+          long count = 0;
+          for (long i = nextRun(keys, from, to); i < to; i = nextRun(keys, i + 1, to)) {
+            count++;
+          }
+          runs[chunk] = count;
+        });
+    long total = Chunks.toOffsets(runs);
+    Span[] inputs = {in};
+    chunks.forEach(
+        (chunk, from, to) -> {
+          long[] frame = newFrame();
+          long run = runs[chunk];
+          for (long start = nextRun(keys, from, to), end; start < to; start = end, run++) {
+            end = nextRun(keys, start + 1, keys.length());
+            Memory.move(keys, start, keysOut, run);
+            Memory.set(out, run, fold(inputs, start, end, frame));
+          }
+        });
+    return total;
+  }
+
+  void segmentedReduce(Span in, Span offsets, long initial, Span out) {
+    Span[] inputs = {in};
+    Chunks.of(out.length(), 1024, in.length() < 1 << 14 ? Long.MAX_VALUE : 1)
+        .forEach(
+            (chunk, from, to) -> {
+              long[] frame = newFrame();
+              for (long segment = from; segment < to; segment++) {
+                long start = Memory.get(offsets, segment);
+                long end = Memory.get(offsets, segment + 1);
+                long total =
+                    start == end
+                        ? initial
+                        : loops.combine(initial, fold(inputs, start, end, frame), frame);
+                Memory.set(out, segment, total);
+              }
+            });
+  }
+
+  private long fold(Span[] inputs, long from, long to, long[] frame) {
+    return loops.fold(inputs, from, to, frame, frame);
+  }
+
+  private long[] newFrame() {
+    return Evaluator.newFrame(operator);
+  }
+
+  private static long valueOf(Seed seed, Span in) {
+    return seed.address() == 0 ? seed.bits() : Memory.load(in.kind(), seed.address());
+  }
+
+  /** {@return the first index from {@code from} at which a run starts, or {@code limit}} */
+  private static long nextRun(Span keys, long from, long limit) {
+    if (from == 0) {
+      return 0;
+    }
+    long previous = Arithmetic.sortKey(keys.kind(), Memory.get(keys, from - 1));
+    long i = from;
+    while (i < limit && Arithmetic.sortKey(keys.kind(), Memory.get(keys, i)) == previous) {
+      i++;
+    }
+    return i;
+  }
+}

@@ -1,0 +1,331 @@
+package dev.culebra.primitives;
+
+import dev.culebra.ElementType;
+import dev.culebra.Ordered;
+import dev.culebra.internal.primitives.Lanes;
+import dev.culebra.internal.primitives.Node;
+import dev.culebra.internal.primitives.Op;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * A value inside an operator, such as {@code a} in {@code (a, b) -> a.max(b)}.
+ *
+ * <p>The lambda runs once for each call of a primitive, not once for each element. It builds a
+ * tree, which is compiled for the device. Numbers in it are arguments of the compiled code, so a
+ * new threshold compiles nothing. A number that an integer type cannot hold is an {@link
+ * IllegalArgumentException}; a float type rounds it.
+ *
+ * <p>Results are Java's on every device: integers wrap, shift distances are masked, and floats are
+ * rounded after each step. Types narrower than {@code int} compute as {@code int} and are cast
+ * back. The one difference is that integer division and remainder by zero give 0. {@link Maths} has
+ * the functions of real numbers. An operation on bits throws {@link IllegalArgumentException} for a
+ * float.
+ *
+ * <p>An expression is immutable and holds no resource, and any thread may use it. It may have 1000
+ * nodes, of which 128 are constants, nested 500 deep.
+ *
+ * @param <T> the type of the value
+ */
+public final class Expr<T extends Ordered> {
+  final Node node;
+
+  Expr(Node node) {
+    this.node = node;
+  }
+
+  /** {@return a number as an expression} */
+  public static <T extends Ordered> Expr<T> constant(ElementType<T> type, Number value) {
+    return new Expr<>(Node.constant(type.kind(), Lanes.of(type.kind(), value)));
+  }
+
+  /**
+   * {@return the result of a C++ function} Using it on the host throws {@link
+   * UnsupportedOperationException}, and an error in it is reported in the compiler's own words.
+   *
+   * @param body the function's statements, such as {@code "return erf(a) * b;"}
+   * @param arguments at most three, which the body knows as {@code a}, {@code b} and {@code c}
+   */
+  public static <T extends Ordered> Expr<T> source(
+      ElementType<T> type, String body, Expr<?>... arguments) {
+    if (arguments.length > 3) {
+      throw new IllegalArgumentException(
+          "C++ source takes at most 3 arguments, not " + arguments.length);
+    }
+    List<Node> operands = Arrays.stream(arguments).map(argument -> argument.node).toList();
+    return new Expr<>(Node.source(type.kind(), body, operands));
+  }
+
+  /** {@return {@code this + other}} */
+  public Expr<T> plus(Expr<T> other) {
+    return binary(Op.ADD, other);
+  }
+
+  /** {@return {@code this + other}} */
+  public Expr<T> plus(Number other) {
+    return plus(constant(other));
+  }
+
+  /** {@return {@code this - other}} */
+  public Expr<T> minus(Expr<T> other) {
+    return binary(Op.SUBTRACT, other);
+  }
+
+  /** {@return {@code this - other}} */
+  public Expr<T> minus(Number other) {
+    return minus(constant(other));
+  }
+
+  /** {@return {@code this * other}} */
+  public Expr<T> times(Expr<T> other) {
+    return binary(Op.MULTIPLY, other);
+  }
+
+  /** {@return {@code this * other}} */
+  public Expr<T> times(Number other) {
+    return times(constant(other));
+  }
+
+  /** {@return {@code this / other}} */
+  public Expr<T> dividedBy(Expr<T> other) {
+    return binary(Op.DIVIDE, other);
+  }
+
+  /** {@return {@code this / other}} */
+  public Expr<T> dividedBy(Number other) {
+    return dividedBy(constant(other));
+  }
+
+  /** {@return {@code this % other}} */
+  public Expr<T> remainder(Expr<T> other) {
+    return binary(Op.REMAINDER, other);
+  }
+
+  /** {@return {@code this % other}} */
+  public Expr<T> remainder(Number other) {
+    return remainder(constant(other));
+  }
+
+  /** {@return the lesser, as {@link Math#min} has it} */
+  public Expr<T> min(Expr<T> other) {
+    return binary(Op.MIN, other);
+  }
+
+  /** {@return the lesser, as {@link Math#min} has it} */
+  public Expr<T> min(Number other) {
+    return min(constant(other));
+  }
+
+  /** {@return the greater, as {@link Math#max} has it} */
+  public Expr<T> max(Expr<T> other) {
+    return binary(Op.MAX, other);
+  }
+
+  /** {@return the greater, as {@link Math#max} has it} */
+  public Expr<T> max(Number other) {
+    return max(constant(other));
+  }
+
+  /** {@return {@code -this}} */
+  public Expr<T> negate() {
+    return unary(Op.NEGATE);
+  }
+
+  /** {@return the magnitude, as {@link Math#abs} has it} */
+  public Expr<T> abs() {
+    return unary(Op.ABS);
+  }
+
+  /** {@return the sign, as {@link Math#signum} has it} */
+  public Expr<T> signum() {
+    return unary(Op.SIGNUM);
+  }
+
+  /** {@return {@code this & other}} */
+  public Expr<T> and(Expr<T> other) {
+    return bitwise(Op.AND, other);
+  }
+
+  /** {@return {@code this & other}} */
+  public Expr<T> and(long other) {
+    return and(mask(other));
+  }
+
+  /** {@return {@code this | other}} */
+  public Expr<T> or(Expr<T> other) {
+    return bitwise(Op.OR, other);
+  }
+
+  /** {@return {@code this | other}} */
+  public Expr<T> or(long other) {
+    return or(mask(other));
+  }
+
+  /** {@return {@code this ^ other}} */
+  public Expr<T> xor(Expr<T> other) {
+    return bitwise(Op.XOR, other);
+  }
+
+  /** {@return {@code this ^ other}} */
+  public Expr<T> xor(long other) {
+    return xor(mask(other));
+  }
+
+  /** {@return {@code this << other}} */
+  public Expr<T> shiftLeft(Expr<T> other) {
+    return bitwise(Op.SHIFT_LEFT, other);
+  }
+
+  /** {@return {@code this << other}} */
+  public Expr<T> shiftLeft(long other) {
+    return shiftLeft(mask(other));
+  }
+
+  /** {@return {@code this >> other}, which brings in zeros if the type is unsigned} */
+  public Expr<T> shiftRight(Expr<T> other) {
+    return bitwise(Op.SHIFT_RIGHT, other);
+  }
+
+  /** {@return {@code this >> other}, which brings in zeros if the type is unsigned} */
+  public Expr<T> shiftRight(long other) {
+    return shiftRight(mask(other));
+  }
+
+  /** {@return {@code this >>> other}} */
+  public Expr<T> shiftRightUnsigned(Expr<T> other) {
+    return bitwise(Op.SHIFT_RIGHT_UNSIGNED, other);
+  }
+
+  /** {@return {@code this >>> other}} */
+  public Expr<T> shiftRightUnsigned(long other) {
+    return shiftRightUnsigned(mask(other));
+  }
+
+  /** {@return {@code ~this}} */
+  public Expr<T> not() {
+    return xor(-1);
+  }
+
+  /** {@return the number of bits that are set} */
+  public Expr<T> bitCount() {
+    requireInteger();
+    return unary(Op.BIT_COUNT);
+  }
+
+  /**
+   * {@return this value as another type} That is Java's cast. From a float to an unsigned type,
+   * which Java lacks, the value is clamped to the type's range and NaN gives 0.
+   */
+  public <R extends Ordered> Expr<R> cast(ElementType<R> type) {
+    return new Expr<>(node.cast(type.kind()));
+  }
+
+  /** {@return {@code this < other}} */
+  public Condition lessThan(Expr<T> other) {
+    return new Condition(node.compare(Op.LESS, other.node));
+  }
+
+  /** {@return {@code this < other}} */
+  public Condition lessThan(Number other) {
+    return lessThan(constant(other));
+  }
+
+  /** {@return {@code this <= other}} */
+  public Condition atMost(Expr<T> other) {
+    return new Condition(node.compare(Op.LESS_OR_EQUAL, other.node));
+  }
+
+  /** {@return {@code this <= other}} */
+  public Condition atMost(Number other) {
+    return atMost(constant(other));
+  }
+
+  /** {@return {@code this > other}} */
+  public Condition greaterThan(Expr<T> other) {
+    return new Condition(other.node.compare(Op.LESS, node));
+  }
+
+  /** {@return {@code this > other}} */
+  public Condition greaterThan(Number other) {
+    return greaterThan(constant(other));
+  }
+
+  /** {@return {@code this >= other}} */
+  public Condition atLeast(Expr<T> other) {
+    return new Condition(other.node.compare(Op.LESS_OR_EQUAL, node));
+  }
+
+  /** {@return {@code this >= other}} */
+  public Condition atLeast(Number other) {
+    return atLeast(constant(other));
+  }
+
+  /** {@return {@code this == other}} */
+  public Condition equalTo(Expr<T> other) {
+    return new Condition(node.compare(Op.EQUAL, other.node));
+  }
+
+  /** {@return {@code this == other}} */
+  public Condition equalTo(Number other) {
+    return equalTo(constant(other));
+  }
+
+  /** {@return {@code this != other}} */
+  public Condition notEqualTo(Expr<T> other) {
+    return new Condition(node.compare(Op.EQUAL, other.node).not());
+  }
+
+  /** {@return {@code this != other}} */
+  public Condition notEqualTo(Number other) {
+    return notEqualTo(constant(other));
+  }
+
+  /** {@return {@code Double.compare(this, other) < 0}, which orders -0.0 and NaN too} */
+  public Condition sortsBefore(Expr<T> other) {
+    return new Condition(node.compare(Op.SORTS_BEFORE, other.node));
+  }
+
+  /** {@return whether this is NaN, which an integer never is} */
+  public Condition isNaN() {
+    return notEqualTo(this);
+  }
+
+  /** {@return whether this is neither infinite nor NaN} */
+  public Condition isFinite() {
+    return minus(this).equalTo(0);
+  }
+
+  Expr<T> constant(Number value) {
+    return new Expr<>(node.constant(Lanes.of(node.kind(), value)));
+  }
+
+  Expr<T> unary(Op op) {
+    return new Expr<>(node.apply(op));
+  }
+
+  Expr<T> binary(Op op, Expr<T> other) {
+    return new Expr<>(node.apply(op, other.node));
+  }
+
+  private Expr<T> bitwise(Op op, Expr<T> other) {
+    requireInteger();
+    return binary(op, other);
+  }
+
+  /** A pattern of bits has no sign: {@code 0xff} suits I8, and {@code 0xdeadbeef} suits U32. */
+  private Expr<T> mask(long bits) {
+    requireInteger();
+    int spare = Lanes.spare(node.kind());
+    if (bits << spare >> spare != bits && bits << spare >>> spare != bits) {
+      throw new IllegalArgumentException(bits + " has more bits than " + node.kind());
+    }
+    return new Expr<>(node.constant(Lanes.wrap(node.kind(), bits)));
+  }
+
+  private void requireInteger() {
+    if (!node.kind().isIntegral()) {
+      throw new IllegalArgumentException(
+          "an operation on bits needs an integer, not " + node.kind());
+    }
+  }
+}

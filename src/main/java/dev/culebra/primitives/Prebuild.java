@@ -1,0 +1,34 @@
+package dev.culebra.primitives;
+
+import dev.culebra.internal.primitives.gpu.PrebuiltJar;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * Compiles primitives ahead of time, on all cores, into a jar. With that on its class path, a
+ * program needs no C++ compiler. Building needs nvcc or hipcc, but no GPU.
+ */
+public final class Prebuild {
+  private Prebuild() {}
+
+  /**
+   * Builds a jar, and blocks until it is written.
+   *
+   * @param args the jar; the architectures from the oldest on, such as {@code sm_80,sm_90}; and
+   *     optionally the folder that a run with {@code -Dculebra.primitives.record=FOLDER} filled.
+   *     Without it, the jar has the built-in operators on int, long, float and double.
+   */
+  public static void main(String... args) throws IOException {
+    if (args.length < 2 || args.length > 3) {
+      throw new IllegalArgumentException(
+          "the arguments are: JAR ARCHITECTURE[,...] [RECORDED_FOLDER]");
+    }
+    List<String> architectures = List.of(args[1].split(",", -1));
+    if (args.length == 2) {
+      PrebuiltJar.buildCommon(architectures, Path.of(args[0]));
+    } else {
+      PrebuiltJar.buildRecorded(Path.of(args[2]), architectures, Path.of(args[0]));
+    }
+  }
+}

@@ -1,0 +1,76 @@
+package dev.culebra.primitives;
+
+import dev.culebra.DeviceBuffer;
+import dev.culebra.DeviceStream;
+import dev.culebra.DeviceVector;
+import dev.culebra.ElementType;
+import dev.culebra.Integral;
+import dev.culebra.Ordered;
+import java.util.function.BinaryOperator;
+
+/**
+ * Parallel algorithms on one stream: CUB's on NVIDIA, rocPRIM's on AMD, and plain Java on the host.
+ *
+ * {@snippet :
+ * Primitives p = stream.primitives();
+ * p.sortPairs(keys, values, Order.DESCENDING);
+ * p.inclusiveScan(values, (a, b) -> a.max(b), values);
+ * long kept = p.select(values, v -> v.abs().greaterThan(0.5), out);
+ * }
+ *
+ * <p>Arguments come as inputs, then the lambda, then outputs. The methods are described family by
+ * family, in the interfaces of this class. These rules hold for all of them:
+ *
+ * <ul>
+ *   <li>A method that returns a value waits for the stream, and cannot be captured in a graph. One
+ *       that returns nothing only queues work, unless it says that it checks its input.
+ *   <li>Empty input is legal. A wrong length throws {@link IllegalArgumentException} before
+ *       anything is written, as does an overlap, except that "in place" allows an output to be the
+ *       same view as an input.
+ *   <li>Keys are ordered, and are equal, as {@link Double#compare} has it.
+ *   <li>Elements that are only moved may be of any type but {@code C128}.
+ *   <li>On a GPU, the first use of an algorithm on a type may compile it, which takes seconds and
+ *       is cached on disk. See {@link #warmUp}.
+ * </ul>
+ *
+ * <p>This object owns nothing and needs no closing. Any thread may use it.
+ */
+public final class Primitives
+    implements Transforms, Reductions, Scans, Sorts, Selections, Searches {
+  private final DeviceStream stream;
+
+  /** Does what {@link DeviceStream#primitives()} does. */
+  public Primitives(DeviceStream stream) {
+    this.stream = stream;
+  }
+
+  @Override
+  public DeviceStream stream() {
+    return stream;
+  }
+
+  /**
+   * {@return the segments between {@code offsets}} Segment k runs from {@code offsets[k]} to before
+   * {@code offsets[k + 1]}, as a row of a CSR matrix does, and may be empty.
+   *
+   * @throws IllegalArgumentException unless the offsets start at 0 and never fall
+   */
+  public Segments segments(DeviceVector<? extends Integral> offsets) {
+    try (Work work = new Work(stream)) {
+      return Segments.of(work, offsets);
+    }
+  }
+
+  /**
+   * Compiles {@link #reduce} and the scans for an operator now, and waits, so that a service with
+   * no compiler fails when it starts. To do so for any other call, make that call on two elements.
+   */
+  public <T extends Ordered> void warmUp(ElementType<T> type, BinaryOperator<Expr<T>> operator) {
+    try (Work work = new Work(stream)) {
+      DeviceBuffer<T> sample = work.call.temporary(type, 2);
+      stream.fill(sample, 1.0);
+      inclusiveScan(sample, operator, sample);
+      reduce(sample, 1, operator);
+    }
+  }
+}

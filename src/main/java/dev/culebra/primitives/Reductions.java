@@ -1,0 +1,281 @@
+package dev.culebra.primitives;
+
+import dev.culebra.DeviceBuffer;
+import dev.culebra.DeviceScalar;
+import dev.culebra.DeviceStream;
+import dev.culebra.DeviceVector;
+import dev.culebra.ElementKind;
+import dev.culebra.ElementType;
+import dev.culebra.I64;
+import dev.culebra.Integral;
+import dev.culebra.Ordered;
+import dev.culebra.internal.primitives.Lanes;
+import dev.culebra.internal.primitives.Op;
+import dev.culebra.internal.primitives.Program;
+import dev.culebra.internal.primitives.Span;
+import java.util.function.BiFunction;
+import java.util.function.BinaryOperator;
+import java.util.function.Function;
+
+/**
+ * The {@link Primitives} that fold elements into fewer. An operator must be associative and
+ * commutative. Sums wrap in the type of the input; to sum in a wider one, cast in {@link
+ * #transformReduce}. A sum of floats may differ between devices in its last bits, and one by key
+ * also between runs on a GPU.
+ *
+ * <p>A result on the host is a {@link Long}, which for {@code U64} holds the bits, or a {@link
+ * Double}.
+ */
+public sealed interface Reductions permits Primitives {
+  /** {@return the stream on which the work is queued} */
+  DeviceStream stream();
+
+  /** Folds {@code in}, starting from {@code initial}. */
+  default <T extends Ordered> void reduce(
+      DeviceVector<T> in,
+      Number initial,
+      BinaryOperator<Expr<T>> operator,
+      DeviceScalar<T> result) {
+    transformReduce(in, a -> a, initial, operator, result);
+  }
+
+  /** {@return the fold of {@code in}, starting from {@code initial}} */
+  default <T extends Ordered> Number reduce(
+      DeviceVector<T> in, Number initial, BinaryOperator<Expr<T>> operator) {
+    return Work.onHost(
+        stream(), "reduce", in.type(), result -> reduce(in, initial, operator, result));
+  }
+
+  /** Adds up {@code in}. */
+  default <T extends Ordered> void sum(DeviceVector<T> in, DeviceScalar<T> result) {
+    reduce(in, 0, Expr::plus, result);
+  }
+
+  /** {@return the sum of {@code in}} */
+  default <T extends Ordered> Number sum(DeviceVector<T> in) {
+    return reduce(in, 0, Expr::plus);
+  }
+
+  /**
+   * Finds the least element, by {@link Math#min}. That of none is the type's greatest value, or ∞.
+   */
+  default <T extends Ordered> void min(DeviceVector<T> in, DeviceScalar<T> result) {
+    ElementKind kind = in.type().kind();
+    reduce(in, Lanes.toNumber(kind, Lanes.greatest(kind)), Expr::min, result);
+  }
+
+  /** {@return what {@link #min(DeviceVector, DeviceScalar)} finds} */
+  default <T extends Ordered> Number min(DeviceVector<T> in) {
+    return Work.onHost(stream(), "min", in.type(), result -> min(in, result));
+  }
+
+  /**
+   * Finds the greatest element, by {@link Math#max}. That of none is the type's least value, or −∞.
+   */
+  default <T extends Ordered> void max(DeviceVector<T> in, DeviceScalar<T> result) {
+    ElementKind kind = in.type().kind();
+    reduce(in, Lanes.toNumber(kind, Lanes.least(kind)), Expr::max, result);
+  }
+
+  /** {@return what {@link #max(DeviceVector, DeviceScalar)} finds} */
+  default <T extends Ordered> Number max(DeviceVector<T> in) {
+    return Work.onHost(stream(), "max", in.type(), result -> max(in, result));
+  }
+
+  /** Finds the first index of the minimum, so of the first NaN if there is one; or -1 if empty. */
+  default void argmin(DeviceBuffer<? extends Ordered> in, DeviceScalar<I64> index) {
+    argExtreme(in, false, index);
+  }
+
+  /** {@return what {@link #argmin(DeviceBuffer, DeviceScalar)} finds} */
+  default long argmin(DeviceBuffer<? extends Ordered> in) {
+    return Work.countOnHost(stream(), "argmin", index -> argmin(in, index));
+  }
+
+  /** Finds the first index of the maximum, so of the first NaN if there is one; or -1 if empty. */
+  default void argmax(DeviceBuffer<? extends Ordered> in, DeviceScalar<I64> index) {
+    argExtreme(in, true, index);
+  }
+
+  /** {@return what {@link #argmax(DeviceBuffer, DeviceScalar)} finds} */
+  default long argmax(DeviceBuffer<? extends Ordered> in) {
+    return Work.countOnHost(stream(), "argmax", index -> argmax(in, index));
+  }
+
+  /** Folds {@code function(in[i])} in one pass, without storing it. */
+  default <A extends Ordered, R extends Ordered> void transformReduce(
+      DeviceVector<A> in,
+      Function<Expr<A>, Expr<R>> function,
+      Number initial,
+      BinaryOperator<Expr<R>> operator,
+      DeviceScalar<R> result) {
+    Checks.disjoint("result", result, in);
+    Program map = Lambdas.function(in, function);
+    Program fold = Lambdas.operator(result, operator);
+    long start = Lanes.of(result.type().kind(), initial);
+    try (Work work = new Work(stream())) {
+      work.reduce(map, in.length(), fold, start, work.out(result), work.in(in));
+    }
+  }
+
+  /** {@return the fold of {@code function(in[i])}, whose results are of {@code type}} */
+  default <A extends Ordered, R extends Ordered> Number transformReduce(
+      DeviceVector<A> in,
+      ElementType<R> type,
+      Function<Expr<A>, Expr<R>> function,
+      Number initial,
+      BinaryOperator<Expr<R>> operator) {
+    return Work.onHost(
+        stream(),
+        "transformReduce",
+        type,
+        result -> transformReduce(in, function, initial, operator, result));
+  }
+
+  /** Folds {@code function(a[i], b[i])} in one pass, without storing it. */
+  default <A extends Ordered, B extends Ordered, R extends Ordered> void transformReduce(
+      DeviceVector<A> a,
+      DeviceVector<B> b,
+      BiFunction<Expr<A>, Expr<B>, Expr<R>> function,
+      Number initial,
+      BinaryOperator<Expr<R>> operator,
+      DeviceScalar<R> result) {
+    Checks.length("b", b, a.length());
+    Checks.disjoint("result", result, a, b);
+    Program map = Lambdas.function(a, b, function);
+    Program fold = Lambdas.operator(result, operator);
+    long start = Lanes.of(result.type().kind(), initial);
+    try (Work work = new Work(stream())) {
+      work.reduce(map, a.length(), fold, start, work.out(result), work.in(a), work.in(b));
+    }
+  }
+
+  /**
+   * Folds the values of each run of equal, adjacent keys, and counts the runs. The outputs must be
+   * as long as the inputs, and are left alone past the count.
+   */
+  default <K extends Ordered, T extends Ordered> void reduceByKey(
+      DeviceBuffer<K> keys,
+      DeviceBuffer<T> values,
+      BinaryOperator<Expr<T>> operator,
+      DeviceBuffer<K> keysOut,
+      DeviceBuffer<T> valuesOut,
+      DeviceScalar<I64> count) {
+    Checks.length("values", values, keys.length());
+    Checks.disjoint("values", values, keysOut, valuesOut, count);
+    try (Work work = new Work(stream())) {
+      reduceRuns(
+          work,
+          keys,
+          work.in(values),
+          Lambdas.operator(values, operator),
+          keysOut,
+          valuesOut,
+          count);
+    }
+  }
+
+  /** Folds the values of each run of equal, adjacent keys. {@return the number of runs} */
+  default <K extends Ordered, T extends Ordered> long reduceByKey(
+      DeviceBuffer<K> keys,
+      DeviceBuffer<T> values,
+      BinaryOperator<Expr<T>> operator,
+      DeviceBuffer<K> keysOut,
+      DeviceBuffer<T> valuesOut) {
+    return Work.countOnHost(
+        stream(),
+        "reduceByKey",
+        count -> reduceByKey(keys, values, operator, keysOut, valuesOut, count));
+  }
+
+  /**
+   * Writes the key and the length of each run of equal, adjacent keys, and counts the runs. The
+   * outputs must be as long as the input, and are left alone past the count.
+   */
+  default <K extends Ordered> void runLengthEncode(
+      DeviceBuffer<K> keys,
+      DeviceBuffer<K> keysOut,
+      DeviceBuffer<? extends Integral> lengths,
+      DeviceScalar<I64> count) {
+    Checks.canHold("lengths", lengths, keys.length());
+    ElementKind kind = lengths.type().kind();
+    try (Work work = new Work(stream())) {
+      Span one = work.backend.scratch(kind, 1);
+      work.fill(one, 1);
+      reduceRuns(
+          work,
+          keys,
+          one.repeat(keys.length()),
+          Program.operator(kind, Op.ADD),
+          keysOut,
+          lengths,
+          count);
+    }
+  }
+
+  /**
+   * Writes the key and the length of each run of equal, adjacent keys. {@return the number of runs}
+   */
+  default <K extends Ordered> long runLengthEncode(
+      DeviceBuffer<K> keys, DeviceBuffer<K> keysOut, DeviceBuffer<? extends Integral> lengths) {
+    return Work.countOnHost(
+        stream(), "runLengthEncode", count -> runLengthEncode(keys, keysOut, lengths, count));
+  }
+
+  /** Folds each segment, starting from {@code initial}, into one element of {@code out}. */
+  default <T extends Ordered> void segmentedReduce(
+      DeviceBuffer<T> in,
+      Segments segments,
+      Number initial,
+      BinaryOperator<Expr<T>> operator,
+      DeviceBuffer<T> out) {
+    Checks.length("in", in, segments.elementCount());
+    Checks.length("out", out, segments.count());
+    Checks.disjoint("out", out, in);
+    Program fold = Lambdas.operator(in, operator);
+    long start = Lanes.of(in.type().kind(), initial);
+    try (Work work = new Work(stream())) {
+      Span source = work.in(in);
+      Span offsets = segments.offsets(work);
+      Span target = work.out(out);
+      if (out.length() > 0) {
+        work.backend.segmentedReduce(source, offsets, fold, start, target);
+      }
+    }
+  }
+
+  private void argExtreme(DeviceBuffer<?> in, boolean greatest, DeviceScalar<I64> index) {
+    try (Work work = new Work(stream())) {
+      Span source = work.in(in);
+      Span target = work.out(index);
+      if (in.length() == 0) {
+        work.fill(target, -1);
+      } else {
+        work.copy(work.backend.argExtreme(source, greatest), target);
+      }
+    }
+  }
+
+  private static void reduceRuns(
+      Work work,
+      DeviceBuffer<?> keys,
+      Span values,
+      Program operator,
+      DeviceBuffer<?> keysOut,
+      DeviceBuffer<?> out,
+      DeviceScalar<I64> count) {
+    Checks.room("keysOut", keysOut, keys.length());
+    Checks.room("the second output", out, keys.length());
+    Checks.disjoint("keys", keys, keysOut, out, count);
+    Checks.disjoint("keysOut", keysOut, out, count);
+    Checks.disjoint("count", count, out);
+    Span source = work.in(keys);
+    Span keyTarget = work.out(keysOut);
+    Span target = work.out(out);
+    if (keys.length() == 0) {
+      work.fill(work.out(count), 0);
+    } else {
+      work.backend.reduceByKey(source, values, operator, keyTarget, target, work.out(count));
+    }
+  }
+}

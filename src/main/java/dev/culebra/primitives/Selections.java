@@ -1,0 +1,252 @@
+package dev.culebra.primitives;
+
+import dev.culebra.DeviceBuffer;
+import dev.culebra.DeviceMemory;
+import dev.culebra.DeviceScalar;
+import dev.culebra.DeviceStream;
+import dev.culebra.Element;
+import dev.culebra.ElementKind;
+import dev.culebra.I64;
+import dev.culebra.Integral;
+import dev.culebra.Ordered;
+import dev.culebra.U8;
+import dev.culebra.internal.primitives.Op;
+import dev.culebra.internal.primitives.Program;
+import dev.culebra.internal.primitives.Span;
+import java.util.function.Function;
+
+/**
+ * The {@link Primitives} that keep some elements, or group them. All keep the elements' order, in
+ * every part. An output may not overlap an input. That of a selection must be at least as long as
+ * the input, and is left alone past the count. A predicate needs no C++ compiler.
+ */
+public sealed interface Selections permits Primitives {
+  /**
+   * The lengths of the first two parts of a three-way partition.
+   *
+   * @param first the number of elements that meet the first predicate
+   * @param second the number that meet only the second
+   */
+  record PartSizes(long first, long second) {}
+
+  /** {@return the stream on which the work is queued} */
+  DeviceStream stream();
+
+  /** Copies the elements that meet {@code predicate}, and counts them. */
+  default <T extends Ordered> void select(
+      DeviceBuffer<T> in,
+      Function<Expr<T>, Condition> predicate,
+      DeviceBuffer<T> out,
+      DeviceScalar<I64> count) {
+    try (Work work = new Work(stream())) {
+      select(work, in, flags(work, Lambdas.predicate(in, predicate), in), out, count);
+    }
+  }
+
+  /** Copies the elements that meet {@code predicate}. {@return their number} */
+  default <T extends Ordered> long select(
+      DeviceBuffer<T> in, Function<Expr<T>, Condition> predicate, DeviceBuffer<T> out) {
+    return Work.countOnHost(stream(), "select", count -> select(in, predicate, out, count));
+  }
+
+  /** Copies the elements whose flag is not 0, and counts them. */
+  default <T extends Element> void select(
+      DeviceBuffer<T> in,
+      DeviceBuffer<? extends Integral> flags,
+      DeviceBuffer<T> out,
+      DeviceScalar<I64> count) {
+    try (Work work = new Work(stream())) {
+      select(work, in, byteFlags(work, flags, out, count), out, count);
+    }
+  }
+
+  /** Copies the elements whose flag is not 0. {@return their number} */
+  default <T extends Element> long select(
+      DeviceBuffer<T> in, DeviceBuffer<? extends Integral> flags, DeviceBuffer<T> out) {
+    return Work.countOnHost(stream(), "select", count -> select(in, flags, out, count));
+  }
+
+  /** Copies the first of each run of equal, adjacent elements, and counts them. */
+  default <T extends Ordered> void unique(
+      DeviceBuffer<T> in, DeviceBuffer<T> out, DeviceScalar<I64> count) {
+    try (Work work = new Work(stream())) {
+      select(work, in, runStarts(work, work.in(in)), out, count);
+    }
+  }
+
+  /** Copies the first of each run of equal, adjacent elements. {@return their number} */
+  default <T extends Ordered> long unique(DeviceBuffer<T> in, DeviceBuffer<T> out) {
+    return Work.countOnHost(stream(), "unique", count -> unique(in, out, count));
+  }
+
+  /** Copies the first key and value of each run of equal, adjacent keys, and counts them. */
+  default <K extends Ordered, V extends Element> void uniqueByKey(
+      DeviceBuffer<K> keys,
+      DeviceBuffer<V> values,
+      DeviceBuffer<K> keysOut,
+      DeviceBuffer<V> valuesOut,
+      DeviceScalar<I64> count) {
+    Checks.length("values", values, keys.length());
+    Checks.room("keysOut", keysOut, keys.length());
+    Checks.disjoint("keysOut", keysOut, keys, values, valuesOut, count);
+    Checks.disjoint("keys", keys, valuesOut, count);
+    try (Work work = new Work(stream())) {
+      Span starts = runStarts(work, work.in(keys));
+      select(work, values, starts, valuesOut, count);
+      select(work, keys, starts, keysOut, count);
+    }
+  }
+
+  /** Copies the first key and value of each run of equal, adjacent keys. {@return their number} */
+  default <K extends Ordered, V extends Element> long uniqueByKey(
+      DeviceBuffer<K> keys,
+      DeviceBuffer<V> values,
+      DeviceBuffer<K> keysOut,
+      DeviceBuffer<V> valuesOut) {
+    return Work.countOnHost(
+        stream(), "uniqueByKey", count -> uniqueByKey(keys, values, keysOut, valuesOut, count));
+  }
+
+  /** Copies the elements that meet {@code predicate}, and counts them; then copies the others. */
+  default <T extends Ordered> void partition(
+      DeviceBuffer<T> in,
+      Function<Expr<T>, Condition> predicate,
+      DeviceBuffer<T> out,
+      DeviceScalar<I64> count) {
+    try (Work work = new Work(stream())) {
+      partition(work, in, flags(work, Lambdas.predicate(in, predicate), in), out, count);
+    }
+  }
+
+  /**
+   * Copies the elements that meet {@code predicate}, then the others. {@return how many meet it}
+   */
+  default <T extends Ordered> long partition(
+      DeviceBuffer<T> in, Function<Expr<T>, Condition> predicate, DeviceBuffer<T> out) {
+    return Work.countOnHost(stream(), "partition", count -> partition(in, predicate, out, count));
+  }
+
+  /** Copies the elements whose flag is not 0, and counts them; then copies the others. */
+  default <T extends Element> void partition(
+      DeviceBuffer<T> in,
+      DeviceBuffer<? extends Integral> flags,
+      DeviceBuffer<T> out,
+      DeviceScalar<I64> count) {
+    try (Work work = new Work(stream())) {
+      partition(work, in, byteFlags(work, flags, out, count), out, count);
+    }
+  }
+
+  /** Copies the elements whose flag is not 0, then the others. {@return how many are flagged} */
+  default <T extends Element> long partition(
+      DeviceBuffer<T> in, DeviceBuffer<? extends Integral> flags, DeviceBuffer<T> out) {
+    return Work.countOnHost(stream(), "partition", count -> partition(in, flags, out, count));
+  }
+
+  /**
+   * Copies the elements that meet {@code first}, then the rest that meet {@code second}, then the
+   * others, and counts the first two parts.
+   */
+  default <T extends Ordered> void partitionThreeWay(
+      DeviceBuffer<T> in,
+      Function<Expr<T>, Condition> first,
+      Function<Expr<T>, Condition> second,
+      DeviceBuffer<T> out,
+      DeviceScalar<I64> firstCount,
+      DeviceScalar<I64> secondCount) {
+    Checks.length("out", out, in.length());
+    Checks.disjoint("out", out, in, firstCount, secondCount);
+    Checks.disjoint("firstCount", firstCount, in, secondCount);
+    Checks.disjoint("secondCount", secondCount, in);
+    Program part =
+        Lambdas.function(in, a -> first.apply(a).select(2, second.apply(a).cast(U8.TYPE)));
+    try (Work work = new Work(stream())) {
+      Span parts = flags(work, part, in);
+      Span firstSize = work.out(firstCount);
+      Span secondSize = work.out(secondCount);
+      Span both = work.backend.scratch(ElementKind.I64, 1);
+      copyFlagged(work, in, parts, 2, Span.NONE, out, firstSize);
+      copyFlagged(work, in, parts, 1, firstSize, out, secondSize);
+      work.transform(Program.operator(ElementKind.I64, Op.ADD), both, firstSize, secondSize);
+      copyFlagged(work, in, parts, 0, both, out, work.backend.scratchLike(both));
+    }
+  }
+
+  /** Partitions in three. {@return the lengths of the first two parts} */
+  default <T extends Ordered> PartSizes partitionThreeWay(
+      DeviceBuffer<T> in,
+      Function<Expr<T>, Condition> first,
+      Function<Expr<T>, Condition> second,
+      DeviceBuffer<T> out) {
+    try (Work work = new Work(stream())) {
+      work.call.refuseCapture("partitionThreeWay to the host");
+      DeviceBuffer<I64> counts = work.call.temporary(I64.TYPE, 2);
+      partitionThreeWay(in, first, second, out, counts.element(0), counts.element(1));
+      long[] sizes = stream().download(counts);
+      return new PartSizes(sizes[0], sizes[1]);
+    }
+  }
+
+  private static Span flags(Work work, Program function, DeviceBuffer<?> in) {
+    Span flags = work.backend.scratch(ElementKind.U8, in.length());
+    work.transform(function, flags, work.in(in));
+    return flags;
+  }
+
+  private static Span byteFlags(Work work, DeviceBuffer<?> flags, DeviceMemory<?>... outputs) {
+    Checks.disjoint("flags", flags, outputs);
+    ElementKind kind = flags.type().kind();
+    return kind.byteSize() == 1
+        ? work.in(flags)
+        : flags(
+            work,
+            Program.unary(kind, flag -> flag.compare(Op.EQUAL, flag.constant(0)).not()),
+            flags);
+  }
+
+  private static Span runStarts(Work work, Span keys) {
+    Span flags = work.backend.scratch(ElementKind.U8, keys.length());
+    long rest = keys.length() - 1;
+    Program differ =
+        Program.binary(
+            keys.kind(),
+            (a, b) -> a.compare(Op.SORTS_BEFORE, b).apply(Op.OR, b.compare(Op.SORTS_BEFORE, a)));
+    work.fill(flags.slice(0, Math.min(1, keys.length())), 1);
+    work.transform(differ, flags.slice(1, rest), keys.slice(0, rest), keys.slice(1, rest));
+    return flags;
+  }
+
+  private static void select(
+      Work work, DeviceBuffer<?> in, Span flags, DeviceBuffer<?> out, DeviceScalar<I64> count) {
+    Checks.length("in", in, flags.length());
+    Checks.room("out", out, in.length());
+    Checks.disjoint("out", out, in, count);
+    Checks.disjoint("count", count, in);
+    copyFlagged(work, in, flags, -1, Span.NONE, out, work.out(count));
+  }
+
+  /** The vendors' partitions write the rejected elements backwards, so each part is a selection. */
+  private static void partition(
+      Work work, DeviceBuffer<?> in, Span flags, DeviceBuffer<?> out, DeviceScalar<I64> count) {
+    Checks.length("out", out, in.length());
+    select(work, in, flags, out, count);
+    copyFlagged(work, in, flags, 0, work.in(count), out, work.backend.scratch(ElementKind.I64, 1));
+  }
+
+  private static void copyFlagged(
+      Work work,
+      DeviceBuffer<?> in,
+      Span flags,
+      int wanted,
+      Span start,
+      DeviceBuffer<?> out,
+      Span count) {
+    Span source = work.in(in).bits();
+    Span target = work.out(out).bits();
+    if (in.length() == 0) {
+      work.fill(count, 0);
+    } else {
+      work.backend.select(source, flags, wanted, start, target, count);
+    }
+  }
+}

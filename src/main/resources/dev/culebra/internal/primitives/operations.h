@@ -1,0 +1,144 @@
+// Java's arithmetic in C++, where overflow, wide shifts and casts out of range are undefined.
+// It includes nothing, because NVRTC and hipRTC have no standard headers.
+namespace culebra {
+
+typedef signed char i8;
+typedef short i16;
+typedef int i32;
+typedef long long i64;
+typedef unsigned char u8;
+typedef unsigned short u16;
+typedef unsigned int u32;
+typedef unsigned long long u64;
+typedef float f32;
+typedef double f64;
+
+#define CULEBRA_FUNCTION static __device__ inline
+
+template <class T> constexpr bool is_float = T(0.5) != T(0);
+template <class T> constexpr bool is_signed = T(-1) < T(0);
+
+// The unsigned type in which T's arithmetic wraps. Narrower ones would be promoted to int.
+template <int Bytes> struct Wrapping { typedef u32 type; };
+template <> struct Wrapping<8> { typedef u64 type; };
+template <class T> using wrapping = typename Wrapping<sizeof(T)>::type;
+
+template <class T> CULEBRA_FUNCTION T from_bits(u64 bits) {
+  if constexpr (!is_float<T>) return T(bits);
+  else if constexpr (sizeof(T) == 4) return __int_as_float(i32(bits));
+  else return __longlong_as_double(i64(bits));
+}
+
+// A key whose order under < is that of Double.compare: -0.0 before 0.0, and all NaNs equal and last.
+template <class T> CULEBRA_FUNCTION T sort_key(T a) { return a; }
+CULEBRA_FUNCTION i32 sort_key(f32 a) {
+  i32 bits = a != a ? 0x7fc00000 : __float_as_int(a);
+  return bits < 0 ? bits ^ 0x7fffffff : bits;
+}
+CULEBRA_FUNCTION i64 sort_key(f64 a) {
+  i64 bits = a != a ? 0x7ff8000000000000LL : __double_as_longlong(a);
+  return bits < 0 ? bits ^ 0x7fffffffffffffffLL : bits;
+}
+
+#define CULEBRA_ARITHMETIC(name, symbol)                      \
+  template <class T> CULEBRA_FUNCTION T name(T a, T b) {      \
+    if constexpr (is_float<T>) return a symbol b;             \
+    else return T(wrapping<T>(a) symbol wrapping<T>(b));      \
+  }
+CULEBRA_ARITHMETIC(op_add, +)
+CULEBRA_ARITHMETIC(op_subtract, -)
+CULEBRA_ARITHMETIC(op_multiply, *)
+CULEBRA_ARITHMETIC(op_and, &)
+CULEBRA_ARITHMETIC(op_or, |)
+CULEBRA_ARITHMETIC(op_xor, ^)
+
+// The optimiser takes a negated integer to be exact once it has matched "abs", even where the
+// source wraps, and then widens MIN_VALUE wrongly. It cannot see through this.
+template <class T> CULEBRA_FUNCTION T opaque(T a) {
+#ifdef __CUDA_ARCH__
+  if constexpr (sizeof(T) == 8) asm("" : "+l"(a));
+  else asm("" : "+r"(a));
+#endif
+  return a;
+}
+
+template <class T> CULEBRA_FUNCTION T op_negate(T a) {
+  if constexpr (is_float<T>) return -a;
+  else return T(opaque(wrapping<T>(0) - wrapping<T>(a)));
+}
+
+template <class T> CULEBRA_FUNCTION T op_abs(T a) {
+  if constexpr (is_float<T>) return fabs(a);
+  else if constexpr (is_signed<T>) return a < 0 ? op_negate(a) : a;
+  else return a;
+}
+
+template <class T> CULEBRA_FUNCTION T op_signum(T a) {
+  if constexpr (is_signed<T>) return a > 0 ? T(1) : a < 0 ? T(-1) : a;
+  else return a != 0;
+}
+
+template <class T> CULEBRA_FUNCTION T op_divide(T a, T b) {
+  if constexpr (is_float<T>) return a / b;
+  else return b == 0 ? T(0) : is_signed<T> && b == T(-1) ? op_negate(a) : T(a / b);
+}
+
+template <class T> CULEBRA_FUNCTION T op_remainder(T a, T b) {
+  if constexpr (is_float<T>) return fmod(a, b);
+  else return b == 0 || (is_signed<T> && b == T(-1)) ? T(0) : T(a % b);
+}
+
+// fmin and fmax order the zeros as Java does, on both vendors' hardware, but they drop a NaN.
+template <class T> CULEBRA_FUNCTION T op_min(T a, T b) {
+  if constexpr (is_float<T>) return a != a ? a : b != b ? b : fmin(a, b);
+  else return b < a ? b : a;
+}
+template <class T> CULEBRA_FUNCTION T op_max(T a, T b) {
+  if constexpr (is_float<T>) return a != a ? a : b != b ? b : fmax(a, b);
+  else return a < b ? b : a;
+}
+
+template <class T> CULEBRA_FUNCTION u32 distance(T b) { return u32(b) & (sizeof(T) == 8 ? 63 : 31); }
+template <class T> CULEBRA_FUNCTION T op_shift_left(T a, T b) { return T(wrapping<T>(a) << distance(b)); }
+template <class T> CULEBRA_FUNCTION T op_shift_right(T a, T b) { return T(a >> distance(b)); }
+template <class T> CULEBRA_FUNCTION T op_shift_right_unsigned(T a, T b) {
+  return T(wrapping<T>(a) >> distance(b));
+}
+template <class T> CULEBRA_FUNCTION T op_bit_count(T a) {
+  return T(__popcll(u64(a) << (64 - 8 * sizeof(T))));
+}
+
+template <class T> CULEBRA_FUNCTION u8 op_less(T a, T b) { return a < b; }
+template <class T> CULEBRA_FUNCTION u8 op_less_or_equal(T a, T b) { return a <= b; }
+template <class T> CULEBRA_FUNCTION u8 op_equal(T a, T b) { return a == b; }
+template <class T> CULEBRA_FUNCTION u8 op_sorts_before(T a, T b) { return sort_key(a) < sort_key(b); }
+template <class T> CULEBRA_FUNCTION T op_select(u8 test, T a, T b) { return test ? a : b; }
+
+template <class To, class From> CULEBRA_FUNCTION To op_cast(From a) {
+  if constexpr (is_float<To> || !is_float<From>) {
+    return To(a);
+  } else if constexpr (is_signed<To> && sizeof(To) < 4) {
+    return To(op_cast<i32>(a));
+  } else {
+    constexpr To most = To(~0ULL >> (64 - 8 * sizeof(To) + is_signed<To>));
+    constexpr To least = is_signed<To> ? To(-most - 1) : To(0);
+    return a != a ? To(0) : a <= From(least) ? least : a >= From(most) ? most : To(a);
+  }
+}
+
+#define CULEBRA_MATH(name) \
+  template <class T, class... More> CULEBRA_FUNCTION T op_##name(T a, More... more) { return name(a, more...); }
+CULEBRA_MATH(sqrt) CULEBRA_MATH(cbrt) CULEBRA_MATH(exp) CULEBRA_MATH(expm1) CULEBRA_MATH(log)
+CULEBRA_MATH(log10) CULEBRA_MATH(log1p) CULEBRA_MATH(sin) CULEBRA_MATH(cos) CULEBRA_MATH(tan)
+CULEBRA_MATH(asin) CULEBRA_MATH(acos) CULEBRA_MATH(atan) CULEBRA_MATH(sinh) CULEBRA_MATH(cosh)
+CULEBRA_MATH(tanh) CULEBRA_MATH(floor) CULEBRA_MATH(ceil) CULEBRA_MATH(rint) CULEBRA_MATH(atan2)
+CULEBRA_MATH(hypot) CULEBRA_MATH(fma)
+
+// C makes 1 of 1 to the power of NaN or infinity, and Java makes NaN.
+template <class T> CULEBRA_FUNCTION T op_pow(T a, T b) {
+  return fabs(a) == 1 && b - b != 0 ? b - b : pow(a, b);
+}
+
+template <int Count> struct Constants { u64 bits[Count]; };
+
+}  // namespace culebra

@@ -1,0 +1,21 @@
+// Folds values, from the seed, into values_out.
+#ifdef __HIPCC__
+#include <rocprim/device/device_reduce.hpp>
+#else
+#include <cub/device/device_reduce.cuh>
+#endif
+
+namespace culebra::CULEBRA_UNIT {
+
+Status run(const culebra_call& call, void* storage, size_t& bytes, Stream stream) {
+  Value* in = at<Value>(call.values);
+  Value* out = at<Value>(call.values_out);
+  Value seed = Seed<Value>(call).on_host;
+#ifdef __HIPCC__
+  return rocprim::reduce(storage, bytes, in, out, seed, size_t(call.count), make_operator(call), stream);
+#else
+  return cub::DeviceReduce::Reduce(storage, bytes, in, out, call.count, make_operator(call), seed, stream);
+#endif
+}
+
+}  // namespace culebra::CULEBRA_UNIT
