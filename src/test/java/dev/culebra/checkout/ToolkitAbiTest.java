@@ -31,9 +31,15 @@ import org.junit.jupiter.params.provider.MethodSource;
 class ToolkitAbiTest {
   static final String TOOLKIT = "culebra.test.toolkit";
 
-  /** Functions that an older version lacks, and that we call only where they exist. */
+  /**
+   * What an older version lacks: statuses that it never gives, and functions that we ask for first.
+   */
   private static final Map<String, Set<String>> ABSENT =
-      Map.of("rocm6", Set.of("hipblasSetWorkspace"));
+      Map.of(
+          "rocm6",
+          Set.of("hipblasSetWorkspace"),
+          "cuda12",
+          Set.of("cudaErrorContained", "cudaErrorTensorMemoryLeak"));
 
   @TempDir Path folder;
 
@@ -51,7 +57,7 @@ class ToolkitAbiTest {
   @MethodSource("bindings")
   void everyUsedFunctionResolves(Binding binding) throws Exception {
     NativeLibrary library = binding.library();
-    Set<String> used = functions(binding).keySet();
+    Set<String> used = withoutAbsent(binding.usedFunctions()).keySet();
 
     assertThat(used).isNotEmpty().filteredOn(name -> !library.has(name)).isEmpty();
     System.out.printf("%d functions resolve in %s%n", used.size(), library.describe());
@@ -62,7 +68,7 @@ class ToolkitAbiTest {
   @MethodSource("bindings")
   void everyUsedFunctionHasTheSignatureThatWasBound(Binding binding) throws Exception {
     Map<String, Long> expected = new LinkedHashMap<>();
-    functions(binding)
+    withoutAbsent(binding.usedFunctions())
         .forEach(
             (name, prototype) -> {
               String pointer = prototype.replace("extern ", "").replace(name + "(", "(*)(");
@@ -76,7 +82,7 @@ class ToolkitAbiTest {
   @ParameterizedTest
   @MethodSource("bindings")
   void constantsSizesAndOffsetsEqualTheHeaders(Binding binding) throws Exception {
-    Map<String, Long> expected = new LinkedHashMap<>(binding.usedConstants());
+    Map<String, Long> expected = new LinkedHashMap<>(withoutAbsent(binding.usedConstants()));
     binding.structures().forEach((name, layout) -> addStructure(name, layout, expected));
 
     assertCAgrees(binding, expected);
@@ -122,16 +128,15 @@ class ToolkitAbiTest {
         Command.run(new ProcessBuilder(program.toString())).succeeded().lines().toList();
 
     assertThat(expected.entrySet().stream().map(e -> e.getKey() + " = " + e.getValue().intValue()))
-        .isNotEmpty()
+        .hasSameSizeAs(printed)
         .filteredOn(line -> !printed.contains(line))
         .as("what Java holds and %s does not", install())
         .isEmpty();
   }
 
-  private static Map<String, String> functions(Binding binding) throws Exception {
-    Map<String, String> functions = binding.usedFunctions();
-    functions.keySet().removeAll(ABSENT.getOrDefault(System.getProperty(TOOLKIT), Set.of()));
-    return functions;
+  private static <V> Map<String, V> withoutAbsent(Map<String, V> byName) {
+    byName.keySet().removeAll(ABSENT.getOrDefault(System.getProperty(TOOLKIT), Set.of()));
+    return byName;
   }
 
   private static Install install() {

@@ -28,6 +28,7 @@ record SharedObject(SymbolLookup symbols, String description) {
 
   /** Opens a file, given by its path or by a bare name for the system's loader to find. */
   static SymbolLookup open(String file) throws Refused {
+    NativeAccess.require();
     try {
       if (Platform.LINUX) {
         bindEagerly(file);
@@ -35,11 +36,6 @@ record SharedObject(SymbolLookup symbols, String description) {
       return SymbolLookup.libraryLookup(file, Arena.global());
     } catch (IllegalArgumentException e) {
       throw new Refused(file + " cannot be opened");
-    } catch (IllegalCallerException e) {
-      Module module = SharedObject.class.getModule();
-      throw new DeviceUnavailableException(
-          "This JVM denies Culebra native access. Start it with --enable-native-access="
-              + (module.isNamed() ? module.getName() : "ALL-UNNAMED"));
     }
   }
 

@@ -1,0 +1,86 @@
+package dev.culebra.hip;
+
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+
+import dev.culebra.testing.Command;
+import dev.culebra.testing.DeviceTest;
+import java.lang.reflect.Modifier;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * Runs the conformance suite on {@code hip:0} with an NVIDIA GPU behind it: our HIP bindings and
+ * tables call AMD's own NVIDIA back ends of hipBLAS and hipSPARSE. Run it from the test bundle.
+ */
+@EnabledIfSystemProperty(named = HipOnCudaTest.AMD_LIBRARIES, matches = ".+")
+class HipOnCudaTest {
+  static final String AMD_LIBRARIES = "culebra.test.amdLibraries";
+
+  /** A process loads one ROCm for good, so each class gets a JVM. */
+  @TestFactory
+  List<DynamicTest> conformance(@TempDir Path root) throws Exception {
+    Map<String, String> environment =
+        new ForwardingRocm(Path.of(System.getProperty(AMD_LIBRARIES)), root).build();
+    var tests = new ArrayList<DynamicTest>();
+    int atOnce = Math.ceilDiv(Runtime.getRuntime().availableProcessors(), 2);
+    try (ExecutorService pool = Executors.newFixedThreadPool(atOnce)) {
+      for (String name : conformanceClasses()) {
+        Future<Command> run = pool.submit(() -> runOnHip(name, environment));
+        tests.add(dynamicTest(name, () -> run.get().succeeded()));
+      }
+    }
+    return tests;
+  }
+
+  private static Command runOnHip(String testClass, Map<String, String> environment)
+      throws Exception {
+    ProcessBuilder child = Command.java("-ea");
+    System.getProperties().stringPropertyNames().stream()
+        .filter(name -> name.startsWith("culebra."))
+        .forEach(name -> child.command().add("-D" + name + "=" + System.getProperty(name)));
+    child.command().add("-Dculebra.test.device=hip:0");
+    child.command().add("org.junit.platform.console.ConsoleLauncher");
+    child.command().addAll(List.of("execute", "--details=summary", "--disable-ansi-colors"));
+    child.command().addAll(List.of("--disable-banner", "--select-class", testClass));
+    child.environment().putAll(environment);
+    Command run = Command.run(child);
+    System.out.println(testClass + ": " + counts(run.out()));
+    return run;
+  }
+
+  private static String counts(String summary) {
+    return summary
+        .lines()
+        .filter(line -> line.matches("\\[ +[1-9]\\d* tests (successful|failed|aborted|skipped).*"))
+        .map(line -> line.replaceAll("\\[ +| +]", ""))
+        .collect(Collectors.joining(", "));
+  }
+
+  private static List<String> conformanceClasses() throws Exception {
+    Path classes =
+        Path.of(DeviceTest.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+    var names = new ArrayList<String>();
+    try (Stream<Path> files = Files.walk(classes)) {
+      for (Path file : files.filter(f -> f.toString().endsWith("Test.class")).sorted().toList()) {
+        String name = classes.relativize(file).toString().replace(".class", "").replace('/', '.');
+        Class<?> type = Class.forName(name, false, DeviceTest.class.getClassLoader());
+        if (DeviceTest.class.isAssignableFrom(type) && !Modifier.isAbstract(type.getModifiers())) {
+          names.add(name);
+        }
+      }
+    }
+    return names;
+  }
+}
