@@ -16,4 +16,6 @@ module dev.culebra {
   exports dev.culebra.io;
   exports dev.culebra.kernel;
   exports dev.culebra.primitives;
+  exports dev.culebra.kernel;
+  exports dev.culebra.primitives;
 }
