@@ -94,7 +94,7 @@ final class Discovery {
       tried.add("the system loader: not in " + join(folders));
     }
     for (Path folder : withRuntime) {
-      search("the system loader", rootAbove(Platform.realPath(folder)), List.of(folder));
+      search("the system loader", rootAbove(folder), List.of(folder));
     }
   }
 

@@ -3,6 +3,7 @@ package dev.culebra.internal.load;
 import dev.culebra.DeviceUnavailableException;
 import java.lang.foreign.SymbolLookup;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -52,30 +53,31 @@ final class GpuLibraries {
   /** The loader reuses a library that is open, so these win over LD_LIBRARY_PATH's. */
   private static SymbolLookup openWithDependencies(
       Install install, Component component, Path file) {
+    List<Component> gaps = new ArrayList<>();
     for (Component dependency : component.dependencies()) {
-      Optional<Path> own = install.find(dependency);
-      if (own.isPresent()) {
-        openWithDependencies(install, dependency, own.get());
-      } else {
-        refuseSubstitute(install, dependency, file);
-      }
+      install
+          .find(dependency)
+          .ifPresentOrElse(
+              own -> openWithDependencies(install, dependency, own), () -> gaps.add(dependency));
     }
     try {
-      return SharedObject.open(file.toString());
+      SymbolLookup symbols = SharedObject.open(file.toString());
+      gaps.forEach(gap -> refuseSubstitute(install, gap, file, Platform.mappedFiles(gap.prefix())));
+      return symbols;
     } catch (SharedObject.Refused e) {
+      gaps.forEach(gap -> refuseSubstitute(install, gap, file, onLoaderPath(install, gap)));
       throw new DeviceUnavailableException(
-          "Cannot open a library of "
-              + install
-              + ": "
-              + e.getMessage()
-              + foreignDependencies(install, component)
-              + "\n"
-              + install.toolkit().advice());
+          "Cannot open a library of %s: %s%s\n%s"
+              .formatted(
+                  install,
+                  e.getMessage(),
+                  openedByOthers(install, component),
+                  install.toolkit().advice()));
     }
   }
 
-  /** Names the copies of a library's dependencies that come from outside its install. */
-  private static String foreignDependencies(Install install, Component component) {
+  /** Names the copies of a library's dependencies that came from outside its install. */
+  private static String openedByOthers(Install install, Component component) {
     StringBuilder note = new StringBuilder();
     for (Component dependency : component.dependencies()) {
       Optional<Path> own = install.find(dependency).map(Platform::realPath);
@@ -88,25 +90,27 @@ final class GpuLibraries {
     return note.toString();
   }
 
-  /** Throws if the loader would fill a gap in the install with another install's file. */
-  private static void refuseSubstitute(Install install, Component dependency, Path user) {
-    String name = dependency.fileName(install.toolkit(), install.major());
-    Optional<Path> other =
-        Platform.loaderFolders().stream().flatMap(f -> Platform.glob(f, name).stream()).findFirst();
-    if (other.isPresent()) {
-      throw lacks(install, dependency, ", so " + user + " would be given " + other.get());
+  private static List<Path> onLoaderPath(Install install, Component component) {
+    String name = component.fileName(install.toolkit(), install.major());
+    return Platform.loaderFolders().stream().flatMap(f -> Platform.glob(f, name).stream()).toList();
+  }
+
+  private static void refuseSubstitute(
+      Install install, Component gap, Path user, List<Path> others) {
+    if (!others.isEmpty()) {
+      throw lacks(install, gap, ", so " + user + " is given " + others.getFirst());
     }
   }
 
   private static DeviceUnavailableException lacks(
       Install install, Component component, String note) {
     return new DeviceUnavailableException(
-        install
-            + " has no "
-            + component.fileName(install.toolkit(), install.major())
-            + note
-            + ". All of a vendor's libraries must come from one install.\n"
-            + install.toolkit().advice());
+        "%s has no %s%s. All of a vendor's libraries must come from one install.\n%s"
+            .formatted(
+                install,
+                component.fileName(install.toolkit(), install.major()),
+                note,
+                install.toolkit().advice()));
   }
 
   private static String describe(String title, Path file) {

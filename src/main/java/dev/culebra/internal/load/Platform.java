@@ -33,7 +33,7 @@ final class Platform {
     }
     Stream.of("/usr/lib/" + ARCH + "-linux-gnu", "/usr/lib64", "/usr/lib")
         .forEach(folder -> folders.add(Path.of(folder)));
-    return folders.stream().filter(Files::isDirectory).distinct().toList();
+    return folders.stream().filter(Files::isDirectory).map(Platform::realPath).distinct().toList();
   }
 
   static List<Path> pathList(String variable) {

@@ -3,6 +3,7 @@ package dev.culebra.internal.load;
 import static java.lang.foreign.MemorySegment.NULL;
 
 import dev.culebra.CulebraException;
+import dev.culebra.Device;
 import dev.culebra.ffi.cuda.Cublas;
 import dev.culebra.ffi.cuda.Cusparse;
 import dev.culebra.ffi.hip.Hipblas;
@@ -28,6 +29,7 @@ final class LoadProbe {
       return SymbolLookup.libraryLookup(step, Arena.global()) != null;
     }
     return switch (step) {
+      case "cuda:0" -> Device.open(step);
       case "root" -> Toolkit.CUDA.install().root();
       case "includes" -> Toolkit.CUDA.install().includeFolders();
       case "constant" -> Cublas.CUBLAS_OP_T();

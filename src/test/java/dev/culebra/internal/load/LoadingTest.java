@@ -14,6 +14,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Discovery and loading, in child JVMs, against installs made of stub libraries. */
 @EnabledOnOs(OS.LINUX)
@@ -31,9 +33,10 @@ class LoadingTest {
     assertThat(probe("spmv")).containsExactly("6");
   }
 
-  @Test
-  void aGapInTheInstallIsNotFilledFromAnother() throws Exception {
-    Path older = cuda12("older/lib", 1);
+  @ParameterizedTest
+  @ValueSource(ints = {1, 6})
+  void aGapInTheInstallIsNotFilledFromAnother(int otherMinor) throws Exception {
+    Path older = cuda12("other/lib", otherMinor);
     Path chosen = cuda12("chosen/lib", 6);
     Files.delete(chosen.resolve("libnvJitLink.so.12"));
     environment.put("LD_LIBRARY_PATH", older);
@@ -42,6 +45,16 @@ class LoadingTest {
     assertThat(probe("spmv").getFirst())
         .startsWith(UNAVAILABLE)
         .contains(chosen + "/libcusparse.so.12", older + "/libnvJitLink.so.12");
+  }
+
+  @Test
+  void aDependencyThatThisBuildDoesNotNeedIsNoGap() throws Exception {
+    Path runtime = library(folder.resolve("chosen/libamdhip64.so.6"), "");
+    environment.put("CULEBRA_ROCM_HOME", runtime.getParent());
+    environment.put(
+        "LD_LIBRARY_PATH", library(folder.resolve("other/libhsa-runtime64.so.1"), "").getParent());
+
+    assertThat(probe("HIP_RUNTIME")).containsExactly("HIP runtime 6 (" + runtime + ")");
   }
 
   @Test
@@ -60,7 +73,7 @@ class LoadingTest {
     assumeFalse(Toolkit.CUDA.gpuSeemsPresent(), "this machine has a driver");
     environment.put("LD_LIBRARY_PATH", folder);
 
-    List<String> tries = probe("CUDA_DRIVER", "CUDA_DRIVER");
+    List<String> tries = probe("cuda:0", "cuda:0");
 
     assertThat(tries.getFirst())
         .startsWith(UNAVAILABLE)
