@@ -66,9 +66,7 @@ public final class Primitives
    * no compiler fails when it starts. To do so for any other call, make that call on two elements.
    */
   public <T extends Ordered> void warmUp(ElementType<T> type, BinaryOperator<Expr<T>> operator) {
-    try (Work work = new Work(stream)) {
-      DeviceBuffer<T> sample = work.call.temporary(type, 2);
-      stream.fill(sample, 1.0);
+    try (DeviceBuffer<T> sample = stream.zeros(type, 2)) {
       inclusiveScan(sample, operator, sample);
       reduce(sample, 1, operator);
     }

@@ -1,0 +1,63 @@
+package dev.culebra.internal.primitives.gpu;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.abort;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.culebra.DeviceUnavailableException;
+import dev.culebra.internal.gpu.GpuPlatform;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.SymbolLookup;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.jar.JarEntry;
+import java.util.jar.JarFile;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Runs a vendor's real compilers, which need no GPU, and skips where they are not installed. */
+abstract class CompilerTest {
+  private final GpuPlatform platform;
+  private final String architecture;
+
+  CompilerTest(GpuPlatform platform, String architecture) {
+    this.platform = platform;
+    this.architecture = architecture;
+  }
+
+  @Test
+  void everyAlgorithmOfTheShimCompiles(@TempDir Path folder) throws IOException {
+    Toolchain toolchain = Toolchain.of(architecture);
+    assumeTrue(toolchain.find().isPresent(), "needs " + toolchain);
+    List<UnitSource> units = Samples.units();
+    Path file = folder.resolve("shim.jar");
+    PrebuiltJar.build(units, List.of(architecture), file);
+    Path library = folder.resolve("shim.so");
+    try (JarFile jar = new JarFile(file.toFile())) {
+      assertThat(jar.size()).isEqualTo(1 + units.size());
+      JarEntry entry =
+          jar.stream().filter(e -> e.getName().endsWith(".so")).findFirst().orElseThrow();
+      Files.copy(jar.getInputStream(entry), library);
+    }
+    SymbolLookup symbols = SymbolLookup.libraryLookup(library, Arena.global());
+    assertThat(units).allMatch(unit -> symbols.find(unit.name()).isPresent());
+  }
+
+  @Test
+  void everyKernelOfOursCompiles() {
+    assumeRuntimeCompiler();
+    for (OwnKernels.Source source : Samples.kernels()) {
+      assertThat(source.compile(platform, architecture)).startsWith(0x7f, 'E', 'L', 'F');
+    }
+  }
+
+  final void assumeRuntimeCompiler() {
+    try {
+      platform.compiler();
+    } catch (DeviceUnavailableException e) {
+      abort("needs the run-time compiler of " + platform);
+    }
+  }
+}
