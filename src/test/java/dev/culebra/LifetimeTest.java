@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.culebra.internal.Call;
 import dev.culebra.testing.DeviceTest;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -36,6 +37,17 @@ class LifetimeTest extends DeviceTest {
         },
         x);
     assertThat(device.pool().usage().usedBytes()).isEqualTo(before);
+  }
+
+  @Test
+  void aTemporaryLastsAsLongAsItsCall() {
+    DeviceBuffer<I32> temporary;
+    try (Call call = Call.begin(stream)) {
+      temporary = call.temporary(I32.TYPE, 1);
+      stream.fill(temporary, 3);
+      assertThat(stream.download(temporary)).containsExactly(3);
+    }
+    assertThat(temporary.isOpen()).isFalse();
   }
 
   @Test

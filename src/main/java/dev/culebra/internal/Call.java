@@ -12,6 +12,7 @@ import dev.culebra.PinnedBuffer;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +38,10 @@ public final class Call implements AutoCloseable {
   private final StreamBackend backend;
   private final MemorySegment[] slots = new MemorySegment[SLOTS];
   private @Nullable Resource[] held = new Resource[8];
+
+  /** Which of those held are closed with the call. */
+  private final BitSet temporaries = new BitSet();
+
   private int heldCount;
   private int[] marks = new int[4];
   private int depth;
@@ -154,7 +159,7 @@ public final class Call implements AutoCloseable {
       allocation.close();
       throw e;
     }
-    allocation.close();
+    temporaries.set(heldCount - 1);
     return allocation;
   }
 
@@ -259,6 +264,10 @@ public final class Call implements AutoCloseable {
       while (heldCount > mark) {
         Resource resource = Objects.requireNonNull(held[--heldCount]);
         held[heldCount] = null;
+        if (temporaries.get(heldCount)) {
+          temporaries.clear(heldCount);
+          resource.close();
+        }
         resource.release(Resource.USE);
       }
       if (depth > 0 && !stream.device.backend.isFaulted()) {
