@@ -16,6 +16,8 @@ module dev.culebra {
   exports dev.culebra.io;
   exports dev.culebra.kernel;
   exports dev.culebra.primitives;
+  exports dev.culebra.sparse;
   exports dev.culebra.kernel;
   exports dev.culebra.primitives;
+  exports dev.culebra.sparse;
 }

@@ -6,6 +6,8 @@ import dev.culebra.internal.Call;
 import dev.culebra.internal.StreamCore;
 import dev.culebra.kernel.Kernels;
 import dev.culebra.primitives.Primitives;
+import dev.culebra.sparse.CsrMatrix;
+import dev.culebra.sparse.Sparse;
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.CompletableFuture;
 
@@ -26,6 +28,7 @@ public final class DeviceStream implements AutoCloseable {
   private final Device device;
   private final Primitives primitives = new Primitives(this);
   private final Kernels kernels = new Kernels(this);
+  private final Sparse sparse = new Sparse(this);
 
   DeviceStream(Device device, StreamCore core) {
     this.device = device;
@@ -47,6 +50,11 @@ public final class DeviceStream implements AutoCloseable {
   /** {@return the compiler and loader of your own kernels} */
   public Kernels kernels() {
     return kernels;
+  }
+
+  /** {@return the sparse routines, on this stream} */
+  public Sparse sparse() {
+    return sparse;
   }
 
   // Memory
@@ -150,6 +158,11 @@ public final class DeviceStream implements AutoCloseable {
   /** {@return a buffer with the bytes of a heap, native or mapped segment} */
   public <T extends Element> DeviceBuffer<T> upload(MemorySegment values, ElementType<T> type) {
     return Transfers.uploadNew(this, values, type);
+  }
+
+  /** {@return a sparse matrix with these entries} It blocks, to check the indices. */
+  public <T extends Numeric<?>> CsrMatrix<T> upload(HostCsr<T> matrix) {
+    return sparse.upload(matrix);
   }
 
   /** Overwrites a view from an array of the same size, which holds a matrix row by row. */

@@ -1,0 +1,101 @@
+package dev.culebra.internal.gpu;
+
+import static dev.culebra.internal.gpu.SparseTable.Constant.NON_TRANSPOSE;
+import static dev.culebra.internal.gpu.SparseTable.Constant.ORDER_COL;
+import static dev.culebra.internal.gpu.SparseTable.Constant.ORDER_ROW;
+import static dev.culebra.internal.gpu.SparseTable.Constant.SPMM_ALGORITHM;
+import static dev.culebra.internal.gpu.SparseTable.Constant.TRANSPOSE;
+
+import dev.culebra.internal.Owner;
+import dev.culebra.internal.gpu.SparseTable.Constant;
+import dev.culebra.internal.sparse.Combination;
+import dev.culebra.internal.sparse.Compressed;
+import dev.culebra.internal.sparse.Dense;
+import dev.culebra.internal.sparse.Job;
+import dev.culebra.internal.sparse.Operand;
+import dev.culebra.internal.sparse.Scalar;
+import java.lang.foreign.MemorySegment;
+import java.util.function.Function;
+import java.util.function.ToIntFunction;
+
+/** The vendor's product of a sparse matrix and a dense one. */
+final class GpuSpmm {
+  /** Columns in one call: the vendors spread them over a grid's second dimension, of 16 bits. */
+  private static final long PANEL = 1 << 15;
+
+  private GpuSpmm() {}
+
+  static void multiply(Job job, Scalar alpha, Operand a, Dense b, Scalar beta, Dense c) {
+    if (a.conjugated() && !a.transposed()) {
+      // The vendors have no such operation, so conjugate the whole equation.
+      multiply(
+          job,
+          alpha.conjugatedIf(true),
+          a.conjugate(),
+          b.conjugatedIf(true),
+          beta.conjugatedIf(true),
+          c.conjugatedIf(true));
+    } else if (suitsVendor(c)) {
+      Dense input = suitsVendor(b) ? b : Combination.packed(job, b);
+      if (beta.isZero()) {
+        // Some of the vendors' algorithms multiply what is there by 0.
+        Combination.scale(job, beta, c);
+      }
+      for (long first = 0; first < c.cols(); first += PANEL) {
+        long width = Math.min(PANEL, c.cols() - first);
+        panel(job, alpha, a, input.columns(first, width), beta, c.columns(first, width));
+      }
+    } else {
+      Dense product = job.dense(c.rows(), c.cols());
+      multiply(job, alpha, a, b, Scalar.ZERO, product);
+      Combination.combine(job, Scalar.ONE, product, beta, c);
+    }
+  }
+
+  private static boolean suitsVendor(Dense view) {
+    return !view.conjugated() && Dense.isAligned(view.origin().address());
+  }
+
+  private static boolean isColumnMajor(Dense view) {
+    return view.rowStep() == 1 && view.colStep() >= view.rows();
+  }
+
+  private static void panel(Job job, Scalar alpha, Operand a, Dense b, Scalar beta, Dense c) {
+    SparseHandle vendor = SparseHandle.of(job);
+    Owner owner = job.temporaryOwner();
+    Compressed arrays = a.stored().read(job.call());
+    // Both must be described in one order, so b may be described as its transpose.
+    boolean sameOrder = isColumnMajor(b) == isColumnMajor(c);
+    Constant order = isColumnMajor(c) ? ORDER_COL : ORDER_ROW;
+    MemorySegment matrix = vendor.describe(owner, arrays);
+    MemorySegment input = describe(vendor, owner, sameOrder ? b : b.transposed(), order);
+    MemorySegment output = describe(vendor, owner, c, order);
+    Function<SparseTable.Spmm, ToIntFunction<MemorySegment>> stage =
+        function ->
+            last ->
+                function.call(
+                    vendor.handle,
+                    vendor.constant(GpuSpmv.operationOf(a)),
+                    vendor.constant(sameOrder ? NON_TRANSPOSE : TRANSPOSE),
+                    SparseHandle.scalar(job, 0, alpha),
+                    matrix,
+                    input,
+                    SparseHandle.scalar(job, 1, beta),
+                    output,
+                    vendor.typeOf(arrays.values()),
+                    vendor.constant(SPMM_ALGORITHM),
+                    last);
+    vendor.withScratch(
+        job.call(),
+        "SpMM",
+        stage.apply(vendor.table.spmmBufferSize()),
+        stage.apply(vendor.table.spmm()));
+  }
+
+  private static MemorySegment describe(
+      SparseHandle vendor, Owner owner, Dense view, Constant order) {
+    long leadingDimension = order == ORDER_COL ? view.colStep() : view.rowStep();
+    return vendor.describeMatrix(
+        owner, view.rows(), view.cols(), leadingDimension, view.origin(), order);
+  }
+}

@@ -1,0 +1,90 @@
+package dev.culebra.internal.host;
+
+import dev.culebra.internal.sparse.Compressed;
+import dev.culebra.internal.sparse.Dense;
+import dev.culebra.internal.sparse.Indices;
+import dev.culebra.internal.sparse.Scalar;
+import dev.culebra.internal.sparse.Values;
+
+/** A sparse matrix times dense columns: c becomes alpha a b + beta c. */
+record HostProduct(Scalar alpha, Compressed a, boolean conjugated, Dense b, Scalar beta, Dense c) {
+  /** Multiplies by {@code a}, sharing its rows between threads. */
+  void gather() {
+    HostSparse.split(a.rows(), (a.rows() + a.nnz()) * c.cols(), this::gather);
+  }
+
+  private void gather(long from, long to) {
+    boolean real = !a.values().precision().isComplex();
+    for (long col = 0; col < c.cols(); col++) {
+      Values x = b.columns(col, 1).origin();
+      if (real) {
+        gatherReal(from, to, x, c.columns(col, 1).origin());
+        continue;
+      }
+      for (long row = from; row < to; row++) {
+        Scalar sum = complexDot(a, a.start(row), a.end(row), conjugated, b, col);
+        c.set(row, col, alpha.times(sum).plus(scaled(row, col)));
+      }
+    }
+  }
+
+  private void gatherReal(long from, long to, Values x, Values y) {
+    for (long row = from; row < to; row++) {
+      double sum = alpha.re() * realDot(a, a.start(row), a.end(row), x, b.rowStep());
+      long at = row * c.rowStep();
+      y.setPart(at, beta.re() == 0 ? sum : sum + beta.re() * y.part(at));
+    }
+  }
+
+  /** {@return the product of some of a row's entries with a real vector} */
+  static double realDot(Compressed a, long from, long to, Values x, long step) {
+    Indices columns = a.columns();
+    Values values = a.values();
+    double sum = 0;
+    for (long at = from; at < to; at++) {
+      sum += values.part(at) * x.part(columns.get(at) * step);
+    }
+    return sum;
+  }
+
+  static Scalar complexDot(
+      Compressed a, long from, long to, boolean conjugated, Dense x, long col) {
+    double re = 0;
+    double im = 0;
+    for (long at = from; at < to; at++) {
+      Scalar term =
+          a.values().get(at).conjugatedIf(conjugated).times(x.get(a.columns().get(at), col));
+      re += term.re();
+      im += term.im();
+    }
+    return new Scalar(re, im);
+  }
+
+  /** Multiplies by the transpose. Threads share the output's rows, so that sums keep one order. */
+  void scatter() {
+    // Each thread searches every row of the matrix, which pays only if the rows are long.
+    HostSparse.split(c.rows(), (a.nnz() - 16 * a.rows()) * c.cols(), this::scatter);
+  }
+
+  private void scatter(long from, long to) {
+    for (long col = 0; col < c.cols(); col++) {
+      for (long target = from; target < to; target++) {
+        c.set(target, col, scaled(target, col));
+      }
+      for (long row = 0; row < a.rows(); row++) {
+        Scalar factor = alpha.times(b.get(row, col));
+        long end = a.end(row);
+        long at = from == 0 ? a.start(row) : a.columns().lowerBound(a.start(row), end, from);
+        for (; at < end && a.columns().get(at) < to; at++) {
+          long target = a.columns().get(at);
+          Scalar term = a.values().get(at).conjugatedIf(conjugated).times(factor);
+          c.set(target, col, c.get(target, col).plus(term));
+        }
+      }
+    }
+  }
+
+  private Scalar scaled(long row, long col) {
+    return beta.isZero() ? Scalar.ZERO : beta.times(c.get(row, col));
+  }
+}

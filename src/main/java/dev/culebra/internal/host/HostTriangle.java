@@ -1,0 +1,53 @@
+package dev.culebra.internal.host;
+
+import dev.culebra.internal.sparse.Compressed;
+import dev.culebra.internal.sparse.Csr;
+import dev.culebra.internal.sparse.Dense;
+import dev.culebra.internal.sparse.Job;
+import dev.culebra.internal.sparse.Scalar;
+import dev.culebra.internal.sparse.SparseBackend;
+import dev.culebra.internal.sparse.Values;
+
+/** Substitution row by row, with a thread for each few right-hand sides. */
+record HostTriangle(Csr matrix, boolean lower, boolean unitDiagonal)
+    implements SparseBackend.Triangle {
+  @Override
+  public void refresh(Job job) {}
+
+  @Override
+  public void solve(Job job, Dense b, Dense x) {
+    Compressed a = matrix.read(job.call());
+    HostSparse.Range sides =
+        (from, to) -> {
+          for (long side = from; side < to; side++) {
+            substitute(a, b.columns(side, 1), x.columns(side, 1));
+          }
+        };
+    ((HostStream) job.call().backend())
+        .run(() -> HostSparse.split(x.cols(), a.nnz() * x.cols(), sides));
+  }
+
+  private void substitute(Compressed a, Dense b, Dense x) {
+    boolean real = !a.values().precision().isComplex();
+    Values known = b.origin();
+    Values unknown = x.origin();
+    for (long done = 0; done < a.rows(); done++) {
+      long row = lower ? done : a.rows() - 1 - done;
+      long from = a.start(row);
+      long to = a.end(row);
+      if (lower) {
+        to = a.columns().lowerBound(from, to, row);
+      } else {
+        from = a.columns().lowerBound(from, to, row + 1);
+      }
+      long diagonal = lower ? to : from - 1;
+      if (real) {
+        double rest = known.part(row) - HostProduct.realDot(a, from, to, unknown, 1);
+        unknown.setPart(row, unitDiagonal ? rest : rest / a.values().part(diagonal));
+      } else {
+        Scalar rest = known.get(row).minus(HostProduct.complexDot(a, from, to, false, x, 0));
+        unknown.set(row, unitDiagonal ? rest : rest.over(a.values().get(diagonal)));
+      }
+    }
+  }
+}

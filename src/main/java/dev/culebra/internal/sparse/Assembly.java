@@ -1,0 +1,94 @@
+package dev.culebra.internal.sparse;
+
+/**
+ * Makes a matrix from entries in any order. An entry's key is its place when the matrix is read row
+ * by row; one past the last place means that the entry is to be left out.
+ */
+final class Assembly {
+  private Assembly() {}
+
+  /** {@return scratch for the keys of {@code count} entries} */
+  static Indices keys(Job job, long rows, long cols, long count) {
+    if (rows > 0 && cols > (Long.MAX_VALUE - 1) / rows) {
+      throw new IllegalArgumentException(
+          "a " + rows + " x " + cols + " matrix is too large: rows x columns must be below 2^63");
+    }
+    return job.keys(count);
+  }
+
+  /** {@return the keys of a matrix's entries, in it or in its transpose} */
+  static Indices keysOf(Job job, Compressed a, boolean transposed) {
+    Indices keys = keys(job, a.rows(), a.cols(), a.nnz());
+    job.run(a.nnz(), new KeyEntries(a, transposed, keys));
+    return keys;
+  }
+
+  /** {@return the matrix, in which entries with one key are summed in the order given} */
+  static Csr build(Job job, long rows, long cols, Indices keys, Dense values) {
+    long count = values.rows();
+    boolean ascends = Fault.find(job, count, report -> new CheckAscending(keys, report)) == null;
+    return build(job, rows, cols, Sorted.of(job, keys, count, ascends ? count : 1), values);
+  }
+
+  static Csr build(Job job, long rows, long cols, Sorted sorted, Dense values) {
+    long count = values.rows();
+    Indices places = job.indices(count + 1, count);
+    job.run(count, new MarkDistinct(sorted.keys(), rows * cols, places));
+    Csr result = job.matrix(rows, cols, Scan.positions(job, places, count));
+    Compressed target = result.write(job.call());
+    job.run(count, new SumDuplicates(sorted, places, values, target));
+    job.run(rows + 1, new FindRowStarts(sorted.keys(), count, places, target));
+    return result;
+  }
+
+  record KeyEntries(Compressed a, boolean transposed, Indices keys) implements Step {
+    @Override
+    public void at(long i) {
+      long row = a.rowOf(i);
+      long col = a.columns().get(i);
+      keys.set(i, transposed ? col * a.rows() + row : row * a.cols() + col);
+    }
+  }
+
+  private record CheckAscending(Indices keys, Fault.Report report) implements Step {
+    @Override
+    public void at(long i) {
+      if (i > 0 && keys.get(i) < keys.get(i - 1)) {
+        report.add(0, i);
+      }
+    }
+  }
+
+  private record MarkDistinct(Indices keys, long limit, Indices marks) implements Step {
+    @Override
+    public void at(long i) {
+      marks.set(i, keys.get(i) < limit && (i == 0 || keys.get(i) != keys.get(i - 1)) ? 1 : 0);
+    }
+  }
+
+  private record SumDuplicates(Sorted sorted, Indices places, Dense values, Compressed target)
+      implements Step {
+    @Override
+    public void at(long i) {
+      long place = places.get(i);
+      if (places.get(i + 1) == place) {
+        return;
+      }
+      long key = sorted.keys().get(i);
+      Scalar sum = values.get(sorted.order().get(i), 0);
+      for (long next = i + 1; next < values.rows() && sorted.keys().get(next) == key; next++) {
+        sum = sum.plus(values.get(sorted.order().get(next), 0));
+      }
+      target.columns().set(place, key % target.cols());
+      target.values().set(place, sum);
+    }
+  }
+
+  private record FindRowStarts(Indices keys, long count, Indices places, Compressed target)
+      implements Step {
+    @Override
+    public void at(long row) {
+      target.offsets().set(row, places.get(keys.lowerBound(0, count, row * target.cols())));
+    }
+  }
+}

@@ -1,0 +1,228 @@
+package dev.culebra.internal.sparse;
+
+import dev.culebra.DeviceBuffer;
+import dev.culebra.DeviceVector;
+import dev.culebra.ElementKind;
+import dev.culebra.ElementType;
+import dev.culebra.HostCsr;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+
+/**
+ * Makes matrices from users' arrays. Indices are copied first and the copy is checked, so nothing
+ * that a user does meanwhile or afterwards can get a bad one past.
+ */
+public final class Imports {
+  // What a check can find, worst first.
+  private static final int BAD_OFFSET = 0;
+  private static final int BAD_ROW = 1;
+  private static final int BAD_INDEX = 2;
+  private static final int UNSORTED = 3;
+
+  private Imports() {}
+
+  /** A user's compressed rows or columns, and the names that a message gives to the arrays. */
+  public record Pattern(
+      DeviceBuffer<?> offsets,
+      String offsetsName,
+      DeviceBuffer<?> indices,
+      String indicesName,
+      int base) {}
+
+  /** A checked copy, whose values are still to be filled, and whether its rows are in order. */
+  record Checked(Csr matrix, boolean sorted) {}
+
+  public static Csr upload(Job job, HostCsr<?> source) {
+    Csr raw = job.matrix(source.rows(), source.cols(), source.nnz());
+    Compressed target = raw.write(job.call());
+    uploadIndices(job, source.rowOffsets(), raw.offsets);
+    uploadIndices(job, source.columns(), raw.columns);
+    job.stream().upload(inPrecision(job, source.values()), raw.values());
+    Pattern pattern = new Pattern(raw.offsets, "rowOffsets", raw.columns, "columns", 0);
+    return check(job, target, pattern) ? raw : sort(job, target);
+  }
+
+  private static void uploadIndices(Job job, int[] source, DeviceBuffer<?> target) {
+    job.stream()
+        .upload(
+            target.type().kind() == ElementKind.I32
+                ? MemorySegment.ofArray(source)
+                : MemorySegment.ofArray(Arrays.stream(source).asLongStream().toArray()),
+            target);
+  }
+
+  private static MemorySegment inPrecision(Job job, double[] values) {
+    if (!job.precision().isSingle()) {
+      return MemorySegment.ofArray(values);
+    }
+    float[] rounded = new float[values.length];
+    for (int i = 0; i < values.length; i++) {
+      rounded[i] = (float) values[i];
+    }
+    return MemorySegment.ofArray(rounded);
+  }
+
+  /** {@return the matrix with {@code lines} rows that the arrays describe} */
+  public static Csr compressed(
+      Job job, long lines, long across, Pattern pattern, DeviceBuffer<?> values) {
+    requireLength("values", values, pattern.indices.length(), "one for each index");
+    Checked checked = checkedCopy(job, lines, across, pattern);
+    Compressed target = checked.matrix.write(job.call());
+    job.copy(Dense.read(job.call(), values).origin(), target.values(), target.nnz());
+    return checked.sorted ? checked.matrix : sort(job, target);
+  }
+
+  private static Csr sort(Job job, Compressed a) {
+    return Assembly.build(
+        job, a.rows(), a.cols(), Assembly.keysOf(job, a, false), a.valuesAsColumn());
+  }
+
+  static Checked checkedCopy(Job job, long lines, long across, Pattern pattern) {
+    requireLength(pattern.offsetsName, pattern.offsets, lines + 1, "one more than " + lines);
+    Csr raw = job.matrix(lines, across, pattern.indices.length());
+    Compressed target = raw.write(job.call());
+    job.copy(read(job, pattern.offsets), -pattern.base, target.offsets(), lines + 1);
+    job.copy(read(job, pattern.indices), -pattern.base, target.columns(), target.nnz());
+    return new Checked(raw, check(job, target, pattern));
+  }
+
+  /** {@return whether the indices, which are valid if this returns, also ascend} */
+  private static boolean check(Job job, Compressed copy, Pattern pattern) {
+    long count = Math.max(copy.rows() + 1, copy.nnz());
+    Fault fault = Fault.find(job, count, report -> new CheckCompressed(copy, report));
+    if (fault == null || fault.kind() == UNSORTED) {
+      return fault == null;
+    }
+    long at = fault.position();
+    throw fault.kind() == BAD_OFFSET
+        ? badOffset(job, pattern, at)
+        : badIndex(job, pattern.indicesName, pattern.indices, at, pattern.base, copy.cols());
+  }
+
+  private static IllegalArgumentException badOffset(Job job, Pattern pattern, long at) {
+    Indices offsets = read(job, pattern.offsets);
+    long offset = job.fetch(offsets, at);
+    long before = at == 0 ? offset : job.fetch(offsets, at - 1);
+    long last = pattern.indices.length() + pattern.base;
+    String found = pattern.offsetsName + " has " + offset + " at position " + at;
+    return new IllegalArgumentException(
+        offset < before
+            ? found + ", a decrease from " + before
+            : found + ", but must run from " + pattern.base + " to " + last);
+  }
+
+  private static IllegalArgumentException badIndex(
+      Job job, String name, DeviceBuffer<?> indices, long at, int base, long size) {
+    return new IllegalArgumentException(
+        "%s has %d at position %d, but there are %d, counted from %d"
+            .formatted(name, job.fetch(read(job, indices), at), at, size, base));
+  }
+
+  public static Csr triplets(
+      Job job,
+      long rows,
+      long cols,
+      DeviceBuffer<?> rowIndices,
+      DeviceBuffer<?> columns,
+      DeviceBuffer<?> values,
+      int base) {
+    long count = values.length();
+    requireLength("rowIndices", rowIndices, count, "one for each value");
+    requireLength("columns", columns, count, "one for each value");
+    Indices keys = Assembly.keys(job, rows, cols, count);
+    Indices down = read(job, rowIndices);
+    Indices across = read(job, columns);
+    Fault fault =
+        Fault.find(
+            job, count, report -> new KeyTriplets(down, across, base, rows, cols, keys, report));
+    if (fault != null) {
+      throw fault.kind() == BAD_ROW
+          ? badIndex(job, "rowIndices", rowIndices, fault.position(), base, rows)
+          : badIndex(job, "columns", columns, fault.position(), base, cols);
+    }
+    return Assembly.build(job, rows, cols, keys, Dense.read(job.call(), values));
+  }
+
+  public static Csr diagonal(Job job, DeviceVector<?> diagonal) {
+    long n = diagonal.length();
+    Csr result = job.matrix(n, n, n);
+    Compressed target = result.write(job.call());
+    job.run(n + 1, new Sorted.CountUp(target.offsets()));
+    job.run(n, new Sorted.CountUp(target.columns()));
+    Combination.copy(job, Dense.read(job.call(), diagonal), target.valuesAsColumn());
+    return result;
+  }
+
+  /** Checks what the shape of any format must satisfy. */
+  public static void requireShape(long rows, long cols, int base) {
+    if (rows < 0 || cols < 0) {
+      throw new IllegalArgumentException("a matrix cannot be " + rows + " x " + cols);
+    }
+    if (base != 0 && base != 1) {
+      throw new IllegalArgumentException("base must be 0 or 1, not " + base);
+    }
+  }
+
+  static void requireLength(String name, DeviceVector<?> vector, long length, String reason) {
+    if (vector.length() != length) {
+      throw new IllegalArgumentException(
+          name + " has " + vector.length() + " elements, but needs " + length + ": " + reason);
+    }
+  }
+
+  static boolean isWide(ElementType<?> indexType) {
+    return switch (indexType.kind()) {
+      case I32 -> false;
+      case I64 -> true;
+      default -> throw new IllegalArgumentException("indices must be I32 or I64, not " + indexType);
+    };
+  }
+
+  private static Indices read(Job job, DeviceBuffer<?> indices) {
+    return new Indices(job.call().read(indices).address(), isWide(indices.type()));
+  }
+
+  private record CheckCompressed(Compressed a, Fault.Report report) implements Step {
+    @Override
+    public void at(long i) {
+      if (i <= a.rows()) {
+        long offset = a.start(i);
+        long least = i == a.rows() ? a.nnz() : i == 0 ? 0 : a.start(i - 1);
+        if (offset < least || offset > (i == 0 ? 0 : a.nnz())) {
+          report.add(BAD_OFFSET, i);
+        }
+      }
+      if (i < a.nnz()) {
+        long col = a.columns().get(i);
+        if (col < 0 || col >= a.cols()) {
+          report.add(BAD_INDEX, i);
+        } else if (i > 0 && col <= a.columns().get(i - 1) && a.start(a.rowOf(i)) != i) {
+          report.add(UNSORTED, i);
+        }
+      }
+    }
+  }
+
+  private record KeyTriplets(
+      Indices down,
+      Indices across,
+      long base,
+      long rows,
+      long cols,
+      Indices keys,
+      Fault.Report report)
+      implements Step {
+    @Override
+    public void at(long i) {
+      long row = down.get(i) - base;
+      long col = across.get(i) - base;
+      if (row < 0 || row >= rows) {
+        report.add(BAD_ROW, i);
+      } else if (col < 0 || col >= cols) {
+        report.add(BAD_INDEX, i);
+      } else {
+        keys.set(i, row * cols + col);
+      }
+    }
+  }
+}

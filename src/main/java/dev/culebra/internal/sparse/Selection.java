@@ -1,0 +1,139 @@
+package dev.culebra.internal.sparse;
+
+import dev.culebra.DeviceMatrix;
+
+/** Makes a matrix of some entries of another, sparse or dense. */
+public final class Selection {
+  private Selection() {}
+
+  /** How to prune: by {@code threshold}, or by {@code percentage} unless that is NaN. */
+  public record Rule(double threshold, double percentage, boolean keepsDiagonal) {}
+
+  /** Keeps what is within a band of diagonals, and is large enough or exempt. */
+  private record Filter(
+      long lowest, long highest, double threshold, boolean keepsDiagonal, boolean keepsNaN) {
+    static Filter above(double threshold, boolean keepsDiagonal, boolean keepsNaN) {
+      return new Filter(Long.MIN_VALUE, Long.MAX_VALUE, threshold, keepsDiagonal, keepsNaN);
+    }
+
+    long keeps(long row, long col, double magnitude) {
+      boolean wanted =
+          magnitude > threshold
+              || (keepsDiagonal && row == col)
+              || (keepsNaN && Double.isNaN(magnitude));
+      return wanted && col - row >= lowest && col - row <= highest ? 1 : 0;
+    }
+  }
+
+  /** {@return the lower or upper triangle, with the diagonal} */
+  static Csr triangle(Job job, Compressed a, boolean lower) {
+    return select(
+        job, a, new Filter(lower ? Long.MIN_VALUE : 0, lower ? 0 : Long.MAX_VALUE, -1, true, true));
+  }
+
+  public static Csr prune(Job job, Operand operand, Rule rule) {
+    Compressed a = Algebra.rowsOf(job, operand);
+    double threshold = threshold(job, a.valuesAsColumn(), rule);
+    if (a.nnz() > 0 && !a.offsets().wide() && !rule.keepsDiagonal) {
+      Csr result = job.backend().tryPrune(job, a, threshold);
+      if (result != null) {
+        return result;
+      }
+    }
+    return select(job, a, Filter.above(threshold, rule.keepsDiagonal, false));
+  }
+
+  public static Csr prune(Job job, DeviceMatrix<?> dense, Rule rule) {
+    Dense a = Dense.read(job.call(), dense);
+    return select(job, a, Filter.above(threshold(job, a, rule), rule.keepsDiagonal, false));
+  }
+
+  public static Csr nonZeros(Job job, DeviceMatrix<?> dense) {
+    return select(job, Dense.read(job.call(), dense), Filter.above(0, false, true));
+  }
+
+  private static double threshold(Job job, Dense values, Rule rule) {
+    if (Double.isNaN(rule.percentage)) {
+      return values.origin().rounded(rule.threshold);
+    }
+    long count = values.count();
+    long dropped = Math.min(count, (long) Math.ceil((double) count * rule.percentage / 100));
+    if (dropped == 0) {
+      return 0;
+    }
+    Indices keys = job.keys(count);
+    job.run(count, new KeyMagnitudes(values, keys));
+    return Double.longBitsToDouble(job.fetch(Sorted.of(job, keys, count, 1).keys(), dropped - 1));
+  }
+
+  private static Csr select(Job job, Compressed a, Filter filter) {
+    Indices places = job.indices(a.nnz() + 1, a.nnz());
+    job.run(a.nnz(), new MarkEntries(a, filter, places));
+    Csr result = job.matrix(a.rows(), a.cols(), Scan.positions(job, places, a.nnz()));
+    job.run(Math.max(a.rows() + 1, a.nnz()), new KeepEntries(a, places, result.write(job.call())));
+    return result;
+  }
+
+  private static Csr select(Job job, Dense a, Filter filter) {
+    Indices places = job.indices(a.count() + 1, a.count());
+    job.run(a.count(), new MarkElements(a, filter, places));
+    Csr result = job.matrix(a.rows(), a.cols(), Scan.positions(job, places, a.count()));
+    job.run(
+        Math.max(a.rows() + 1, a.count()), new KeepElements(a, places, result.write(job.call())));
+    return result;
+  }
+
+  private static double magnitude(Dense a, long i) {
+    return a.origin().rounded(a.get(i / a.cols(), i % a.cols()).abs());
+  }
+
+  /** The bits of doubles that are not negative ascend as they do. NaN, which goes, counts as 0. */
+  private record KeyMagnitudes(Dense a, Indices keys) implements Step {
+    @Override
+    public void at(long i) {
+      double magnitude = magnitude(a, i);
+      keys.set(i, magnitude > 0 ? Double.doubleToRawLongBits(magnitude) : 0);
+    }
+  }
+
+  private record MarkEntries(Compressed a, Filter filter, Indices marks) implements Step {
+    @Override
+    public void at(long i) {
+      double magnitude = a.values().rounded(a.values().get(i).abs());
+      marks.set(i, filter.keeps(a.rowOf(i), a.columns().get(i), magnitude));
+    }
+  }
+
+  private record MarkElements(Dense a, Filter filter, Indices marks) implements Step {
+    @Override
+    public void at(long i) {
+      marks.set(i, filter.keeps(i / a.cols(), i % a.cols(), magnitude(a, i)));
+    }
+  }
+
+  private record KeepEntries(Compressed a, Indices places, Compressed target) implements Step {
+    @Override
+    public void at(long i) {
+      if (i <= a.rows()) {
+        target.offsets().set(i, places.get(a.start(i)));
+      }
+      if (i < a.nnz() && places.get(i + 1) > places.get(i)) {
+        target.columns().set(places.get(i), a.columns().get(i));
+        target.values().set(places.get(i), a.values().get(i));
+      }
+    }
+  }
+
+  private record KeepElements(Dense a, Indices places, Compressed target) implements Step {
+    @Override
+    public void at(long i) {
+      if (i <= a.rows()) {
+        target.offsets().set(i, places.get(i * a.cols()));
+      }
+      if (i < a.count() && places.get(i + 1) > places.get(i)) {
+        target.columns().set(places.get(i), i % a.cols());
+        target.values().set(places.get(i), a.get(i / a.cols(), i % a.cols()));
+      }
+    }
+  }
+}

@@ -1,0 +1,84 @@
+package dev.culebra.internal.sparse;
+
+import dev.culebra.DeviceVector;
+import dev.culebra.internal.Call;
+import dev.culebra.internal.Extension;
+import dev.culebra.internal.Precision;
+import dev.culebra.internal.gpu.GpuSparse;
+import dev.culebra.internal.gpu.GpuStream;
+import dev.culebra.internal.host.HostSparse;
+import dev.culebra.internal.host.HostStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one queue does for the sparse routines. Arguments are checked, and no operand is empty. A
+ * {@code try} method may decline, and the caller then does the work in {@link Step}s.
+ */
+public interface SparseBackend {
+  Extension<SparseBackend> KEY =
+      new Extension<>(
+          queue ->
+              queue instanceof GpuStream gpu
+                  ? new GpuSparse(gpu)
+                  : new HostSparse((HostStream) queue),
+          _ -> {});
+
+  void run(Precision precision, long count, Step step);
+
+  /** {@return how many neighbouring elements one item of a merge or a scan should take} */
+  int chunk();
+
+  /** Sets y to alpha a x + beta y. It gates all three itself, and need make no garbage. */
+  void multiply(
+      Call call,
+      double alphaRe,
+      double alphaIm,
+      Operand a,
+      DeviceVector<?> x,
+      double betaRe,
+      double betaIm,
+      DeviceVector<?> y);
+
+  /** Sets c to alpha a b + beta c. */
+  void multiply(Job job, Scalar alpha, Operand a, Dense b, Scalar beta, Dense c);
+
+  /** Prepares solves with one triangle of {@code matrix}, for as long as that is open. */
+  Triangle analyse(Job job, Csr matrix, boolean lower, boolean unitDiagonal);
+
+  /** Prepares ILU(0) of a matrix that stores its whole diagonal. */
+  Factoriser ilu0(Job job, Csr matrix, boolean useLevels, @Nullable PivotBoost boost);
+
+  /** Prepares IC(0) of a lower triangle that stores its whole diagonal. */
+  Factoriser ic0(Job job, Csr matrix, boolean useLevels);
+
+  /** Fills {@code target}. Indices have 32 bits, here and in the next two. */
+  void transpose(Job job, Compressed source, Compressed target);
+
+  @Nullable Csr tryMultiply(Job job, Compressed a, Compressed b, long terms);
+
+  default @Nullable Csr tryPrune(Job job, Compressed a, double threshold) {
+    return null;
+  }
+
+  /** Solves in place. Each diagonal is packed, a column for each system, and padded with zero. */
+  default boolean trySolveTridiagonal(Job job, Dense lower, Dense main, Dense upper, Dense b) {
+    return false;
+  }
+
+  /** An analysed triangle. Any stream may use it, one at a time. */
+  interface Triangle {
+    /** Takes note of new values, in the same place. */
+    void refresh(Job job);
+
+    /** Both operands are packed, and do not overlap. */
+    void solve(Job job, Dense b, Dense x);
+  }
+
+  /** Overwrites a matrix's values with its factors, and carries on past a zero pivot. */
+  interface Factoriser {
+    void factorise(Job job);
+  }
+
+  /** A pivot of magnitude at most {@code tolerance} becomes {@code value}. */
+  record PivotBoost(double tolerance, Scalar value) {}
+}

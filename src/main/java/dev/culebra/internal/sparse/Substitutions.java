@@ -1,0 +1,151 @@
+package dev.culebra.internal.sparse;
+
+import dev.culebra.internal.sparse.SparseBackend.Factoriser;
+import dev.culebra.internal.sparse.SparseBackend.PivotBoost;
+import dev.culebra.internal.sparse.SparseBackend.Triangle;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The three kinds of {@link Substitution}. */
+public final class Substitutions {
+  private static final String TRIANGULAR = "a triangular solver";
+  private static final String ILU = "ILU(0)";
+  private static final String IC = "IC(0)";
+  private static final Factoriser NOTHING = _ -> {};
+
+  private Substitutions() {}
+
+  public static Substitution triangular(Job job, Operand a, boolean lower, boolean unitDiagonal) {
+    Csr copy = Algebra.copy(job, Substitution.square(a, TRIANGULAR));
+    if (!unitDiagonal) {
+      Pivots.requireStored(job, copy.read(job.call()), TRIANGULAR);
+    }
+    return started(job, new Plain(job, copy, lower, unitDiagonal));
+  }
+
+  public static Substitution ilu0(
+      Job job, Operand a, boolean useLevels, @Nullable PivotBoost boost) {
+    Csr copy = Algebra.copy(job, Substitution.square(a, ILU));
+    Pivots.requireStored(job, copy.read(job.call()), ILU);
+    Factoriser factoriser =
+        a.rows() == 0 ? NOTHING : job.backend().ilu0(job, copy, useLevels, boost);
+    return started(job, new Lu(job, copy, factoriser, boost));
+  }
+
+  public static Substitution ic0(Job job, Operand a, boolean useLevels) {
+    Csr lower = Selection.triangle(job, Algebra.rowsOf(job, Substitution.square(a, IC)), true);
+    Pivots.requireStored(job, lower.read(job.call()), IC);
+    Factoriser factoriser = a.rows() == 0 ? NOTHING : job.backend().ic0(job, lower, useLevels);
+    return started(job, new Cholesky(job, lower, factoriser));
+  }
+
+  private static Substitution started(Job job, Substitution substitution) {
+    substitution.start(job);
+    return substitution;
+  }
+
+  private static final class Plain extends Substitution {
+    private final boolean lower;
+    private final boolean unitDiagonal;
+
+    Plain(Job job, Csr matrix, boolean lower, boolean unitDiagonal) {
+      super(job, matrix, TRIANGULAR);
+      this.lower = lower;
+      this.unitDiagonal = unitDiagonal;
+    }
+
+    @Override
+    void prepare(Job job) {
+      if (!unitDiagonal) {
+        Pivots.requireNonZero(job, matrix.read(job.call()), TRIANGULAR);
+      }
+    }
+
+    @Override
+    List<Triangle> analyse(Job job) {
+      return List.of(
+          matrix.nnz() == 0
+              ? new Identity()
+              : job.backend().analyse(job, matrix, lower, unitDiagonal));
+    }
+  }
+
+  /** A unit diagonal with no entries, which the vendors refuse. */
+  private static final class Identity implements Triangle {
+    @Override
+    public void refresh(Job job) {}
+
+    @Override
+    public void solve(Job job, Dense b, Dense x) {
+      Combination.copy(job, b, x);
+    }
+  }
+
+  private static final class Lu extends Substitution {
+    private final Factoriser factoriser;
+    private final @Nullable PivotBoost boost;
+
+    Lu(Job job, Csr matrix, Factoriser factoriser, @Nullable PivotBoost boost) {
+      super(job, matrix, ILU);
+      this.factoriser = factoriser;
+      this.boost = boost;
+    }
+
+    @Override
+    void prepare(Job job) {
+      Compressed factors = matrix.write(job.call());
+      factoriser.factorise(job);
+      if (boost != null) {
+        job.run(factors.rows(), new Pivots.BoostPivots(factors, boost));
+      }
+      Pivots.requireNonZero(job, factors, ILU);
+    }
+
+    @Override
+    List<Triangle> analyse(Job job) {
+      return List.of(
+          job.backend().analyse(job, matrix, true, true),
+          job.backend().analyse(job, matrix, false, false));
+    }
+  }
+
+  /** It stores the adjoint too, since solving with a transpose is slower on every back end. */
+  private static final class Cholesky extends Substitution {
+    private final Factoriser factoriser;
+    private @Nullable Csr adjoint;
+
+    Cholesky(Job job, Csr lower, Factoriser factoriser) {
+      super(job, lower, IC);
+      this.factoriser = factoriser;
+    }
+
+    @Override
+    Compressed partOf(Job job, Operand a) {
+      return Selection.triangle(job, super.partOf(job, a), true).read(job.call());
+    }
+
+    @Override
+    void prepare(Job job) {
+      Compressed factor = matrix.write(job.call());
+      Dense diagonal = job.dense(factor.rows(), 1);
+      job.run(factor.rows(), new Exports.ListDiagonal(factor, diagonal));
+      factoriser.factorise(job);
+      Pivots.requirePositive(job, factor, diagonal, IC);
+      Csr fresh = Algebra.copy(job, Operand.of(matrix).transpose().conjugate());
+      if (adjoint == null) {
+        adjoint = fresh;
+        matrix.owner().adopt(job.keep(fresh).owner());
+      } else {
+        job.copy(fresh.read(job.call()).values(), adjoint.write(job.call()).values(), fresh.nnz());
+      }
+    }
+
+    @Override
+    List<Triangle> analyse(Job job) {
+      return List.of(
+          job.backend().analyse(job, matrix, true, false),
+          job.backend().analyse(job, Objects.requireNonNull(adjoint), false, false));
+    }
+  }
+}

@@ -1,0 +1,67 @@
+package dev.culebra.sparse;
+
+import dev.culebra.DeviceMatrix;
+import dev.culebra.DeviceStream;
+import dev.culebra.DeviceVector;
+import dev.culebra.ElementType;
+import dev.culebra.Numeric;
+import dev.culebra.internal.sparse.Substitution;
+
+/**
+ * Triangular factors whose product agrees with a matrix wherever that stores an entry, analysed for
+ * solving. They do not depend on the matrix staying open. {@link TriangularSolver} says who owns
+ * them and which threads may use them.
+ *
+ * @param <T> the element type
+ */
+public abstract sealed class Factorisation<T extends Numeric<?>>
+    implements Preconditioner<T>, AutoCloseable permits Ilu0, Ic0 {
+  private final Substitution substitution;
+  private final ElementType<T> type;
+
+  Factorisation(Substitution substitution, ElementType<T> type) {
+    this.substitution = substitution;
+    this.type = type;
+    substitution.matrix().owner().standFor(this);
+  }
+
+  /**
+   * Solves with both factors; {@code z} may be {@code r} itself. This does not block, and can be
+   * captured in a graph.
+   */
+  @Override
+  public final void apply(DeviceStream stream, DeviceVector<T> r, DeviceVector<T> z) {
+    substitution.solve(stream, r, z);
+  }
+
+  @Override
+  public final boolean isCapturable() {
+    return true;
+  }
+
+  /** Solves for each column, as {@link TriangularSolver} does. */
+  public final void apply(DeviceStream stream, DeviceMatrix<T> r, DeviceMatrix<T> z) {
+    substitution.solve(stream, r, z);
+  }
+
+  /**
+   * Factorises a matrix with the same pattern, with the same options and no new analysis. It
+   * blocks.
+   *
+   * @throws IllegalArgumentException if the pattern differs; the old factors then stay
+   * @throws ZeroPivotException if it fails; other methods then throw until this succeeds
+   */
+  public final void refactor(DeviceStream stream, SparseMatrix<T> a) {
+    substitution.update(stream, a.operand);
+  }
+
+  final CsrMatrix<T> triangle(DeviceStream stream, boolean lower, boolean unitDiagonal) {
+    return new CsrMatrix<>(substitution.triangle(stream, lower, unitDiagonal), type);
+  }
+
+  /** Frees the factors. It may wait for the device. Closing again does nothing. */
+  @Override
+  public final void close() {
+    substitution.matrix().owner().close();
+  }
+}

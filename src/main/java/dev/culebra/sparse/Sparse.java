@@ -1,0 +1,400 @@
+package dev.culebra.sparse;
+
+import dev.culebra.Complex;
+import dev.culebra.ComplexValue;
+import dev.culebra.DeviceBuffer;
+import dev.culebra.DeviceMatrix;
+import dev.culebra.DeviceScalar;
+import dev.culebra.DeviceStream;
+import dev.culebra.DeviceVector;
+import dev.culebra.ElementType;
+import dev.culebra.HostCsr;
+import dev.culebra.Integral;
+import dev.culebra.Numeric;
+import dev.culebra.internal.sparse.Algebra;
+import dev.culebra.internal.sparse.Blocks;
+import dev.culebra.internal.sparse.Compressed;
+import dev.culebra.internal.sparse.Csr;
+import dev.culebra.internal.sparse.Exports;
+import dev.culebra.internal.sparse.Imports;
+import dev.culebra.internal.sparse.Imports.Pattern;
+import dev.culebra.internal.sparse.Job;
+import dev.culebra.internal.sparse.Operand;
+import dev.culebra.internal.sparse.Products;
+import dev.culebra.internal.sparse.Scalar;
+import dev.culebra.internal.sparse.Selection;
+import dev.culebra.internal.sparse.SparseBackend.PivotBoost;
+import dev.culebra.internal.sparse.Substitutions;
+import dev.culebra.internal.sparse.Tridiagonal;
+import java.util.Objects;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The sparse routines of one stream, from {@link DeviceStream#sparse()}. It owns nothing, and any
+ * thread may use it. The stream, or the thread's open scope, owns what it makes.
+ *
+ * <p>Products with dense operands, {@link #diagonal}, {@link #toDense} and the tridiagonal solves
+ * only queue work, and can be captured in a graph. The rest may block, to learn a size or the
+ * result of a check, and cannot be captured; apart from {@link #download}, they copy only a few
+ * scalars to the host.
+ *
+ * <p>Operands may be empty. With alpha = 0 the inputs are not read, and with beta = 0 the output is
+ * not. An output must not overlap an input. On a GPU, the last bits of a product can differ between
+ * runs.
+ */
+public final class Sparse {
+  private final DeviceStream stream;
+
+  /** Makes what {@link DeviceStream#sparse()} gives. */
+  public Sparse(DeviceStream stream) {
+    this.stream = Objects.requireNonNull(stream);
+  }
+
+  // Making matrices
+
+  /** {@return a copy on the device} Its indices are checked again there. */
+  public <T extends Numeric<?>> CsrMatrix<T> upload(HostCsr<T> a) {
+    return make(a.type(), "upload", job -> Imports.upload(job, a));
+  }
+
+  /**
+   * {@return a matrix with a copy of these entries, sorted, and with duplicates summed in order}
+   *
+   * @throws IllegalArgumentException naming the position of the first bad offset or index
+   */
+  public <T extends Numeric<?>> CsrMatrix<T> matrix(CsrArrays<T, ?> a) {
+    Pattern rows = new Pattern(a.rowOffsets(), "rowOffsets", a.columns(), "columns", a.base());
+    return make(
+        a.values().type(),
+        "matrix",
+        job -> Imports.compressed(job, a.rows(), a.cols(), rows, a.values()));
+  }
+
+  /** {@return a matrix, as {@link #matrix(CsrArrays)} makes it} */
+  public <T extends Numeric<?>> CsrMatrix<T> matrix(CscArrays<T, ?> a) {
+    Pattern columns =
+        new Pattern(a.columnOffsets(), "columnOffsets", a.rowIndices(), "rowIndices", a.base());
+    return make(
+        a.values().type(),
+        "matrix",
+        job -> {
+          Csr transpose = Imports.compressed(job, a.cols(), a.rows(), columns, a.values());
+          return Algebra.copy(job, Operand.of(transpose).transpose());
+        });
+  }
+
+  /** {@return a matrix assembled from triplets, as {@link #matrix(CsrArrays)} makes it} */
+  public <T extends Numeric<?>> CsrMatrix<T> matrix(CooArrays<T, ?> a) {
+    return make(
+        a.values().type(),
+        "matrix",
+        job ->
+            Imports.triplets(
+                job, a.rows(), a.cols(), a.rowIndices(), a.columns(), a.values(), a.base()));
+  }
+
+  /** {@return a matrix, as {@link #matrix(CsrArrays)} makes it} Zeros in a block are stored. */
+  public <T extends Numeric<?>> CsrMatrix<T> matrix(BsrArrays<T, ?> a) {
+    Pattern rows = new Pattern(a.rowOffsets(), "rowOffsets", a.columns(), "columns", a.base());
+    return make(
+        a.values().type(),
+        "matrix",
+        job -> Blocks.expand(job, a.rows(), a.cols(), a.blockSize(), rows, a.values()));
+  }
+
+  /** {@return a matrix of the elements that are not zero, NaN among them} */
+  public <T extends Numeric<?>> CsrMatrix<T> fromDense(DeviceMatrix<T> a) {
+    return make(a.type(), "fromDense", job -> Selection.nonZeros(job, a));
+  }
+
+  /** {@return a square matrix that stores this diagonal, zeros too} */
+  public <T extends Numeric<?>> CsrMatrix<T> fromDiagonal(DeviceVector<T> diagonal) {
+    return make(diagonal.type(), "fromDiagonal", job -> Imports.diagonal(job, diagonal));
+  }
+
+  /** {@return a copy} That of {@code a.transposed()} is the transpose, stored by its own rows. */
+  public <T extends Numeric<?>> CsrMatrix<T> copy(SparseMatrix<T> a) {
+    return make(a.type(), "copy", job -> Algebra.copy(job, a.operand));
+  }
+
+  /** {@return a matrix of the entries that {@code pruning} keeps} */
+  public <T extends Numeric<?>> CsrMatrix<T> prune(SparseMatrix<T> a, Pruning pruning) {
+    return make(a.type(), "prune", job -> Selection.prune(job, a.operand, pruning.rule));
+  }
+
+  /** {@return a matrix of the elements that {@code pruning} keeps} */
+  public <T extends Numeric<?>> CsrMatrix<T> prune(DeviceMatrix<T> a, Pruning pruning) {
+    return make(a.type(), "prune", job -> Selection.prune(job, a, pruning.rule));
+  }
+
+  /** {@return alpha a + beta b} It stores every entry that either stores, even if that is 0. */
+  public <T extends Numeric<?>> CsrMatrix<T> add(
+      double alpha, SparseMatrix<T> a, double beta, SparseMatrix<T> b) {
+    return sum(new Scalar(alpha, 0), a, new Scalar(beta, 0), b);
+  }
+
+  /** {@return alpha a + beta b} */
+  public <T extends Complex<?>> CsrMatrix<T> add(
+      ComplexValue alpha, SparseMatrix<T> a, ComplexValue beta, SparseMatrix<T> b) {
+    return sum(Scalar.of(alpha), a, Scalar.of(beta), b);
+  }
+
+  private <T extends Numeric<?>> CsrMatrix<T> sum(
+      Scalar alpha, SparseMatrix<T> a, Scalar beta, SparseMatrix<T> b) {
+    return make(a.type(), "add", job -> Algebra.add(job, alpha, a.operand, beta, b.operand));
+  }
+
+  /** {@return a times b} An entry whose terms cancel is stored. */
+  public <T extends Numeric<?>> CsrMatrix<T> multiply(SparseMatrix<T> a, SparseMatrix<T> b) {
+    return make(a.type(), "multiply", job -> Algebra.multiply(job, a.operand, b.operand));
+  }
+
+  private <T extends Numeric<?>> CsrMatrix<T> make(
+      ElementType<T> type, String operation, Function<Job, Csr> maker) {
+    try (Job job = Job.blocking(stream, type, operation)) {
+      return new CsrMatrix<>(job.keep(maker.apply(job)), type);
+    }
+  }
+
+  // Other formats
+
+  /** {@return a copy on the heap} */
+  public <T extends Numeric<?>> HostCsr<T> download(SparseMatrix<T> a) {
+    try (Job job = Job.blocking(stream, a.type(), "download")) {
+      return Exports.download(job, a.operand, a.type());
+    }
+  }
+
+  /**
+   * {@return a copy in new buffers: sorted, without duplicates, and counted from 0}
+   *
+   * @param indices {@code I32.TYPE} or {@code I64.TYPE}
+   * @throws IllegalArgumentException if the indices do not fit that type
+   */
+  public <T extends Numeric<?>, I extends Integral> CsrArrays<T, I> toCsr(
+      SparseMatrix<T> a, ElementType<I> indices) {
+    return export(
+        a,
+        "toCsr",
+        (job, rows) ->
+            new CsrArrays<>(
+                a.rows(),
+                a.cols(),
+                Exports.offsets(job, rows, indices),
+                Exports.columns(job, rows, indices),
+                Exports.values(job, rows, a.type())));
+  }
+
+  /** {@return a copy by columns, as {@link #toCsr} makes it} */
+  public <T extends Numeric<?>, I extends Integral> CscArrays<T, I> toCsc(
+      SparseMatrix<T> a, ElementType<I> indices) {
+    CsrArrays<T, I> transpose = toCsr(a.transposed(), indices);
+    return new CscArrays<>(
+        a.rows(), a.cols(), transpose.rowOffsets(), transpose.columns(), transpose.values());
+  }
+
+  /** {@return a copy as triplets, row by row, as {@link #toCsr} makes it} */
+  public <T extends Numeric<?>, I extends Integral> CooArrays<T, I> toCoo(
+      SparseMatrix<T> a, ElementType<I> indices) {
+    return export(
+        a,
+        "toCoo",
+        (job, rows) ->
+            new CooArrays<>(
+                a.rows(),
+                a.cols(),
+                Exports.rows(job, rows, indices),
+                Exports.columns(job, rows, indices),
+                Exports.values(job, rows, a.type())));
+  }
+
+  /** {@return a copy in blocks, filled out with zeros, as {@link #toCsr} makes it} */
+  public <T extends Numeric<?>, I extends Integral> BsrArrays<T, I> toBsr(
+      SparseMatrix<T> a, int blockSize, ElementType<I> indices) {
+    return export(
+        a,
+        "toBsr",
+        (job, rows) -> {
+          Compressed blocks = Blocks.pattern(job, rows, blockSize);
+          return new BsrArrays<>(
+              a.rows(),
+              a.cols(),
+              blockSize,
+              Exports.offsets(job, blocks, indices),
+              Exports.columns(job, blocks, indices),
+              Blocks.values(job, rows, blocks, blockSize, a.type()));
+        });
+  }
+
+  private <V> V export(
+      SparseMatrix<?> a, String operation, BiFunction<Job, Compressed, V> exporter) {
+    try (Job job = Job.blocking(stream, a.type(), operation)) {
+      return job.finish(exporter.apply(job, Algebra.rowsOf(job, a.operand)));
+    }
+  }
+
+  /** {@return a dense copy, stored row by row} */
+  public <T extends Numeric<?>> DeviceMatrix<T> toDense(SparseMatrix<T> a) {
+    try (Job job = Job.queued(stream, a.type())) {
+      return job.finish(Exports.dense(job, a.operand, a.type()));
+    }
+  }
+
+  /** {@return a copy of the diagonal, with 0 where no entry is stored} */
+  public <T extends Numeric<?>> DeviceBuffer<T> diagonal(SparseMatrix<T> a) {
+    try (Job job = Job.queued(stream, a.type())) {
+      return job.finish(Exports.diagonal(job, a.operand, a.type()));
+    }
+  }
+
+  // Products with dense operands
+
+  /** Sets y to alpha a x + beta y. */
+  public <T extends Numeric<?>> void spmv(
+      double alpha, SparseMatrix<T> a, DeviceVector<T> x, double beta, DeviceVector<T> y) {
+    Products.spmv(stream, alpha, 0, a.operand, x, beta, 0, y);
+  }
+
+  /** Sets y to alpha a x + beta y. */
+  public <T extends Complex<?>> void spmv(
+      ComplexValue alpha,
+      SparseMatrix<T> a,
+      DeviceVector<T> x,
+      ComplexValue beta,
+      DeviceVector<T> y) {
+    Products.spmv(stream, alpha.re(), alpha.im(), a.operand, x, beta.re(), beta.im(), y);
+  }
+
+  /** Sets y to alpha a x + beta y, reading the scalars when the work runs. */
+  public <T extends Numeric<?>> void spmv(
+      DeviceScalar<T> alpha,
+      SparseMatrix<T> a,
+      DeviceVector<T> x,
+      DeviceScalar<T> beta,
+      DeviceVector<T> y) {
+    Products.withDeviceScalars(stream, alpha, a.operand, x, beta, y);
+  }
+
+  /** Sets c to alpha a b + beta c. */
+  public <T extends Numeric<?>> void spmm(
+      double alpha, SparseMatrix<T> a, DeviceMatrix<T> b, double beta, DeviceMatrix<T> c) {
+    Products.spmm(stream, new Scalar(alpha, 0), a.operand, b, new Scalar(beta, 0), c);
+  }
+
+  /** Sets c to alpha a b + beta c. */
+  public <T extends Complex<?>> void spmm(
+      ComplexValue alpha,
+      SparseMatrix<T> a,
+      DeviceMatrix<T> b,
+      ComplexValue beta,
+      DeviceMatrix<T> c) {
+    Products.spmm(stream, Scalar.of(alpha), a.operand, b, Scalar.of(beta), c);
+  }
+
+  /** Sets c to alpha a b + beta c, reading the scalars when the work runs. */
+  public <T extends Numeric<?>> void spmm(
+      DeviceScalar<T> alpha,
+      SparseMatrix<T> a,
+      DeviceMatrix<T> b,
+      DeviceScalar<T> beta,
+      DeviceMatrix<T> c) {
+    Products.withDeviceScalars(stream, alpha, a.operand, b, beta, c);
+  }
+
+  // Solves and factorisations
+
+  /**
+   * {@return a solver for one triangle of a square matrix} The other triangle is ignored, and so is
+   * a unit diagonal.
+   *
+   * @throws ZeroPivotException if the diagonal is needed, and has a gap or a zero
+   */
+  public <T extends Numeric<?>> TriangularSolver<T> triangularSolver(
+      SparseMatrix<T> a, boolean lower, boolean unitDiagonal) {
+    try (Job job = Job.blocking(stream, a.type(), "triangularSolver")) {
+      return new TriangularSolver<>(Substitutions.triangular(job, a.operand, lower, unitDiagonal));
+    }
+  }
+
+  /**
+   * {@return the ILU(0) of a square matrix}
+   *
+   * @throws ZeroPivotException naming the row
+   * @throws dev.culebra.MissingFunctionException if the vendor's library no longer has it
+   */
+  public <T extends Numeric<?>> Ilu0<T> ilu0(SparseMatrix<T> a) {
+    return ilu0(a, LevelPolicy.USE_LEVELS);
+  }
+
+  /** {@return the {@linkplain #ilu0(SparseMatrix) ILU(0)}, by this policy} */
+  public <T extends Numeric<?>> Ilu0<T> ilu0(SparseMatrix<T> a, LevelPolicy policy) {
+    return factorise(a, policy, null);
+  }
+
+  /** {@return the {@linkplain #ilu0(SparseMatrix) ILU(0)}, with small pivots replaced} */
+  public <T extends Numeric<?>> Ilu0<T> ilu0(SparseMatrix<T> a, Boost boost) {
+    return ilu0(a, LevelPolicy.USE_LEVELS, boost);
+  }
+
+  /** {@return the {@linkplain #ilu0(SparseMatrix) ILU(0)}, by this policy and with this boost} */
+  public <T extends Numeric<?>> Ilu0<T> ilu0(SparseMatrix<T> a, LevelPolicy policy, Boost boost) {
+    if (boost.value().im() != 0 && !a.type().kind().isComplex()) {
+      throw new IllegalArgumentException("boost has a complex value, but a is " + a);
+    }
+    return factorise(a, policy, new PivotBoost(boost.tolerance(), Scalar.of(boost.value())));
+  }
+
+  private <T extends Numeric<?>> Ilu0<T> factorise(
+      SparseMatrix<T> a, LevelPolicy policy, @Nullable PivotBoost boost) {
+    try (Job job = Job.blocking(stream, a.type(), "ilu0")) {
+      return new Ilu0<>(
+          Substitutions.ilu0(job, a.operand, policy.equals(LevelPolicy.USE_LEVELS), boost),
+          a.type());
+    }
+  }
+
+  /**
+   * {@return the IC(0) of a Hermitian matrix, of which only the lower triangle is read}
+   *
+   * @throws ZeroPivotException naming the row, which can happen to a positive definite matrix too
+   * @throws dev.culebra.MissingFunctionException if the vendor's library no longer has it
+   */
+  public <T extends Numeric<?>> Ic0<T> ic0(SparseMatrix<T> a) {
+    return ic0(a, LevelPolicy.USE_LEVELS);
+  }
+
+  /** {@return the {@linkplain #ic0(SparseMatrix) IC(0)}, by this policy} */
+  public <T extends Numeric<?>> Ic0<T> ic0(SparseMatrix<T> a, LevelPolicy policy) {
+    try (Job job = Job.blocking(stream, a.type(), "ic0")) {
+      return new Ic0<>(
+          Substitutions.ic0(job, a.operand, policy.equals(LevelPolicy.USE_LEVELS)), a.type());
+    }
+  }
+
+  /**
+   * Overwrites {@code b} with the solution of a tridiagonal system, with pivoting. {@code lower}
+   * and {@code upper} are one shorter than {@code diagonal}. A singular system gives infinities or
+   * NaN.
+   */
+  public <T extends Numeric<?>> void solveTridiagonal(
+      DeviceVector<T> lower, DeviceVector<T> diagonal, DeviceVector<T> upper, DeviceVector<T> b) {
+    Tridiagonal.solve(stream, lower, diagonal, upper, b, 1);
+  }
+
+  /** Overwrites each column of {@code b} with the solution of one tridiagonal system. */
+  public <T extends Numeric<?>> void solveTridiagonal(
+      DeviceVector<T> lower, DeviceVector<T> diagonal, DeviceVector<T> upper, DeviceMatrix<T> b) {
+    Tridiagonal.solve(stream, lower, diagonal, upper, b, 1);
+  }
+
+  /**
+   * Solves many tridiagonal systems, each given by one column of all four operands, and overwrites
+   * {@code b}. A GPU does not pivot here, so they should be diagonally dominant.
+   */
+  public <T extends Numeric<?>> void solveTridiagonalBatched(
+      DeviceMatrix<T> lower, DeviceMatrix<T> diagonal, DeviceMatrix<T> upper, DeviceMatrix<T> b) {
+    Tridiagonal.solve(stream, lower, diagonal, upper, b, b.cols());
+  }
+}

@@ -1,0 +1,77 @@
+package dev.culebra.sparse;
+
+import dev.culebra.DeviceStream;
+import dev.culebra.DeviceVector;
+import dev.culebra.ElementType;
+import dev.culebra.Numeric;
+import dev.culebra.internal.sparse.Operand;
+import dev.culebra.internal.sparse.Products;
+
+/**
+ * A {@link CsrMatrix}, or a transposed or conjugated view of one. A view copies nothing, shows the
+ * matrix's present values, and is closed when that is. Any thread may use it, on any stream of its
+ * device, and nothing here blocks.
+ *
+ * @param <T> the element type
+ */
+public sealed class SparseMatrix<T extends Numeric<?>> implements LinearOperator<T>
+    permits CsrMatrix {
+  final Operand operand;
+  private final ElementType<T> type;
+
+  SparseMatrix(Operand operand, ElementType<T> type) {
+    this.operand = operand;
+    this.type = type;
+  }
+
+  /** {@return the element type} */
+  public final ElementType<T> type() {
+    return type;
+  }
+
+  @Override
+  public final long rows() {
+    return operand.rows();
+  }
+
+  @Override
+  public final long cols() {
+    return operand.cols();
+  }
+
+  /** {@return the number of stored entries, zeros among them} */
+  public final long nnz() {
+    return operand.stored().nnz();
+  }
+
+  /** {@return a view of the transpose} */
+  public final SparseMatrix<T> transposed() {
+    return new SparseMatrix<>(operand.transpose(), type);
+  }
+
+  /** {@return a view of the complex conjugate} */
+  public final SparseMatrix<T> conjugated() {
+    return new SparseMatrix<>(operand.conjugate(), type);
+  }
+
+  /** {@return a view of the conjugate transpose} */
+  public final SparseMatrix<T> adjoint() {
+    return transposed().conjugated();
+  }
+
+  /** Sets {@code y} to this times {@code x}. It can be captured in a graph. */
+  @Override
+  public final void apply(DeviceStream stream, DeviceVector<T> x, DeviceVector<T> y) {
+    Products.spmv(stream, 1, 0, operand, x, 0, 0, y);
+  }
+
+  @Override
+  public final boolean isCapturable() {
+    return true;
+  }
+
+  @Override
+  public final String toString() {
+    return operand.toString();
+  }
+}

@@ -1,0 +1,58 @@
+package dev.culebra.sparse;
+
+import dev.culebra.DeviceMatrix;
+import dev.culebra.DeviceStream;
+import dev.culebra.DeviceVector;
+import dev.culebra.Numeric;
+import dev.culebra.internal.sparse.Substitution;
+
+/**
+ * One triangle of a sparse matrix, analysed once for many solves. It holds a copy of the matrix.
+ *
+ * <p>The stream or scope that made it owns it. Any thread may use it, on any stream of its device,
+ * and solves then take turns. Graphs that captured it must not be launched at the same moment as
+ * another use.
+ *
+ * @param <T> the element type
+ */
+public final class TriangularSolver<T extends Numeric<?>> implements AutoCloseable {
+  private final Substitution substitution;
+
+  TriangularSolver(Substitution substitution) {
+    this.substitution = substitution;
+    substitution.matrix().owner().standFor(this);
+  }
+
+  /**
+   * Solves for {@code x}, which may be {@code b} itself but not otherwise overlap it. This does not
+   * block, and can be captured in a graph.
+   */
+  public void solve(DeviceStream stream, DeviceVector<T> b, DeviceVector<T> x) {
+    substitution.solve(stream, b, x);
+  }
+
+  /**
+   * Solves for each column. It can be captured in a graph; outside one, the first solve with a new
+   * number of columns may block.
+   */
+  public void solve(DeviceStream stream, DeviceMatrix<T> b, DeviceMatrix<T> x) {
+    substitution.solve(stream, b, x);
+  }
+
+  /**
+   * Takes the values of a matrix with the same pattern, and keeps the analysis. It blocks.
+   *
+   * @throws IllegalArgumentException if the pattern differs; the old values then stay
+   * @throws ZeroPivotException if the diagonal has a zero; solves then throw until an update
+   *     succeeds
+   */
+  public void update(DeviceStream stream, SparseMatrix<T> a) {
+    substitution.update(stream, a.operand);
+  }
+
+  /** Frees the solver. It may wait for the device. Closing again does nothing. */
+  @Override
+  public void close() {
+    substitution.matrix().owner().close();
+  }
+}
