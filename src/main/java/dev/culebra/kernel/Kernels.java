@@ -9,9 +9,10 @@ import java.nio.file.Path;
 import java.util.List;
 
 /**
- * Makes {@link Kernel}s for a stream's device. This needs NVRTC or hipRTC, and no C++ compiler.
- * Each method blocks while it works, and throws {@link UnsupportedOperationException} on the host.
- * This object owns nothing, and any thread may use it.
+ * Makes {@link Kernel}s for a stream's device. This needs NVRTC or hipRTC, and no C++ compiler,
+ * except that source which includes rocPRIM or hipCUB needs hipcc. Each method blocks while it
+ * works, and throws {@link UnsupportedOperationException} on the host. This object owns nothing,
+ * and any thread may use it.
  */
 public final class Kernels {
   private final DeviceStream stream;

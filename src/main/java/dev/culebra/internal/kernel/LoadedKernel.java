@@ -9,6 +9,7 @@ import dev.culebra.internal.gpu.GpuPlatform;
 import dev.culebra.internal.gpu.GpuStream;
 import dev.culebra.internal.gpu.Launch;
 import dev.culebra.internal.gpu.RuntimeCompiler;
+import dev.culebra.internal.primitives.gpu.HipccKernel;
 import dev.culebra.kernel.Grid;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
@@ -46,7 +47,10 @@ public record LoadedKernel(
     List<String> all = new ArrayList<>(options);
     platform.toolkit().install().includeFolders().forEach(folder -> all.add("-I" + folder));
     Supplier<RuntimeCompiler.Code> compiler =
-        () -> platform.compiler().compile(name, source, architecture, all, List.of(name));
+        () ->
+            HipccKernel.isNeeded(source, architecture)
+                ? HipccKernel.compile(source, name, architecture, options)
+                : platform.compiler().compile(name, source, architecture, all, List.of(name));
     if (OWN_INCLUDE.matcher(source).find() || options.stream().anyMatch(LoadedKernel::namesFiles)) {
       return compiler.get();
     }

@@ -65,25 +65,21 @@ public final class PrebuiltJar {
             "architectures are all like sm_90 or all like gfx90a, unlike " + architectures);
       }
     }
-    Toolchain.Compiler compiler = toolchain.require("A prebuilt jar");
-    Path library = Files.createTempFile("culebra", ".so");
-    try {
-      compiler.build(units.size() + " primitives", dealToCores(units), architectures, library);
-      String folder = FOLDER + compiler.release() + "/";
-      String name =
-          folder
-              + DiskCache.hash(compiler + architectures.toString() + UnitSource.join(units))
-              + ".so";
-      try (JarOutputStream out = new JarOutputStream(Files.newOutputStream(jar))) {
-        out.putNextEntry(new JarEntry(name));
-        Files.copy(library, out);
-        for (UnitSource unit : units) {
-          out.putNextEntry(new JarEntry(folder + unit.name()));
-          out.write((name + " " + String.join(" ", architectures)).getBytes(UTF_8));
-        }
+    Compiler compiler = toolchain.require("A prebuilt jar");
+    byte[] library =
+        compiler.buildLibrary(units.size() + " primitives", dealToCores(units), architectures);
+    String folder = FOLDER + compiler.release() + "/";
+    String name =
+        folder
+            + DiskCache.hash(compiler + architectures.toString() + UnitSource.join(units))
+            + ".so";
+    try (JarOutputStream out = new JarOutputStream(Files.newOutputStream(jar))) {
+      out.putNextEntry(new JarEntry(name));
+      out.write(library);
+      for (UnitSource unit : units) {
+        out.putNextEntry(new JarEntry(folder + unit.name()));
+        out.write((name + " " + String.join(" ", architectures)).getBytes(UTF_8));
       }
-    } finally {
-      Files.delete(library);
     }
   }
 

@@ -53,7 +53,7 @@ final class ShimLibraries {
   }
 
   private static Path compile(Toolchain toolchain, UnitSource unit, String architecture) {
-    Toolchain.Compiler compiler = toolchain.require(unit.description());
+    Compiler compiler = toolchain.require(unit.description());
     List<String> architectures = List.of(architecture);
     return DiskCache.get(
         String.join(
@@ -69,8 +69,10 @@ final class ShimLibraries {
                   + " with "
                   + compiler.program()
                   + ", once");
-          compiler.build(
-              unit.description(), List.of(UnitSource.join(List.of(unit))), architectures, file);
+          Files.write(
+              file,
+              compiler.buildLibrary(
+                  unit.description(), List.of(UnitSource.join(List.of(unit))), architectures));
         });
   }
 

@@ -8,6 +8,10 @@ import java.lang.invoke.MethodHandles;
 /** Loaded only as hidden copies, by {@link Loops}. It may hold no lambda and no nested class. */
 final class LoopsTemplate extends Loops {
   private static final Shape SHAPE = shape();
+  private static final long A_BYTES = SHAPE.first().byteSize();
+  private static final long B_BYTES = SHAPE.second().byteSize();
+  private static final long C_BYTES = SHAPE.third().byteSize();
+  private static final long RESULT_BYTES = SHAPE.result().byteSize();
 
   @Override
   long combine(long a, long b, long[] frame) {
@@ -19,16 +23,22 @@ final class LoopsTemplate extends Loops {
     Span a = input(inputs, 0);
     Span b = input(inputs, 1);
     Span c = input(inputs, 2);
-    long aStep = a.byteStride();
-    long bStep = b.byteStride();
-    long cStep = c.byteStride();
-    long outStep = out.byteStride();
-    long aAt = a.addressOf(from);
-    long bAt = b.addressOf(from);
-    long cAt = c.addressOf(from);
-    long outAt = out.addressOf(from);
-    for (long i = from; i < to; i++, aAt += aStep, bAt += bStep, cAt += cStep, outAt += outStep) {
-      Memory.store(SHAPE.result(), outAt, apply(aAt, bAt, cAt, i, frame));
+    long i = from;
+    if (areContiguous(a, b, c) && out.stride() == 1) {
+      long aAt = a.addressOf(from);
+      long bAt = b.addressOf(from);
+      long cAt = c.addressOf(from);
+      long outAt = out.addressOf(from);
+      int count = (int) Math.min(to - from, Integer.MAX_VALUE);
+      for (int k = 0; k < count; k++) {
+        long result =
+            apply(aAt + k * A_BYTES, bAt + k * B_BYTES, cAt + k * C_BYTES, from + k, frame);
+        Memory.store(SHAPE.result(), outAt + k * RESULT_BYTES, result);
+      }
+      i += count;
+    }
+    for (; i < to; i++) {
+      Memory.store(SHAPE.result(), out.addressOf(i), apply(a, b, c, i, frame));
     }
   }
 
@@ -37,20 +47,32 @@ final class LoopsTemplate extends Loops {
     Span a = input(inputs, 0);
     Span b = input(inputs, 1);
     Span c = input(inputs, 2);
-    long aStep = a.byteStride();
-    long bStep = b.byteStride();
-    long cStep = c.byteStride();
-    long aAt = a.addressOf(from);
-    long bAt = b.addressOf(from);
-    long cAt = c.addressOf(from);
-    long total = apply(aAt, bAt, cAt, from, frame);
-    for (long i = from + 1; i < to; i++) {
-      aAt += aStep;
-      bAt += bStep;
-      cAt += cStep;
-      total = combine(total, apply(aAt, bAt, cAt, i, frame), operatorFrame);
+    long total = apply(a, b, c, from, frame);
+    long i = from + 1;
+    if (areContiguous(a, b, c)) {
+      long aAt = a.addressOf(i);
+      long bAt = b.addressOf(i);
+      long cAt = c.addressOf(i);
+      int count = (int) Math.min(to - i, Integer.MAX_VALUE);
+      for (int k = 0; k < count; k++) {
+        long next = apply(aAt + k * A_BYTES, bAt + k * B_BYTES, cAt + k * C_BYTES, i + k, frame);
+        total = combine(total, next, operatorFrame);
+      }
+      i += count;
+    }
+    for (; i < to; i++) {
+      total = combine(total, apply(a, b, c, i, frame), operatorFrame);
     }
     return total;
+  }
+
+  /** With constant steps and an int counter, the JIT unrolls a loop and drops its bounds checks. */
+  private static boolean areContiguous(Span a, Span b, Span c) {
+    return a.stride() == 1 && b.stride() == 1 && c.stride() == 1;
+  }
+
+  private static long apply(Span a, Span b, Span c, long index, long[] frame) {
+    return apply(a.addressOf(index), b.addressOf(index), c.addressOf(index), index, frame);
   }
 
   @Override
