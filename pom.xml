@@ -366,5 +366,62 @@
         </plugins>
       </build>
     </profile>
+    <profile>
+      <!-- Compiles the common primitives ahead of time, with nvcc or hipcc, into a jar of their own. -->
+      <id>prebuilt</id>
+      <properties>
+        <prebuilt.architectures>sm_75,sm_80,sm_90</prebuilt.architectures>
+        <prebuilt.classifier>prebuilt</prebuilt.classifier>
+        <prebuilt.jar>${project.build.directory}/${project.artifactId}-${project.version}-${prebuilt.classifier}.jar</prebuilt.jar>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <version>3.5.0</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${java.home}/bin/java</executable>
+                  <arguments>
+                    <argument>-cp</argument>
+                    <argument>${project.build.outputDirectory}</argument>
+                    <argument>dev.culebra.primitives.Prebuild</argument>
+                    <argument>${prebuilt.jar}</argument>
+                    <argument>${prebuilt.architectures}</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>build-helper-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>attach-artifact</goal>
+                </goals>
+                <configuration>
+                  <artifacts>
+                    <artifact>
+                      <file>${prebuilt.jar}</file>
+                      <type>jar</type>
+                      <classifier>${prebuilt.classifier}</classifier>
+                    </artifact>
+                  </artifacts>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>

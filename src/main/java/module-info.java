@@ -17,7 +17,9 @@ module dev.culebra {
   exports dev.culebra.kernel;
   exports dev.culebra.primitives;
   exports dev.culebra.sparse;
+  exports dev.culebra.sparse;
   exports dev.culebra.kernel;
   exports dev.culebra.primitives;
+  exports dev.culebra.sparse;
   exports dev.culebra.sparse;
 }
