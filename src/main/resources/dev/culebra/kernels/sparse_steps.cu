@@ -5,13 +5,16 @@ typedef index_t flag_t;
 
 #define METHOD __device__ __forceinline__
 
+// Unrolling gains these loops little, and makes the first use wait much longer for the compiler.
+#define LOOP _Pragma("unroll 1")
+
 // Declares a step's fields. The body that follows does item i.
 #define STEP(name, ...)                                                  \
   struct name {                                                          \
     __VA_ARGS__;                                                         \
     METHOD void at(index_t i) const;                                     \
   };                                                                     \
-  KERNEL run##name(index_t n, name step) { FOR_EACH(i, n) step.at(i); } \
+  KERNEL run##name(index_t n, name step) { LOOP FOR_EACH(i, n) step.at(i); } \
   METHOD void name::at(index_t i) const
 
 HELPER index_t lesser(index_t a, index_t b) { return a < b ? a : b; }
@@ -95,13 +98,13 @@ STEP(CountUp, Indices target) { target.set(i, i); }
 
 STEP(SumChunks, Indices counts; index_t n, chunk; Indices sums) {
   index_t sum = 0;
-  for (index_t at = i * chunk; at < lesser(n, (i + 1) * chunk); at++) sum += counts[at];
+  LOOP for (index_t at = i * chunk; at < lesser(n, (i + 1) * chunk); at++) sum += counts[at];
   sums.set(i, sum);
 }
 
 STEP(ScanChunks, Indices counts; index_t n, chunk; Indices starts) {
   index_t sum = i == 0 ? 0 : starts[i];
-  for (index_t at = i * chunk; at < lesser(n + 1, (i + 1) * chunk); at++) {
+  LOOP for (index_t at = i * chunk; at < lesser(n + 1, (i + 1) * chunk); at++) {
     index_t count = at < n ? counts[at] : 0;
     counts.set(at, sum);
     sum += count;
@@ -115,16 +118,16 @@ struct Sorted {
 STEP(MergeRuns, Sorted source, target; index_t count, width, chunk) {
   const index_t* keys = (const index_t*)source.keys.address;
   index_t stop = lesser(count, (i + 1) * chunk);
-  for (index_t out = i * chunk; out < stop;) {
+  LOOP for (index_t out = i * chunk; out < stop;) {
     index_t first = out - out % (2 * width);
     index_t middle = lesser(count, first + width), end = lesser(count, middle + width);
     index_t left = greater(first, out - (end - middle));
-    for (index_t high = lesser(out, middle); left < high;) {
+    LOOP for (index_t high = lesser(out, middle); left < high;) {
       index_t probe = (left + high) / 2;
       if (keys[probe] <= keys[middle + out - probe - 1]) left = probe + 1;
       else high = probe;
     }
-    for (index_t right = middle + out - left; out < lesser(stop, end); out++) {
+    LOOP for (index_t right = middle + out - left; out < lesser(stop, end); out++) {
       index_t from = right == end || (left < middle && keys[left] <= keys[right]) ? left++ : right++;
       target.keys.set(out, keys[from]);
       target.order.set(out, source.order[from]);
@@ -171,7 +174,7 @@ STEP(SumDuplicates, Sorted sorted; Indices places; Dense values; Compressed targ
   index_t place = places[i], key = sorted.keys[i];
   if (places[i + 1] == place) return;
   scalar_t sum = values.get(sorted.order[i], 0);
-  for (index_t next = i + 1; next < values.rows && sorted.keys[next] == key; next++) {
+  LOOP for (index_t next = i + 1; next < values.rows && sorted.keys[next] == key; next++) {
     sum = sum + values.get(sorted.order[next], 0);
   }
   target.columns.set(place, key % target.cols);
@@ -296,7 +299,7 @@ STEP(CheckPivots, Compressed a; Report report) {
 STEP(CheckSquareRoots, Compressed factor; Dense diagonal; Report report) {
   index_t last = factor.offsets[i + 1] - 1;
   double pivot = real_part(diagonal.get(i, 0));
-  for (index_t at = factor.offsets[i]; at < last; at++) {
+  LOOP for (index_t at = factor.offsets[i]; at < last; at++) {
     double re = real_part(factor.values[at]), im = imag_part(factor.values[at]);
     pivot -= re * re + im * im;
   }
@@ -328,21 +331,21 @@ HELPER void subtract_row(scalar_t factor, Dense above, Dense below, index_t row,
 
 STEP(Eliminate, Dense lower, main, upper, b) {
   index_t n = b.rows, sides = b.cols / main.cols, first = i * sides, end = first + sides;
-  for (index_t row = 0; row + 1 < n; row++) {
+  LOOP for (index_t row = 0; row + 1 < n; row++) {
     lower.set(row, i, make_scalar(0));
     if (magnitude(lower.get(row + 1, i)) > magnitude(main.get(row, i))) {
       swap_rows(main, lower, row, i);
       swap_rows(upper, main, row, i);
       swap_rows(lower, upper, row, i);
-      for (index_t side = first; side < end; side++) swap_rows(b, b, row, side);
+      LOOP for (index_t side = first; side < end; side++) swap_rows(b, b, row, side);
     }
     scalar_t factor = lower.get(row + 1, i) / main.get(row, i);
     subtract_row(factor, upper, main, row, i);
     subtract_row(factor, lower, upper, row, i);
-    for (index_t side = first; side < end; side++) subtract_row(factor, b, b, row, side);
+    LOOP for (index_t side = first; side < end; side++) subtract_row(factor, b, b, row, side);
   }
-  for (index_t side = first; side < end; side++) {
-    for (index_t row = n - 1; row >= 0; row--) {
+  LOOP for (index_t side = first; side < end; side++) {
+    LOOP for (index_t row = n - 1; row >= 0; row--) {
       scalar_t sum = b.get(row, side);
       if (row + 1 < n) sum = sum - upper.get(row, i) * b.get(row + 1, side);
       if (row + 2 < n) sum = sum - lower.get(row, i) * b.get(row + 2, side);
