@@ -32,14 +32,18 @@ class ToolkitAbiTest {
   static final String TOOLKIT = "culebra.test.toolkit";
 
   /**
-   * What an older version lacks: statuses that it never gives, and functions that we ask for first.
+   * What an older version lacks: statuses that it never gives, padding at the end of a structure,
+   * and functions that we ask for first.
    */
   private static final Map<String, Set<String>> ABSENT =
       Map.of(
           "rocm6",
           Set.of("hipblasSetWorkspace"),
           "cuda12",
-          Set.of("cudaErrorContained", "cudaErrorTensorMemoryLeak"));
+          Set.of(
+              "cudaErrorContained",
+              "cudaErrorTensorMemoryLeak",
+              "sizeof(struct cudaPointerAttributes)"));
 
   @TempDir Path folder;
 
@@ -82,10 +86,10 @@ class ToolkitAbiTest {
   @ParameterizedTest
   @MethodSource("bindings")
   void constantsSizesAndOffsetsEqualTheHeaders(Binding binding) throws Exception {
-    Map<String, Long> expected = new LinkedHashMap<>(withoutAbsent(binding.usedConstants()));
+    Map<String, Long> expected = new LinkedHashMap<>(binding.usedConstants());
     binding.structures().forEach((name, layout) -> addStructure(name, layout, expected));
 
-    assertCAgrees(binding, expected);
+    assertCAgrees(binding, withoutAbsent(expected));
   }
 
   private static void addStructure(String name, GroupLayout layout, Map<String, Long> expected) {
