@@ -178,9 +178,9 @@ public sealed interface Selections permits Primitives {
       Function<Expr<T>, Condition> first,
       Function<Expr<T>, Condition> second,
       DeviceBuffer<T> out) {
-    try (Work work = new Work(stream());
-        DeviceBuffer<I64> counts = work.call.allocate(I64.TYPE, 2)) {
+    try (Work work = new Work(stream())) {
       work.call.refuseCapture("partitionThreeWay to the host");
+      DeviceBuffer<I64> counts = work.call.temporary(I64.TYPE, 2);
       partitionThreeWay(in, first, second, out, counts.element(0), counts.element(1));
       long[] sizes = stream().download(counts);
       return new PartSizes(sizes[0], sizes[1]);

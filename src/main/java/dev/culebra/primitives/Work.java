@@ -34,10 +34,9 @@ final class Work implements AutoCloseable {
       DeviceStream stream, String operation, ElementType<T> type, Consumer<DeviceScalar<T>> queue) {
     try (Work work = new Work(stream)) {
       work.call.refuseCapture(operation + " to the host");
-      try (DeviceScalar<T> result = work.call.allocate(type, 1).element(0)) {
-        queue.accept(result);
-        return Lanes.toNumber(type.kind(), work.read(work.in(result)));
-      }
+      DeviceScalar<T> result = work.call.temporary(type, 1).element(0);
+      queue.accept(result);
+      return Lanes.toNumber(type.kind(), work.read(work.in(result)));
     }
   }
 

@@ -92,7 +92,11 @@ class SortsTest extends PrimitivesTest {
           int sign = n % 2 == 0 ? 1 : -1;
           p.sortPairs(
               in, values, (sign == 1 ? Order.ASCENDING : Order.DESCENDING).bits(begin, end));
-          assertSortedPairs(keys, in, values, (a, b) -> sign * Long.compare(fields[a], fields[b]));
+          assertSortedPairs(
+              keys,
+              in,
+              values,
+              (a, b) -> sign * Integer.signum(Long.compare(fields[a], fields[b])));
         });
   }
 
@@ -143,7 +147,7 @@ class SortsTest extends PrimitivesTest {
               (a, b) ->
                   segment[a] != segment[b]
                       ? segment[a] - segment[b]
-                      : sign * type.compare(keys[a], keys[b]));
+                      : sign * Integer.signum(type.compare(keys[a], keys[b])));
           p.segmentedSort(alone, segments, order);
           assertHolds(alone, type.download(stream, in));
         });

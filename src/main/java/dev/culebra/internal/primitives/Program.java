@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.BinaryOperator;
 import java.util.function.UnaryOperator;
 
@@ -73,7 +72,7 @@ public final class Program {
   private static final class Flattener {
     final List<Node> inputs;
     final List<Step> steps = new ArrayList<>();
-    final Map<Node, Integer> positions = new IdentityHashMap<>(8);
+    final IdentityHashMap<Node, Integer> positions = new IdentityHashMap<>(8);
     long[] constants = new long[4];
     int constantCount;
 

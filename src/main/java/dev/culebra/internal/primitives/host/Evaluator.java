@@ -122,7 +122,7 @@ final class Evaluator {
           .findVirtual(
               Operation.class, "apply", methodType(long.class, long.class, long.class, long.class));
     } catch (ReflectiveOperationException e) {
-      throw new AssertionError(e);
+      throw new LinkageError(e.getMessage(), e);
     }
   }
 }

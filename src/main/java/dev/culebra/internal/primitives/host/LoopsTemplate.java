@@ -116,7 +116,7 @@ final class LoopsTemplate extends Loops {
       return MethodHandles.classData(
           MethodHandles.lookup(), ConstantDescs.DEFAULT_NAME, Shape.class);
     } catch (IllegalAccessException e) {
-      throw new AssertionError(e);
+      throw new LinkageError(e.getMessage(), e);
     }
   }
 }
