@@ -6,7 +6,7 @@ package dev.culebra;
  * @param re the real part
  * @param im the imaginary part
  */
-public record ComplexValue(double re, double im) {
+public record ComplexValue(double re, double im) implements Scalar<Complex<?>> {
   /** {@return the magnitude} */
   public double abs() {
     return Math.hypot(re, im);

@@ -10,7 +10,7 @@ import dev.culebra.internal.Block;
  *
  * @param <T> the element type
  */
-public final class DeviceScalar<T extends Element> extends DeviceMemory<T> {
+public final class DeviceScalar<T extends Element> extends DeviceMemory<T> implements Scalar<T> {
   DeviceScalar(Backing backing, ElementType<T> type, long address) {
     super(backing, type, address);
   }
