@@ -10,16 +10,12 @@ module dev.culebra {
   requires jdk.jfr;
 
   exports dev.culebra;
+  exports dev.culebra.blas;
   exports dev.culebra.ffi.cblas;
   exports dev.culebra.ffi.cuda;
   exports dev.culebra.ffi.hip;
   exports dev.culebra.io;
   exports dev.culebra.kernel;
   exports dev.culebra.primitives;
-  exports dev.culebra.sparse;
-  exports dev.culebra.sparse;
-  exports dev.culebra.kernel;
-  exports dev.culebra.primitives;
-  exports dev.culebra.sparse;
   exports dev.culebra.sparse;
 }

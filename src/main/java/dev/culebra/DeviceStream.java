@@ -1,5 +1,6 @@
 package dev.culebra;
 
+import dev.culebra.blas.Blas;
 import dev.culebra.internal.Allocation;
 import dev.culebra.internal.Bits;
 import dev.culebra.internal.Call;
@@ -26,6 +27,7 @@ import java.util.concurrent.CompletableFuture;
 public final class DeviceStream implements AutoCloseable {
   final StreamCore core;
   private final Device device;
+  private final Blas blas = new Blas(this);
   private final Primitives primitives = new Primitives(this);
   private final Kernels kernels = new Kernels(this);
   private final Sparse sparse = new Sparse(this);
@@ -41,6 +43,11 @@ public final class DeviceStream implements AutoCloseable {
   }
 
   // Routines
+
+  /** {@return the dense linear algebra routines, on this stream} */
+  public Blas blas() {
+    return blas;
+  }
 
   /** {@return sort, scan, reduce and the other parallel algorithms, on this stream} */
   public Primitives primitives() {

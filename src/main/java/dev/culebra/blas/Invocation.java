@@ -1,0 +1,254 @@
+package dev.culebra.blas;
+
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
+
+import dev.culebra.ComplexValue;
+import dev.culebra.Device;
+import dev.culebra.DeviceMatrix;
+import dev.culebra.DeviceMemory;
+import dev.culebra.DeviceScalar;
+import dev.culebra.DeviceStream;
+import dev.culebra.DeviceVector;
+import dev.culebra.ElementType;
+import dev.culebra.F64;
+import dev.culebra.OutOfDeviceMemoryException;
+import dev.culebra.RealValue;
+import dev.culebra.Scalar;
+import dev.culebra.internal.Bits;
+import dev.culebra.internal.Block;
+import dev.culebra.internal.Call;
+import dev.culebra.internal.Precision;
+import dev.culebra.internal.blas.Arguments;
+import dev.culebra.internal.blas.BlasBackend;
+import dev.culebra.internal.blas.BlasBackends;
+import dev.culebra.internal.blas.Coefficient;
+import dev.culebra.internal.blas.Operand;
+import dev.culebra.internal.blas.Routine;
+import java.lang.foreign.MemorySegment;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One call of a routine: it takes the operands through the gate, and hands them to the back end. A
+ * stream has one, which its lock guards.
+ */
+final class Invocation implements AutoCloseable {
+  private static final int RESULT_SLOT = 2;
+
+  final Arguments args = new Arguments(Precision.D);
+  private final DeviceStream stream;
+  private ElementType<?> type = F64.TYPE;
+  private @Nullable Call open;
+
+  Invocation(DeviceStream stream) {
+    this.stream = stream;
+  }
+
+  Invocation begin(ElementType<?> type) {
+    Precision precision = Precision.of(type);
+    open = Call.begin(stream);
+    this.type = type;
+    args.precision = precision;
+    args.clear();
+    return this;
+  }
+
+  Call call() {
+    return Objects.requireNonNull(open);
+  }
+
+  Invocation alpha(double value) {
+    args.alpha.set(value, 0);
+    return this;
+  }
+
+  Invocation beta(double value) {
+    args.hasBeta = true;
+    args.beta.set(value, 0);
+    return this;
+  }
+
+  Invocation alpha(Scalar<?> value) {
+    return load(args.alpha, value);
+  }
+
+  Invocation beta(Scalar<?> value) {
+    args.hasBeta = true;
+    return load(args.beta, value);
+  }
+
+  private Invocation load(Coefficient coefficient, Scalar<?> value) {
+    if (value instanceof DeviceScalar<?> onDevice) {
+      Precision precision = Precision.of(onDevice.type());
+      if (precision != args.precision.real()) {
+        requireType(onDevice, type);
+      }
+      coefficient.set(call().read(onDevice), !precision.isComplex());
+    } else if (value instanceof ComplexValue complex) {
+      coefficient.set(complex.re(), args.precision.isComplex() ? complex.im() : 0);
+    } else {
+      coefficient.set(((RealValue) value).value(), 0);
+    }
+    return this;
+  }
+
+  /** Only raw types and unchecked casts get a wrong one past javac. */
+  static void requireType(DeviceMemory<?> view, ElementType<?> expected) {
+    if (view.type() != expected) {
+      throw new IllegalArgumentException(view + " must hold " + expected);
+    }
+  }
+
+  void read(Operand operand, DeviceVector<?> vector) {
+    requireType(vector, type);
+    operand.set(call().read(vector), vector);
+  }
+
+  void read(Operand operand, DeviceMatrix<?> matrix) {
+    requireType(matrix, type);
+    operand.set(call().read(matrix), matrix);
+  }
+
+  void write(Operand operand, DeviceVector<?> vector) {
+    requireType(vector, type);
+    operand.set(call().write(vector), vector);
+    protectCoefficients(operand);
+  }
+
+  void write(Operand operand, DeviceMatrix<?> matrix) {
+    requireType(matrix, type);
+    operand.set(call().write(matrix), matrix);
+    protectCoefficients(operand);
+  }
+
+  void read(Operand operand, Batch<?> batch) {
+    load(operand, batch, false);
+  }
+
+  void write(Operand operand, Batch<?> batch) {
+    load(operand, batch, true);
+    protectCoefficients(operand);
+  }
+
+  private void load(Operand operand, Batch<?> batch, boolean write) {
+    requireType(batch.firstMemory(), type);
+    batch.enter(call(), operand, write);
+    args.batched = true;
+    args.count = batch.size();
+  }
+
+  /** A coefficient may be an element of the output, as when a vector is scaled by its first. */
+  void protectCoefficients(Operand output) {
+    if (liesIn(args.alpha, output)) {
+      replaceByCopy(args.alpha, false);
+    }
+    if (liesIn(args.beta, output)) {
+      replaceByCopy(args.beta, false);
+    }
+  }
+
+  private boolean liesIn(Coefficient coefficient, Operand output) {
+    MemorySegment scalar = coefficient.address;
+    for (long item = 0; scalar != null && item < args.count; item++) {
+      long offset = scalar.address() - output.addressOf(item);
+      if (offset >= 0 && offset < output.span() * output.width) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  void conjugate(Coefficient coefficient) {
+    if (!coefficient.isOnDevice()) {
+      coefficient.im = coefficient.real ? 0 : -coefficient.im;
+    } else if (!coefficient.real) {
+      replaceByCopy(coefficient, true);
+    }
+  }
+
+  private void replaceByCopy(Coefficient coefficient, boolean conjugate) {
+    int width = (coefficient.real ? args.precision.real() : args.precision).byteSize();
+    MemorySegment copy = call().scratch(width);
+    call()
+        .backend()
+        .copy(
+            Block.contiguous(Objects.requireNonNull(coefficient.address).address(), width, 1, 1),
+            Block.contiguous(copy.address(), width, 1, 1),
+            conjugate ? Bits.imaginarySign(width) : Bits.ZERO);
+    coefficient.address = copy;
+  }
+
+  void resultTo(DeviceMemory<?> result, ElementType<?> expected) {
+    requireType(result, expected);
+    args.result = call().write(result);
+    args.resultOnDevice = true;
+  }
+
+  /** {@return where the routine's result will be, once it has run} */
+  MemorySegment resultToHost(String routine) {
+    Call call = call();
+    call.refuseCapture(routine);
+    if (Thread.currentThread().isVirtual()) {
+      call.synchronize();
+    }
+    args.result = call.slot(RESULT_SLOT).fill((byte) 0);
+    return args.result;
+  }
+
+  /** {@return the real or the imaginary part of a result on the host} */
+  double resultPart(int part) {
+    return args.precision.isSingle()
+        ? args.result.getAtIndex(JAVA_FLOAT, part)
+        : args.result.getAtIndex(JAVA_DOUBLE, part);
+  }
+
+  /** {@return uninitialised room for {@code rows} by {@code cols} elements of each item} */
+  Operand temporary(long rows, long cols) {
+    long bytes = Call.byteSize(type, Math.multiplyExact(rows * cols, args.count));
+    return Operand.dense(call().scratch(bytes), type.byteSize(), rows, cols);
+  }
+
+  /** {@return a nested call, behind which the temporaries made meanwhile are freed} */
+  Call nest() {
+    return Call.begin(stream);
+  }
+
+  /** Copies the elements as each operand sees them, and leaves the call's arguments alone. */
+  void copy(Operand source, Operand target) {
+    Arguments copy = new Arguments(args.precision);
+    copy.clear();
+    copy.batched = args.batched;
+    copy.count = args.count;
+    copy.a.set(source).conjugated ^= target.conjugated;
+    copy.c.set(target).conjugated = false;
+    if (target.transposed) {
+      copy.a.transpose();
+      copy.c.transpose();
+    }
+    run(Routine.COMBINE, copy);
+  }
+
+  void run(Routine routine) {
+    run(routine, args);
+  }
+
+  private void run(Routine routine, Arguments arguments) {
+    Call call = call();
+    try {
+      call.extension(BlasBackends.OF_QUEUE).run(call, routine, arguments);
+    } catch (BlasBackend.NoRoom full) {
+      throw outOfMemory(full);
+    }
+  }
+
+  OutOfDeviceMemoryException outOfMemory(BlasBackend.NoRoom full) {
+    Device device = stream.device();
+    return new OutOfDeviceMemoryException(device.id(), full.bytes, device.pool().usage());
+  }
+
+  @Override
+  public void close() {
+    call().close();
+  }
+}

@@ -1,0 +1,52 @@
+package dev.culebra.blas;
+
+import dev.culebra.DeviceMemory;
+import dev.culebra.internal.Views;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Finds overlaps among many views, comparing only those whose ends allow one. */
+final class Overlaps {
+  private Overlaps() {}
+
+  static List<DeviceMemory<?>> byAddress(Stream<DeviceMemory<?>> views) {
+    return views.sorted(Comparator.comparingLong(Checks::start)).toList();
+  }
+
+  /** {@return whether two of the sorted views overlap} */
+  static boolean within(List<DeviceMemory<?>> views) {
+    for (int i = 0; i < views.size(); i++) {
+      if (overlapsLater(views.get(i), views, i + 1)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** {@return whether a view of one sorted list overlaps a view of the other} */
+  static boolean between(List<DeviceMemory<?>> first, List<DeviceMemory<?>> second) {
+    int i = 0;
+    int j = 0;
+    while (i < first.size() && j < second.size()) {
+      boolean firstIsLower = Checks.start(first.get(i)) <= Checks.start(second.get(j));
+      if (firstIsLower
+          ? overlapsLater(first.get(i++), second, j)
+          : overlapsLater(second.get(j++), first, i)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static boolean overlapsLater(
+      DeviceMemory<?> view, List<DeviceMemory<?>> others, int from) {
+    long end = Checks.end(view);
+    for (int i = from; i < others.size() && Checks.start(others.get(i)) < end; i++) {
+      if (Views.overlap(view, others.get(i))) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

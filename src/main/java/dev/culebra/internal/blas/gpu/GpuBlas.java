@@ -1,0 +1,167 @@
+package dev.culebra.internal.blas.gpu;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.culebra.ElementKind;
+import dev.culebra.internal.Bits;
+import dev.culebra.internal.Block;
+import dev.culebra.internal.Call;
+import dev.culebra.internal.Precision;
+import dev.culebra.internal.blas.Arguments;
+import dev.culebra.internal.blas.BlasBackend;
+import dev.culebra.internal.blas.Coefficient;
+import dev.culebra.internal.blas.Routine;
+import dev.culebra.internal.gpu.GpuStream;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.util.EnumSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Gives each routine to the vendor's library or to a kernel of ours. */
+public final class GpuBlas implements BlasBackend {
+  private final GpuStream stream;
+  private final BlasTable table;
+  private final BlasKernels kernels;
+  private final VendorCalls vendor;
+  private final Handle handle;
+  private final int notSupported;
+
+  /** The routines of level 1 whose batches the library has not refused. */
+  private final Set<Routine> vendorBatches = EnumSet.noneOf(Routine.class);
+
+  private @Nullable Handle userHandle;
+
+  public GpuBlas(GpuStream stream, BlasTable table) {
+    this.stream = stream;
+    this.table = table;
+    this.notSupported = table.constants().statuses().notSupported();
+    this.kernels = new BlasKernels(stream);
+    this.handle = new Handle(stream, table);
+    this.vendor = new VendorCalls(table, handle.address, kernels);
+    if (table.batchedLevel1() != null) {
+      vendorBatches.addAll(EnumSet.range(Routine.NRM2, Routine.SCAL));
+    }
+  }
+
+  @Override
+  public void run(Call call, Routine routine, Arguments args) {
+    if (routine.isAuxiliary() || (args.batched && isOurBatch(routine, args))) {
+      kernels.run(call, routine, args);
+    } else if (routine == Routine.GEMM_I8 && !suitsIntegerUnits(args)) {
+      kernels.run(call, routine, args);
+    } else {
+      int status = callVendor(call, routine, args);
+      if (status != 0) {
+        recover(call, routine, args, status);
+      } else if (routine == Routine.IAMAX || routine == Routine.IAMIN) {
+        countFromZero(args);
+      }
+    }
+  }
+
+  private boolean isOurBatch(Routine routine, Arguments args) {
+    boolean scalesByReal = routine == Routine.SCAL && args.precision.isComplex() && args.alpha.real;
+    return routine.isLevel1() && (scalesByReal || !vendorBatches.contains(routine));
+  }
+
+  /** cuBLAS multiplies bytes only in aligned groups of four. */
+  private static boolean suitsIntegerUnits(Arguments args) {
+    long alignment = args.a.address.address() | args.b.address.address() | args.a.ld | args.b.ld;
+    return args.k > 0 && alignment % 4 == 0;
+  }
+
+  private int callVendor(Call call, Routine routine, Arguments args) {
+    boolean onDevice = args.alpha.isOnDevice() || args.beta.isOnDevice();
+    if (onDevice && routine.isLevel3() && !table.capturesLevel3WithDeviceScalars()) {
+      call.refuseCapture(routine.lowerCase() + " with a DeviceScalar, in " + table.name() + ",");
+    }
+    MemorySegment alpha = pointer(call, 0, routine, args.precision, args.alpha, onDevice);
+    MemorySegment beta =
+        args.hasBeta ? pointer(call, 1, routine, args.precision, args.beta, onDevice) : alpha;
+    handle.expectScalars(onDevice || args.resultOnDevice);
+    if (args.batched) {
+      return vendor.batched(call, routine, args, alpha, beta);
+    } else if (routine.isLevel1()) {
+      return vendor.level1(routine, args, alpha, beta);
+    }
+    return routine.isLevel3()
+        ? vendor.level3(routine, args, alpha, beta)
+        : vendor.level2(routine, args, alpha, beta);
+  }
+
+  private MemorySegment pointer(
+      Call call, int slot, Routine routine, Precision p, Coefficient value, boolean onDevice) {
+    MemorySegment address = value.address;
+    if (address != null) {
+      return address;
+    } else if (onDevice) {
+      return moveToDevice(call, p, value);
+    } else if (routine == Routine.GEMM_I8) {
+      call.slot(slot).set(ValueLayout.JAVA_INT, 0, (int) value.re);
+      return call.slot(slot);
+    }
+    return call.scalar(slot, p, value.re, value.im);
+  }
+
+  /** A handle has one pointer mode for both coefficients. */
+  private MemorySegment moveToDevice(Call call, Precision p, Coefficient value) {
+    ElementKind kind = p.pick(ElementKind.F32, ElementKind.F64, ElementKind.C64, ElementKind.C128);
+    MemorySegment address = call.scratch(p.byteSize());
+    stream.fill(
+        Block.contiguous(address.address(), p.byteSize(), 1, 1), Bits.of(kind, value.re, value.im));
+    return address;
+  }
+
+  private void recover(Call call, Routine routine, Arguments args, int status) {
+    if (status == notSupported && routine == Routine.GEMM_I8) {
+      kernels.run(call, routine, args);
+    } else if (status == notSupported && routine == Routine.GEMM_TF32) {
+      run(call, Routine.GEMM, args);
+    } else if (status == notSupported && args.batched && vendorBatches.remove(routine)) {
+      kernels.run(call, routine, args);
+    } else if (handle.isOutOfMemory(status) && routine.compareTo(Routine.GEMV) >= 0) {
+      handle.leaveWorkspaceToLibrary();
+      try {
+        check(callVendor(call, routine, args), routine, args);
+      } finally {
+        handle.useOwnWorkspace();
+      }
+    } else {
+      check(status, routine, args);
+    }
+  }
+
+  private void check(int status, Routine routine, Arguments args) {
+    handle.check(status, args.precision + routine.lowerCase() + (args.batched ? "Batched" : ""));
+  }
+
+  private void countFromZero(Arguments args) {
+    if (args.resultOnDevice) {
+      kernels.countFromZero(args);
+    } else {
+      args.result.set(JAVA_LONG, 0, Math.max(0, args.result.get(JAVA_LONG, 0) - 1));
+    }
+  }
+
+  @Override
+  public MemorySegment userHandle(boolean reset) {
+    if (userHandle == null) {
+      userHandle = new Handle(stream, table);
+    } else if (reset) {
+      userHandle.reset();
+    }
+    return userHandle.address;
+  }
+
+  @Override
+  public void close() {
+    try {
+      handle.close();
+    } finally {
+      if (userHandle != null) {
+        userHandle.close();
+      }
+    }
+  }
+}

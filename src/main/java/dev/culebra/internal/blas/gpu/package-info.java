@@ -1,0 +1,5 @@
+/** BLAS on a GPU of either vendor. */
+@NullMarked
+package dev.culebra.internal.blas.gpu;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,143 @@
+package dev.culebra.internal.blas.host;
+
+import static dev.culebra.internal.host.HostMemory.ALL;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+
+import dev.culebra.internal.Precision;
+import dev.culebra.internal.blas.Arguments;
+import dev.culebra.internal.blas.Operand;
+import dev.culebra.internal.blas.Routine;
+
+/**
+ * LU with partial pivoting, on CBLAS's trsm and gemm. OpenBLAS's own getrf needs more stack than a
+ * Java thread has.
+ */
+final class HostLu {
+  private final CblasLevel3 cblas;
+  private final Precision p;
+  private final Arguments step;
+  private final long order;
+  private final long pivots;
+  private int firstZeroPivot;
+
+  HostLu(CblasLevel3 cblas, Arguments args) {
+    this.cblas = cblas;
+    this.p = args.precision;
+    this.step = new Arguments(p);
+    this.order = args.n;
+    this.pivots = args.x.addressOf(0);
+  }
+
+  /** {@return LAPACK's info} */
+  int factor(Operand a) {
+    factor(a, 0, order);
+    return firstZeroPivot;
+  }
+
+  /** Factors the columns {@code from} to {@code to}, by halves. */
+  private void factor(Operand a, long from, long to) {
+    if (to - from == 1) {
+      factorColumn(a, from);
+      return;
+    }
+    long middle = (from + to) / 2;
+    long left = middle - from;
+    long right = to - middle;
+    factor(a, from, middle);
+    exchangeRows(a.block(0, middle, order, right), from, middle, true);
+    Operand top = a.block(from, middle, left, right);
+    solveTriangle(a.block(from, from, left, left), false, top);
+    step.a.set(a.block(middle, from, order - middle, left));
+    step.b.set(top);
+    step.c.set(a.block(middle, middle, order - middle, right));
+    step.alpha.set(-1, 0);
+    step.beta.set(1, 0);
+    step.shape(order - middle, right, left);
+    cblas.run(Routine.GEMM, step);
+    factor(a, middle, to);
+    exchangeRows(a.block(0, from, order, left), middle, to, true);
+  }
+
+  private void factorColumn(Operand a, long col) {
+    long pivot = col;
+    double largest = 0;
+    for (long row = col; row < order; row++) {
+      long element = a.addressOf(0, row, col);
+      double size = Math.abs(Elements.re(p, element)) + Math.abs(Elements.im(p, element));
+      if (size > largest || Double.isNaN(size)) {
+        largest = size;
+        pivot = row;
+      }
+    }
+    ALL.set(JAVA_INT, pivots + col * Integer.BYTES, (int) pivot + 1);
+    if (largest == 0) {
+      firstZeroPivot = firstZeroPivot == 0 ? (int) col + 1 : firstZeroPivot;
+      return;
+    }
+    long diagonal = a.addressOf(0, col, col);
+    exchange(diagonal, a.addressOf(0, pivot, col));
+    // Both scaled first, so that the squares neither overflow nor vanish.
+    double unitRe = Elements.re(p, diagonal) / largest;
+    double unitIm = Elements.im(p, diagonal) / largest;
+    double square = unitRe * unitRe + unitIm * unitIm;
+    for (long row = col + 1; row < order; row++) {
+      long element = a.addressOf(0, row, col);
+      double re = Elements.re(p, element) / largest;
+      double im = Elements.im(p, element) / largest;
+      Elements.set(
+          p,
+          element,
+          Elements.productRe(unitRe, -unitIm, re, im) / square,
+          Elements.productIm(unitRe, -unitIm, re, im) / square);
+    }
+  }
+
+  void solve(Operand factors, Operand b) {
+    if (!factors.transposed) {
+      exchangeRows(b, 0, order, true);
+    }
+    solveTriangle(factors, factors.transposed, b);
+    solveTriangle(factors, !factors.transposed, b);
+    if (factors.transposed) {
+      exchangeRows(b, 0, order, false);
+    }
+  }
+
+  void invert(Operand factors, Operand inverse) {
+    for (long col = 0; col < order; col++) {
+      for (long row = 0; row < order; row++) {
+        Elements.set(p, inverse.addressOf(0, row, col), row == col ? 1 : 0, 0);
+      }
+    }
+    solve(factors, inverse);
+  }
+
+  private void solveTriangle(Operand factors, boolean upper, Operand b) {
+    step.a.set(factors);
+    step.b.set(b);
+    step.alpha.set(1, 0);
+    step.left = true;
+    step.upper = upper;
+    step.unit = !upper;
+    step.shape(b.rows(), b.cols(), 0);
+    cblas.run(Routine.TRSM, step);
+  }
+
+  private void exchangeRows(Operand columns, long from, long to, boolean forwards) {
+    for (long col = 0; col < columns.cols(); col++) {
+      for (long i = from; i < to; i++) {
+        long row = forwards ? i : from + to - 1 - i;
+        // Clamped, since a getrf that was captured may never have run.
+        long other = Math.clamp(ALL.get(JAVA_INT, pivots + row * Integer.BYTES), 1, order) - 1;
+        exchange(columns.addressOf(0, row, col), columns.addressOf(0, other, col));
+      }
+    }
+  }
+
+  private void exchange(long first, long second) {
+    double re = Elements.re(p, first);
+    double im = Elements.im(p, first);
+    Elements.set(p, first, Elements.re(p, second), Elements.im(p, second));
+    Elements.set(p, second, re, im);
+  }
+}
