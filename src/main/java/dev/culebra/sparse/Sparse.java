@@ -11,6 +11,8 @@ import dev.culebra.ElementType;
 import dev.culebra.HostCsr;
 import dev.culebra.Integral;
 import dev.culebra.Numeric;
+import dev.culebra.blas.Diagonal;
+import dev.culebra.blas.Fill;
 import dev.culebra.internal.sparse.Algebra;
 import dev.culebra.internal.sparse.Blocks;
 import dev.culebra.internal.sparse.Compressed;
@@ -312,9 +314,11 @@ public final class Sparse {
    * @throws ZeroPivotException if the diagonal is needed, and has a gap or a zero
    */
   public <T extends Numeric<?>> TriangularSolver<T> triangularSolver(
-      SparseMatrix<T> a, boolean lower, boolean unitDiagonal) {
+      SparseMatrix<T> a, Fill triangle, Diagonal diagonal) {
     try (Job job = Job.blocking(stream, a.type(), "triangularSolver")) {
-      return new TriangularSolver<>(Substitutions.triangular(job, a.operand, lower, unitDiagonal));
+      return new TriangularSolver<>(
+          Substitutions.triangular(
+              job, a.operand, triangle.equals(Fill.LOWER), diagonal.equals(Diagonal.UNIT)));
     }
   }
 

@@ -8,13 +8,22 @@ typedef index_t flag_t;
 // Unrolling gains these loops little, and makes the first use wait much longer for the compiler.
 #define LOOP _Pragma("unroll 1")
 
+#define KERNEL_OF(name) KERNEL run##name(index_t n, name step) { LOOP FOR_EACH(i, n) step.at(i); }
+
+// Every step gets a kernel, unless ONLY names one.
+#ifdef ONLY
+#define KERNEL_IF_ALL(name)
+#else
+#define KERNEL_IF_ALL(name) KERNEL_OF(name)
+#endif
+
 // Declares a step's fields. The body that follows does item i.
-#define STEP(name, ...)                                                  \
-  struct name {                                                          \
-    __VA_ARGS__;                                                         \
-    METHOD void at(index_t i) const;                                     \
-  };                                                                     \
-  KERNEL run##name(index_t n, name step) { LOOP FOR_EACH(i, n) step.at(i); } \
+#define STEP(name, ...)              \
+  struct name {                      \
+    __VA_ARGS__;                     \
+    METHOD void at(index_t i) const; \
+  };                                 \
+  KERNEL_IF_ALL(name)                \
   METHOD void name::at(index_t i) const
 
 HELPER index_t lesser(index_t a, index_t b) { return a < b ? a : b; }
@@ -353,3 +362,8 @@ STEP(Eliminate, Dense lower, main, upper, b) {
     }
   }
 }
+
+#ifdef ONLY
+#define KERNEL_OF_EXPANDED(name) KERNEL_OF(name)
+KERNEL_OF_EXPANDED(ONLY)
+#endif

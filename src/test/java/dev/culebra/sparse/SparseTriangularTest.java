@@ -15,6 +15,8 @@ import dev.culebra.DeviceVector;
 import dev.culebra.ElementType;
 import dev.culebra.F64;
 import dev.culebra.Numeric;
+import dev.culebra.blas.Diagonal;
+import dev.culebra.blas.Fill;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -48,13 +50,13 @@ class SparseTriangularTest extends SparseTestBase {
   <T extends Numeric<?>> void solvesWithEitherTriangle(ElementType<T> type, Reference stored) {
     CsrMatrix<T> matrix = upload(type, stored);
     for (View view : List.of(View.PLAIN, View.ADJOINT)) {
-      for (boolean triangle : List.of(true, false)) {
-        for (boolean diagonal : List.of(true, false)) {
-          Reference t = view.of(stored).where((i, j) -> triangle ? j <= i : j >= i);
+      for (Fill triangle : Fill.values()) {
+        for (Diagonal diagonal : Diagonal.values()) {
+          Reference t = view.of(stored).where((i, j) -> triangle == Fill.LOWER ? j <= i : j >= i);
           check(
               type,
               sparse.triangularSolver(view.of(matrix), triangle, diagonal),
-              diagonal ? t.withDiagonal(Reference.ONE) : t,
+              diagonal == Diagonal.UNIT ? t.withDiagonal(Reference.ONE) : t,
               List.of(view, triangle, diagonal));
         }
       }
@@ -91,7 +93,7 @@ class SparseTriangularTest extends SparseTestBase {
   <T extends Numeric<?>> void aUnitDiagonalNeedNotBeStored(ElementType<T> type) {
     for (int entries : new int[] {0, 1}) {
       Reference a = new Reference(4, 4, (i, j) -> i == 2 && j < entries ? Reference.ONE : null);
-      var solver = sparse.triangularSolver(upload(type, a), true, true);
+      var solver = sparse.triangularSolver(upload(type, a), Fill.LOWER, Diagonal.UNIT);
       check(type, solver, a.withDiagonal(Reference.ONE), entries);
     }
   }
@@ -99,7 +101,7 @@ class SparseTriangularTest extends SparseTestBase {
   @Test
   void takesNewValuesOnItsOldAnalysis() {
     CsrMatrix<F64> a = upload(F64.TYPE, Reference.of(2, 2, 2, 0, 1, 4).where((i, j) -> j <= i));
-    TriangularSolver<F64> solver = sparse.triangularSolver(a, true, false);
+    TriangularSolver<F64> solver = sparse.triangularSolver(a, Fill.LOWER, Diagonal.NON_UNIT);
     DeviceBuffer<F64> b = stream.upload(new double[] {2, 9, 2, 9});
     DeviceBuffer<F64> x = stream.zeros(F64.TYPE, 4);
     DeviceGraph graph = stream.capture(() -> solver.solve(stream, b.slice(0, 2), x.slice(0, 2)));
@@ -128,11 +130,11 @@ class SparseTriangularTest extends SparseTestBase {
   void refusesAGapInTheDiagonalAndAMatrixThatIsNotSquare() {
     CsrMatrix<F64> gap = upload(F64.TYPE, Reference.of(2, 2, 1, 1, 1, 1).where((_, j) -> j == 0));
     assertThatExceptionOfType(ZeroPivotException.class)
-        .isThrownBy(() -> sparse.triangularSolver(gap, true, false))
+        .isThrownBy(() -> sparse.triangularSolver(gap, Fill.LOWER, Diagonal.NON_UNIT))
         .withMessageContaining("structural zero pivot in row 1");
     CsrMatrix<F64> wide = upload(F64.TYPE, Reference.of(1, 2, 1, 1));
     assertThatIllegalArgumentException()
-        .isThrownBy(() -> sparse.triangularSolver(wide, false, true))
+        .isThrownBy(() -> sparse.triangularSolver(wide, Fill.UPPER, Diagonal.UNIT))
         .withMessageContaining("square");
   }
 }

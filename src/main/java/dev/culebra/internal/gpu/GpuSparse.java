@@ -24,17 +24,17 @@ import org.jspecify.annotations.Nullable;
 public final class GpuSparse implements SparseBackend {
   private static final int LEAST_TRIDIAGONAL = 3;
 
-  private final GpuStream queue;
+  private final StepLauncher steps;
   private final GpuSpmv spmv;
 
   public GpuSparse(GpuStream queue) {
-    this.queue = queue;
+    this.steps = new StepLauncher(queue);
     this.spmv = new GpuSpmv(queue);
   }
 
   @Override
   public void run(Precision precision, long count, Step step) {
-    StepLauncher.run(queue, precision, count, step);
+    steps.run(precision, count, step);
   }
 
   @Override

@@ -71,6 +71,10 @@ final class GpuSpmv {
         a.stored().prepared().put(key, plan);
       }
       if (plan != null) {
+        if (betaRe == 0 && betaIm == 0 && queue.device().platform() == GpuPlatform.HIP) {
+          // For a long row rocSPARSE reads y whatever beta is.
+          queue.fillBytes(output.address(), (byte) 0, y.length() * precision.byteSize());
+        }
         plan.run(call, alpha, input, beta, output);
         return;
       }

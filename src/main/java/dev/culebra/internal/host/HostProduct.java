@@ -1,5 +1,9 @@
 package dev.culebra.internal.host;
 
+import static dev.culebra.internal.host.HostMemory.ALL;
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+
 import dev.culebra.internal.sparse.Compressed;
 import dev.culebra.internal.sparse.Dense;
 import dev.culebra.internal.sparse.Indices;
@@ -41,6 +45,19 @@ record HostProduct(Scalar alpha, Compressed a, boolean conjugated, Dense b, Scal
     Indices columns = a.columns();
     Values values = a.values();
     double sum = 0;
+    if (!columns.wide() && !values.precision().isSingle()) {
+      // The usual case. The JIT takes this for no counted loop, and so spares a short row the
+      // set-up of an unrolled one, which costs more than the row.
+      long value = values.address() + Double.BYTES * from;
+      long end = columns.address() + Integer.BYTES * to;
+      for (long column = columns.address() + Integer.BYTES * from;
+          column != end;
+          column += Integer.BYTES, value += Double.BYTES) {
+        long element = x.address() + Double.BYTES * step * ALL.get(JAVA_INT_UNALIGNED, column);
+        sum += ALL.get(JAVA_DOUBLE_UNALIGNED, value) * ALL.get(JAVA_DOUBLE_UNALIGNED, element);
+      }
+      return sum;
+    }
     for (long at = from; at < to; at++) {
       sum += values.part(at) * x.part(columns.get(at) * step);
     }

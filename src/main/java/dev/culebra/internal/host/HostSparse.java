@@ -92,7 +92,7 @@ public final class HostSparse implements SparseBackend {
 
   @Override
   public Triangle analyse(Job job, Csr matrix, boolean lower, boolean unitDiagonal) {
-    return new HostTriangle(matrix, lower, unitDiagonal);
+    return new HostTriangle(job, matrix, lower, unitDiagonal);
   }
 
   @Override

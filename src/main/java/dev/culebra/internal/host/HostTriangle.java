@@ -1,16 +1,38 @@
 package dev.culebra.internal.host;
 
+import dev.culebra.I64;
+import dev.culebra.internal.Call;
 import dev.culebra.internal.sparse.Compressed;
 import dev.culebra.internal.sparse.Csr;
 import dev.culebra.internal.sparse.Dense;
+import dev.culebra.internal.sparse.Indices;
 import dev.culebra.internal.sparse.Job;
 import dev.culebra.internal.sparse.Scalar;
 import dev.culebra.internal.sparse.SparseBackend;
 import dev.culebra.internal.sparse.Values;
 
 /** Substitution row by row, with a thread for each few right-hand sides. */
-record HostTriangle(Csr matrix, boolean lower, boolean unitDiagonal)
-    implements SparseBackend.Triangle {
+final class HostTriangle implements SparseBackend.Triangle {
+  private final Csr matrix;
+  private final boolean lower;
+  private final boolean unitDiagonal;
+
+  /** For each row, where its entries below the diagonal end, or those above it start. */
+  private final Indices splits;
+
+  HostTriangle(Job job, Csr matrix, boolean lower, boolean unitDiagonal) {
+    this.matrix = matrix;
+    this.lower = lower;
+    this.unitDiagonal = unitDiagonal;
+    Call call = job.call();
+    Compressed a = matrix.read(call);
+    splits =
+        new Indices(call.write(call.allocate(matrix.owner(), I64.TYPE, a.rows())).address(), true);
+    for (long row = 0; row < a.rows(); row++) {
+      splits.set(row, a.columns().lowerBound(a.start(row), a.end(row), lower ? row : row + 1));
+    }
+  }
+
   @Override
   public void refresh(Job job) {}
 
@@ -33,13 +55,8 @@ record HostTriangle(Csr matrix, boolean lower, boolean unitDiagonal)
     Values unknown = x.origin();
     for (long done = 0; done < a.rows(); done++) {
       long row = lower ? done : a.rows() - 1 - done;
-      long from = a.start(row);
-      long to = a.end(row);
-      if (lower) {
-        to = a.columns().lowerBound(from, to, row);
-      } else {
-        from = a.columns().lowerBound(from, to, row + 1);
-      }
+      long from = lower ? a.start(row) : splits.get(row);
+      long to = lower ? splits.get(row) : a.end(row);
       long diagonal = lower ? to : from - 1;
       if (real) {
         double rest = known.part(row) - HostProduct.realDot(a, from, to, unknown, 1);

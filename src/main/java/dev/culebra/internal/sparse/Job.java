@@ -8,8 +8,13 @@ import dev.culebra.internal.Bits;
 import dev.culebra.internal.Block;
 import dev.culebra.internal.Call;
 import dev.culebra.internal.Events;
+import dev.culebra.internal.Extension;
 import dev.culebra.internal.Owner;
 import dev.culebra.internal.Precision;
+import dev.culebra.internal.gpu.GpuSparse;
+import dev.culebra.internal.gpu.GpuStream;
+import dev.culebra.internal.host.HostSparse;
+import dev.culebra.internal.host.HostStream;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,6 +24,14 @@ import java.util.List;
  * matrices that it was not told to keep.
  */
 public final class Job implements AutoCloseable {
+  static final Extension<SparseBackend> BACKEND =
+      new Extension<>(
+          queue ->
+              queue instanceof GpuStream gpu
+                  ? new GpuSparse(gpu)
+                  : new HostSparse((HostStream) queue),
+          _ -> {});
+
   private final DeviceStream stream;
   private final Call call;
   private final ElementType<?> type;
@@ -55,7 +68,7 @@ public final class Job implements AutoCloseable {
   }
 
   public SparseBackend backend() {
-    return call.extension(SparseBackend.KEY);
+    return call.extension(BACKEND);
   }
 
   public Precision precision() {

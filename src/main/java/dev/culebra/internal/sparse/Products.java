@@ -29,7 +29,7 @@ public final class Products {
       return;
     }
     try (Call call = Call.begin(stream)) {
-      call.extension(SparseBackend.KEY).multiply(call, alphaRe, alphaIm, a, x, betaRe, betaIm, y);
+      call.extension(Job.BACKEND).multiply(call, alphaRe, alphaIm, a, x, betaRe, betaIm, y);
     }
   }
 

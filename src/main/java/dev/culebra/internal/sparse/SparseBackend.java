@@ -2,12 +2,7 @@ package dev.culebra.internal.sparse;
 
 import dev.culebra.DeviceVector;
 import dev.culebra.internal.Call;
-import dev.culebra.internal.Extension;
 import dev.culebra.internal.Precision;
-import dev.culebra.internal.gpu.GpuSparse;
-import dev.culebra.internal.gpu.GpuStream;
-import dev.culebra.internal.host.HostSparse;
-import dev.culebra.internal.host.HostStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,14 +10,6 @@ import org.jspecify.annotations.Nullable;
  * {@code try} method may decline, and the caller then does the work in {@link Step}s.
  */
 public interface SparseBackend {
-  Extension<SparseBackend> KEY =
-      new Extension<>(
-          queue ->
-              queue instanceof GpuStream gpu
-                  ? new GpuSparse(gpu)
-                  : new HostSparse((HostStream) queue),
-          _ -> {});
-
   void run(Precision precision, long count, Step step);
 
   /** {@return how many neighbouring elements one item of a merge or a scan should take} */
