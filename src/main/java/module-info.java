@@ -17,5 +17,6 @@ module dev.culebra {
   exports dev.culebra.io;
   exports dev.culebra.kernel;
   exports dev.culebra.primitives;
+  exports dev.culebra.solve;
   exports dev.culebra.sparse;
 }

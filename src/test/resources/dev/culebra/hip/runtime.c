@@ -114,6 +114,14 @@ hipError_t hipModuleGetFunction(hipFunction_t* function, hipModule_t module, con
   return DRIVER(cuModuleGetFunction((CUfunction*)function, (CUmodule)module, name));
 }
 
+hipError_t hipModuleLaunchCooperativeKernel(hipFunction_t function, unsigned grid_x, unsigned grid_y,
+                                            unsigned grid_z, unsigned block_x, unsigned block_y,
+                                            unsigned block_z, unsigned shared_bytes,
+                                            hipStream_t stream, void** arguments) {
+  return DRIVER(cuLaunchCooperativeKernel((CUfunction)function, grid_x, grid_y, grid_z, block_x,
+                                          block_y, block_z, shared_bytes, (CUstream)stream, arguments));
+}
+
 hipError_t hipModuleLaunchKernel(hipFunction_t function, unsigned grid_x, unsigned grid_y,
                                  unsigned grid_z, unsigned block_x, unsigned block_y,
                                  unsigned block_z, unsigned shared_bytes, hipStream_t stream,

@@ -310,6 +310,17 @@ public final class CudaRuntimeTable implements GpuRuntime {
   }
 
   @Override
+  public int launchCooperative(
+      MemorySegment function,
+      int blocks,
+      int threads,
+      MemorySegment stream,
+      MemorySegment arguments) {
+    return CudaDriver.cuLaunchCooperativeKernel(
+        function, blocks, 1, 1, threads, 1, 1, 0, stream, arguments);
+  }
+
+  @Override
   public int launchKernel(
       MemorySegment function,
       int gridX,

@@ -127,6 +127,14 @@ public interface GpuRuntime {
 
   int moduleGetFunction(MemorySegment function, MemorySegment module, MemorySegment name);
 
+  /** Launches blocks that are all resident at once, or fails. */
+  int launchCooperative(
+      MemorySegment function,
+      int blocks,
+      int threads,
+      MemorySegment stream,
+      MemorySegment arguments);
+
   int launchKernel(
       MemorySegment function,
       int gridX,

@@ -91,6 +91,19 @@ public final class Launch {
     run(Math.clamp(Math.ceilDiv(n, THREADS), 1, 64 * device.properties().processors()), THREADS);
   }
 
+  /**
+   * {@return whether the blocks were launched all resident, so that they can wait for each other}
+   */
+  public boolean tryRunTogether(int blocks, int threads) {
+    int status = device.runtime.launchCooperative(function, blocks, threads, stream, pointers);
+    if (device.runtime.isFatal(status)) {
+      device.status.checkModule(status, "LaunchCooperativeKernel");
+    } else if (status != 0) {
+      device.runtime.getLastError();
+    }
+    return status == 0;
+  }
+
   public void run(int blocks, int threads) {
     run(blocks, 1, 1, threads, 1, 1, 0);
   }

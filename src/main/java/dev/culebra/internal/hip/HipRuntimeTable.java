@@ -297,6 +297,17 @@ public final class HipRuntimeTable implements GpuRuntime {
   }
 
   @Override
+  public int launchCooperative(
+      MemorySegment function,
+      int blocks,
+      int threads,
+      MemorySegment stream,
+      MemorySegment arguments) {
+    return HipRuntime.hipModuleLaunchCooperativeKernel(
+        function, blocks, 1, 1, threads, 1, 1, 0, stream, arguments);
+  }
+
+  @Override
   public int launchKernel(
       MemorySegment function,
       int gridX,

@@ -1,0 +1,203 @@
+package dev.culebra.internal.krylov;
+
+import dev.culebra.C128;
+import dev.culebra.DeviceBuffer;
+import dev.culebra.DeviceGraph;
+import dev.culebra.F64;
+import dev.culebra.Numeric;
+import dev.culebra.internal.Call;
+import dev.culebra.internal.gpu.GpuDevice;
+import dev.culebra.internal.gpu.GpuStream;
+import dev.culebra.internal.gpu.Launch;
+import dev.culebra.internal.sparse.Compressed;
+import dev.culebra.internal.sparse.Csr;
+import dev.culebra.sparse.CsrMatrix;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs a recurrence on a GPU. The device tests for the end and logs each residual, and kernels
+ * behind the end do nothing, so the host can queue iterations in batches and still count exactly.
+ */
+final class FusedEngine<T extends Numeric<?>> extends Engine<T> {
+  static final int THREADS = 256;
+
+  /** The log is a ring of two batches: a breakdown is written one place past its iteration. */
+  static final int LOG_LENGTH = 1024;
+
+  private static final int LONGEST_BATCH = LOG_LENGTH / 2;
+
+  /** Batches grow until they take this long, which dwarfs a look and bounds the wasted work. */
+  private static final long BATCH_NANOS = 500_000;
+
+  /** Up to here, launching a stage costs more than waiting at a barrier in a sparser grid. */
+  private static final int RESIDENT_TILES_PER_PROCESSOR = Integer.getInteger("tune.resident", 4);
+
+  /** Capturing and instantiating a graph costs about as much as launching this many iterations. */
+  private static final int ITERATIONS_BEFORE_GRAPH = Integer.getInteger("tune.graph", 4);
+
+  /** The scalars' room, and that of the counters and flags around them. */
+  private static final int CONTROL_OVERHEAD = 4;
+
+  private final @Nullable RowTiles tiles;
+  private final FusedProgram program;
+  private final int processors;
+
+  /** The blocks that the problem can keep busy. */
+  private final long pieces;
+
+  private final DeviceBuffer<C128> control;
+  private final DeviceBuffer<C128> partials;
+  private final DeviceBuffer<F64> log;
+  private final Map<String, MemorySegment> functions = new HashMap<>();
+  private boolean resident;
+  private @Nullable DeviceGraph graph;
+  private int launchedDirectly;
+  private int batch = 2;
+  private int iteration;
+  private double target;
+
+  FusedEngine(Problem<T> problem) {
+    super(problem);
+    tiles =
+        problem.operator() instanceof CsrMatrix<T> csr ? RowTiles.cut(stream, Csr.of(csr)) : null;
+    program = FusedProgram.of(problem.recurrence(), tiles != null, problem.diagonal() != null);
+    processors = stream.device().properties().processors();
+    pieces = Math.max(Math.ceilDiv(problem.order(), THREADS), tiles == null ? 0 : tiles.count());
+    resident =
+        program.isWhollyFused()
+            && pieces <= Long.getLong("tune.resident", RESIDENT_TILES_PER_PROCESSOR) * processors;
+    int registers = problem.recurrence().registers;
+    control = stream.allocate(C128.TYPE, registers + CONTROL_OVERHEAD);
+    int mostBlocks =
+        blocks(program.stages.stream().mapToInt(Stage::blocksPerProcessor).max().orElseThrow());
+    partials = stream.allocate(C128.TYPE, (registers + 2L * problem.basisColumns()) * mostBlocks);
+    log = stream.allocate(F64.TYPE, LOG_LENGTH);
+  }
+
+  private int blocks(int perProcessor) {
+    return Math.clamp(pieces, 1, perProcessor * processors);
+  }
+
+  @Override
+  public void start(double target) {
+    this.target = target;
+    iteration = 0;
+    try (Call call = Call.begin(stream)) {
+      launch(call, "reset").arg(target).run(1, 1);
+    }
+    runStages(0, program.firstRepeated);
+  }
+
+  @Override
+  public Progress advance(int limit) {
+    long began = System.nanoTime();
+    int steps = Math.min(limit, LONGEST_BATCH - iteration % LONGEST_BATCH);
+    if (resident) {
+      try (Call call = Call.begin(stream)) {
+        // Refused where the GPU is partitioned or has no cooperative launch.
+        resident =
+            launch(call, "iterate")
+                .arg(steps)
+                .tryRunTogether(blocks(Integer.getInteger("tune.rblocks", 1)), THREADS);
+      }
+    }
+    if (!resident) {
+      steps = Math.min(steps, batch);
+      for (int i = 0; i < steps; i++) {
+        queueIteration();
+      }
+    }
+    double[] entries = stream.download(log.slice(iteration % LOG_LENGTH, steps));
+    if (steps == batch && System.nanoTime() - began < BATCH_NANOS) {
+      batch *= 2;
+    }
+    return read(entries);
+  }
+
+  /** The entries behind a stop were not written. */
+  private Progress read(double[] entries) {
+    int count = 0;
+    int cause = 0;
+    while (count < entries.length) {
+      if (entries[count] < 0) {
+        cause = (int) -entries[count];
+        break;
+      }
+      if (entries[count++] <= target) {
+        break;
+      }
+    }
+    iteration += count;
+    return new Progress(Arrays.copyOf(entries, count), cause);
+  }
+
+  private void queueIteration() {
+    if (graph == null
+        && launchedDirectly >= Integer.getInteger("tune.graph", ITERATIONS_BEFORE_GRAPH)
+        && problem.isCapturable()) {
+      graph = stream.capture(() -> runStages(program.firstRepeated, program.stages.size()));
+    }
+    if (graph == null) {
+      runStages(program.firstRepeated, program.stages.size());
+      launchedDirectly++;
+    } else {
+      graph.launch();
+    }
+  }
+
+  private void runStages(int from, int to) {
+    for (int i = from; i < to; i++) {
+      Step.Apply called = program.stages.get(i).call;
+      if (called != null) {
+        call(called);
+      } else {
+        try (Call call = Call.begin(stream)) {
+          launch(call, "stage" + i)
+              .run(blocks(program.stages.get(i).blocksPerProcessor()), THREADS);
+        }
+      }
+    }
+  }
+
+  /** {@return a launch whose first argument is the {@code Problem} of {@code krylov.cuh}} */
+  private Launch launch(Call call, String kernel) {
+    GpuStream gpu = (GpuStream) call.backend();
+    MemorySegment function = functions.computeIfAbsent(kernel, name -> load(gpu.device(), name));
+    InverseDiagonal<T> diagonal = problem.diagonal();
+    Compressed matrix = tiles == null ? null : tiles.matrix().read(call);
+    long[] fields = {
+      problem.order(),
+      stride,
+      problem.basisColumns(),
+      hessenberg.length() / 2,
+      tiles == null ? 0 : tiles.count(),
+      call.write(work).address(),
+      call.write(basis).address(),
+      call.write(hessenberg).address(),
+      call.write(control).address(),
+      call.write(log).address(),
+      call.write(partials).address(),
+      diagonal == null ? 0 : diagonal.read(call),
+      tiles == null ? 0 : call.read(tiles.bounds()).address(),
+      matrix == null ? 0 : matrix.offsets().address(),
+      matrix == null ? 0 : matrix.columns().address(),
+      matrix == null ? 0 : matrix.values().address()
+    };
+    return gpu.launch(function).bytes(MemorySegment.ofArray(fields));
+  }
+
+  private MemorySegment load(GpuDevice device, String kernel) {
+    String architecture = device.properties().architecture();
+    MemorySegment module =
+        device
+            .modules()
+            .shared(
+                program.name + precision,
+                () -> program.compile(device.platform().compiler(), precision, architecture));
+    return device.modules().function(module, kernel);
+  }
+}

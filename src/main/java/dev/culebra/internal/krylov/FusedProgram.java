@@ -1,0 +1,221 @@
+package dev.culebra.internal.krylov;
+
+import dev.culebra.internal.Precision;
+import dev.culebra.internal.gpu.RuntimeCompiler;
+import dev.culebra.internal.krylov.Step.Vector;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/**
+ * A recurrence as C++ for {@code krylov.cuh}: a kernel {@code stageN} for each fused stage, and
+ * where nothing is called between them, {@code iterate}, which runs many iterations.
+ */
+final class FusedProgram {
+  private static final Map<Key, FusedProgram> KNOWN = new ConcurrentHashMap<>();
+  private static final AtomicInteger COUNT = new AtomicInteger();
+
+  /** Unique in this process. */
+  final String name = "krylov" + COUNT.incrementAndGet();
+
+  /** Those that run once, then those of an iteration. */
+  final List<Stage> stages = new ArrayList<>();
+
+  final int firstRepeated;
+  private final Recurrence recurrence;
+
+  private record Key(Recurrence recurrence, boolean product, boolean diagonal) {}
+
+  private FusedProgram(Key key) {
+    recurrence = key.recurrence;
+    stages.addAll(split(recurrence.start, key));
+    firstRepeated = stages.size();
+    stages.addAll(split(recurrence.iteration, key));
+  }
+
+  private static List<Stage> split(List<Step> steps, Key key) {
+    return Stage.split(steps, step -> step instanceof Step.Multiply ? key.product : key.diagonal);
+  }
+
+  /** The flags say whether a CSR product and a diagonal preconditioner are fused. */
+  static FusedProgram of(Recurrence recurrence, boolean product, boolean diagonal) {
+    return KNOWN.computeIfAbsent(new Key(recurrence, product, diagonal), FusedProgram::new);
+  }
+
+  boolean isWhollyFused() {
+    return stages.stream().allMatch(stage -> stage.call == null);
+  }
+
+  byte[] compile(RuntimeCompiler compiler, Precision precision, String architecture) {
+    // Vectors are stored in their own precision, and all arithmetic is in double.
+    Precision wide = precision.isComplex() ? Precision.Z : Precision.D;
+    List<String> options =
+        List.of(
+            "-DPRECISION=" + wide.ordinal(),
+            "-DSTORED=" + (precision.isSingle() ? "float" : "double"),
+            "-DREGISTERS=" + recurrence.registers,
+            "-DNOT_FINITE=" + Recurrence.NOT_FINITE,
+            "-DTHREADS=" + FusedEngine.THREADS,
+            "-DLOG_LENGTH=" + FusedEngine.LOG_LENGTH,
+            "-DTILE_CAPACITY=" + RowTiles.capacity(precision));
+    String source =
+        RuntimeCompiler.resource("common.cuh") + RuntimeCompiler.resource("krylov.cuh") + kernels();
+    return compiler.compileCached("krylov.cu", source, architecture, options);
+  }
+
+  private String kernels() {
+    StringBuilder text = new StringBuilder();
+    StringJoiner repeated = new StringJoiner(", ");
+    for (int i = 0; i < stages.size(); i++) {
+      if (stages.get(i).call == null) {
+        text.append(
+            new StageText(stages.get(i)).render(i, i >= firstRepeated && repeated.length() == 0));
+        if (i >= firstRepeated) {
+          repeated.add("Stage" + i);
+        }
+      }
+    }
+    if (isWhollyFused()) {
+      text.append(
+          "KERNEL __launch_bounds__(THREADS, 2) iterate(Problem p, int steps) { run_together<%s>(p, steps); }\n"
+              .formatted(repeated));
+    }
+    return text.toString();
+  }
+
+  private static String formula(Scalar scalar) {
+    return switch (scalar) {
+      case Scalar.Register(int index) -> "state.s[" + index + "]";
+      case Scalar.Constant(int value) -> "make_scalar(" + value + ")";
+      case Scalar.Epsilon() -> "epsilon()";
+      case Scalar.Unary(var function, var argument) -> call(function, formula(argument));
+      case Scalar.Binary(var operator, var left, var right) ->
+          call(operator, formula(left) + ", " + formula(right));
+    };
+  }
+
+  private static String call(Enum<?> function, String arguments) {
+    return function.name().toLowerCase(Locale.ROOT) + "(" + arguments + ")";
+  }
+
+  private static String statement(Step.OnScalars step) {
+    return switch (step) {
+      case Step.Assign(var target, var value) -> formula(target) + " = " + formula(value) + ";";
+      case Step.Subdiagonal(var value) -> "subdiagonal(p, state, " + formula(value) + ");";
+      case Step.BreakIf(var value, var floor, int cause) ->
+          "if (break_if(p, state, %s, %s, %s)) return;"
+              .formatted(formula(value), formula(floor), cause);
+      case Step.Finish(var residual) -> "finish(p, state, " + formula(residual) + ");";
+    };
+  }
+
+  /** One stage. A row's loads all come before its stores, so that they are in flight together. */
+  private static final class StageText {
+    private final Stage stage;
+    private final Set<Vector> loaded = new LinkedHashSet<>();
+    private final Set<Vector> written = new LinkedHashSet<>();
+    private final List<String> factors = new ArrayList<>();
+    private final StringBuilder row = new StringBuilder();
+    private final StringBuilder stores = new StringBuilder();
+    private final StringBuilder conclusion = new StringBuilder();
+    private int sums;
+
+    StageText(Stage stage) {
+      this.stage = stage;
+      if (stage.subtraction instanceof Step.Orthogonalize(Vector vector, int pass)) {
+        write(vector, "without_basis(p, state, %s, i, %s)".formatted(pass, read(vector)));
+      }
+      stage.onRows.forEach(this::add);
+      stage.onScalars.forEach(step -> conclusion.append(statement(step)).append('\n'));
+    }
+
+    private void add(Step step) {
+      switch (step) {
+        case Step.Multiply(_, Vector target) -> write(target, "product");
+        case Step.Precondition(Vector source, Vector target) ->
+            write(target, "load(p.diagonal, i) * " + read(source));
+        case Step.Combine(Vector target, var terms) -> {
+          StringJoiner sum = new StringJoiner(" + ").setEmptyValue("make_scalar(0)");
+          terms.forEach(term -> sum.add(factor(term.factor()) + read(term.vector())));
+          write(target, sum.toString());
+        }
+        case Step.Append(Vector vector) ->
+            stores.append("store(basis(p, state.iteration), i, %s);\n".formatted(read(vector)));
+        case Step.Dot(var result, Vector conjugated, Vector other) -> {
+          row.append(
+              "sums[%s] = sums[%1$s] + conjugate(%s) * %s;\n"
+                  .formatted(sums, read(conjugated), read(other)));
+          conclusion.append(
+              "if (!accept(p, state, %s = sums[%s])) return;\n".formatted(formula(result), sums++));
+        }
+        default -> throw new IllegalArgumentException(step + " is not on rows");
+      }
+    }
+
+    private String factor(Scalar factor) {
+      if (factor.equals(Scalar.ONE)) {
+        return "";
+      }
+      factors.add("const scalar_t f%s = %s;\n".formatted(factors.size(), formula(factor)));
+      return "f" + (factors.size() - 1) + " * ";
+    }
+
+    private String read(Vector vector) {
+      if (!written.contains(vector)) {
+        loaded.add(vector);
+      }
+      return "v" + vector.index();
+    }
+
+    private void write(Vector vector, String value) {
+      String type = written.add(vector) && !loaded.contains(vector) ? "scalar_t " : "";
+      row.append("%sv%s = as_stored(%s);\n".formatted(type, vector.index(), value));
+    }
+
+    String render(int index, boolean opens) {
+      StringBuilder body = new StringBuilder();
+      loaded.forEach(
+          v -> body.append("scalar_t v%s = load(work(p, %1$s), i);\n".formatted(v.index())));
+      body.append(row).append(stores);
+      written.forEach(v -> body.append("store(work(p, %s), i, v%1$s);\n".formatted(v.index())));
+      Step.Multiply product = stage.product();
+      Step.Orthogonalize projection = stage.projection;
+      return """
+          struct Stage%1$s {
+          static constexpr bool OPENS = %2$s, TILED = %3$s, CONCLUDES = %4$s;
+          static constexpr int SUMS = %5$s, FIRST_SLOT = %6$s, PROJECTED = %7$s, PASS = %8$s;
+          HELPER void sweep(const Problem& p, const State& state, scalar_t* sums) {
+          %9$s%10$s {
+          %11$s});
+          }
+          HELPER void conclude(const Problem& p, State& state, const scalar_t* sums) {
+          %12$s}
+          };
+          KERNEL __launch_bounds__(THREADS, %13$s) stage%1$s(Problem p) { run_alone<Stage%1$s>(p); }
+          """
+          .formatted(
+              index,
+              opens,
+              product != null,
+              projection != null || !conclusion.isEmpty(),
+              sums,
+              sums == 0 ? 0 : stage.dots().getFirst().result().index(),
+              projection == null ? -1 : projection.vector().index(),
+              projection == null ? 0 : projection.pass(),
+              String.join("", factors),
+              product == null
+                  ? "each_row<false>(p, [&](index_t i)"
+                  : "each_product(p, work(p, %s), [&](index_t i, scalar_t product)"
+                      .formatted(product.source().index()),
+              body,
+              conclusion,
+              stage.blocksPerProcessor());
+    }
+  }
+}

@@ -1,0 +1,154 @@
+package dev.culebra.internal.krylov;
+
+import static dev.culebra.internal.host.HostMemory.ALL;
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
+
+import dev.culebra.ComplexValue;
+import dev.culebra.internal.sparse.Values;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * The host's passes over vectors. As on a GPU, arithmetic is in double, and sums are added in an
+ * order that does not depend on the threads.
+ */
+final class HostVectors {
+  /** Real numbers that are worked on at once; they stay in the first-level cache. */
+  private static final int PIECE = 1024;
+
+  private static final int PIECES_WORTH_THREADS = 64;
+
+  private final boolean complex;
+  private final long parts;
+
+  record Term(ComplexValue factor, Values vector) {}
+
+  HostVectors(long length, boolean complex) {
+    this.complex = complex;
+    this.parts = complex ? 2 * length : length;
+  }
+
+  private IntStream pieces() {
+    int count = Math.toIntExact(Math.ceilDiv(parts, PIECE));
+    return count < PIECES_WORTH_THREADS
+        ? IntStream.range(0, count)
+        : IntStream.range(0, count).parallel();
+  }
+
+  private int size(int piece) {
+    return (int) Math.min(PIECE, parts - (long) piece * PIECE);
+  }
+
+  /** Loops over arrays are vectorised, and those over native memory are not. */
+  private double[] load(Values vector, int piece, double[] into) {
+    long first = (long) piece * PIECE;
+    if (vector.precision().isSingle()) {
+      for (int i = 0; i < into.length; i++) {
+        into[i] = vector.part(first + i);
+      }
+    } else {
+      MemorySegment.copy(
+          ALL, JAVA_DOUBLE, vector.address() + first * Double.BYTES, into, 0, into.length);
+    }
+    return into;
+  }
+
+  private void store(double[] from, Values vector, int piece) {
+    long first = (long) piece * PIECE;
+    if (vector.precision().isSingle()) {
+      for (int i = 0; i < from.length; i++) {
+        vector.setPart(first + i, from[i]);
+      }
+    } else {
+      MemorySegment.copy(
+          from, 0, ALL, JAVA_DOUBLE, vector.address() + first * Double.BYTES, from.length);
+    }
+  }
+
+  void combine(List<Term> terms, Values target) {
+    pieces()
+        .forEach(
+            piece -> {
+              double[] sums = new double[size(piece)];
+              double[] operand = new double[sums.length];
+              terms.forEach(term -> add(term.factor, load(term.vector, piece, operand), sums));
+              store(sums, target, piece);
+            });
+  }
+
+  private void add(ComplexValue factor, double[] x, double[] sums) {
+    double re = factor.re();
+    double im = factor.im();
+    for (int i = 0; i < sums.length; i++) {
+      sums[i] += re * x[i];
+    }
+    for (int i = 0; complex && i < sums.length; i += 2) {
+      sums[i] -= im * x[i + 1];
+      sums[i + 1] += im * x[i];
+    }
+  }
+
+  /** {@return the inner product of each of {@code conjugated} with {@code other}} */
+  ComplexValue[] dots(List<Values> conjugated, Values other) {
+    ComplexValue[] sums = new ComplexValue[conjugated.size()];
+    Arrays.fill(sums, Arithmetic.real(0));
+    for (List<ComplexValue> shares :
+        pieces().mapToObj(piece -> dots(conjugated, other, piece)).toList()) {
+      Arrays.setAll(sums, j -> Arithmetic.plus(sums[j], shares.get(j)));
+    }
+    return sums;
+  }
+
+  private List<ComplexValue> dots(List<Values> conjugated, Values other, int piece) {
+    double[] b = load(other, piece, new double[size(piece)]);
+    double[] a = new double[b.length];
+    return conjugated.stream().map(vector -> dot(load(vector, piece, a), b)).toList();
+  }
+
+  private ComplexValue dot(double[] a, double[] b) {
+    double re = 0;
+    double im = 0;
+    for (int i = 0; i < a.length; i++) {
+      re += a[i] * b[i];
+    }
+    for (int i = 0; complex && i < a.length; i += 2) {
+      im += a[i] * b[i + 1] - a[i + 1] * b[i];
+    }
+    return new ComplexValue(re, im);
+  }
+
+  void multiplyElements(Values factors, Values source, Values target) {
+    pieces()
+        .forEach(
+            piece -> {
+              double[] a = load(factors, piece, new double[size(piece)]);
+              double[] x = load(source, piece, new double[a.length]);
+              for (int i = 0; !complex && i < a.length; i++) {
+                x[i] *= a[i];
+              }
+              for (int i = 0; complex && i < a.length; i += 2) {
+                double re = a[i] * x[i] - a[i + 1] * x[i + 1];
+                x[i + 1] = a[i] * x[i + 1] + a[i + 1] * x[i];
+                x[i] = re;
+              }
+              store(x, target, piece);
+            });
+  }
+
+  static ComplexValue get(Values values, long i) {
+    return values.precision().isComplex()
+        ? new ComplexValue(values.part(2 * i), values.part(2 * i + 1))
+        : Arithmetic.real(values.part(i));
+  }
+
+  static void set(Values values, long i, ComplexValue value) {
+    if (values.precision().isComplex()) {
+      values.setPart(2 * i, value.re());
+      values.setPart(2 * i + 1, value.im());
+    } else {
+      values.setPart(i, value.re());
+    }
+  }
+}

@@ -1,0 +1,119 @@
+package dev.culebra.internal.krylov;
+
+import dev.culebra.internal.krylov.Scalar.Register;
+import dev.culebra.internal.krylov.Step.Term;
+import dev.culebra.internal.krylov.Step.Vector;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * A Krylov method as data: statements that run once, then those of one iteration. It improves
+ * {@link #SOLUTION} from nothing, for the right-hand side that it finds in {@link #RESIDUAL}. It is
+ * written once, as a constant, and then only read.
+ */
+public final class Recurrence {
+  public static final Vector RESIDUAL = new Vector(0);
+  public static final Vector SOLUTION = new Vector(1);
+
+  /** The cause of a stop at a sum that is infinite or NaN. */
+  static final int NOT_FINITE = 1;
+
+  final List<Step> start = new ArrayList<>();
+  final List<Step> iteration = new ArrayList<>();
+  int vectors = 2;
+  int registers;
+  private final boolean preconditioned;
+  private final List<String> causes = new ArrayList<>(List.of("a value is infinite or NaN"));
+  private List<Step> steps = start;
+
+  public Recurrence(boolean preconditioned, Consumer<Recurrence> method) {
+    this.preconditioned = preconditioned;
+    method.accept(this);
+  }
+
+  /** {@return the words for a cause, which counts from 1} */
+  String cause(int cause) {
+    return causes.get(cause - 1);
+  }
+
+  /** Ends the statements that run once. */
+  public void repeat() {
+    steps = iteration;
+  }
+
+  public Vector vector() {
+    return new Vector(vectors++);
+  }
+
+  public Register register() {
+    return new Register(registers++);
+  }
+
+  /** Sets a vector to a sum of terms, of which only the first may be its own. */
+  public void set(Vector target, Term... terms) {
+    steps.add(new Step.Combine(target, List.of(terms)));
+  }
+
+  public Register set(Register target, Scalar value) {
+    steps.add(new Step.Assign(target, value));
+    return target;
+  }
+
+  /** {@return the inner product} */
+  public Register dot(Vector conjugated, Vector other) {
+    if (steps.getLast() instanceof Step.Dot last
+        && last.conjugated().equals(conjugated)
+        && last.other().equals(other)) {
+      return last.result();
+    }
+    Register result = register();
+    steps.add(new Step.Dot(result, conjugated, other));
+    return result;
+  }
+
+  public void multiply(Vector source, Vector target) {
+    steps.add(new Step.Multiply(source, target));
+  }
+
+  /** {@return a vector for {@link #precondition}: the source itself, with no preconditioner} */
+  public Vector preconditionedForm(Vector source) {
+    return preconditioned ? vector() : source;
+  }
+
+  public void precondition(Vector source, Vector target) {
+    if (preconditioned) {
+      steps.add(new Step.Precondition(source, target));
+    }
+  }
+
+  /** Makes a copy of a vector this iteration's column of the basis. */
+  public void append(Vector vector) {
+    steps.add(new Step.Append(vector));
+  }
+
+  /**
+   * Takes the basis out of a vector by classical Gram-Schmidt, twice, which is as stable as the
+   * modified form and needs two reductions. The coefficients go into the Hessenberg matrix.
+   */
+  public void orthogonalize(Vector vector) {
+    steps.add(new Step.Orthogonalize(vector, 0));
+    steps.add(new Step.Orthogonalize(vector, 1));
+  }
+
+  /** Completes this iteration's column of the Hessenberg matrix. */
+  public void subdiagonal(Scalar value) {
+    steps.add(new Step.Subdiagonal(value));
+  }
+
+  /** Stops at once if {@code value} is no larger in magnitude than {@code floor}. */
+  public void breakIf(Scalar value, Scalar floor, String cause) {
+    causes.add(cause);
+    steps.add(new Step.BreakIf(value, floor, causes.size()));
+  }
+
+  /** Counts the iteration. If the norm meets the target, this iteration is the last. */
+  public void finish(Scalar residualNorm) {
+    steps.add(new Step.Finish(residualNorm));
+  }
+}

@@ -1,0 +1,65 @@
+package dev.culebra.internal.krylov;
+
+import dev.culebra.DeviceBuffer;
+import dev.culebra.DeviceStream;
+import dev.culebra.I32;
+import dev.culebra.internal.Call;
+import dev.culebra.internal.Precision;
+import dev.culebra.internal.gpu.GpuKernel;
+import dev.culebra.internal.gpu.GpuStream;
+import dev.culebra.internal.sparse.Compressed;
+import dev.culebra.internal.sparse.Csr;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A CSR matrix cut into runs of rows that are about equal work, and whose products fit in a block's
+ * shared memory.
+ *
+ * @param bounds each tile's first row and entry, and then the last one's ends
+ */
+record RowTiles(Csr matrix, DeviceBuffer<I32> bounds, long count) {
+  private static final GpuKernel CUT = new GpuKernel("krylov_setup.cu", "cut_tiles");
+
+  /** A tile ends with a whole row, so it needs room past its share. Any row this long fits. */
+  private static final int SPARE_ENTRIES = 1024;
+
+  /** Smaller tiles would only add blocks to wait for. */
+  private static final int LEAST_WEIGHT = Integer.getInteger("tune.least", 256);
+
+  static int capacity(Precision precision) {
+    return precision.isComplex() ? 2048 : 3072;
+  }
+
+  /** {@return null if the matrix has a very long row or 64-bit indices} It blocks. */
+  static @Nullable RowTiles cut(DeviceStream stream, Csr matrix) {
+    Precision precision = Precision.of(matrix.type());
+    long total = matrix.nnz() + matrix.rows();
+    long weight =
+        Math.clamp(
+            Math.ceilDiv(total, stream.device().properties().processors()),
+            Integer.getInteger("tune.least", LEAST_WEIGHT),
+            capacity(precision) - SPARE_ENTRIES);
+    long count = Math.ceilDiv(total, weight);
+    DeviceBuffer<I32> bounds = stream.zeros(I32.TYPE, 2 * (count + 1) + 1);
+    var overfull = bounds.element(bounds.length() - 1);
+    try (Call call = Call.begin(stream)) {
+      Compressed arrays = matrix.read(call);
+      if (arrays.offsets().wide()) {
+        return null;
+      }
+      long table = call.write(bounds).address();
+      long flag = call.write(overfull).address();
+      ((GpuStream) call.backend())
+          .launch(CUT, precision)
+          .arg(arrays.offsets().address())
+          .arg((int) matrix.rows())
+          .arg(count)
+          .arg(weight)
+          .arg(capacity(precision))
+          .arg(table)
+          .arg(flag)
+          .forEach(count + 1);
+    }
+    return stream.getLong(overfull) == 0 ? new RowTiles(matrix, bounds, count) : null;
+  }
+}

@@ -1,0 +1,84 @@
+package dev.culebra.internal.krylov;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Statements that need only one pass over the rows, and then those on the scalars that the pass
+ * summed. Between two stages, every block of a GPU must wait for all the others.
+ */
+final class Stage {
+  /** An operator that is called and not fused. Such a stage holds nothing else. */
+  Step.@Nullable Apply call;
+
+  /** The previous stage's projection, which this one subtracts first. */
+  Step.@Nullable Orthogonalize subtraction;
+
+  final List<Step> onRows = new ArrayList<>();
+  Step.@Nullable Orthogonalize projection;
+  final List<Step.OnScalars> onScalars = new ArrayList<>();
+
+  /** {@return the fewest stages that keep the statements' order} */
+  static List<Stage> split(List<Step> steps, Predicate<Step.Apply> fused) {
+    List<Stage> stages = new ArrayList<>(List.of(new Stage()));
+    for (Step step : steps) {
+      boolean called = step instanceof Step.Apply apply && !fused.test(apply);
+      if (called || !stages.getLast().canTake(step)) {
+        stages.add(new Stage());
+      }
+      Stage stage = stages.getLast();
+      switch (step) {
+        case Step.Apply apply when called -> stage.call = apply;
+        case Step.OnScalars onScalars -> stage.onScalars.add(onScalars);
+        case Step.Orthogonalize orthogonalize -> {
+          stage.projection = orthogonalize;
+          stages.add(new Stage());
+          stages.getLast().subtraction = orthogonalize;
+        }
+        default -> stage.onRows.add(step);
+      }
+    }
+    stages.removeIf(Stage::isEmpty);
+    return stages;
+  }
+
+  private boolean canTake(Step step) {
+    if (call != null) {
+      return false;
+    }
+    return switch (step) {
+      case Step.OnScalars _ -> true;
+      // It reads other blocks' rows.
+      case Step.Multiply _ -> isEmpty();
+      // It may use a sum, or overwrite what other blocks are multiplying.
+      case Step.Combine _ -> onScalars.isEmpty() && dots().isEmpty() && product() == null;
+      default -> onScalars.isEmpty();
+    };
+  }
+
+  private boolean isEmpty() {
+    return call == null
+        && subtraction == null
+        && projection == null
+        && onRows.isEmpty()
+        && onScalars.isEmpty();
+  }
+
+  /**
+   * {@return the blocks that a processor holds} A plain pass needs few registers, and many threads.
+   */
+  int blocksPerProcessor() {
+    boolean plain = product() == null && projection == null && subtraction == null;
+    return plain ? Integer.getInteger("tune.plain", 8) : Integer.getInteger("tune.heavy", 4);
+  }
+
+  List<Step.Dot> dots() {
+    return onRows.stream().filter(Step.Dot.class::isInstance).map(Step.Dot.class::cast).toList();
+  }
+
+  Step.@Nullable Multiply product() {
+    return !onRows.isEmpty() && onRows.getFirst() instanceof Step.Multiply first ? first : null;
+  }
+}

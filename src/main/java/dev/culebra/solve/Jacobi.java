@@ -1,0 +1,64 @@
+package dev.culebra.solve;
+
+import dev.culebra.DeviceStream;
+import dev.culebra.DeviceVector;
+import dev.culebra.Numeric;
+import dev.culebra.internal.krylov.InverseDiagonal;
+import dev.culebra.sparse.CsrMatrix;
+import dev.culebra.sparse.Preconditioner;
+
+/**
+ * The preconditioner that divides by a matrix's diagonal. On a GPU the solvers fuse it into their
+ * kernels, so it adds almost nothing to an iteration.
+ *
+ * <p>It holds its own copy of the diagonal. The stream or scope that made it owns it, and any
+ * thread may use it, on any stream of its device. Only making one blocks.
+ *
+ * @param <T> the element type
+ */
+public final class Jacobi<T extends Numeric<?>> implements Preconditioner<T>, AutoCloseable {
+  final InverseDiagonal<T> diagonal;
+
+  private Jacobi(InverseDiagonal<T> diagonal) {
+    this.diagonal = diagonal;
+  }
+
+  /**
+   * {@return the preconditioner for a square matrix}
+   *
+   * @throws dev.culebra.sparse.ZeroPivotException with the first row whose diagonal entry is zero
+   *     or not stored
+   */
+  public static <T extends Numeric<?>> Jacobi<T> of(DeviceStream stream, CsrMatrix<T> a) {
+    Solver.requireSquare(a);
+    return InverseDiagonal.of(stream, a, Jacobi::new);
+  }
+
+  @Override
+  public void apply(DeviceStream stream, DeviceVector<T> r, DeviceVector<T> z) {
+    requireOrder(r.length());
+    requireOrder(z.length());
+    diagonal.apply(stream, r, z);
+  }
+
+  void requireOrder(long length) {
+    if (length != diagonal.order()) {
+      throw new IllegalArgumentException(
+          "the preconditioner has order "
+              + diagonal.order()
+              + ", but a vector has length "
+              + length);
+    }
+  }
+
+  @Override
+  public boolean isCapturable() {
+    return true;
+  }
+
+  /** Frees the diagonal behind the work that is queued on it. Closing again does nothing. */
+  @Override
+  public void close() {
+    diagonal.close();
+  }
+}

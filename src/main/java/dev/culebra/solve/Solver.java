@@ -1,0 +1,140 @@
+package dev.culebra.solve;
+
+import dev.culebra.DeviceStream;
+import dev.culebra.DeviceVector;
+import dev.culebra.Numeric;
+import dev.culebra.Scope;
+import dev.culebra.sparse.LinearOperator;
+import dev.culebra.sparse.Preconditioner;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An iterative method for Ax = b, and its settings.
+ *
+ * {@snippet :
+ * SolveResult result = Solver.bicgstab().preconditioner(ilu).tolerance(1e-8).solve(stream, a, b, x);
+ * }
+ *
+ * <p>A solver is immutable: each setting gives a new one. It owns nothing, not even its
+ * preconditioner, and any thread may use it. Only {@link #solve} blocks.
+ *
+ * @param <T> the element types that it takes: any, until a preconditioner fixes one
+ */
+public final class Solver<T extends Numeric<?>> {
+  private static final int DEFAULT_RESTART = 30;
+  private static final int DEFAULT_ITERATIONS = 10_000;
+
+  private final Settings settings;
+  private final @Nullable Preconditioner<T> preconditioner;
+
+  private Solver(Settings settings, @Nullable Preconditioner<T> preconditioner) {
+    this.settings = settings;
+    this.preconditioner = preconditioner;
+  }
+
+  private static Solver<Numeric<?>> of(Method method, int restart) {
+    return new Solver<>(
+        new Settings(method, restart, null, DEFAULT_ITERATIONS, Integer.MAX_VALUE, (_, _) -> true),
+        null);
+  }
+
+  /** {@return conjugate gradients, for a Hermitian positive definite matrix and preconditioner} */
+  public static Solver<Numeric<?>> cg() {
+    return of(Method.CG, 0);
+  }
+
+  /** {@return BiCGSTAB, for any square matrix} An iteration has two products. */
+  public static Solver<Numeric<?>> bicgstab() {
+    return of(Method.BICGSTAB, 0);
+  }
+
+  /** {@return GMRES, for any square matrix, restarted every 30 iterations} */
+  public static Solver<Numeric<?>> gmres() {
+    return gmres(DEFAULT_RESTART);
+  }
+
+  /** {@return GMRES that restarts every {@code restart} iterations} It keeps a vector for each. */
+  public static Solver<Numeric<?>> gmres(int restart) {
+    return of(Method.GMRES, requireAtLeast(1, restart, "restart"));
+  }
+
+  /**
+   * {@return this solver with a bound on ‖b − Ax‖₂ / ‖b‖₂} The default is 1e-8 in double precision,
+   * and 1e-5 in single.
+   *
+   * @throws IllegalArgumentException if it is negative, infinite or NaN
+   */
+  public Solver<T> tolerance(double tolerance) {
+    if (tolerance < 0 || !Double.isFinite(tolerance)) {
+      throw new IllegalArgumentException(
+          "tolerance must be finite and at least 0, but is " + tolerance);
+    }
+    return new Solver<>(settings.withTolerance(tolerance), preconditioner);
+  }
+
+  /** {@return this solver with a limit on iterations} The default is 10,000. */
+  public Solver<T> maxIterations(int limit) {
+    return new Solver<>(
+        settings.withMaxIterations(requireAtLeast(0, limit, "maxIterations")), preconditioner);
+  }
+
+  /** {@return this solver with a preconditioner, which must be the same linear map at each call} */
+  public <U extends T> Solver<U> preconditioner(Preconditioner<U> preconditioner) {
+    return new Solver<>(settings, Objects.requireNonNull(preconditioner, "preconditioner"));
+  }
+
+  /** {@return this solver with a listener that is called after every iteration} */
+  public Solver<T> onProgress(ProgressListener listener) {
+    return onProgress(1, listener);
+  }
+
+  /**
+   * {@return this solver with a listener that is called after every {@code interval} iterations} A
+   * GPU idles during each call, which can cost more than an iteration of a small system.
+   */
+  public Solver<T> onProgress(int interval, ProgressListener listener) {
+    return new Solver<>(
+        settings.withListener(
+            requireAtLeast(1, interval, "interval"), Objects.requireNonNull(listener, "listener")),
+        preconditioner);
+  }
+
+  /**
+   * Solves, and blocks until it has. Failing to converge is a result, not an exception. What the
+   * operator, the preconditioner or the listener throws is passed on, and what they allocate on the
+   * stream is closed when the solve ends.
+   *
+   * @param x the start, such as zeros; then the last iterate, or after an infinity or a NaN the
+   *     last one whose residual was recomputed. It becomes 0 if b is 0.
+   * @throws IllegalArgumentException if {@code a} is not square, a size differs from its order, or
+   *     x overlaps b
+   * @throws IllegalStateException if the stream is capturing, or something is closed
+   */
+  @SuppressWarnings("unchecked") // with a preconditioner T is a final class, so U is T
+  public <U extends T> SolveResult solve(
+      DeviceStream stream, LinearOperator<U> a, DeviceVector<U> b, DeviceVector<U> x) {
+    requireSquare(a);
+    if (b.length() != a.rows() || x.length() != a.rows()) {
+      throw new IllegalArgumentException(
+          "a has order " + a.rows() + ", but b has length " + b.length() + " and x " + x.length());
+    }
+    try (Scope _ = stream.scope()) {
+      return new Run<>(settings, stream, a, (Preconditioner<U>) preconditioner, b, x).solve();
+    }
+  }
+
+  static void requireSquare(LinearOperator<?> a) {
+    if (a.rows() != a.cols()) {
+      throw new IllegalArgumentException(
+          "a is " + a.rows() + " x " + a.cols() + ", but must be square");
+    }
+  }
+
+  private static int requireAtLeast(int least, int value, String name) {
+    if (value < least) {
+      throw new IllegalArgumentException(name + " must be at least " + least + ", but is " + value);
+    }
+    return value;
+  }
+}
