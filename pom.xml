@@ -382,6 +382,7 @@
             <version>3.5.0</version>
             <executions>
               <execution>
+                <id>prebuilt</id>
                 <phase>package</phase>
                 <goals>
                   <goal>exec</goal>
@@ -404,6 +405,7 @@
             <artifactId>build-helper-maven-plugin</artifactId>
             <executions>
               <execution>
+                <id>prebuilt</id>
                 <phase>package</phase>
                 <goals>
                   <goal>attach-artifact</goal>

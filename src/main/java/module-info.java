@@ -8,6 +8,7 @@ module dev.culebra {
   requires static info.picocli;
   requires static org.jspecify;
   requires jdk.jfr;
+  requires jdk.management;
 
   exports dev.culebra;
   exports dev.culebra.blas;
