@@ -11,7 +11,7 @@ import picocli.CommandLine.ScopeType;
 @Command(
     name = "culebra",
     description = "Solves sparse linear systems on a GPU, or on the CPU where there is none.",
-    subcommands = {DevicesCommand.class, InfoCommand.class},
+    subcommands = {DevicesCommand.class, InfoCommand.class, SolveCommand.class},
     footer =
         "%nExit status: 0 solved; 1 not converged, breakdown or zero pivot; 2 bad input or no such device.")
 public final class Main {

@@ -1,0 +1,93 @@
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.nio.channels.FileChannel.MapMode.READ_WRITE;
+import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import dev.culebra.Device;
+import dev.culebra.DeviceBuffer;
+import dev.culebra.DeviceStream;
+import dev.culebra.I32;
+import dev.culebra.I64;
+import dev.culebra.primitives.Order;
+import dev.culebra.primitives.Primitives;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.TreeMap;
+
+/** SELECT shop, SUM(cents) GROUP BY shop, over two memory-mapped columns, a piece at a time. */
+public class GroupBy {
+  static final long ROWS = 20_000_000;
+  static final long PIECE_ROWS = 1 << 23; // bounds the device's memory, however long the file is
+  static final int SHOPS = 1000;
+
+  public static void main(String[] args) throws IOException {
+    Path path = Files.createTempFile("sales", ".columns");
+    try (FileChannel file = FileChannel.open(path, READ, WRITE, DELETE_ON_CLOSE);
+        Arena arena = Arena.ofShared(); // not confined, so several threads can stage an upload
+        Device device = Device.open(args.length > 0 ? args[0] : "auto")) {
+      MemorySegment shops = file.map(READ_WRITE, 0, ROWS * Integer.BYTES, arena);
+      MemorySegment cents = file.map(READ_WRITE, shops.byteSize(), shops.byteSize(), arena);
+      Map<Integer, Long> expected = makeSales(shops, cents);
+
+      Map<Integer, Long> totals = new TreeMap<>();
+      for (long at = 0; at < shops.byteSize(); at += PIECE_ROWS * Integer.BYTES) {
+        long bytes = Math.min(PIECE_ROWS * Integer.BYTES, shops.byteSize() - at);
+        addTotals(device, shops.asSlice(at, bytes), cents.asSlice(at, bytes), totals);
+      }
+      System.out.printf("%d rows fell into %d groups on %s%n", ROWS, totals.size(), device);
+      if (!totals.equals(expected)) {
+        throw new AssertionError("the totals are wrong");
+      }
+      System.out.println("Checked every total against a plain loop.");
+    }
+  }
+
+  static void addTotals(
+      Device device,
+      MemorySegment shopColumn,
+      MemorySegment centColumn,
+      Map<Integer, Long> totals) {
+    try (DeviceStream stream = device.newStream()) { // closing it frees the piece
+      Primitives primitives = stream.primitives();
+      DeviceBuffer<I32> shops = stream.upload(shopColumn, I32.TYPE);
+      DeviceBuffer<I64> cents = stream.allocate(I64.TYPE, shops.length()); // sums outgrow 32 bits
+      primitives.convert(stream.upload(centColumn, I32.TYPE), cents);
+      primitives.sortPairs(shops, cents, Order.ASCENDING);
+
+      DeviceBuffer<I32> keys = stream.allocate(I32.TYPE, shops.length());
+      DeviceBuffer<I64> sums = stream.allocate(I64.TYPE, shops.length());
+      long groups = primitives.reduceByKey(shops, cents, (a, b) -> a.plus(b), keys, sums);
+
+      int[] shop = stream.download(keys.slice(0, groups));
+      long[] sum = stream.download(sums.slice(0, groups));
+      for (int group = 0; group < groups; group++) {
+        totals.merge(shop[group], sum[group], Long::sum);
+      }
+    }
+  }
+
+  /** Fills the columns, and returns their totals. */
+  static Map<Integer, Long> makeSales(MemorySegment shops, MemorySegment cents) {
+    var random = new SplittableRandom(1);
+    long[] sums = new long[SHOPS];
+    for (long row = 0; row < ROWS; row++) {
+      int shop = random.nextInt(SHOPS);
+      int amount = random.nextInt(1_000_000);
+      shops.setAtIndex(JAVA_INT, row, shop);
+      cents.setAtIndex(JAVA_INT, row, amount);
+      sums[shop] += amount;
+    }
+    Map<Integer, Long> totals = new TreeMap<>();
+    for (int shop = 0; shop < SHOPS; shop++) {
+      totals.put(shop, sums[shop]);
+    }
+    return totals;
+  }
+}

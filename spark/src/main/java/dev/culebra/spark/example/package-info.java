@@ -1,0 +1,5 @@
+/** A distributed least-squares fit. */
+@NullMarked
+package dev.culebra.spark.example;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,148 @@
+package dev.culebra.cli;
+
+import dev.culebra.DeviceBuffer;
+import dev.culebra.DeviceStream;
+import dev.culebra.F64;
+import dev.culebra.Numeric;
+import dev.culebra.Scope;
+import dev.culebra.solve.Jacobi;
+import dev.culebra.solve.ProgressListener;
+import dev.culebra.solve.SolveResult;
+import dev.culebra.solve.Solver;
+import dev.culebra.solve.StopReason;
+import dev.culebra.sparse.Boost;
+import dev.culebra.sparse.CsrMatrix;
+import dev.culebra.sparse.Preconditioner;
+import dev.culebra.sparse.Pruning;
+import dev.culebra.sparse.Sparse;
+import dev.culebra.sparse.ZeroPivotException;
+import java.lang.foreign.MemorySegment;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** A system on a device, and the best solution that its attempts have found. */
+final class DeviceSystem<T extends Numeric<F64>> {
+  /** The host waits for the device at each report. */
+  private static final int REPORT_EVERY = 100;
+
+  /** Pivots that boosting replaces, and their replacement, relative to the largest entry. */
+  private static final double BOOST_BELOW = 1e-12;
+
+  private static final double BOOST_TO = 1e-2;
+
+  private final LinearSystem<T> system;
+  private final SolveOptions options;
+  private final DeviceStream stream;
+  private final Phases phases;
+  private final CsrMatrix<T> a;
+  private final CsrMatrix<T> pruned;
+  private final DeviceBuffer<T> b;
+
+  private double[] best;
+  private @Nullable Outcome bestOutcome;
+
+  DeviceSystem(LinearSystem<T> system, SolveOptions options, DeviceStream stream, Phases phases) {
+    this.system = system;
+    this.options = options;
+    this.stream = stream;
+    this.phases = phases;
+    this.a = stream.upload(system.a());
+    this.b = stream.upload(MemorySegment.ofArray(system.b()), a.type());
+    this.pruned =
+        options.prune == null
+            ? a
+            : stream.sparse().prune(a, Pruning.threshold(options.prune).keepingDiagonal());
+    this.best = new double[system.b().length];
+  }
+
+  /** The entries that preconditioners are built from. */
+  long keptEntries() {
+    return pruned.nnz();
+  }
+
+  double[] bestSolution() {
+    return best;
+  }
+
+  /** The attempt that left {@link #bestSolution()}, if any got as far as iterating. */
+  @Nullable Outcome bestOutcome() {
+    return bestOutcome;
+  }
+
+  /** Solves from x = 0. An impatient attempt ends when it stalls. */
+  Outcome run(Attempt attempt, boolean impatient) {
+    try (Scope _ = stream.scope()) {
+      Solver<? super T> solver = phases.run("setup", () -> solver(attempt, impatient));
+      DeviceBuffer<T> x = stream.zeros(a.type(), a.rows());
+      SolveResult result = phases.run("solve", () -> solver.solve(stream, a, b, x));
+      return phases.run("check", () -> check(attempt, result, x));
+    } catch (ZeroPivotException e) {
+      double residual = system.residual(new double[best.length]);
+      return new Outcome(
+          attempt, "zero_pivot", String.valueOf(e.getMessage()), 0, residual, new double[0], e);
+    }
+  }
+
+  private Solver<? super T> solver(Attempt attempt, boolean impatient) {
+    var watch = new Escalation.StallWatch();
+    ProgressListener listener =
+        (iteration, residual) -> {
+          phases.progress(attempt, iteration, residual);
+          return !(impatient && watch.hasStalled(iteration, residual));
+        };
+    Solver<Numeric<?>> method =
+        switch (attempt.method()) {
+          case CG -> Solver.cg();
+          case BICGSTAB -> Solver.bicgstab();
+          case GMRES, AUTO -> Solver.gmres(attempt.restart());
+        };
+    Solver<Numeric<?>> solver =
+        method
+            .tolerance(options.tolerance)
+            .maxIterations(options.maxIterations)
+            .onProgress(REPORT_EVERY, listener);
+    Sparse sparse = stream.sparse();
+    return switch (attempt.precond()) {
+      case NONE, AUTO -> solver;
+      case JACOBI -> solver.preconditioner(Jacobi.of(stream, pruned));
+      case IC0 -> solver.preconditioner(sparse.ic0(pruned));
+      case ILU0 ->
+          solver.preconditioner(attempt.boosted() ? boostedIlu0(sparse) : sparse.ilu0(pruned));
+    };
+  }
+
+  private Preconditioner<T> boostedIlu0(Sparse sparse) {
+    // Only a stored pivot can be boosted, so first store a zero for each missing one.
+    CsrMatrix<T> zeros = sparse.fromDiagonal(stream.zeros(a.type(), a.rows()));
+    double largest = HostMath.largest(system.a().values());
+    double scale = largest > 0 ? largest : 1;
+    return sparse.ilu0(
+        sparse.add(1, pruned, 1, zeros), new Boost(BOOST_BELOW * scale, BOOST_TO * scale));
+  }
+
+  private Outcome check(Attempt attempt, SolveResult result, DeviceBuffer<T> onDevice) {
+    double[] x = new double[best.length];
+    stream.download(onDevice, MemorySegment.ofArray(x));
+    double residual = system.residual(x);
+    boolean converged = residual <= options.tolerance;
+    // The device and the host round differently, so near the tolerance only the device may be
+    // content.
+    boolean stalled = result.reason() == StopReason.CANCELLED || result.converged();
+    String stop =
+        converged
+            ? Outcome.CONVERGED
+            : stalled ? "stagnated" : result.reason().name().toLowerCase(Locale.ROOT);
+    String detail =
+        converged || stalled
+            ? "%s after %d iterations, residual %s"
+                .formatted(stop, result.iterations(), Reporting.scientific(residual))
+            : result.detail();
+    var outcome =
+        new Outcome(attempt, stop, detail, result.iterations(), residual, result.history(), null);
+    if (bestOutcome == null || Double.compare(residual, bestOutcome.residual()) < 0) {
+      best = x;
+      bestOutcome = outcome;
+    }
+    return outcome;
+  }
+}

@@ -1,0 +1,101 @@
+package dev.culebra.cli;
+
+import dev.culebra.cli.Attempt.Method;
+import dev.culebra.cli.Attempt.Precond;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+
+/** The attempts that "auto" stands for, likeliest first. What the user chose is never changed. */
+final class Escalation {
+  static final int DEFAULT_RESTART = 30;
+
+  private static final int LONG_RESTART = 1000;
+  private static final int LONG_BASIS_VALUES = 1 << 26;
+
+  private final Deque<Attempt> remaining = new ArrayDeque<>();
+  private final boolean mayBoost;
+
+  /**
+   * Plans for one system.
+   *
+   * @param restart 0 to leave it open
+   */
+  Escalation(LinearSystem<?> system, Method method, Precond precond, int restart) {
+    mayBoost = precond == Precond.AUTO;
+    boolean definite =
+        method == Method.CG
+            || (method == Method.AUTO && HostMath.mayBePositiveDefinite(system.a()));
+    int steps = restart == 0 ? DEFAULT_RESTART : restart;
+    if (definite) {
+      // Jacobi's step is far cheaper than two triangular solves, above all on a GPU.
+      add(
+          List.of(Method.CG),
+          orElse(precond, Precond.JACOBI, Precond.IC0, Precond.ILU0, Precond.NONE),
+          steps);
+    }
+    if (method != Method.CG) {
+      List<Method> methods =
+          method == Method.AUTO ? List.of(Method.BICGSTAB, Method.GMRES) : List.of(method);
+      add(methods, orElse(precond, Precond.ILU0, Precond.JACOBI, Precond.NONE), steps);
+    }
+    // The last resort is GMRES with so long a restart that it is nearly a direct method.
+    int rows = system.a().rows();
+    int longSteps = Math.min(Math.min(rows, LONG_RESTART), LONG_BASIS_VALUES / Math.max(1, rows));
+    if (method == Method.AUTO && restart == 0 && longSteps > 2 * steps) {
+      add(List.of(Method.GMRES), orElse(precond, Precond.NONE), longSteps);
+    }
+  }
+
+  private static List<Precond> orElse(Precond chosen, Precond... automatic) {
+    return chosen == Precond.AUTO ? List.of(automatic) : List.of(chosen);
+  }
+
+  private void add(List<Method> methods, List<Precond> preconds, int restart) {
+    for (Precond precond : preconds) {
+      methods.forEach(method -> remaining.add(new Attempt(method, precond, false, restart)));
+    }
+  }
+
+  boolean hasNext() {
+    return !remaining.isEmpty();
+  }
+
+  Attempt next() {
+    return remaining.remove();
+  }
+
+  /** A preconditioner with a zero pivot has it for every method: boost it, or drop it. */
+  void zeroPivotIn(Attempt failed) {
+    var rest = new ArrayList<>(remaining);
+    boolean boost = mayBoost && failed.precond() == Precond.ILU0 && !failed.boosted();
+    if (boost) {
+      rest.addFirst(failed);
+    }
+    remaining.clear();
+    for (Attempt attempt : rest) {
+      if (attempt.precond() != failed.precond()) {
+        remaining.add(attempt);
+      } else if (boost) {
+        remaining.add(new Attempt(attempt.method(), Precond.ILU0, true, attempt.restart()));
+      }
+    }
+  }
+
+  /** Tells an attempt to give way to the next once its residual has stopped halving. */
+  static final class StallWatch {
+    private static final int PATIENCE = 500;
+
+    private double mark = 1;
+    private long markedAt;
+
+    boolean hasStalled(int iteration, double residual) {
+      if (residual < mark / 2) {
+        mark = residual;
+        markedAt = iteration;
+      }
+      return iteration > 2 * markedAt + PATIENCE;
+    }
+  }
+}

@@ -1,0 +1,131 @@
+package dev.culebra.cli;
+
+import dev.culebra.Device;
+import dev.culebra.DeviceStream;
+import dev.culebra.io.MatrixMarket;
+import dev.culebra.io.MatrixMarket.Field;
+import dev.culebra.io.MatrixMarket.Format;
+import dev.culebra.io.MatrixMarket.Symmetry;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(name = "solve", sortOptions = false, description = "Solve Ax = b, starting from x = 0.")
+final class SolveCommand extends Reporting implements Callable<Integer> {
+  @Mixin SolveOptions options = new SolveOptions();
+
+  private final List<Outcome> outcomes = new ArrayList<>();
+
+  @Override
+  public Integer call() {
+    options.check();
+    var phases = new Phases(err());
+    try (Device device = phases.run("open", () -> Device.open(options.device));
+        DeviceStream stream = device.newStream()) {
+      LinearSystem<?> system =
+          phases.run("read", () -> LinearSystem.load(options.source, options.rhs));
+      DeviceSystem<?> onDevice =
+          phases.run("upload", () -> new DeviceSystem<>(system, options, stream, phases));
+      int restart = Objects.requireNonNullElse(options.restart, 0);
+      escalate(
+          system,
+          onDevice,
+          phases.run(
+              "setup", () -> new Escalation(system, options.method, options.precond, restart)));
+
+      Outcome outcome = Objects.requireNonNullElse(onDevice.bestOutcome(), outcomes.getLast());
+      report(
+          toJson(device, system, onDevice, outcome).put("seconds", phases.toJson()),
+          toLines(device, system, onDevice, outcome, phases));
+      if (options.out != null && onDevice.bestOutcome() != null) {
+        writeSolution(options.out, system, onDevice.bestSolution());
+      }
+      if (options.plot != null) {
+        writePlot(options.plot, device);
+      }
+      if (!outcome.converged()) {
+        err()
+            .println(
+                "culebra: not solved"
+                    + (outcomes.size() > 1 ? "; the best attempt was " : " by ")
+                    + outcome);
+      }
+      return outcome.converged() ? 0 : Main.NOT_SOLVED;
+    }
+  }
+
+  private void escalate(LinearSystem<?> system, DeviceSystem<?> onDevice, Escalation plan) {
+    Outcome outcome;
+    do {
+      Attempt attempt = plan.next();
+      outcome = onDevice.run(attempt, plan.hasNext());
+      outcomes.add(outcome);
+      if (outcome.zeroPivot() != null) {
+        plan.zeroPivotIn(attempt);
+      }
+    } while (!outcome.converged() && plan.hasNext() && system.isFinite());
+  }
+
+  private Json toJson(
+      Device device, LinearSystem<?> system, DeviceSystem<?> onDevice, Outcome outcome) {
+    return outcome
+        .toJson()
+        .put("device", device.id())
+        .put("rows", system.a().rows())
+        .put("nnz", system.a().nnz())
+        .put("precond_nnz", onDevice.keptEntries())
+        .put("attempts", outcomes.stream().map(Outcome::toJson).toList());
+  }
+
+  private List<String> toLines(
+      Device device,
+      LinearSystem<?> system,
+      DeviceSystem<?> onDevice,
+      Outcome outcome,
+      Phases phases) {
+    var lines = new ArrayList<String>();
+    lines.add(row("matrix", options.source + ": " + Inputs.describe(system.a())));
+    lines.add(row("device", device));
+    if (options.prune != null) {
+      lines.add(row("pruned", "to " + onDevice.keptEntries() + " entries, for the preconditioner"));
+    }
+    outcomes.stream()
+        .filter(other -> other != outcome)
+        .forEach(other -> lines.add(row("tried", other)));
+    lines.add(row("result", outcome));
+    lines.add(row("seconds", phases));
+    return lines;
+  }
+
+  private static void writeSolution(Path file, LinearSystem<?> system, double[] x) {
+    Field field = system.a().type().kind().isComplex() ? Field.COMPLEX : Field.REAL;
+    try {
+      MatrixMarket.write(file, system.asColumn(x), Format.ARRAY, field, Symmetry.GENERAL);
+    } catch (IOException e) {
+      throw new BadInput(file, e);
+    }
+  }
+
+  private void writePlot(Path file, Device device) {
+    List<Plot.Series> series =
+        outcomes.stream()
+            .map(
+                outcome ->
+                    new Plot.Series(
+                        outcome.attempt() + ": " + outcome.stop().replace('_', ' '),
+                        outcome.history()))
+            .toList();
+    try {
+      Files.writeString(
+          file, Plot.draw(options.source + " on " + device.id(), series, options.tolerance));
+    } catch (IOException e) {
+      throw new BadInput(file, e);
+    }
+  }
+}
