@@ -1,14 +1,14 @@
 package dev.culebra.solve;
 
+import static dev.culebra.internal.krylov.Recurrence.EPSILON;
+import static dev.culebra.internal.krylov.Recurrence.ONE;
 import static dev.culebra.internal.krylov.Recurrence.RESIDUAL;
 import static dev.culebra.internal.krylov.Recurrence.SOLUTION;
-import static dev.culebra.internal.krylov.Scalar.EPSILON;
-import static dev.culebra.internal.krylov.Scalar.ONE;
-import static dev.culebra.internal.krylov.Scalar.ZERO;
+import static dev.culebra.internal.krylov.Recurrence.ZERO;
 
+import dev.culebra.internal.krylov.Formula;
+import dev.culebra.internal.krylov.Formula.Register;
 import dev.culebra.internal.krylov.Recurrence;
-import dev.culebra.internal.krylov.Scalar;
-import dev.culebra.internal.krylov.Scalar.Register;
 import dev.culebra.internal.krylov.Step.Vector;
 import java.util.function.Consumer;
 
@@ -120,7 +120,7 @@ final class Method {
     k.precondition(v, z);
     k.multiply(z, w);
     Register diagonal = k.dot(u, w);
-    Scalar size = k.dot(w, w).root();
+    Formula size = k.dot(w, w).root();
     k.orthogonalize(w);
     k.set(length, k.dot(w, w).root());
     k.subdiagonal(length);

@@ -89,13 +89,13 @@ final class FusedProgram {
     return text.toString();
   }
 
-  private static String formula(Scalar scalar) {
+  private static String formula(Formula scalar) {
     return switch (scalar) {
-      case Scalar.Register(int index) -> "state.s[" + index + "]";
-      case Scalar.Constant(int value) -> "make_scalar(" + value + ")";
-      case Scalar.Epsilon() -> "epsilon()";
-      case Scalar.Unary(var function, var argument) -> call(function, formula(argument));
-      case Scalar.Binary(var operator, var left, var right) ->
+      case Formula.Register(int index) -> "state.s[" + index + "]";
+      case Formula.Constant(int value) -> "make_scalar(" + value + ")";
+      case Formula.Epsilon() -> "epsilon()";
+      case Formula.Unary(var function, var argument) -> call(function, formula(argument));
+      case Formula.Binary(var operator, var left, var right) ->
           call(operator, formula(left) + ", " + formula(right));
     };
   }
@@ -158,8 +158,8 @@ final class FusedProgram {
       }
     }
 
-    private String factor(Scalar factor) {
-      if (factor.equals(Scalar.ONE)) {
+    private String factor(Formula factor) {
+      if (factor.equals(Recurrence.ONE)) {
         return "";
       }
       factors.add("const scalar_t f%s = %s;\n".formatted(factors.size(), formula(factor)));

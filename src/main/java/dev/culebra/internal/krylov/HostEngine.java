@@ -114,18 +114,18 @@ final class HostEngine<T extends Numeric<?>> extends Engine<T> {
     return new Values(call.write(buffer).address(), precision);
   }
 
-  private ComplexValue evaluate(Scalar scalar) {
+  private ComplexValue evaluate(Formula scalar) {
     return switch (scalar) {
-      case Scalar.Register(int index) -> registers[index];
-      case Scalar.Constant(int value) -> real(value);
-      case Scalar.Epsilon() -> real(precision.isSingle() ? Math.ulp(1f) : Math.ulp(1.0));
-      case Scalar.Unary(var function, var argument) ->
+      case Formula.Register(int index) -> registers[index];
+      case Formula.Constant(int value) -> real(value);
+      case Formula.Epsilon() -> real(precision.isSingle() ? Math.ulp(1f) : Math.ulp(1.0));
+      case Formula.Unary(var function, var argument) ->
           switch (function) {
             case NEGATED -> Arithmetic.negated(evaluate(argument));
             case CONJUGATE -> Arithmetic.conjugate(evaluate(argument));
             case ROOT -> real(Math.sqrt(evaluate(argument).re()));
           };
-      case Scalar.Binary(var operator, var left, var right) ->
+      case Formula.Binary(var operator, var left, var right) ->
           switch (operator) {
             case TIMES -> Arithmetic.times(evaluate(left), evaluate(right));
             case OVER -> Arithmetic.over(evaluate(left), evaluate(right));

@@ -1,6 +1,6 @@
 package dev.culebra.internal.krylov;
 
-import dev.culebra.internal.krylov.Scalar.Register;
+import dev.culebra.internal.krylov.Formula.Register;
 import dev.culebra.internal.krylov.Step.Term;
 import dev.culebra.internal.krylov.Step.Vector;
 import java.util.ArrayList;
@@ -15,6 +15,12 @@ import java.util.function.Consumer;
 public final class Recurrence {
   public static final Vector RESIDUAL = new Vector(0);
   public static final Vector SOLUTION = new Vector(1);
+
+  public static final Formula ZERO = new Formula.Constant(0);
+  public static final Formula ONE = new Formula.Constant(1);
+
+  /** The distance from 1 to the next number of the vectors' type. */
+  public static final Formula EPSILON = new Formula.Epsilon();
 
   /** The cause of a stop at a sum that is infinite or NaN. */
   static final int NOT_FINITE = 1;
@@ -55,7 +61,7 @@ public final class Recurrence {
     steps.add(new Step.Combine(target, List.of(terms)));
   }
 
-  public Register set(Register target, Scalar value) {
+  public Register set(Register target, Formula value) {
     steps.add(new Step.Assign(target, value));
     return target;
   }
@@ -102,18 +108,18 @@ public final class Recurrence {
   }
 
   /** Completes this iteration's column of the Hessenberg matrix. */
-  public void subdiagonal(Scalar value) {
+  public void subdiagonal(Formula value) {
     steps.add(new Step.Subdiagonal(value));
   }
 
   /** Stops at once if {@code value} is no larger in magnitude than {@code floor}. */
-  public void breakIf(Scalar value, Scalar floor, String cause) {
+  public void breakIf(Formula value, Formula floor, String cause) {
     causes.add(cause);
     steps.add(new Step.BreakIf(value, floor, causes.size()));
   }
 
   /** Counts the iteration. If the norm meets the target, this iteration is the last. */
-  public void finish(Scalar residualNorm) {
+  public void finish(Formula residualNorm) {
     steps.add(new Step.Finish(residualNorm));
   }
 }

@@ -1,6 +1,6 @@
 package dev.culebra.internal.krylov;
 
-import dev.culebra.internal.krylov.Scalar.Register;
+import dev.culebra.internal.krylov.Formula.Register;
 import java.util.List;
 
 /** One statement of a {@link Recurrence}, whose methods say what each does. */
@@ -8,7 +8,7 @@ public sealed interface Step {
   /** A work vector. */
   record Vector(int index) {}
 
-  record Term(Scalar factor, Vector vector) {}
+  record Term(Formula factor, Vector vector) {}
 
   record Combine(Vector target, List<Term> terms) implements Step {}
 
@@ -32,11 +32,11 @@ public sealed interface Step {
   /** A statement that touches no vector. */
   sealed interface OnScalars extends Step {}
 
-  record Assign(Register target, Scalar value) implements OnScalars {}
+  record Assign(Register target, Formula value) implements OnScalars {}
 
-  record Subdiagonal(Scalar value) implements OnScalars {}
+  record Subdiagonal(Formula value) implements OnScalars {}
 
-  record BreakIf(Scalar value, Scalar floor, int cause) implements OnScalars {}
+  record BreakIf(Formula value, Formula floor, int cause) implements OnScalars {}
 
-  record Finish(Scalar residual) implements OnScalars {}
+  record Finish(Formula residual) implements OnScalars {}
 }

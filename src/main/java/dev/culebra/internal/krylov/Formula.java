@@ -1,23 +1,17 @@
 package dev.culebra.internal.krylov;
 
 /** A formula over a recurrence's scalars, which are doubles in every precision. */
-public sealed interface Scalar {
-  Scalar ZERO = new Constant(0);
-  Scalar ONE = new Constant(1);
-
-  /** The distance from 1 to the next number of the vectors' type. */
-  Scalar EPSILON = new Epsilon();
-
+public sealed interface Formula {
   /** A variable. It starts as 0. */
-  record Register(int index) implements Scalar {}
+  record Register(int index) implements Formula {}
 
-  record Constant(int value) implements Scalar {}
+  record Constant(int value) implements Formula {}
 
-  record Epsilon() implements Scalar {}
+  record Epsilon() implements Formula {}
 
-  record Unary(Function function, Scalar argument) implements Scalar {}
+  record Unary(Function function, Formula argument) implements Formula {}
 
-  record Binary(Operator operator, Scalar left, Scalar right) implements Scalar {}
+  record Binary(Operator operator, Formula left, Formula right) implements Formula {}
 
   /** Named as in {@code krylov.cuh}. */
   enum Function {
@@ -33,20 +27,20 @@ public sealed interface Scalar {
     LENGTH
   }
 
-  default Scalar negated() {
+  default Formula negated() {
     return new Unary(Function.NEGATED, this);
   }
 
-  default Scalar conjugate() {
+  default Formula conjugate() {
     return new Unary(Function.CONJUGATE, this);
   }
 
   /** {@return the square root of the real part} */
-  default Scalar root() {
+  default Formula root() {
     return new Unary(Function.ROOT, this);
   }
 
-  default Scalar times(Scalar other) {
+  default Formula times(Formula other) {
     return new Binary(Operator.TIMES, this, other);
   }
 
@@ -55,12 +49,12 @@ public sealed interface Scalar {
   }
 
   /** {@return the quotient, or 0 for a divisor of 0, so that an exact solution stays finite} */
-  default Scalar over(Scalar other) {
+  default Formula over(Formula other) {
     return new Binary(Operator.OVER, this, other);
   }
 
   /** {@return the 2-norm of the pair} */
-  default Scalar length(Scalar other) {
+  default Formula length(Formula other) {
     return new Binary(Operator.LENGTH, this, other);
   }
 }
