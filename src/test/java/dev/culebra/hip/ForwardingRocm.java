@@ -35,7 +35,12 @@ final class ForwardingRocm {
     Path driver = CCompiler.library(root.resolve("link/libcuda.so.1"), "");
     compile("runtime.c", "libamdhip64.so.6", "-l:libcudart.so." + cuda.major(), driver.toString());
     compile("rtc.c", "libhiprtc.so.6", "-l:libnvrtc.so." + cuda.major());
-    Files.copy(amd.resolve("libhipblas.so.2"), root.resolve("libhipblas.so.2"));
+    compile(
+        "batches.c",
+        "libhipblas.so.2",
+        amd.resolve("libhipblas.so.2").toString(),
+        "-Wl,-rpath," + amd,
+        root.resolve("libamdhip64.so.6").toString());
     Files.copy(amd.resolve("libhipsparse.so.1"), root.resolve("libhipsparse.so.1"));
     String loaderPath =
         cuda.libraryFolders().stream()
