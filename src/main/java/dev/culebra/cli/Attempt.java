@@ -7,8 +7,9 @@ import java.util.Locale;
  *
  * @param boosted whether ILU(0) replaces tiny and missing pivots
  * @param restart GMRES's steps between restarts
+ * @param iterationLimit a limit besides the user's
  */
-record Attempt(Method method, Precond precond, boolean boosted, int restart) {
+record Attempt(Method method, Precond precond, boolean boosted, int restart, int iterationLimit) {
   enum Method {
     AUTO,
     CG,
@@ -32,6 +33,10 @@ record Attempt(Method method, Precond precond, boolean boosted, int restart) {
     public String toString() {
       return name().toLowerCase(Locale.ROOT);
     }
+  }
+
+  Attempt withBoost() {
+    return new Attempt(method, precond, true, restart, iterationLimit);
   }
 
   @Override

@@ -99,7 +99,7 @@ final class DeviceSystem<T extends Numeric<F64>> {
     Solver<Numeric<?>> solver =
         method
             .tolerance(options.tolerance)
-            .maxIterations(options.maxIterations)
+            .maxIterations(Math.min(options.maxIterations, attempt.iterationLimit()))
             .onProgress(REPORT_EVERY, listener);
     Sparse sparse = stream.sparse();
     return switch (attempt.precond()) {
@@ -132,11 +132,10 @@ final class DeviceSystem<T extends Numeric<F64>> {
         converged
             ? Outcome.CONVERGED
             : stalled ? "stagnated" : result.reason().name().toLowerCase(Locale.ROOT);
+    String why = (converged || stalled) ? stop : result.detail();
     String detail =
-        converged || stalled
-            ? "%s after %d iterations, residual %s"
-                .formatted(stop, result.iterations(), Reporting.scientific(residual))
-            : result.detail();
+        "%s; %d iterations, residual %s"
+            .formatted(why, result.iterations(), Reporting.scientific(residual));
     var outcome =
         new Outcome(attempt, stop, detail, result.iterations(), residual, result.history(), null);
     if (bestOutcome == null || Double.compare(residual, bestOutcome.residual()) < 0) {

@@ -11,7 +11,7 @@ import java.util.List;
 final class Escalation {
   static final int DEFAULT_RESTART = 30;
 
-  private static final int LONG_RESTART = 1000;
+  private static final int LONG_RESTART = 2000;
   private static final int LONG_BASIS_VALUES = 1 << 26;
 
   private final Deque<Attempt> remaining = new ArrayDeque<>();
@@ -40,11 +40,13 @@ final class Escalation {
           method == Method.AUTO ? List.of(Method.BICGSTAB, Method.GMRES) : List.of(method);
       add(methods, orElse(precond, Precond.ILU0, Precond.JACOBI, Precond.NONE), steps);
     }
-    // The last resort is GMRES with so long a restart that it is nearly a direct method.
+    // The last resort is GMRES with so long a restart that it is nearly a direct method. Its steps
+    // are costly, so they are few.
     int rows = system.a().rows();
     int longSteps = Math.min(Math.min(rows, LONG_RESTART), LONG_BASIS_VALUES / Math.max(1, rows));
     if (method == Method.AUTO && restart == 0 && longSteps > 2 * steps) {
-      add(List.of(Method.GMRES), orElse(precond, Precond.NONE), longSteps);
+      Precond last = orElse(precond, Precond.NONE).getFirst();
+      remaining.add(new Attempt(Method.GMRES, last, false, longSteps, LONG_RESTART));
     }
   }
 
@@ -54,7 +56,8 @@ final class Escalation {
 
   private void add(List<Method> methods, List<Precond> preconds, int restart) {
     for (Precond precond : preconds) {
-      methods.forEach(method -> remaining.add(new Attempt(method, precond, false, restart)));
+      methods.forEach(
+          method -> remaining.add(new Attempt(method, precond, false, restart, Integer.MAX_VALUE)));
     }
   }
 
@@ -78,7 +81,7 @@ final class Escalation {
       if (attempt.precond() != failed.precond()) {
         remaining.add(attempt);
       } else if (boost) {
-        remaining.add(new Attempt(attempt.method(), Precond.ILU0, true, attempt.restart()));
+        remaining.add(attempt.withBoost());
       }
     }
   }

@@ -109,7 +109,7 @@ final class SolveOptions {
 
   private static boolean isSameFile(Path one, Path other) {
     try {
-      return Files.exists(one) && Files.exists(other)
+      return (Files.exists(one) && Files.exists(other))
           ? Files.isSameFile(one, other)
           : one.normalize().equals(other.normalize());
     } catch (IOException e) {
