@@ -1,16 +1,14 @@
 package dev.culebra.sparse;
 
-import dev.culebra.Complex;
-import dev.culebra.ComplexValue;
 import dev.culebra.DeviceBuffer;
 import dev.culebra.DeviceMatrix;
-import dev.culebra.DeviceScalar;
 import dev.culebra.DeviceStream;
 import dev.culebra.DeviceVector;
 import dev.culebra.ElementType;
 import dev.culebra.HostCsr;
 import dev.culebra.Integral;
 import dev.culebra.Numeric;
+import dev.culebra.Scalar;
 import dev.culebra.blas.Diagonal;
 import dev.culebra.blas.Fill;
 import dev.culebra.internal.sparse.Algebra;
@@ -21,9 +19,9 @@ import dev.culebra.internal.sparse.Exports;
 import dev.culebra.internal.sparse.Imports;
 import dev.culebra.internal.sparse.Imports.Pattern;
 import dev.culebra.internal.sparse.Job;
+import dev.culebra.internal.sparse.Num;
 import dev.culebra.internal.sparse.Operand;
 import dev.culebra.internal.sparse.Products;
-import dev.culebra.internal.sparse.Scalar;
 import dev.culebra.internal.sparse.Selection;
 import dev.culebra.internal.sparse.SparseBackend.PivotBoost;
 import dev.culebra.internal.sparse.Substitutions;
@@ -134,17 +132,12 @@ public final class Sparse {
   /** {@return alpha a + beta b} It stores every entry that either stores, even if that is 0. */
   public <T extends Numeric<?>> CsrMatrix<T> add(
       double alpha, SparseMatrix<T> a, double beta, SparseMatrix<T> b) {
-    return sum(new Scalar(alpha, 0), a, new Scalar(beta, 0), b);
+    return add(Scalar.of(alpha), a, Scalar.of(beta), b);
   }
 
   /** {@return alpha a + beta b} */
-  public <T extends Complex<?>> CsrMatrix<T> add(
-      ComplexValue alpha, SparseMatrix<T> a, ComplexValue beta, SparseMatrix<T> b) {
-    return sum(Scalar.of(alpha), a, Scalar.of(beta), b);
-  }
-
-  private <T extends Numeric<?>> CsrMatrix<T> sum(
-      Scalar alpha, SparseMatrix<T> a, Scalar beta, SparseMatrix<T> b) {
+  public <T extends Numeric<?>> CsrMatrix<T> add(
+      Scalar<? super T> alpha, SparseMatrix<T> a, Scalar<? super T> beta, SparseMatrix<T> b) {
     return make(a.type(), "add", job -> Algebra.add(job, alpha, a.operand, beta, b.operand));
   }
 
@@ -256,53 +249,33 @@ public final class Sparse {
   /** Sets y to alpha a x + beta y. */
   public <T extends Numeric<?>> void spmv(
       double alpha, SparseMatrix<T> a, DeviceVector<T> x, double beta, DeviceVector<T> y) {
-    Products.spmv(stream, alpha, 0, a.operand, x, beta, 0, y);
+    Products.spmv(stream, alpha, a.operand, x, beta, y);
   }
 
   /** Sets y to alpha a x + beta y. */
-  public <T extends Complex<?>> void spmv(
-      ComplexValue alpha,
-      SparseMatrix<T> a,
-      DeviceVector<T> x,
-      ComplexValue beta,
-      DeviceVector<T> y) {
-    Products.spmv(stream, alpha.re(), alpha.im(), a.operand, x, beta.re(), beta.im(), y);
-  }
-
-  /** Sets y to alpha a x + beta y, reading the scalars when the work runs. */
   public <T extends Numeric<?>> void spmv(
-      DeviceScalar<T> alpha,
+      Scalar<? super T> alpha,
       SparseMatrix<T> a,
       DeviceVector<T> x,
-      DeviceScalar<T> beta,
+      Scalar<? super T> beta,
       DeviceVector<T> y) {
-    Products.withDeviceScalars(stream, alpha, a.operand, x, beta, y);
+    Products.multiply(stream, alpha, a.operand, x, beta, y);
   }
 
   /** Sets c to alpha a b + beta c. */
   public <T extends Numeric<?>> void spmm(
       double alpha, SparseMatrix<T> a, DeviceMatrix<T> b, double beta, DeviceMatrix<T> c) {
-    Products.spmm(stream, new Scalar(alpha, 0), a.operand, b, new Scalar(beta, 0), c);
+    spmm(Scalar.of(alpha), a, b, Scalar.of(beta), c);
   }
 
   /** Sets c to alpha a b + beta c. */
-  public <T extends Complex<?>> void spmm(
-      ComplexValue alpha,
-      SparseMatrix<T> a,
-      DeviceMatrix<T> b,
-      ComplexValue beta,
-      DeviceMatrix<T> c) {
-    Products.spmm(stream, Scalar.of(alpha), a.operand, b, Scalar.of(beta), c);
-  }
-
-  /** Sets c to alpha a b + beta c, reading the scalars when the work runs. */
   public <T extends Numeric<?>> void spmm(
-      DeviceScalar<T> alpha,
+      Scalar<? super T> alpha,
       SparseMatrix<T> a,
       DeviceMatrix<T> b,
-      DeviceScalar<T> beta,
+      Scalar<? super T> beta,
       DeviceMatrix<T> c) {
-    Products.withDeviceScalars(stream, alpha, a.operand, b, beta, c);
+    Products.multiply(stream, alpha, a.operand, b, beta, c);
   }
 
   // Solves and factorisations
@@ -347,7 +320,7 @@ public final class Sparse {
     if (boost.value().im() != 0 && !a.type().kind().isComplex()) {
       throw new IllegalArgumentException("boost has a complex value, but a is " + a);
     }
-    return factorise(a, policy, new PivotBoost(boost.tolerance(), Scalar.of(boost.value())));
+    return factorise(a, policy, new PivotBoost(boost.tolerance(), Num.of(boost.value())));
   }
 
   private <T extends Numeric<?>> Ilu0<T> factorise(

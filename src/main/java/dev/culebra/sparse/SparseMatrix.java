@@ -62,7 +62,7 @@ public sealed class SparseMatrix<T extends Numeric<?>> implements LinearOperator
   /** Sets {@code y} to this times {@code x}. It can be captured in a graph. */
   @Override
   public final void apply(DeviceStream stream, DeviceVector<T> x, DeviceVector<T> y) {
-    Products.spmv(stream, 1, 0, operand, x, 0, 0, y);
+    Products.spmv(stream, 1, operand, x, 0, y);
   }
 
   @Override

@@ -35,7 +35,7 @@ HELPER double size_of(scalar_t a) {
   return IS_COMPLEX ? (real_t)hypot((double)real_part(a), (double)imag_part(a)) : magnitude(a);
 }
 
-struct Scalar {
+struct Num {
   double re, im;
   METHOD scalar_t get() const { return make_scalar((real_t)re, (real_t)im); }
 };
@@ -198,7 +198,7 @@ STEP(FindRowStarts, Indices keys; index_t count; Indices places; Compressed targ
 
 struct Coefficient {
   const scalar_t* on_device;
-  Scalar on_host;
+  Num on_host;
   METHOD scalar_t get() const { return on_device ? *on_device : on_host.get(); }
 };
 
@@ -316,7 +316,7 @@ STEP(CheckSquareRoots, Compressed factor; Dense diagonal; Report report) {
   if (!(pivot > 0 && real_part(root) > 0 && is_finite(root))) report.add(0, i);
 }
 
-STEP(BoostPivots, Compressed a; double tolerance; Scalar value) {
+STEP(BoostPivots, Compressed a; double tolerance; Num value) {
   index_t at = a.find(i, i);
   if (size_of(a.values[at]) <= tolerance) a.values[at] = value.get();
 }

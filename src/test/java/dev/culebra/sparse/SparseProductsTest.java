@@ -14,6 +14,7 @@ import dev.culebra.F32;
 import dev.culebra.F64;
 import dev.culebra.I64;
 import dev.culebra.Numeric;
+import dev.culebra.Scalar;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -65,7 +66,7 @@ class SparseProductsTest extends SparseTestBase {
       sparse.spmv(2, view.of(matrix), strided(type, x), -3, out);
       assertDense(out, expected, 0, view + " strided");
       out = strided(type, y);
-      sparse.spmv(stream.scalar(type, 2), view.of(matrix), input, stream.scalar(type, -3), out);
+      sparse.spmv(Scalar.of(2), view.of(matrix), input, stream.scalar(type, -3), out);
       assertDense(out, expected, 0, view + " with device scalars");
     }
   }
@@ -195,7 +196,8 @@ class SparseProductsTest extends SparseTestBase {
         a.times(TWO).plus(b.adjoint().times(MINUS_THREE)),
         0,
         "sum");
-    assertSparse(sparse.add(1, left, -1, left), a.times(Reference.ZERO), 0, "cancelled");
+    CsrMatrix<T> cancelled = sparse.add(stream.scalar(type, 1), left, Scalar.of(-1), left);
+    assertSparse(cancelled, a.times(Reference.ZERO), 0, "cancelled");
   }
 
   @ParameterizedTest

@@ -5,7 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import dev.culebra.internal.sparse.Compressed;
 import dev.culebra.internal.sparse.Csr;
 import dev.culebra.internal.sparse.Job;
-import dev.culebra.internal.sparse.Scalar;
+import dev.culebra.internal.sparse.Num;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -63,7 +63,7 @@ record GpuPrune(Job job, SparseHandle vendor, Compressed a, double threshold) {
                 a.values().pointer(),
                 a.offsets().pointer(),
                 a.columns().pointer(),
-                SparseHandle.scalar(job, 0, new Scalar(threshold, 0)),
+                SparseHandle.scalar(job, 0, new Num(threshold, 0)),
                 vendor.general,
                 c.offsets().pointer(),
                 nnz,
@@ -83,7 +83,7 @@ record GpuPrune(Job job, SparseHandle vendor, Compressed a, double threshold) {
         a.values().pointer(),
         a.offsets().pointer(),
         a.columns().pointer(),
-        SparseHandle.scalar(job, 0, new Scalar(threshold, 0)),
+        SparseHandle.scalar(job, 0, new Num(threshold, 0)),
         vendor.general,
         c.values().pointer(),
         c.offsets().pointer(),

@@ -11,8 +11,8 @@ import dev.culebra.internal.sparse.Compressed;
 import dev.culebra.internal.sparse.Csr;
 import dev.culebra.internal.sparse.Dense;
 import dev.culebra.internal.sparse.Job;
+import dev.culebra.internal.sparse.Num;
 import dev.culebra.internal.sparse.Operand;
-import dev.culebra.internal.sparse.Scalar;
 import dev.culebra.internal.sparse.SparseBackend;
 import dev.culebra.internal.sparse.Step;
 import java.lang.foreign.MemorySegment;
@@ -56,7 +56,7 @@ public final class GpuSparse implements SparseBackend {
   }
 
   @Override
-  public void multiply(Job job, Scalar alpha, Operand a, Dense b, Scalar beta, Dense c) {
+  public void multiply(Job job, Num alpha, Operand a, Dense b, Num beta, Dense c) {
     GpuSpmm.multiply(job, alpha, a, b, beta, c);
   }
 

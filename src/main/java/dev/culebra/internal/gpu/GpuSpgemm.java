@@ -11,7 +11,7 @@ import dev.culebra.internal.sparse.Compressed;
 import dev.culebra.internal.sparse.Csr;
 import dev.culebra.internal.sparse.Indices;
 import dev.culebra.internal.sparse.Job;
-import dev.culebra.internal.sparse.Scalar;
+import dev.culebra.internal.sparse.Num;
 import dev.culebra.internal.sparse.Values;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
@@ -87,10 +87,10 @@ final class GpuSpgemm {
         vendor.handle,
         vendor.constant(NON_TRANSPOSE),
         vendor.constant(NON_TRANSPOSE),
-        SparseHandle.scalar(job, 0, Scalar.ONE),
+        SparseHandle.scalar(job, 0, Num.ONE),
         left,
         right,
-        SparseHandle.scalar(job, 1, Scalar.ZERO),
+        SparseHandle.scalar(job, 1, Num.ZERO),
         product,
         vendor.typeOf(shape.values()),
         vendor.constant(SPGEMM_ALGORITHM),

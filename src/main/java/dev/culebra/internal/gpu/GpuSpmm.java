@@ -12,8 +12,8 @@ import dev.culebra.internal.sparse.Combination;
 import dev.culebra.internal.sparse.Compressed;
 import dev.culebra.internal.sparse.Dense;
 import dev.culebra.internal.sparse.Job;
+import dev.culebra.internal.sparse.Num;
 import dev.culebra.internal.sparse.Operand;
-import dev.culebra.internal.sparse.Scalar;
 import java.lang.foreign.MemorySegment;
 import java.util.function.Function;
 import java.util.function.ToIntFunction;
@@ -25,7 +25,7 @@ final class GpuSpmm {
 
   private GpuSpmm() {}
 
-  static void multiply(Job job, Scalar alpha, Operand a, Dense b, Scalar beta, Dense c) {
+  static void multiply(Job job, Num alpha, Operand a, Dense b, Num beta, Dense c) {
     if (a.conjugated() && !a.transposed()) {
       // The vendors have no such operation, so conjugate the whole equation.
       multiply(
@@ -47,8 +47,8 @@ final class GpuSpmm {
       }
     } else {
       Dense product = job.dense(c.rows(), c.cols());
-      multiply(job, alpha, a, b, Scalar.ZERO, product);
-      Combination.combine(job, Scalar.ONE, product, beta, c);
+      multiply(job, alpha, a, b, Num.ZERO, product);
+      Combination.combine(job, Num.ONE, product, beta, c);
     }
   }
 
@@ -60,7 +60,7 @@ final class GpuSpmm {
     return view.rowStep() == 1 && view.colStep() >= view.rows();
   }
 
-  private static void panel(Job job, Scalar alpha, Operand a, Dense b, Scalar beta, Dense c) {
+  private static void panel(Job job, Num alpha, Operand a, Dense b, Num beta, Dense c) {
     SparseHandle vendor = SparseHandle.of(job);
     Owner owner = job.temporaryOwner();
     Compressed arrays = a.stored().read(job.call());

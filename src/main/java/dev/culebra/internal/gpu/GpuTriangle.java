@@ -20,7 +20,7 @@ import dev.culebra.internal.gpu.SparseTable.Constant;
 import dev.culebra.internal.sparse.Csr;
 import dev.culebra.internal.sparse.Dense;
 import dev.culebra.internal.sparse.Job;
-import dev.culebra.internal.sparse.Scalar;
+import dev.culebra.internal.sparse.Num;
 import dev.culebra.internal.sparse.SparseBackend;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
@@ -83,7 +83,7 @@ final class GpuTriangle implements SparseBackend.Triangle {
     return function.call(
         vendor.handle,
         vendor.constant(NON_TRANSPOSE),
-        SparseHandle.scalar(job, 0, Scalar.ONE),
+        SparseHandle.scalar(job, 0, Num.ONE),
         descriptor,
         input,
         output,
@@ -183,7 +183,7 @@ final class GpuTriangle implements SparseBackend.Triangle {
           vendor.handle,
           vendor.constant(NON_TRANSPOSE),
           vendor.constant(NON_TRANSPOSE),
-          SparseHandle.scalar(job, 0, Scalar.ONE),
+          SparseHandle.scalar(job, 0, Num.ONE),
           triangle,
           inputs,
           outputs,

@@ -13,7 +13,7 @@ import dev.culebra.internal.gpu.SparseTable.Constant;
 import dev.culebra.internal.hip.HipsparseTable;
 import dev.culebra.internal.sparse.Compressed;
 import dev.culebra.internal.sparse.Job;
-import dev.culebra.internal.sparse.Scalar;
+import dev.culebra.internal.sparse.Num;
 import dev.culebra.internal.sparse.Values;
 import java.lang.foreign.MemorySegment;
 import java.util.function.ToIntFunction;
@@ -132,7 +132,7 @@ final class SparseHandle {
     return table.dataType(values.precision());
   }
 
-  static MemorySegment scalar(Job job, int slot, Scalar value) {
+  static MemorySegment scalar(Job job, int slot, Num value) {
     return job.call().scalar(slot, job.precision(), value.re(), value.im());
   }
 

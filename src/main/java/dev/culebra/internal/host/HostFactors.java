@@ -2,7 +2,7 @@ package dev.culebra.internal.host;
 
 import dev.culebra.internal.sparse.Compressed;
 import dev.culebra.internal.sparse.Indices;
-import dev.culebra.internal.sparse.Scalar;
+import dev.culebra.internal.sparse.Num;
 import dev.culebra.internal.sparse.SparseBackend.PivotBoost;
 import dev.culebra.internal.sparse.Values;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +31,7 @@ final class HostFactors {
   private static void subtractMultiple(
       Compressed a, long multiplier, long end, long pivot, long pivotEnd) {
     Values values = a.values();
-    Scalar factor = values.get(multiplier);
+    Num factor = values.get(multiplier);
     for (Meeting both = new Meeting(a.columns(), multiplier + 1, end, pivot + 1, pivotEnd);
         both.find();
         both.pass()) {
@@ -46,24 +46,24 @@ final class HostFactors {
       for (long at = a.start(row); at < a.end(row); at++) {
         long above = a.columns().get(at);
         long pivot = a.end(above) - 1;
-        Scalar rest = values.get(at).minus(dot(a, a.start(row), at, a.start(above), pivot));
+        Num rest = values.get(at).minus(dot(a, a.start(row), at, a.start(above), pivot));
         values.set(
-            at, above == row ? new Scalar(Math.sqrt(rest.re()), 0) : rest.over(values.get(pivot)));
+            at, above == row ? new Num(Math.sqrt(rest.re()), 0) : rest.over(values.get(pivot)));
       }
     }
   }
 
-  private static Scalar dot(Compressed a, long own, long ownEnd, long other, long otherEnd) {
+  private static Num dot(Compressed a, long own, long ownEnd, long other, long otherEnd) {
     double re = 0;
     double im = 0;
     for (Meeting both = new Meeting(a.columns(), own, ownEnd, other, otherEnd);
         both.find();
         both.pass()) {
-      Scalar term = a.values().get(both.own).times(a.values().get(both.other).conjugatedIf(true));
+      Num term = a.values().get(both.own).times(a.values().get(both.other).conjugatedIf(true));
       re += term.re();
       im += term.im();
     }
-    return new Scalar(re, im);
+    return new Num(re, im);
   }
 
   /** Walks the columns that two ranges of entries share. */

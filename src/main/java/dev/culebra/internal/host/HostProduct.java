@@ -7,11 +7,11 @@ import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import dev.culebra.internal.sparse.Compressed;
 import dev.culebra.internal.sparse.Dense;
 import dev.culebra.internal.sparse.Indices;
-import dev.culebra.internal.sparse.Scalar;
+import dev.culebra.internal.sparse.Num;
 import dev.culebra.internal.sparse.Values;
 
 /** A sparse matrix times dense columns: c becomes alpha a b + beta c. */
-record HostProduct(Scalar alpha, Compressed a, boolean conjugated, Dense b, Scalar beta, Dense c) {
+record HostProduct(Num alpha, Compressed a, boolean conjugated, Dense b, Num beta, Dense c) {
   /** Multiplies by {@code a}, sharing its rows between threads. */
   void gather() {
     HostSparse.split(a.rows(), (a.rows() + a.nnz()) * c.cols(), this::gather);
@@ -26,7 +26,7 @@ record HostProduct(Scalar alpha, Compressed a, boolean conjugated, Dense b, Scal
         continue;
       }
       for (long row = from; row < to; row++) {
-        Scalar sum = complexDot(a, a.start(row), a.end(row), conjugated, b, col);
+        Num sum = complexDot(a, a.start(row), a.end(row), conjugated, b, col);
         c.set(row, col, alpha.times(sum).plus(scaled(row, col)));
       }
     }
@@ -64,17 +64,15 @@ record HostProduct(Scalar alpha, Compressed a, boolean conjugated, Dense b, Scal
     return sum;
   }
 
-  static Scalar complexDot(
-      Compressed a, long from, long to, boolean conjugated, Dense x, long col) {
+  static Num complexDot(Compressed a, long from, long to, boolean conjugated, Dense x, long col) {
     double re = 0;
     double im = 0;
     for (long at = from; at < to; at++) {
-      Scalar term =
-          a.values().get(at).conjugatedIf(conjugated).times(x.get(a.columns().get(at), col));
+      Num term = a.values().get(at).conjugatedIf(conjugated).times(x.get(a.columns().get(at), col));
       re += term.re();
       im += term.im();
     }
-    return new Scalar(re, im);
+    return new Num(re, im);
   }
 
   /** Multiplies by the transpose. Threads share the output's rows, so that sums keep one order. */
@@ -89,19 +87,19 @@ record HostProduct(Scalar alpha, Compressed a, boolean conjugated, Dense b, Scal
         c.set(target, col, scaled(target, col));
       }
       for (long row = 0; row < a.rows(); row++) {
-        Scalar factor = alpha.times(b.get(row, col));
+        Num factor = alpha.times(b.get(row, col));
         long end = a.end(row);
         long at = from == 0 ? a.start(row) : a.columns().lowerBound(a.start(row), end, from);
         for (; at < end && a.columns().get(at) < to; at++) {
           long target = a.columns().get(at);
-          Scalar term = a.values().get(at).conjugatedIf(conjugated).times(factor);
+          Num term = a.values().get(at).conjugatedIf(conjugated).times(factor);
           c.set(target, col, c.get(target, col).plus(term));
         }
       }
     }
   }
 
-  private Scalar scaled(long row, long col) {
-    return beta.isZero() ? Scalar.ZERO : beta.times(c.get(row, col));
+  private Num scaled(long row, long col) {
+    return beta.isZero() ? Num.ZERO : beta.times(c.get(row, col));
   }
 }

@@ -8,8 +8,8 @@ import dev.culebra.internal.sparse.Csr;
 import dev.culebra.internal.sparse.Dense;
 import dev.culebra.internal.sparse.Indices;
 import dev.culebra.internal.sparse.Job;
+import dev.culebra.internal.sparse.Num;
 import dev.culebra.internal.sparse.Operand;
-import dev.culebra.internal.sparse.Scalar;
 import dev.culebra.internal.sparse.SparseBackend;
 import dev.culebra.internal.sparse.Step;
 import java.util.stream.IntStream;
@@ -73,19 +73,19 @@ public final class HostSparse implements SparseBackend {
       DeviceVector<?> y) {
     multiply(
         call,
-        new Scalar(alphaRe, alphaIm),
+        new Num(alphaRe, alphaIm),
         a,
         Dense.of(call.read(x), x),
-        new Scalar(betaRe, betaIm),
+        new Num(betaRe, betaIm),
         Dense.of(call.write(y), y));
   }
 
   @Override
-  public void multiply(Job job, Scalar alpha, Operand a, Dense b, Scalar beta, Dense c) {
+  public void multiply(Job job, Num alpha, Operand a, Dense b, Num beta, Dense c) {
     multiply(job.call(), alpha, a, b, beta, c);
   }
 
-  private void multiply(Call call, Scalar alpha, Operand a, Dense b, Scalar beta, Dense c) {
+  private void multiply(Call call, Num alpha, Operand a, Dense b, Num beta, Dense c) {
     HostProduct product = new HostProduct(alpha, a.stored().read(call), a.conjugated(), b, beta, c);
     queue.run(a.transposed() ? product::scatter : product::gather);
   }

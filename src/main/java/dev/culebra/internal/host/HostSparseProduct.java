@@ -4,7 +4,7 @@ import dev.culebra.internal.sparse.Compressed;
 import dev.culebra.internal.sparse.Csr;
 import dev.culebra.internal.sparse.Indices;
 import dev.culebra.internal.sparse.Job;
-import dev.culebra.internal.sparse.Scalar;
+import dev.culebra.internal.sparse.Num;
 import dev.culebra.internal.sparse.Scan;
 import java.util.Arrays;
 
@@ -44,11 +44,11 @@ final class HostSparseProduct {
       long start = c.start(row);
       for (int i = 0; i < count; i++) {
         c.columns().set(start + i, columns[i]);
-        c.values().set(start + i, Scalar.ZERO);
+        c.values().set(start + i, Num.ZERO);
       }
       for (long left = a.start(row); left < a.end(row); left++) {
         long inner = a.columns().get(left);
-        Scalar factor = a.values().get(left);
+        Num factor = a.values().get(left);
         for (long right = b.start(inner); right < b.end(inner); right++) {
           long at = start + Arrays.binarySearch(columns, 0, count, (int) b.columns().get(right));
           c.values().set(at, c.values().get(at).plus(factor.times(b.values().get(right))));

@@ -7,7 +7,7 @@ import dev.culebra.internal.sparse.Csr;
 import dev.culebra.internal.sparse.Dense;
 import dev.culebra.internal.sparse.Indices;
 import dev.culebra.internal.sparse.Job;
-import dev.culebra.internal.sparse.Scalar;
+import dev.culebra.internal.sparse.Num;
 import dev.culebra.internal.sparse.SparseBackend;
 import dev.culebra.internal.sparse.Values;
 
@@ -62,7 +62,7 @@ final class HostTriangle implements SparseBackend.Triangle {
         double rest = known.part(row) - HostProduct.realDot(a, from, to, unknown, 1);
         unknown.setPart(row, unitDiagonal ? rest : rest / a.values().part(diagonal));
       } else {
-        Scalar rest = known.get(row).minus(HostProduct.complexDot(a, from, to, false, x, 0));
+        Num rest = known.get(row).minus(HostProduct.complexDot(a, from, to, false, x, 0));
         unknown.set(row, unitDiagonal ? rest : rest.over(a.values().get(diagonal)));
       }
     }

@@ -1,5 +1,8 @@
 package dev.culebra.internal.sparse;
 
+import dev.culebra.Scalar;
+import dev.culebra.internal.sparse.Combination.Coefficient;
+
 /** Copies, transposes, sums and products that give sparse matrices. */
 public final class Algebra {
   private Algebra() {}
@@ -38,7 +41,7 @@ public final class Algebra {
     return Assembly.build(job, a.cols(), a.rows(), keys, a.valuesAsColumn());
   }
 
-  public static Csr add(Job job, Scalar alpha, Operand a, Scalar beta, Operand b) {
+  public static Csr add(Job job, Scalar<?> alpha, Operand a, Scalar<?> beta, Operand b) {
     if (a.rows() != b.rows() || a.cols() != b.cols() || a.stored().type() != b.stored().type()) {
       throw new IllegalArgumentException("a is " + a + ", but b is " + b);
     }
@@ -58,9 +61,14 @@ public final class Algebra {
   }
 
   private static void append(
-      Job job, Scalar factor, Compressed a, Indices keys, Dense values, long at) {
+      Job job, Scalar<?> factor, Compressed a, Indices keys, Dense values, long at) {
     job.run(a.nnz(), new Assembly.KeyEntries(a, false, keys.from(at)));
-    Combination.combine(job, factor, a.valuesAsColumn(), Scalar.ZERO, values.rows(at, a.nnz()));
+    Combination.combine(
+        job,
+        Coefficient.of(job, factor),
+        a.valuesAsColumn(),
+        Coefficient.of(job, Num.ZERO),
+        values.rows(at, a.nnz()));
   }
 
   public static Csr multiply(Job job, Operand a, Operand b) {

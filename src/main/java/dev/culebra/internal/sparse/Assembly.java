@@ -75,7 +75,7 @@ final class Assembly {
         return;
       }
       long key = sorted.keys().get(i);
-      Scalar sum = values.get(sorted.order().get(i), 0);
+      Num sum = values.get(sorted.order().get(i), 0);
       for (long next = i + 1; next < values.rows() && sorted.keys().get(next) == key; next++) {
         sum = sum.plus(values.get(sorted.order().get(next), 0));
       }

@@ -1,27 +1,47 @@
 package dev.culebra.internal.sparse;
 
+import dev.culebra.ComplexValue;
+import dev.culebra.DeviceScalar;
+import dev.culebra.RealValue;
+import dev.culebra.Scalar;
+import dev.culebra.internal.Precision;
+
 /** Scales, copies and adds dense views. A term whose coefficient is 0 is not read. */
 public final class Combination {
   private Combination() {}
 
   /** A factor: the one at {@code onDevice}, unless that address is 0. */
-  record Coefficient(Values onDevice, Scalar onHost) {
-    static Coefficient of(Job job, Scalar value) {
+  record Coefficient(Values onDevice, Num onHost) {
+    static Coefficient of(Job job, Num value) {
       return new Coefficient(new Values(0, job.precision()), value);
     }
 
-    Scalar get() {
-      return onDevice.address() == 0 ? onHost : onDevice.get(0);
+    static Coefficient of(Job job, Scalar<?> value) {
+      return switch (value) {
+        case RealValue real -> of(job, new Num(real.value(), 0));
+        case ComplexValue complex -> of(job, Num.of(complex));
+        case DeviceScalar<?> stored when Precision.of(stored.type()) == job.precision() ->
+            new Coefficient(Dense.read(job.call(), stored).origin(), Num.ZERO);
+        default -> throw new IllegalArgumentException(value + " has another type than the matrix");
+      };
+    }
+
+    boolean isOnHost() {
+      return onDevice.address() == 0;
+    }
+
+    Num get() {
+      return isOnHost() ? onHost : onDevice.get(0);
     }
   }
 
   public static void copy(Job job, Dense source, Dense target) {
-    combine(job, Scalar.ONE, source, Scalar.ZERO, target);
+    combine(job, Num.ONE, source, Num.ZERO, target);
   }
 
-  public static void scale(Job job, Scalar beta, Dense y) {
-    if (!beta.equals(Scalar.ONE)) {
-      combine(job, Scalar.ZERO, y, beta, y);
+  public static void scale(Job job, Num beta, Dense y) {
+    if (!beta.equals(Num.ONE)) {
+      combine(job, Num.ZERO, y, beta, y);
     }
   }
 
@@ -36,7 +56,7 @@ public final class Combination {
   }
 
   /** Sets y to alpha x + beta y. */
-  public static void combine(Job job, Scalar alpha, Dense x, Scalar beta, Dense y) {
+  public static void combine(Job job, Num alpha, Dense x, Num beta, Dense y) {
     combine(job, Coefficient.of(job, alpha), x, Coefficient.of(job, beta), y);
   }
 
@@ -52,14 +72,14 @@ public final class Combination {
     public void at(long i) {
       long col = y.cols() == 1 ? 0 : i / y.rows();
       long row = i - col * y.rows();
-      Scalar a = alpha.get();
-      Scalar b = beta.get();
-      Scalar sum = a.isZero() ? Scalar.ZERO : scaled(a, x.get(row, col));
+      Num a = alpha.get();
+      Num b = beta.get();
+      Num sum = a.isZero() ? Num.ZERO : scaled(a, x.get(row, col));
       y.set(row, col, b.isZero() ? sum : sum.plus(scaled(b, y.get(row, col))));
     }
 
     /** A complex product with 1 would turn an infinite part into NaN. */
-    private static Scalar scaled(Scalar factor, Scalar value) {
+    private static Num scaled(Num factor, Num value) {
       return factor.re() == 1 && factor.im() == 0 ? value : factor.times(value);
     }
   }

@@ -91,11 +91,11 @@ public record Dense(
     return transposed().rows(first, count).transposed();
   }
 
-  public Scalar get(long row, long col) {
+  public Num get(long row, long col) {
     return origin.get(row * rowStep + col * colStep).conjugatedIf(conjugated);
   }
 
-  public void set(long row, long col, Scalar value) {
+  public void set(long row, long col, Num value) {
     origin.set(row * rowStep + col * colStep, value.conjugatedIf(conjugated));
   }
 }

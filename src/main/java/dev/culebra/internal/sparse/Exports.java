@@ -108,7 +108,7 @@ public final class Exports {
     @Override
     public void at(long row) {
       long at = a.find(row, row);
-      target.set(row, 0, at < 0 ? Scalar.ZERO : a.values().get(at));
+      target.set(row, 0, at < 0 ? Num.ZERO : a.values().get(at));
     }
   }
 

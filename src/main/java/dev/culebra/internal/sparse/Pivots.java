@@ -61,7 +61,7 @@ final class Pivots {
   private record CheckPivots(Compressed a, Fault.Report report) implements Step {
     @Override
     public void at(long row) {
-      Scalar pivot = a.values().get(a.find(row, row));
+      Num pivot = a.values().get(a.find(row, row));
       if (pivot.isZero() || !pivot.isFinite()) {
         report.add(0, row);
       }
@@ -78,10 +78,10 @@ final class Pivots {
       long last = factor.end(row) - 1;
       double pivot = diagonal.get(row, 0).re();
       for (long at = factor.start(row); at < last; at++) {
-        Scalar entry = factor.values().get(at);
+        Num entry = factor.values().get(at);
         pivot -= entry.re() * entry.re() + entry.im() * entry.im();
       }
-      Scalar root = factor.values().get(last);
+      Num root = factor.values().get(last);
       if (!(pivot > 0 && root.re() > 0 && root.isFinite())) {
         report.add(0, row);
       }

@@ -1,11 +1,11 @@
 package dev.culebra.internal.sparse;
 
 import dev.culebra.DeviceBuffer;
-import dev.culebra.DeviceMatrix;
 import dev.culebra.DeviceMemory;
 import dev.culebra.DeviceScalar;
 import dev.culebra.DeviceStream;
 import dev.culebra.DeviceVector;
+import dev.culebra.Scalar;
 import dev.culebra.internal.Call;
 import dev.culebra.internal.Views;
 import dev.culebra.internal.sparse.Combination.Coefficient;
@@ -14,94 +14,74 @@ import dev.culebra.internal.sparse.Combination.Coefficient;
 public final class Products {
   private Products() {}
 
+  /** Sets y to alpha a x + beta y, making no garbage. */
   public static void spmv(
       DeviceStream stream,
-      double alphaRe,
-      double alphaIm,
+      double alpha,
       Operand a,
       DeviceVector<?> x,
-      double betaRe,
-      double betaIm,
+      double beta,
       DeviceVector<?> y) {
-    check(a, "x", x, "y", y);
-    if (a.stored().nnz() == 0 || (alphaRe == 0 && alphaIm == 0)) {
-      multiply(stream, Scalar.ZERO, a, x, new Scalar(betaRe, betaIm), y);
+    if (a.stored().nnz() == 0 || alpha == 0) {
+      multiply(stream, Scalar.of(alpha), a, x, Scalar.of(beta), y);
       return;
     }
+    check(a, "x", x, "y", y);
     try (Call call = Call.begin(stream)) {
-      call.extension(Job.BACKEND).multiply(call, alphaRe, alphaIm, a, x, betaRe, betaIm, y);
+      call.extension(Job.BACKEND).multiply(call, alpha, 0, a, x, beta, 0, y);
     }
   }
 
-  public static void spmm(
+  /** Sets the output to alpha a input + beta output. Both are vectors, or both matrices. */
+  public static void multiply(
       DeviceStream stream,
-      Scalar alpha,
-      Operand a,
-      DeviceMatrix<?> b,
-      Scalar beta,
-      DeviceMatrix<?> c) {
-    check(a, "b", b, "c", c);
-    multiply(stream, alpha, a, b, beta, c);
-  }
-
-  private static void multiply(
-      DeviceStream stream,
-      Scalar alpha,
-      Operand a,
-      DeviceMemory<?> b,
-      Scalar beta,
-      DeviceMemory<?> c) {
-    try (Job job = Job.queued(stream, c.type())) {
-      a.stored().read(job.call());
-      Dense input = Dense.read(job.call(), b);
-      Dense output = Dense.write(job.call(), c);
-      if (a.stored().nnz() == 0 || alpha.isZero() || output.count() == 0) {
-        Combination.scale(job, beta, output);
-      } else {
-        job.backend().multiply(job, alpha, a, input, beta, output);
-      }
-    }
-  }
-
-  /** The vendors do not promise to leave the output unread when a scalar on the device is 0. */
-  public static void withDeviceScalars(
-      DeviceStream stream,
-      DeviceScalar<?> alpha,
+      Scalar<?> alpha,
       Operand a,
       DeviceMemory<?> input,
-      DeviceScalar<?> beta,
+      Scalar<?> beta,
       DeviceMemory<?> output) {
     boolean vectors = output instanceof DeviceVector<?>;
     String name = vectors ? "y" : "c";
     check(a, vectors ? "x" : "b", input, name, output);
-    checkScalar("alpha", alpha, name, output);
-    checkScalar("beta", beta, name, output);
+    requireApart(name, output, "alpha", alpha);
+    requireApart(name, output, "beta", beta);
     try (Job job = Job.queued(stream, output.type())) {
-      Call call = job.call();
-      Dense target = Dense.write(call, output);
-      DeviceBuffer<?> product = call.temporary(output.type(), target.count());
-      if (input instanceof DeviceVector<?> x) {
-        spmv(stream, 1, 0, a, x, 0, 0, product);
-      } else {
-        DeviceMatrix<?> matrix = product.asColumnMajor(target.rows(), target.cols());
-        multiply(stream, Scalar.ONE, a, input, Scalar.ZERO, matrix);
+      Coefficient first = Coefficient.of(job, alpha);
+      Coefficient second = Coefficient.of(job, beta);
+      if (first.isOnHost() && second.isOnHost()) {
+        multiply(job, first.onHost(), a, input, second.onHost(), output);
+        return;
       }
-      Combination.combine(
-          job,
-          new Coefficient(Dense.read(call, alpha).origin(), Scalar.ZERO),
-          Dense.packed(Dense.read(call, product).origin(), target.rows(), target.cols()),
-          new Coefficient(Dense.read(call, beta).origin(), Scalar.ZERO),
-          target);
+      // The vendors do not promise to leave an operand unread when a scalar on the device is 0.
+      Dense target = Dense.write(job.call(), output);
+      DeviceBuffer<?> memory = job.call().temporary(output.type(), target.count());
+      DeviceMemory<?> product =
+          vectors ? memory : memory.asColumnMajor(target.rows(), target.cols());
+      multiply(job, Num.ONE, a, input, Num.ZERO, product);
+      Combination.combine(job, first, Dense.read(job.call(), product), second, target);
     }
   }
 
-  private static void checkScalar(
-      String name, DeviceScalar<?> scalar, String outputName, DeviceMemory<?> output) {
-    if (scalar.type() != output.type()) {
-      throw new IllegalArgumentException(
-          name + " is " + scalar + ", but " + outputName + " is " + output);
+  private static void multiply(
+      Job job, Num alpha, Operand a, DeviceMemory<?> input, Num beta, DeviceMemory<?> output) {
+    Call call = job.call();
+    a.stored().read(call);
+    Dense b = Dense.read(call, input);
+    Dense c = Dense.write(call, output);
+    if (a.stored().nnz() == 0 || alpha.isZero() || c.count() == 0) {
+      Combination.scale(job, beta, c);
+    } else if (input instanceof DeviceVector<?> x && output instanceof DeviceVector<?> y) {
+      job.backend().multiply(call, alpha.re(), alpha.im(), a, x, beta.re(), beta.im(), y);
+    } else {
+      job.backend().multiply(job, alpha, a, b, beta, c);
     }
-    Views.requireDisjoint(outputName, output, name, scalar);
+  }
+
+  private static void requireApart(
+      String outputName, DeviceMemory<?> output, String name, Scalar<?> scalar) {
+    if (scalar instanceof DeviceScalar<?> stored) {
+      Views.requireDisjoint(outputName, output, name, stored);
+    }
   }
 
   private static void check(

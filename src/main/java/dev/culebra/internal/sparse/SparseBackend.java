@@ -27,7 +27,7 @@ public interface SparseBackend {
       DeviceVector<?> y);
 
   /** Sets c to alpha a b + beta c. */
-  void multiply(Job job, Scalar alpha, Operand a, Dense b, Scalar beta, Dense c);
+  void multiply(Job job, Num alpha, Operand a, Dense b, Num beta, Dense c);
 
   /** Prepares solves with one triangle of {@code matrix}, for as long as that is open. */
   Triangle analyse(Job job, Csr matrix, boolean lower, boolean unitDiagonal);
@@ -67,5 +67,5 @@ public interface SparseBackend {
   }
 
   /** A pivot of magnitude at most {@code tolerance} becomes {@code value}. */
-  record PivotBoost(double tolerance, Scalar value) {}
+  record PivotBoost(double tolerance, Num value) {}
 }

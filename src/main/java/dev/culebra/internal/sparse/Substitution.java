@@ -180,7 +180,7 @@ public abstract class Substitution {
   private record SetUnitDiagonal(Compressed a) implements Step {
     @Override
     public void at(long row) {
-      a.values().set(a.find(row, row), Scalar.ONE);
+      a.values().set(a.find(row, row), Num.ONE);
     }
   }
 }

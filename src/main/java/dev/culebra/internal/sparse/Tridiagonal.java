@@ -50,7 +50,7 @@ public final class Tridiagonal {
   private static Dense padded(Job job, Dense band, long n, long firstRow) {
     Dense copy = job.dense(n, band.cols());
     if (band.rows() < n) {
-      Combination.scale(job, Scalar.ZERO, copy.rows(firstRow == 0 ? n - 1 : 0, 1));
+      Combination.scale(job, Num.ZERO, copy.rows(firstRow == 0 ? n - 1 : 0, 1));
     }
     Combination.copy(job, band, copy.rows(firstRow, band.rows()));
     return copy;
@@ -70,7 +70,7 @@ public final class Tridiagonal {
       }
       for (long side = 0; side < sides; side++) {
         for (long row = n - 1; row >= 0; row--) {
-          Scalar sum = x.get(row, side);
+          Num sum = x.get(row, side);
           if (row + 1 < n) {
             sum = sum.minus(upper.get(row, system).times(x.get(row + 1, side)));
           }
@@ -83,7 +83,7 @@ public final class Tridiagonal {
     }
 
     private void eliminate(long system, long row, Dense x) {
-      lower.set(row, system, Scalar.ZERO);
+      lower.set(row, system, Num.ZERO);
       if (lower.get(row + 1, system).abs() > main.get(row, system).abs()) {
         swap(main, lower, row, system);
         swap(upper, main, row, system);
@@ -92,7 +92,7 @@ public final class Tridiagonal {
           swap(x, x, row, side);
         }
       }
-      Scalar factor = lower.get(row + 1, system).over(main.get(row, system));
+      Num factor = lower.get(row + 1, system).over(main.get(row, system));
       subtract(factor, upper, main, row, system);
       subtract(factor, lower, upper, row, system);
       for (long side = 0; side < x.cols(); side++) {
@@ -101,12 +101,12 @@ public final class Tridiagonal {
     }
 
     private static void swap(Dense above, Dense below, long row, long col) {
-      Scalar held = above.get(row, col);
+      Num held = above.get(row, col);
       above.set(row, col, below.get(row + 1, col));
       below.set(row + 1, col, held);
     }
 
-    private static void subtract(Scalar factor, Dense above, Dense below, long row, long col) {
+    private static void subtract(Num factor, Dense above, Dense below, long row, long col) {
       below.set(row + 1, col, below.get(row + 1, col).minus(factor.times(above.get(row, col))));
     }
   }

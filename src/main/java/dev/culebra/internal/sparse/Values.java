@@ -32,12 +32,12 @@ public record Values(long address, Precision precision) {
     }
   }
 
-  public Scalar get(long i) {
+  public Num get(long i) {
     boolean complex = precision.isComplex();
-    return new Scalar(part(complex ? 2 * i : i), complex ? part(2 * i + 1) : 0);
+    return new Num(part(complex ? 2 * i : i), complex ? part(2 * i + 1) : 0);
   }
 
-  public void set(long i, Scalar value) {
+  public void set(long i, Num value) {
     if (precision.isComplex()) {
       setPart(2 * i, value.re());
       setPart(2 * i + 1, value.im());

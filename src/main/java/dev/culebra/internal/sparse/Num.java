@@ -3,12 +3,12 @@ package dev.culebra.internal.sparse;
 import dev.culebra.ComplexValue;
 
 /** A value of any precision, for arithmetic on the host. Real operands stay real, even infinite. */
-public record Scalar(double re, double im) {
-  public static final Scalar ZERO = new Scalar(0, 0);
-  public static final Scalar ONE = new Scalar(1, 0);
+public record Num(double re, double im) {
+  public static final Num ZERO = new Num(0, 0);
+  public static final Num ONE = new Num(1, 0);
 
-  public static Scalar of(ComplexValue value) {
-    return new Scalar(value.re(), value.im());
+  public static Num of(ComplexValue value) {
+    return new Num(value.re(), value.im());
   }
 
   public boolean isZero() {
@@ -23,24 +23,24 @@ public record Scalar(double re, double im) {
     return im == 0 ? Math.abs(re) : Math.hypot(re, im);
   }
 
-  public Scalar conjugatedIf(boolean condition) {
-    return new Scalar(re, condition ? -im : im);
+  public Num conjugatedIf(boolean condition) {
+    return new Num(re, condition ? -im : im);
   }
 
-  public Scalar plus(Scalar other) {
-    return new Scalar(re + other.re, im + other.im);
+  public Num plus(Num other) {
+    return new Num(re + other.re, im + other.im);
   }
 
-  public Scalar minus(Scalar other) {
-    return new Scalar(re - other.re, im - other.im);
+  public Num minus(Num other) {
+    return new Num(re - other.re, im - other.im);
   }
 
-  public Scalar times(Scalar other) {
+  public Num times(Num other) {
     boolean real = im == 0 && other.im == 0;
-    return new Scalar(re * other.re - im * other.im, real ? 0 : re * other.im + im * other.re);
+    return new Num(re * other.re - im * other.im, real ? 0 : re * other.im + im * other.re);
   }
 
-  public Scalar over(Scalar other) {
+  public Num over(Num other) {
     double quotientRe = re / other.re;
     double quotientIm = im == 0 ? 0 : im / other.re;
     if (other.im != 0) {
@@ -51,6 +51,6 @@ public record Scalar(double re, double im) {
       quotientRe = (re / scale * c + im / scale * d) / (c * c + d * d);
       quotientIm = (im / scale * c - re / scale * d) / (c * c + d * d);
     }
-    return new Scalar(quotientRe, quotientIm);
+    return new Num(quotientRe, quotientIm);
   }
 }
