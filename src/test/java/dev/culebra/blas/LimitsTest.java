@@ -107,13 +107,14 @@ class LimitsTest extends BlasTest {
       try (Device host = Device.open("host")) {
         List<FutureTask<?>> tasks = new ArrayList<>();
         for (int i = 0; i < 200; i++) {
-          FutureTask<?> task = new FutureTask<>(() -> compute(host, List.of(F32.TYPE)), null);
+          FutureTask<?> task = new FutureTask<>(() -> square(host), null);
           tasks.add(task);
           (i % 4 == 0 ? Thread.ofVirtual() : Thread.ofPlatform()).start(task);
         }
         for (FutureTask<?> task : tasks) {
           task.get();
         }
+        // Linking a function takes more stack than calling it.
         compute(host, precisions());
         // As little as the JVM allows.
         FutureTask<?> cramped = new FutureTask<>(() -> compute(host, precisions()), null);
@@ -121,6 +122,18 @@ class LimitsTest extends BlasTest {
         cramped.get();
       }
       System.out.print("ok");
+    }
+
+    private static void square(Device host) {
+      try (DeviceStream s = host.newStream()) {
+        DeviceMatrix<F32> ones = s.allocate(F32.TYPE, N * N).asColumnMajor(N, N);
+        DeviceBuffer<F32> square = s.allocate(F32.TYPE, N * N);
+        s.fill(ones, 1.0);
+        s.blas().gemm(1, ones, ones, 0, square.asColumnMajor(N, N));
+        if (s.getDouble(square.element(N)) != N) {
+          throw new AssertionError("gemm is wrong");
+        }
+      }
     }
 
     private static void compute(Device host, List<ElementType<? extends Numeric<?>>> types) {

@@ -112,7 +112,7 @@ class MixedPrecisionTest extends BlasTest {
 
   @Test
   void plainGemmKeepsAllOfAFloatsBitsEvenAfterTf32() {
-    int n = 256;
+    long n = 256;
     float fine = 1 + 0x1p-20f;
     DeviceMatrix<F32> a = stream.allocate(F32.TYPE, n * n).asColumnMajor(n, n);
     DeviceMatrix<F32> identity = stream.zeros(F32.TYPE, n * n).asColumnMajor(n, n);

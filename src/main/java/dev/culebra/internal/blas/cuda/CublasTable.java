@@ -92,6 +92,11 @@ public final class CublasTable implements BlasTable {
   }
 
   @Override
+  public boolean outgrowsWorkspace() {
+    return false;
+  }
+
+  @Override
   public int setWorkspace(MemorySegment handle, MemorySegment workspace, long bytes) {
     return Cublas.cublasSetWorkspace_v2(handle, workspace, bytes);
   }

@@ -79,6 +79,11 @@ public interface BlasTable extends Signatures {
 
   boolean takesWorkspace();
 
+  /**
+   * {@return whether large calls fail in a workspace of fixed size, but not in the library's own}
+   */
+  boolean outgrowsWorkspace();
+
   int setWorkspace(MemorySegment handle, MemorySegment workspace, long bytes);
 
   /** Not ordered on a stream, so that a handle can be made during a capture. */

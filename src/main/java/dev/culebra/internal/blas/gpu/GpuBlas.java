@@ -1,5 +1,6 @@
 package dev.culebra.internal.blas.gpu;
 
+import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.culebra.ElementKind;
@@ -13,7 +14,8 @@ import dev.culebra.internal.blas.Coefficient;
 import dev.culebra.internal.blas.Routine;
 import dev.culebra.internal.gpu.GpuStream;
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.EnumSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -23,12 +25,16 @@ public final class GpuBlas implements BlasBackend {
   private final GpuStream stream;
   private final BlasTable table;
   private final BlasKernels kernels;
-  private final VendorCalls vendor;
-  private final Handle handle;
+  private final VendorCalls direct;
   private final int notSupported;
 
   /** The routines of level 1 whose batches the library has not refused. */
   private final Set<Routine> vendorBatches = EnumSet.noneOf(Routine.class);
+
+  private final Deque<Handle> handles = new ArrayDeque<>();
+
+  /** The same as {@code direct}, unless that leaves its workspace to the library. */
+  private @Nullable VendorCalls captured;
 
   private @Nullable Handle userHandle;
 
@@ -37,11 +43,27 @@ public final class GpuBlas implements BlasBackend {
     this.table = table;
     this.notSupported = table.constants().statuses().notSupported();
     this.kernels = new BlasKernels(stream);
-    this.handle = new Handle(stream, table);
-    this.vendor = new VendorCalls(table, handle.address, kernels);
+    this.direct = new VendorCalls(table, newHandle(!table.outgrowsWorkspace()), kernels);
+    this.captured = table.outgrowsWorkspace() ? null : direct;
     if (table.batchedLevel1() != null) {
       vendorBatches.addAll(EnumSet.range(Routine.NRM2, Routine.SCAL));
     }
+  }
+
+  private Handle newHandle(boolean withWorkspace) {
+    Handle handle = new Handle(stream, table, withWorkspace);
+    handles.push(handle);
+    return handle;
+  }
+
+  private VendorCalls vendorFor(Call call) {
+    if (!call.isCapturing()) {
+      return direct;
+    }
+    if (captured == null) {
+      captured = new VendorCalls(table, newHandle(true), kernels);
+    }
+    return captured;
   }
 
   @Override
@@ -79,7 +101,8 @@ public final class GpuBlas implements BlasBackend {
     MemorySegment alpha = pointer(call, 0, routine, args.precision, args.alpha, onDevice);
     MemorySegment beta =
         args.hasBeta ? pointer(call, 1, routine, args.precision, args.beta, onDevice) : alpha;
-    handle.expectScalars(onDevice || args.resultOnDevice);
+    VendorCalls vendor = vendorFor(call);
+    vendor.owner.expectScalars(onDevice || args.resultOnDevice);
     if (args.batched) {
       return vendor.batched(call, routine, args, alpha, beta);
     } else if (routine.isLevel1()) {
@@ -98,7 +121,7 @@ public final class GpuBlas implements BlasBackend {
     } else if (onDevice) {
       return moveToDevice(call, p, value);
     } else if (routine == Routine.GEMM_I8) {
-      call.slot(slot).set(ValueLayout.JAVA_INT, 0, (int) value.re);
+      call.slot(slot).set(JAVA_INT, 0, (int) value.re);
       return call.slot(slot);
     }
     return call.scalar(slot, p, value.re, value.im);
@@ -120,20 +143,10 @@ public final class GpuBlas implements BlasBackend {
       run(call, Routine.GEMM, args);
     } else if (status == notSupported && args.batched && vendorBatches.remove(routine)) {
       kernels.run(call, routine, args);
-    } else if (handle.isOutOfMemory(status) && routine.compareTo(Routine.GEMV) >= 0) {
-      handle.leaveWorkspaceToLibrary();
-      try {
-        check(callVendor(call, routine, args), routine, args);
-      } finally {
-        handle.useOwnWorkspace();
-      }
     } else {
-      check(status, routine, args);
+      direct.owner.check(
+          status, args.precision + routine.lowerCase() + (args.batched ? "Batched" : ""));
     }
-  }
-
-  private void check(int status, Routine routine, Arguments args) {
-    handle.check(status, args.precision + routine.lowerCase() + (args.batched ? "Batched" : ""));
   }
 
   private void countFromZero(Arguments args) {
@@ -147,7 +160,7 @@ public final class GpuBlas implements BlasBackend {
   @Override
   public MemorySegment userHandle(boolean reset) {
     if (userHandle == null) {
-      userHandle = new Handle(stream, table);
+      userHandle = newHandle(!table.outgrowsWorkspace());
     } else if (reset) {
       userHandle.reset();
     }
@@ -156,12 +169,6 @@ public final class GpuBlas implements BlasBackend {
 
   @Override
   public void close() {
-    try {
-      handle.close();
-    } finally {
-      if (userHandle != null) {
-        userHandle.close();
-      }
-    }
+    handles.forEach(Handle::close);
   }
 }

@@ -11,8 +11,8 @@ import java.lang.foreign.MemorySegment;
 import java.util.function.ToIntFunction;
 
 /**
- * A vendor's handle, bound to one stream, and the one owner of its state. It has a workspace, or
- * the library would add allocations to a graph.
+ * A vendor's handle, bound to one stream, and the one owner of its state. Without a workspace, the
+ * library would add allocations to a graph.
  */
 final class Handle {
   private static final long SMALL_WORKSPACE = 4L << 20;
@@ -27,7 +27,7 @@ final class Handle {
   private MemorySegment workspace = MemorySegment.NULL;
   private boolean scalarsOnDevice;
 
-  Handle(GpuStream stream, BlasTable table) {
+  Handle(GpuStream stream, BlasTable table, boolean withWorkspace) {
     this.stream = stream;
     this.device = stream.device();
     this.table = table;
@@ -37,7 +37,7 @@ final class Handle {
     this.workspaceBytes = beforeHopper ? SMALL_WORKSPACE : LARGE_WORKSPACE;
     this.address = obtain(table::create, true);
     try {
-      if (table.takesWorkspace()) {
+      if (withWorkspace && table.takesWorkspace()) {
         workspace = obtain(out -> table.malloc(out, workspaceBytes), false);
       }
       reset();
@@ -57,7 +57,10 @@ final class Handle {
         device.trim();
         status = function.applyAsInt(out);
       }
-      if (isHandle ? isOutOfMemory(status) : status == device.runtime().outOfMemory()) {
+      if (status
+          == (isHandle
+              ? constants.statuses().allocationFailed()
+              : device.runtime().outOfMemory())) {
         device.runtime().getLastError();
         throw new NoRoom(workspaceBytes);
       } else if (isHandle) {
@@ -72,24 +75,13 @@ final class Handle {
   void reset() {
     // In this order, since setting the stream discards the workspace.
     check(table.setStream(address, stream.handle()), "SetStream");
-    useOwnWorkspace();
+    if (workspace.address() != 0) {
+      check(table.setWorkspace(address, workspace, workspaceBytes), "SetWorkspace");
+    }
     check(table.setPointerMode(address, constants.onDevice().no()), "SetPointerMode");
     scalarsOnDevice = false;
     check(table.setDefaultMath(address), "SetMathMode");
     check(table.forbidAtomics(address), "SetAtomicsMode");
-  }
-
-  void useOwnWorkspace() {
-    if (workspace.address() != 0) {
-      check(table.setWorkspace(address, workspace, workspaceBytes), "SetWorkspace");
-    }
-  }
-
-  /** rocBLAS never grows a workspace that it was given, but does grow its own. */
-  void leaveWorkspaceToLibrary() {
-    if (workspace.address() != 0) {
-      check(table.setWorkspace(address, MemorySegment.NULL, 0), "SetWorkspace");
-    }
   }
 
   void expectScalars(boolean onDevice) {
@@ -97,10 +89,6 @@ final class Handle {
       check(table.setPointerMode(address, constants.onDevice().of(onDevice)), "SetPointerMode");
       scalarsOnDevice = onDevice;
     }
-  }
-
-  boolean isOutOfMemory(int status) {
-    return status == constants.statuses().allocationFailed();
   }
 
   void check(int status, String function) {

@@ -14,15 +14,17 @@ import java.util.Objects;
 
 /** The one call of each of a vendor's routines. Every method returns the library's status. */
 final class VendorCalls {
+  final Handle owner;
   private final BlasTable table;
   private final Constants constants;
   private final MemorySegment handle;
   private final BlasKernels kernels;
 
-  VendorCalls(BlasTable table, MemorySegment handle, BlasKernels kernels) {
+  VendorCalls(BlasTable table, Handle owner, BlasKernels kernels) {
+    this.owner = owner;
     this.table = table;
     this.constants = table.constants();
-    this.handle = handle;
+    this.handle = owner.address;
     this.kernels = kernels;
   }
 

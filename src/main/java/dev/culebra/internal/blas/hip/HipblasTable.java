@@ -92,6 +92,11 @@ public final class HipblasTable implements BlasTable {
   }
 
   @Override
+  public boolean outgrowsWorkspace() {
+    return true;
+  }
+
+  @Override
   public int setWorkspace(MemorySegment handle, MemorySegment workspace, long bytes) {
     return Hipblas.hipblasSetWorkspace(handle, workspace, bytes);
   }

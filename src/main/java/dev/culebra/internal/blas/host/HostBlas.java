@@ -13,10 +13,17 @@ import dev.culebra.internal.load.NativeLibrary;
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.Semaphore;
 
-/** Gives each routine to CBLAS or to Java, and keeps within what OpenBLAS can take. */
+/**
+ * Gives each routine to CBLAS or to Java, and keeps within what OpenBLAS can take. Its BLAS needs
+ * under 50 KiB of stack, and HotSpot keeps 80 KiB free for native code on every thread.
+ */
 public final class HostBlas implements BlasBackend {
-  /** OpenBLAS has a fixed number of work buffers, for its own threads and its callers together. */
-  private static final Semaphore CALLERS = new Semaphore(32);
+  /**
+   * OpenBLAS has 128 work buffers for its up to 64 threads and its callers together, and its
+   * threads spin while they wait for each other, so callers beyond the processors only slow it.
+   */
+  private static final Semaphore CALLERS =
+      new Semaphore(Math.clamp(Runtime.getRuntime().availableProcessors(), 2, 32));
 
   /** OpenBLAS computes a complex vector's offsets in 32 bits, counting parts. */
   private static final long VECTOR_REACH = Integer.MAX_VALUE / 2;
