@@ -9,6 +9,7 @@ import java.io.File;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -24,9 +25,10 @@ final class ForwardingRocm {
    * @param amd holds ROCm 6's headers in {@code include}, and the NVIDIA builds of {@code
    *     libhipblas.so.2} and {@code libhipsparse.so.1}
    */
-  ForwardingRocm(Path amd, Path root) {
+  ForwardingRocm(Path amd) {
     this.amd = amd.toAbsolutePath();
-    this.root = root;
+    // Always the same place, because the path is part of the key of each compiled kernel.
+    this.root = this.amd.resolve("forwarding");
   }
 
   /** Returns the environment that makes a process use the folder. */
@@ -41,7 +43,13 @@ final class ForwardingRocm {
         amd.resolve("libhipblas.so.2").toString(),
         "-Wl,-rpath," + amd,
         root.resolve("libamdhip64.so.6").toString());
-    Files.copy(amd.resolve("libhipsparse.so.1"), root.resolve("libhipsparse.so.1"));
+    Files.copy(
+        amd.resolve("libhipsparse.so.1"),
+        root.resolve("libhipsparse.so.1"),
+        StandardCopyOption.REPLACE_EXISTING);
+    // Users' kernels may include the toolkit's headers, which on this hardware are CUDA's.
+    Files.deleteIfExists(root.resolve("include"));
+    Files.createSymbolicLink(root.resolve("include"), cuda.includeFolders().getFirst());
     String loaderPath =
         cuda.libraryFolders().stream()
             .map(folder -> folder + File.pathSeparator)

@@ -1,5 +1,6 @@
 package dev.culebra.hip;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import dev.culebra.testing.Command;
@@ -13,12 +14,12 @@ import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
-import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Runs the conformance suite on {@code hip:0} with an NVIDIA GPU behind it: our HIP bindings and
@@ -27,18 +28,21 @@ import org.junit.jupiter.api.io.TempDir;
 @EnabledIfSystemProperty(named = HipOnCudaTest.AMD_LIBRARIES, matches = ".+")
 class HipOnCudaTest {
   static final String AMD_LIBRARIES = "culebra.test.amdLibraries";
+  private static final Pattern CHOSEN =
+      Pattern.compile(System.getProperty("culebra.test.classes", ""));
 
   /** A process loads one ROCm for good, so each class gets a JVM. */
   @TestFactory
-  List<DynamicTest> conformance(@TempDir Path root) throws Exception {
+  List<DynamicTest> conformance() throws Exception {
     Map<String, String> environment =
-        new ForwardingRocm(Path.of(System.getProperty(AMD_LIBRARIES)), root).build();
+        new ForwardingRocm(Path.of(System.getProperty(AMD_LIBRARIES))).build();
     var tests = new ArrayList<DynamicTest>();
     int atOnce = Math.ceilDiv(Runtime.getRuntime().availableProcessors(), 2);
     try (ExecutorService pool = Executors.newFixedThreadPool(atOnce)) {
       for (String name : conformanceClasses()) {
         Future<Command> run = pool.submit(() -> runOnHip(name, environment));
-        tests.add(dynamicTest(name, () -> run.get().succeeded()));
+        tests.add(
+            dynamicTest(name, () -> assertThat(run.get().status()).as("exit status").isZero()));
       }
     }
     return tests;
@@ -46,7 +50,7 @@ class HipOnCudaTest {
 
   private static Command runOnHip(String testClass, Map<String, String> environment)
       throws Exception {
-    ProcessBuilder child = Command.java("-ea");
+    ProcessBuilder child = Command.java("-ea", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1");
     System.getProperties().stringPropertyNames().stream()
         .filter(name -> name.startsWith("culebra."))
         .forEach(name -> child.command().add("-D" + name + "=" + System.getProperty(name)));
@@ -57,6 +61,9 @@ class HipOnCudaTest {
     child.environment().putAll(environment);
     Command run = Command.run(child);
     System.out.println(testClass + ": " + counts(run.out()));
+    if (run.status() != 0) {
+      System.out.println(run.out() + run.err());
+    }
     return run;
   }
 
@@ -76,7 +83,9 @@ class HipOnCudaTest {
       for (Path file : files.filter(f -> f.toString().endsWith("Test.class")).sorted().toList()) {
         String name = classes.relativize(file).toString().replace(".class", "").replace('/', '.');
         Class<?> type = Class.forName(name, false, DeviceTest.class.getClassLoader());
-        if (DeviceTest.class.isAssignableFrom(type) && !Modifier.isAbstract(type.getModifiers())) {
+        if (CHOSEN.matcher(name).find()
+            && DeviceTest.class.isAssignableFrom(type)
+            && !Modifier.isAbstract(type.getModifiers())) {
           names.add(name);
         }
       }
