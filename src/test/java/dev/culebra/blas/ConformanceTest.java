@@ -23,6 +23,7 @@ import dev.culebra.testing.DeviceTest;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 
@@ -33,6 +34,9 @@ class ConformanceTest extends DeviceTest {
       List.of(C64.TYPE, C128.TYPE);
   static final List<ElementType<? extends Numeric<?>>> ALL =
       List.of(F32.TYPE, F64.TYPE, C64.TYPE, C128.TYPE);
+
+  /** Chooses routines by name, to look into one. */
+  private static final String ROUTINES = System.getProperty("culebra.test.blas.routines", ".*");
 
   private final List<DynamicTest> tests = new ArrayList<>();
   private int pastATile;
@@ -95,7 +99,8 @@ class ConformanceTest extends DeviceTest {
       String routines, List<ElementType<? extends Numeric<?>>> types, Consumer<Trial> oneCase) {
     int large = pastATile;
     int least = (batched ? 300 : 500) * (isLarge() ? 4 : 1);
-    for (String routine : routines.split(" ", -1)) {
+    for (String routine :
+        Stream.of(routines.split(" ")).filter(name -> name.matches(ROUTINES)).toList()) {
       for (var type : types) {
         tests.add(
             DynamicTest.dynamicTest(
