@@ -111,7 +111,7 @@ class CopyTest extends DeviceTest {
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {0, 1, 2 << 20, (2 << 20) + 1, 75_000_001})
+  @ValueSource(ints = {0, 1, 2 << 20, (4 << 20) + 1, 110_000_001})
   void heapConfinedAndSharedMemoryMakeTheRoundTrip(int size) {
     byte[] bytes = randomBytes(size);
     try (Arena confined = Arena.ofConfined();

@@ -68,10 +68,15 @@ class ProcessTest extends DeviceTest {
             .succeeded()
             .strip()
             .split(" ");
-    System.out.println("growth in pool bytes, resident KiB, threads: " + String.join(" ", growth));
+    System.out.println(
+        "growth in pool bytes, resident KiB, threads, device bytes: " + String.join(" ", growth));
     assertThat(Long.parseLong(growth[0])).as("bytes in the pool").isZero();
     assertThat(Long.parseLong(growth[1])).as("resident KiB").isLessThan(24_000);
     assertThat(Long.parseLong(growth[2])).as("our threads").isZero();
+    // Any other process on the GPU moves this figure too.
+    if (device.isGpu() && Boolean.getBoolean("culebra.test.alone")) {
+      assertThat(Long.parseLong(growth[3])).as("bytes taken on the device").isZero();
+    }
   }
 
   static final class Child {
@@ -151,16 +156,21 @@ class ProcessTest extends DeviceTest {
 
     private static void cycles(DeviceStream stream) throws Exception {
       cycle(stream, 20_000, 5);
+      MemoryPool pool = stream.device().pool();
+      pool.trim();
+      long free = pool.usage().freeBytes();
       long resident = residentKib();
       long threads = ourThreads();
       cycle(stream, 1_000_000, 100);
-      stream.device().pool().trim();
+      pool.trim();
       System.out.println(
-          stream.device().pool().usage().reservedBytes()
+          pool.usage().reservedBytes()
               + " "
               + (residentKib() - resident)
               + " "
-              + (ourThreads() - threads));
+              + (ourThreads() - threads)
+              + " "
+              + (free - pool.usage().freeBytes()));
     }
 
     private static void cycle(DeviceStream stream, int allocations, int devices) {
@@ -171,8 +181,9 @@ class ProcessTest extends DeviceTest {
       for (int i = 0; i < devices; i++) {
         try (Device device = Device.open(stream.device().id())) {
           DeviceStream own = device.newStream();
-          own.fill(own.upload(bytes).reinterpret(F32.TYPE), 1.5);
-          // DOT
+          DeviceBuffer<F32> x = own.upload(bytes).reinterpret(F32.TYPE);
+          own.fill(x, 1.5);
+          own.blas().dot(x, x);
           own.whenDone().join();
         }
       }

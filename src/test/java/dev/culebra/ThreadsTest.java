@@ -72,14 +72,14 @@ class ThreadsTest extends DeviceTest {
       Runnable work =
           () -> {
             s.copy(x.buffer, y);
-            // AXPY
+            s.blas().axpy(2, x.buffer, y);
           };
       if (inGraph) {
         s.capture(work).launch();
       } else {
         work.run();
       }
-      assertThat(Arrays.stream(s.download(y)).allMatch(value -> value == x.value)).isTrue();
+      assertThat(Arrays.stream(s.download(y)).allMatch(value -> value == 3 * x.value)).isTrue();
       checked.incrementAndGet();
     }
   }

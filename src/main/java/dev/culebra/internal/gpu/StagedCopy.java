@@ -1,7 +1,5 @@
 package dev.culebra.internal.gpu;
 
-import static dev.culebra.internal.gpu.Staging.SLOT_BYTES;
-
 import dev.culebra.internal.gpu.Staging.Slot;
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.CountDownLatch;
@@ -17,10 +15,15 @@ final class StagedCopy {
   /** Never started: only a confined segment is out of its reach. */
   private static final Thread STRANGER = Thread.ofVirtual().unstarted(() -> {});
 
+  // The fastest sizes measured on a Hopper machine with 16 cores.
+  private static final long UPLOAD_PIECE_BYTES = Staging.SLOT_BYTES / 2;
+  private static final long DOWNLOAD_PIECE_BYTES = Staging.SLOT_BYTES;
+
   private final GpuStream stream;
   private final Staging staging;
   private final MemorySegment host;
   private final long address;
+  private final long pieceBytes;
   private final int pieces;
   private final AtomicInteger claimed = new AtomicInteger();
   private final CountDownLatch unfinished;
@@ -28,22 +31,23 @@ final class StagedCopy {
 
   private record Arriving(int piece, Slot slot) {}
 
-  private StagedCopy(GpuStream stream, MemorySegment host, long address) {
+  private StagedCopy(GpuStream stream, MemorySegment host, long address, long pieceBytes) {
+    this.pieceBytes = pieceBytes;
     this.stream = stream;
     this.staging = stream.device().staging;
     this.host = host;
     this.address = address;
-    this.pieces = Math.toIntExact(Math.ceilDiv(host.byteSize(), SLOT_BYTES));
+    this.pieces = Math.toIntExact(Math.ceilDiv(host.byteSize(), pieceBytes));
     this.unfinished = new CountDownLatch(pieces);
   }
 
   static void upload(GpuStream stream, MemorySegment source, long target) {
-    StagedCopy copy = new StagedCopy(stream, source, target);
+    StagedCopy copy = new StagedCopy(stream, source, target, UPLOAD_PIECE_BYTES);
     copy.share(copy::sendPieces);
   }
 
   static void download(GpuStream stream, long source, MemorySegment target) {
-    StagedCopy copy = new StagedCopy(stream, target, source);
+    StagedCopy copy = new StagedCopy(stream, target, source, DOWNLOAD_PIECE_BYTES);
     if (copy.pieces > 1 || copy.staging.isCrowded()) {
       // Slots are shared, so they should not sit behind this stream's slow work.
       stream.synchronize();
@@ -145,11 +149,11 @@ final class StagedCopy {
     unfinished.countDown();
   }
 
-  private static long offset(int piece) {
-    return piece * SLOT_BYTES;
+  private long offset(int piece) {
+    return piece * pieceBytes;
   }
 
   private long size(int piece) {
-    return Math.min(SLOT_BYTES, host.byteSize() - offset(piece));
+    return Math.min(pieceBytes, host.byteSize() - offset(piece));
   }
 }

@@ -13,12 +13,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A device's pinned slots and copying threads, through which users' memory travels. */
 final class Staging {
-  static final long SLOT_BYTES = 2L << 20;
+  static final long SLOT_BYTES = 4L << 20;
 
   /** One core copies at about a tenth of the bus's rate. */
   static final int THREADS = Math.clamp(Runtime.getRuntime().availableProcessors() * 3L / 4, 1, 12);
 
-  private static final int SLOTS = 32;
+  private static final int SLOTS = 24;
 
   private final GpuDevice device;
   private final Semaphore available = new Semaphore(SLOTS);
