@@ -119,8 +119,8 @@ public abstract sealed class Allocation extends Resource {
       device.leaks.forget(this);
       try {
         StreamCore stream = sole();
-        if (stream == null || !stream.tryFree(address)) {
-          device.freeAfter(users(), address);
+        if (stream == null || !stream.tryFree(address, byteSize)) {
+          device.freeAfter(users(), address, byteSize);
         }
       } catch (RuntimeException e) {
         device.cleanupFailed(e);

@@ -154,6 +154,7 @@ public final class Call implements AutoCloseable {
   private Allocation allocateTemporary(long byteSize) {
     Allocation allocation = stream.allocate(byteSize);
     try {
+      activate();
       use(allocation, true);
     } catch (RuntimeException e) {
       allocation.close();

@@ -131,14 +131,16 @@ public final class DeviceCore {
 
   /** Gives unused memory back to the system. A free counts only once its stream has reached it. */
   void reclaim() {
-    await(openStreams());
+    List<StreamCore> open = openStreams();
+    open.forEach(StreamCore::freeSpares);
+    await(open);
     queues.shrinkTo(0);
     backend.trim();
   }
 
-  void freeAfter(List<StreamCore> users, long address) {
+  void freeAfter(List<StreamCore> users, long address, long byteSize) {
     utility.waitFor(users);
-    utility.tryFree(address);
+    utility.tryFree(address, byteSize);
   }
 
   /** Blocks until the streams have done what they have queued so far. */

@@ -20,6 +20,7 @@ public final class StreamCore {
   private final boolean borrowed;
   private final Call call;
   private final Owner contents;
+  private final SpareBlocks spares;
   private final ReentrantLock lock = new ReentrantLock();
   private final Object fenceLock = new Object();
 
@@ -38,6 +39,7 @@ public final class StreamCore {
     this.device = device;
     this.backend = backend;
     this.borrowed = borrowed;
+    this.spares = new SpareBlocks(backend);
     this.call = new Call(this, backend);
     this.contents = new Owner(device, "a stream on " + device);
   }
@@ -98,7 +100,11 @@ public final class StreamCore {
     }
     long address = 0;
     try {
-      address = on.backend.allocate(byteSize, call.ownSlot());
+      address = takeSpare(byteSize);
+      if (address == 0) {
+        backend.activate();
+        address = on.backend.allocate(byteSize, call.ownSlot());
+      }
       if (address == 0) {
         device.reclaim();
         backend.activate();
@@ -115,6 +121,12 @@ public final class StreamCore {
     device.account.notePeak();
     recordAllocation(byteSize);
     return new Allocation.Pooled(on, address, byteSize);
+  }
+
+  private long takeSpare(long byteSize) {
+    synchronized (fenceLock) {
+      return capture == null ? spares.take(byteSize) : 0;
+    }
   }
 
   private void recordAllocation(long byteSize) {
@@ -155,13 +167,25 @@ public final class StreamCore {
   }
 
   /** Frees behind this stream's work, unless it can take no more. */
-  boolean tryFree(long address) {
+  boolean tryFree(long address, long byteSize) {
     synchronized (fenceLock) {
       if (retired || capture != null) {
         return false;
       }
-      backend.free(address);
+      if (this == device.utility) {
+        backend.free(address);
+      } else {
+        spares.put(address, byteSize);
+      }
       return true;
+    }
+  }
+
+  void freeSpares() {
+    synchronized (fenceLock) {
+      if (capture == null) {
+        spares.freeAll();
+      }
     }
   }
 
@@ -256,8 +280,11 @@ public final class StreamCore {
       // The device must stay open until the queue is handed back.
       device.retain();
       contents.close();
+      device.cleanUp(this::freeSpares);
       device.cleanUp(backend::synchronize);
       synchronized (fenceLock) {
+        // Another thread may have freed here meanwhile.
+        device.cleanUp(spares::freeAll);
         retired = true;
       }
       device.streamClosed(this, borrowed);
