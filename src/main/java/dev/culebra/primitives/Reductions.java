@@ -36,7 +36,7 @@ public sealed interface Reductions permits Primitives {
       Number initial,
       BinaryOperator<Expr<T>> operator,
       DeviceScalar<T> result) {
-    transformReduce(in, a -> a, initial, operator, result);
+    fold(Program.identity(in.type().kind()), initial, operator, result, in);
   }
 
   /** {@return the fold of {@code in}, starting from {@code initial}} */
@@ -109,13 +109,7 @@ public sealed interface Reductions permits Primitives {
       Number initial,
       BinaryOperator<Expr<R>> operator,
       DeviceScalar<R> result) {
-    Checks.disjoint("result", result, in);
-    Program map = Lambdas.function(in, function);
-    Program fold = Lambdas.operator(result, operator);
-    long start = Lanes.of(result.type().kind(), initial);
-    try (Work work = new Work(stream())) {
-      work.reduce(map, in.length(), fold, start, work.out(result), work.in(in));
-    }
+    fold(Lambdas.function(in, function), initial, operator, result, in);
   }
 
   /** {@return the fold of {@code function(in[i])}, whose results are of {@code type}} */
@@ -141,13 +135,7 @@ public sealed interface Reductions permits Primitives {
       BinaryOperator<Expr<R>> operator,
       DeviceScalar<R> result) {
     Checks.length("b", b, a.length());
-    Checks.disjoint("result", result, a, b);
-    Program map = Lambdas.function(a, b, function);
-    Program fold = Lambdas.operator(result, operator);
-    long start = Lanes.of(result.type().kind(), initial);
-    try (Work work = new Work(stream())) {
-      work.reduce(map, a.length(), fold, start, work.out(result), work.in(a), work.in(b));
-    }
+    fold(Lambdas.function(a, b, function), initial, operator, result, a, b);
   }
 
   /**
@@ -241,6 +229,20 @@ public sealed interface Reductions permits Primitives {
       if (out.length() > 0) {
         work.backend.segmentedReduce(source, offsets, fold, start, target);
       }
+    }
+  }
+
+  private <R extends Ordered> void fold(
+      Program function,
+      Number initial,
+      BinaryOperator<Expr<R>> operator,
+      DeviceScalar<R> result,
+      DeviceVector<?>... inputs) {
+    Checks.disjoint("result", result, inputs);
+    Program fold = Lambdas.operator(result, operator);
+    long start = Lanes.of(result.type().kind(), initial);
+    try (Work work = new Work(stream())) {
+      work.reduce(function, inputs[0].length(), fold, start, work.out(result), work.in(inputs));
     }
   }
 

@@ -181,13 +181,11 @@ public sealed interface Transforms permits Primitives {
   }
 
   private void map(Program function, DeviceVector<?> out, DeviceVector<?>... inputs) {
+    for (DeviceVector<?> in : inputs) {
+      Checks.inPlaceOrDisjoint("out", out, in);
+    }
     try (Work work = new Work(stream())) {
-      Span[] spans = new Span[inputs.length];
-      for (int i = 0; i < inputs.length; i++) {
-        Checks.inPlaceOrDisjoint("out", out, inputs[i]);
-        spans[i] = work.in(inputs[i]);
-      }
-      work.transform(function, work.out(out), spans);
+      work.transform(function, work.out(out), work.in(inputs));
     }
   }
 

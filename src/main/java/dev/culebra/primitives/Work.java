@@ -17,6 +17,7 @@ import dev.culebra.internal.primitives.PrimitiveBackend;
 import dev.culebra.internal.primitives.Program;
 import dev.culebra.internal.primitives.Span;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 import java.util.function.Consumer;
 
 /** One call of a primitive: it turns views into spans, and keeps empty work from the back end. */
@@ -47,6 +48,12 @@ final class Work implements AutoCloseable {
 
   Span in(DeviceVector<?> view) {
     return span(view, call.read(view));
+  }
+
+  Span[] in(DeviceVector<?>[] views) {
+    Span[] spans = new Span[views.length];
+    Arrays.setAll(spans, i -> in(views[i]));
+    return spans;
   }
 
   Span out(DeviceVector<?> view) {

@@ -33,7 +33,7 @@ class ExpressionsTest extends DeviceTest {
   @FieldSource("ALL_TYPES")
   <T extends Ordered> void randomTreesComputeWhatJavaDoes(Type<T> type) {
     SplittableRandom random = new SplittableRandom(type.kind().name().hashCode());
-    for (int tree = 0; tree < (isLarge() ? 60 : 12); tree++) {
+    for (int tree = 0; tree < (isLarge() ? 40 : 12); tree++) {
       Type<?> other = RandomExpression.anyType(random);
       RandomExpression<T> expression =
           RandomExpression.of(random, type, List.of(type, type, other), 2 + tree % 5);

@@ -6,6 +6,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BinaryOperator;
 import java.util.function.UnaryOperator;
 
@@ -15,6 +17,8 @@ public final class Program {
   private static final int MAX_CONSTANTS = 128;
 
   private static final int MAX_STEPS = 1000;
+
+  private static final Map<ElementKind, Program> IDENTITIES = new ConcurrentHashMap<>();
 
   private final Code code;
   private final long[] constants;
@@ -49,7 +53,7 @@ public final class Program {
   }
 
   public static Program identity(ElementKind kind) {
-    return unary(kind, a -> a);
+    return IDENTITIES.computeIfAbsent(kind, _ -> unary(kind, a -> a));
   }
 
   public static Program operator(ElementKind kind, Op op) {

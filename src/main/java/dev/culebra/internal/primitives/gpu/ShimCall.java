@@ -7,6 +7,7 @@ import dev.culebra.ffi.primitives.culebra_algorithm;
 import dev.culebra.ffi.primitives.culebra_call;
 import dev.culebra.internal.Call;
 import dev.culebra.internal.Extension;
+import dev.culebra.internal.StreamBackend;
 import dev.culebra.internal.gpu.GpuStream;
 import dev.culebra.internal.primitives.Program;
 import dev.culebra.internal.primitives.Seed;
@@ -18,6 +19,24 @@ import java.lang.foreign.MemorySegment;
 final class ShimCall {
   private static final Extension<MemorySegment> ARGUMENTS =
       new Extension<>(_ -> culebra_call.allocate(Arena.ofAuto()), _ -> {});
+
+  private static final long WORKSPACE_BYTES = 1 << 20;
+  private static final Extension<Workspace> WORKSPACE =
+      new Extension<>(Workspace::allocate, Workspace::free);
+
+  /** Temporary storage that a stream keeps. Its address is 0 if there was no room. */
+  private record Workspace(StreamBackend stream, long address) {
+    static Workspace allocate(StreamBackend stream) {
+      return new Workspace(
+          stream, stream.allocate(WORKSPACE_BYTES, Arena.ofAuto().allocate(JAVA_LONG)));
+    }
+
+    void free() {
+      if (address != 0) {
+        stream.free(address);
+      }
+    }
+  }
 
   final MemorySegment arguments;
   private final Call call;
@@ -72,18 +91,33 @@ final class ShimCall {
     return this;
   }
 
-  /** Asks how much temporary storage the algorithm needs, and runs it with that. */
+  /**
+   * Tries the stream's own workspace first, which saves a query, an allocation and a free. With too
+   * little storage the vendors do nothing and fail; then the algorithm is asked what it needs.
+   */
   void run(Unit unit) {
     MemorySegment entry = ShimLibraries.entry(unit, stream.device().properties().architecture());
     call.activate();
-    invoke(entry, unit);
-    culebra_call.storage(
-        arguments, call.scratch(Math.max(1, culebra_call.storage_bytes(arguments))).address());
-    invoke(entry, unit);
+    // A graph may be launched on another stream, so it needs storage of its own.
+    long workspace = call.isCapturing() ? 0 : stream.extension(WORKSPACE).address;
+    int status = workspace == 0 ? 0 : invoke(entry, workspace, WORKSPACE_BYTES);
+    if (workspace == 0 || status != 0) {
+      check(invoke(entry, 0, 0), unit);
+      long needed = Math.max(1, culebra_call.storage_bytes(arguments));
+      if (workspace == 0 || needed > WORKSPACE_BYTES) {
+        status = invoke(entry, call.scratch(needed).address(), needed);
+      }
+    }
+    check(status, unit);
   }
 
-  private void invoke(MemorySegment entry, Unit unit) {
-    int status = culebra_algorithm.invoke(entry, arguments);
+  private int invoke(MemorySegment entry, long storage, long byteSize) {
+    culebra_call.storage(arguments, storage);
+    culebra_call.storage_bytes(arguments, byteSize);
+    return culebra_algorithm.invoke(entry, arguments);
+  }
+
+  private void check(int status, Unit unit) {
     if (status == Shim.CULEBRA_TOO_MANY()) {
       throw new IllegalArgumentException(
           unit
