@@ -22,13 +22,14 @@ HELPER stored_t narrow(scalar_t a) { return (stored_t)a; }
 struct State {
   scalar_t s[REGISTERS];
   double target;
+  unsigned arrivals;
   int iteration;
   int stopped;  // no further iteration may begin
   int halted;   // no further stage may run
 };
 
 struct Control {
-  unsigned arrived, barrier;
+  unsigned arrivals;  // of blocks, in all stages so far
   State state;
 };
 
@@ -100,15 +101,21 @@ HELPER void finish(const Problem& p, State& state, scalar_t residual) {
 
 // Rows
 
-// With TILED, each thread gets the rows that it gets from each_product.
-template <bool TILED, typename Row>
+// BY_TILES gives each thread the rows that it gets from each_product. BACKWARDS begins with what the
+// stage before has left in the cache.
+enum Walk { FORWARDS, BACKWARDS, BY_TILES };
+
+template <Walk WALK, typename Row>
 HELPER void each_row(const Problem& p, Row row) {
-  if constexpr (TILED) {
+  if constexpr (WALK == BY_TILES) {
     ROLLED for (index_t t = blockIdx.x; t < p.tile_count; t += gridDim.x) {
       ROLLED for (index_t i = (index_t)p.tiles[t].row + threadIdx.x; i < p.tiles[t + 1].row; i += THREADS) row(i);
     }
   } else {
-    ROLLED FOR_EACH(i, p.n) row(i);
+    ROLLED FOR_EACH(k, p.stride) {
+      index_t i = WALK == BACKWARDS ? p.stride - 1 - k : k;
+      if (i < p.n) row(i);
+    }
   }
 }
 
@@ -243,7 +250,7 @@ HELPER void sweep(const Problem& p, const State& state) {
     ROLLED for (int first = 0; first <= state.iteration; first += MOST_SUMS) {
       int count = min(MOST_SUMS, state.iteration + 1 - first);
       scalar_t dots[MOST_SUMS] = {};
-      each_row<Stage::TILED>(p, [&](index_t i) {
+      each_row<Stage::WALK>(p, [&](index_t i) {
         scalar_t value = load(work(p, Stage::PROJECTED), i), entry[MOST_SUMS];
 #pragma unroll
         for (int k = 0; k < MOST_SUMS; k++) entry[k] = k < count ? load(basis(p, first + k), i) : make_scalar(0);
@@ -276,16 +283,48 @@ HELPER void copy_state(const State& from, State& to) {
   __syncthreads();
 }
 
-HELPER bool arrives_last(const Problem& p) {
+// A block's writes are seen by whoever sees it arrive. CUDA's own fence is sequentially consistent,
+// which takes much longer than the release and acquire that are needed.
+#if __CUDA_ARCH__ >= 700
+HELPER unsigned arrive(unsigned* counter) {
+  unsigned before;
+  asm volatile("atom.acq_rel.gpu.add.u32 %0, [%1], 1;" : "=r"(before) : "l"(counter) : "memory");
+  return before;
+}
+HELPER void arrive_and_wait(unsigned* counter, unsigned goal) {
+  asm volatile("red.release.gpu.add.u32 [%0], 1;" ::"l"(counter) : "memory");
+  unsigned seen;
+  do {
+    asm volatile("ld.acquire.gpu.u32 %0, [%1];" : "=r"(seen) : "l"(counter) : "memory");
+  } while ((int)(seen - goal) < 0);
+}
+#else
+HELPER unsigned arrive(unsigned* counter) {
+  __threadfence();
+  unsigned before = atomicAdd(counter, 1u);
+  __threadfence();
+  return before;
+}
+HELPER void arrive_and_wait(unsigned* counter, unsigned goal) {
+  arrive(counter);
+  while ((int)(*(volatile unsigned*)counter - goal) < 0) {
+  }
+  __threadfence();
+}
+#endif
+
+HELPER bool arrives_last(const Problem& p, State& state) {
   __shared__ bool last;
   __syncthreads();
-  if (threadIdx.x == 0) {
-    __threadfence();
-    last = atomicInc(&p.control->arrived, gridDim.x - 1) == gridDim.x - 1;
-    if (last) __threadfence();
-  }
+  if (threadIdx.x == 0) last = arrive(&p.control->arrivals) + 1 == (state.arrivals += gridDim.x);
   __syncthreads();
   return last;
+}
+
+HELPER void wait_for_grid(const Problem& p, State& state) {
+  __syncthreads();
+  if (threadIdx.x == 0) arrive_and_wait(&p.control->arrivals, state.arrivals += gridDim.x);
+  __syncthreads();
 }
 
 // One stage as a kernel. The block that ends last does the work on scalars.
@@ -299,31 +338,17 @@ HELPER void run_alone(const Problem& p) {
   }
   if (state.halted) return;
   sweep<Stage>(p, state);
-  if (Stage::CONCLUDES && arrives_last(p)) {
+  if (Stage::CONCLUDES && arrives_last(p, state)) {
     conclude<Stage>(p, state);
     copy_state(state, p.control->state);
   }
-}
-
-// The arrivals add up to the top bit, so the counter never needs resetting.
-HELPER void wait_for_grid(const Problem& p) {
-  __syncthreads();
-  if (threadIdx.x == 0) {
-    __threadfence();
-    unsigned* counter = &p.control->barrier;
-    unsigned before = atomicAdd(counter, blockIdx.x == 0 ? 0x80000000u - (gridDim.x - 1) : 1u);
-    while (((before ^ *(volatile unsigned*)counter) & 0x80000000u) == 0) {
-    }
-    __threadfence();
-  }
-  __syncthreads();
 }
 
 template <typename Stage>
 HELPER void run_in_step(const Problem& p, State& state) {
   if (state.halted) return;
   sweep<Stage>(p, state);
-  wait_for_grid(p);
+  wait_for_grid(p, state);
   if (Stage::CONCLUDES) conclude<Stage>(p, state);
 }
 

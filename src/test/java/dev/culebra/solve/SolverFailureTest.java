@@ -116,6 +116,7 @@ class SolverFailureTest extends DeviceTest {
   @Test
   void aListenersExceptionIsPassedOnAndNothingLeaks() {
     var system = withRandomRightHand(stream, banded(F64.TYPE, 50, 0));
+    system.solve(Solver.gmres().maxIterations(1)); // the matrix keeps what it prepares
     long used = device.pool().usage().usedBytes();
     RuntimeException failure = new RuntimeException("enough");
     ProgressListener failing =

@@ -30,8 +30,12 @@ final class FusedEngine<T extends Numeric<?>> extends Engine<T> {
 
   private static final int LONGEST_BATCH = LOG_LENGTH / 2;
 
-  /** Batches grow until they take this long, which dwarfs a look and bounds the wasted work. */
-  private static final long BATCH_NANOS = 500_000;
+  /**
+   * Batches grow until they take this long. Behind the end, an operator that is called still works.
+   */
+  private static final long CALLING_BATCH_NANOS = 500_000;
+
+  private static final long FUSED_BATCH_NANOS = 10_000_000;
 
   /** Up to here, launching a stage costs more than waiting at a barrier in a sparser grid. */
   private static final int RESIDENT_TILES_PER_PROCESSOR = Integer.getInteger("tune.resident", 4);
@@ -56,24 +60,30 @@ final class FusedEngine<T extends Numeric<?>> extends Engine<T> {
   private boolean resident;
   private @Nullable DeviceGraph graph;
   private int launchedDirectly;
-  private int batch = 2;
+  private int batch;
+  private double lastResidual;
   private int iteration;
   private double target;
 
   FusedEngine(Problem<T> problem) {
     super(problem);
     tiles =
-        problem.operator() instanceof CsrMatrix<T> csr ? RowTiles.cut(stream, Csr.of(csr)) : null;
+        problem.operator() instanceof CsrMatrix<T> csr ? RowTiles.of(stream, Csr.of(csr)) : null;
     program = FusedProgram.of(problem.recurrence(), tiles != null, problem.diagonal() != null);
     processors = stream.device().properties().processors();
     pieces = Math.max(Math.ceilDiv(problem.order(), THREADS), tiles == null ? 0 : tiles.count());
     resident =
         program.isWhollyFused()
             && pieces <= Long.getLong("tune.resident", RESIDENT_TILES_PER_PROCESSOR) * processors;
+    batch = program.isWhollyFused() ? 16 : 2;
     int registers = problem.recurrence().registers;
     control = stream.allocate(C128.TYPE, registers + CONTROL_OVERHEAD);
     int mostBlocks =
-        blocks(program.stages.stream().mapToInt(Stage::blocksPerProcessor).max().orElseThrow());
+        blocks(
+            program.stages.stream()
+                .mapToInt(stage -> stage.blocksPerProcessor(precision))
+                .max()
+                .orElseThrow());
     partials = stream.allocate(C128.TYPE, (registers + 2L * problem.basisColumns()) * mostBlocks);
     log = stream.allocate(F64.TYPE, LOG_LENGTH);
   }
@@ -86,6 +96,7 @@ final class FusedEngine<T extends Numeric<?>> extends Engine<T> {
   public void start(double target) {
     this.target = target;
     iteration = 0;
+    lastResidual = 1;
     try (Call call = Call.begin(stream)) {
       launch(call, "reset").arg(target).run(1, 1);
     }
@@ -106,16 +117,24 @@ final class FusedEngine<T extends Numeric<?>> extends Engine<T> {
       }
     }
     if (!resident) {
-      steps = Math.min(steps, batch);
+      steps = Math.min(steps, Math.min(batch, expectedSteps()));
       for (int i = 0; i < steps; i++) {
         queueIteration();
       }
     }
     double[] entries = stream.download(log.slice(iteration % LOG_LENGTH, steps));
-    if (steps == batch && System.nanoTime() - began < BATCH_NANOS) {
+    long allowed = program.isWhollyFused() ? FUSED_BATCH_NANOS : CALLING_BATCH_NANOS;
+    if (steps == batch && batch < LONGEST_BATCH && System.nanoTime() - began < allowed) {
       batch *= 2;
     }
     return read(entries);
+  }
+
+  /** {@return the iterations left at the mean rate so far} The first residual is about 1. */
+  private int expectedSteps() {
+    return lastResidual >= 1
+        ? Integer.MAX_VALUE
+        : (int) Math.max(2, iteration * (Math.log(target) / Math.log(lastResidual) - 1));
   }
 
   /** The entries behind a stop were not written. */
@@ -127,7 +146,8 @@ final class FusedEngine<T extends Numeric<?>> extends Engine<T> {
         cause = (int) -entries[count];
         break;
       }
-      if (entries[count++] <= target) {
+      lastResidual = entries[count++];
+      if (lastResidual <= target) {
         break;
       }
     }
@@ -157,7 +177,7 @@ final class FusedEngine<T extends Numeric<?>> extends Engine<T> {
       } else {
         try (Call call = Call.begin(stream)) {
           launch(call, "stage" + i)
-              .run(blocks(program.stages.get(i).blocksPerProcessor()), THREADS);
+              .run(blocks(program.stages.get(i).blocksPerProcessor(precision)), THREADS);
         }
       }
     }

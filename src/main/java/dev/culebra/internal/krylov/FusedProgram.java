@@ -65,17 +65,20 @@ final class FusedProgram {
             "-DLOG_LENGTH=" + FusedEngine.LOG_LENGTH,
             "-DTILE_CAPACITY=" + RowTiles.capacity(precision));
     String source =
-        RuntimeCompiler.resource("common.cuh") + RuntimeCompiler.resource("krylov.cuh") + kernels();
+        RuntimeCompiler.resource("common.cuh")
+            + RuntimeCompiler.resource("krylov.cuh")
+            + kernels(precision);
     return compiler.compileCached("krylov.cu", source, architecture, options);
   }
 
-  private String kernels() {
+  private String kernels(Precision precision) {
     StringBuilder text = new StringBuilder();
     StringJoiner repeated = new StringJoiner(", ");
     for (int i = 0; i < stages.size(); i++) {
       if (stages.get(i).call == null) {
         text.append(
-            new StageText(stages.get(i)).render(i, i >= firstRepeated && repeated.length() == 0));
+            new StageText(stages.get(i))
+                .render(i, i >= firstRepeated && repeated.length() == 0, precision));
         if (i >= firstRepeated) {
           repeated.add("Stage" + i);
         }
@@ -178,7 +181,7 @@ final class FusedProgram {
       row.append("%sv%s = as_stored(%s);\n".formatted(type, vector.index(), value));
     }
 
-    String render(int index, boolean opens) {
+    String render(int index, boolean opens, Precision precision) {
       StringBuilder body = new StringBuilder();
       loaded.forEach(
           v -> body.append("scalar_t v%s = load(work(p, %1$s), i);\n".formatted(v.index())));
@@ -188,7 +191,8 @@ final class FusedProgram {
       Step.Orthogonalize projection = stage.projection;
       return """
           struct Stage%1$s {
-          static constexpr bool OPENS = %2$s, TILED = %3$s, CONCLUDES = %4$s;
+          static constexpr bool OPENS = %2$s, CONCLUDES = %4$s;
+          static constexpr Walk WALK = %3$s;
           static constexpr int SUMS = %5$s, FIRST_SLOT = %6$s, PROJECTED = %7$s, PASS = %8$s;
           HELPER void sweep(const Problem& p, const State& state, scalar_t* sums) {
           %9$s%10$s {
@@ -202,7 +206,9 @@ final class FusedProgram {
           .formatted(
               index,
               opens,
-              product != null,
+              product != null
+                  ? "BY_TILES"
+                  : stage.backwards && !Boolean.getBoolean("tune.fwd") ? "BACKWARDS" : "FORWARDS",
               projection != null || !conclusion.isEmpty(),
               sums,
               sums == 0 ? 0 : stage.dots().getFirst().result().index(),
@@ -210,12 +216,12 @@ final class FusedProgram {
               projection == null ? 0 : projection.pass(),
               String.join("", factors),
               product == null
-                  ? "each_row<false>(p, [&](index_t i)"
+                  ? "each_row<WALK>(p, [&](index_t i)"
                   : "each_product(p, work(p, %s), [&](index_t i, scalar_t product)"
                       .formatted(product.source().index()),
               body,
               conclusion,
-              stage.blocksPerProcessor());
+              stage.blocksPerProcessor(precision));
     }
   }
 }

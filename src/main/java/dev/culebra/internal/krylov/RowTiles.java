@@ -1,6 +1,7 @@
 package dev.culebra.internal.krylov;
 
 import dev.culebra.DeviceBuffer;
+import dev.culebra.DeviceScalar;
 import dev.culebra.DeviceStream;
 import dev.culebra.I32;
 import dev.culebra.internal.Call;
@@ -20,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 record RowTiles(Csr matrix, DeviceBuffer<I32> bounds, long count) {
   private static final GpuKernel CUT = new GpuKernel("krylov_setup.cu", "cut_tiles");
 
+  private static final Object UNFIT = new Object();
+
   /** A tile ends with a whole row, so it needs room past its share. Any row this long fits. */
   private static final int SPARE_ENTRIES = 1024;
 
@@ -30,8 +33,18 @@ record RowTiles(Csr matrix, DeviceBuffer<I32> bounds, long count) {
     return precision.isComplex() ? 2048 : 3072;
   }
 
-  /** {@return null if the matrix has a very long row or 64-bit indices} It blocks. */
-  static @Nullable RowTiles cut(DeviceStream stream, Csr matrix) {
+  /**
+   * {@return null if the matrix has a very long row or 64-bit indices} The first call for a matrix
+   * blocks, and the matrix keeps the result.
+   */
+  static @Nullable RowTiles of(DeviceStream stream, Csr matrix) {
+    if (!matrix.prepared().containsKey(CUT)) {
+      matrix.prepared().putIfAbsent(CUT, cut(stream, matrix));
+    }
+    return matrix.prepared().get(CUT) instanceof RowTiles tiles ? tiles : null;
+  }
+
+  private static Object cut(DeviceStream stream, Csr matrix) {
     Precision precision = Precision.of(matrix.type());
     long total = matrix.nnz() + matrix.rows();
     long weight =
@@ -40,13 +53,14 @@ record RowTiles(Csr matrix, DeviceBuffer<I32> bounds, long count) {
             Integer.getInteger("tune.least", LEAST_WEIGHT),
             capacity(precision) - SPARE_ENTRIES);
     long count = Math.ceilDiv(total, weight);
-    DeviceBuffer<I32> bounds = stream.zeros(I32.TYPE, 2 * (count + 1) + 1);
-    var overfull = bounds.element(bounds.length() - 1);
     try (Call call = Call.begin(stream)) {
       Compressed arrays = matrix.read(call);
       if (arrays.offsets().wide()) {
-        return null;
+        return UNFIT;
       }
+      DeviceBuffer<I32> bounds = call.allocate(matrix.owner(), I32.TYPE, 2 * (count + 1));
+      DeviceScalar<I32> overfull = call.temporary(I32.TYPE, 1).element(0);
+      stream.fill(overfull, 0L);
       long table = call.write(bounds).address();
       long flag = call.write(overfull).address();
       ((GpuStream) call.backend())
@@ -59,7 +73,7 @@ record RowTiles(Csr matrix, DeviceBuffer<I32> bounds, long count) {
           .arg(table)
           .arg(flag)
           .forEach(count + 1);
+      return stream.getLong(overfull) == 0 ? new RowTiles(matrix, bounds, count) : UNFIT;
     }
-    return stream.getLong(overfull) == 0 ? new RowTiles(matrix, bounds, count) : null;
   }
 }

@@ -1,5 +1,6 @@
 package dev.culebra.internal.krylov;
 
+import dev.culebra.internal.Precision;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
@@ -19,6 +20,9 @@ final class Stage {
   final List<Step> onRows = new ArrayList<>();
   Step.@Nullable Orthogonalize projection;
   final List<Step.OnScalars> onScalars = new ArrayList<>();
+
+  /** Whether it passes over the rows from last to first. */
+  boolean backwards;
 
   /** {@return the fewest stages that keep the statements' order} */
   static List<Stage> split(List<Step> steps, Predicate<Step.Apply> fused) {
@@ -41,6 +45,9 @@ final class Stage {
       }
     }
     stages.removeIf(Stage::isEmpty);
+    for (int i = 1; i < stages.size(); i++) {
+      stages.get(i).backwards = !stages.get(i - 1).backwards && stages.get(i).product() == null;
+    }
     return stages;
   }
 
@@ -66,12 +73,14 @@ final class Stage {
         && onScalars.isEmpty();
   }
 
-  /**
-   * {@return the blocks that a processor holds} A plain pass needs few registers, and many threads.
-   */
-  int blocksPerProcessor() {
-    boolean plain = product() == null && projection == null && subtraction == null;
-    return plain ? Integer.getInteger("tune.plain", 8) : Integer.getInteger("tune.heavy", 4);
+  /** {@return the blocks that a processor should hold} More would leave each too few registers. */
+  int blocksPerProcessor(Precision precision) {
+    if (precision.isComplex() || projection != null || subtraction != null) {
+      return 4;
+    }
+    return product() == null
+        ? Integer.getInteger("tune.plain", 8)
+        : Integer.getInteger("tune.heavy", 5);
   }
 
   List<Step.Dot> dots() {
