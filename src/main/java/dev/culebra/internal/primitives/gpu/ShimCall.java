@@ -7,7 +7,6 @@ import dev.culebra.ffi.primitives.culebra_algorithm;
 import dev.culebra.ffi.primitives.culebra_call;
 import dev.culebra.internal.Call;
 import dev.culebra.internal.Extension;
-import dev.culebra.internal.StreamBackend;
 import dev.culebra.internal.gpu.GpuStream;
 import dev.culebra.internal.primitives.Program;
 import dev.culebra.internal.primitives.Seed;
@@ -20,23 +19,8 @@ final class ShimCall {
   private static final Extension<MemorySegment> ARGUMENTS =
       new Extension<>(_ -> culebra_call.allocate(Arena.ofAuto()), _ -> {});
 
-  private static final long WORKSPACE_BYTES = 1 << 20;
-  private static final Extension<Workspace> WORKSPACE =
-      new Extension<>(Workspace::allocate, Workspace::free);
-
-  /** Temporary storage that a stream keeps. Its address is 0 if there was no room. */
-  private record Workspace(StreamBackend stream, long address) {
-    static Workspace allocate(StreamBackend stream) {
-      return new Workspace(
-          stream, stream.allocate(WORKSPACE_BYTES, Arena.ofAuto().allocate(JAVA_LONG)));
-    }
-
-    void free() {
-      if (address != 0) {
-        stream.free(address);
-      }
-    }
-  }
+  /** Enough for any reduction, and for a scan of 100 million elements. */
+  private static final long USUAL_BYTES = 1 << 19;
 
   final MemorySegment arguments;
   private final Call call;
@@ -92,27 +76,25 @@ final class ShimCall {
   }
 
   /**
-   * Tries the stream's own workspace first, which saves a query, an allocation and a free. With too
-   * little storage the vendors do nothing and fail; then the algorithm is asked what it needs.
+   * Asking how much storage an algorithm needs costs microseconds, so it first gets a guess: with
+   * too little, the vendors do nothing and fail. A graph keeps its storage, and so gets no more
+   * than it needs.
    */
   void run(Unit unit) {
     MemorySegment entry = ShimLibraries.entry(unit, stream.device().properties().architecture());
     call.activate();
-    // A graph may be launched on another stream, so it needs storage of its own.
-    long workspace = call.isCapturing() ? 0 : stream.extension(WORKSPACE).address;
-    int status = workspace == 0 ? 0 : invoke(entry, workspace, WORKSPACE_BYTES);
-    if (workspace == 0 || status != 0) {
-      check(invoke(entry, 0, 0), unit);
+    long guess = call.isCapturing() ? 0 : USUAL_BYTES;
+    int status = invoke(entry, guess);
+    if (guess == 0 || status != 0) {
+      check(invoke(entry, 0), unit);
       long needed = Math.max(1, culebra_call.storage_bytes(arguments));
-      if (workspace == 0 || needed > WORKSPACE_BYTES) {
-        status = invoke(entry, call.scratch(needed).address(), needed);
-      }
+      status = needed > guess ? invoke(entry, needed) : status;
     }
     check(status, unit);
   }
 
-  private int invoke(MemorySegment entry, long storage, long byteSize) {
-    culebra_call.storage(arguments, storage);
+  private int invoke(MemorySegment entry, long byteSize) {
+    culebra_call.storage(arguments, byteSize == 0 ? 0 : call.scratch(byteSize).address());
     culebra_call.storage_bytes(arguments, byteSize);
     return culebra_algorithm.invoke(entry, arguments);
   }
