@@ -1,0 +1,153 @@
+"""The benchmarks' work in CuPy. Inputs and digests follow Data.java."""
+
+from collections.abc import Callable
+from functools import partial
+
+import cupy as cp
+import numpy as np
+from cupy import cublas
+from cupyx import cusparse
+from cupyx.scipy import sparse
+from cupyx.scipy.sparse import linalg
+from protocol import Work, repeat, serve
+from scipy.io import mmread
+
+ALPHAS = [0.001 * (i + 1) for i in range(8)]
+TRANSFER_LENGTH = 32 << 20
+
+noise = cp.ElementwiseKernel(
+    "int32 seed",
+    "int32 out",
+    "unsigned h = (i + seed) * 0x9e3779b1u; h = (h ^ h >> 15) * 0x85ebca77u; out = h ^ h >> 13",
+)
+
+
+def integers(length: int, seed: int = 1) -> cp.ndarray:
+    return noise(seed, cp.empty(length, cp.int32))
+
+
+def doubles(length: int, seed: int) -> cp.ndarray:
+    return integers(length, seed) * 2.0**-31
+
+
+def square(order: int, seed: int) -> cp.ndarray:
+    return doubles(order * order, seed).reshape(order, order).T
+
+
+def digest(values: cp.ndarray | np.ndarray) -> float:
+    flat = values.T.reshape(-1)
+    step = flat.size // 4096 | 1
+    samples = cp.asnumpy(flat[::step][: flat.size // step]).astype(np.float64)
+    return np.abs(samples + 0.25) @ (1 + np.arange(samples.size) % 7)
+
+
+def returning(once: Callable[[], cp.ndarray]) -> Work:
+    last = [cp.empty(0)]
+    return repeat(lambda: last.__setitem__(0, once()), lambda: digest(last[0]))
+
+
+def poisson3d(side: int) -> sparse.csr_matrix:
+    order = side**3
+    steps = cp.array([-side * side, -side, -1, 0, 1, side, side * side], cp.int32)
+    rows = cp.arange(order, dtype=cp.int32)[:, None]
+    edge = cp.where(steps < 0, 0, side - 1)
+    stored = (steps == 0) | (rows // cp.maximum(abs(steps), 1) % side != edge)
+    offsets = cp.concatenate([cp.zeros(1, cp.int32), stored.sum(axis=1).cumsum().astype(cp.int32)])
+    values = cp.broadcast_to(cp.where(steps == 0, 6.0, -1.0), stored.shape)[stored]
+    return sparse.csr_matrix((values, (rows + steps)[stored], offsets), shape=(order, order))
+
+
+def axpy() -> Work:
+    x, y = doubles(256, 1), doubles(256, 2)
+
+    def loop(count: int) -> None:
+        for i in range(count):
+            cublas.axpy(ALPHAS[i & 7], x, y)
+
+    return Work(loop, lambda: digest(y))
+
+
+def gemv(size: str) -> Work:
+    a, x, y = square(int(size), 1), doubles(int(size), 2), cp.zeros(int(size))
+
+    def loop(count: int) -> None:
+        for i in range(count):
+            cublas.gemv("N", ALPHAS[i & 7], a, x, 0.0, y)
+
+    return Work(loop, lambda: digest(y))
+
+
+def gemm(size: str) -> Work:
+    a, b, c = (square(int(size), seed) for seed in (1, 2, 3))
+    return repeat(lambda: cublas.gemm("N", "N", a, b, out=c), lambda: digest(c))
+
+
+def spmv(side: str) -> Work:
+    a = poisson3d(int(side))
+    x, y = doubles(a.shape[0], 1), cp.zeros(a.shape[0])
+    return repeat(lambda: cusparse.spmv(a, x, y), lambda: digest(y))
+
+
+def upload() -> Work:
+    host, target = doubles(TRANSFER_LENGTH, 1).get(), cp.zeros(TRANSFER_LENGTH)
+    return repeat(lambda: target.set(host), lambda: digest(target))
+
+
+def download() -> Work:
+    source, host = doubles(TRANSFER_LENGTH, 1), np.zeros(TRANSFER_LENGTH)
+    return repeat(lambda: source.get(out=host), lambda: digest(host))
+
+
+def allocate() -> Work:
+    def loop(count: int) -> None:
+        for _ in range(count):
+            cp.empty(1 << 17)
+
+    return Work(loop, lambda: 0)
+
+
+def on_keys(routine: Callable[[cp.ndarray], cp.ndarray], length: str) -> Work:
+    return returning(partial(routine, integers(int(length))))
+
+
+def cg(side: str, steps: str) -> Work:
+    a = poisson3d(int(side))
+    b = doubles(a.shape[0], 1)
+    return returning(lambda: linalg.cg(a, b, rtol=0, maxiter=int(steps))[0])
+
+
+def solve(path: str, method: str) -> Work:
+    host = mmread(path).tocsr()
+    b = host @ np.ones(host.shape[0])
+    x = np.zeros_like(b)
+    solvers = {"cg": linalg.cg, "bicgstab": linalg.bicgstab, "gmres": partial(linalg.gmres, restart=30)}
+    solver = solvers[method.split("+")[0]]
+
+    def once() -> None:
+        a = sparse.csr_matrix(host)
+        jacobi = None
+        if method.endswith("jacobi"):
+            inverse = 1 / a.diagonal()
+            jacobi = linalg.LinearOperator(a.shape, lambda r: inverse * r, dtype=a.dtype)
+        solver(a, cp.asarray(b), rtol=1e-8, maxiter=10_000, M=jacobi)[0].get(out=x)
+
+    return repeat(once, lambda: np.linalg.norm(b - host @ x) <= 1.01e-8 * np.linalg.norm(b))
+
+
+serve(
+    {
+        "axpy": axpy,
+        "gemv": gemv,
+        "gemm": gemm,
+        "spmv": spmv,
+        "upload": upload,
+        "download": download,
+        "allocate": allocate,
+        "sort": partial(on_keys, cp.sort),
+        "scan": partial(on_keys, partial(cp.cumsum, dtype=cp.int32)),
+        "reduce": partial(on_keys, partial(cp.sum, dtype=cp.int32)),
+        "cg": cg,
+        "solve": solve,
+    },
+    cp.cuda.Device().synchronize,
+)

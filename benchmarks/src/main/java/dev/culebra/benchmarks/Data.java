@@ -1,0 +1,86 @@
+package dev.culebra.benchmarks;
+
+import dev.culebra.F64;
+import dev.culebra.HostCsr;
+import java.util.Arrays;
+import java.util.function.IntToDoubleFunction;
+
+/** Inputs and digests. The C++ and Python peers have the same formulas. */
+final class Data {
+  static final int SMALL_VECTOR = 256;
+  static final int CALLS_IN_A_BATCH = 100;
+  static final int BATCHED_LENGTH = 1_000;
+  static final int TRANSFER_LENGTH = 32 << 20;
+  static final int ALLOCATION_BYTES = 1 << 20;
+  static final int KEYS = 100_000_000;
+
+  /** Close to 1, so that repeated scaling neither overflows nor reaches zero. */
+  static final double SCALE = 1.001;
+
+  private Data() {}
+
+  private static int noise(int i) {
+    int h = i * 0x9e3779b1;
+    h = (h ^ h >>> 15) * 0x85ebca77;
+    return h ^ h >>> 13;
+  }
+
+  static int[] integers(int length) {
+    int[] values = new int[length];
+    Arrays.parallelSetAll(values, i -> noise(i + 1));
+    return values;
+  }
+
+  static double[] doubles(int length, int seed) {
+    double[] values = new double[length];
+    Arrays.parallelSetAll(values, i -> noise(i + seed) * 0x1p-31);
+    return values;
+  }
+
+  static double alpha(int call) {
+    return 0.001 * ((call & 7) + 1);
+  }
+
+  /** {@return the distance between the elements that a digest reads} */
+  static int digestStep(long length) {
+    return (int) (length / 4096) | 1;
+  }
+
+  static double digest(int samples, IntToDoubleFunction sample) {
+    double sum = 0;
+    for (int i = 0; i < samples; i++) {
+      sum += Math.abs(sample.applyAsDouble(i) + 0.25) * (1 + i % 7);
+    }
+    return sum;
+  }
+
+  static double digest(double[] all) {
+    int step = digestStep(all.length);
+    return digest(all.length / step, i -> all[i * step]);
+  }
+
+  static double digest(int[] all) {
+    int step = digestStep(all.length);
+    return digest(all.length / step, i -> all[i * step]);
+  }
+
+  /** {@return the seven-point Laplacian of a cube} */
+  static HostCsr<F64> poisson3d(int side) {
+    int order = side * side * side;
+    int[] offsets = new int[order + 1];
+    int[] columns = new int[7 * order - 6 * side * side];
+    double[] values = new double[columns.length];
+    int[] steps = {-side * side, -side, -1, 0, 1, side, side * side};
+    int at = 0;
+    for (int row = 0; row < order; row++) {
+      for (int step : steps) {
+        if (step == 0 || row / Math.abs(step) % side != (step < 0 ? 0 : side - 1)) {
+          columns[at] = row + step;
+          values[at++] = step == 0 ? 6 : -1;
+        }
+      }
+      offsets[row + 1] = at;
+    }
+    return HostCsr.of(F64.TYPE, order, order, offsets, columns, values);
+  }
+}

@@ -1,0 +1,82 @@
+package dev.culebra.benchmarks;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** Prints the table, and writes it and the chart. It exits with 1 if a row fails or disagrees. */
+public final class Main {
+  private Main() {}
+
+  public static void main(String[] arguments) throws IOException {
+    Path home = Path.of(System.getProperty("benchmarks.home", "benchmarks"));
+    Path target = Files.createDirectories(home.resolve("target"));
+    Map<String, String> options =
+        new HashMap<>(
+            Map.of(
+                "--rows",
+                ".*",
+                "--matrices",
+                home.resolve("../../shared/matrices").normalize().toString(),
+                "--out",
+                target.toString()));
+    for (int i = 0; i < arguments.length; i += 2) {
+      if (i + 1 == arguments.length || options.replace(arguments[i], arguments[i + 1]) == null) {
+        refuse("the options are " + options.keySet() + ", each with a value");
+      }
+    }
+    List<Row> all = Rows.all(Path.of(options.get("--matrices")), target);
+    List<Row> rows = all.stream().filter(row -> row.id.matches(options.get("--rows"))).toList();
+    if (rows.isEmpty()) {
+      refuse("--rows matches none of " + all.stream().map(row -> row.id).toList());
+    }
+
+    Path out = Files.createDirectories(Path.of(options.get("--out")));
+    PrintStream console = new PrintStream(System.out, true, UTF_8);
+    List<Result> results;
+    try (Peers peers = new Peers(home);
+        PrintStream file =
+            new PrintStream(Files.newOutputStream(out.resolve("performance.md")), true, UTF_8)) {
+      results = measure(rows, peers, ((Consumer<String>) console::println).andThen(file::println));
+    }
+    Files.writeString(out.resolve("performance.svg"), Chart.draw(results));
+    System.exit(results.size() == rows.size() ? 0 : 1);
+  }
+
+  private static List<Result> measure(List<Row> rows, Peers peers, Consumer<String> table) {
+    rows.stream()
+        .flatMap(row -> row.entries.stream())
+        .map(Row.Entry::peer)
+        .sorted()
+        .forEach(peers::get);
+    table.accept(Table.HEADER);
+    List<Result> results = new ArrayList<>();
+    long solveRows = rows.stream().filter(row -> row.id.startsWith(Rows.WHOLE_SOLVE)).count();
+    for (Row row : rows) {
+      try {
+        results.add(Result.measure(row, peers));
+        table.accept(Table.line(results.getLast()));
+      } catch (RuntimeException e) {
+        e.printStackTrace();
+        table.accept("| " + row.title + " | **failed** | | | | | |");
+      }
+      if (row.id.startsWith(Rows.WHOLE_SOLVE) && Result.wholeSolves(results).size() == solveRows) {
+        table.accept(Table.wholeSolvesLine(Result.wholeSolves(results)));
+      }
+    }
+    return results;
+  }
+
+  private static void refuse(String message) {
+    System.err.println(message);
+    System.exit(2);
+  }
+}

@@ -1,0 +1,70 @@
+package dev.culebra.benchmarks;
+
+import java.nio.file.Path;
+import java.util.EnumMap;
+import java.util.Map;
+
+/** Starts each peer once, and only if a chosen row needs it. */
+final class Peers implements AutoCloseable {
+  static final String GPU = "cuda:0";
+
+  /**
+   * In the order of starting: the toolkit that Culebra loads is the one that JavaCPP then finds.
+   */
+  enum Kind {
+    CPP("C++"),
+    CUPY("CuPy"),
+    SCIPY("SciPy"),
+    CULEBRA("Culebra"),
+    BARE("jextract"),
+    JAVACPP("JavaCPP"),
+    HOST("Culebra"),
+    OPENBLAS("OpenBLAS"),
+    JDK("plain Java"),
+    READER("Culebra");
+
+    final String label;
+
+    Kind(String label) {
+      this.label = label;
+    }
+  }
+
+  private final Path home;
+  private final Map<Kind, Peer> started = new EnumMap<>(Kind.class);
+
+  Peers(Path home) {
+    this.home = home;
+  }
+
+  Peer get(Kind kind) {
+    return started.computeIfAbsent(kind, this::start);
+  }
+
+  private Peer start(Kind kind) {
+    return switch (kind) {
+      case CPP -> new ProcessPeer(home.resolve("target/peer").toString());
+      case CUPY -> python("cupy_peer.py");
+      case SCIPY -> python("scipy_peer.py");
+      case CULEBRA -> new CulebraPeer(GPU);
+      case BARE -> new BarePeer(GPU);
+      case JAVACPP -> new JavaCppPeer();
+      case HOST -> new CulebraPeer("host");
+      case OPENBLAS -> new BarePeer("host");
+      case JDK -> new JdkPeer();
+      case READER -> new ReaderPeer();
+    };
+  }
+
+  private Peer python(String script) {
+    return new ProcessPeer(
+        System.getenv().getOrDefault("PYTHON", "python3"),
+        "-B",
+        home.resolve("peers").resolve(script).toString());
+  }
+
+  @Override
+  public void close() {
+    started.values().forEach(Peer::close);
+  }
+}
