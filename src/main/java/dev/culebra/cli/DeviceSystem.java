@@ -22,8 +22,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A system on a device, and the best solution that its attempts have found. */
 final class DeviceSystem<T extends Numeric<F64>> {
-  /** The host waits for the device at each report. */
-  private static final int REPORT_EVERY = 100;
+  /** Iterations between reports. A GPU must be waited for at each, and iterates faster. */
+  private static final int GPU_REPORT_EVERY = 100;
+
+  private static final int HOST_REPORT_EVERY = 10;
 
   /** Pivots that boosting replaces, and their replacement, relative to the largest entry. */
   private static final double BOOST_BELOW = 1e-12;
@@ -100,7 +102,7 @@ final class DeviceSystem<T extends Numeric<F64>> {
         method
             .tolerance(options.tolerance)
             .maxIterations(Math.min(options.maxIterations, attempt.iterationLimit()))
-            .onProgress(REPORT_EVERY, listener);
+            .onProgress(stream.device().isGpu() ? GPU_REPORT_EVERY : HOST_REPORT_EVERY, listener);
     Sparse sparse = stream.sparse();
     return switch (attempt.precond()) {
       case NONE, AUTO -> solver;

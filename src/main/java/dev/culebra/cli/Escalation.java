@@ -48,6 +48,12 @@ final class Escalation {
       Precond last = orElse(precond, Precond.NONE).getFirst();
       remaining.add(new Attempt(Method.GMRES, last, false, longSteps, LONG_RESTART));
     }
+    if (!system.isFinite()) {
+      // Nothing can help, and a preconditioner's failure would hide the cause.
+      Attempt first = remaining.remove();
+      remaining.clear();
+      add(List.of(first.method()), orElse(precond, Precond.NONE), steps);
+    }
   }
 
   private static List<Precond> orElse(Precond chosen, Precond... automatic) {

@@ -34,7 +34,6 @@ final class SolveCommand extends Reporting implements Callable<Integer> {
           phases.run("upload", () -> new DeviceSystem<>(system, options, stream, phases));
       int restart = Objects.requireNonNullElse(options.restart, 0);
       escalate(
-          system,
           onDevice,
           phases.run(
               "setup", () -> new Escalation(system, options.method, options.precond, restart)));
@@ -60,7 +59,7 @@ final class SolveCommand extends Reporting implements Callable<Integer> {
     }
   }
 
-  private void escalate(LinearSystem<?> system, DeviceSystem<?> onDevice, Escalation plan) {
+  private void escalate(DeviceSystem<?> onDevice, Escalation plan) {
     Outcome outcome;
     do {
       Attempt attempt = plan.next();
@@ -69,7 +68,7 @@ final class SolveCommand extends Reporting implements Callable<Integer> {
       if (outcome.zeroPivot() != null) {
         plan.zeroPivotIn(attempt);
       }
-    } while (!outcome.converged() && plan.hasNext() && system.isFinite());
+    } while (!outcome.converged() && plan.hasNext());
   }
 
   private Json toJson(

@@ -101,8 +101,9 @@ class CommandLineTest {
     assertThat(limited.json().get("iterations").asInt()).isEqualTo(3);
     assertThat(limited.json().get("converged").asBoolean()).isFalse();
 
-    Cli nan = Cli.solve(file("a.mtx", "array real general/1 1/nan"));
+    Cli nan = Cli.solve(file("a.mtx", "coordinate real general/2 2 2/1 2 nan/2 1 1"));
     assertThat(nan.status()).isEqualTo(1);
+    assertThat(nan.json().get("stop").asString()).isEqualTo("not_finite");
     assertThat(nan.json().get("residual").isNull()).isTrue();
     assertThat(nan.json().get("attempts").asArray()).hasSize(1);
   }

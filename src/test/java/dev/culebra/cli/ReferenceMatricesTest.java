@@ -13,6 +13,8 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Real matrices and files through the command line, against results computed with SciPy. */
 class ReferenceMatricesTest {
@@ -70,6 +72,18 @@ class ReferenceMatricesTest {
                 .limit(1)
                 .map(_ -> dynamicTest(name(file), () -> Cli.solve(file).solved()))
                 .toList());
+  }
+
+  /** No plain method and preconditioner is listed as solving these. */
+  @ParameterizedTest
+  @ValueSource(strings = {"west0479", "zenios"})
+  void autoSolvesMore(String name) {
+    assertThat(
+            Cli.solve(SharedFiles.path("matrices/" + name + ".mtx.gz"))
+                .solved()
+                .get("attempts")
+                .asArray())
+        .hasSizeGreaterThan(1);
   }
 
   private static void checkInfo(Path file, JsonObject expected) {
