@@ -51,8 +51,7 @@ public final class DeviceGraph implements AutoCloseable {
     try (Call call = Call.begin(stream)) {
       call.refuseCapture("launching a graph");
       call.hold(owner);
-      used.enter(call);
-      replay.launch();
+      used.launch(call, replay);
     }
   }
 

@@ -232,6 +232,13 @@ public final class Call implements AutoCloseable {
     return backend.extension(key);
   }
 
+  void noteInCapture(Turnstile turnstile) {
+    Capture capture = stream.capture;
+    if (capture != null) {
+      capture.add(turnstile);
+    }
+  }
+
   public boolean isCapturing() {
     return stream.capture != null;
   }

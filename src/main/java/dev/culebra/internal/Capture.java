@@ -1,7 +1,9 @@
 package dev.culebra.internal;
 
+import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** The resources that a graph's calls used. They stay alive, closed or not, until it is closed. */
 public final class Capture {
@@ -10,6 +12,7 @@ public final class Capture {
 
   private Allocation[] allocations = {};
   private boolean[] written = {};
+  private Turnstile[] turnstiles = {};
 
   Capture() {}
 
@@ -18,6 +21,14 @@ public final class Capture {
       resource.retain(Resource.PIN);
     }
     used.merge(resource, write, Boolean::logicalOr);
+  }
+
+  void add(Turnstile turnstile) {
+    turnstiles =
+        Stream.concat(Stream.of(turnstiles), Stream.of(turnstile))
+            .distinct()
+            .sorted(Comparator.comparingLong(each -> each.rank))
+            .toArray(Turnstile[]::new);
   }
 
   void finish() {
@@ -29,10 +40,23 @@ public final class Capture {
     }
   }
 
-  /** Passes everything through the gate again, as the captured calls did. */
-  public void enter(Call call) {
-    for (int i = 0; i < allocations.length; i++) {
-      call.usePinnedByGraph(allocations[i], written[i]);
+  /** Launches, having passed everything through the gate again as the captured calls did. */
+  public void launch(Call call, StreamBackend.Replay replay) {
+    for (Turnstile turnstile : turnstiles) {
+      turnstile.enter(call);
+    }
+    try {
+      if (turnstiles.length > 0) {
+        call.activate();
+      }
+      for (int i = 0; i < allocations.length; i++) {
+        call.usePinnedByGraph(allocations[i], written[i]);
+      }
+      replay.launch();
+    } finally {
+      for (Turnstile turnstile : turnstiles) {
+        turnstile.leave();
+      }
     }
   }
 

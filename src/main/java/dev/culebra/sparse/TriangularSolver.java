@@ -10,8 +10,7 @@ import dev.culebra.internal.sparse.Substitution;
  * One triangle of a sparse matrix, analysed once for many solves. It holds a copy of the matrix.
  *
  * <p>The stream or scope that made it owns it. Any thread may use it, on any stream of its device,
- * and solves then take turns. Graphs that captured it must not be launched at the same moment as
- * another use.
+ * and solves then take turns, in graphs too.
  *
  * @param <T> the element type
  */

@@ -93,9 +93,17 @@ class SparseLifetimeTest extends SparseTestBase {
             double[] expected = IntStream.range(0, N).mapToDouble(i -> i % (task + 3)).toArray();
             DeviceBuffer<F64> x = own.upload(expected);
             DeviceBuffer<F64> y = own.allocate(F64.TYPE, N);
-            for (int round = 0; round < 10; round++) {
-              a.apply(own, x, y);
-              inverses.get(round % 2).apply(own, y, x);
+            Runnable roundTrips =
+                () -> {
+                  for (int turn = task; turn < task + 2; turn++) {
+                    a.apply(own, x, y);
+                    inverses.get(turn % 2).apply(own, y, x);
+                  }
+                };
+            DeviceGraph graph = own.capture(roundTrips);
+            for (int round = 0; round < 4; round++) {
+              graph.launch();
+              roundTrips.run();
             }
             assertArrayEquals(expected, own.download(x), 1e-11);
           }

@@ -71,6 +71,14 @@ public record Dense(
         && isAligned(origin.address());
   }
 
+  /** {@return whether a view of the same shape has each element in the same place} */
+  boolean isSameView(Dense other) {
+    return origin.address() == other.origin.address()
+        && rowStep == other.rowStep
+        && colStep == other.colStep
+        && conjugated == other.conjugated;
+  }
+
   long count() {
     return rows * cols;
   }

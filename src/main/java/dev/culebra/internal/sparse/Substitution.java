@@ -4,23 +4,23 @@ import dev.culebra.DeviceBuffer;
 import dev.culebra.DeviceMemory;
 import dev.culebra.DeviceStream;
 import dev.culebra.internal.Call;
+import dev.culebra.internal.Turnstile;
 import dev.culebra.internal.Views;
 import dev.culebra.internal.sparse.SparseBackend.Triangle;
 import java.util.List;
-import java.util.concurrent.locks.ReentrantLock;
 
 /**
  * One or two triangular solves in a row, on a private copy of a matrix that can be given new
  * values.
  *
- * <p>An analysis holds state that a solve changes. So a lock keeps calls apart on the host, and
- * each writes to one buffer, which makes the gate keep them apart on the device.
+ * <p>An analysis holds state that a solve changes. So a turnstile keeps calls apart on the host,
+ * and each writes to one buffer, which makes the gate keep them apart on the device.
  */
 public abstract class Substitution {
   final Csr matrix;
   private final String name;
   private final DeviceBuffer<?> between;
-  private final ReentrantLock lock = new ReentrantLock();
+  private final Turnstile turnstile = new Turnstile();
   private List<Triangle> triangles = List.of();
   private boolean usable;
 
@@ -64,7 +64,7 @@ public abstract class Substitution {
   public final void update(DeviceStream stream, Operand a) {
     try (Job job = Job.blocking(stream, matrix.type(), "giving new values to " + name)) {
       Compressed source = withSamePattern(job, a);
-      lock.lock();
+      turnstile.enter(job.call());
       try {
         enter(job.call());
         usable = false;
@@ -75,7 +75,7 @@ public abstract class Substitution {
         }
         usable = true;
       } finally {
-        lock.unlock();
+        turnstile.leave();
       }
     }
   }
@@ -102,11 +102,11 @@ public abstract class Substitution {
     try (Job job = Job.queued(stream, matrix.type())) {
       Dense input = Dense.read(job.call(), b);
       Dense output = Dense.write(job.call(), x);
-      boolean inPlace = input.equals(output);
+      boolean inPlace = input.isSameView(output);
       if (!inPlace) {
         Views.requireDisjoint("x", x, "b", b);
       }
-      lock.lock();
+      turnstile.enter(job.call());
       try {
         Dense work = enter(job.call());
         requireUsable();
@@ -114,7 +114,7 @@ public abstract class Substitution {
           substitute(job, input, output, inPlace, work);
         }
       } finally {
-        lock.unlock();
+        turnstile.leave();
       }
     }
   }
@@ -137,7 +137,7 @@ public abstract class Substitution {
   /** {@return a new matrix with one triangle of the values that are solved with} */
   public final Csr triangle(DeviceStream stream, boolean lower, boolean unitDiagonal) {
     try (Job job = Job.blocking(stream, matrix.type(), "copying a factor")) {
-      lock.lock();
+      turnstile.enter(job.call());
       try {
         enter(job.call());
         requireUsable();
@@ -147,7 +147,7 @@ public abstract class Substitution {
         }
         return job.keep(result);
       } finally {
-        lock.unlock();
+        turnstile.leave();
       }
     }
   }

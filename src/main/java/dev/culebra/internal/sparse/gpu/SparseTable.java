@@ -1,4 +1,4 @@
-package dev.culebra.internal.gpu;
+package dev.culebra.internal.sparse.gpu;
 
 import dev.culebra.internal.Precision;
 import java.lang.foreign.MemorySegment;

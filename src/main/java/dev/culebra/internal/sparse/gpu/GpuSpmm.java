@@ -1,19 +1,19 @@
-package dev.culebra.internal.gpu;
+package dev.culebra.internal.sparse.gpu;
 
-import static dev.culebra.internal.gpu.SparseTable.Constant.NON_TRANSPOSE;
-import static dev.culebra.internal.gpu.SparseTable.Constant.ORDER_COL;
-import static dev.culebra.internal.gpu.SparseTable.Constant.ORDER_ROW;
-import static dev.culebra.internal.gpu.SparseTable.Constant.SPMM_ALGORITHM;
-import static dev.culebra.internal.gpu.SparseTable.Constant.TRANSPOSE;
+import static dev.culebra.internal.sparse.gpu.SparseTable.Constant.NON_TRANSPOSE;
+import static dev.culebra.internal.sparse.gpu.SparseTable.Constant.ORDER_COL;
+import static dev.culebra.internal.sparse.gpu.SparseTable.Constant.ORDER_ROW;
+import static dev.culebra.internal.sparse.gpu.SparseTable.Constant.SPMM_ALGORITHM;
+import static dev.culebra.internal.sparse.gpu.SparseTable.Constant.TRANSPOSE;
 
 import dev.culebra.internal.Owner;
-import dev.culebra.internal.gpu.SparseTable.Constant;
 import dev.culebra.internal.sparse.Combination;
 import dev.culebra.internal.sparse.Compressed;
 import dev.culebra.internal.sparse.Dense;
 import dev.culebra.internal.sparse.Job;
 import dev.culebra.internal.sparse.Num;
 import dev.culebra.internal.sparse.Operand;
+import dev.culebra.internal.sparse.gpu.SparseTable.Constant;
 import java.lang.foreign.MemorySegment;
 import java.util.function.Function;
 import java.util.function.ToIntFunction;

@@ -1,20 +1,25 @@
-package dev.culebra.internal.gpu;
+package dev.culebra.internal.sparse.gpu;
 
-import static dev.culebra.internal.gpu.SparseTable.Constant.BASE_ZERO;
-import static dev.culebra.internal.gpu.SparseTable.Constant.INDEX_32;
-import static dev.culebra.internal.gpu.SparseTable.Constant.INDEX_64;
+import static dev.culebra.internal.sparse.gpu.SparseTable.Constant.BASE_ZERO;
+import static dev.culebra.internal.sparse.gpu.SparseTable.Constant.INDEX_32;
+import static dev.culebra.internal.sparse.gpu.SparseTable.Constant.INDEX_64;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.culebra.internal.Call;
 import dev.culebra.internal.Extension;
 import dev.culebra.internal.Owner;
-import dev.culebra.internal.cuda.CusparseTable;
-import dev.culebra.internal.gpu.SparseTable.Constant;
-import dev.culebra.internal.hip.HipsparseTable;
+import dev.culebra.internal.gpu.GpuDevice;
+import dev.culebra.internal.gpu.GpuPlatform;
+import dev.culebra.internal.gpu.GpuStatus;
+import dev.culebra.internal.gpu.GpuStream;
 import dev.culebra.internal.sparse.Compressed;
 import dev.culebra.internal.sparse.Job;
 import dev.culebra.internal.sparse.Num;
 import dev.culebra.internal.sparse.Values;
+import dev.culebra.internal.sparse.cuda.CusparseTable;
+import dev.culebra.internal.sparse.gpu.SparseTable.Constant;
+import dev.culebra.internal.sparse.hip.HipsparseTable;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.function.ToIntFunction;
 
@@ -68,12 +73,11 @@ final class SparseHandle {
   }
 
   private MemorySegment create(String function, ToIntFunction<MemorySegment> creator) {
-    return device.create(
-        out -> {
-          check(creator.applyAsInt(out), function);
-          return 0;
-        },
-        function);
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment out = arena.allocate(JAVA_LONG);
+      check(creator.applyAsInt(out), function);
+      return MemorySegment.ofAddress(out.get(JAVA_LONG, 0));
+    }
   }
 
   /** {@return a descriptor that is destroyed with {@code owner}} */
@@ -83,7 +87,7 @@ final class SparseHandle {
       ToIntFunction<MemorySegment> creator,
       ToIntFunction<MemorySegment> destroyer) {
     MemorySegment descriptor = create(function, creator);
-    owner.onClose(() -> destroyer.applyAsInt(descriptor));
+    owner.onClose(() -> check(destroyer.applyAsInt(descriptor), function + "'s destructor"));
     return descriptor;
   }
 

@@ -1,4 +1,4 @@
-package dev.culebra.internal.host;
+package dev.culebra.internal.sparse.host;
 
 import dev.culebra.internal.sparse.Compressed;
 import dev.culebra.internal.sparse.Csr;

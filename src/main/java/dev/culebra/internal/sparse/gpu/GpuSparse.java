@@ -1,12 +1,13 @@
-package dev.culebra.internal.gpu;
+package dev.culebra.internal.sparse.gpu;
 
-import static dev.culebra.internal.gpu.SparseTable.Constant.ACTION_NUMERIC;
-import static dev.culebra.internal.gpu.SparseTable.Constant.BASE_ZERO;
-import static dev.culebra.internal.gpu.SparseTable.Constant.CSR2CSC_ALGORITHM;
+import static dev.culebra.internal.sparse.gpu.SparseTable.Constant.ACTION_NUMERIC;
+import static dev.culebra.internal.sparse.gpu.SparseTable.Constant.BASE_ZERO;
+import static dev.culebra.internal.sparse.gpu.SparseTable.Constant.CSR2CSC_ALGORITHM;
 
 import dev.culebra.DeviceVector;
 import dev.culebra.internal.Call;
 import dev.culebra.internal.Precision;
+import dev.culebra.internal.gpu.GpuStream;
 import dev.culebra.internal.sparse.Compressed;
 import dev.culebra.internal.sparse.Csr;
 import dev.culebra.internal.sparse.Dense;

@@ -1,4 +1,4 @@
-package dev.culebra.internal.host;
+package dev.culebra.internal.sparse.host;
 
 import static dev.culebra.internal.host.HostMemory.ALL;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;

@@ -1,4 +1,4 @@
-package dev.culebra.internal.gpu;
+package dev.culebra.internal.sparse.gpu;
 
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
@@ -50,25 +50,27 @@ record GpuPrune(Job job, SparseHandle vendor, Compressed a, double threshold) {
   private int count(Compressed c, MemorySegment buffer) {
     job.call().synchronize();
     MemorySegment nnz = job.call().slot(SparseHandle.RESULT);
-    vendor.check(
-        vendor
-            .table
-            .pruneNnz(job.precision().isSingle())
-            .call(
-                vendor.handle,
-                (int) a.rows(),
-                (int) a.cols(),
-                (int) a.nnz(),
-                vendor.general,
-                a.values().pointer(),
-                a.offsets().pointer(),
-                a.columns().pointer(),
-                SparseHandle.scalar(job, 0, new Num(threshold, 0)),
-                vendor.general,
-                c.offsets().pointer(),
-                nnz,
-                buffer),
-        name() + "Nnz");
+    SparseTable.PruneNnz function = vendor.table.pruneNnz(job.precision().isSingle());
+    // It takes the same arguments as the others, but for those that describe the result.
+    SparseTable.Prune counter =
+        (handle,
+            rows,
+            cols,
+            size,
+            kind,
+            values,
+            offsets,
+            columns,
+            limit,
+            kindC,
+            _,
+            offsetsC,
+            _,
+            last) ->
+            function.call(
+                handle, rows, cols, size, kind, values, offsets, columns, limit, kindC, offsetsC,
+                nnz, last);
+    vendor.check(invoke(counter, c, buffer), name() + "Nnz");
     job.call().synchronize();
     return nnz.get(JAVA_INT, 0);
   }

@@ -1,9 +1,9 @@
-package dev.culebra.internal.hip;
+package dev.culebra.internal.sparse.hip;
 
 import dev.culebra.ffi.hip.Hipsparse;
 import dev.culebra.internal.Precision;
-import dev.culebra.internal.gpu.SparseTable;
 import dev.culebra.internal.load.NativeLibrary;
+import dev.culebra.internal.sparse.gpu.SparseTable;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,8 @@
-package dev.culebra.internal.host;
+package dev.culebra.internal.sparse.host;
 
 import dev.culebra.I64;
 import dev.culebra.internal.Call;
+import dev.culebra.internal.host.HostStream;
 import dev.culebra.internal.sparse.Compressed;
 import dev.culebra.internal.sparse.Csr;
 import dev.culebra.internal.sparse.Dense;

@@ -1,7 +1,7 @@
-package dev.culebra.internal.gpu;
+package dev.culebra.internal.sparse.gpu;
 
-import static dev.culebra.internal.gpu.SparseTable.Constant.NO_LEVEL;
-import static dev.culebra.internal.gpu.SparseTable.Constant.USE_LEVEL;
+import static dev.culebra.internal.sparse.gpu.SparseTable.Constant.NO_LEVEL;
+import static dev.culebra.internal.sparse.gpu.SparseTable.Constant.USE_LEVEL;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 
 import dev.culebra.DeviceBuffer;

@@ -1,6 +1,9 @@
-package dev.culebra.internal.gpu;
+package dev.culebra.internal.sparse.gpu;
 
 import dev.culebra.internal.Precision;
+import dev.culebra.internal.gpu.GpuDevice;
+import dev.culebra.internal.gpu.GpuStream;
+import dev.culebra.internal.gpu.RuntimeCompiler;
 import dev.culebra.internal.sparse.Step;
 import java.lang.foreign.MemorySegment;
 import java.lang.reflect.Method;
@@ -48,10 +51,16 @@ final class StepLauncher {
     List<String> options = List.of("-DPRECISION=" + variant.precision.ordinal(), "-DONLY=" + name);
     String architecture = device.properties().architecture();
     MemorySegment module =
-        device.modules.shared(
-            FILE + options,
-            () -> device.platform().compiler().compileCached(FILE, source, architecture, options));
-    return device.modules.function(module, "run" + name);
+        device
+            .modules()
+            .shared(
+                FILE + options,
+                () ->
+                    device
+                        .platform()
+                        .compiler()
+                        .compileCached(FILE, source, architecture, options));
+    return device.modules().function(module, "run" + name);
   }
 
   void run(Precision precision, long count, Step step) {

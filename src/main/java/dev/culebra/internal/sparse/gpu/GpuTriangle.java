@@ -1,27 +1,27 @@
-package dev.culebra.internal.gpu;
+package dev.culebra.internal.sparse.gpu;
 
-import static dev.culebra.internal.gpu.SparseTable.Constant.DIAG_TYPE;
-import static dev.culebra.internal.gpu.SparseTable.Constant.FILL_MODE;
-import static dev.culebra.internal.gpu.SparseTable.Constant.LOWER;
-import static dev.culebra.internal.gpu.SparseTable.Constant.NON_TRANSPOSE;
-import static dev.culebra.internal.gpu.SparseTable.Constant.NON_UNIT;
-import static dev.culebra.internal.gpu.SparseTable.Constant.ORDER_COL;
-import static dev.culebra.internal.gpu.SparseTable.Constant.SPSM_ALGORITHM;
-import static dev.culebra.internal.gpu.SparseTable.Constant.SPSV_ALGORITHM;
-import static dev.culebra.internal.gpu.SparseTable.Constant.UNIT;
-import static dev.culebra.internal.gpu.SparseTable.Constant.UPPER;
+import static dev.culebra.internal.sparse.gpu.SparseTable.Constant.DIAG_TYPE;
+import static dev.culebra.internal.sparse.gpu.SparseTable.Constant.FILL_MODE;
+import static dev.culebra.internal.sparse.gpu.SparseTable.Constant.LOWER;
+import static dev.culebra.internal.sparse.gpu.SparseTable.Constant.NON_TRANSPOSE;
+import static dev.culebra.internal.sparse.gpu.SparseTable.Constant.NON_UNIT;
+import static dev.culebra.internal.sparse.gpu.SparseTable.Constant.ORDER_COL;
+import static dev.culebra.internal.sparse.gpu.SparseTable.Constant.SPSM_ALGORITHM;
+import static dev.culebra.internal.sparse.gpu.SparseTable.Constant.SPSV_ALGORITHM;
+import static dev.culebra.internal.sparse.gpu.SparseTable.Constant.UNIT;
+import static dev.culebra.internal.sparse.gpu.SparseTable.Constant.UPPER;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import dev.culebra.DeviceBuffer;
 import dev.culebra.I8;
 import dev.culebra.internal.Call;
 import dev.culebra.internal.Owner;
-import dev.culebra.internal.gpu.SparseTable.Constant;
 import dev.culebra.internal.sparse.Csr;
 import dev.culebra.internal.sparse.Dense;
 import dev.culebra.internal.sparse.Job;
 import dev.culebra.internal.sparse.Num;
 import dev.culebra.internal.sparse.SparseBackend;
+import dev.culebra.internal.sparse.gpu.SparseTable.Constant;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 

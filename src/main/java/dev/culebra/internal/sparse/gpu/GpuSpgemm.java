@@ -1,8 +1,8 @@
-package dev.culebra.internal.gpu;
+package dev.culebra.internal.sparse.gpu;
 
-import static dev.culebra.internal.gpu.SparseTable.Constant.INSUFFICIENT_RESOURCES;
-import static dev.culebra.internal.gpu.SparseTable.Constant.NON_TRANSPOSE;
-import static dev.culebra.internal.gpu.SparseTable.Constant.SPGEMM_ALGORITHM;
+import static dev.culebra.internal.sparse.gpu.SparseTable.Constant.INSUFFICIENT_RESOURCES;
+import static dev.culebra.internal.sparse.gpu.SparseTable.Constant.NON_TRANSPOSE;
+import static dev.culebra.internal.sparse.gpu.SparseTable.Constant.SPGEMM_ALGORITHM;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.culebra.internal.Call;

@@ -1,9 +1,9 @@
-package dev.culebra.internal.gpu;
+package dev.culebra.internal.sparse.gpu;
 
-import static dev.culebra.internal.gpu.SparseTable.Constant.CONJUGATE_TRANSPOSE;
-import static dev.culebra.internal.gpu.SparseTable.Constant.NON_TRANSPOSE;
-import static dev.culebra.internal.gpu.SparseTable.Constant.SPMV_ALGORITHM;
-import static dev.culebra.internal.gpu.SparseTable.Constant.TRANSPOSE;
+import static dev.culebra.internal.sparse.gpu.SparseTable.Constant.CONJUGATE_TRANSPOSE;
+import static dev.culebra.internal.sparse.gpu.SparseTable.Constant.NON_TRANSPOSE;
+import static dev.culebra.internal.sparse.gpu.SparseTable.Constant.SPMV_ALGORITHM;
+import static dev.culebra.internal.sparse.gpu.SparseTable.Constant.TRANSPOSE;
 
 import dev.culebra.DeviceBuffer;
 import dev.culebra.DeviceVector;
@@ -11,11 +11,14 @@ import dev.culebra.I8;
 import dev.culebra.internal.Call;
 import dev.culebra.internal.Owner;
 import dev.culebra.internal.Precision;
-import dev.culebra.internal.gpu.SparseTable.Constant;
+import dev.culebra.internal.gpu.GpuKernel;
+import dev.culebra.internal.gpu.GpuPlatform;
+import dev.culebra.internal.gpu.GpuStream;
 import dev.culebra.internal.sparse.Compressed;
 import dev.culebra.internal.sparse.Dense;
 import dev.culebra.internal.sparse.Operand;
 import dev.culebra.internal.sparse.Values;
+import dev.culebra.internal.sparse.gpu.SparseTable.Constant;
 import java.lang.foreign.MemorySegment;
 
 /**

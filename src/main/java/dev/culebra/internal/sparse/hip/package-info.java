@@ -1,0 +1,5 @@
+/** hipSPARSE's table. */
+@NullMarked
+package dev.culebra.internal.sparse.hip;
+
+import org.jspecify.annotations.NullMarked;
