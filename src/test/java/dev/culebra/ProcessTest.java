@@ -141,6 +141,8 @@ class ProcessTest extends DeviceTest {
       stream.allocate(I8.TYPE, 5).close();
       DeviceVector<I8> reachable = stream.allocate(I8.TYPE, 3).reversed();
       dropABuffer(stream);
+      stream.scope();
+      stream.allocate(I8.TYPE, 11);
       MemoryPool pool = stream.device().pool();
       for (int tries = 0; tries < 100 && pool.usage().leakedBytes() == 0; tries++) {
         System.gc();

@@ -44,7 +44,7 @@ public record Bits(long low, long high) {
   }
 
   private static long bfloat16(double value) {
-    int bits = Float.floatToIntBits(roundToOdd(value));
+    long bits = Integer.toUnsignedLong(Float.floatToIntBits(roundToOdd(value)));
     return (bits + 0x7fff + (bits >>> 16 & 1)) >>> 16;
   }
 

@@ -168,7 +168,7 @@ public final class Call implements AutoCloseable {
   public <T extends Element> DeviceBuffer<T> allocate(ElementType<T> type, long length) {
     Backing backing = new Backing(stream.allocate(byteSize(type, length)));
     stream.scope().add(backing.allocation());
-    stream.device.leaks.watch(backing);
+    stream.device.leaks.watch(backing, stream.contents);
     activate();
     return Access.ROOT.buffer(backing, type, length);
   }

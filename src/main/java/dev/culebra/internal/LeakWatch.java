@@ -17,12 +17,14 @@ public final class LeakWatch {
 
   static final class Watch extends WeakReference<Backing> {
     final Allocation allocation;
+    final Owner stream;
     final @Nullable Throwable site;
     volatile boolean counted;
 
-    Watch(Backing backing, ReferenceQueue<Backing> queue, @Nullable Throwable site) {
+    Watch(Backing backing, Owner stream, ReferenceQueue<Backing> queue, @Nullable Throwable site) {
       super(backing, queue);
       this.allocation = backing.allocation();
+      this.stream = stream;
       this.site = site;
     }
   }
@@ -33,9 +35,9 @@ public final class LeakWatch {
     tracksSites = on;
   }
 
-  void watch(Backing backing) {
+  void watch(Backing backing, Owner stream) {
     Throwable site = tracksSites ? new Throwable("allocated here") : null;
-    backing.allocation().watch = new Watch(backing, dropped, site);
+    backing.allocation().watch = new Watch(backing, stream, dropped, site);
     collect();
   }
 
@@ -55,7 +57,10 @@ public final class LeakWatch {
 
   private void collect() {
     while (dropped.poll() instanceof Watch watch) {
-      count(watch);
+      // What a scope owns, the scope will close.
+      if (watch.allocation.owner == watch.stream) {
+        count(watch);
+      }
     }
   }
 

@@ -19,7 +19,7 @@ public final class StreamCore {
   final StreamBackend backend;
   private final boolean borrowed;
   private final Call call;
-  private final Owner contents;
+  final Owner contents;
   private final SpareBlocks spares;
   private final ReentrantLock lock = new ReentrantLock();
   private final Object fenceLock = new Object();
