@@ -2,13 +2,12 @@ package dev.culebra.internal;
 
 import java.util.Comparator;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import java.util.stream.Stream;
 
 /** The resources that a graph's calls used. They stay alive, closed or not, until it is closed. */
 public final class Capture {
   /** Whether each was written. */
-  private final Map<Resource, Boolean> used = new IdentityHashMap<>();
+  private final IdentityHashMap<Resource, Boolean> used = new IdentityHashMap<>();
 
   private Allocation[] allocations = {};
   private boolean[] written = {};
