@@ -148,10 +148,12 @@ class ExpressionsTest extends DeviceTest {
       double expected =
           Type.real(type.ofReal(reference.applyAsDouble(Type.real(a[i]), Type.real(b[i]))));
       double ulp = type.bits() == 32 ? Math.ulp((float) expected) : Math.ulp(expected);
+      // An error in the last place of the greatest number is an overflow.
+      double greatest = type.bits() == 32 ? Float.MAX_VALUE : Double.MAX_VALUE;
       boolean close =
           ulps > 0
               && Double.isFinite(expected)
-              && Math.abs(Type.real(actual[i]) - expected) <= ulps * ulp;
+              && Math.abs(Math.min(Type.real(actual[i]), greatest) - expected) <= ulps * ulp;
       if (!close && actual[i] != type.ofReal(expected)) {
         throw new AssertionError(
             Type.real(actual[i])
