@@ -1,5 +1,6 @@
 package dev.culebra.blas;
 
+import dev.culebra.Real;
 import static dev.culebra.blas.Model.Role.INPUT;
 import static dev.culebra.blas.Model.Role.OVERWRITTEN;
 import static dev.culebra.blas.Model.Role.UPDATED;

@@ -154,9 +154,12 @@ class ContractTest extends BlasTest {
   <T extends Numeric<?>> void scalAlwaysMultiplies(ElementType<T> type) {
     DeviceBuffer<T> single = reals(type, NAN, INFINITY, 3);
     DeviceBuffer<T> batch = reals(type, NAN, INFINITY, 3);
+    DeviceVector<T> strided = reals(type, 1, 1, INFINITY).strided(0, 2, 2);
+    blas.scal(2, strided);
     blas.scal(2, single);
     blas.scal(2, Batch.split(batch, 1));
-    assertThat(List.of(terms(single)[1], terms(batch)[1])).containsOnly(Term.of(INFINITY, 0));
+    assertThat(List.of(terms(strided)[1], terms(single)[1], terms(batch)[1]))
+        .containsOnly(Term.of(INFINITY, 0));
     blas.scal(0, single);
     blas.scal(0, Batch.split(batch, 1));
     assertThat(realsOf(single)).containsExactly(NAN, NAN, 0);

@@ -30,7 +30,7 @@ class WrongProgramsTest {
         ComplexValue complex;
         Fill fill;
 
-        void run() { %s; }
+        void run() { STATEMENT; }
       }
       """;
 
@@ -75,7 +75,7 @@ class WrongProgramsTest {
         new SimpleJavaFileObject(URI.create("string:///Program.java"), JavaFileObject.Kind.SOURCE) {
           @Override
           public CharSequence getCharContent(boolean ignoreEncodingErrors) {
-            return PROGRAM.formatted(statement);
+            return PROGRAM.replace("STATEMENT", statement);
           }
         };
     DiagnosticCollector<JavaFileObject> diagnostics = new DiagnosticCollector<>();

@@ -199,16 +199,11 @@ public final class CublasTable implements BlasTable {
 
   @Override
   public Scal scal(Precision p) {
-    return p.isSingle() ? Cublas::cublasCscal_v2_64 : Cublas::cublasZscal_v2_64;
-  }
-
-  @Override
-  public Scal scalByReal(Precision p) {
     return p.pick(
         Cublas::cublasSscal_v2_64,
         Cublas::cublasDscal_v2_64,
-        Cublas::cublasCsscal_v2_64,
-        Cublas::cublasZdscal_v2_64);
+        Cublas::cublasCscal_v2_64,
+        Cublas::cublasZscal_v2_64);
   }
 
   @Override

@@ -113,8 +113,6 @@ public interface BlasTable extends Signatures {
 
   Scal scal(Precision p);
 
-  Scal scalByReal(Precision p);
-
   Rot rot(Precision p);
 
   Rot rotByReal(Precision p);

@@ -68,9 +68,7 @@ public final class GpuBlas implements BlasBackend {
 
   @Override
   public void run(Call call, Routine routine, Arguments args) {
-    if (routine.isAuxiliary() || (args.batched && isOurBatch(routine, args))) {
-      kernels.run(call, routine, args);
-    } else if (routine == Routine.GEMM_I8 && !suitsIntegerUnits(args)) {
+    if (needsKernel(routine, args)) {
       kernels.run(call, routine, args);
     } else {
       int status = callVendor(call, routine, args);
@@ -82,9 +80,17 @@ public final class GpuBlas implements BlasBackend {
     }
   }
 
-  private boolean isOurBatch(Routine routine, Arguments args) {
-    boolean scalesByReal = routine == Routine.SCAL && args.precision.isComplex() && args.alpha.real;
-    return routine.isLevel1() && (scalesByReal || !vendorBatches.contains(routine));
+  private boolean needsKernel(Routine routine, Arguments args) {
+    if (routine == Routine.GEMM_I8) {
+      return !suitsIntegerUnits(args);
+    }
+    // Zdscal multiplies as complex numbers, which turns an infinity into NaN. The vendor gets only
+    // a contiguous vector, as twice as many real numbers.
+    if (routine == Routine.SCAL && args.precision.isComplex() && args.alpha.real) {
+      return args.batched || args.x.ld != 1;
+    }
+    return routine.isAuxiliary()
+        || (args.batched && routine.isLevel1() && !vendorBatches.contains(routine));
   }
 
   /** cuBLAS multiplies bytes only in aligned groups of four. */

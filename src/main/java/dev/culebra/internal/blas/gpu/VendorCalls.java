@@ -52,7 +52,9 @@ final class VendorCalls {
       case COPY -> table.copy(p).call(handle, n, x, incx, y, incy);
       case SWAP -> table.swap(p).call(handle, n, x, incx, y, incy);
       case SCAL ->
-          (args.alpha.real ? table.scalByReal(p) : table.scal(p)).call(handle, n, alpha, x, incx);
+          args.alpha.real && p.isComplex()
+              ? table.scal(p.real()).call(handle, 2 * n, alpha, x, 1)
+              : table.scal(p).call(handle, n, alpha, x, incx);
       case ROT ->
           (args.beta.real ? table.rotByReal(p) : table.rot(p))
               .call(handle, n, x, incx, y, incy, alpha, beta);

@@ -199,16 +199,11 @@ public final class HipblasTable implements BlasTable {
 
   @Override
   public Scal scal(Precision p) {
-    return p.isSingle() ? Hipblas::hipblasCscal_64 : Hipblas::hipblasZscal_64;
-  }
-
-  @Override
-  public Scal scalByReal(Precision p) {
     return p.pick(
         Hipblas::hipblasSscal_64,
         Hipblas::hipblasDscal_64,
-        Hipblas::hipblasCsscal_64,
-        Hipblas::hipblasZdscal_64);
+        Hipblas::hipblasCscal_64,
+        Hipblas::hipblasZscal_64);
   }
 
   @Override
