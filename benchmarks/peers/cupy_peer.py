@@ -117,7 +117,7 @@ def cg(side: str, steps: str) -> Work:
 
 
 def solve(path: str, method: str) -> Work:
-    host = mmread(path).tocsr()
+    host = mmread(path, spmatrix=True).tocsr()
     b = host @ np.ones(host.shape[0])
     x = np.zeros_like(b)
     solvers = {"cg": linalg.cg, "bicgstab": linalg.bicgstab, "gmres": partial(linalg.gmres, restart=30)}

@@ -12,7 +12,7 @@ def read(as_csr: bool, path: str) -> Work:
 
     def once() -> None:
         nonlocal values
-        matrix = mmread(path)
+        matrix = mmread(path, spmatrix=False)
         values = (matrix.tocsr() if as_csr else matrix).data
 
     return repeat(once, lambda: np.abs(values).sum())

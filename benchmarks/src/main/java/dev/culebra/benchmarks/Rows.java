@@ -52,7 +52,7 @@ final class Rows {
 
   private static Row smallCall(Row row) {
     return row.against(BARE, CPP, JAVACPP, CUPY)
-        .timed(1000, 31, 50)
+        .timed(400, 61, 120)
         .target(
             "within 200 ns of jextract",
             r -> r.culebra().median() - r.of("jextract").median() <= 200e-9)
