@@ -144,8 +144,15 @@ template <typename Row>
 HELPER void each_product(const Problem& p, const stored_t* x, Row row) {
   constexpr int IN_FLIGHT = IS_COMPLEX ? 4 : 8;
   scalar_t* products = tile_products();
+  // Whatever does not depend on another load is asked for early, so that the waits overlap.
+  auto bound = [&](index_t t) { return p.tiles[min(t, p.tile_count)]; };
+  Tile coming_first = bound(blockIdx.x), coming_next = bound(blockIdx.x + 1);
   ROLLED for (index_t t = blockIdx.x; t < p.tile_count; t += gridDim.x) {
-    Tile first = p.tiles[t], next = p.tiles[t + 1];
+    Tile first = coming_first, next = coming_next;
+    coming_first = bound(t + gridDim.x), coming_next = bound(t + gridDim.x + 1);
+    index_t i = (index_t)first.row + threadIdx.x;
+    int begin = i < next.row ? load_once(p.offsets + i) : 0;
+    int end = i < next.row ? load_once(p.offsets + i + 1) : 0;
     int count = next.entry - first.entry;
     const int* columns = p.columns + first.entry;
     const stored_t* values = p.values + first.entry;
@@ -166,8 +173,6 @@ HELPER void each_product(const Problem& p, const stored_t* x, Row row) {
         if (base + k * THREADS < count) products[base + k * THREADS] = widen(value[k]) * widen(factor[k]);
       }
     }
-    index_t i = (index_t)first.row + threadIdx.x;
-    int begin = i < next.row ? p.offsets[i] : 0, end = i < next.row ? p.offsets[i + 1] : 0;
     __syncthreads();
     ROLLED while (i < next.row) {
       scalar_t sum = make_scalar(0);
@@ -197,41 +202,46 @@ HELPER scalar_t without_basis(const Problem& p, const State& state, int pass, in
 
 // Sums over the grid
 
-// Writes this block's share of the first `count` sums, to the slots from `slot` on.
-template <int N>
-HELPER void publish(const Problem& p, const scalar_t* sums, index_t slot, int count) {
+// Adds the first `count` values over the block, and gives sum k to `sink` on thread k.
+template <int N, typename Sink>
+HELPER void add_over_block(const scalar_t* values, int count, Sink sink) {
   __shared__ scalar_t by_warp[THREADS / 32][N];
 #pragma unroll
   for (int k = 0; k < N; k++) {
-    scalar_t sum = warp_sum(sums[k]);
+    scalar_t sum = warp_sum(values[k]);
     if (threadIdx.x % warpSize == 0) by_warp[threadIdx.x / warpSize][k] = sum;
   }
   __syncthreads();
   if (threadIdx.x < count) {
     scalar_t sum = make_scalar(0);
     for (int warp = 0; warp < THREADS / warpSize; warp++) sum = sum + by_warp[warp][threadIdx.x];
-    p.partials[(slot + threadIdx.x) * gridDim.x + blockIdx.x] = sum;
+    sink(threadIdx.x, sum);
   }
 }
 
-// Adds up all blocks' shares, a warp for each sum.
-template <typename Sink>
-HELPER void collect(const Problem& p, index_t slot, int count, Sink sink) {
-  ROLLED for (int k = threadIdx.x / warpSize; k < count; k += THREADS / warpSize) {
-    const scalar_t* shares = p.partials + (slot + k) * gridDim.x;
-    scalar_t sum = make_scalar(0);
-    ROLLED for (int first = threadIdx.x % warpSize; first < gridDim.x; first += 8 * warpSize) {
-      scalar_t share[8];
+// Writes this block's share of the first `count` sums, to the slots from `slot` on.
+template <int N>
+HELPER void publish(const Problem& p, const scalar_t* sums, index_t slot, int count) {
+  add_over_block<N>(sums, count, [&](int k, scalar_t sum) {
+    p.partials[(slot + k) * gridDim.x + blockIdx.x] = sum;
+  });
+}
+
+// This thread's part of all blocks' shares of one sum, when `width` threads divide them.
+HELPER scalar_t gather(const Problem& p, index_t slot, int width) {
+  constexpr int IN_FLIGHT = 5;
+  const scalar_t* shares = p.partials + slot * gridDim.x;
+  scalar_t sum = make_scalar(0);
+  ROLLED for (int first = threadIdx.x % width; first < gridDim.x; first += IN_FLIGHT * width) {
+    scalar_t share[IN_FLIGHT];
 #pragma unroll
-      for (int j = 0; j < 8; j++) {
-        share[j] = first + j * warpSize < gridDim.x ? shares[first + j * warpSize] : make_scalar(0);
-      }
-#pragma unroll
-      for (int j = 0; j < 8; j++) sum = sum + share[j];
+    for (int j = 0; j < IN_FLIGHT; j++) {
+      share[j] = first + j * width < gridDim.x ? shares[first + j * width] : make_scalar(0);
     }
-    sum = warp_sum(sum);
-    if (threadIdx.x % warpSize == 0) sink(k, sum);
+#pragma unroll
+    for (int j = 0; j < IN_FLIGHT; j++) sum = sum + share[j];
   }
+  return sum;
 }
 
 // Stages
@@ -266,10 +276,18 @@ HELPER void sweep(const Problem& p, const State& state) {
 template <typename Stage>
 HELPER void conclude(const Problem& p, State& state) {
   __shared__ scalar_t sums[MOST_SUMS];
-  collect(p, Stage::FIRST_SLOT, Stage::SUMS, [&](int k, scalar_t sum) { sums[k] = sum; });
+  if constexpr (Stage::SUMS > 0) {
+    scalar_t parts[Stage::SUMS];
+#pragma unroll
+    for (int k = 0; k < Stage::SUMS; k++) parts[k] = gather(p, Stage::FIRST_SLOT + k, THREADS);
+    add_over_block<Stage::SUMS>(parts, Stage::SUMS, [&](int k, scalar_t sum) { sums[k] = sum; });
+  }
   if constexpr (Stage::PROJECTED >= 0) {
-    collect(p, projection_slot<Stage>(p), state.iteration + 1,
-            [&](int k, scalar_t sum) { store(coefficients(p, state, Stage::PASS), k, sum); });
+    // There are many of these, so each takes a warp.
+    ROLLED for (int k = threadIdx.x / warpSize; k <= state.iteration; k += THREADS / warpSize) {
+      scalar_t sum = warp_sum(gather(p, projection_slot<Stage>(p) + k, warpSize));
+      if (threadIdx.x % warpSize == 0) store(coefficients(p, state, Stage::PASS), k, sum);
+    }
   }
   __syncthreads();
   if (threadIdx.x == 0) Stage::conclude(p, state, sums);

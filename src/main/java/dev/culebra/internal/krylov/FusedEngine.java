@@ -38,10 +38,13 @@ final class FusedEngine<T extends Numeric<?>> extends Engine<T> {
   private static final long FUSED_BATCH_NANOS = 10_000_000;
 
   /** Up to here, launching a stage costs more than waiting at a barrier in a sparser grid. */
-  private static final int RESIDENT_TILES_PER_PROCESSOR = Integer.getInteger("tune.resident", 4);
+  private static final int RESIDENT_TILES_PER_PROCESSOR = 6;
+
+  /** The bound that {@code iterate} is compiled for. */
+  static final int RESIDENT_BLOCKS_PER_PROCESSOR = 2;
 
   /** Capturing and instantiating a graph costs about as much as launching this many iterations. */
-  private static final int ITERATIONS_BEFORE_GRAPH = Integer.getInteger("tune.graph", 4);
+  private static final int ITERATIONS_BEFORE_GRAPH = 4;
 
   /** The scalars' room, and that of the counters and flags around them. */
   private static final int CONTROL_OVERHEAD = 4;
@@ -73,8 +76,7 @@ final class FusedEngine<T extends Numeric<?>> extends Engine<T> {
     processors = stream.device().properties().processors();
     pieces = Math.max(Math.ceilDiv(problem.order(), THREADS), tiles == null ? 0 : tiles.count());
     resident =
-        program.isWhollyFused()
-            && pieces <= Long.getLong("tune.resident", RESIDENT_TILES_PER_PROCESSOR) * processors;
+        program.isWhollyFused() && pieces <= (long) RESIDENT_TILES_PER_PROCESSOR * processors;
     batch = program.isWhollyFused() ? 16 : 2;
     int registers = problem.recurrence().registers;
     control = stream.allocate(C128.TYPE, registers + CONTROL_OVERHEAD);
@@ -113,7 +115,7 @@ final class FusedEngine<T extends Numeric<?>> extends Engine<T> {
         resident =
             launch(call, "iterate")
                 .arg(steps)
-                .tryRunTogether(blocks(Integer.getInteger("tune.rblocks", 1)), THREADS);
+                .tryRunTogether(blocks(RESIDENT_BLOCKS_PER_PROCESSOR), THREADS);
       }
     }
     if (!resident) {
@@ -156,9 +158,7 @@ final class FusedEngine<T extends Numeric<?>> extends Engine<T> {
   }
 
   private void queueIteration() {
-    if (graph == null
-        && launchedDirectly >= Integer.getInteger("tune.graph", ITERATIONS_BEFORE_GRAPH)
-        && problem.isCapturable()) {
+    if (graph == null && launchedDirectly >= ITERATIONS_BEFORE_GRAPH && problem.isCapturable()) {
       graph = stream.capture(() -> runStages(program.firstRepeated, program.stages.size()));
     }
     if (graph == null) {

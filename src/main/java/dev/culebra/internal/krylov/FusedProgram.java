@@ -86,8 +86,8 @@ final class FusedProgram {
     }
     if (isWhollyFused()) {
       text.append(
-          "KERNEL __launch_bounds__(THREADS, 2) iterate(Problem p, int steps) { run_together<%s>(p, steps); }\n"
-              .formatted(repeated));
+          "KERNEL __launch_bounds__(THREADS, %s) iterate(Problem p, int steps) { run_together<%s>(p, steps); }\n"
+              .formatted(FusedEngine.RESIDENT_BLOCKS_PER_PROCESSOR, repeated));
     }
     return text.toString();
   }

@@ -27,7 +27,9 @@ record RowTiles(Csr matrix, DeviceBuffer<I32> bounds, long count) {
   private static final int SPARE_ENTRIES = 1024;
 
   /** Smaller tiles would only add blocks to wait for. */
-  private static final int LEAST_WEIGHT = Integer.getInteger("tune.least", 256);
+  private static final int LEAST_WEIGHT = 256;
+
+  private static final int ROWS_PER_TURN = FusedEngine.THREADS - 6;
 
   static int capacity(Precision precision) {
     return precision.isComplex() ? 2048 : 3072;
@@ -44,14 +46,20 @@ record RowTiles(Csr matrix, DeviceBuffer<I32> bounds, long count) {
     return matrix.prepared().get(CUT) instanceof RowTiles tiles ? tiles : null;
   }
 
+  private static long weight(long total, long rows, int processors, Precision precision) {
+    long most = capacity(precision) - SPARE_ENTRIES;
+    // Threads add up a row each, and a few rows more than there are threads would cost a whole
+    // turn.
+    long perTurn = ROWS_PER_TURN * total / rows;
+    long wholeTurns = perTurn < most ? most / perTurn * perTurn : most;
+    return Math.min(wholeTurns, Math.max(LEAST_WEIGHT, Math.ceilDiv(total, processors)));
+  }
+
   private static Object cut(DeviceStream stream, Csr matrix) {
     Precision precision = Precision.of(matrix.type());
     long total = matrix.nnz() + matrix.rows();
     long weight =
-        Math.clamp(
-            Math.ceilDiv(total, stream.device().properties().processors()),
-            Integer.getInteger("tune.least", LEAST_WEIGHT),
-            capacity(precision) - SPARE_ENTRIES);
+        weight(total, matrix.rows(), stream.device().properties().processors(), precision);
     long count = Math.ceilDiv(total, weight);
     try (Call call = Call.begin(stream)) {
       Compressed arrays = matrix.read(call);
