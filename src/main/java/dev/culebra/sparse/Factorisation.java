@@ -45,8 +45,8 @@ public abstract sealed class Factorisation<T extends Numeric<?>>
   }
 
   /**
-   * Factorises a matrix with the same pattern, with the same options and no new analysis. It
-   * blocks.
+   * Factorises a matrix with the same pattern, with the same options. No analysis is repeated,
+   * though the {@link LevelPolicy} may have put one off until now. It blocks.
    *
    * @throws IllegalArgumentException if the pattern differs; the old factors then stay
    * @throws ZeroPivotException if it fails; other methods then throw until this succeeds

@@ -2,8 +2,13 @@ package dev.culebra.sparse;
 
 /** Whether a GPU orders a factorisation's rows by their dependencies. The factors are the same. */
 public enum LevelPolicy {
-  /** A longer analysis, for a factorisation that is usually faster. This is the default. */
+  /**
+   * The default: no levels at first, since finding them takes longer than one factorisation gains.
+   * The first refactoring finds them, for all that follow.
+   */
+  WHEN_REFACTORED,
+  /** A long analysis, after which each factorisation is quick. */
   USE_LEVELS,
-  /** A short analysis. */
+  /** A short analysis, after which each factorisation is slower. */
   NO_LEVELS
 }

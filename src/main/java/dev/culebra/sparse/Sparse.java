@@ -302,7 +302,7 @@ public final class Sparse {
    * @throws dev.culebra.MissingFunctionException if the vendor's library no longer has it
    */
   public <T extends Numeric<?>> Ilu0<T> ilu0(SparseMatrix<T> a) {
-    return ilu0(a, LevelPolicy.USE_LEVELS);
+    return ilu0(a, LevelPolicy.WHEN_REFACTORED);
   }
 
   /** {@return the {@linkplain #ilu0(SparseMatrix) ILU(0)}, by this policy} */
@@ -312,7 +312,7 @@ public final class Sparse {
 
   /** {@return the {@linkplain #ilu0(SparseMatrix) ILU(0)}, with small pivots replaced} */
   public <T extends Numeric<?>> Ilu0<T> ilu0(SparseMatrix<T> a, Boost boost) {
-    return ilu0(a, LevelPolicy.USE_LEVELS, boost);
+    return ilu0(a, LevelPolicy.WHEN_REFACTORED, boost);
   }
 
   /** {@return the {@linkplain #ilu0(SparseMatrix) ILU(0)}, by this policy and with this boost} */
@@ -327,8 +327,7 @@ public final class Sparse {
       SparseMatrix<T> a, LevelPolicy policy, @Nullable PivotBoost boost) {
     try (Job job = Job.blocking(stream, a.type(), "ilu0")) {
       return new Ilu0<>(
-          Substitutions.ilu0(job, a.operand, policy.equals(LevelPolicy.USE_LEVELS), boost),
-          a.type());
+          Substitutions.ilu0(job, a.operand, Objects.requireNonNull(policy), boost), a.type());
     }
   }
 
@@ -339,14 +338,13 @@ public final class Sparse {
    * @throws dev.culebra.MissingFunctionException if the vendor's library no longer has it
    */
   public <T extends Numeric<?>> Ic0<T> ic0(SparseMatrix<T> a) {
-    return ic0(a, LevelPolicy.USE_LEVELS);
+    return ic0(a, LevelPolicy.WHEN_REFACTORED);
   }
 
   /** {@return the {@linkplain #ic0(SparseMatrix) IC(0)}, by this policy} */
   public <T extends Numeric<?>> Ic0<T> ic0(SparseMatrix<T> a, LevelPolicy policy) {
     try (Job job = Job.blocking(stream, a.type(), "ic0")) {
-      return new Ic0<>(
-          Substitutions.ic0(job, a.operand, policy.equals(LevelPolicy.USE_LEVELS)), a.type());
+      return new Ic0<>(Substitutions.ic0(job, a.operand, Objects.requireNonNull(policy)), a.type());
     }
   }
 

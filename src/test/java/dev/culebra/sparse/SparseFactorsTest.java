@@ -20,6 +20,7 @@ import dev.culebra.HostCsr;
 import dev.culebra.Numeric;
 import dev.culebra.io.MatrixMarket;
 import dev.culebra.testing.SharedFiles;
+import java.nio.file.Path;
 import java.util.Locale;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
@@ -149,14 +150,20 @@ class SparseFactorsTest extends SparseTestBase {
     }
   }
 
-  @Test
-  void boostNeedsAStoredDiagonal() {
+  @ParameterizedTest
+  @MethodSource("types")
+  <T extends Numeric<?>> void boostNeedsAStoredDiagonal(ElementType<T> type) {
     Reference swap = Reference.of(2, 2, 0, 1, 1, 0);
-    CsrMatrix<F64> a = upload(F64.TYPE, swap.where((i, j) -> i != j));
+    CsrMatrix<T> a = upload(type, swap.where((i, j) -> i != j));
     Boost boost = new Boost(0, 2);
     assertPivot(0, STRUCTURAL, () -> sparse.ilu0(a, boost));
-    CsrMatrix<F64> filled = sparse.add(1, a, 1, sparse.fromDiagonal(stream.zeros(F64.TYPE, 2)));
-    checkIlu(F64.TYPE, sparse.ilu0(filled, boost), swap.ilu0(0, boost.value()));
+    CsrMatrix<T> filled = sparse.add(1, a, 1, sparse.fromDiagonal(stream.zeros(type, 2)));
+    checkIlu(type, sparse.ilu0(filled, boost), swap.ilu0(0, boost.value()));
+  }
+
+  @Test
+  void refusesABoostThatCannotHelp() {
+    CsrMatrix<F64> a = upload(F64.TYPE, Reference.of(1, 1, 0));
     assertThatIllegalArgumentException()
         .isThrownBy(() -> sparse.ilu0(a, new Boost(0, new ComplexValue(0, 1))));
     assertThatIllegalArgumentException().isThrownBy(() -> new Boost(0, 0));
@@ -198,11 +205,18 @@ class SparseFactorsTest extends SparseTestBase {
                                 checkFigures(
                                     stream.upload(MatrixMarket.read(file)),
                                     name.equals("ilu0"),
+                                    toleranceFor(file),
                                     expected.get(name).asObject())))
                 .toList());
   }
 
-  private <T extends Numeric<?>> void checkFigures(CsrMatrix<T> a, boolean lu, JsonObject figures) {
+  /** In 80-bit arithmetic bcsstk13's ILU(0) is itself 3e-9 from the figures, which used 64. */
+  private static double toleranceFor(Path file) {
+    return file.endsWith("bcsstk13.mtx.gz") ? 1e-8 : 1e-9;
+  }
+
+  private <T extends Numeric<?>> void checkFigures(
+      CsrMatrix<T> a, boolean lu, double tolerance, JsonObject figures) {
     if (figures.get("zero_pivot_row") != null) {
       assertPivot(
           figures.get("zero_pivot_row").asLong(),
@@ -231,7 +245,8 @@ class SparseFactorsTest extends SparseTestBase {
       sum += Math.hypot(diagonal[i], width == 2 ? diagonal[i + 1] : 0);
     }
     assertThat(Math.sqrt(squares))
-        .isCloseTo(figures.get("frobenius").asDouble(), withinPercentage(1e-7));
-    assertThat(sum).isCloseTo(figures.get("diag_abs_sum").asDouble(), withinPercentage(1e-7));
+        .isCloseTo(figures.get("frobenius").asDouble(), withinPercentage(100 * tolerance));
+    assertThat(sum)
+        .isCloseTo(figures.get("diag_abs_sum").asDouble(), withinPercentage(100 * tolerance));
   }
 }

@@ -3,6 +3,7 @@ package dev.culebra.internal.sparse;
 import dev.culebra.DeviceVector;
 import dev.culebra.internal.Call;
 import dev.culebra.internal.Precision;
+import dev.culebra.sparse.LevelPolicy;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,10 +34,10 @@ public interface SparseBackend {
   Triangle analyse(Job job, Csr matrix, boolean lower, boolean unitDiagonal);
 
   /** Prepares ILU(0) of a matrix that stores its whole diagonal. */
-  Factoriser ilu0(Job job, Csr matrix, boolean useLevels, @Nullable PivotBoost boost);
+  Factoriser ilu0(Job job, Csr matrix, LevelPolicy policy, @Nullable PivotBoost boost);
 
   /** Prepares IC(0) of a lower triangle that stores its whole diagonal. */
-  Factoriser ic0(Job job, Csr matrix, boolean useLevels);
+  Factoriser ic0(Job job, Csr matrix, LevelPolicy policy);
 
   /** Fills {@code target}. Indices have 32 bits, here and in the next two. */
   void transpose(Job job, Compressed source, Compressed target);

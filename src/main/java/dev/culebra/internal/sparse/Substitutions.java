@@ -3,6 +3,7 @@ package dev.culebra.internal.sparse;
 import dev.culebra.internal.sparse.SparseBackend.Factoriser;
 import dev.culebra.internal.sparse.SparseBackend.PivotBoost;
 import dev.culebra.internal.sparse.SparseBackend.Triangle;
+import dev.culebra.sparse.LevelPolicy;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -25,18 +26,17 @@ public final class Substitutions {
   }
 
   public static Substitution ilu0(
-      Job job, Operand a, boolean useLevels, @Nullable PivotBoost boost) {
+      Job job, Operand a, LevelPolicy policy, @Nullable PivotBoost boost) {
     Csr copy = Algebra.copy(job, Substitution.square(a, ILU));
     Pivots.requireStored(job, copy.read(job.call()), ILU);
-    Factoriser factoriser =
-        a.rows() == 0 ? NOTHING : job.backend().ilu0(job, copy, useLevels, boost);
+    Factoriser factoriser = a.rows() == 0 ? NOTHING : job.backend().ilu0(job, copy, policy, boost);
     return started(job, new Lu(job, copy, factoriser, boost));
   }
 
-  public static Substitution ic0(Job job, Operand a, boolean useLevels) {
+  public static Substitution ic0(Job job, Operand a, LevelPolicy policy) {
     Csr lower = Selection.triangle(job, Algebra.rowsOf(job, Substitution.square(a, IC)), true);
     Pivots.requireStored(job, lower.read(job.call()), IC);
-    Factoriser factoriser = a.rows() == 0 ? NOTHING : job.backend().ic0(job, lower, useLevels);
+    Factoriser factoriser = a.rows() == 0 ? NOTHING : job.backend().ic0(job, lower, policy);
     return started(job, new Cholesky(job, lower, factoriser));
   }
 

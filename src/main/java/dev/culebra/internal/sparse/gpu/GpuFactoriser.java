@@ -12,6 +12,7 @@ import dev.culebra.internal.sparse.Job;
 import dev.culebra.internal.sparse.Operand;
 import dev.culebra.internal.sparse.SparseBackend;
 import dev.culebra.internal.sparse.SparseBackend.PivotBoost;
+import dev.culebra.sparse.LevelPolicy;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -20,30 +21,37 @@ final class GpuFactoriser implements SparseBackend.Factoriser {
   private final String name;
   private final SparseTable.Incomplete functions;
   private final Csr matrix;
-  private final int policy;
+  private final LevelPolicy policy;
   private final @Nullable PivotBoost boost;
-  private final MemorySegment info;
-  private final DeviceBuffer<I8> buffer;
+  private Analysis analysis;
+  private boolean used;
+
+  private record Analysis(MemorySegment info, DeviceBuffer<I8> buffer, boolean hasLevels) {}
 
   GpuFactoriser(
       Job job,
       String routine,
       SparseTable.Incomplete functions,
       Csr matrix,
-      boolean useLevels,
+      LevelPolicy policy,
       @Nullable PivotBoost boost) {
-    SparseHandle vendor = SparseHandle.of(job);
-    Compressed a = matrix.write(job.call());
-    if (a.offsets().wide()) {
+    if (matrix.read(job.call()).offsets().wide()) {
       throw new UnsupportedOperationException(
           routine + " takes 32-bit indices, which are too few for " + Operand.of(matrix));
     }
     this.name = job.precision() + routine;
     this.functions = functions;
     this.matrix = matrix;
-    this.policy = vendor.constant(useLevels ? USE_LEVEL : NO_LEVEL);
+    this.policy = policy;
     this.boost = boost;
-    info = vendor.create(matrix.owner(), name, functions.createInfo(), functions.destroyInfo());
+    analysis = analyse(job, policy == LevelPolicy.USE_LEVELS);
+  }
+
+  private Analysis analyse(Job job, boolean withLevels) {
+    SparseHandle vendor = SparseHandle.of(job);
+    Compressed a = matrix.write(job.call());
+    MemorySegment info =
+        vendor.create(matrix.owner(), name, functions.createInfo(), functions.destroyInfo());
     long size =
         vendor.bufferSize(
             job.call(),
@@ -63,28 +71,44 @@ final class GpuFactoriser implements SparseBackend.Factoriser {
                         out));
     if (size > Integer.MAX_VALUE) {
       throw new UnsupportedOperationException(
-          routine + " cannot count the workspace for " + Operand.of(matrix) + " in its 32 bits");
+          name + " cannot count the workspace for " + Operand.of(matrix) + " in its 32 bits");
     }
-    buffer = job.call().allocate(matrix.owner(), I8.TYPE, size);
-    run(job, functions.analysis(), name + "_analysis");
+    Analysis made =
+        new Analysis(info, job.call().allocate(matrix.owner(), I8.TYPE, size), withLevels);
+    run(job, made, functions.analysis(), name + "_analysis");
+    return made;
   }
 
   @Override
   public void factorise(Job job) {
+    if (used && policy == LevelPolicy.WHEN_REFACTORED && !analysis.hasLevels) {
+      Analysis first = analysis;
+      analysis = analyse(job, true);
+      first.buffer.close();
+    }
+    used = true;
     if (boost != null) {
       // rocSPARSE keeps both pointers, so they are given anew, in slots that outlast the call.
       SparseHandle vendor = SparseHandle.of(job);
       MemorySegment tolerance = job.call().slot(0);
-      tolerance.set(JAVA_DOUBLE, 0, boost.tolerance());
+      // cuSPARSE leaves a pivot that equals the tolerance, though its guide says otherwise.
+      double limit = boost.tolerance();
+      tolerance.set(
+          JAVA_DOUBLE,
+          0,
+          job.precision().isSingle() ? Math.nextUp((float) limit) : Math.nextUp(limit));
       MemorySegment value = SparseHandle.scalar(job, 1, boost.value());
       vendor.check(
-          vendor.table.numericBoost(job.precision()).call(vendor.handle, info, 1, tolerance, value),
+          vendor
+              .table
+              .numericBoost(job.precision())
+              .call(vendor.handle, analysis.info, 1, tolerance, value),
           name + "_numericBoost");
     }
-    run(job, functions.factorise(), name);
+    run(job, analysis, functions.factorise(), name);
   }
 
-  private void run(Job job, SparseTable.Factor function, String functionName) {
+  private void run(Job job, Analysis with, SparseTable.Factor function, String functionName) {
     SparseHandle vendor = SparseHandle.of(job);
     Compressed a = matrix.write(job.call());
     vendor.check(
@@ -96,9 +120,9 @@ final class GpuFactoriser implements SparseBackend.Factoriser {
             a.values().pointer(),
             a.offsets().pointer(),
             a.columns().pointer(),
-            info,
-            policy,
-            job.call().write(buffer)),
+            with.info,
+            vendor.constant(with.hasLevels ? USE_LEVEL : NO_LEVEL),
+            job.call().write(with.buffer)),
         functionName);
   }
 }

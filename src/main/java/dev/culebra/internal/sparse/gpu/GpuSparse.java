@@ -16,6 +16,7 @@ import dev.culebra.internal.sparse.Num;
 import dev.culebra.internal.sparse.Operand;
 import dev.culebra.internal.sparse.SparseBackend;
 import dev.culebra.internal.sparse.Step;
+import dev.culebra.sparse.LevelPolicy;
 import java.lang.foreign.MemorySegment;
 import java.util.function.Function;
 import java.util.function.ToIntFunction;
@@ -67,15 +68,15 @@ public final class GpuSparse implements SparseBackend {
   }
 
   @Override
-  public Factoriser ilu0(Job job, Csr matrix, boolean useLevels, @Nullable PivotBoost boost) {
+  public Factoriser ilu0(Job job, Csr matrix, LevelPolicy policy, @Nullable PivotBoost boost) {
     SparseTable.Incomplete functions = SparseHandle.of(job).table.csrilu02(job.precision());
-    return new GpuFactoriser(job, "csrilu02", functions, matrix, useLevels, boost);
+    return new GpuFactoriser(job, "csrilu02", functions, matrix, policy, boost);
   }
 
   @Override
-  public Factoriser ic0(Job job, Csr matrix, boolean useLevels) {
+  public Factoriser ic0(Job job, Csr matrix, LevelPolicy policy) {
     SparseTable.Incomplete functions = SparseHandle.of(job).table.csric02(job.precision());
-    return new GpuFactoriser(job, "csric02", functions, matrix, useLevels, null);
+    return new GpuFactoriser(job, "csric02", functions, matrix, policy, null);
   }
 
   @Override

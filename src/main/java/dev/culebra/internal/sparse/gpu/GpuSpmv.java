@@ -28,7 +28,7 @@ import java.lang.foreign.MemorySegment;
  * first use during capture, where preprocessing would be recorded and not done.
  */
 final class GpuSpmv {
-  private static final long LEAST_FOR_VENDOR = 1 << 18;
+  private static final long LEAST_FOR_VENDOR = 1 << 16;
   private static final int THREADS = 256;
   private static final String FILE = "sparse_product.cu";
   private static final GpuKernel GATHER = new GpuKernel(FILE, "gather");

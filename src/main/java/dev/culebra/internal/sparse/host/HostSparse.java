@@ -13,6 +13,7 @@ import dev.culebra.internal.sparse.Num;
 import dev.culebra.internal.sparse.Operand;
 import dev.culebra.internal.sparse.SparseBackend;
 import dev.culebra.internal.sparse.Step;
+import dev.culebra.sparse.LevelPolicy;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -97,12 +98,12 @@ public final class HostSparse implements SparseBackend {
   }
 
   @Override
-  public Factoriser ilu0(Job job, Csr matrix, boolean useLevels, @Nullable PivotBoost boost) {
+  public Factoriser ilu0(Job job, Csr matrix, LevelPolicy policy, @Nullable PivotBoost boost) {
     return later -> HostFactors.lu(matrix.write(later.call()), boost);
   }
 
   @Override
-  public Factoriser ic0(Job job, Csr matrix, boolean useLevels) {
+  public Factoriser ic0(Job job, Csr matrix, LevelPolicy policy) {
     return later -> HostFactors.cholesky(matrix.write(later.call()));
   }
 
