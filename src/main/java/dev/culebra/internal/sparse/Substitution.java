@@ -42,16 +42,21 @@ public abstract class Substitution {
     return Algebra.rowsOf(job, a);
   }
 
-  /** Turns the user's values, now in {@link #matrix}, into those to solve with, and checks them. */
-  abstract void prepare(Job job);
+  /**
+   * Turns the user's values, now in {@link #matrix}, into those to solve with.
+   *
+   * @return the check of the pivots. It waits for the device, so other work is queued before it.
+   */
+  abstract Runnable prepare(Job job);
 
   abstract List<Triangle> analyse(Job job);
 
   /** Finishes construction. */
   final void start(Job job) {
     if (matrix.rows() > 0) {
-      prepare(job);
+      Runnable check = prepare(job);
       triangles = analyse(job);
+      check.run();
     }
     usable = true;
     job.keep(matrix);
@@ -70,8 +75,9 @@ public abstract class Substitution {
         usable = false;
         job.copy(source.values(), matrix.write(job.call()).values(), source.nnz());
         if (matrix.rows() > 0) {
-          prepare(job);
+          Runnable check = prepare(job);
           triangles.forEach(triangle -> triangle.refresh(job));
+          check.run();
         }
         usable = true;
       } finally {

@@ -56,10 +56,9 @@ public final class Substitutions {
     }
 
     @Override
-    void prepare(Job job) {
-      if (!unitDiagonal) {
-        Pivots.requireNonZero(job, matrix.read(job.call()), TRIANGULAR);
-      }
+    Runnable prepare(Job job) {
+      Compressed a = matrix.read(job.call());
+      return unitDiagonal ? () -> {} : () -> Pivots.requireNonZero(job, a, TRIANGULAR);
     }
 
     @Override
@@ -93,13 +92,13 @@ public final class Substitutions {
     }
 
     @Override
-    void prepare(Job job) {
+    Runnable prepare(Job job) {
       Compressed factors = matrix.write(job.call());
       factoriser.factorise(job);
       if (boost != null) {
         job.run(factors.rows(), new Pivots.BoostPivots(factors, boost));
       }
-      Pivots.requireNonZero(job, factors, ILU);
+      return () -> Pivots.requireNonZero(job, factors, ILU);
     }
 
     @Override
@@ -126,12 +125,11 @@ public final class Substitutions {
     }
 
     @Override
-    void prepare(Job job) {
+    Runnable prepare(Job job) {
       Compressed factor = matrix.write(job.call());
       Dense diagonal = job.dense(factor.rows(), 1);
       job.run(factor.rows(), new Exports.ListDiagonal(factor, diagonal));
       factoriser.factorise(job);
-      Pivots.requirePositive(job, factor, diagonal, IC);
       Csr fresh = Algebra.copy(job, Operand.of(matrix).transpose().conjugate());
       if (adjoint == null) {
         adjoint = fresh;
@@ -139,6 +137,7 @@ public final class Substitutions {
       } else {
         job.copy(fresh.read(job.call()).values(), adjoint.write(job.call()).values(), fresh.nnz());
       }
+      return () -> Pivots.requirePositive(job, factor, diagonal, IC);
     }
 
     @Override
