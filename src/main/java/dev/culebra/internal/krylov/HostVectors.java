@@ -20,6 +20,10 @@ final class HostVectors {
 
   private static final int PIECES_WORTH_THREADS = 64;
 
+  /** Two pieces for each thread. Allocating them would make as much garbage as the vectors hold. */
+  private static final ThreadLocal<double[][]> SCRATCH =
+      ThreadLocal.withInitial(() -> new double[2][PIECE]);
+
   private final boolean complex;
   private final long parts;
 
@@ -41,29 +45,30 @@ final class HostVectors {
     return (int) Math.min(PIECE, parts - (long) piece * PIECE);
   }
 
-  /** Loops over arrays are vectorised, and those over native memory are not. */
+  /** Pads with zeros. Loops over arrays are vectorised, and those over native memory are not. */
   private double[] load(Values vector, int piece, double[] into) {
+    int size = size(piece);
+    Arrays.fill(into, size, PIECE, 0);
     long first = (long) piece * PIECE;
     if (vector.precision().isSingle()) {
-      for (int i = 0; i < into.length; i++) {
+      for (int i = 0; i < size; i++) {
         into[i] = vector.part(first + i);
       }
     } else {
-      MemorySegment.copy(
-          ALL, JAVA_DOUBLE, vector.address() + first * Double.BYTES, into, 0, into.length);
+      MemorySegment.copy(ALL, JAVA_DOUBLE, vector.address() + first * Double.BYTES, into, 0, size);
     }
     return into;
   }
 
   private void store(double[] from, Values vector, int piece) {
+    int size = size(piece);
     long first = (long) piece * PIECE;
     if (vector.precision().isSingle()) {
-      for (int i = 0; i < from.length; i++) {
+      for (int i = 0; i < size; i++) {
         vector.setPart(first + i, from[i]);
       }
     } else {
-      MemorySegment.copy(
-          from, 0, ALL, JAVA_DOUBLE, vector.address() + first * Double.BYTES, from.length);
+      MemorySegment.copy(from, 0, ALL, JAVA_DOUBLE, vector.address() + first * Double.BYTES, size);
     }
   }
 
@@ -71,8 +76,9 @@ final class HostVectors {
     pieces()
         .forEach(
             piece -> {
-              double[] sums = new double[size(piece)];
-              double[] operand = new double[sums.length];
+              double[] sums = SCRATCH.get()[0];
+              double[] operand = SCRATCH.get()[1];
+              Arrays.fill(sums, 0);
               terms.forEach(term -> add(term.factor, load(term.vector, piece, operand), sums));
               store(sums, target, piece);
             });
@@ -102,16 +108,17 @@ final class HostVectors {
   }
 
   private List<ComplexValue> dots(List<Values> conjugated, Values other, int piece) {
-    double[] b = load(other, piece, new double[size(piece)]);
-    double[] a = new double[b.length];
+    double[] b = load(other, piece, SCRATCH.get()[0]);
+    double[] a = SCRATCH.get()[1];
     return conjugated.stream().map(vector -> dot(load(vector, piece, a), b)).toList();
   }
 
   private ComplexValue dot(double[] a, double[] b) {
     double re = 0;
     double im = 0;
-    for (int i = 0; i < a.length; i++) {
-      re += a[i] * b[i];
+    // In fours, so that few additions wait for the one before.
+    for (int i = 0; i < a.length; i += 4) {
+      re += (a[i] * b[i] + a[i + 1] * b[i + 1]) + (a[i + 2] * b[i + 2] + a[i + 3] * b[i + 3]);
     }
     for (int i = 0; complex && i < a.length; i += 2) {
       im += a[i] * b[i + 1] - a[i + 1] * b[i];
@@ -123,8 +130,8 @@ final class HostVectors {
     pieces()
         .forEach(
             piece -> {
-              double[] a = load(factors, piece, new double[size(piece)]);
-              double[] x = load(source, piece, new double[a.length]);
+              double[] a = load(factors, piece, SCRATCH.get()[0]);
+              double[] x = load(source, piece, SCRATCH.get()[1]);
               for (int i = 0; !complex && i < a.length; i++) {
                 x[i] *= a[i];
               }
