@@ -271,7 +271,8 @@ std::function<void()> triangular_solve(Scope& scope, const Csr& a, bool lower, d
   return [=] { with(cusparseSpSV_solve); };
 }
 
-// Factors a copy of the values, and gives what applies the factors.
+// Factors a copy of the values, and gives what applies the factors. For a single factorisation,
+// finding levels costs more than it saves.
 std::function<void()> ilu0(Scope& scope, const Csr& a, double* x, double* y) {
   Csr lu = a;
   lu.values = scope.allocate<double>(a.nnz);
@@ -287,9 +288,9 @@ std::function<void()> ilu0(Scope& scope, const Csr& a, double* x, double* y) {
   int bytes, pivot;
   with(cusparseDcsrilu02_bufferSize, &bytes);
   void* workspace = scope.allocate<char>(bytes);
-  with(cusparseDcsrilu02_analysis, CUSPARSE_SOLVE_POLICY_USE_LEVEL, workspace);
+  with(cusparseDcsrilu02_analysis, CUSPARSE_SOLVE_POLICY_NO_LEVEL, workspace);
   CHECK(cusparseXcsrilu02_zeroPivot(sparse, info, &pivot));
-  with(cusparseDcsrilu02, CUSPARSE_SOLVE_POLICY_USE_LEVEL, workspace);
+  with(cusparseDcsrilu02, CUSPARSE_SOLVE_POLICY_NO_LEVEL, workspace);
   CHECK(cusparseXcsrilu02_zeroPivot(sparse, info, &pivot));
   double* between = scope.allocate<double>(a.n);
   return [lower = triangular_solve(scope, lu, true, x, between),

@@ -17,6 +17,9 @@ import dev.culebra.Numeric;
 import dev.culebra.sparse.LinearOperator;
 import dev.culebra.sparse.Preconditioner;
 import dev.culebra.testing.DeviceTest;
+import dev.culebra.testing.Downloads;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -25,6 +28,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -266,6 +270,17 @@ class SolverTest extends DeviceTest {
     assertThat(result.reason()).isEqualTo(StopReason.CANCELLED);
     assertThat(result.iterations()).isEqualTo(21);
     assertThat(system.residual()).isCloseTo(history[21], withinPercentage(1e-4));
+  }
+
+  /** One residual an iteration, and for GMRES(12) its share of the Hessenberg matrix, 7.5. */
+  @ParameterizedTest
+  @MethodSource("methods")
+  void onlyAFewScalarsReachTheHost(Solver<Numeric<?>> solver, @TempDir Path folder)
+      throws IOException {
+    assumeGpu();
+    var system = withRandomRightHand(stream, secondDifference(50_000));
+    long bytes = Downloads.bytesDuring(() -> system.solve(solver.maxIterations(120)), folder);
+    assertThat(bytes / Double.BYTES / 120).isBetween(1L, 9L);
   }
 
   @Test

@@ -76,7 +76,7 @@ final class Rows {
                 .timed(40, 9, 1),
             new Row("ilu0", "ILU(0) made and applied, poisson3d:100", CULEBRA, "ilu0", "100")
                 .against(CPP)
-                .rehearsed(200, "4")
+                .rehearsed(500, "8")
                 .timed(1, 9, 2),
             new Row("ilu0-apply", "ILU(0) applied, poisson3d:100", CULEBRA, "ilu0-apply", "100")
                 .against(CPP)
