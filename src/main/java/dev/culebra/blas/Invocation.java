@@ -47,9 +47,13 @@ final class Invocation implements AutoCloseable {
 
   Invocation begin(ElementType<?> type) {
     Precision precision = Precision.of(type);
-    open = Call.begin(stream);
-    this.type = type;
-    args.precision = precision;
+    Call call = Call.begin(stream);
+    // Storing a reference in an old object costs G1 a memory fence, and these seldom change.
+    if (call != open || type != this.type) {
+      open = call;
+      this.type = type;
+      args.precision = precision;
+    }
     args.clear();
     return this;
   }

@@ -60,9 +60,12 @@ public final class Operand {
     return this;
   }
 
+  @SuppressWarnings("ReferenceEquality") // only spares a store, which costs G1 a memory fence
   private void describe(MemorySegment lowest, int width, long rows, long cols, long ld) {
     clear();
-    this.address = lowest;
+    if (address != lowest) {
+      address = lowest;
+    }
     this.width = width;
     this.storedRows = rows;
     this.storedCols = cols;
