@@ -1,6 +1,5 @@
 package dev.culebra.blas;
 
-import dev.culebra.internal.Views;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;

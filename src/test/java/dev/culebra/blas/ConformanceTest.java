@@ -1,6 +1,5 @@
 package dev.culebra.blas;
 
-import dev.culebra.Real;
 import static dev.culebra.blas.Model.Role.INPUT;
 import static dev.culebra.blas.Model.Role.OVERWRITTEN;
 import static dev.culebra.blas.Model.Role.UPDATED;
