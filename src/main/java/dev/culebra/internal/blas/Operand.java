@@ -60,7 +60,8 @@ public final class Operand {
     return this;
   }
 
-  @SuppressWarnings("ReferenceEquality") // only spares a store, which costs G1 a memory fence
+  // The comparison only spares a store, which costs G1 a memory fence.
+  @SuppressWarnings({"ReferenceEquality", "MemorySegmentReferenceEquality"})
   private void describe(MemorySegment lowest, int width, long rows, long cols, long ld) {
     clear();
     if (address != lowest) {
