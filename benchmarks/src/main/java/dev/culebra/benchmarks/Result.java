@@ -8,6 +8,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.SequencedMap;
+import java.util.function.DoubleBinaryOperator;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 
 /**
  * A measured row.
@@ -26,15 +29,23 @@ record Result(Row row, SequencedMap<String, Timing> timings, double garbagePerRe
 
   private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
 
-  /** Seconds, and half the distance between the quartiles as a share of them. */
-  record Timing(double median, double spread) {
-    static Timing of(double[] samples) {
-      double[] sorted = Arrays.stream(samples).sorted().toArray();
-      double median = sorted[sorted.length / 2];
-      int quarter = sorted.length / 4;
-      return new Timing(
-          median, (sorted[sorted.length - 1 - quarter] - sorted[quarter]) / 2 / median);
+  /** The seconds of one peer's samples, round by round. */
+  record Timing(double[] samples) {
+    double median() {
+      return Result.median(Arrays.stream(samples));
     }
+
+    /** {@return half the distance between the quartiles, as a share of the median} */
+    double spread() {
+      double[] sorted = Arrays.stream(samples).sorted().toArray();
+      int quarter = sorted.length / 4;
+      return (sorted[sorted.length - 1 - quarter] - sorted[quarter]) / 2 / median();
+    }
+  }
+
+  private static double median(DoubleStream values) {
+    double[] sorted = values.sorted().toArray();
+    return sorted[sorted.length / 2];
   }
 
   static Result measure(Row row, Peers peers) {
@@ -93,9 +104,9 @@ record Result(Row row, SequencedMap<String, Timing> timings, double garbagePerRe
     }
     SequencedMap<String, Timing> timings = new LinkedHashMap<>();
     for (int who = 0; who < works.size(); who++) {
-      timings.put(row.entries.get(who).label(), Timing.of(samples[who]));
+      timings.put(row.entries.get(who).label(), new Timing(samples[who]));
     }
-    return new Result(row, timings, Timing.of(garbage).median());
+    return new Result(row, timings, median(Arrays.stream(garbage)));
   }
 
   Timing culebra() {
@@ -108,7 +119,20 @@ record Result(Row row, SequencedMap<String, Timing> timings, double garbagePerRe
 
   /** {@return how many times as fast as this peer Culebra is} */
   double speedUp(String label) {
-    return of(label).median() / culebra().median();
+    return byRound(label, (ours, theirs) -> theirs / ours);
+  }
+
+  double secondsBehind(String label) {
+    return byRound(label, (ours, theirs) -> ours - theirs);
+  }
+
+  /** Comparing within each round cancels a machine's slow changes of speed. */
+  private double byRound(String label, DoubleBinaryOperator comparison) {
+    double[] ours = culebra().samples;
+    double[] theirs = of(label).samples;
+    return median(
+        IntStream.range(0, ours.length)
+            .mapToDouble(i -> comparison.applyAsDouble(ours[i], theirs[i])));
   }
 
   static List<Result> wholeSolves(List<Result> results) {

@@ -52,10 +52,8 @@ final class Rows {
 
   private static Row smallCall(Row row) {
     return row.against(BARE, CPP, JAVACPP, CUPY)
-        .timed(400, 61, 120)
-        .target(
-            "within 200 ns of jextract",
-            r -> r.culebra().median() - r.of("jextract").median() <= 200e-9)
+        .timed(250, 151, 200)
+        .target("within 200 ns of jextract", r -> r.secondsBehind("jextract") <= 200e-9)
         .atLeast(2, "CuPy")
         .target("no garbage", r -> r.garbagePerRepetition() < 1);
   }
@@ -153,7 +151,7 @@ final class Rows {
     Stream<Row> steps =
         Stream.of(
             cgStep(32, 6, 20).rehearsed(2000, "8", "2").timed(1, 9, 5),
-            cgStep(100, 1.8, 3.5),
+            cgStep(100, 1.8, 3.5).rehearsed(500, "64", "6"),
             cgStep(200, 1.3, 1.6).timed(1, 5, 1));
     Stream<Row> whole =
         Stream.of(
@@ -222,7 +220,7 @@ final class Rows {
         .after(() -> MatrixFiles.write(file, ordering))
         .against("mmread", SCIPY, "read", file.toString())
         .against("mmread + tocsr", SCIPY, "read-csr", file.toString())
-        .timed(1, 3, 1)
+        .timed(1, 3, 2)
         .atLeast(1, "mmread")
         .check("heap of twice the result", () -> ReaderPeer.readsInTwiceTheResult(file));
   }

@@ -206,9 +206,7 @@ final class FusedProgram {
           .formatted(
               index,
               opens,
-              product != null
-                  ? "BY_TILES"
-                  : stage.backwards && !Boolean.getBoolean("tune.fwd") ? "BACKWARDS" : "FORWARDS",
+              product != null ? "BY_TILES" : stage.backwards ? "BACKWARDS" : "FORWARDS",
               projection != null || !conclusion.isEmpty(),
               sums,
               sums == 0 ? 0 : stage.dots().getFirst().result().index(),

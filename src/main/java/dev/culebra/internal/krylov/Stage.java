@@ -78,9 +78,7 @@ final class Stage {
     if (precision.isComplex() || projection != null || subtraction != null) {
       return 4;
     }
-    return product() == null
-        ? Integer.getInteger("tune.plain", 8)
-        : Integer.getInteger("tune.heavy", 5);
+    return product() == null ? 8 : 5;
   }
 
   List<Step.Dot> dots() {
