@@ -14,13 +14,12 @@ import dev.culebra.F64;
 import dev.culebra.I32;
 import dev.culebra.I64;
 import dev.culebra.Scope;
+import dev.culebra.testing.Downloads;
 import dev.culebra.testing.GpuWork;
 import dev.culebra.testing.Threads;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
-import jdk.jfr.Recording;
-import jdk.jfr.consumer.RecordingFile;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -65,18 +64,7 @@ class SparseLifetimeTest extends SparseTestBase {
             () -> sparse.prune(dense, Pruning.percentage(50)),
             () -> sparse.multiply(a, sparse.add(1, a, 1, a.transposed())),
             () -> sparse.ilu0(a).refactor(stream, a));
-    Path file = folder.resolve("copies.jfr");
-    try (Recording recording = new Recording()) {
-      recording.start();
-      operations.forEach(Runnable::run);
-      recording.dump(file);
-    }
-    long bytes =
-        RecordingFile.readAllEvents(file).stream()
-            .filter(event -> event.getEventType().getName().equals("dev.culebra.Copy"))
-            .filter(event -> event.getString("to").equals("memory"))
-            .mapToLong(event -> event.getLong("bytes"))
-            .sum();
+    long bytes = Downloads.bytesDuring(() -> operations.forEach(Runnable::run), folder);
     assertThat(bytes).isBetween(4L * operations.size(), 3L * Long.BYTES * operations.size());
   }
 

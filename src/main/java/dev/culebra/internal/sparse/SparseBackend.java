@@ -30,8 +30,11 @@ public interface SparseBackend {
   /** Sets c to alpha a b + beta c. */
   void multiply(Job job, Num alpha, Operand a, Dense b, Num beta, Dense c);
 
-  /** Prepares solves with one triangle of {@code matrix}, for as long as that is open. */
-  Triangle analyse(Job job, Csr matrix, boolean lower, boolean unitDiagonal);
+  /**
+   * Prepares solves with one triangle of {@code matrix}, for as long as that is open. An analysis
+   * may name {@code work}, a vector of its order, as its operands.
+   */
+  Triangle analyse(Job job, Csr matrix, boolean lower, boolean unitDiagonal, Dense work);
 
   /** Prepares ILU(0) of a matrix that stores its whole diagonal. */
   Factoriser ilu0(Job job, Csr matrix, LevelPolicy policy, @Nullable PivotBoost boost);
@@ -56,7 +59,7 @@ public interface SparseBackend {
   /** An analysed triangle. Any stream may use it, one at a time. */
   interface Triangle {
     /** Takes note of new values, in the same place. */
-    void refresh(Job job);
+    void refresh(Job job, Dense work);
 
     /** Both operands are packed, and do not overlap. */
     void solve(Job job, Dense b, Dense x);

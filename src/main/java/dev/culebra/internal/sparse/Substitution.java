@@ -49,13 +49,13 @@ public abstract class Substitution {
    */
   abstract Runnable prepare(Job job);
 
-  abstract List<Triangle> analyse(Job job);
+  abstract List<Triangle> analyse(Job job, Dense work);
 
   /** Finishes construction. */
   final void start(Job job) {
     if (matrix.rows() > 0) {
       Runnable check = prepare(job);
-      triangles = analyse(job);
+      triangles = analyse(job, enter(job.call()));
       check.run();
     }
     usable = true;
@@ -71,12 +71,12 @@ public abstract class Substitution {
       Compressed source = withSamePattern(job, a);
       turnstile.enter(job.call());
       try {
-        enter(job.call());
+        Dense work = enter(job.call());
         usable = false;
         job.copy(source.values(), matrix.write(job.call()).values(), source.nnz());
         if (matrix.rows() > 0) {
           Runnable check = prepare(job);
-          triangles.forEach(triangle -> triangle.refresh(job));
+          triangles.forEach(triangle -> triangle.refresh(job, work));
           check.run();
         }
         usable = true;

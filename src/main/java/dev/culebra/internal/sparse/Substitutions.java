@@ -62,18 +62,18 @@ public final class Substitutions {
     }
 
     @Override
-    List<Triangle> analyse(Job job) {
+    List<Triangle> analyse(Job job, Dense work) {
       return List.of(
           matrix.nnz() == 0
               ? new Identity()
-              : job.backend().analyse(job, matrix, lower, unitDiagonal));
+              : job.backend().analyse(job, matrix, lower, unitDiagonal, work));
     }
   }
 
   /** A unit diagonal with no entries, which the vendors refuse. */
   private static final class Identity implements Triangle {
     @Override
-    public void refresh(Job job) {}
+    public void refresh(Job job, Dense work) {}
 
     @Override
     public void solve(Job job, Dense b, Dense x) {
@@ -102,10 +102,10 @@ public final class Substitutions {
     }
 
     @Override
-    List<Triangle> analyse(Job job) {
+    List<Triangle> analyse(Job job, Dense work) {
       return List.of(
-          job.backend().analyse(job, matrix, true, true),
-          job.backend().analyse(job, matrix, false, false));
+          job.backend().analyse(job, matrix, true, true, work),
+          job.backend().analyse(job, matrix, false, false, work));
     }
   }
 
@@ -141,10 +141,10 @@ public final class Substitutions {
     }
 
     @Override
-    List<Triangle> analyse(Job job) {
+    List<Triangle> analyse(Job job, Dense work) {
       return List.of(
-          job.backend().analyse(job, matrix, true, false),
-          job.backend().analyse(job, Objects.requireNonNull(adjoint), false, false));
+          job.backend().analyse(job, matrix, true, false, work),
+          job.backend().analyse(job, Objects.requireNonNull(adjoint), false, false, work));
     }
   }
 }

@@ -63,8 +63,8 @@ public final class GpuSparse implements SparseBackend {
   }
 
   @Override
-  public Triangle analyse(Job job, Csr matrix, boolean lower, boolean unitDiagonal) {
-    return new GpuTriangle(job, matrix, lower, unitDiagonal);
+  public Triangle analyse(Job job, Csr matrix, boolean lower, boolean unitDiagonal, Dense work) {
+    return new GpuTriangle(job, matrix, lower, unitDiagonal, work);
   }
 
   @Override

@@ -37,15 +37,15 @@ final class GpuTriangle implements SparseBackend.Triangle {
   private final DeviceBuffer<I8> buffer;
   private @Nullable ManySides many;
 
-  GpuTriangle(Job job, Csr matrix, boolean lower, boolean unitDiagonal) {
+  GpuTriangle(Job job, Csr matrix, boolean lower, boolean unitDiagonal, Dense work) {
     SparseHandle vendor = SparseHandle.of(job);
     Owner owner = matrix.owner();
     this.matrix = matrix;
     fill = lower ? LOWER : UPPER;
     diagonal = unitDiagonal ? UNIT : NON_UNIT;
     descriptor = describe(job, owner);
-    input = vendor.describeVector(owner, matrix.rows(), job.dense(matrix.rows(), 1).origin());
-    output = vendor.describeVector(owner, matrix.rows(), job.dense(matrix.rows(), 1).origin());
+    input = vendor.describeVector(owner, matrix.rows(), work.origin());
+    output = vendor.describeVector(owner, matrix.rows(), work.origin());
     analysis =
         vendor.create(
             owner, "SpSV_createDescr", vendor.table::createSpsv, vendor.table::destroySpsv);
@@ -94,7 +94,7 @@ final class GpuTriangle implements SparseBackend.Triangle {
   }
 
   @Override
-  public void refresh(Job job) {
+  public void refresh(Job job, Dense work) {
     SparseHandle vendor = SparseHandle.of(job);
     MemorySegment values = matrix.read(job.call()).values().pointer();
     SparseTable.SpsvUpdate update = vendor.table.spsvUpdate();
@@ -103,7 +103,7 @@ final class GpuTriangle implements SparseBackend.Triangle {
       vendor.check(update.call(vendor.handle, analysis, values), "SpSV_updateMatrix");
     } else {
       // In place, so that graphs stay valid. rocSPARSE skips it, and reads the values as it solves.
-      pointAt(vendor, job.dense(matrix.rows(), 1), job.dense(matrix.rows(), 1));
+      pointAt(vendor, work, work);
       analyse(job, vendor);
     }
     forgetManySides();

@@ -93,7 +93,7 @@ public final class HostSparse implements SparseBackend {
   }
 
   @Override
-  public Triangle analyse(Job job, Csr matrix, boolean lower, boolean unitDiagonal) {
+  public Triangle analyse(Job job, Csr matrix, boolean lower, boolean unitDiagonal, Dense work) {
     return new HostTriangle(job, matrix, lower, unitDiagonal);
   }
 

@@ -35,7 +35,7 @@ final class HostTriangle implements SparseBackend.Triangle {
   }
 
   @Override
-  public void refresh(Job job) {}
+  public void refresh(Job job, Dense work) {}
 
   @Override
   public void solve(Job job, Dense b, Dense x) {
