@@ -47,7 +47,7 @@ record RowTiles(Csr matrix, DeviceBuffer<I32> bounds, long count) {
   }
 
   private static long weight(long total, long rows, int processors, Precision precision) {
-    long most = capacity(precision) - SPARE_ENTRIES;
+    int most = capacity(precision) - SPARE_ENTRIES;
     // Threads add up a row each, and a few rows more than there are threads would cost a whole
     // turn.
     long perTurn = ROWS_PER_TURN * total / rows;
