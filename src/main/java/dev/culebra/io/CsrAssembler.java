@@ -45,54 +45,81 @@ final class CsrAssembler {
     return HostCsr.of(type, rows, cols, csr.offsets, csr.columns, csr.values);
   }
 
-  /** A stable counting sort. */
+  /** A stable counting sort, unless the rows are in order already. */
   private void groupByRow(int[] rowOf) {
-    int inOrder = 1;
-    while (inOrder < size && rowOf[inOrder - 1] <= rowOf[inOrder]) {
-      inOrder++;
-    }
-    if (inOrder >= size) {
-      for (int k = 0; k < size; k++) {
-        offsets[rowOf[k] + 1] = k + 1;
-      }
-      for (int row = 0; row < rows; row++) {
-        offsets[row + 1] = Math.max(offsets[row], offsets[row + 1]);
-      }
+    var shuffled = new AtomicBoolean();
+    split(
+        size,
+        tasks,
+        (_, from, to) -> {
+          int k = Math.max(1, from);
+          while (k < to && rowOf[k - 1] <= rowOf[k]) {
+            k++;
+          }
+          shuffled.compareAndSet(false, k < to);
+        });
+    if (shuffled.get()) {
+      int[] spare = new int[size];
+      replaceRowsByTargets(rowOf, size >= rows ? spare : new int[rows]);
+      permute(rowOf, spare);
       return;
     }
-    int[] spare = new int[size];
-    replaceRowsByTargets(rowOf, size >= rows ? spare : new int[rows]);
-    permute(rowOf, spare);
+    split(
+        size,
+        tasks,
+        (_, from, to) -> {
+          int row = from == 0 ? 0 : rowOf[from - 1];
+          for (int k = from; k < to; k++) {
+            while (row < rowOf[k]) {
+              offsets[++row] = k;
+            }
+          }
+        });
+    Arrays.fill(offsets, size == 0 ? 0 : rowOf[size - 1] + 1, rows + 1, size);
   }
 
   /** Each task counts its share of the entries into its own stretch of {@code counts}. */
   private void replaceRowsByTargets(int[] rowOf, int[] counts) {
     int counters = Math.min(tasks, counts.length / rows);
+    countInto(counts, counters, rowOf, false);
+    // Each count becomes the place of its first entry: within the row, and then in the matrix.
     split(
-        size,
-        counters,
-        (task, from, to) -> {
-          int base = task * rows;
-          for (int k = from; k < to; k++) {
-            counts[base + rowOf[k]]++;
+        rows,
+        tasks,
+        (_, from, to) -> {
+          for (int task = 0; task < counters; task++) {
+            for (int row = from; row < to; row++) {
+              int count = counts[task * rows + row];
+              counts[task * rows + row] = offsets[row + 1];
+              offsets[row + 1] += count;
+            }
           }
         });
-    int next = 0;
     for (int row = 0; row < rows; row++) {
-      for (int task = 0; task < counters; task++) {
-        int count = counts[task * rows + row];
-        counts[task * rows + row] = next;
-        next += count;
-      }
-      offsets[row + 1] = next;
+      offsets[row + 1] += offsets[row];
     }
+    split(
+        counters,
+        counters,
+        (task, _, _) -> {
+          for (int row = 0; row < rows; row++) {
+            counts[task * rows + row] += offsets[row];
+          }
+        });
+    countInto(counts, counters, rowOf, true);
+  }
+
+  private void countInto(int[] counts, int counters, int[] rowOf, boolean replace) {
     split(
         size,
         counters,
         (task, from, to) -> {
           int base = task * rows;
           for (int k = from; k < to; k++) {
-            rowOf[k] = counts[base + rowOf[k]]++;
+            int before = counts[base + rowOf[k]]++;
+            if (replace) {
+              rowOf[k] = before;
+            }
           }
         });
   }

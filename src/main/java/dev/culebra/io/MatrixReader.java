@@ -20,9 +20,7 @@ import java.util.concurrent.Executors;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
 
-/**
- * Reads one file. The calling thread cuts blocks and collects them in order; a pool parses them.
- */
+/** Reads one file. The calling thread cuts it into blocks, which a pool parses and collects. */
 final class MatrixReader implements Closeable {
   static final long UNKNOWN_SIZE = -1;
 
@@ -38,8 +36,6 @@ final class MatrixReader implements Closeable {
   private long line;
   private long firstAbove;
   private long firstBelow;
-
-  private record Pending(EntryBlock block, CompletableFuture<Boolean> parsed) {}
 
   private MatrixReader(InputStream input, long byteSize) throws IOException {
     this.input = input;
@@ -106,10 +102,7 @@ final class MatrixReader implements Closeable {
           "%d entries declared, more than a file of %d bytes can hold"
               .formatted(header.entries(), byteSize));
     }
-    if (sizeIsKnown) {
-      entries.reserve((int) header.entries());
-    }
-    parseBlocks(entries);
+    parseBlocks(entries, sizeIsKnown ? (int) header.entries() : 0);
     source.checkEndedWell(line);
     if (entries.size < header.entries()) {
       throw new MatrixMarketException(
@@ -126,37 +119,46 @@ final class MatrixReader implements Closeable {
     return entries;
   }
 
-  private void parseBlocks(Triplets entries) throws IOException {
+  private void parseBlocks(Triplets entries, int capacity) throws IOException {
     int threads = Math.min(16, Runtime.getRuntime().availableProcessors());
     var factory = Thread.ofPlatform().daemon().name("culebra-reader-", 0).factory();
     try (var pool = Executors.newFixedThreadPool(threads, factory)) {
-      var queue = new ArrayDeque<Pending>();
-      var block = new EntryBlock(header, firstText, entries.width);
+      entries.reserve(capacity);
+      var inFlight = new ArrayDeque<CompletableFuture<EntryBlock>>();
+      var next = new EntryBlock(header, firstText, entries.width);
+      var collected = CompletableFuture.completedFuture(next);
       Executor executor = Runnable::run; // a small file starts no thread
       do {
-        queue.add(new Pending(block, CompletableFuture.supplyAsync(block::tryParse, executor)));
+        EntryBlock block = next;
+        var parsed = CompletableFuture.supplyAsync(block::tryParse, executor);
+        // Each block is collected after the one before it, so the first error in the file wins.
+        collected = collected.thenCombine(parsed, (_, valid) -> collect(block, valid, entries));
+        inFlight.add(collected);
         executor = pool;
-        block =
-            queue.size() < 2 * threads + 2
+        next =
+            inFlight.size() < 3 * threads
                 ? new EntryBlock(header, new Text(), entries.width)
-                : collect(queue.remove(), entries);
-      } while (source.fill(block.text));
-      for (Pending pending : queue) {
-        collect(pending, entries);
-      }
+                : inFlight.remove().join();
+      } while (source.fill(next.text));
+      collected.join();
     } catch (CompletionException e) {
-      throw e.getCause() instanceof OutOfMemoryError
-          ? tooLargeForHeap(header.entries(), entries.width)
-          : new IOException(e.getCause());
+      switch (e.getCause()) {
+        case IOException cause -> throw cause;
+        case OutOfMemoryError cause -> throw cause;
+        case null, default -> throw e;
+      }
     }
   }
 
   /** Appends a block's entries, and returns it for reuse. */
-  private EntryBlock collect(Pending pending, Triplets entries) throws MatrixMarketException {
-    EntryBlock block = pending.block();
+  private EntryBlock collect(EntryBlock block, boolean valid, Triplets entries) {
     long room = header.entries() - entries.size;
-    if (!pending.parsed().join() || block.entries.size > room) {
-      block.parse(line, room); // throws, now with the true line
+    if (!valid || block.entries.size > room) {
+      try {
+        block.parse(line, room); // throws, now with the true line
+      } catch (MatrixMarketException e) {
+        throw new CompletionException(e);
+      }
     }
     entries.addAll(block.entries, (int) header.entries());
     if (firstAbove == 0 && block.firstAbove > 0) {

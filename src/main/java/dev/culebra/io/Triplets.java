@@ -4,9 +4,12 @@ import dev.culebra.io.MatrixMarket.Symmetry;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A growing list of entries, 0-based and in the file's order. */
 final class Triplets {
+  private static final int LARGE = 1 << 20;
+
   /** Doubles in one value: 2 if it is complex. */
   final int width;
 
@@ -21,9 +24,13 @@ final class Triplets {
 
   void reserve(int capacity) {
     if (capacity > rows.length) {
-      values = Arrays.copyOf(values, capacity * width);
-      rows = Arrays.copyOf(rows, capacity);
-      columns = Arrays.copyOf(columns, capacity);
+      Stream<Runnable> steps =
+          Stream.of(
+              () -> values = Arrays.copyOf(values, capacity * width),
+              () -> rows = Arrays.copyOf(rows, capacity),
+              () -> columns = Arrays.copyOf(columns, capacity));
+      // Fresh arrays are cleared side by side. Copies go in turn, so that each frees its old array.
+      ((size == 0 && capacity > LARGE) ? steps.parallel() : steps).forEach(Runnable::run);
     }
   }
 

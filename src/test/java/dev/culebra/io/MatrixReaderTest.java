@@ -96,6 +96,20 @@ class MatrixReaderTest {
     assertThat(real("%%MatrixMarket matrix array real skew-symmetric\n0 0").nnz()).isZero();
   }
 
+  @Test
+  void readsSortedRowsWithEmptyOnesAroundThem() throws IOException {
+    int entries = 150_000;
+    var text = new StringBuilder(GENERAL + (entries + 9) + " 3 " + entries + "\n");
+    int[] offsets = new int[entries + 10];
+    for (int k = 0; k < entries; k++) {
+      int row = 2 + k / 3 * 3;
+      text.append(row + 1).append(' ').append(k % 3 + 1).append(" 1\n");
+      offsets[row + 1]++;
+    }
+    Arrays.parallelPrefix(offsets, Integer::sum);
+    assertThat(real(text.toString()).rowOffsets()).isEqualTo(offsets);
+  }
+
   /** Many blocks and tasks; the shapes give long rows, short rows and more rows than entries. */
   @ParameterizedTest
   @CsvSource({"300, 400", "20000, 30", "200000, 3"})

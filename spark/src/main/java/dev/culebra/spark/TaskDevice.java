@@ -3,6 +3,7 @@ package dev.culebra.spark;
 import dev.culebra.Device;
 import dev.culebra.DeviceStream;
 import dev.culebra.DeviceUnavailableException;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
@@ -72,7 +73,7 @@ public final class TaskDevice {
 
   /** Frees the partitions of a dataset that this executor keeps. It waits for their queued work. */
   public static void release(String dataset) {
-    for (Key key : KEPT.keySet()) {
+    for (Key key : List.copyOf(KEPT.keySet())) {
       Kept kept = key.dataset().equals(dataset) ? KEPT.remove(key) : null;
       if (kept != null) {
         kept.owner().close();
