@@ -15,15 +15,11 @@ final class StagedCopy {
   /** Never started: only a confined segment is out of its reach. */
   private static final Thread STRANGER = Thread.ofVirtual().unstarted(() -> {});
 
-  // The fastest sizes measured on a Hopper machine with 16 cores.
-  private static final long UPLOAD_PIECE_BYTES = Staging.SLOT_BYTES / 2;
-  private static final long DOWNLOAD_PIECE_BYTES = Staging.SLOT_BYTES;
-
   private final GpuStream stream;
   private final Staging staging;
   private final MemorySegment host;
   private final long address;
-  private final long pieceBytes;
+  private final Pieces cut;
   private final int pieces;
   private final AtomicInteger claimed = new AtomicInteger();
   private final CountDownLatch unfinished;
@@ -31,23 +27,23 @@ final class StagedCopy {
 
   private record Arriving(int piece, Slot slot) {}
 
-  private StagedCopy(GpuStream stream, MemorySegment host, long address, long pieceBytes) {
-    this.pieceBytes = pieceBytes;
+  private StagedCopy(GpuStream stream, MemorySegment host, long address, Pieces cut) {
+    this.cut = cut;
     this.stream = stream;
     this.staging = stream.device().staging;
     this.host = host;
     this.address = address;
-    this.pieces = Math.toIntExact(Math.ceilDiv(host.byteSize(), pieceBytes));
+    this.pieces = cut.count();
     this.unfinished = new CountDownLatch(pieces);
   }
 
   static void upload(GpuStream stream, MemorySegment source, long target) {
-    StagedCopy copy = new StagedCopy(stream, source, target, UPLOAD_PIECE_BYTES);
+    StagedCopy copy = new StagedCopy(stream, source, target, Pieces.ofUpload(source.byteSize()));
     copy.share(copy::sendPieces);
   }
 
   static void download(GpuStream stream, long source, MemorySegment target) {
-    StagedCopy copy = new StagedCopy(stream, target, source, DOWNLOAD_PIECE_BYTES);
+    StagedCopy copy = new StagedCopy(stream, target, source, Pieces.ofDownload(target.byteSize()));
     if (copy.pieces > 1 || copy.staging.isCrowded()) {
       // Slots are shared, so they should not sit behind this stream's slow work.
       stream.synchronize();
@@ -92,8 +88,8 @@ final class StagedCopy {
       Slot slot = null;
       try {
         slot = staging.take();
-        MemorySegment.copy(host, offset(piece), slot.memory(), 0, size(piece));
-        stream.copyBytes(slot.memory().address(), address + offset(piece), size(piece));
+        MemorySegment.copy(host, cut.offset(piece), slot.memory(), 0, cut.size(piece));
+        stream.copyBytes(slot.memory().address(), address + cut.offset(piece), cut.size(piece));
         slot.lastUse().record(stream);
       } catch (RuntimeException | Error e) {
         failure = e;
@@ -115,7 +111,7 @@ final class StagedCopy {
           previous = null;
           slot = staging.take();
         }
-        stream.copyBytes(address + offset(piece), slot.memory().address(), size(piece));
+        stream.copyBytes(address + cut.offset(piece), slot.memory().address(), cut.size(piece));
         slot.lastUse().record(stream);
         next = new Arriving(piece, slot);
       } catch (RuntimeException | Error e) {
@@ -135,7 +131,7 @@ final class StagedCopy {
     try {
       arriving.slot.lastUse().await();
       MemorySegment.copy(
-          arriving.slot.memory(), 0, host, offset(arriving.piece), size(arriving.piece));
+          arriving.slot.memory(), 0, host, cut.offset(arriving.piece), cut.size(arriving.piece));
     } catch (RuntimeException | Error e) {
       failure = e;
     }
@@ -147,13 +143,5 @@ final class StagedCopy {
       staging.giveBack(slot);
     }
     unfinished.countDown();
-  }
-
-  private long offset(int piece) {
-    return piece * pieceBytes;
-  }
-
-  private long size(int piece) {
-    return Math.min(pieceBytes, host.byteSize() - offset(piece));
   }
 }

@@ -4,7 +4,6 @@ import dev.culebra.CulebraException;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.Iterator;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -66,8 +65,12 @@ final class Staging {
   private Slot takePermitted() {
     Slot slot = null;
     try {
-      slot = choose();
-      slot.lastUse.await();
+      // The runtime is asked outside the monitor, which all the copying threads pass through.
+      slot = oldest();
+      if (slot == null || !slot.lastUse.isDone()) {
+        slot = insteadOf(slot);
+        slot.lastUse.await();
+      }
       return slot;
     } catch (RuntimeException | Error e) {
       if (slot == null) {
@@ -79,16 +82,25 @@ final class Staging {
     }
   }
 
-  private synchronized Slot choose() {
+  private synchronized @Nullable Slot oldest() {
+    return idle.poll();
+  }
+
+  /** {@return a slot that is free now, or a new one, or else {@code busy} itself} */
+  private synchronized Slot insteadOf(@Nullable Slot busy) {
     device.activate();
-    for (Iterator<Slot> slots = idle.iterator(); slots.hasNext(); ) {
-      Slot slot = slots.next();
-      if (slot.lastUse.query()) {
-        slots.remove();
-        return slot;
-      }
+    Slot other = idle.stream().filter(slot -> slot.lastUse.query()).findFirst().orElse(null);
+    if (other != null) {
+      idle.remove(other);
+    } else if (busy == null || made < SLOTS) {
+      other = make();
+    } else {
+      return busy;
     }
-    return made < SLOTS ? make() : idle.remove();
+    if (busy != null) {
+      idle.addFirst(busy);
+    }
+    return other;
   }
 
   @SuppressWarnings("restricted")
