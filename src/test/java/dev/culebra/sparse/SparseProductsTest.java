@@ -189,7 +189,7 @@ class SparseProductsTest extends SparseTestBase {
   @ParameterizedTest
   @MethodSource("matrices")
   <T extends Numeric<?>> void addsSparseMatrices(ElementType<T> type, Reference a) {
-    Reference b = Reference.random(type, a.cols, a.rows, 3, Reference.density(0.1, 4));
+    Reference b = Reference.random(type, a.rows, a.cols, 3, Reference.density(0.1, 4)).transposed();
     CsrMatrix<T> left = upload(type, a);
     assertSparse(
         sparse.add(2, left, -3, upload(type, b).adjoint()),
