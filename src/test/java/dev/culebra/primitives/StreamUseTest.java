@@ -85,6 +85,7 @@ class StreamUseTest extends PrimitivesTest {
     assertHolds(x.slice(0, 2), 0, 1);
     assertHolds(x.slice(n - 2, 2), 1, 2);
     assertThat(p.argmax(x)).isEqualTo(n - 1);
+    assertThat(p.max(x)).isEqualTo(2L);
     DeviceBuffer<I64> counts = stream.allocate(I64.TYPE, 4);
     p.histogramEven(x, 0, 4, counts);
     assertHolds(counts, 1, n - 2, 1, 0);

@@ -14,7 +14,11 @@ Status run(const culebra_call& call, void* storage, size_t& bytes, Stream stream
 #ifdef __HIPCC__
   return rocprim::reduce(storage, bytes, in, out, seed, size_t(call.count), make_operator(call), stream);
 #else
-  return cub::DeviceReduce::Reduce(storage, bytes, in, out, call.count, make_operator(call), seed, stream);
+  auto reduce = [&](auto count) {
+    return cub::DeviceReduce::Reduce(storage, bytes, in, out, count, make_operator(call), seed, stream);
+  };
+  // Offsets of 64 bits cost CUB a percent or two of its speed.
+  return call.count <= INT32_MAX ? reduce(i32(call.count)) : reduce(call.count);
 #endif
 }
 
