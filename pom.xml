@@ -34,6 +34,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
     <excludedGroups>packaging</excludedGroups>
+    <errorprone.version>2.51.0</errorprone.version>
+    <nullaway.version>0.14.1</nullaway.version>
     <junit.version>5.14.4</junit.version>
     <openblas.version>0.3.31-1.5.13</openblas.version>
     <!-- Off by design: phantom element types, tables indexed by enums, records that carry arrays,
@@ -277,12 +279,12 @@
                 <path>
                   <groupId>com.google.errorprone</groupId>
                   <artifactId>error_prone_core</artifactId>
-                  <version>2.51.0</version>
+                  <version>${errorprone.version}</version>
                 </path>
                 <path>
                   <groupId>com.uber.nullaway</groupId>
                   <artifactId>nullaway</artifactId>
-                  <version>0.14.1</version>
+                  <version>${nullaway.version}</version>
                 </path>
               </annotationProcessorPaths>
               <compilerArgs>
@@ -313,6 +315,24 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <profile>
+      <!-- Gives scripts/lint-clients the same checkers. -->
+      <id>checkers</id>
+      <dependencies>
+        <dependency>
+          <groupId>com.google.errorprone</groupId>
+          <artifactId>error_prone_core</artifactId>
+          <version>${errorprone.version}</version>
+          <scope>provided</scope>
+        </dependency>
+        <dependency>
+          <groupId>com.uber.nullaway</groupId>
+          <artifactId>nullaway</artifactId>
+          <version>${nullaway.version}</version>
+          <scope>provided</scope>
+        </dependency>
+      </dependencies>
     </profile>
     <profile>
       <!-- Gathers the jars that scripts/bundle packs. -->

@@ -41,6 +41,6 @@ def serve(makers: Mapping[str, Callable[..., Work]], wait: Callable[[], None]) -
     for line in sys.stdin:
         try:
             print(float(answer(*line.rstrip("\n").split("\t"))), flush=True)
-        except Exception:
+        except Exception:  # noqa: BLE001 - reported, and the next row goes on
             traceback.print_exc()
             print("error", flush=True)
