@@ -106,6 +106,7 @@ final class Chart {
     return format("<text x=\"%d\" y=\"%d\" %s>%s</text>\n", x, y, attributes, content);
   }
 
+  @SuppressWarnings("AnnotateFormatMethod") // not worth a dependency
   private static String format(String pattern, Object... arguments) {
     return String.format(Locale.ROOT, pattern, arguments);
   }
