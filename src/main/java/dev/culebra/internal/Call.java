@@ -128,7 +128,12 @@ public final class Call implements AutoCloseable {
     if (heldCount == held.length) {
       held = Arrays.copyOf(held, 2 * heldCount);
     }
-    held[heldCount++] = resource;
+    // Entries stay after the call: a loop passes the same ones, and a store costs G1 a memory
+    // fence.
+    if (held[heldCount] != resource) {
+      held[heldCount] = resource;
+    }
+    heldCount++;
   }
 
   private void order(Allocation allocation, boolean write) {
@@ -271,7 +276,6 @@ public final class Call implements AutoCloseable {
     try {
       while (heldCount > mark) {
         Resource resource = Objects.requireNonNull(held[--heldCount]);
-        held[heldCount] = null;
         if (temporaries.get(heldCount)) {
           temporaries.clear(heldCount);
           resource.close();
