@@ -166,7 +166,8 @@ final class Rows {
                 "orsirr_1 bicgstab+jacobi",
                 "sherman5 gmres+jacobi",
                 "young1c bicgstab+jacobi")
-            .flatMap(line -> wholeSolve(matrices, line.split(" ")[0], line.split(" ")[1]));
+            .map(line -> line.split(" ", 2))
+            .flatMap(words -> wholeSolve(matrices, words[0], words[1]));
     return Stream.concat(steps, whole);
   }
 
@@ -200,9 +201,9 @@ final class Rows {
   private static Stream<Row> host(Path scratch) {
     Stream<Row> blas =
         Stream.of(
-                new Row("host-gemm", "host dgemm of 2048", HOST, "gemm", "2048").timed(1, 21, 2),
+                new Row("host-gemm", "host dgemm of 2048", HOST, "gemm", "2048").timed(1, 61, 2),
                 new Row("host-gemv", "host dgemv of 4096 × 4096", HOST, "gemv", "4096")
-                    .timed(5, 41, 2))
+                    .timed(5, 151, 2))
             .map(row -> row.against(OPENBLAS).atLeast(0.98, "OpenBLAS"));
     return Stream.concat(
         blas, Arrays.stream(MatrixFiles.Ordering.values()).map(order -> reading(scratch, order)));
