@@ -73,7 +73,6 @@ public final class Owner extends Resource {
     throw new IllegalStateException(this + " is closed");
   }
 
-  @SuppressWarnings("ReferenceEquality")
   synchronized boolean remove(Resource child) {
     if (child.owner != this) {
       return false;
@@ -101,7 +100,6 @@ public final class Owner extends Resource {
     return children;
   }
 
-  @SuppressWarnings("ReferenceEquality")
   public synchronized boolean standsFor(Object object) {
     return facade == object;
   }

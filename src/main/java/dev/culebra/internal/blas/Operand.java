@@ -61,7 +61,7 @@ public final class Operand {
   }
 
   // The comparison only spares a store, which costs G1 a memory fence.
-  @SuppressWarnings({"ReferenceEquality", "MemorySegmentReferenceEquality"})
+  @SuppressWarnings("MemorySegmentReferenceEquality")
   private void describe(MemorySegment lowest, int width, long rows, long cols, long ld) {
     clear();
     if (address != lowest) {

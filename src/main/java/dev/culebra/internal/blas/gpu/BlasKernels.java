@@ -87,7 +87,6 @@ final class BlasKernels {
     struct.setAtIndex(JAVA_LONG, 6, operand.conjugated ? 1 : 0);
   }
 
-  @SuppressWarnings("ReferenceEquality")
   private void describeVectors(Call call, Arguments args, Operand y) {
     describe(call, args, first, args.x);
     if (y == args.x) {

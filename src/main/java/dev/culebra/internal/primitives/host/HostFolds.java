@@ -1,6 +1,7 @@
 package dev.culebra.internal.primitives.host;
 
 import dev.culebra.ElementKind;
+import dev.culebra.internal.host.Chunks;
 import dev.culebra.internal.primitives.Program;
 import dev.culebra.internal.primitives.Seed;
 import dev.culebra.internal.primitives.Span;

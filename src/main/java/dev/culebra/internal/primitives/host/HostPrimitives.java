@@ -2,6 +2,7 @@ package dev.culebra.internal.primitives.host;
 
 import dev.culebra.ElementKind;
 import dev.culebra.internal.Call;
+import dev.culebra.internal.host.Chunks;
 import dev.culebra.internal.host.HostStream;
 import dev.culebra.internal.primitives.PrimitiveBackend;
 import dev.culebra.internal.primitives.Program;

@@ -1,6 +1,7 @@
 package dev.culebra.internal.primitives.host;
 
 import dev.culebra.ElementKind;
+import dev.culebra.internal.host.Chunks;
 import dev.culebra.internal.primitives.Op;
 import dev.culebra.internal.primitives.PrimitiveBackend.Bins;
 import dev.culebra.internal.primitives.PrimitiveBackend.Search;

@@ -1,5 +1,6 @@
 package dev.culebra.internal.primitives.host;
 
+import dev.culebra.internal.host.Chunks;
 import dev.culebra.internal.primitives.Lanes;
 import dev.culebra.internal.primitives.PrimitiveBackend.Pairs;
 import dev.culebra.internal.primitives.Program;

@@ -1,5 +1,6 @@
 package dev.culebra.internal.primitives.host;
 
+import static dev.culebra.internal.host.HostMemory.ALL;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
@@ -12,8 +13,6 @@ import java.lang.foreign.MemorySegment;
 
 /** Reads and writes elements as {@link Lanes}. The call in progress keeps the memory alive. */
 final class Memory {
-  static final MemorySegment ALL = MemorySegment.NULL.reinterpret(Long.MAX_VALUE);
-
   private Memory() {}
 
   static long get(Span span, long index) {

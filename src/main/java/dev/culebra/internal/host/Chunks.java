@@ -1,4 +1,4 @@
-package dev.culebra.internal.primitives.host;
+package dev.culebra.internal.host;
 
 import java.util.stream.IntStream;
 
@@ -6,28 +6,28 @@ import java.util.stream.IntStream;
  * A range cut into pieces for the cores. The cuts depend on the length alone, so a sum of floats is
  * the same on every machine.
  */
-record Chunks(long length, long size) {
+public record Chunks(long length, long size) {
   private static final long MIN_SIZE = 1 << 14;
   private static final int MAX_COUNT = 1 << 10;
 
   /** Work on one piece, which is not empty. */
-  interface Task {
+  public interface Task {
     void run(int chunk, long from, long to);
   }
 
-  static Chunks of(long length) {
+  public static Chunks of(long length) {
     return of(length, MAX_COUNT, MIN_SIZE);
   }
 
-  static Chunks of(long length, int maxCount, long minSize) {
+  public static Chunks of(long length, int maxCount, long minSize) {
     return new Chunks(length, Math.max(minSize, Math.ceilDiv(length, maxCount)));
   }
 
-  int count() {
+  public int count() {
     return (int) Math.ceilDiv(length, size);
   }
 
-  void forEach(Task task) {
+  public void forEach(Task task) {
     if (count() == 1) {
       task.run(0, 0, length);
     } else {
@@ -38,7 +38,7 @@ record Chunks(long length, long size) {
   }
 
   /** Replaces each count by the sum of those before it. {@return the sum of all} */
-  static long toOffsets(long[] counts) {
+  public static long toOffsets(long[] counts) {
     long total = 0;
     for (int i = 0; i < counts.length; i++) {
       long count = counts[i];
