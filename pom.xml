@@ -38,9 +38,9 @@
     <nullaway.version>0.14.1</nullaway.version>
     <junit.version>5.14.4</junit.version>
     <openblas.version>0.3.31-1.5.13</openblas.version>
-    <!-- Off by design: phantom element types, tables indexed by enums, records that carry arrays,
+    <!-- Off by design: phantom element types, records that carry arrays,
          and resources compared by identity. -->
-    <errorprone.flags>-Xplugin:ErrorProne -XepExcludedPaths:.*/src/generated/.* -Xep:UnusedTypeParameter:OFF -Xep:EnumOrdinal:OFF -Xep:ArrayRecordComponent:OFF -Xep:ReferenceEquality:OFF</errorprone.flags>
+    <errorprone.flags>-Xplugin:ErrorProne -XepExcludedPaths:.*/src/generated/.* -Xep:UnusedTypeParameter:OFF -Xep:ArrayRecordComponent:OFF -Xep:ReferenceEquality:OFF</errorprone.flags>
   </properties>
 
   <dependencies>
@@ -174,7 +174,7 @@
           <useModulePath>false</useModulePath>
           <!-- Tests that start a child JVM or javac read java.class.path. -->
           <useManifestOnlyJar>false</useManifestOnlyJar>
-          <argLine>--enable-native-access=ALL-UNNAMED</argLine>
+          <argLine>--enable-native-access=ALL-UNNAMED -Dculebra.test.strict=true</argLine>
         </configuration>
       </plugin>
       <plugin>

@@ -1,9 +1,10 @@
 package dev.culebra;
 
-import dev.culebra.internal.Block;
 import dev.culebra.internal.Call;
 import dev.culebra.internal.DeviceCore;
 import dev.culebra.internal.StreamCore;
+import dev.culebra.internal.compute.Moves;
+import dev.culebra.internal.compute.Strided;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
@@ -18,10 +19,16 @@ final class CrossDeviceCopy {
   static void run(DeviceStream stream, DeviceMemory<?> source, DeviceMemory<?> target) {
     boolean receives = stream.core.isOn(target.allocation.device());
     StreamCore other = (receives ? source : target).allocation.device().newStream();
-    try (Call own = Call.begin(stream);
-        Call foreign = other.begin()) {
+    try (Call own = Call.begin(stream)) {
       own.refuseCapture("a copy between devices");
-      copy(receives ? foreign : own, source, receives ? own : foreign, target);
+      // Ours passes first, so that the other call knows of it if that has to wait.
+      MemorySegment _ = receives ? own.write(target) : own.read(source);
+      own.enclose(
+          () -> {
+            try (Call foreign = other.begin()) {
+              copy(receives ? foreign : own, source, receives ? own : foreign, target);
+            }
+          });
     } finally {
       other.close();
     }
@@ -31,27 +38,24 @@ final class CrossDeviceCopy {
       Call sender, DeviceMemory<?> source, Call receiver, DeviceMemory<?> target) {
     receiver.activate();
     receiver.write(target);
-    Block to = Transfers.inHostOrder(target);
-    boolean direct = Transfers.isPacked(target, to);
+    Strided to = Transfers.inHostOrder(target);
     sender.activate();
     sender.read(source);
     if (to.count() == 0) {
       return;
     }
-    long from = Transfers.pack(sender, source, Transfers.inHostOrder(source)).address();
+    long from = Transfers.pack(sender, Transfers.inHostOrder(source)).address();
     sender.synchronize();
 
     receiver.activate();
-    Block landing = direct ? to : Transfers.scratchLike(receiver, to);
+    Strided landing = Transfers.landingFor(receiver, to);
     DeviceCore fromDevice = source.allocation.device();
     if (!receiver
         .backend()
         .tryCopyFrom(fromDevice.backend(), from, landing.address(), to.byteSize())) {
       bounce(sender, from, receiver, landing.address(), to.byteSize());
     }
-    if (!direct) {
-      Transfers.copyBlocks(receiver, landing, to, Transfers.conjugation(target));
-    }
+    Moves.copy(receiver, landing, to);
     // The sender's memory may be freed as soon as its call ends.
     receiver.synchronize();
   }

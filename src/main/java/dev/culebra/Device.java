@@ -3,7 +3,7 @@ package dev.culebra;
 import dev.culebra.internal.DeviceBackend;
 import dev.culebra.internal.DeviceCore;
 import dev.culebra.internal.Log;
-import dev.culebra.internal.Platforms;
+import dev.culebra.internal.platform.Platforms;
 import java.lang.System.Logger.Level;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Cleaner;

@@ -1,6 +1,7 @@
 package dev.culebra;
 
 import dev.culebra.internal.Call;
+import dev.culebra.internal.ExitGuard;
 import dev.culebra.internal.Owner;
 import dev.culebra.internal.StreamBackend;
 import java.time.Duration;
@@ -23,11 +24,13 @@ public final class DeviceEvent implements AutoCloseable {
   static DeviceEvent record(DeviceStream stream) {
     try (Call call = Call.begin(stream)) {
       call.refuseCapture("record");
-      Owner owner = call.newOwner("an event");
-      DeviceEvent event = new DeviceEvent(stream.device(), owner, call.backend().record());
-      owner.onClose(event.marker::destroy);
-      owner.standFor(event);
-      return event;
+      return call.build(
+          "an event",
+          owner -> {
+            StreamBackend.Marker marker = call.backend().record();
+            owner.onClose(marker::destroy);
+            return new DeviceEvent(stream.device(), owner, marker);
+          });
     }
   }
 
@@ -38,11 +41,13 @@ public final class DeviceEvent implements AutoCloseable {
 
   /** Blocks until the device has reached this point. */
   public void synchronize() {
-    owner.whileOpen(
-        () -> {
-          marker.await();
-          return this;
-        });
+    ExitGuard.during(
+        () ->
+            owner.whileOpen(
+                () -> {
+                  marker.await();
+                  return this;
+                }));
   }
 
   /**

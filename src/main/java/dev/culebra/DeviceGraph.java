@@ -28,17 +28,11 @@ public final class DeviceGraph implements AutoCloseable {
 
   static DeviceGraph capture(DeviceStream stream, Runnable work) {
     try (Call call = Call.begin(stream)) {
-      Owner owner = call.newOwner("a graph");
-      try {
-        DeviceGraph graph =
-            stream.core.capture(
-                work, owner, (replay, used) -> new DeviceGraph(stream, owner, replay, used));
-        owner.standFor(graph);
-        return graph;
-      } catch (RuntimeException | Error e) {
-        owner.close();
-        throw e;
-      }
+      return call.build(
+          "a graph",
+          owner ->
+              stream.core.capture(
+                  work, owner, (replay, used) -> new DeviceGraph(stream, owner, replay, used)));
     }
   }
 

@@ -1,7 +1,6 @@
 package dev.culebra;
 
 import dev.culebra.internal.Backing;
-import dev.culebra.internal.Block;
 import java.util.Objects;
 
 /**
@@ -138,12 +137,6 @@ public final class DeviceMatrix<T extends Element> extends DeviceMemory<T> {
 
   private long addressOf(long row, long col) {
     return at(row * rowStride() + col * colStride());
-  }
-
-  @Override
-  Block block() {
-    int width = type.byteSize();
-    return new Block(at(0), width, rows, cols, rowStride() * width, colStride() * width);
   }
 
   @Override

@@ -2,7 +2,6 @@ package dev.culebra;
 
 import dev.culebra.internal.Allocation;
 import dev.culebra.internal.Backing;
-import dev.culebra.internal.Block;
 import java.lang.foreign.MemorySegment;
 
 /**
@@ -30,8 +29,6 @@ public abstract sealed class DeviceMemory<T extends Element> implements AutoClos
     this.lowest = MemorySegment.ofAddress(lowestAddress);
   }
 
-  abstract Block block();
-
   /** {@return the address that lies {@code elements} past the lowest} */
   final long at(long elements) {
     return lowest.address() + elements * type.byteSize();
@@ -50,7 +47,7 @@ public abstract sealed class DeviceMemory<T extends Element> implements AutoClos
    */
   public final MemorySegment address() {
     if (!isOpen()) {
-      throw new IllegalStateException(allocation + " is closed");
+      throw allocation.closedException();
     }
     return lowest;
   }

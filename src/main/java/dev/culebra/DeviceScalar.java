@@ -1,7 +1,6 @@
 package dev.culebra;
 
 import dev.culebra.internal.Backing;
-import dev.culebra.internal.Block;
 
 /**
  * One element on a device. A routine can write it and the next can read it while the host waits for
@@ -18,11 +17,6 @@ public final class DeviceScalar<T extends Element> extends DeviceMemory<T> imple
   /** {@return a view as a buffer of one element} */
   public DeviceBuffer<T> asBuffer() {
     return new DeviceBuffer<>(backing, type, at(0), 1);
-  }
-
-  @Override
-  Block block() {
-    return Block.contiguous(at(0), type.byteSize(), 1, 1);
   }
 
   @Override

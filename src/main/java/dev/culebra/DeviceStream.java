@@ -1,10 +1,10 @@
 package dev.culebra;
 
 import dev.culebra.blas.Blas;
-import dev.culebra.internal.Allocation;
-import dev.culebra.internal.Bits;
 import dev.culebra.internal.Call;
 import dev.culebra.internal.StreamCore;
+import dev.culebra.internal.compute.Bits;
+import dev.culebra.internal.compute.Strided;
 import dev.culebra.kernel.Kernels;
 import dev.culebra.primitives.Primitives;
 import dev.culebra.sparse.CsrMatrix;
@@ -24,6 +24,7 @@ import java.util.concurrent.CompletableFuture;
  * IllegalStateException}, and an operand of the wrong size or device {@link
  * IllegalArgumentException}.
  */
+@SuppressWarnings("deprecation") // the routines' constructors are for this class alone
 public final class DeviceStream implements AutoCloseable {
   final StreamCore core;
   private final Device device;
@@ -79,9 +80,7 @@ public final class DeviceStream implements AutoCloseable {
 
   /** {@return a buffer of zeros} */
   public <T extends Element> DeviceBuffer<T> zeros(ElementType<T> type, long length) {
-    DeviceBuffer<T> buffer = allocate(type, length);
-    Transfers.fill(this, buffer, Bits.ZERO);
-    return buffer;
+    return Transfers.allocate(this, type, length, made -> Transfers.fill(this, made, Bits.ZERO));
   }
 
   /** {@return a scalar that holds 0} */
@@ -94,20 +93,26 @@ public final class DeviceStream implements AutoCloseable {
    */
   public <T extends Element> DeviceScalar<T> scalar(ElementType<T> type, double value) {
     Bits bits = Bits.of(type.kind(), value, 0);
-    DeviceScalar<T> scalar = allocate(type, 1).element(0);
-    Transfers.fill(this, scalar, bits);
-    return scalar;
+    return Transfers.allocate(this, type, 1, made -> Transfers.fill(this, made, bits)).element(0);
   }
 
   /** {@return pinned host memory whose contents are undefined} */
   public <T extends Element> PinnedBuffer<T> allocatePinned(ElementType<T> type, long length) {
-    Allocation.Pinned pinned = core.allocatePinned(Call.byteSize(type, length));
-    return new PinnedBuffer<>(pinned, type, pinned.segment());
+    return core.allocatePinned(
+        Call.byteSize(type, length),
+        pinned -> new PinnedBuffer<>(pinned, type, pinned.newSegment()));
   }
 
   /** {@return a scope that owns what this thread makes on this stream until it is closed} */
   public Scope scope() {
-    return core.openScope(Scope::new);
+    return core.openScope("a scope", Scope::new);
+  }
+
+  /** {@return an empty group, in the present scope} */
+  public ResourceGroup newGroup() {
+    try (Call call = core.begin()) {
+      return call.build("a group", owner -> new ResourceGroup(this, owner));
+    }
   }
 
   /** Sets every element, rounding to its type. An integer type must hold {@code value} exactly. */
@@ -186,7 +191,7 @@ public final class DeviceStream implements AutoCloseable {
 
   /** {@return a new array of the view's elements, a matrix's row by row} It blocks. */
   public <A> A download(DeviceMemory<? extends CarriedBy<A>> source) {
-    A array = JavaArrays.create(source.type, source.block().count());
+    A array = JavaArrays.create(source.type, Strided.of(source).count());
     download(source, array);
     return array;
   }
@@ -311,8 +316,7 @@ public final class DeviceStream implements AutoCloseable {
               + " elements need "
               + byteSize);
     }
-    return new DeviceBuffer<>(
-        core.borrow(address.address(), byteSize), type, address.address(), length);
+    return new DeviceBuffer<>(core.borrow(address, byteSize), type, address.address(), length);
   }
 
   /**
@@ -333,9 +337,9 @@ public final class DeviceStream implements AutoCloseable {
   public void runNative(Runnable calls, DeviceMemory<?>... operands) {
     try (Call call = core.begin()) {
       for (DeviceMemory<?> operand : operands) {
-        call.write(operand);
+        call.lend(operand);
       }
-      call.backend().runForeign(calls);
+      call.enclose(() -> call.backend().runForeign(calls));
     }
   }
 

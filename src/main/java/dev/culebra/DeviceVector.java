@@ -1,7 +1,6 @@
 package dev.culebra;
 
 import dev.culebra.internal.Backing;
-import dev.culebra.internal.Block;
 import java.util.Objects;
 
 /**
@@ -75,11 +74,6 @@ public sealed class DeviceVector<T extends Element> extends DeviceMemory<T> perm
 
   private long addressOf(long index) {
     return at(stride > 0 ? index * stride : (index - (length - 1)) * stride);
-  }
-
-  @Override
-  final Block block() {
-    return new Block(addressOf(0), type.byteSize(), length, 1, stride * type.byteSize(), 0);
   }
 
   @Override

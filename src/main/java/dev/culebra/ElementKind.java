@@ -49,11 +49,11 @@ public enum ElementKind {
 
   /** {@return whether this is a signed or unsigned integer} */
   public boolean isIntegral() {
-    return compareTo(U64) <= 0;
+    return isUnsigned() || this == I8 || this == I16 || this == I32 || this == I64;
   }
 
   /** {@return whether this is an unsigned integer} */
   public boolean isUnsigned() {
-    return isIntegral() && compareTo(U8) >= 0;
+    return this == U8 || this == U16 || this == U32 || this == U64;
   }
 }

@@ -9,12 +9,19 @@ public final class OutOfDeviceMemoryException extends CulebraException {
 
   /** Makes an exception for an allocation on the named device. */
   public OutOfDeviceMemoryException(String device, long requestedBytes, MemoryUsage usage) {
-    super("cannot allocate " + requestedBytes + " bytes on " + device + ": " + usage);
+    super(
+        (requestedBytes == 0
+                ? "a vendor's library finds no memory for itself"
+                : "cannot allocate " + requestedBytes + " bytes")
+            + " on "
+            + device
+            + ": "
+            + usage);
     this.requestedBytes = requestedBytes;
     this.usage = usage;
   }
 
-  /** {@return the size of the allocation that failed} */
+  /** {@return the size of the allocation that failed, or 0 if a vendor's library made it} */
   public long requestedBytes() {
     return requestedBytes;
   }

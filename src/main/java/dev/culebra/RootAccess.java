@@ -3,7 +3,6 @@ package dev.culebra;
 import dev.culebra.internal.Access;
 import dev.culebra.internal.Allocation;
 import dev.culebra.internal.Backing;
-import dev.culebra.internal.Footprint;
 import dev.culebra.internal.StreamCore;
 import java.lang.foreign.MemorySegment;
 
@@ -27,11 +26,6 @@ final class RootAccess extends Access {
   @Override
   protected MemorySegment address(DeviceMemory<?> view) {
     return view.lowest;
-  }
-
-  @Override
-  protected Footprint footprint(DeviceMemory<?> view) {
-    return Footprint.of(view.block());
   }
 
   @Override

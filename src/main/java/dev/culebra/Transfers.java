@@ -2,13 +2,15 @@ package dev.culebra;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import dev.culebra.internal.Bits;
-import dev.culebra.internal.Block;
 import dev.culebra.internal.Call;
 import dev.culebra.internal.Events;
-import dev.culebra.internal.Views;
+import dev.culebra.internal.compute.Bits;
+import dev.culebra.internal.compute.Checks;
+import dev.culebra.internal.compute.Moves;
+import dev.culebra.internal.compute.Strided;
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 
 /** A stream's fills and copies. A matrix is on the host row by row. */
 final class Transfers {
@@ -18,15 +20,7 @@ final class Transfers {
 
   static void fill(DeviceStream stream, DeviceMemory<?> target, Bits value) {
     try (Call call = Call.begin(stream)) {
-      call.write(target);
-      Block block = target.block();
-      if (block.count() > 0) {
-        Bits flip = conjugation(target);
-        call.backend()
-            .fill(
-                block.prefersTranspose() ? block.transposed() : block,
-                new Bits(value.low() ^ flip.low(), value.high() ^ flip.high()));
-      }
+      Moves.fill(call, Strided.write(call, target), value);
     }
   }
 
@@ -40,9 +34,16 @@ final class Transfers {
               + type
               + " elements");
     }
-    DeviceBuffer<T> buffer = stream.allocate(type, source.byteSize() / type.byteSize());
+    return allocate(
+        stream, type, source.byteSize() / type.byteSize(), made -> upload(stream, source, made));
+  }
+
+  /** {@return a new buffer, which is closed if it cannot be filled} */
+  static <T extends Element> DeviceBuffer<T> allocate(
+      DeviceStream stream, ElementType<T> type, long length, Consumer<DeviceBuffer<T>> filler) {
+    DeviceBuffer<T> buffer = stream.allocate(type, length);
     try {
-      upload(stream, source, buffer);
+      filler.accept(buffer);
       return buffer;
     } catch (RuntimeException | Error e) {
       buffer.close();
@@ -51,7 +52,7 @@ final class Transfers {
   }
 
   static void upload(DeviceStream stream, MemorySegment source, DeviceMemory<?> target) {
-    Block block = inHostOrder(target);
+    Strided block = inHostOrder(target);
     checkHostSide("source", source, target, block);
     Events.Copy event = new Events.Copy();
     event.begin();
@@ -61,17 +62,15 @@ final class Transfers {
       if (block.count() == 0) {
         return;
       }
-      Block packed = isPacked(target, block) ? block : scratchLike(call, block);
-      call.backend().upload(source, packed.address());
-      if (!isPacked(target, block)) {
-        copyBlocks(call, packed, block, conjugation(target));
-      }
+      Strided landing = landingFor(call, block);
+      call.backend().upload(source, landing.address());
+      Moves.copy(call, landing, block);
     }
     event.finish(HOST_MEMORY, stream.device().id(), block.byteSize());
   }
 
   static void download(DeviceStream stream, DeviceMemory<?> source, MemorySegment target) {
-    Block block = inHostOrder(source);
+    Strided block = inHostOrder(source);
     checkHostSide("target", target, source, block);
     if (target.isReadOnly()) {
       throw new IllegalArgumentException("target is read-only");
@@ -84,7 +83,7 @@ final class Transfers {
       if (block.count() == 0) {
         return;
       }
-      call.backend().download(pack(call, source, block).address(), target);
+      call.backend().download(pack(call, block).address(), target);
     }
     event.finish(stream.device().id(), HOST_MEMORY, block.byteSize());
   }
@@ -96,9 +95,9 @@ final class Transfers {
   }
 
   static void copy(DeviceStream stream, DeviceMemory<?> source, DeviceMemory<?> target) {
-    Block from = source.block();
-    Block to = target.block();
-    if (source.type != target.type || from.rows() != to.rows() || from.columns() != to.columns()) {
+    Strided from = Strided.of(source);
+    Strided to = Strided.of(target);
+    if (source.type != target.type || from.rows() != to.rows() || from.cols() != to.cols()) {
       throw mismatch(source, target);
     }
     Events.Copy event = new Events.Copy();
@@ -116,18 +115,15 @@ final class Transfers {
 
   private static void copyWithin(
       DeviceStream stream, DeviceMemory<?> source, DeviceMemory<?> target) {
-    boolean flips = isConjugated(source) != isConjugated(target);
-    boolean same = source.block().equals(target.block());
-    if (!same) {
-      Views.requireDisjoint("target", target, "source", source);
+    Strided from = Strided.of(source);
+    Strided to = Strided.of(target);
+    if (!from.isSameView(to) && !from.isSameView(to.conjugatedIf(true))) {
+      Checks.disjoint("target", target, "source", source);
     }
     try (Call call = Call.begin(stream)) {
       call.write(target);
       call.read(source);
-      if (target.block().count() > 0 && (flips || !same)) {
-        Bits flip = flips ? Bits.imaginarySign(target.type.byteSize()) : Bits.ZERO;
-        copyBlocks(call, source.block(), target.block(), flip);
-      }
+      Moves.copy(call, from, to);
     }
   }
 
@@ -158,49 +154,30 @@ final class Transfers {
   }
 
   private static void checkHostSide(
-      String name, MemorySegment host, DeviceMemory<?> view, Block block) {
+      String name, MemorySegment host, DeviceMemory<?> view, Strided block) {
     if (host.byteSize() != block.byteSize()) {
       throw new IllegalArgumentException(
           name + " has " + host.byteSize() + " bytes, but " + view + " has " + block.byteSize());
     }
   }
 
-  static Block inHostOrder(DeviceMemory<?> view) {
-    return view instanceof DeviceMatrix<?> ? view.block().transposed() : view.block();
+  static Strided inHostOrder(DeviceMemory<?> view) {
+    return view instanceof DeviceMatrix<?> ? Strided.of(view).transposed() : Strided.of(view);
   }
 
-  static boolean isPacked(DeviceMemory<?> view, Block block) {
-    return block.isContiguous() && !isConjugated(view);
+  private static boolean isOneRun(Strided block) {
+    return block.isContiguous() && !block.conjugated();
   }
 
-  /** {@return the view's elements in one run: where they are, or gathered into scratch memory} */
-  static Block pack(Call call, DeviceMemory<?> view, Block block) {
-    if (isPacked(view, block)) {
-      return block;
-    }
-    Block packed = scratchLike(call, block);
-    copyBlocks(call, block, packed, conjugation(view));
-    return packed;
+  /** {@return the elements in one run: where they are, or gathered into scratch memory} */
+  static Strided pack(Call call, Strided block) {
+    return isOneRun(block) ? block : Moves.copyOf(call, block);
   }
 
-  static Block scratchLike(Call call, Block block) {
-    return Block.contiguous(
-        call.scratch(block.byteSize()).address(), block.width(), block.rows(), block.columns());
-  }
-
-  static void copyBlocks(Call call, Block source, Block target, Bits flip) {
-    if (target.prefersTranspose()) {
-      call.backend().copy(source.transposed(), target.transposed(), flip);
-    } else {
-      call.backend().copy(source, target, flip);
-    }
-  }
-
-  private static boolean isConjugated(DeviceMemory<?> view) {
-    return view instanceof DeviceMatrix<?> matrix && matrix.isConjugated();
-  }
-
-  static Bits conjugation(DeviceMemory<?> view) {
-    return isConjugated(view) ? Bits.imaginarySign(view.type.byteSize()) : Bits.ZERO;
+  /** {@return where one run of bytes can arrive for {@code block}: there, or in scratch memory} */
+  static Strided landingFor(Call call, Strided block) {
+    return isOneRun(block)
+        ? block
+        : Strided.scratch(call, block.kind(), block.rows(), block.cols());
   }
 }

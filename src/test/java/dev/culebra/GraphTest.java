@@ -5,11 +5,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.culebra.testing.DeviceTest;
 import dev.culebra.testing.GpuWork;
+import dev.culebra.testing.Simulator;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag(Simulator.TAG)
 class GraphTest extends DeviceTest {
   @Test
   void captureRunsNothingAndEachLaunchReadsAfresh() {

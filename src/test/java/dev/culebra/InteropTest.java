@@ -10,6 +10,7 @@ import dev.culebra.testing.DeviceTest;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 
 class InteropTest extends DeviceTest {
@@ -82,6 +83,47 @@ class InteropTest extends DeviceTest {
           .hasMessageStartingWith(
               "cudaStreamBeginCapture failed with cudaErrorStreamCaptureUnsupported: ");
       assertThat(legacy.getLong(legacy.scalar(I32.TYPE, 3))).isEqualTo(3);
+    }
+  }
+
+  private MemorySegment viewOf(DeviceBuffer<?> buffer, Arena arena) {
+    return buffer.address().reinterpret(buffer.byteSize(), arena, null);
+  }
+
+  @Test
+  void aReadOnlySegmentIsReadAndNeverWritten() {
+    DeviceBuffer<F64> x = stream.upload(new double[] {3, 4});
+    DeviceBuffer<F64> wrapped = stream.wrap(viewOf(x, Arena.global()).asReadOnly(), F64.TYPE, 2);
+    assertThat(stream.blas().nrm2(wrapped)).isEqualTo(5);
+    stream.runNative(() -> {}, wrapped);
+    for (ThrowingCallable write :
+        List.<ThrowingCallable>of(
+            () -> stream.blas().scal(2, wrapped),
+            () -> stream.fill(wrapped.reversed(), 1),
+            () -> stream.upload(new double[2], wrapped),
+            () -> stream.primitives().sort(wrapped))) {
+      assertThatThrownBy(write)
+          .isInstanceOf(IllegalArgumentException.class)
+          .hasMessageContaining("read-only");
+    }
+    assertThat(stream.download(wrapped)).containsExactly(3, 4);
+  }
+
+  @Test
+  void aSegmentWhoseArenaIsClosedIsRefusedWheneverThatHappened() {
+    Arena arena = Arena.ofShared();
+    MemorySegment segment = viewOf(stream.upload(new double[] {3, 4}), arena);
+    DeviceBuffer<F64> wrapped = stream.wrap(segment, F64.TYPE, 2);
+    DeviceGraph graph = stream.capture(() -> stream.blas().scal(2, wrapped));
+    arena.close();
+    for (ThrowingCallable use :
+        List.<ThrowingCallable>of(
+            () -> stream.wrap(segment, F64.TYPE, 2),
+            () -> stream.blas().nrm2(wrapped),
+            graph::launch)) {
+      assertThatThrownBy(use)
+          .isInstanceOf(IllegalStateException.class)
+          .hasMessageContaining("arena is closed");
     }
   }
 }

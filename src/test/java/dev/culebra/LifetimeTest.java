@@ -6,10 +6,13 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.culebra.internal.Call;
 import dev.culebra.testing.DeviceTest;
+import dev.culebra.testing.Simulator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag(Simulator.TAG)
 class LifetimeTest extends DeviceTest {
   private static final int MIB = 1 << 20;
 
@@ -164,5 +167,30 @@ class LifetimeTest extends DeviceTest {
     try (Device best = Device.open()) {
       assertThat(best.id()).isEqualTo("host");
     }
+  }
+
+  @Test
+  void aScopeKeepsAnInnerScopeAndAGroup() {
+    DeviceBuffer<I32> inInner;
+    DeviceBuffer<I32> inGroup;
+    DeviceBuffer<I32> dropped;
+    AutoCloseable whole;
+    ResourceGroup group;
+    try (Scope outer = stream.scope()) {
+      dropped = stream.zeros(I32.TYPE, 1);
+      group = stream.newGroup();
+      whole = group.standFor(group::close);
+      inGroup = group.make(() -> stream.zeros(I32.TYPE, 1));
+      Scope inner = stream.scope();
+      inInner = stream.zeros(I32.TYPE, 1);
+      outer.keep(inner);
+      outer.keep(whole);
+    }
+    assertThat(List.of(dropped.isOpen(), inInner.isOpen(), inGroup.isOpen()))
+        .containsExactly(false, true, true);
+    group.close();
+    assertThatThrownBy(() -> stream.download(inGroup))
+        .hasMessageEndingWith("which belonged to a group, is closed");
+    assertThatThrownBy(() -> group.make(() -> 1)).isInstanceOf(IllegalStateException.class);
   }
 }

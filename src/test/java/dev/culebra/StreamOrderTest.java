@@ -5,9 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.culebra.testing.DeviceTest;
 import dev.culebra.testing.GpuWork;
+import dev.culebra.testing.Simulator;
 import java.util.Arrays;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag(Simulator.TAG)
 class StreamOrderTest extends DeviceTest {
   private static final int N = 1 << 20;
 

@@ -3,13 +3,16 @@ package dev.culebra;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.culebra.testing.DeviceTest;
+import dev.culebra.testing.Simulator;
 import dev.culebra.testing.Threads;
 import java.util.Arrays;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReferenceArray;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag(Simulator.TAG)
 class ThreadsTest extends DeviceTest {
   private static final int LENGTH = 300;
 

@@ -3,7 +3,7 @@ package dev.culebra;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.culebra.internal.Views;
+import dev.culebra.internal.compute.Checks;
 import dev.culebra.testing.DeviceTest;
 import java.lang.foreign.ValueLayout;
 import java.util.Arrays;
@@ -127,7 +127,9 @@ class ViewsTest extends DeviceTest {
         int[] other = elements[j];
         boolean shared =
             Arrays.stream(elements[i]).anyMatch(e -> Arrays.binarySearch(other, e) >= 0);
-        assertThat(Views.overlap(views[i], views[j])).as("views %d and %d", i, j).isEqualTo(shared);
+        assertThat(Checks.overlap(views[i], views[j]))
+            .as("views %d and %d", i, j)
+            .isEqualTo(shared);
       }
     }
   }

@@ -19,13 +19,14 @@ int cuDeviceGetName(char *name, int size, int device) { return strcpy(name, "Stu
 int cuDeviceTotalMem_v2(size_t *bytes, int device) { return *bytes = 1 << 30, 0; }
 int cudaGetDeviceCount(int *count) { return *count = 2, 0; }
 int cudaSetDevice(int device) { return current = device, 0; }
-int cudaDeviceGetAttribute(int *value, int attribute, int device) { return *value = 1, 0; }
+int cudaDeviceGetAttribute(int *value, int attribute, int device) { return *value = 8, 0; }
 int cudaGetLastError(void) { return 0; }
 const char *cudaGetErrorName(int status) { return "cudaErrorDeviceUninitialized"; }
 const char *cudaGetErrorString(int status) { return "the wrong device is current"; }
 
 int cudaMemPoolCreate(intptr_t *pool, void *properties) { return make(pool); }
 int cudaMemPoolSetAttribute(intptr_t pool, int attribute, void *value) { return mine(pool); }
+int cudaMemPoolTrimTo(intptr_t pool, size_t kept) { return mine(pool); }
 int cudaMemPoolDestroy(intptr_t pool) { return mine(pool); }
 int cudaStreamCreateWithFlags(intptr_t *stream, unsigned flags) { return make(stream); }
 int cudaStreamDestroy(intptr_t stream) { return mine(stream); }

@@ -8,7 +8,8 @@ import dev.culebra.Element;
 import dev.culebra.ElementType;
 import dev.culebra.internal.Call;
 import dev.culebra.internal.Views;
-import dev.culebra.internal.blas.Operand;
+import dev.culebra.internal.blas.spi.Operand;
+import dev.culebra.internal.compute.Checks;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -74,9 +75,9 @@ public final class Batch<V> {
     this.first = list.isEmpty() ? null : list.getFirst();
     this.whole = null;
     this.stride = 0;
-    this.addresses = views.stream().mapToLong(Checks::start).toArray();
+    this.addresses = views.stream().mapToLong(Views::lowest).toArray();
     Set<Object> seen = new HashSet<>();
-    this.allocations = views.stream().filter(view -> seen.add(Views.resource(view))).toList();
+    this.allocations = views.stream().filter(view -> seen.add(Views.allocation(view))).toList();
     this.cover = Overlaps.byAddress(views.stream());
     this.overlapsItself = Overlaps.within(cover);
     for (int i = 1; i < list.size(); i++) {
@@ -151,11 +152,11 @@ public final class Batch<V> {
     if (size > 0) {
       DeviceMemory<?> part = batch.firstMemory();
       W last = mapped.apply(size - 1);
-      long distance = Checks.start(memoryOf(last)) - Checks.start(part);
+      long distance = Views.lowest(memoryOf(last)) - Views.lowest(part);
       boolean inside =
-          Views.resource(part) == Views.resource(whole)
+          Views.allocation(part) == Views.allocation(whole)
               && part.type() == whole.type()
-              && Checks.start(part) >= Checks.start(firstMemory())
+              && Views.lowest(part) >= Views.lowest(firstMemory())
               && Checks.end(part) <= Checks.end(firstMemory());
       if (!inside
           || distance != (size - 1) * stride * whole.type().byteSize()
@@ -196,7 +197,7 @@ public final class Batch<V> {
   }
 
   private static boolean isEmpty(DeviceMemory<?> view) {
-    return Checks.start(view) == Checks.end(view);
+    return Views.lowest(view) == Checks.end(view);
   }
 
   /** Takes all the memory through the gate, and describes it. */

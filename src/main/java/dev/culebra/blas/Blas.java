@@ -1,11 +1,42 @@
 package dev.culebra.blas;
 
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
+
+import dev.culebra.BF16;
+import dev.culebra.Complex;
+import dev.culebra.ComplexValue;
+import dev.culebra.DeviceBuffer;
+import dev.culebra.DeviceMatrix;
+import dev.culebra.DeviceMemory;
+import dev.culebra.DeviceScalar;
 import dev.culebra.DeviceStream;
+import dev.culebra.DeviceVector;
+import dev.culebra.ElementType;
+import dev.culebra.F16;
+import dev.culebra.F32;
 import dev.culebra.F64;
+import dev.culebra.I32;
+import dev.culebra.I64;
+import dev.culebra.I8;
+import dev.culebra.Numeric;
+import dev.culebra.Real;
 import dev.culebra.Scalar;
-import dev.culebra.internal.blas.BlasBackend;
-import dev.culebra.internal.blas.BlasBackends;
+import dev.culebra.internal.Call;
+import dev.culebra.internal.Precision;
+import dev.culebra.internal.blas.Givens;
+import dev.culebra.internal.blas.spi.Arguments;
+import dev.culebra.internal.blas.spi.Routine;
+import dev.culebra.internal.compute.Checks;
+import dev.culebra.internal.compute.Job;
+import dev.culebra.internal.compute.Num;
+import dev.culebra.internal.compute.Strided;
+import dev.culebra.internal.compute.Values;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
 
 /**
  * A stream's dense linear algebra, under BLAS's names. Sizes, increments, transposes and fills come
@@ -26,7 +57,8 @@ import java.lang.foreign.MemorySegment;
  *
  * <ul>
  *   <li>Empty operands are legal, and beta still scales the output.
- *   <li>Where beta is 0, the output is not read. Where alpha is 0 on the host, the inputs are not.
+ *   <li>Where beta is 0, the output is not read. Where alpha is 0, and is not a device scalar, the
+ *       inputs are not.
  *   <li>Any view is an operand, at any alignment, in either order of storage.
  *   <li>Sizes that do not match, or an output that overlaps an input, throw {@link
  *       IllegalArgumentException} before anything runs. So does an operand of level 2 or 3 that
@@ -35,12 +67,52 @@ import java.lang.foreign.MemorySegment;
  *       alignment, and so do a result's last bits. With those the same, a result repeats.
  * </ul>
  */
-public final class Blas extends Factorizations {
-  private boolean handleGivenOut;
+public final class Blas {
+  private final DeviceStream stream;
+  private final Routines shared;
+  private final Equations equations;
+  private final Arguments args;
+  private final Level1 level1;
+  private final Rotations rotations;
+  private final Level2 level2;
+  private final Updates updates;
+  private final Level3 level3;
+  private final Extensions extensions;
+  private final BatchedRoutines batches;
+  private final Factorizations factorizations;
 
-  /** Makes a stream's routines. {@link DeviceStream#blas()} gives them without making anything. */
+  /**
+   * Makes a stream's routines.
+   *
+   * @deprecated {@link DeviceStream#blas()} gives them without making anything
+   */
+  @Deprecated
   public Blas(DeviceStream stream) {
-    super(stream);
+    this.stream = Objects.requireNonNull(stream, "stream");
+    shared = new Routines(stream);
+    equations = shared.equations;
+    args = shared.args;
+    level1 = new Level1(shared);
+    rotations = new Rotations(shared);
+    level2 = new Level2(shared);
+    updates = new Updates(shared);
+    level3 = new Level3(shared);
+    extensions = new Extensions(shared);
+    batches = new BatchedRoutines(shared, level1);
+    factorizations = new Factorizations(shared);
+  }
+
+  /** {@return the stream that these routines run on} */
+  public DeviceStream stream() {
+    return stream;
+  }
+
+  private Invocation begin(DeviceMemory<?> operand) {
+    return shared.begin(operand);
+  }
+
+  private Invocation begin(ElementType<?> type) {
+    return shared.begin(type);
   }
 
   /**
@@ -51,14 +123,1140 @@ public final class Blas extends Factorizations {
    */
   public MemorySegment nativeHandle() {
     try (Invocation in = begin(F64.TYPE)) {
-      try {
-        // An earlier stream on this queue may have left it in any state.
-        MemorySegment handle =
-            in.call().extension(BlasBackends.OF_QUEUE).userHandle(!handleGivenOut);
-        handleGivenOut = true;
-        return handle;
-      } catch (BlasBackend.NoRoom full) {
-        throw in.outOfMemory(full);
+      return in.backend().userHandle(in.call());
+    }
+  }
+
+  // Level 1
+
+  /**
+   * {@return the index, from 0, of the first element of greatest size, or -1 if there is none} A
+   * complex element's size is |re| + |im|. With NaN among them, it is any element's. It blocks.
+   */
+  public long iamax(DeviceVector<? extends Numeric<?>> x) {
+    return level1.index(Routine.IAMAX, x);
+  }
+
+  /** Stores what {@link #iamax(DeviceVector)} returns. */
+  public void iamax(DeviceVector<? extends Numeric<?>> x, DeviceScalar<I64> result) {
+    level1.reduceTo(Routine.IAMAX, x, null, result, I64.TYPE);
+  }
+
+  /** {@return the index of the first element of least size, as iamax counts} It blocks. */
+  public long iamin(DeviceVector<? extends Numeric<?>> x) {
+    return level1.index(Routine.IAMIN, x);
+  }
+
+  /** Stores what {@link #iamin(DeviceVector)} returns. */
+  public void iamin(DeviceVector<? extends Numeric<?>> x, DeviceScalar<I64> result) {
+    level1.reduceTo(Routine.IAMIN, x, null, result, I64.TYPE);
+  }
+
+  /** {@return the sum of |re| + |im| over all elements} It blocks. */
+  public double asum(DeviceVector<? extends Numeric<?>> x) {
+    return level1.reduce(Routine.ASUM, "asum", x, null).re();
+  }
+
+  /** Stores what {@link #asum(DeviceVector)} returns. */
+  public <R extends Real<R>> void asum(
+      DeviceVector<? extends Numeric<R>> x, DeviceScalar<R> result) {
+    level1.reduceTo(Routine.ASUM, x, null, result, ElementType.realOf(x.type()));
+  }
+
+  /** {@return the Euclidean norm, even where the squares would overflow} It blocks. */
+  public double nrm2(DeviceVector<? extends Numeric<?>> x) {
+    return level1.reduce(Routine.NRM2, "nrm2", x, null).re();
+  }
+
+  /** Stores what {@link #nrm2(DeviceVector)} returns. */
+  public <R extends Real<R>> void nrm2(
+      DeviceVector<? extends Numeric<R>> x, DeviceScalar<R> result) {
+    level1.reduceTo(Routine.NRM2, x, null, result, ElementType.realOf(x.type()));
+  }
+
+  /** {@return the sum of x[i] y[i], for real vectors} It blocks. */
+  public <R extends Real<R>> double dot(DeviceVector<R> x, DeviceVector<R> y) {
+    return dotu(x, y).re();
+  }
+
+  /** {@return the sum of x[i] y[i], for real or complex vectors} It blocks. */
+  public <T extends Numeric<?>> ComplexValue dotu(DeviceVector<T> x, DeviceVector<T> y) {
+    return level1.reduce(Routine.DOT, "dot", x, Objects.requireNonNull(y, "y"));
+  }
+
+  /** Stores the sum of x[i] y[i], for real or complex vectors. */
+  public <T extends Numeric<?>> void dot(
+      DeviceVector<T> x, DeviceVector<T> y, DeviceScalar<T> result) {
+    level1.reduceTo(Routine.DOT, x, Objects.requireNonNull(y, "y"), result, x.type());
+  }
+
+  /** Stores what {@link #dotu(DeviceVector, DeviceVector)} returns. */
+  public <T extends Numeric<?>> void dotu(
+      DeviceVector<T> x, DeviceVector<T> y, DeviceScalar<T> result) {
+    dot(x, y, result);
+  }
+
+  /** {@return the sum of conj(x[i]) y[i], for real or complex vectors} It blocks. */
+  public <T extends Numeric<?>> ComplexValue dotc(DeviceVector<T> x, DeviceVector<T> y) {
+    return level1.reduce(Routine.DOTC, "dotc", x, Objects.requireNonNull(y, "y"));
+  }
+
+  /** Stores the sum of conj(x[i]) y[i], for real or complex vectors. */
+  public <T extends Numeric<?>> void dotc(
+      DeviceVector<T> x, DeviceVector<T> y, DeviceScalar<T> result) {
+    level1.reduceTo(Routine.DOTC, x, Objects.requireNonNull(y, "y"), result, x.type());
+  }
+
+  /** y += alpha x. The two may be the same view. */
+  public <T extends Numeric<?>> void axpy(double alpha, DeviceVector<T> x, DeviceVector<T> y) {
+    try (Invocation in = begin(y)) {
+      level1.axpy(in.alpha(alpha), x, y);
+    }
+  }
+
+  /** y += alpha x. The two may be the same view. */
+  public <T extends Numeric<?>> void axpy(
+      Scalar<? super T> alpha, DeviceVector<T> x, DeviceVector<T> y) {
+    try (Invocation in = begin(y)) {
+      level1.axpy(in.alpha(alpha), x, y);
+    }
+  }
+
+  /** x *= alpha. It always multiplies, so an alpha of 0 leaves NaN and makes it of an infinity. */
+  public void scal(double alpha, DeviceVector<? extends Numeric<?>> x) {
+    try (Invocation in = begin(x)) {
+      in.alpha(alpha).write(args.x, x);
+      level1.runScal(in);
+    }
+  }
+
+  /** x *= alpha. */
+  public <T extends Numeric<?>> void scal(Scalar<? super T> alpha, DeviceVector<T> x) {
+    level1.scale(alpha, x);
+  }
+
+  /** x *= alpha, for a real alpha and complex data. */
+  public <R extends Real<R>> void scal(
+      DeviceScalar<R> alpha, DeviceVector<? extends Complex<R>> x) {
+    level1.scale(alpha, x);
+  }
+
+  /** y = x. */
+  public <T extends Numeric<?>> void copy(DeviceVector<T> x, DeviceVector<T> y) {
+    level1.move(Routine.COPY, x, y);
+  }
+
+  /** Exchanges the elements of x and y. */
+  public <T extends Numeric<?>> void swap(DeviceVector<T> x, DeviceVector<T> y) {
+    level1.move(Routine.SWAP, x, y);
+  }
+
+  // Rotations
+
+  /** Replaces (x, y) by (cosine x + sine y, cosine y - sine x). */
+  public <T extends Numeric<?>> void rot(
+      DeviceVector<T> x, DeviceVector<T> y, double cosine, double sine) {
+    rotations.rotate(x, y, Scalar.of(cosine), Scalar.of(sine));
+  }
+
+  /** Replaces (x, y) by (cosine x + sine y, cosine y - conj(sine) x). */
+  public <R extends Real<R>, T extends Numeric<R>> void rot(
+      DeviceVector<T> x, DeviceVector<T> y, Scalar<? super R> cosine, Scalar<? super T> sine) {
+    rotations.rotate(x, y, cosine, sine);
+  }
+
+  /** Replaces complex (x, y) by (cosine x + sine y, cosine y - sine x), for a real sine. */
+  public <R extends Real<R>, T extends Complex<R>> void rot(
+      DeviceVector<T> x, DeviceVector<T> y, DeviceScalar<R> cosine, DeviceScalar<R> sine) {
+    rotations.rotate(x, y, cosine, sine);
+  }
+
+  /** {@return the rotation that takes (a, b) to (r, 0)} It is computed on the host. */
+  public Rotation rotg(double a, double b) {
+    return Rotations.rotationOf(Precision.D, Num.real(a), Num.real(b));
+  }
+
+  /** {@return the rotation that takes (a, b) to (r, 0)} It is computed on the host. */
+  public Rotation rotg(ComplexValue a, ComplexValue b) {
+    return Rotations.rotationOf(Precision.Z, Num.of(a), Num.of(b));
+  }
+
+  /** Stores the rotation that takes (a, b) to (r, 0). It replaces a by r, and may change b. */
+  public <R extends Real<R>, T extends Numeric<R>> void rotg(
+      DeviceScalar<T> a, DeviceScalar<T> b, DeviceScalar<R> cosine, DeviceScalar<T> sine) {
+    Rotations.requireApart(List.of("a", "b", "cosine", "sine"), List.of(a, b, cosine, sine));
+    Checks.type(cosine, ElementType.realOf(a.type()));
+    Checks.type(b, a.type());
+    Checks.type(sine, a.type());
+    try (Job job = Job.queued(stream, a.type())) {
+      job.run(
+          1,
+          new Givens.MakeRotation(
+              Rotations.out(job, a),
+              Rotations.out(job, b),
+              Rotations.out(job, cosine),
+              Rotations.out(job, sine)));
+    }
+  }
+
+  /** Replaces each pair (x[i], y[i]) by its product with H. */
+  public <R extends Real<R>> void rotm(DeviceVector<R> x, DeviceVector<R> y, ModifiedRotation h) {
+    try (Invocation in = begin(y)) {
+      // A host graph keeps these, so they cannot be in one of the call's slots.
+      Arena arena = Arena.ofAuto();
+      args.result =
+          args.precision.isSingle()
+              ? arena.allocateFrom(
+                  JAVA_FLOAT,
+                  -1,
+                  (float) h.h11(),
+                  (float) h.h21(),
+                  (float) h.h12(),
+                  (float) h.h22())
+              : arena.allocateFrom(JAVA_DOUBLE, -1, h.h11(), h.h21(), h.h12(), h.h22());
+      rotations.runOnPair(in, Routine.ROTM, x, y);
+    }
+  }
+
+  /** The same, with H in BLAS's five parameters, as the other {@code rotmg} stores them. */
+  public <R extends Real<R>> void rotm(
+      DeviceVector<R> x, DeviceVector<R> y, DeviceBuffer<R> parameters) {
+    Rotations.requireParameters(parameters, y.type());
+    Checks.disjoint("x", x, "parameters", parameters);
+    Checks.disjoint("y", y, "parameters", parameters);
+    try (Invocation in = begin(y)) {
+      args.result = in.call().read(parameters);
+      args.resultOnDevice = true;
+      rotations.runOnPair(in, Routine.ROTM, x, y);
+    }
+  }
+
+  /**
+   * {@return the transformation that zeroes the second of (sqrt(d1) x1, sqrt(d2) y1)} It is
+   * computed on the host.
+   */
+  public ModifiedRotation rotmg(double d1, double d2, double x1, double y1) {
+    return Rotations.modifiedRotationOf(d1, d2, x1, y1);
+  }
+
+  /** Stores that transformation as five parameters, and updates d1, d2 and x1. */
+  public <R extends Real<R>> void rotmg(
+      DeviceScalar<R> d1,
+      DeviceScalar<R> d2,
+      DeviceScalar<R> x1,
+      DeviceScalar<R> y1,
+      DeviceBuffer<R> parameters) {
+    Rotations.requireParameters(parameters, d1.type());
+    Rotations.requireApart(
+        List.of("d1", "d2", "x1", "y1", "parameters"), List.of(d1, d2, x1, y1, parameters));
+    List.of(d2, x1, y1).forEach(scalar -> Checks.type(scalar, d1.type()));
+    try (Job job = Job.queued(stream, d1.type())) {
+      Values y = Strided.read(job.call(), y1).values();
+      job.run(
+          1,
+          new Givens.MakeModifiedRotation(
+              Rotations.out(job, d1),
+              Rotations.out(job, d2),
+              Rotations.out(job, x1),
+              y,
+              Rotations.out(job, parameters)));
+    }
+  }
+
+  // Level 2: products and solves
+
+  /** y = alpha a x + beta y. */
+  public <T extends Numeric<?>> void gemv(
+      double alpha, DeviceMatrix<T> a, DeviceVector<T> x, double beta, DeviceVector<T> y) {
+    try (Invocation in = begin(y)) {
+      level2.gemv(in.alpha(alpha).beta(beta), a, x, y);
+    }
+  }
+
+  /** y = alpha a x + beta y. */
+  public <T extends Numeric<?>> void gemv(
+      Scalar<? super T> alpha,
+      DeviceMatrix<T> a,
+      DeviceVector<T> x,
+      Scalar<? super T> beta,
+      DeviceVector<T> y) {
+    try (Invocation in = begin(y)) {
+      level2.gemv(in.alpha(alpha).beta(beta), a, x, y);
+    }
+  }
+
+  /** y = alpha a x + beta y. */
+  public <T extends Numeric<?>> void gbmv(
+      double alpha, BandMatrix<T> a, DeviceVector<T> x, double beta, DeviceVector<T> y) {
+    gbmv(Scalar.of(alpha), a, x, Scalar.of(beta), y);
+  }
+
+  /** y = alpha a x + beta y. */
+  public <T extends Numeric<?>> void gbmv(
+      Scalar<? super T> alpha,
+      BandMatrix<T> a,
+      DeviceVector<T> x,
+      Scalar<? super T> beta,
+      DeviceVector<T> y) {
+    Shapes.matrixVector(a.rows(), a.cols(), x, y);
+    BandMatrix<T> stored = a.storage().isRowMajor() ? a.transposed() : a;
+    try (Invocation in = begin(y)) {
+      level2.loadProduct(in.alpha(alpha).beta(beta), a.storage(), x, y);
+      args.shape(stored.rows(), stored.cols(), 0);
+      args.below = stored.below();
+      args.above = stored.above();
+      equations.matrixVector(Routine.GBMV);
+    }
+  }
+
+  /** y = alpha a x + beta y. */
+  public <T extends Numeric<?>> void symv(
+      double alpha,
+      Symmetric<DeviceMatrix<T>> a,
+      DeviceVector<T> x,
+      double beta,
+      DeviceVector<T> y) {
+    symv(Scalar.of(alpha), a, x, Scalar.of(beta), y);
+  }
+
+  /** y = alpha a x + beta y. */
+  public <T extends Numeric<?>> void symv(
+      Scalar<? super T> alpha,
+      Symmetric<DeviceMatrix<T>> a,
+      DeviceVector<T> x,
+      Scalar<? super T> beta,
+      DeviceVector<T> y) {
+    level2.selfAdjointProduct(
+        Level2.symmetric(y, Routine.SYMV, Routine.HEMV), alpha, a, x, beta, y);
+  }
+
+  /** y = alpha a x + beta y. */
+  public <T extends Real<T>> void sbmv(
+      double alpha, Symmetric<BandMatrix<T>> a, DeviceVector<T> x, double beta, DeviceVector<T> y) {
+    sbmv(Scalar.of(alpha), a, x, Scalar.of(beta), y);
+  }
+
+  /** y = alpha a x + beta y. */
+  public <T extends Real<T>> void sbmv(
+      Scalar<? super T> alpha,
+      Symmetric<BandMatrix<T>> a,
+      DeviceVector<T> x,
+      Scalar<? super T> beta,
+      DeviceVector<T> y) {
+    level2.selfAdjointProduct(Routine.HBMV, alpha, a, x, beta, y);
+  }
+
+  /** y = alpha a x + beta y. */
+  public <T extends Real<T>> void spmv(
+      double alpha,
+      Symmetric<PackedMatrix<T>> a,
+      DeviceVector<T> x,
+      double beta,
+      DeviceVector<T> y) {
+    spmv(Scalar.of(alpha), a, x, Scalar.of(beta), y);
+  }
+
+  /** y = alpha a x + beta y. */
+  public <T extends Real<T>> void spmv(
+      Scalar<? super T> alpha,
+      Symmetric<PackedMatrix<T>> a,
+      DeviceVector<T> x,
+      Scalar<? super T> beta,
+      DeviceVector<T> y) {
+    level2.selfAdjointProduct(Routine.HPMV, alpha, a, x, beta, y);
+  }
+
+  /** y = alpha a x + beta y. */
+  public <T extends Complex<?>> void hemv(
+      double alpha,
+      Hermitian<DeviceMatrix<T>> a,
+      DeviceVector<T> x,
+      double beta,
+      DeviceVector<T> y) {
+    hemv(Scalar.of(alpha), a, x, Scalar.of(beta), y);
+  }
+
+  /** y = alpha a x + beta y. */
+  public <T extends Complex<?>> void hemv(
+      Scalar<? super T> alpha,
+      Hermitian<DeviceMatrix<T>> a,
+      DeviceVector<T> x,
+      Scalar<? super T> beta,
+      DeviceVector<T> y) {
+    level2.selfAdjointProduct(Routine.HEMV, alpha, a, x, beta, y);
+  }
+
+  /** y = alpha a x + beta y. */
+  public <T extends Complex<?>> void hbmv(
+      double alpha, Hermitian<BandMatrix<T>> a, DeviceVector<T> x, double beta, DeviceVector<T> y) {
+    hbmv(Scalar.of(alpha), a, x, Scalar.of(beta), y);
+  }
+
+  /** y = alpha a x + beta y. */
+  public <T extends Complex<?>> void hbmv(
+      Scalar<? super T> alpha,
+      Hermitian<BandMatrix<T>> a,
+      DeviceVector<T> x,
+      Scalar<? super T> beta,
+      DeviceVector<T> y) {
+    level2.selfAdjointProduct(Routine.HBMV, alpha, a, x, beta, y);
+  }
+
+  /** y = alpha a x + beta y. */
+  public <T extends Complex<?>> void hpmv(
+      double alpha,
+      Hermitian<PackedMatrix<T>> a,
+      DeviceVector<T> x,
+      double beta,
+      DeviceVector<T> y) {
+    hpmv(Scalar.of(alpha), a, x, Scalar.of(beta), y);
+  }
+
+  /** y = alpha a x + beta y. */
+  public <T extends Complex<?>> void hpmv(
+      Scalar<? super T> alpha,
+      Hermitian<PackedMatrix<T>> a,
+      DeviceVector<T> x,
+      Scalar<? super T> beta,
+      DeviceVector<T> y) {
+    level2.selfAdjointProduct(Routine.HPMV, alpha, a, x, beta, y);
+  }
+
+  /** x = a x. */
+  public <T extends Numeric<?>> void trmv(Triangular<DeviceMatrix<T>> a, DeviceVector<T> x) {
+    level2.triangular(Routine.TRMV, a, x);
+  }
+
+  /** x = a x. */
+  public <T extends Numeric<?>> void tbmv(Triangular<BandMatrix<T>> a, DeviceVector<T> x) {
+    level2.triangular(Routine.TBMV, a, x);
+  }
+
+  /** x = a x. */
+  public <T extends Numeric<?>> void tpmv(Triangular<PackedMatrix<T>> a, DeviceVector<T> x) {
+    level2.triangular(Routine.TPMV, a, x);
+  }
+
+  /** Replaces x by the solution of a y = x. A 0 on the diagonal gives infinities or NaN. */
+  public <T extends Numeric<?>> void trsv(Triangular<DeviceMatrix<T>> a, DeviceVector<T> x) {
+    level2.triangular(Routine.TRSV, a, x);
+  }
+
+  /** Replaces x by the solution of a y = x. A 0 on the diagonal gives infinities or NaN. */
+  public <T extends Numeric<?>> void tbsv(Triangular<BandMatrix<T>> a, DeviceVector<T> x) {
+    level2.triangular(Routine.TBSV, a, x);
+  }
+
+  /** Replaces x by the solution of a y = x. A 0 on the diagonal gives infinities or NaN. */
+  public <T extends Numeric<?>> void tpsv(Triangular<PackedMatrix<T>> a, DeviceVector<T> x) {
+    level2.triangular(Routine.TPSV, a, x);
+  }
+
+  // Level 2: updates
+
+  /** a += alpha x y<sup>T</sup>. */
+  public <T extends Real<T>> void ger(
+      double alpha, DeviceVector<T> x, DeviceVector<T> y, DeviceMatrix<T> a) {
+    ger(Scalar.of(alpha), x, y, a);
+  }
+
+  /** a += alpha x y<sup>T</sup>. */
+  public <T extends Real<T>> void ger(
+      Scalar<? super T> alpha, DeviceVector<T> x, DeviceVector<T> y, DeviceMatrix<T> a) {
+    updates.outerProduct(alpha, x, y, false, a);
+  }
+
+  /** a += alpha x y<sup>T</sup>. */
+  public <T extends Complex<?>> void geru(
+      double alpha, DeviceVector<T> x, DeviceVector<T> y, DeviceMatrix<T> a) {
+    geru(Scalar.of(alpha), x, y, a);
+  }
+
+  /** a += alpha x y<sup>T</sup>. */
+  public <T extends Complex<?>> void geru(
+      Scalar<? super T> alpha, DeviceVector<T> x, DeviceVector<T> y, DeviceMatrix<T> a) {
+    updates.outerProduct(alpha, x, y, false, a);
+  }
+
+  /** a += alpha x y<sup>H</sup>. */
+  public <T extends Complex<?>> void gerc(
+      double alpha, DeviceVector<T> x, DeviceVector<T> y, DeviceMatrix<T> a) {
+    gerc(Scalar.of(alpha), x, y, a);
+  }
+
+  /** a += alpha x y<sup>H</sup>. */
+  public <T extends Complex<?>> void gerc(
+      Scalar<? super T> alpha, DeviceVector<T> x, DeviceVector<T> y, DeviceMatrix<T> a) {
+    updates.outerProduct(alpha, x, y, true, a);
+  }
+
+  /** a += alpha x x<sup>T</sup>. */
+  public <T extends Numeric<?>> void syr(
+      double alpha, DeviceVector<T> x, Symmetric<DeviceMatrix<T>> a) {
+    syr(Scalar.of(alpha), x, a);
+  }
+
+  /** a += alpha x x<sup>T</sup>. */
+  public <T extends Numeric<?>> void syr(
+      Scalar<? super T> alpha, DeviceVector<T> x, Symmetric<DeviceMatrix<T>> a) {
+    updates.update(Level2.symmetric(x, Routine.SYR, Routine.HER), alpha, x, null, a);
+  }
+
+  /** a += alpha x x<sup>T</sup>. */
+  public <T extends Real<T>> void spr(
+      double alpha, DeviceVector<T> x, Symmetric<PackedMatrix<T>> a) {
+    spr(Scalar.of(alpha), x, a);
+  }
+
+  /** a += alpha x x<sup>T</sup>. */
+  public <T extends Real<T>> void spr(
+      Scalar<? super T> alpha, DeviceVector<T> x, Symmetric<PackedMatrix<T>> a) {
+    updates.update(Routine.HPR, alpha, x, null, a);
+  }
+
+  /** a += alpha x x<sup>H</sup>, for a real alpha. */
+  public <R extends Real<R>, T extends Complex<R>> void her(
+      double alpha, DeviceVector<T> x, Hermitian<DeviceMatrix<T>> a) {
+    her(Scalar.of(alpha), x, a);
+  }
+
+  /** a += alpha x x<sup>H</sup>, for a real alpha. */
+  public <R extends Real<R>, T extends Complex<R>> void her(
+      Scalar<? super R> alpha, DeviceVector<T> x, Hermitian<DeviceMatrix<T>> a) {
+    updates.update(Routine.HER, alpha, x, null, a);
+  }
+
+  /** a += alpha x x<sup>H</sup>, for a real alpha. */
+  public <R extends Real<R>, T extends Complex<R>> void hpr(
+      double alpha, DeviceVector<T> x, Hermitian<PackedMatrix<T>> a) {
+    hpr(Scalar.of(alpha), x, a);
+  }
+
+  /** a += alpha x x<sup>H</sup>, for a real alpha. */
+  public <R extends Real<R>, T extends Complex<R>> void hpr(
+      Scalar<? super R> alpha, DeviceVector<T> x, Hermitian<PackedMatrix<T>> a) {
+    updates.update(Routine.HPR, alpha, x, null, a);
+  }
+
+  /** a += alpha x y<sup>T</sup> + alpha y x<sup>T</sup>. */
+  public <T extends Numeric<?>> void syr2(
+      double alpha, DeviceVector<T> x, DeviceVector<T> y, Symmetric<DeviceMatrix<T>> a) {
+    syr2(Scalar.of(alpha), x, y, a);
+  }
+
+  /** a += alpha x y<sup>T</sup> + alpha y x<sup>T</sup>. */
+  public <T extends Numeric<?>> void syr2(
+      Scalar<? super T> alpha, DeviceVector<T> x, DeviceVector<T> y, Symmetric<DeviceMatrix<T>> a) {
+    updates.update(
+        Level2.symmetric(x, Routine.SYR2, Routine.HER2),
+        alpha,
+        x,
+        Objects.requireNonNull(y, "y"),
+        a);
+  }
+
+  /** a += alpha x y<sup>T</sup> + alpha y x<sup>T</sup>. */
+  public <T extends Real<T>> void spr2(
+      double alpha, DeviceVector<T> x, DeviceVector<T> y, Symmetric<PackedMatrix<T>> a) {
+    spr2(Scalar.of(alpha), x, y, a);
+  }
+
+  /** a += alpha x y<sup>T</sup> + alpha y x<sup>T</sup>. */
+  public <T extends Real<T>> void spr2(
+      Scalar<? super T> alpha, DeviceVector<T> x, DeviceVector<T> y, Symmetric<PackedMatrix<T>> a) {
+    updates.update(Routine.HPR2, alpha, x, Objects.requireNonNull(y, "y"), a);
+  }
+
+  /** a += alpha x y<sup>H</sup> + conj(alpha) y x<sup>H</sup>. */
+  public <T extends Complex<?>> void her2(
+      double alpha, DeviceVector<T> x, DeviceVector<T> y, Hermitian<DeviceMatrix<T>> a) {
+    her2(Scalar.of(alpha), x, y, a);
+  }
+
+  /** a += alpha x y<sup>H</sup> + conj(alpha) y x<sup>H</sup>. */
+  public <T extends Complex<?>> void her2(
+      Scalar<? super T> alpha, DeviceVector<T> x, DeviceVector<T> y, Hermitian<DeviceMatrix<T>> a) {
+    updates.update(Routine.HER2, alpha, x, Objects.requireNonNull(y, "y"), a);
+  }
+
+  /** a += alpha x y<sup>H</sup> + conj(alpha) y x<sup>H</sup>. */
+  public <T extends Complex<?>> void hpr2(
+      double alpha, DeviceVector<T> x, DeviceVector<T> y, Hermitian<PackedMatrix<T>> a) {
+    hpr2(Scalar.of(alpha), x, y, a);
+  }
+
+  /** a += alpha x y<sup>H</sup> + conj(alpha) y x<sup>H</sup>. */
+  public <T extends Complex<?>> void hpr2(
+      Scalar<? super T> alpha, DeviceVector<T> x, DeviceVector<T> y, Hermitian<PackedMatrix<T>> a) {
+    updates.update(Routine.HPR2, alpha, x, Objects.requireNonNull(y, "y"), a);
+  }
+
+  // Level 3
+
+  /** c = alpha a b + beta c. */
+  public <T extends Numeric<?>> void gemm(
+      double alpha, DeviceMatrix<T> a, DeviceMatrix<T> b, double beta, DeviceMatrix<T> c) {
+    try (Invocation in = begin(c)) {
+      level3.gemm(in.alpha(alpha).beta(beta), a, b, c);
+    }
+  }
+
+  /** c = alpha a b + beta c. */
+  public <T extends Numeric<?>> void gemm(
+      Scalar<? super T> alpha,
+      DeviceMatrix<T> a,
+      DeviceMatrix<T> b,
+      Scalar<? super T> beta,
+      DeviceMatrix<T> c) {
+    try (Invocation in = begin(c)) {
+      level3.gemm(in.alpha(alpha).beta(beta), a, b, c);
+    }
+  }
+
+  /** c = alpha a b + beta c, or on the right side, alpha b a + beta c. */
+  public <T extends Numeric<?>> void symm(
+      Side side,
+      double alpha,
+      Symmetric<DeviceMatrix<T>> a,
+      DeviceMatrix<T> b,
+      double beta,
+      DeviceMatrix<T> c) {
+    symm(side, Scalar.of(alpha), a, b, Scalar.of(beta), c);
+  }
+
+  /** c = alpha a b + beta c, or on the right side, alpha b a + beta c. */
+  public <T extends Numeric<?>> void symm(
+      Side side,
+      Scalar<? super T> alpha,
+      Symmetric<DeviceMatrix<T>> a,
+      DeviceMatrix<T> b,
+      Scalar<? super T> beta,
+      DeviceMatrix<T> c) {
+    level3.selfAdjointProduct(
+        Level2.symmetric(c, Routine.SYMM, Routine.HEMM), side, alpha, a, b, beta, c);
+  }
+
+  /** c = alpha a b + beta c, or on the right side, alpha b a + beta c. */
+  public <T extends Complex<?>> void hemm(
+      Side side,
+      double alpha,
+      Hermitian<DeviceMatrix<T>> a,
+      DeviceMatrix<T> b,
+      double beta,
+      DeviceMatrix<T> c) {
+    hemm(side, Scalar.of(alpha), a, b, Scalar.of(beta), c);
+  }
+
+  /** c = alpha a b + beta c, or on the right side, alpha b a + beta c. */
+  public <T extends Complex<?>> void hemm(
+      Side side,
+      Scalar<? super T> alpha,
+      Hermitian<DeviceMatrix<T>> a,
+      DeviceMatrix<T> b,
+      Scalar<? super T> beta,
+      DeviceMatrix<T> c) {
+    level3.selfAdjointProduct(Routine.HEMM, side, alpha, a, b, beta, c);
+  }
+
+  /** c = alpha a a<sup>T</sup> + beta c. */
+  public <T extends Numeric<?>> void syrk(
+      double alpha, DeviceMatrix<T> a, double beta, Symmetric<DeviceMatrix<T>> c) {
+    syrk(Scalar.of(alpha), a, Scalar.of(beta), c);
+  }
+
+  /** c = alpha a a<sup>T</sup> + beta c. */
+  public <T extends Numeric<?>> void syrk(
+      Scalar<? super T> alpha,
+      DeviceMatrix<T> a,
+      Scalar<? super T> beta,
+      Symmetric<DeviceMatrix<T>> c) {
+    level3.update(Level2.symmetric(a, Routine.SYRK, Routine.HERK), alpha, a, null, beta, c);
+  }
+
+  /** c = alpha a a<sup>H</sup> + beta c, for real coefficients. */
+  public <R extends Real<R>, T extends Complex<R>> void herk(
+      double alpha, DeviceMatrix<T> a, double beta, Hermitian<DeviceMatrix<T>> c) {
+    herk(Scalar.of(alpha), a, Scalar.of(beta), c);
+  }
+
+  /** c = alpha a a<sup>H</sup> + beta c, for real coefficients. */
+  public <R extends Real<R>, T extends Complex<R>> void herk(
+      Scalar<? super R> alpha,
+      DeviceMatrix<T> a,
+      Scalar<? super R> beta,
+      Hermitian<DeviceMatrix<T>> c) {
+    level3.update(Routine.HERK, alpha, a, null, beta, c);
+  }
+
+  /** c = alpha a b<sup>T</sup> + alpha b a<sup>T</sup> + beta c. */
+  public <T extends Numeric<?>> void syr2k(
+      double alpha,
+      DeviceMatrix<T> a,
+      DeviceMatrix<T> b,
+      double beta,
+      Symmetric<DeviceMatrix<T>> c) {
+    syr2k(Scalar.of(alpha), a, b, Scalar.of(beta), c);
+  }
+
+  /** c = alpha a b<sup>T</sup> + alpha b a<sup>T</sup> + beta c. */
+  public <T extends Numeric<?>> void syr2k(
+      Scalar<? super T> alpha,
+      DeviceMatrix<T> a,
+      DeviceMatrix<T> b,
+      Scalar<? super T> beta,
+      Symmetric<DeviceMatrix<T>> c) {
+    level3.update(
+        Level2.symmetric(a, Routine.SYR2K, Routine.HER2K),
+        alpha,
+        a,
+        Objects.requireNonNull(b, "b"),
+        beta,
+        c);
+  }
+
+  /** c = alpha a b<sup>H</sup> + conj(alpha) b a<sup>H</sup> + beta c, for a real beta. */
+  public <R extends Real<R>, T extends Complex<R>> void her2k(
+      double alpha,
+      DeviceMatrix<T> a,
+      DeviceMatrix<T> b,
+      double beta,
+      Hermitian<DeviceMatrix<T>> c) {
+    her2k(Scalar.of(alpha), a, b, Scalar.of(beta), c);
+  }
+
+  /** c = alpha a b<sup>H</sup> + conj(alpha) b a<sup>H</sup> + beta c, for a real beta. */
+  public <R extends Real<R>, T extends Complex<R>> void her2k(
+      Scalar<? super T> alpha,
+      DeviceMatrix<T> a,
+      DeviceMatrix<T> b,
+      Scalar<? super R> beta,
+      Hermitian<DeviceMatrix<T>> c) {
+    level3.update(Routine.HER2K, alpha, a, Objects.requireNonNull(b, "b"), beta, c);
+  }
+
+  /** b = alpha a b, or on the right side, alpha b a. */
+  public <T extends Numeric<?>> void trmm(
+      Side side, double alpha, Triangular<DeviceMatrix<T>> a, DeviceMatrix<T> b) {
+    trmm(side, Scalar.of(alpha), a, b);
+  }
+
+  /** b = alpha a b, or on the right side, alpha b a. */
+  public <T extends Numeric<?>> void trmm(
+      Side side, Scalar<? super T> alpha, Triangular<DeviceMatrix<T>> a, DeviceMatrix<T> b) {
+    level3.triangular(Routine.TRMM, side, alpha, a, b);
+  }
+
+  /** Replaces b by the solution of a x = alpha b, or on the right side, of x a = alpha b. */
+  public <T extends Numeric<?>> void trsm(
+      Side side, double alpha, Triangular<DeviceMatrix<T>> a, DeviceMatrix<T> b) {
+    trsm(side, Scalar.of(alpha), a, b);
+  }
+
+  /** Replaces b by the solution of a x = alpha b, or on the right side, of x a = alpha b. */
+  public <T extends Numeric<?>> void trsm(
+      Side side, Scalar<? super T> alpha, Triangular<DeviceMatrix<T>> a, DeviceMatrix<T> b) {
+    level3.triangular(Routine.TRSM, side, alpha, a, b);
+  }
+
+  // Beyond BLAS
+
+  /** c = alpha a + beta b. Either input may be the same view as c. */
+  public <T extends Numeric<?>> void geam(
+      double alpha, DeviceMatrix<T> a, double beta, DeviceMatrix<T> b, DeviceMatrix<T> c) {
+    geam(Scalar.of(alpha), a, Scalar.of(beta), b, c);
+  }
+
+  /** c = alpha a + beta b. Either input may be the same view as c. */
+  public <T extends Numeric<?>> void geam(
+      Scalar<? super T> alpha,
+      DeviceMatrix<T> a,
+      Scalar<? super T> beta,
+      DeviceMatrix<T> b,
+      DeviceMatrix<T> c) {
+    Checks.sameShape("c", c, "a", a);
+    Checks.sameShape("c", c, "b", b);
+    Checks.sameOrDisjoint("c", c, "a", a);
+    Checks.sameOrDisjoint("c", c, "b", b);
+    try (Invocation in = begin(c)) {
+      in.alpha(alpha).beta(beta).read(args.a, a);
+      in.read(args.b, b);
+      in.write(args.c, c);
+      equations.sum();
+    }
+  }
+
+  /** c = diag(x) a, or on the right side, a diag(x). The matrices may be the same view. */
+  public <T extends Numeric<?>> void dgmm(
+      Side side, DeviceVector<T> x, DeviceMatrix<T> a, DeviceMatrix<T> c) {
+    boolean left = Objects.requireNonNull(side, "side") == Side.LEFT;
+    Checks.sameSize(
+        "x's length",
+        x.length(),
+        left ? "a's row count" : "a's column count",
+        left ? a.rows() : a.cols());
+    Checks.sameShape("c", c, "a", a);
+    Checks.sameOrDisjoint("c", c, "a", a);
+    Checks.disjoint("c", c, "x", x);
+    try (Invocation in = begin(c)) {
+      args.left = left;
+      in.read(args.x, x);
+      in.read(args.a, a);
+      in.write(args.c, c);
+      equations.diagonalProduct();
+    }
+  }
+
+  /** c = alpha a b + beta c, from halves, summed in float. */
+  public void gemmF16(
+      double alpha, DeviceMatrix<F16> a, DeviceMatrix<F16> b, double beta, DeviceMatrix<F32> c) {
+    gemmF16(Scalar.of(alpha), a, b, Scalar.of(beta), c);
+  }
+
+  /** c = alpha a b + beta c, from halves, summed in float. */
+  public void gemmF16(
+      Scalar<? super F32> alpha,
+      DeviceMatrix<F16> a,
+      DeviceMatrix<F16> b,
+      Scalar<? super F32> beta,
+      DeviceMatrix<F32> c) {
+    try (Invocation in = begin(F32.TYPE)) {
+      extensions.mixedGemm(in.alpha(alpha).beta(beta), Routine.GEMM_F16, F16.TYPE, a, b, c);
+    }
+  }
+
+  /** c = alpha a b + beta c, from bfloat16, summed in float. */
+  public void gemmBF16(
+      double alpha, DeviceMatrix<BF16> a, DeviceMatrix<BF16> b, double beta, DeviceMatrix<F32> c) {
+    gemmBF16(Scalar.of(alpha), a, b, Scalar.of(beta), c);
+  }
+
+  /** c = alpha a b + beta c, from bfloat16, summed in float. */
+  public void gemmBF16(
+      Scalar<? super F32> alpha,
+      DeviceMatrix<BF16> a,
+      DeviceMatrix<BF16> b,
+      Scalar<? super F32> beta,
+      DeviceMatrix<F32> c) {
+    try (Invocation in = begin(F32.TYPE)) {
+      extensions.mixedGemm(in.alpha(alpha).beta(beta), Routine.GEMM_BF16, BF16.TYPE, a, b, c);
+    }
+  }
+
+  /**
+   * c = alpha a b + beta c, where a GPU may round a and b to the 11 bits of TF32. No other routine
+   * does.
+   */
+  public void gemmTF32(
+      double alpha, DeviceMatrix<F32> a, DeviceMatrix<F32> b, double beta, DeviceMatrix<F32> c) {
+    gemmTF32(Scalar.of(alpha), a, b, Scalar.of(beta), c);
+  }
+
+  /**
+   * c = alpha a b + beta c, where a GPU may round a and b to the 11 bits of TF32. No other routine
+   * does.
+   */
+  public void gemmTF32(
+      Scalar<? super F32> alpha,
+      DeviceMatrix<F32> a,
+      DeviceMatrix<F32> b,
+      Scalar<? super F32> beta,
+      DeviceMatrix<F32> c) {
+    try (Invocation in = begin(F32.TYPE)) {
+      extensions.mixedGemm(in.alpha(alpha).beta(beta), Routine.GEMM_TF32, F32.TYPE, a, b, c);
+    }
+  }
+
+  /** c = alpha a b + beta c, from bytes, exactly while the sums fit in an int. */
+  public void gemmI8(
+      int alpha, DeviceMatrix<I8> a, DeviceMatrix<I8> b, int beta, DeviceMatrix<I32> c) {
+    try (Invocation in = begin(F32.TYPE)) {
+      extensions.mixedGemm(in.alpha(alpha).beta(beta), Routine.GEMM_I8, I8.TYPE, a, b, c);
+    }
+  }
+
+  /** {@return a copy of some diagonals of a, in new column-major storage that the stream owns} */
+  public <T extends Numeric<?>> BandMatrix<T> packBand(DeviceMatrix<T> a, long below, long above) {
+    long diagonals = BandMatrix.diagonals(below, above);
+    if (a.cols() > Long.MAX_VALUE / diagonals) {
+      throw new IllegalArgumentException("no buffer can hold " + diagonals + " diagonals of " + a);
+    }
+    try (Invocation in = begin(a)) {
+      in.read(args.a, a);
+      DeviceMatrix<T> storage =
+          stream.zeros(a.type(), diagonals * a.cols()).asColumnMajor(diagonals, a.cols());
+      in.write(args.c, storage);
+      extensions.repack(in, Routine.PACK_BAND, below, above);
+      return BandMatrix.of(storage, a.rows(), a.cols(), below, above);
+    }
+  }
+
+  /** {@return a copy of one triangle of a, in new column-major storage that the stream owns} */
+  public <T extends Numeric<?>> PackedMatrix<T> pack(DeviceMatrix<T> a, Fill fill) {
+    Triangle triangle = Triangle.of(a, fill);
+    try (Invocation in = begin(a)) {
+      in.read(args.a, a);
+      DeviceBuffer<T> storage = in.call().allocate(a.type(), PackedMatrix.length(a.rows()));
+      in.write(args.c, storage);
+      extensions.repack(in, Routine.PACK, triangle);
+      return PackedMatrix.columnMajor(storage, a.rows(), fill);
+    }
+  }
+
+  /** Copies a packed triangle to its place in a, and leaves the rest of a alone. */
+  public <T extends Numeric<?>> void unpack(PackedMatrix<T> packed, DeviceMatrix<T> a) {
+    Shapes.square(a.rows(), a.cols());
+    Checks.sameSize("a's order", a.rows(), "packed's order", packed.order());
+    Checks.disjoint("a", a, "packed", packed.storage());
+    boolean byRows = packed.triangle.elements().isRowMajor();
+    try (Invocation in = begin(a)) {
+      in.read(args.c, packed.storage());
+      in.write(args.a, byRows ? a.transposed() : a);
+      extensions.repack(
+          in, Routine.UNPACK, byRows ? packed.triangle.transposed() : packed.triangle);
+    }
+  }
+
+  // Batches
+
+  /** x *= alpha, for each vector of a batch, in one launch. */
+  public <T extends Numeric<?>> void scal(double alpha, Batch<? extends DeviceVector<T>> x) {
+    scal(Scalar.of(alpha), x);
+  }
+
+  /** x *= alpha, for each vector of a batch, in one launch. */
+  public <T extends Numeric<?>> void scal(
+      Scalar<? super T> alpha, Batch<? extends DeviceVector<T>> x) {
+    batches.scale(alpha, x);
+  }
+
+  /** x *= alpha, for a real alpha and each complex vector of a batch. */
+  public <R extends Real<R>> void scal(
+      DeviceScalar<R> alpha, Batch<? extends DeviceVector<? extends Complex<R>>> x) {
+    batches.scale(alpha, x);
+  }
+
+  /** y += alpha x, for each pair of vectors. */
+  public <T extends Numeric<?>> void axpy(
+      double alpha, Batch<? extends DeviceVector<T>> x, Batch<? extends DeviceVector<T>> y) {
+    axpy(Scalar.of(alpha), x, y);
+  }
+
+  /** y += alpha x, for each pair of vectors. */
+  public <T extends Numeric<?>> void axpy(
+      Scalar<? super T> alpha,
+      Batch<? extends DeviceVector<T>> x,
+      Batch<? extends DeviceVector<T>> y) {
+    if (BatchedRoutines.checkElementwise(x, y)) {
+      try (Invocation in = begin(y.firstMemory())) {
+        in.alpha(alpha).read(args.x, x);
+        in.write(args.y, y);
+        level1.runAxpy(in);
+      }
+    }
+  }
+
+  /** y = x, for each pair of vectors. */
+  public <T extends Numeric<?>> void copy(
+      Batch<? extends DeviceVector<T>> x, Batch<? extends DeviceVector<T>> y) {
+    if (BatchedRoutines.checkElementwise(x, y)) {
+      try (Invocation in = begin(y.firstMemory())) {
+        in.read(args.x, x);
+        in.write(args.y, y);
+        if (!args.y.isEmpty()) {
+          in.run(Routine.COPY);
+        }
+      }
+    }
+  }
+
+  /** Stores the sum of x[i] y[i], for each pair of vectors. */
+  public <T extends Numeric<?>> void dot(
+      Batch<? extends DeviceVector<T>> x,
+      Batch<? extends DeviceVector<T>> y,
+      DeviceBuffer<T> results) {
+    batches.reduce(Routine.DOT, x, Objects.requireNonNull(y, "y"), results);
+  }
+
+  /** Stores the sum of conj(x[i]) y[i], for each pair of vectors. */
+  public <T extends Numeric<?>> void dotc(
+      Batch<? extends DeviceVector<T>> x,
+      Batch<? extends DeviceVector<T>> y,
+      DeviceBuffer<T> results) {
+    batches.reduce(Routine.DOTC, x, Objects.requireNonNull(y, "y"), results);
+  }
+
+  /** Stores each vector's Euclidean norm. */
+  public <R extends Real<R>> void nrm2(
+      Batch<? extends DeviceVector<? extends Numeric<R>>> x, DeviceBuffer<R> results) {
+    batches.reduce(Routine.NRM2, x, null, results);
+  }
+
+  /** y = alpha a x + beta y, for each item. */
+  public <T extends Numeric<?>> void gemv(
+      double alpha,
+      Batch<DeviceMatrix<T>> a,
+      Batch<? extends DeviceVector<T>> x,
+      double beta,
+      Batch<? extends DeviceVector<T>> y) {
+    gemv(Scalar.of(alpha), a, x, Scalar.of(beta), y);
+  }
+
+  /** y = alpha a x + beta y, for each item. */
+  public <T extends Numeric<?>> void gemv(
+      Scalar<? super T> alpha,
+      Batch<DeviceMatrix<T>> a,
+      Batch<? extends DeviceVector<T>> x,
+      Scalar<? super T> beta,
+      Batch<? extends DeviceVector<T>> y) {
+    BatchedRoutines.checkOutput("y", y, "x", x);
+    if (BatchedRoutines.checkOutput("y", y, "a", a)) {
+      Shapes.matrixVector(a.first().rows(), a.first().cols(), x.first(), y.first());
+      try (Invocation in = begin(y.firstMemory())) {
+        in.alpha(alpha).beta(beta).read(args.a, a);
+        in.read(args.x, x);
+        in.write(args.y, y);
+        args.shape(args.a.storedRows, args.a.storedCols, 0);
+        equations.matrixVector(Routine.GEMV);
+      }
+    }
+  }
+
+  /** c = alpha a b + beta c, for each item. */
+  public <T extends Numeric<?>> void gemm(
+      double alpha,
+      Batch<DeviceMatrix<T>> a,
+      Batch<DeviceMatrix<T>> b,
+      double beta,
+      Batch<DeviceMatrix<T>> c) {
+    gemm(Scalar.of(alpha), a, b, Scalar.of(beta), c);
+  }
+
+  /** c = alpha a b + beta c, for each item. */
+  public <T extends Numeric<?>> void gemm(
+      Scalar<? super T> alpha,
+      Batch<DeviceMatrix<T>> a,
+      Batch<DeviceMatrix<T>> b,
+      Scalar<? super T> beta,
+      Batch<DeviceMatrix<T>> c) {
+    BatchedRoutines.checkOutput("c", c, "a", a);
+    if (BatchedRoutines.checkOutput("c", c, "b", b)) {
+      Shapes.product(a.first(), b.first(), c.first());
+      try (Invocation in = begin(c.firstMemory())) {
+        in.alpha(alpha).beta(beta).read(args.a, a);
+        in.read(args.b, b);
+        in.write(args.c, c);
+        equations.matrixProduct(Routine.GEMM);
+      }
+    }
+  }
+
+  /** Replaces each b by the solution of a x = alpha b, or on the right side, of x a = alpha b. */
+  public <T extends Numeric<?>> void trsm(
+      Side side, double alpha, Batch<Triangular<DeviceMatrix<T>>> a, Batch<DeviceMatrix<T>> b) {
+    trsm(side, Scalar.of(alpha), a, b);
+  }
+
+  /** Replaces each b by the solution of a x = alpha b, or on the right side, of x a = alpha b. */
+  public <T extends Numeric<?>> void trsm(
+      Side side,
+      Scalar<? super T> alpha,
+      Batch<Triangular<DeviceMatrix<T>>> a,
+      Batch<DeviceMatrix<T>> b) {
+    if (BatchedRoutines.checkOutput("b", b, "a", a)) {
+      try (Invocation in = begin(b.firstMemory())) {
+        args.left = Shapes.side(side, a.first().order(), b.first());
+        in.alpha(alpha).read(args.a, a);
+        in.write(args.b, b);
+        a.first().describe(args);
+        equations.triangularMatrix(Routine.TRSM);
+      }
+    }
+  }
+
+  // Batched LU
+
+  /**
+   * {@return the LU factors of each square matrix, which replace its elements} It blocks.
+   *
+   * @throws SingularMatrixException if a pivot is exactly 0; the matrices are overwritten even so
+   */
+  public <T extends Numeric<?>> LuFactors<T> getrf(Batch<DeviceMatrix<T>> a) {
+    try (Call call = Call.begin(stream)) {
+      call.refuseCapture("getrf without an info buffer");
+      DeviceBuffer<I32> info = stream.allocate(I32.TYPE, a.size());
+      try (info) {
+        LuFactors<T> factors = getrf(a, info);
+        int[] reports = factorizations.reportsOn(factors, info);
+        long[] singular =
+            IntStream.range(0, reports.length)
+                .filter(i -> reports[i] != 0)
+                .asLongStream()
+                .toArray();
+        if (singular.length > 0) {
+          factors.close();
+          throw new SingularMatrixException(singular, reports[(int) singular[0]] - 1);
+        }
+        return factors;
+      }
+    }
+  }
+
+  /**
+   * {@return the LU factors of each square matrix, which replace its elements} It does not block.
+   *
+   * @param info gets, for each matrix, 0 if it is regular, or else the position from 1 of its first
+   *     zero pivot; solving with such factors gives infinities or NaN
+   */
+  public <T extends Numeric<?>> LuFactors<T> getrf(
+      Batch<DeviceMatrix<T>> a, DeviceBuffer<I32> info) {
+    Checks.sameSize("info's length", info.length(), "a's batch size", a.size());
+    long order = a.size() == 0 ? 0 : a.first().rows();
+    if (a.size() > 0) {
+      Shapes.square(order, a.first().cols());
+      Factorizations.require32Bits("a", a);
+      a.requireWritable("a");
+      Batch.repeat(info, 1).requireDisjoint("info", "a", a);
+    }
+    try (Invocation in = begin(a.size() == 0 ? F64.TYPE : a.first().type())) {
+      if (a.size() > 0) {
+        in.write(args.a, a);
+      }
+      in.resultTo(info, I32.TYPE);
+      return in.call()
+          .build(
+              "an LuFactors",
+              owner -> {
+                DeviceBuffer<I32> pivots = in.call().allocate(owner, I32.TYPE, order * a.size());
+                return factorizations.factor(in, new LuFactors<>(stream, owner, a, pivots), info);
+              });
+    }
+  }
+
+  /** Replaces each b by the solution of a x = b. */
+  public <T extends Numeric<?>> void getrs(LuFactors<T> a, Batch<DeviceMatrix<T>> b) {
+    if (BatchedRoutines.checkOutput("b", b, "a", a.matrices)) {
+      Shapes.side(Side.LEFT, a.order(), b.first());
+      Factorizations.require32Bits("b", b);
+      try (Invocation in = begin(b.firstMemory())) {
+        in.read(args.a, a.matrices);
+        a.enter(in, false);
+        in.write(args.b, b);
+        equations.solveFactored();
+      }
+    }
+  }
+
+  /** Stores the inverse of each matrix that was factored. */
+  public <T extends Numeric<?>> void getri(LuFactors<T> a, Batch<DeviceMatrix<T>> inverses) {
+    if (BatchedRoutines.checkOutput("inverses", inverses, "a", a.matrices)) {
+      Checks.sameShape("inverses", inverses.first(), "a", a.matrices.first());
+      Factorizations.require32Bits("inverses", inverses);
+      try (Invocation in = begin(inverses.firstMemory())) {
+        in.read(args.a, a.matrices);
+        in.write(args.c, inverses);
+        a.enter(in, false);
+        args.result = in.call().scratch(args.count * Integer.BYTES);
+        equations.invertFactored();
       }
     }
   }

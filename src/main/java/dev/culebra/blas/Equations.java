@@ -1,9 +1,9 @@
 package dev.culebra.blas;
 
 import dev.culebra.internal.Call;
-import dev.culebra.internal.blas.Arguments;
-import dev.culebra.internal.blas.Operand;
-import dev.culebra.internal.blas.Routine;
+import dev.culebra.internal.blas.spi.Arguments;
+import dev.culebra.internal.blas.spi.Operand;
+import dev.culebra.internal.blas.spi.Routine;
 
 /**
  * Rewrites the equation in an invocation's arguments until BLAS has a form for it, and runs it.
@@ -112,7 +112,7 @@ final class Equations {
       inPanelsOfOutput(byRows ? a : b, byRows, () -> multiply(routine));
     } else {
       args.shape(c.rows(), c.cols(), a.cols());
-      in.run(routine);
+      LongSums.run(in, routine);
     }
   }
 
@@ -306,14 +306,14 @@ final class Equations {
       return;
     }
     if (!output.conjugated) {
-      in.run(routine);
+      LongSums.run(in, routine);
       return;
     }
     Operand stored = output.copy();
     stored.conjugated = false;
     in.copy(output, stored);
     try {
-      in.run(routine);
+      LongSums.run(in, routine);
     } finally {
       in.copy(output, stored);
     }

@@ -3,28 +3,22 @@ package dev.culebra.blas;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 
-import dev.culebra.ComplexValue;
-import dev.culebra.Device;
 import dev.culebra.DeviceMatrix;
 import dev.culebra.DeviceMemory;
-import dev.culebra.DeviceScalar;
 import dev.culebra.DeviceStream;
 import dev.culebra.DeviceVector;
 import dev.culebra.ElementType;
 import dev.culebra.F64;
-import dev.culebra.OutOfDeviceMemoryException;
-import dev.culebra.RealValue;
 import dev.culebra.Scalar;
-import dev.culebra.internal.Bits;
-import dev.culebra.internal.Block;
 import dev.culebra.internal.Call;
 import dev.culebra.internal.Precision;
-import dev.culebra.internal.blas.Arguments;
-import dev.culebra.internal.blas.BlasBackend;
-import dev.culebra.internal.blas.BlasBackends;
-import dev.culebra.internal.blas.Coefficient;
-import dev.culebra.internal.blas.Operand;
-import dev.culebra.internal.blas.Routine;
+import dev.culebra.internal.blas.BlasFamily;
+import dev.culebra.internal.blas.spi.Arguments;
+import dev.culebra.internal.blas.spi.BlasBackend;
+import dev.culebra.internal.blas.spi.Operand;
+import dev.culebra.internal.blas.spi.Routine;
+import dev.culebra.internal.compute.Checks;
+import dev.culebra.internal.compute.Coefficient;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -74,54 +68,34 @@ final class Invocation implements AutoCloseable {
   }
 
   Invocation alpha(Scalar<?> value) {
-    return load(args.alpha, value);
+    args.alpha.load(call(), value, type);
+    return this;
   }
 
   Invocation beta(Scalar<?> value) {
     args.hasBeta = true;
-    return load(args.beta, value);
-  }
-
-  private Invocation load(Coefficient coefficient, Scalar<?> value) {
-    if (value instanceof DeviceScalar<?> onDevice) {
-      Precision precision = Precision.of(onDevice.type());
-      if (precision != args.precision.real()) {
-        requireType(onDevice, type);
-      }
-      coefficient.set(call().read(onDevice), !precision.isComplex());
-    } else if (value instanceof ComplexValue complex) {
-      coefficient.set(complex.re(), args.precision.isComplex() ? complex.im() : 0);
-    } else {
-      coefficient.set(((RealValue) value).value(), 0);
-    }
+    args.beta.load(call(), value, type);
     return this;
   }
 
-  /** Only raw types and unchecked casts get a wrong one past javac. */
-  static void requireType(DeviceMemory<?> view, ElementType<?> expected) {
-    if (view.type() != expected) {
-      throw new IllegalArgumentException(view + " must hold " + expected);
-    }
-  }
-
   void read(Operand operand, DeviceVector<?> vector) {
-    requireType(vector, type);
+    Checks.type(vector, type);
     operand.set(call().read(vector), vector);
   }
 
   void read(Operand operand, DeviceMatrix<?> matrix) {
-    requireType(matrix, type);
+    Checks.type(matrix, type);
     operand.set(call().read(matrix), matrix);
   }
 
   void write(Operand operand, DeviceVector<?> vector) {
-    requireType(vector, type);
+    Checks.type(vector, type);
     operand.set(call().write(vector), vector);
     protectCoefficients(operand);
   }
 
   void write(Operand operand, DeviceMatrix<?> matrix) {
-    requireType(matrix, type);
+    Checks.type(matrix, type);
     operand.set(call().write(matrix), matrix);
     protectCoefficients(operand);
   }
@@ -136,7 +110,7 @@ final class Invocation implements AutoCloseable {
   }
 
   private void load(Operand operand, Batch<?> batch, boolean write) {
-    requireType(batch.firstMemory(), type);
+    Checks.type(batch.firstMemory(), type);
     batch.enter(call(), operand, write);
     args.batched = true;
     args.count = batch.size();
@@ -145,18 +119,16 @@ final class Invocation implements AutoCloseable {
   /** A coefficient may be an element of the output, as when a vector is scaled by its first. */
   void protectCoefficients(Operand output) {
     if (liesIn(args.alpha, output)) {
-      replaceByCopy(args.alpha, false);
+      args.alpha.replaceByCopy(call(), args.precision, false);
     }
     if (liesIn(args.beta, output)) {
-      replaceByCopy(args.beta, false);
+      args.beta.replaceByCopy(call(), args.precision, false);
     }
   }
 
   private boolean liesIn(Coefficient coefficient, Operand output) {
-    MemorySegment scalar = coefficient.address;
-    for (long item = 0; scalar != null && item < args.count; item++) {
-      long offset = scalar.address() - output.addressOf(item);
-      if (offset >= 0 && offset < output.span() * output.width) {
+    for (long item = 0; coefficient.isOnDevice() && item < args.count; item++) {
+      if (coefficient.liesIn(output.addressOf(item), output.span() * output.width)) {
         return true;
       }
     }
@@ -167,24 +139,12 @@ final class Invocation implements AutoCloseable {
     if (!coefficient.isOnDevice()) {
       coefficient.im = coefficient.real ? 0 : -coefficient.im;
     } else if (!coefficient.real) {
-      replaceByCopy(coefficient, true);
+      coefficient.replaceByCopy(call(), args.precision, true);
     }
   }
 
-  private void replaceByCopy(Coefficient coefficient, boolean conjugate) {
-    int width = (coefficient.real ? args.precision.real() : args.precision).byteSize();
-    MemorySegment copy = call().scratch(width);
-    call()
-        .backend()
-        .copy(
-            Block.contiguous(Objects.requireNonNull(coefficient.address).address(), width, 1, 1),
-            Block.contiguous(copy.address(), width, 1, 1),
-            conjugate ? Bits.imaginarySign(width) : Bits.ZERO);
-    coefficient.address = copy;
-  }
-
   void resultTo(DeviceMemory<?> result, ElementType<?> expected) {
-    requireType(result, expected);
+    Checks.type(result, expected);
     args.result = call().write(result);
     args.resultOnDevice = true;
   }
@@ -215,7 +175,7 @@ final class Invocation implements AutoCloseable {
 
   /** {@return a nested call, behind which the temporaries made meanwhile are freed} */
   Call nest() {
-    return Call.begin(stream);
+    return call().nest();
   }
 
   /** Copies the elements as each operand sees them, and leaves the call's arguments alone. */
@@ -237,18 +197,12 @@ final class Invocation implements AutoCloseable {
     run(routine, args);
   }
 
-  private void run(Routine routine, Arguments arguments) {
-    Call call = call();
-    try {
-      call.extension(BlasBackends.OF_QUEUE).run(call, routine, arguments);
-    } catch (BlasBackend.NoRoom full) {
-      throw outOfMemory(full);
-    }
+  void run(Routine routine, Arguments arguments) {
+    backend().run(call(), routine, arguments);
   }
 
-  OutOfDeviceMemoryException outOfMemory(BlasBackend.NoRoom full) {
-    Device device = stream.device();
-    return new OutOfDeviceMemoryException(device.id(), full.bytes, device.pool().usage());
+  BlasBackend backend() {
+    return BlasFamily.BACKEND.on(call());
   }
 
   @Override

@@ -8,7 +8,7 @@ import dev.culebra.Numeric;
 import dev.culebra.Scope;
 import dev.culebra.internal.Call;
 import dev.culebra.internal.Owner;
-import dev.culebra.internal.blas.Operand;
+import dev.culebra.internal.blas.spi.Operand;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.Objects;
@@ -39,6 +39,7 @@ public final class LuFactors<T extends Numeric<?>> implements AutoCloseable {
     this.owner = owner;
     this.matrices = matrices;
     this.pivots = pivots;
+    owner.standFor(this);
   }
 
   long order() {

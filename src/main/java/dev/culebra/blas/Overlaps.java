@@ -2,6 +2,7 @@ package dev.culebra.blas;
 
 import dev.culebra.DeviceMemory;
 import dev.culebra.internal.Views;
+import dev.culebra.internal.compute.Checks;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
@@ -11,7 +12,7 @@ final class Overlaps {
   private Overlaps() {}
 
   static List<DeviceMemory<?>> byAddress(Stream<DeviceMemory<?>> views) {
-    return views.sorted(Comparator.comparingLong(Checks::start)).toList();
+    return views.sorted(Comparator.comparingLong(Views::lowest)).toList();
   }
 
   /** {@return whether two of the sorted views overlap} */
@@ -29,7 +30,7 @@ final class Overlaps {
     int i = 0;
     int j = 0;
     while (i < first.size() && j < second.size()) {
-      boolean firstIsLower = Checks.start(first.get(i)) <= Checks.start(second.get(j));
+      boolean firstIsLower = Views.lowest(first.get(i)) <= Views.lowest(second.get(j));
       if (firstIsLower
           ? overlapsLater(first.get(i++), second, j)
           : overlapsLater(second.get(j++), first, i)) {
@@ -42,8 +43,8 @@ final class Overlaps {
   private static boolean overlapsLater(
       DeviceMemory<?> view, List<DeviceMemory<?>> others, int from) {
     long end = Checks.end(view);
-    for (int i = from; i < others.size() && Checks.start(others.get(i)) < end; i++) {
-      if (Views.overlap(view, others.get(i))) {
+    for (int i = from; i < others.size() && Views.lowest(others.get(i)) < end; i++) {
+      if (Checks.overlap(view, others.get(i))) {
         return true;
       }
     }

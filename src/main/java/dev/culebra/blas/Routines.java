@@ -3,10 +3,10 @@ package dev.culebra.blas;
 import dev.culebra.DeviceMemory;
 import dev.culebra.DeviceStream;
 import dev.culebra.ElementType;
-import dev.culebra.internal.blas.Arguments;
+import dev.culebra.internal.blas.spi.Arguments;
 
-/** The base of {@link Blas}, whose routines stand in a class for each level. */
-abstract sealed class Routines permits Level1 {
+/** What {@link Blas} and its helpers share: a stream's one invocation, and its arguments. */
+class Routines {
   final DeviceStream stream;
   final Equations equations;
   final Arguments args;
@@ -17,6 +17,13 @@ abstract sealed class Routines permits Level1 {
     this.invocation = new Invocation(stream);
     this.equations = new Equations(invocation);
     this.args = invocation.args;
+  }
+
+  Routines(Routines shared) {
+    this.stream = shared.stream;
+    this.invocation = shared.invocation;
+    this.equations = shared.equations;
+    this.args = shared.args;
   }
 
   /** Locks the stream for a routine in the precision of {@code operand}. */

@@ -1,7 +1,7 @@
 package dev.culebra.blas;
 
 import dev.culebra.DeviceMatrix;
-import dev.culebra.internal.blas.Arguments;
+import dev.culebra.internal.blas.spi.Arguments;
 import java.util.Objects;
 
 /**
@@ -15,12 +15,12 @@ record Triangle(DeviceMatrix<?> elements, long order, long bandwidth, Fill fill)
   }
 
   static Triangle of(DeviceMatrix<?> a, Fill fill) {
-    Checks.square(a.rows(), a.cols());
+    Shapes.square(a.rows(), a.cols());
     return new Triangle(a, a.rows(), Math.max(0, a.rows() - 1), fill);
   }
 
   static Triangle of(BandMatrix<?> a, Fill fill) {
-    Checks.square(a.rows(), a.cols());
+    Shapes.square(a.rows(), a.cols());
     if (a.storage().isRowMajor()) {
       return of(a.transposed(), fill.opposite()).transposed();
     }

@@ -2,7 +2,7 @@ package dev.culebra.blas;
 
 import dev.culebra.DeviceMatrix;
 import dev.culebra.Numeric;
-import dev.culebra.internal.blas.Arguments;
+import dev.culebra.internal.blas.spi.Arguments;
 import java.util.Objects;
 
 /**

@@ -33,8 +33,6 @@ public abstract class Access {
 
   protected abstract MemorySegment address(DeviceMemory<?> view);
 
-  protected abstract Footprint footprint(DeviceMemory<?> view);
-
   protected abstract <T extends Element> DeviceBuffer<T> buffer(
       Backing backing, ElementType<T> type, long length);
 }

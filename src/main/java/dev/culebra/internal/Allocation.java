@@ -2,35 +2,36 @@ package dev.culebra.internal;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
-/** A block of memory, and the streams that may still be working on it. */
+/** A block of memory, the calls that have claimed it, and the streams that may be working on it. */
 public abstract sealed class Allocation extends Resource {
-  final long address;
+  private static final AtomicLong RANKS = new AtomicLong();
+
   final long byteSize;
+  final History history;
 
-  /** The one stream behind whose queue all work on this block lies, if there is one. */
-  private volatile @Nullable StreamCore sole;
+  /** Set after this is made, so that a full heap cannot lose a block. */
+  long address;
 
-  /** Otherwise, who is involved. Guarded by this monitor. */
-  private @Nullable Sharing sharing;
+  /** Where the last call to claim this noted it. It is only a hint: readers race to set it. */
+  int place;
+
+  /** The number of the call that made this, which no other can be using yet. */
+  final long birth;
 
   /** Held here, since a reference that is itself unreachable is never queued. */
   LeakWatch.@Nullable Watch watch;
 
-  private static final class Sharing {
-    final List<StreamCore> users = new ArrayList<>();
-    final List<StreamCore> writers = new ArrayList<>();
-    final List<StreamCore> sawWriters = new ArrayList<>();
-  }
+  private volatile @Nullable Line line;
+  private long rank;
 
-  private Allocation(StreamCore stream, long address, long byteSize) {
+  private Allocation(StreamCore stream, long byteSize, long birth) {
     super(stream.device);
-    this.sole = stream;
-    this.address = address;
+    this.history = new History(stream);
     this.byteSize = byteSize;
+    this.birth = birth;
   }
 
   public long address() {
@@ -41,63 +42,51 @@ public abstract sealed class Allocation extends Resource {
     return device;
   }
 
-  final boolean isOrderedOn(StreamCore stream) {
-    return sole == stream;
+  /** {@return whether another allocation may cover the same bytes} */
+  public boolean mayAlias() {
+    return false;
   }
 
-  /**
-   * Makes {@code stream} wait for conflicting work of other streams. Readers do not wait for each
-   * other. {@code ownUses} is how many of the present uses are the caller's.
-   */
-  final synchronized void orderOn(StreamCore stream, boolean write, int ownUses) {
-    Sharing shared = share();
-    // Read after sole was cleared: a racing call either is counted here, or comes here itself.
-    boolean alone = uses() == ownUses;
-    if (write) {
-      stream.waitFor(shared.users);
-    } else if (!shared.sawWriters.contains(stream)) {
-      stream.waitFor(shared.writers);
-    }
-    shared.users.removeIf(StreamCore::isRetired);
-    addOnce(shared.users, stream);
-    if (alone && (write || shared.users.size() == 1)) {
-      sharing = null;
-      sole = stream;
-      return;
-    }
-    if (write) {
-      shared.writers.clear();
-      shared.writers.addAll(shared.users);
-      shared.sawWriters.clear();
-    }
-    shared.sawWriters.retainAll(shared.users);
-    addOnce(shared.sawWriters, stream);
+  boolean isReadOnly() {
+    return false;
   }
 
-  private Sharing share() {
-    Sharing shared = sharing == null ? new Sharing() : sharing;
-    StreamCore previous = sole;
-    if (previous != null) {
-      sole = null;
-      shared.users.add(previous);
-      shared.writers.add(previous);
+  /** Refuses a use that is known to be unsafe. */
+  void check(boolean write) {}
+
+  /** {@return whether a call takes this after all its operands, and may then wait for it} */
+  boolean isTakenLast() {
+    return false;
+  }
+
+  /** {@return the order in which a call that waits takes its claims} */
+  final synchronized long rank() {
+    if (rank == 0) {
+      rank = RANKS.incrementAndGet() + (isTakenLast() ? 1L << 62 : 0);
     }
-    sharing = shared;
-    return shared;
+    return rank;
   }
 
-  private static void addOnce(List<StreamCore> streams, StreamCore stream) {
-    if (!streams.contains(stream)) {
-      streams.add(stream);
+  final boolean isAwaited() {
+    Line waiting = line;
+    return waiting != null && waiting.hasQueuedThreads();
+  }
+
+  final synchronized Line line() {
+    Line waiting = line;
+    if (waiting == null) {
+      waiting = new Line(this);
+      line = waiting;
     }
+    return waiting;
   }
 
-  final @Nullable StreamCore sole() {
-    return sole;
-  }
-
-  final synchronized List<StreamCore> users() {
-    return List.copyOf(share().users);
+  @Override
+  final void claimEnded() {
+    Line waiting = line;
+    if (waiting != null) {
+      waiting.wake();
+    }
   }
 
   @Override
@@ -105,25 +94,23 @@ public abstract sealed class Allocation extends Resource {
     return "a buffer of " + byteSize + " bytes on " + device;
   }
 
-  /** Memory from the device's pool. */
+  /** Memory from the device's pool, whose bytes are in the account while it has an address. */
   static final class Pooled extends Allocation {
-    Pooled(StreamCore stream, long address, long byteSize) {
-      super(stream, address, byteSize);
+    Pooled(StreamCore stream, long byteSize, long birth) {
+      super(stream, byteSize, birth);
     }
 
     @Override
     void destroy() {
-      if (byteSize == 0) {
+      if (address == 0) {
         return;
       }
-      device.leaks.forget(this);
       try {
-        StreamCore stream = sole();
+        device.leaks.forget(this);
+        StreamCore stream = history.sole();
         if (stream == null || !stream.tryFree(address, byteSize)) {
-          device.freeAfter(users(), address, byteSize);
+          device.freeAfter(history.users(), address, byteSize);
         }
-      } catch (RuntimeException e) {
-        device.cleanupFailed(e);
       } finally {
         device.account.refund(byteSize);
       }
@@ -132,50 +119,106 @@ public abstract sealed class Allocation extends Resource {
 
   /** Device memory that another library owns. */
   static final class Borrowed extends Allocation {
-    Borrowed(StreamCore stream, long address, long byteSize) {
-      super(stream, address, byteSize);
+    /** Also keeps an automatic arena from being collected. */
+    private final MemorySegment segment;
+
+    Borrowed(StreamCore stream, MemorySegment segment, long byteSize) {
+      super(stream, byteSize, -1);
+      this.segment = segment;
+      address = segment.address();
+      check(false);
       device.retain();
     }
 
     @Override
+    public boolean mayAlias() {
+      return true;
+    }
+
+    @Override
+    boolean isReadOnly() {
+      return segment.isReadOnly();
+    }
+
+    @Override
+    void check(boolean write) {
+      if (!segment.scope().isAlive()) {
+        throw new IllegalStateException(this + " wraps a segment whose arena is closed");
+      }
+      if (write && isReadOnly()) {
+        throw new IllegalArgumentException(this + " wraps a read-only segment, and is an output");
+      }
+    }
+
+    @Override
     void destroy() {
-      // Its owner may free it as soon as we are closed.
-      device.cleanUp(() -> device.await(users()));
-      device.release();
+      try {
+        // Its owner may free it as soon as we are closed.
+        device.await(history.users());
+      } finally {
+        device.release();
+      }
     }
   }
 
   /** Host memory that a device can reach without staging. */
   public static final class Pinned extends Allocation {
     private final Arena arena = Arena.ofShared();
-    private final MemorySegment segment;
 
-    @SuppressWarnings("restricted")
-    Pinned(StreamCore stream, long address, long byteSize) {
-      super(stream, address, byteSize);
-      segment = MemorySegment.ofAddress(address).reinterpret(byteSize, arena, null);
+    Pinned(StreamCore stream, long byteSize) {
+      super(stream, byteSize, -1);
       device.retain();
     }
 
-    public MemorySegment segment() {
-      return segment;
+    @SuppressWarnings("restricted")
+    public MemorySegment newSegment() {
+      return MemorySegment.ofAddress(address).reinterpret(byteSize, arena, null);
     }
 
     @Override
     void destroy() {
-      device.cleanUp(
-          () -> {
-            // Throws while an I/O call has the segment; the memory then stays, which is safe.
-            arena.close();
-            device.await(users());
-            device.backend.freePinned(address);
-          });
-      device.release();
+      try {
+        // Throws while an I/O call has the segment; the memory then stays, which is safe.
+        arena.close();
+        if (address != 0) {
+          device.await(history.users());
+          device.outsideCaptures(() -> device.backend.freePinned(address));
+        }
+      } finally {
+        device.release();
+      }
     }
 
     @Override
     public String toString() {
       return "a pinned buffer of " + byteSize + " bytes";
+    }
+  }
+
+  /** Stands at the gate for an object that calls take turns with. It has no memory of its own. */
+  static final class Guard extends Allocation {
+    private final Owner parts;
+    private final boolean takenLast;
+
+    Guard(StreamCore stream, Owner parts, boolean takenLast, long birth) {
+      super(stream, 0, birth);
+      this.parts = parts;
+      this.takenLast = takenLast;
+    }
+
+    @Override
+    boolean isTakenLast() {
+      return takenLast;
+    }
+
+    @Override
+    void destroy() {
+      parts.close();
+    }
+
+    @Override
+    public String toString() {
+      return parts.toString();
     }
   }
 }

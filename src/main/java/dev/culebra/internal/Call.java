@@ -2,6 +2,7 @@ package dev.culebra.internal;
 
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.culebra.DeviceBuffer;
 import dev.culebra.DeviceMemory;
@@ -12,9 +13,7 @@ import dev.culebra.PinnedBuffer;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
-import java.util.BitSet;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Function;
 
 /**
  * The one gate between a buffer and its address.
@@ -25,30 +24,38 @@ import org.jspecify.annotations.Nullable;
  * }
  * }
  *
- * <p>While a call is open it has the stream's lock, the device is current, and whatever it was
- * given stays allocated and is ordered behind other streams' work. Calls nest, and make no garbage.
- * A virtual thread may change carrier when it parks, so each method here that can park makes the
+ * <p>While a call is open it has the stream's lock, and the device is current. Whatever it was
+ * given stays allocated, is closed to conflicting calls, and is ordered behind other streams' work.
+ * <b>All operands must pass before any work is queued</b>, since a call that waits for one lets go
+ * of the others meanwhile. Calls nest, and make no garbage.
+ *
+ * <p>A virtual thread may change carrier when it parks, so each method here that can park makes the
  * device current again; after any other wait, use {@link #activate()}.
  */
 public final class Call implements AutoCloseable {
+  /** The tests set this, to find a routine that passes an operand after it has queued work. */
+  static final boolean STRICT = Boolean.getBoolean("culebra.test.strict");
+
   private static final int SLOTS = 9;
   private static final int SLOT_BYTES = 64;
 
-  private final StreamCore stream;
+  final StreamCore stream;
   private final StreamBackend backend;
+  private final Holdings holdings;
   private final MemorySegment[] slots = new MemorySegment[SLOTS];
-  private @Nullable Resource[] held = new Resource[8];
-
-  /** Which of those held are closed with the call. */
-  private final BitSet temporaries = new BitSet();
-
-  private int heldCount;
   private int[] marks = new int[4];
   private int depth;
+
+  /** The depth at which a user's code is running, and from which its calls count as outermost. */
+  private int floor;
+
+  /** Counts the outermost calls. */
+  long number;
 
   Call(StreamCore stream, StreamBackend backend) {
     this.stream = stream;
     this.backend = backend;
+    this.holdings = new Holdings(stream);
     MemorySegment memory = Arena.ofAuto().allocate(SLOTS * SLOT_BYTES, SLOT_BYTES);
     Arrays.setAll(slots, i -> memory.asSlice((long) i * SLOT_BYTES, SLOT_BYTES));
   }
@@ -57,11 +64,20 @@ public final class Call implements AutoCloseable {
     return Access.ROOT.core(stream).begin();
   }
 
+  /** {@return this call, nested once more} Closing that lets go of what was taken meanwhile. */
+  public Call nest() {
+    return stream.begin();
+  }
+
   Call enter() {
     if (depth == marks.length) {
       marks = Arrays.copyOf(marks, 2 * depth);
     }
-    marks[depth++] = heldCount;
+    if (STRICT && depth == floor) {
+      number++;
+      backend.hasWorked = false;
+    }
+    marks[depth++] = holdings.count();
     return this;
   }
 
@@ -77,73 +93,120 @@ public final class Call implements AutoCloseable {
     return Access.ROOT.address(view);
   }
 
+  /** {@return the lowest address of a view for a user's code, which may write it if anyone may} */
+  public MemorySegment lend(DeviceMemory<?> view) {
+    return Access.ROOT.allocation(view).isReadOnly() ? read(view) : write(view);
+  }
+
   /** {@return the address of pinned memory, with no length} */
   public MemorySegment pinned(PinnedBuffer<?> buffer, boolean write) {
     use(Access.ROOT.allocation(buffer), write);
     return MemorySegment.ofAddress(buffer.segment().address());
   }
 
+  /**
+   * {@return the address of an object's private buffer} It never waits, so it may follow queued
+   * work. The call must be writing something else that every user of the buffer writes.
+   */
+  public MemorySegment writeGuarded(DeviceMemory<?> view) {
+    Allocation allocation = Access.ROOT.allocation(view);
+    if (!tryHold(allocation, Capture.Use.GUARDED)) {
+      throw allocation.closedException();
+    }
+    holdings.order(allocation, true);
+    return Access.ROOT.address(view);
+  }
+
   /** Keeps an object's descriptors alive for the call. Its buffers still need to be passed. */
   public void hold(Owner owner) {
-    admit(owner, false);
+    if (!tryHold(owner)) {
+      throw owner.closedException();
+    }
+  }
+
+  /** {@return whether it was open} */
+  public boolean tryHold(Owner owner) {
+    return tryHold(owner, Capture.Use.HELD);
+  }
+
+  private boolean tryHold(Resource resource, Capture.Use use) {
+    requireOwn(resource);
+    holdings.reserve();
+    if (!resource.tryAcquire()) {
+      return false;
+    }
+    holdings.push(resource, 0, Resource.USE);
+    noteInCapture(resource, use);
+    return true;
   }
 
   private void use(Allocation allocation, boolean write) {
-    if (admit(allocation, write) && !allocation.isOrderedOn(stream)) {
-      order(allocation, write);
+    if (!tryUse(allocation, write, false)) {
+      throw allocation.closedException();
     }
   }
 
-  /** {@return whether the work runs now, and not when a graph is launched} */
-  private boolean admit(Resource resource, boolean write) {
-    if (resource.device != stream.device) {
-      throw foreign(resource);
+  /** {@return whether it was open, or is {@code pinned} by a graph} */
+  boolean tryUse(Allocation allocation, boolean write, boolean pinned) {
+    requireOwn(allocation);
+    allocation.check(write);
+    if (holdings.knownClaim(allocation) < (write ? Resource.WRITER : Resource.READER)) {
+      if (STRICT) {
+        refuseLate(allocation, write);
+      }
+      if (!holdings.claim(allocation, write, pinned)) {
+        return false;
+      }
+    } else if (floor > 0 && !pinned && allocation.isClosed()) {
+      return false;
     }
-    resource.acquire();
-    push(resource);
+    noteInCapture(allocation, write ? Capture.Use.WRITTEN : Capture.Use.READ);
+    holdings.order(allocation, write);
+    return true;
+  }
+
+  private void refuseLate(Allocation allocation, boolean write) {
+    if (backend.hasWorked
+        && allocation.birth != number
+        && !allocation.isTakenLast()
+        && holdings.claimsOn(allocation) < (write ? Resource.WRITER : Resource.READER)) {
+      throw new AssertionError(allocation + " passes the gate after work has been queued");
+    }
+  }
+
+  void orderGuarded(Allocation allocation) {
+    holdings.order(allocation, true);
+  }
+
+  private void noteInCapture(Resource resource, Capture.Use use) {
     Capture capture = stream.capture;
     if (capture != null) {
-      capture.add(resource, write);
-    }
-    return capture == null;
-  }
-
-  private IllegalArgumentException foreign(Resource resource) {
-    return new IllegalArgumentException(
-        resource
-            + " belongs to another Device than this stream on "
-            + stream.device
-            + "; copy it over first");
-  }
-
-  void usePinnedByGraph(Allocation allocation, boolean write) {
-    allocation.retain(Resource.USE);
-    push(allocation);
-    if (!allocation.isOrderedOn(stream)) {
-      order(allocation, write);
+      capture.add(resource, use);
     }
   }
 
-  private void push(Resource resource) {
-    if (heldCount == held.length) {
-      held = Arrays.copyOf(held, 2 * heldCount);
+  private void requireOwn(Resource resource) {
+    if (resource.device != stream.device) {
+      throw new IllegalArgumentException(
+          resource
+              + " belongs to another Device than this stream on "
+              + stream.device
+              + "; copy it over first");
     }
-    // Entries stay after the call: a loop passes the same ones, and a store costs G1 a memory
-    // fence.
-    if (held[heldCount] != resource) {
-      held[heldCount] = resource;
-    }
-    heldCount++;
   }
 
-  private void order(Allocation allocation, boolean write) {
-    int ownUses = 1;
-    // Undercounting is safe, and keeps a batch of thousands of buffers linear.
-    for (int i = Math.max(0, heldCount - 32); i < heldCount - 1; i++) {
-      ownUses += held[i] == allocation ? 1 : 0;
+  /** Runs code that may make calls of its own, on this stream or another. */
+  public void enclose(Runnable work) {
+    int outer = floor;
+    long own = number;
+    floor = depth;
+    try {
+      Contention.enclose(holdings, work);
+    } finally {
+      floor = outer;
+      number = own;
     }
-    allocation.orderOn(stream, write, ownUses);
-    activate();
+    holdings.reorder();
   }
 
   /** {@return uninitialised memory, aligned to 256 bytes on a GPU, freed behind this call} */
@@ -157,34 +220,41 @@ public final class Call implements AutoCloseable {
   }
 
   private Allocation allocateTemporary(long byteSize) {
+    holdings.reserve();
     Allocation allocation = stream.allocate(byteSize);
-    try {
-      activate();
-      use(allocation, true);
-    } catch (RuntimeException e) {
-      allocation.close();
-      throw e;
-    }
-    temporaries.set(heldCount - 1);
+    allocation.retain();
+    holdings.push(allocation, 0, Resource.USE).temporary = true;
+    activate();
+    noteInCapture(allocation, Capture.Use.GUARDED);
     return allocation;
   }
 
   /** {@return an uninitialised buffer for the user, in the present scope} */
   public <T extends Element> DeviceBuffer<T> allocate(ElementType<T> type, long length) {
-    Backing backing = new Backing(stream.allocate(byteSize(type, length)));
-    stream.scope().add(backing.allocation());
-    stream.device.leaks.watch(backing, stream.contents);
-    activate();
-    return Access.ROOT.buffer(backing, type, length);
+    return allocate(stream.scope(), type, length, true);
   }
 
   /** {@return an uninitialised buffer that lives as long as {@code owner}, whatever the scope} */
   public <T extends Element> DeviceBuffer<T> allocate(
       Owner owner, ElementType<T> type, long length) {
+    return allocate(owner, type, length, false);
+  }
+
+  private <T extends Element> DeviceBuffer<T> allocate(
+      Owner owner, ElementType<T> type, long length, boolean watched) {
     Allocation allocation = stream.allocate(byteSize(type, length));
-    owner.add(allocation);
-    activate();
-    return Access.ROOT.buffer(new Backing(allocation), type, length);
+    try {
+      owner.add(allocation);
+      Backing backing = new Backing(allocation);
+      if (watched) {
+        stream.device.leaks.watch(backing, stream.contents);
+      }
+      activate();
+      return Access.ROOT.buffer(backing, type, length);
+    } catch (RuntimeException | Error e) {
+      allocation.close();
+      throw e;
+    }
   }
 
   public static long byteSize(ElementType<?> type, long length) {
@@ -196,10 +266,40 @@ public final class Call implements AutoCloseable {
 
   /** {@return an owner for the parts of a new public object, in the present scope} */
   public Owner newOwner(String name) {
-    Owner owner = new Owner(stream.device, name);
-    stream.scope().add(owner);
-    activate();
-    return owner;
+    Owner owner = stream.scope().newChild(name);
+    try {
+      activate();
+      return owner;
+    } catch (RuntimeException | Error e) {
+      owner.close();
+      throw e;
+    }
+  }
+
+  /** {@return a public object in the present scope} If making it fails, its parts are closed. */
+  public <V> V build(String name, Function<Owner, V> maker) {
+    return newOwner(name).build(maker);
+  }
+
+  /** {@return a scope of the calling thread, whose name a message about its contents gives} */
+  public Owner openScope(String name) {
+    return stream.openScope(name, (inner, _) -> inner);
+  }
+
+  /** Runs {@code cleanup} when the stream closes, whatever the scope. */
+  public void onStreamClose(Runnable cleanup) {
+    stream.contents.onClose(cleanup);
+  }
+
+  /** {@return up to 8 bytes of the device's memory, once the work so far is done} */
+  public long fetch(long address, int width) {
+    Events.Copy event = new Events.Copy();
+    event.begin();
+    MemorySegment slot = ownSlot();
+    slot.set(JAVA_LONG, 0, 0);
+    backend.download(address, slot.asSlice(0, width));
+    event.finish(stream.device.toString(), "memory", width);
+    return slot.get(JAVA_LONG, 0);
   }
 
   /**
@@ -237,13 +337,6 @@ public final class Call implements AutoCloseable {
     return backend.extension(key);
   }
 
-  void noteInCapture(Turnstile turnstile) {
-    Capture capture = stream.capture;
-    if (capture != null) {
-      capture.add(turnstile);
-    }
-  }
-
   public boolean isCapturing() {
     return stream.capture != null;
   }
@@ -272,16 +365,8 @@ public final class Call implements AutoCloseable {
 
   @Override
   public void close() {
-    int mark = marks[--depth];
     try {
-      while (heldCount > mark) {
-        Resource resource = Objects.requireNonNull(held[--heldCount]);
-        if (temporaries.get(heldCount)) {
-          temporaries.clear(heldCount);
-          resource.close();
-        }
-        resource.release(Resource.USE);
-      }
+      holdings.release(marks[--depth]);
       if (depth > 0 && !stream.device.backend.isFaulted()) {
         activate();
       }

@@ -2,64 +2,66 @@ package dev.culebra.internal;
 
 import java.util.Comparator;
 import java.util.IdentityHashMap;
-import java.util.stream.Stream;
+import java.util.Map;
 
 /** The resources that a graph's calls used. They stay alive, closed or not, until it is closed. */
 public final class Capture {
-  /** Whether each was written. */
-  private final IdentityHashMap<Resource, Boolean> used = new IdentityHashMap<>();
+  /** Keeps what the graph uses; a closing owner needs no memory, as a loop over a map would. */
+  private final Owner pins;
 
-  private Allocation[] allocations = {};
-  private boolean[] written = {};
-  private Turnstile[] turnstiles = {};
+  private final Map<Resource, Use> used = new IdentityHashMap<>();
+  private Operand[] operands = {};
 
-  Capture() {}
+  /** How a launch passes a resource through the gate. */
+  enum Use {
+    HELD,
+    READ,
+    WRITTEN,
+    /** Written, under the claim on something else. */
+    GUARDED;
 
-  void add(Resource resource, boolean write) {
-    if (!used.containsKey(resource)) {
-      resource.retain(Resource.PIN);
+    Use and(Use other) {
+      if (this == other || other == HELD) {
+        return this;
+      }
+      return this == HELD ? other : WRITTEN;
     }
-    used.merge(resource, write, Boolean::logicalOr);
   }
 
-  void add(Turnstile turnstile) {
-    turnstiles =
-        Stream.concat(Stream.of(turnstiles), Stream.of(turnstile))
-            .distinct()
-            .sorted(Comparator.comparingLong(each -> each.rank))
-            .toArray(Turnstile[]::new);
+  private record Operand(Allocation allocation, Use use) {}
+
+  Capture(Owner pins) {
+    this.pins = pins;
+  }
+
+  void add(Resource resource, Use use) {
+    if (!used.containsKey(resource)) {
+      pins.pin(resource);
+    }
+    used.merge(resource, use, Use::and);
   }
 
   void finish() {
-    allocations =
-        used.keySet().stream().filter(Allocation.class::isInstance).toArray(Allocation[]::new);
-    written = new boolean[allocations.length];
-    for (int i = 0; i < allocations.length; i++) {
-      written[i] = used.getOrDefault(allocations[i], true);
-    }
+    operands =
+        used.entrySet().stream()
+            .filter(entry -> entry.getKey() instanceof Allocation)
+            .map(entry -> new Operand((Allocation) entry.getKey(), entry.getValue()))
+            .sorted(Comparator.comparingLong(operand -> operand.allocation.rank()))
+            .toArray(Operand[]::new);
   }
 
   /** Launches, having passed everything through the gate again as the captured calls did. */
   public void launch(Call call, StreamBackend.Replay replay) {
-    for (Turnstile turnstile : turnstiles) {
-      turnstile.enter(call);
-    }
-    try {
-      if (turnstiles.length > 0) {
-        call.activate();
-      }
-      for (int i = 0; i < allocations.length; i++) {
-        call.usePinnedByGraph(allocations[i], written[i]);
-      }
-      replay.launch();
-    } finally {
-      for (Turnstile turnstile : turnstiles) {
-        turnstile.leave();
+    for (Operand operand : operands) {
+      if (operand.use != Use.GUARDED) {
+        call.tryUse(operand.allocation, operand.use == Use.WRITTEN, true);
       }
     }
-  }
-
-  public void release() {
-    used.keySet().forEach(resource -> resource.release(Resource.PIN));
+    for (Operand operand : operands) {
+      if (operand.use == Use.GUARDED) {
+        call.orderGuarded(operand.allocation);
+      }
+    }
+    replay.launch();
   }
 }

@@ -7,6 +7,9 @@ import java.lang.foreign.MemorySegment;
 public interface DeviceBackend {
   DeviceProperties properties();
 
+  /** Called once, before any stream is opened. */
+  void attach(DeviceCore core);
+
   /** Makes this the calling thread's current device. */
   void activate();
 
@@ -35,5 +38,9 @@ public interface DeviceBackend {
 
   void trim();
 
+  /** Ends its threads. */
+  void stop();
+
+  /** Frees the rest, which may be much later, and on another thread. */
   void close();
 }

@@ -1,37 +1,62 @@
 package dev.culebra.internal;
 
 import dev.culebra.MemoryUsage;
+import dev.culebra.OutOfDeviceMemoryException;
 import java.lang.System.Logger.Level;
 import java.lang.foreign.MemorySegment;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 
 /** An open device: its streams, its memory figures, and the order in which it all ends. */
 public final class DeviceCore {
+  /** Once a full device has had this much freed, the vendors' libraries get their share. */
+  private static final long RELIEF_BYTES = 256L << 20;
+
   final DeviceBackend backend;
   final MemoryAccount account;
+  final Captures captures;
   final LeakWatch leaks = new LeakWatch();
-  final QueuePool queues = new QueuePool(this);
+  final Set<StreamCore> keepersOfSpares = ConcurrentHashMap.newKeySet();
+  private final QueuePool queues = new QueuePool(this);
 
   /** Native objects and calls that need the back end, beside the memory in the account. */
   private final AtomicLong users = new AtomicLong();
+
+  /** What all streams share, such as vendors' handles and loaded code. */
+  final Owner contents;
 
   /** Allocates and frees for streams that cannot: those capturing, and those closed. */
   final StreamCore utility;
 
   private final Set<StreamCore> streams = new HashSet<>();
+  private final ReentrantLock closing = new ReentrantLock();
   private boolean closed;
+  private boolean ended;
+
+  /** After the device was full: the bytes in use below which the pool is trimmed. */
+  private volatile long relievedBelow;
 
   public DeviceCore(DeviceBackend backend) {
     this.backend = backend;
     this.account = new MemoryAccount(backend.properties().memoryBytes());
-    this.utility = new StreamCore(this, backend.newStream(), false);
-    // Its empty contents are never closed.
-    release();
+    this.captures = Captures.on(backend.properties().id());
+    this.contents = new Owner(this, "device " + this);
+    try {
+      this.utility = new StreamCore(this, queues.take(), false);
+      backend.attach(this);
+      // Its empty contents are never closed.
+      release();
+      ExitGuard.watch(this);
+    } catch (RuntimeException | Error e) {
+      outsideCaptures(this::destroy);
+      throw e;
+    }
   }
 
   public DeviceBackend backend() {
@@ -42,29 +67,51 @@ public final class DeviceCore {
     return leaks;
   }
 
+  public QueuePool queues() {
+    return queues;
+  }
+
+  public Owner contents() {
+    return contents;
+  }
+
+  /** {@return the handle of a queue that is never captured, and lasts as long as the device} */
+  public MemorySegment lastingQueue() {
+    return utility.backend.handle();
+  }
+
   public StreamCore newStream() {
-    return whileOpen(() -> register(new StreamCore(this, queues.take(), false)));
+    return whileOpen(() -> register(queues.take(), false));
   }
 
   public StreamCore wrapStream(MemorySegment handle) {
-    return whileOpen(() -> register(new StreamCore(this, backend.wrapStream(handle), true)));
+    return whileOpen(() -> register(backend.wrapStream(handle), true));
   }
 
-  private StreamCore register(StreamCore stream) {
-    synchronized (streams) {
-      if (!closed) {
+  private StreamCore register(StreamBackend queue, boolean borrowed) {
+    StreamCore stream = new StreamCore(this, queue, borrowed);
+    try {
+      synchronized (streams) {
+        if (closed) {
+          throw closedException();
+        }
         streams.add(stream);
         return stream;
       }
+    } catch (RuntimeException | Error e) {
+      stream.close();
+      throw e;
     }
-    stream.close();
-    throw closedException();
   }
 
   void streamClosed(StreamCore stream, boolean borrowed) {
-    queues.giveBack(stream.backend, !borrowed);
     synchronized (streams) {
       streams.remove(stream);
+    }
+    if (borrowed) {
+      cleanUp(stream.backend::close);
+    } else {
+      queues.giveBack(stream.backend);
     }
   }
 
@@ -109,16 +156,27 @@ public final class DeviceCore {
         backend.freeBytes());
   }
 
+  public OutOfDeviceMemoryException outOfMemory(long byteSize) {
+    return new OutOfDeviceMemoryException(toString(), byteSize, measure());
+  }
+
   public void setLimit(long bytes) {
     if (bytes < 0) {
       throw new IllegalArgumentException("a memory limit cannot be " + bytes + " bytes");
     }
     whileOpen(
         () -> {
-          account.limit = bytes;
           backend.keepAtMost(bytes);
+          account.limit = bytes;
+          keepSparesWithinLimit();
           return this;
         });
+  }
+
+  void keepSparesWithinLimit() {
+    if (account.sparesPassLimit()) {
+      keepersOfSpares.forEach(StreamCore::freeSpares);
+    }
   }
 
   public void trim() {
@@ -130,12 +188,27 @@ public final class DeviceCore {
   }
 
   /** Gives unused memory back to the system. A free counts only once its stream has reached it. */
-  void reclaim() {
-    List<StreamCore> open = openStreams();
-    open.forEach(StreamCore::freeSpares);
-    await(open);
-    queues.shrinkTo(0);
+  public void reclaim() {
+    keepersOfSpares.forEach(StreamCore::freeSpares);
+    awaitAll();
     backend.trim();
+  }
+
+  void noteFull() {
+    long used = account.used();
+    relievedBelow = used - Math.min(RELIEF_BYTES, used / 2);
+  }
+
+  /**
+   * A vendor's library takes memory for itself in the middle of a routine, which cannot be run
+   * again. So a pool that has filled the device is trimmed as soon as that would help.
+   */
+  void relieveIfFreed() {
+    long below = relievedBelow;
+    if (below != 0 && account.used() <= below) {
+      relievedBelow = 0;
+      reclaim();
+    }
   }
 
   void freeAfter(List<StreamCore> users, long address, long byteSize) {
@@ -143,10 +216,35 @@ public final class DeviceCore {
     utility.tryFree(address, byteSize);
   }
 
-  /** Blocks until the streams have done what they have queued so far. */
+  /** Blocks until all streams have done what they have queued so far. */
+  public void awaitAll() {
+    List<StreamCore> open;
+    synchronized (streams) {
+      open = List.copyOf(streams);
+    }
+    await(open);
+  }
+
   void await(List<StreamCore> streams) {
-    utility.waitFor(streams);
-    utility.backend.synchronize();
+    ExitGuard.enter();
+    try {
+      utility.waitFor(streams);
+      utility.backend.synchronize();
+    } finally {
+      ExitGuard.leave();
+    }
+  }
+
+  /** Waits for a queue whose work others will take as done. It insists, and never throws. */
+  public void drain(StreamBackend queue) {
+    for (int attempt = 0; attempt < 3 && !backend.isFaulted(); attempt++) {
+      try {
+        queue.synchronize();
+        return;
+      } catch (Throwable e) {
+        cleanupFailed(e);
+      }
+    }
   }
 
   /** Runs part of a close, which must go on whatever fails. */
@@ -157,41 +255,70 @@ public final class DeviceCore {
       } finally {
         action.run();
       }
-    } catch (RuntimeException e) {
+    } catch (Throwable e) {
       cleanupFailed(e);
     }
   }
 
-  void cleanupFailed(RuntimeException e) {
-    // After a fault everything fails, and every other call already says why.
-    if (!backend.isFaulted()) {
-      Log.LOGGER.log(Level.WARNING, "Could not free something on " + this, e);
-    }
+  /** The same for a part that could ruin a capture, which runs when the GPU has none. */
+  public void outsideCaptures(Runnable action) {
+    captures.runOutside(() -> cleanUp(action));
   }
 
-  private List<StreamCore> openStreams() {
-    synchronized (streams) {
-      return List.copyOf(streams);
-    }
-  }
-
-  public void close() {
-    openStreams().forEach(StreamCore::refuseCloseFromInside);
-    synchronized (streams) {
-      if (closed) {
-        return;
+  void cleanupFailed(Throwable e) {
+    try {
+      // After a fault everything fails, and every other call already says why.
+      if (!backend.isFaulted()) {
+        Log.LOGGER.log(Level.WARNING, "Could not free something on " + this, e);
       }
+    } catch (VirtualMachineError | LinkageError unloggable) {
+      // With no heap left, the close still has to go on.
+    }
+  }
+
+  boolean isInCall() {
+    synchronized (streams) {
+      return streams.stream().anyMatch(StreamCore::isInCall);
+    }
+  }
+
+  /** If it fails half-way, as it may with no heap left, a second call does the rest. */
+  public void close() {
+    List<StreamCore> open;
+    synchronized (streams) {
+      open = List.copyOf(streams);
+      open.forEach(StreamCore::refuseCloseFromInside);
       closed = true;
     }
-    openStreams().forEach(StreamCore::close);
+    closing.lock();
+    try {
+      if (!ended) {
+        open.forEach(StreamCore::close);
+        ExitGuard.during(this::end);
+      }
+    } finally {
+      closing.unlock();
+    }
+  }
+
+  private DeviceCore end() {
+    contents.close();
     // Everything is closed by now, but other threads may be in the middle of freeing.
     while (users.get() > 0 || account.used() > 0) {
       LockSupport.parkNanos(100_000);
     }
-    cleanUp(utility.backend::synchronize);
-    queues.giveBack(utility.backend, false);
-    queues.shrinkTo(0);
-    cleanUp(backend::close);
+    drain(utility.backend);
+    backend.stop();
+    cleanUp(backend::trim);
+    outsideCaptures(this::destroy);
+    ended = true;
+    ExitGuard.unwatch(this);
+    return this;
+  }
+
+  private void destroy() {
+    queues.close();
+    backend.close();
   }
 
   @Override

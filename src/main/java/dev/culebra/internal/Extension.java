@@ -1,13 +1,12 @@
 package dev.culebra.internal;
 
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
- * A key to what one family of routines keeps for each queue, such as its back end with a vendor's
- * handle. Make one as a constant. The value must not hold a stream, a call or a buffer: it is
- * reused by later streams.
+ * A key to what one family of routines keeps for each queue, such as its back end. Make one as a
+ * constant. The value must not hold a stream, a call, a buffer or anything that needs closing: it
+ * is reused by later streams.
  *
  * @param <V> the value's type
  */
@@ -16,11 +15,8 @@ public final class Extension<V> {
 
   final int index = COUNT.getAndIncrement();
   final Function<StreamBackend, V> maker;
-  final Consumer<V> destroyer;
 
-  /** Both functions run with the device current; the queue is idle for {@code destroyer}. */
-  public Extension(Function<StreamBackend, V> maker, Consumer<V> destroyer) {
+  public Extension(Function<StreamBackend, V> maker) {
     this.maker = maker;
-    this.destroyer = destroyer;
   }
 }

@@ -4,7 +4,11 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** The bytes that a device's buffers hold, against its limit. */
 final class MemoryAccount {
+  /** What all streams together may keep as spare blocks, whatever the limit. */
+  private static final long MOST_SPARE_BYTES = 512L << 20;
+
   private final AtomicLong used = new AtomicLong();
+  private final AtomicLong spare = new AtomicLong();
   private final AtomicLong peak = new AtomicLong();
   volatile long limit;
 
@@ -40,5 +44,23 @@ final class MemoryAccount {
 
   long peak() {
     return peak.get();
+  }
+
+  /** {@return whether a stream may keep that much more of what it frees} */
+  boolean tryAllowSpare(long bytes) {
+    long allowed = spare.addAndGet(bytes);
+    if (allowed > MOST_SPARE_BYTES || allowed > limit - used.get()) {
+      returnSpare(bytes);
+      return false;
+    }
+    return true;
+  }
+
+  void returnSpare(long bytes) {
+    spare.addAndGet(-bytes);
+  }
+
+  boolean sparesPassLimit() {
+    return spare.get() > Math.max(0, limit - used.get());
   }
 }

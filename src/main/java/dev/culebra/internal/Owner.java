@@ -1,7 +1,12 @@
 package dev.culebra.internal;
 
+import dev.culebra.DeviceMemory;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Set;
+import java.util.WeakHashMap;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -11,8 +16,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Owner extends Resource {
   private final String name;
-  private @Nullable Object facade;
+  private @Nullable Set<Object> facades;
   private @Nullable Resource newest;
+  private @Nullable Allocation awaited;
   private boolean destroyed;
 
   Owner(DeviceCore device, String name) {
@@ -21,14 +27,73 @@ public final class Owner extends Resource {
     device.retain();
   }
 
-  /** Names the public object that this stands behind, so that a scope can be asked to keep it. */
-  public synchronized void standFor(Object facade) {
-    this.facade = facade;
+  public Owner newChild(String childName) {
+    Owner child = new Owner(device, childName);
+    add(child);
+    return child;
   }
 
-  /** Runs {@code cleanup} when this is destroyed, on any thread, with the device current. */
+  /** {@return the object that this now stands behind} If making it fails, this is closed. */
+  public <V> V build(Function<Owner, V> maker) {
+    try {
+      V made = maker.apply(this);
+      if (made instanceof AutoCloseable) {
+        standFor(made);
+      }
+      return made;
+    } catch (RuntimeException | Error e) {
+      close();
+      throw e;
+    }
+  }
+
+  /** Names a public object that this stands behind, so that a scope can be asked to keep it. */
+  public synchronized void standFor(Object facade) {
+    if (facades == null) {
+      // Weak, since views of one object may be made without end.
+      facades = Collections.newSetFromMap(new WeakHashMap<>(2));
+    }
+    facades.add(facade);
+  }
+
+  /**
+   * Runs {@code cleanup} when this is destroyed, on any thread, with the device current. If that
+   * cannot be arranged, it runs now.
+   */
   public void onClose(Runnable cleanup) {
-    add(new Cleanup(device, cleanup));
+    addCleanup(cleanup, false);
+  }
+
+  /** The same, for a cleanup that could ruin a capture, and so may have to run later. */
+  public void onCloseOutsideCaptures(Runnable cleanup) {
+    addCleanup(cleanup, true);
+  }
+
+  private void addCleanup(Runnable action, boolean outsideCaptures) {
+    Cleanup cleanup;
+    try {
+      cleanup = new Cleanup(device, action, outsideCaptures);
+    } catch (OutOfMemoryError e) {
+      Cleanup.run(device, action, outsideCaptures);
+      throw e;
+    }
+    add(cleanup);
+  }
+
+  /** Makes closing wait first for the work on a buffer, which every user of this writes. */
+  public void awaitOnClose(DeviceMemory<?> view) {
+    awaitOnClose(Access.ROOT.allocation(view));
+  }
+
+  void awaitOnClose(Allocation allocation) {
+    awaited = allocation;
+  }
+
+  /** Keeps a resource that the caller is using alive, closed or not, for as long as this. */
+  void pin(Resource resource) {
+    Pin pin = new Pin(resource);
+    resource.retain();
+    add(pin);
   }
 
   /** Runs {@code action} outside any stream, with this kept alive. */
@@ -57,6 +122,18 @@ public final class Owner extends Resource {
     }
   }
 
+  /** Gives all that is open in this to another owner, oldest first. */
+  public void handOver(Owner heir) {
+    for (Resource child : children().reversed()) {
+      if (remove(child)) {
+        heir.add(child);
+        if (child.isClosed()) {
+          heir.remove(child);
+        }
+      }
+    }
+  }
+
   void add(Resource child) {
     synchronized (this) {
       if (!destroyed) {
@@ -70,7 +147,7 @@ public final class Owner extends Resource {
       }
     }
     child.close();
-    throw new IllegalStateException(this + " is closed");
+    throw closedException();
   }
 
   synchronized boolean remove(Resource child) {
@@ -101,15 +178,21 @@ public final class Owner extends Resource {
   }
 
   public synchronized boolean standsFor(Object object) {
-    return facade == object;
+    return facades != null && facades.contains(object);
   }
 
   @Override
   void destroy() {
-    for (Resource child = takeNewest(); child != null; child = takeNewest()) {
-      child.close();
+    try {
+      if (awaited != null) {
+        device.await(awaited.history.users());
+      }
+    } finally {
+      for (Resource child = takeNewest(); child != null; child = takeNewest()) {
+        child.closeWith(this);
+      }
+      device.release();
     }
-    device.release();
   }
 
   private synchronized @Nullable Resource takeNewest() {
@@ -128,15 +211,39 @@ public final class Owner extends Resource {
 
   private static final class Cleanup extends Resource {
     private final Runnable action;
+    private final boolean outsideCaptures;
 
-    Cleanup(DeviceCore device, Runnable action) {
+    Cleanup(DeviceCore device, Runnable action, boolean outsideCaptures) {
       super(device);
       this.action = action;
+      this.outsideCaptures = outsideCaptures;
+    }
+
+    static void run(DeviceCore device, Runnable action, boolean outsideCaptures) {
+      if (outsideCaptures) {
+        device.outsideCaptures(action);
+      } else {
+        device.cleanUp(action);
+      }
     }
 
     @Override
     void destroy() {
-      device.cleanUp(action);
+      run(device, action, outsideCaptures);
+    }
+  }
+
+  private static final class Pin extends Resource {
+    private final Resource pinned;
+
+    Pin(Resource pinned) {
+      super(pinned.device);
+      this.pinned = pinned;
+    }
+
+    @Override
+    void destroy() {
+      pinned.release(USE);
     }
   }
 }

@@ -1,58 +1,42 @@
 package dev.culebra.internal;
 
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
 
 /**
- * The queues of closed streams. Destroying a vendor's handle synchronises the whole GPU, which
- * would break a capture on any stream, so none is destroyed while one is under way.
+ * A device's queues. That of a closed stream goes to the next, and none is destroyed before the
+ * device: a vendor's descriptor may remember a queue, and use it when it is destroyed.
  */
-final class QueuePool {
-  private static final int KEPT = 16;
-
+public final class QueuePool {
   private final DeviceCore device;
-  private final Deque<StreamBackend> idle = new ArrayDeque<>();
-  private final List<StreamBackend> unwanted = new ArrayList<>();
-  private int captures;
+  private final List<StreamBackend> all = new ArrayList<>();
+
+  /** It has room for all, so that giving one back cannot fail. */
+  private final ArrayList<StreamBackend> idle = new ArrayList<>();
 
   QueuePool(DeviceCore device) {
     this.device = device;
   }
 
-  StreamBackend take() {
-    StreamBackend queue;
+  public StreamBackend take() {
     synchronized (this) {
-      queue = idle.poll();
-    }
-    return queue != null ? queue : device.backend.newStream();
-  }
-
-  synchronized void giveBack(StreamBackend queue, boolean reusable) {
-    if (reusable) {
-      idle.push(queue);
-    } else {
-      unwanted.add(queue);
-    }
-    shrinkTo(KEPT);
-  }
-
-  synchronized void shrinkTo(int kept) {
-    if (captures == 0) {
-      while (idle.size() > kept) {
-        unwanted.add(idle.removeLast());
+      if (!idle.isEmpty()) {
+        return idle.removeLast();
       }
-      unwanted.forEach(queue -> device.cleanUp(queue::close));
-      unwanted.clear();
     }
+    StreamBackend queue = device.backend.newStream();
+    synchronized (this) {
+      all.add(queue);
+      idle.ensureCapacity(all.size());
+    }
+    return queue;
   }
 
-  synchronized void captureBegins() {
-    captures++;
+  public synchronized void giveBack(StreamBackend queue) {
+    idle.add(queue);
   }
 
-  synchronized void captureEnds() {
-    captures--;
+  synchronized void close() {
+    all.forEach(queue -> device.cleanUp(queue::close));
   }
 }

@@ -1,21 +1,41 @@
 package dev.culebra.internal;
 
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A device's queue, and what routines keep beside it. It outlives a user's stream: a closed one is
- * handed to the next, because vendors' handles are slow to make and destroying one stalls the GPU.
+ * handed to the next.
  *
  * <p>Unless a method says otherwise, the caller holds the stream's lock and has activated it.
  */
 public abstract class StreamBackend {
-  private final Extensions extensions = new Extensions();
+  private @Nullable Object[] extensions = new Object[0];
+
+  /** Whether the outermost call has queued anything. Only the tests keep it. */
+  boolean hasWorked;
+
+  public final void noteWork() {
+    if (Call.STRICT) {
+      hasWorked = true;
+    }
+  }
 
   /** {@return what this queue keeps under {@code key}, made on first use} */
+  @SuppressWarnings("unchecked") // only make() stores, under the same key
   public final <V> V extension(Extension<V> key) {
-    V value = extensions.find(key);
-    return value != null ? value : extensions.make(key, this);
+    V value = key.index < extensions.length ? (V) extensions[key.index] : null;
+    return value != null ? value : make(key);
+  }
+
+  private <V> V make(Extension<V> key) {
+    V value = key.maker.apply(this);
+    extensions = Arrays.copyOf(extensions, Math.max(extensions.length, key.index + 1));
+    extensions[key.index] = value;
+    activate();
+    return value;
   }
 
   /** Makes the device current on this thread, and throws if it has faulted. */
@@ -40,10 +60,7 @@ public abstract class StreamBackend {
 
   public abstract CompletableFuture<Void> whenDone();
 
-  public abstract void fill(Block target, Bits value);
-
-  /** Copies between blocks of one shape, flipping the bits of {@code flip} in each element. */
-  public abstract void copy(Block source, Block target, Bits flip);
+  public abstract void fillBytes(long target, byte value, long byteSize);
 
   /** Queues a copy in which either side may be pinned. */
   public abstract void copyBytes(long source, long target, long byteSize);
@@ -68,12 +85,7 @@ public abstract class StreamBackend {
   public abstract Replay endCapture();
 
   /** Destroys the queue, which is idle. */
-  public final void close() {
-    extensions.close();
-    destroy();
-  }
-
-  protected abstract void destroy();
+  public abstract void close();
 
   /** A timed point in a queue. Any thread may use it. */
   public interface Marker {
@@ -89,6 +101,9 @@ public abstract class StreamBackend {
 
   /** Captured work. */
   public interface Replay {
+    /** Called once before any launch, with no fence lock held. */
+    void prepare();
+
     void launch();
 
     void destroy();

@@ -1,10 +1,12 @@
 package dev.culebra.internal;
 
 import dev.culebra.OutOfDeviceMemoryException;
+import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,17 +41,19 @@ public final class StreamCore {
     this.device = device;
     this.backend = backend;
     this.borrowed = borrowed;
-    this.spares = new SpareBlocks(backend);
+    this.spares = new SpareBlocks(this);
     this.call = new Call(this, backend);
     this.contents = new Owner(device, "a stream on " + device);
   }
 
   public Call begin() {
-    lock.lock();
+    lock();
     try {
       if (closed) {
         throw new IllegalStateException(contents + " is closed");
       }
+      ExitGuard.noteCall();
+      device.relieveIfFreed();
       backend.activate();
       return call.enter();
     } catch (RuntimeException | Error e) {
@@ -60,6 +64,16 @@ public final class StreamCore {
 
   public boolean isOn(DeviceCore other) {
     return device == other;
+  }
+
+  private void lock() {
+    if (!lock.tryLock()) {
+      Contention.lock(lock);
+    }
+  }
+
+  boolean isInCall() {
+    return lock.isLocked();
   }
 
   void unlock() {
@@ -80,47 +94,57 @@ public final class StreamCore {
   }
 
   /** Opens a scope, and gives {@code facade} its owner and the one around it. */
-  public <S> S openScope(BiFunction<Owner, Owner, S> facade) {
+  public <S> S openScope(String name, BiFunction<Owner, Owner, S> facade) {
     try (Call open = begin()) {
       Owner outer = scope();
-      Owner inner = open.newOwner("a scope");
-      scopes.add(new OpenScope(inner, Thread.currentThread()));
-      return facade.apply(inner, outer);
+      return open.build(
+          name,
+          inner -> {
+            scopes.add(new OpenScope(inner, Thread.currentThread()));
+            return facade.apply(inner, outer);
+          });
     }
   }
 
   Allocation allocate(long byteSize) {
-    if (byteSize == 0) {
-      return new Allocation.Pooled(this, 0, 0);
-    }
     // An allocation in a captured stream would belong to the graph, and could not outlive it.
     StreamCore on = capture == null ? this : device.utility;
-    if (!device.account.tryCharge(byteSize)) {
-      throw outOfMemory(byteSize);
+    Allocation allocation = new Allocation.Pooled(on, byteSize, call.number);
+    if (byteSize == 0) {
+      return allocation;
     }
-    long address = 0;
+    recordAllocation(byteSize);
+    if (!device.account.tryCharge(byteSize)) {
+      throw device.outOfMemory(byteSize);
+    }
     try {
-      address = takeSpare(byteSize);
-      if (address == 0) {
-        backend.activate();
-        address = on.backend.allocate(byteSize, call.ownSlot());
-      }
-      if (address == 0) {
-        device.reclaim();
-        backend.activate();
-        address = on.backend.allocate(byteSize, call.ownSlot());
-      }
+      allocation.address = takeBlock(on.backend, byteSize);
     } finally {
-      if (address == 0) {
+      if (allocation.address == 0) {
         device.account.refund(byteSize);
       }
     }
-    if (address == 0) {
-      throw outOfMemory(byteSize);
+    if (allocation.address == 0) {
+      device.noteFull();
+      throw device.outOfMemory(byteSize);
     }
     device.account.notePeak();
-    recordAllocation(byteSize);
-    return new Allocation.Pooled(on, address, byteSize);
+    return allocation;
+  }
+
+  private long takeBlock(StreamBackend on, long byteSize) {
+    long address = takeSpare(byteSize);
+    if (address == 0) {
+      device.keepSparesWithinLimit();
+      backend.activate();
+      address = on.allocate(byteSize, call.ownSlot());
+    }
+    if (address == 0) {
+      device.reclaim();
+      backend.activate();
+      address = on.allocate(byteSize, call.ownSlot());
+    }
+    return address;
   }
 
   private long takeSpare(long byteSize) {
@@ -138,29 +162,32 @@ public final class StreamCore {
     }
   }
 
-  private OutOfDeviceMemoryException outOfMemory(long byteSize) {
-    return new OutOfDeviceMemoryException(device.toString(), byteSize, device.measure());
-  }
-
-  public Allocation.Pinned allocatePinned(long byteSize) {
+  /** {@return what {@code facade} makes of new pinned memory} */
+  public <P> P allocatePinned(long byteSize, Function<Allocation.Pinned, P> facade) {
     try (Call _ = begin()) {
-      long address = device.backend.allocatePinned(Math.max(1, byteSize));
-      if (address == 0) {
-        throw new OutOfDeviceMemoryException(
-            "the host, pinned for " + device, byteSize, device.measure());
+      Allocation.Pinned pinned = new Allocation.Pinned(this, byteSize);
+      try {
+        pinned.address = device.backend.allocatePinned(Math.max(1, byteSize));
+        if (pinned.address == 0) {
+          throw new OutOfDeviceMemoryException(
+              "the host, pinned for " + device, byteSize, device.measure());
+        }
+        P made = facade.apply(pinned);
+        scope().add(pinned);
+        return made;
+      } catch (RuntimeException | Error e) {
+        pinned.close();
+        throw e;
       }
-      Allocation.Pinned pinned = new Allocation.Pinned(this, address, byteSize);
-      scope().add(pinned);
-      return pinned;
     }
   }
 
-  public Backing borrow(long address, long byteSize) {
+  public Backing borrow(MemorySegment segment, long byteSize) {
     try (Call _ = begin()) {
       if (byteSize > 0) {
-        device.backend.checkForeignMemory(address, byteSize);
+        device.backend.checkForeignMemory(segment.address(), byteSize);
       }
-      Allocation allocation = new Allocation.Borrowed(this, address, byteSize);
+      Allocation allocation = new Allocation.Borrowed(this, segment, byteSize);
       scope().add(allocation);
       return new Backing(allocation);
     }
@@ -183,7 +210,7 @@ public final class StreamCore {
 
   void freeSpares() {
     synchronized (fenceLock) {
-      if (capture == null) {
+      if (capture == null && !retired) {
         spares.freeAll();
       }
     }
@@ -222,17 +249,17 @@ public final class StreamCore {
     try (Call open = begin()) {
       open.refuseCapture("capture");
       open.hold(owner);
-      Capture used = new Capture();
-      owner.onClose(used::release);
+      Capture used = new Capture(owner);
       StreamBackend.Replay replay = record(work, used);
       owner.onClose(replay::destroy);
+      replay.prepare();
       used.finish();
       return facade.apply(replay, used);
     }
   }
 
   private StreamBackend.Replay record(Runnable work, Capture used) {
-    device.queues.captureBegins();
+    device.captures.begin();
     try {
       synchronized (fenceLock) {
         backend.advanceFence();
@@ -240,18 +267,18 @@ public final class StreamCore {
         capture = used;
       }
       try {
-        work.run();
+        call.enclose(work);
       } catch (RuntimeException | Error e) {
         try {
           endCapture().destroy();
-        } catch (RuntimeException alsoFailed) {
+        } catch (RuntimeException | Error alsoFailed) {
           e.addSuppressed(alsoFailed);
         }
         throw e;
       }
       return endCapture();
     } finally {
-      device.queues.captureEnds();
+      device.captures.end();
     }
   }
 
@@ -269,26 +296,31 @@ public final class StreamCore {
     }
   }
 
+  /** Once it has begun nothing stops it, so that the device can always close. */
   public void close() {
     refuseCloseFromInside();
-    lock.lock();
+    lock();
     try {
       if (closed) {
         return;
       }
       closed = true;
+      ExitGuard.noteCall();
       // The device must stay open until the queue is handed back.
       device.retain();
-      contents.close();
-      device.cleanUp(this::freeSpares);
-      device.cleanUp(backend::synchronize);
-      synchronized (fenceLock) {
-        // Another thread may have freed here meanwhile.
-        device.cleanUp(spares::freeAll);
-        retired = true;
+      try {
+        contents.close();
+        freeSpares();
+        device.drain(backend);
+        synchronized (fenceLock) {
+          // Another thread may have freed here meanwhile.
+          spares.freeAll();
+          retired = true;
+        }
+        device.streamClosed(this, borrowed);
+      } finally {
+        device.release();
       }
-      device.streamClosed(this, borrowed);
-      device.release();
     } finally {
       lock.unlock();
     }

@@ -35,7 +35,7 @@ public final class Kernel {
    */
   public void launch(DeviceStream stream, Grid grid, Object... arguments) {
     List<Integer> sizes = loaded.parameterSizes();
-    if (arguments.length != sizes.size()) {
+    if (sizes != null && arguments.length != sizes.size()) {
       throw new IllegalArgumentException(
           this + " takes " + sizes.size() + " arguments, not " + arguments.length);
     }
@@ -43,7 +43,7 @@ public final class Kernel {
       List<MemorySegment> values = new ArrayList<>(arguments.length);
       for (int i = 0; i < arguments.length; i++) {
         MemorySegment value = bytes(call, i, arguments[i]);
-        if (value.byteSize() != sizes.get(i)) {
+        if (sizes != null && value.byteSize() != sizes.get(i)) {
           throw new IllegalArgumentException(
               "argument "
                   + i
@@ -64,7 +64,7 @@ public final class Kernel {
 
   private MemorySegment bytes(Call call, int position, @Nullable Object argument) {
     return switch (argument) {
-      case DeviceMemory<?> view -> MemorySegment.ofArray(new long[] {call.write(view).address()});
+      case DeviceMemory<?> view -> MemorySegment.ofArray(new long[] {call.lend(view).address()});
       case PinnedBuffer<?> pinned ->
           MemorySegment.ofArray(new long[] {call.pinned(pinned, true).address()});
       case Boolean value -> MemorySegment.ofArray(new byte[] {(byte) (value ? 1 : 0)});

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 
 /**
  * Makes {@link Kernel}s for a stream's device. This needs NVRTC or hipRTC, and no C++ compiler,
@@ -17,9 +18,19 @@ import java.util.List;
 public final class Kernels {
   private final DeviceStream stream;
 
-  /** Does what {@link DeviceStream#kernels()} does. */
+  /**
+   * Makes a stream's routines.
+   *
+   * @deprecated {@link DeviceStream#kernels()} gives them without making anything
+   */
+  @Deprecated
   public Kernels(DeviceStream stream) {
-    this.stream = stream;
+    this.stream = Objects.requireNonNull(stream, "stream");
+  }
+
+  /** {@return the stream that these routines run on} */
+  public DeviceStream stream() {
+    return stream;
   }
 
   /**

@@ -3,8 +3,8 @@ package dev.culebra.primitives;
 import dev.culebra.ElementType;
 import dev.culebra.Ordered;
 import dev.culebra.U8;
-import dev.culebra.internal.primitives.Node;
-import dev.culebra.internal.primitives.Op;
+import dev.culebra.internal.expr.Node;
+import dev.culebra.internal.expr.Op;
 
 /**
  * A truth value inside a lambda, made by comparing {@linkplain Expr expressions}. It is immutable

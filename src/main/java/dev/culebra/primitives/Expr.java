@@ -2,9 +2,9 @@ package dev.culebra.primitives;
 
 import dev.culebra.ElementType;
 import dev.culebra.Ordered;
-import dev.culebra.internal.primitives.Lanes;
-import dev.culebra.internal.primitives.Node;
-import dev.culebra.internal.primitives.Op;
+import dev.culebra.internal.expr.Lanes;
+import dev.culebra.internal.expr.Node;
+import dev.culebra.internal.expr.Op;
 import java.util.Arrays;
 import java.util.List;
 

@@ -1,7 +1,7 @@
 package dev.culebra.primitives;
 
 import dev.culebra.Real;
-import dev.culebra.internal.primitives.Op;
+import dev.culebra.internal.expr.Op;
 
 /**
  * The functions of {@link Math} on expressions of floats. {@code sqrt}, {@code fma}, {@code floor},

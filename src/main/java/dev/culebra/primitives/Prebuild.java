@@ -1,13 +1,14 @@
 package dev.culebra.primitives;
 
-import dev.culebra.internal.primitives.gpu.PrebuiltJar;
+import dev.culebra.internal.primitives.PrimitiveFamily;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 
 /**
  * Compiles primitives ahead of time, on all cores, into a jar. With that on its class path, a
- * program needs no C++ compiler. Building needs nvcc or hipcc, but no GPU.
+ * program has the vendor's tuned code from its first call, with no C++ compiler. Building needs
+ * nvcc or hipcc, but no GPU.
  */
 public final class Prebuild {
   private Prebuild() {}
@@ -25,10 +26,7 @@ public final class Prebuild {
           "the arguments are: JAR ARCHITECTURE[,...] [RECORDED_FOLDER]");
     }
     List<String> architectures = List.of(args[1].split(",", -1));
-    if (args.length == 2) {
-      PrebuiltJar.buildCommon(architectures, Path.of(args[0]));
-    } else {
-      PrebuiltJar.buildRecorded(Path.of(args[2]), architectures, Path.of(args[0]));
-    }
+    PrimitiveFamily.prebuild(
+        args.length == 2 ? null : Path.of(args[2]), architectures, Path.of(args[0]));
   }
 }

@@ -6,10 +6,12 @@ import dev.culebra.DeviceVector;
 import dev.culebra.ElementType;
 import dev.culebra.Integral;
 import dev.culebra.Ordered;
+import java.util.Objects;
 import java.util.function.BinaryOperator;
 
 /**
- * Parallel algorithms on one stream: CUB's on NVIDIA, rocPRIM's on AMD, and plain Java on the host.
+ * Parallel algorithms on one stream: kernels of our own or the vendor's on a GPU, and plain Java on
+ * the host.
  *
  * {@snippet :
  * Primitives p = stream.primitives();
@@ -28,9 +30,10 @@ import java.util.function.BinaryOperator;
  *       anything is written, as does an overlap, except that "in place" allows an output to be the
  *       same view as an input.
  *   <li>Keys are ordered, and are equal, as {@link Double#compare} has it.
- *   <li>Elements that are only moved may be of any type but {@code C128}.
- *   <li>On a GPU, the first use of an algorithm on a type may compile it, which takes seconds and
- *       is cached on disk. See {@link #warmUp}.
+ *   <li>Elements that are only moved may be of any type. Only gather and scatter move {@code C128};
+ *       the others throw {@link IllegalArgumentException} for it.
+ *   <li>On a GPU, the first use of an algorithm on a type compiles it, which takes about a second
+ *       and is cached on disk. See {@link #warmUp}.
  * </ul>
  *
  * <p>This object owns nothing and needs no closing. Any thread may use it.
@@ -39,9 +42,14 @@ public final class Primitives
     implements Transforms, Reductions, Scans, Sorts, Selections, Searches {
   private final DeviceStream stream;
 
-  /** Does what {@link DeviceStream#primitives()} does. */
+  /**
+   * Makes a stream's routines.
+   *
+   * @deprecated {@link DeviceStream#primitives()} gives them without making anything
+   */
+  @Deprecated
   public Primitives(DeviceStream stream) {
-    this.stream = stream;
+    this.stream = Objects.requireNonNull(stream, "stream");
   }
 
   @Override
@@ -62,13 +70,31 @@ public final class Primitives
   }
 
   /**
-   * Compiles {@link #reduce} and the scans for an operator now, and waits, so that a service with
-   * no compiler fails when it starts. To do so for any other call, make that call on two elements.
+   * Compiles {@link #reduce} and the scans for an operator now, so that no later call has to. It
+   * blocks, for about ten seconds where nvcc or hipcc is installed and has not built them before.
+   *
+   * @throws dev.culebra.CompilationException if the operator's C++ source does not compile
    */
   public <T extends Ordered> void warmUp(ElementType<T> type, BinaryOperator<Expr<T>> operator) {
     try (DeviceBuffer<T> sample = stream.zeros(type, 2)) {
-      inclusiveScan(sample, operator, sample);
-      reduce(sample, 1, operator);
+      warmUp(
+          () -> {
+            inclusiveScan(sample, operator, sample);
+            reduce(sample, 1, operator);
+          });
+    }
+  }
+
+  /**
+   * Runs {@code calls}, and waits for the vendor's tuned form of each primitive that they call on
+   * this stream, where nvcc or hipcc is installed. Two elements are enough for each. It blocks, as
+   * do other threads' calls on this stream meanwhile.
+   *
+   * @throws dev.culebra.CompilationException if the compiler fails
+   */
+  public void warmUp(Runnable calls) {
+    try (Work work = new Work(stream)) {
+      work.backend.warmUp(() -> work.call.enclose(calls));
     }
   }
 }

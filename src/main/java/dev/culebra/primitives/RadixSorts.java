@@ -1,28 +1,31 @@
 package dev.culebra.primitives;
 
 import dev.culebra.ElementKind;
-import dev.culebra.internal.primitives.Lanes;
-import dev.culebra.internal.primitives.Node;
-import dev.culebra.internal.primitives.Op;
-import dev.culebra.internal.primitives.PrimitiveBackend.Pairs;
-import dev.culebra.internal.primitives.Program;
-import dev.culebra.internal.primitives.Span;
-import java.util.List;
+import dev.culebra.internal.compute.Strided;
+import dev.culebra.internal.expr.Lanes;
+import dev.culebra.internal.expr.Node;
+import dev.culebra.internal.expr.Op;
+import dev.culebra.internal.expr.Program;
+import dev.culebra.internal.primitives.spi.PrimitiveBackend.Offsets;
+import dev.culebra.internal.primitives.spi.PrimitiveBackend.Pairs;
+import java.util.function.UnaryOperator;
 
-/** Sorts of floats, of indices and of segments, all made of the back ends' sort of integers. */
+/**
+ * Sorts by an {@link Order}, made of the back ends' sort of integers, and for segments of merges.
+ */
 final class RadixSorts {
   private RadixSorts() {}
 
   static void sort(Work work, Pairs in, Order order, Pairs out) {
-    Span keys = in.keys();
+    Strided keys = in.keys();
     int endBit = order.endBit(keys.kind());
-    Span values = in.values().bits();
-    Span valuesOut = out.values().bits();
+    Strided values = Lanes.bits(in.values());
+    Strided valuesOut = Lanes.bits(out.values());
     if (keys.length() == 0) {
       return;
     }
     boolean floats = !keys.kind().isIntegral();
-    Span keysOut = out.keys();
+    Strided keysOut = out.keys();
     if (floats) {
       ElementKind signed = keys.kind() == ElementKind.F32 ? ElementKind.I32 : ElementKind.I64;
       keysOut = keysOut.as(signed);
@@ -30,8 +33,8 @@ final class RadixSorts {
       keys = keysOut;
     }
     // A back end sorts both in place, or neither.
-    if (values.isPresent() && keys.equals(keysOut) != values.equals(valuesOut)) {
-      if (keys.equals(keysOut)) {
+    if (values.isPresent() && keys.isSameView(keysOut) != values.isSameView(valuesOut)) {
+      if (keys.isSameView(keysOut)) {
         work.copy(values, valuesOut);
       } else {
         work.copy(keys, keysOut);
@@ -40,7 +43,11 @@ final class RadixSorts {
       values = valuesOut;
     }
     work.backend.radixSort(
-        keys, values, keysOut, valuesOut, order.descending, order.beginBit, endBit);
+        new Pairs(keys, values),
+        new Pairs(keysOut, valuesOut),
+        order.descending,
+        order.beginBit,
+        endBit);
     if (floats) {
       work.transform(Program.unary(keysOut.kind(), RadixSorts::flipIfNegative), keysOut, keysOut);
     }
@@ -65,24 +72,24 @@ final class RadixSorts {
   }
 
   /**
-   * Sorts all keys, then stably by segment. Unlike a block for each segment, that suits any sizes.
+   * Merges need one spare copy of the data, where a radix sort would need each key's segment too.
    */
   static void sortSegments(Work work, Pairs data, Segments segments, Order order) {
-    Span keys = data.keys();
-    Span values = data.values().bits();
-    Span positions = segments.positions(work);
-    sort(
-        work,
-        new Pairs(keys, positions),
-        order,
-        new Pairs(work.backend.scratchLike(keys), positions));
-    Pairs bySegment = new Pairs(segments.idsAt(work, positions), positions);
-    int idBits = Long.SIZE - Long.numberOfLeadingZeros(segments.count() | 1);
-    sort(work, bySegment, Order.ASCENDING.bits(0, idBits), bySegment);
-    for (Span moved : List.of(keys.bits(), values)) {
-      if (moved.length() > 0) {
-        work.backend.gather(work.copyOf(moved), positions, moved);
-      }
+    Program less = comparator(data.keys().kind(), order);
+    Offsets offsets = segments.offsets(work);
+    if (offsets.longest() > 1) {
+      work.backend.mergeSort(data, less, offsets);
     }
+  }
+
+  private static Program comparator(ElementKind kind, Order order) {
+    long mask = -1L >>> (Long.SIZE - order.endBit(kind)) & -1L << order.beginBit;
+    UnaryOperator<Node> key =
+        a -> kind.isIntegral() ? a.apply(Op.AND, a.constant(Lanes.wrap(kind, mask))) : a;
+    return Program.binary(
+        kind,
+        (a, b) ->
+            key.apply(order.descending ? b : a)
+                .compare(Op.SORTS_BEFORE, key.apply(order.descending ? a : b)));
   }
 }

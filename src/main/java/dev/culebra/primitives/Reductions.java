@@ -9,10 +9,11 @@ import dev.culebra.ElementType;
 import dev.culebra.I64;
 import dev.culebra.Integral;
 import dev.culebra.Ordered;
-import dev.culebra.internal.primitives.Lanes;
-import dev.culebra.internal.primitives.Op;
-import dev.culebra.internal.primitives.Program;
-import dev.culebra.internal.primitives.Span;
+import dev.culebra.internal.compute.Checks;
+import dev.culebra.internal.compute.Strided;
+import dev.culebra.internal.expr.Lanes;
+import dev.culebra.internal.expr.Op;
+import dev.culebra.internal.expr.Program;
 import java.util.function.BiFunction;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
@@ -188,7 +189,9 @@ public sealed interface Reductions permits Primitives {
     Checks.canHold("lengths", lengths, keys.length());
     ElementKind kind = lengths.type().kind();
     try (Work work = new Work(stream())) {
-      Span one = work.backend.scratch(kind, 1);
+      work.reads(keys);
+      work.writes(keysOut, lengths, count);
+      Strided one = work.backend.scratch(kind, 1);
       work.fill(one, 1);
       reduceRuns(
           work,
@@ -223,9 +226,9 @@ public sealed interface Reductions permits Primitives {
     Program fold = Lambdas.operator(in, operator);
     long start = Lanes.of(in.type().kind(), initial);
     try (Work work = new Work(stream())) {
-      Span source = work.in(in);
-      Span offsets = segments.offsets(work);
-      Span target = work.out(out);
+      Strided source = work.in(in);
+      var offsets = segments.offsets(work);
+      Strided target = work.out(out);
       if (out.length() > 0) {
         work.backend.segmentedReduce(source, offsets, fold, start, target);
       }
@@ -248,8 +251,8 @@ public sealed interface Reductions permits Primitives {
 
   private void argExtreme(DeviceBuffer<?> in, boolean greatest, DeviceScalar<I64> index) {
     try (Work work = new Work(stream())) {
-      Span source = work.in(in);
-      Span target = work.out(index);
+      Strided source = work.in(in);
+      Strided target = work.out(index);
       if (in.length() == 0) {
         work.fill(target, -1);
       } else {
@@ -261,7 +264,7 @@ public sealed interface Reductions permits Primitives {
   private static void reduceRuns(
       Work work,
       DeviceBuffer<?> keys,
-      Span values,
+      Strided values,
       Program operator,
       DeviceBuffer<?> keysOut,
       DeviceBuffer<?> out,
@@ -271,9 +274,9 @@ public sealed interface Reductions permits Primitives {
     Checks.disjoint("keys", keys, keysOut, out, count);
     Checks.disjoint("keysOut", keysOut, out, count);
     Checks.disjoint("count", count, out);
-    Span source = work.in(keys);
-    Span keyTarget = work.out(keysOut);
-    Span target = work.out(out);
+    Strided source = work.in(keys);
+    Strided keyTarget = work.out(keysOut);
+    Strided target = work.out(out);
     if (keys.length() == 0) {
       work.fill(work.out(count), 0);
     } else {

@@ -4,11 +4,11 @@ import dev.culebra.DeviceBuffer;
 import dev.culebra.DeviceScalar;
 import dev.culebra.DeviceStream;
 import dev.culebra.Ordered;
-import dev.culebra.internal.Views;
-import dev.culebra.internal.primitives.Lanes;
-import dev.culebra.internal.primitives.Program;
-import dev.culebra.internal.primitives.Seed;
-import dev.culebra.internal.primitives.Span;
+import dev.culebra.internal.compute.Checks;
+import dev.culebra.internal.compute.Strided;
+import dev.culebra.internal.expr.Lanes;
+import dev.culebra.internal.expr.Program;
+import dev.culebra.internal.primitives.spi.Seed;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
 
@@ -150,9 +150,12 @@ public sealed interface Scans permits Primitives {
   private static Function<Work, Seed> seed(
       DeviceScalar<?> initial, boolean exclusive, DeviceBuffer<?> out) {
     return work -> {
-      Span value = work.in(initial);
+      Strided value = work.in(initial);
       return new Seed(
-          true, (Views.overlap(initial, out) ? work.copyOf(value) : value).address(), 0, exclusive);
+          true,
+          (Checks.overlap(initial, out) ? work.copyOf(value) : value).address(),
+          0,
+          exclusive);
     };
   }
 
@@ -164,8 +167,8 @@ public sealed interface Scans permits Primitives {
     Checks.inPlaceOrDisjoint("out", out, in);
     Program fold = Lambdas.operator(in, operator);
     try (Work work = new Work(stream())) {
-      Span source = work.in(in);
-      Span target = work.out(out);
+      Strided source = work.in(in);
+      Strided target = work.out(out);
       Seed start = seed.apply(work);
       if (in.length() > 0) {
         work.backend.scan(source, fold, start, target);
@@ -182,6 +185,8 @@ public sealed interface Scans permits Primitives {
     Checks.length("keys", keys, in.length());
     Checks.disjoint("out", out, keys);
     try (Work work = new Work(stream())) {
+      work.reads(in);
+      work.writes(out);
       scanRuns(work, work.in(keys), in, seed.apply(work), operator, out);
     }
   }
@@ -194,27 +199,23 @@ public sealed interface Scans permits Primitives {
       DeviceBuffer<T> out) {
     Checks.length("in", in, segments.elementCount());
     try (Work work = new Work(stream())) {
-      scanRuns(
-          work,
-          segments.idsAt(work, segments.positions(work)),
-          in,
-          seed.apply(work),
-          operator,
-          out);
+      work.reads(in);
+      work.writes(out);
+      scanRuns(work, segments.ids(work), in, seed.apply(work), operator, out);
     }
   }
 
   private static <T extends Ordered> void scanRuns(
       Work work,
-      Span keys,
+      Strided keys,
       DeviceBuffer<T> in,
       Seed seed,
       BinaryOperator<Expr<T>> operator,
       DeviceBuffer<T> out) {
     boolean inPlace = Checks.inPlaceOrDisjoint("out", out, in);
     Program fold = Lambdas.operator(in, operator);
-    Span source = inPlace && seed.exclusive() ? work.copyOf(work.in(in)) : work.in(in);
-    Span target = work.out(out);
+    Strided source = inPlace && seed.exclusive() ? work.copyOf(work.in(in)) : work.in(in);
+    Strided target = work.out(out);
     if (in.length() > 0) {
       work.backend.scanByKey(keys, source, fold, seed, target);
     }

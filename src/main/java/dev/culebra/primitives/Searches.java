@@ -6,9 +6,10 @@ import dev.culebra.DeviceVector;
 import dev.culebra.I64;
 import dev.culebra.Integral;
 import dev.culebra.Ordered;
-import dev.culebra.internal.primitives.PrimitiveBackend.Bins;
-import dev.culebra.internal.primitives.PrimitiveBackend.Search;
-import dev.culebra.internal.primitives.Span;
+import dev.culebra.internal.compute.Checks;
+import dev.culebra.internal.compute.Strided;
+import dev.culebra.internal.primitives.spi.PrimitiveBackend.Bins;
+import dev.culebra.internal.primitives.spi.PrimitiveBackend.Search;
 
 /**
  * The {@link Primitives} that find where elements fall among others: searches and histograms. None
@@ -65,7 +66,7 @@ public sealed interface Searches permits Primitives {
           "no bins of finite width lie between " + lower + " and " + upper);
     }
     try (Work work = new Work(stream())) {
-      count(work, samples, channels, new Bins(bins, Span.NONE, lower, upper), counts);
+      count(work, samples, channels, new Bins(bins, Strided.NONE, lower, upper), counts);
     }
   }
 
@@ -116,8 +117,8 @@ public sealed interface Searches permits Primitives {
 
   private static void count(
       Work work, DeviceVector<?> samples, int channels, Bins bins, DeviceBuffer<I64> counts) {
-    Span source = work.in(samples);
-    Span target = work.out(counts);
+    Strided source = work.in(samples);
+    Strided target = work.out(counts);
     work.fill(target, 0);
     if (samples.length() > 0) {
       work.backend.histogram(source, channels, bins, target);

@@ -10,9 +10,11 @@ import dev.culebra.I64;
 import dev.culebra.Integral;
 import dev.culebra.Ordered;
 import dev.culebra.U8;
-import dev.culebra.internal.primitives.Op;
-import dev.culebra.internal.primitives.Program;
-import dev.culebra.internal.primitives.Span;
+import dev.culebra.internal.compute.Checks;
+import dev.culebra.internal.compute.Strided;
+import dev.culebra.internal.expr.Lanes;
+import dev.culebra.internal.expr.Op;
+import dev.culebra.internal.expr.Program;
 import java.util.function.Function;
 
 /**
@@ -38,8 +40,14 @@ public sealed interface Selections permits Primitives {
       Function<Expr<T>, Condition> predicate,
       DeviceBuffer<T> out,
       DeviceScalar<I64> count) {
-    try (Work work = new Work(stream())) {
-      select(work, in, flags(work, Lambdas.predicate(in, predicate), in), out, count);
+    checkSelect(in, out, count);
+    Program test = Lambdas.predicate(in, predicate);
+    try (Work work = begin(in, out, count)) {
+      if (in.length() == 0) {
+        work.fill(work.out(count), 0);
+      } else {
+        work.backend.selectIf(work.in(in), test, work.out(out), work.out(count));
+      }
     }
   }
 
@@ -55,7 +63,7 @@ public sealed interface Selections permits Primitives {
       DeviceBuffer<? extends Integral> flags,
       DeviceBuffer<T> out,
       DeviceScalar<I64> count) {
-    try (Work work = new Work(stream())) {
+    try (Work work = begin(in, out, count)) {
       select(work, in, byteFlags(work, flags, out, count), out, count);
     }
   }
@@ -69,7 +77,7 @@ public sealed interface Selections permits Primitives {
   /** Copies the first of each run of equal, adjacent elements, and counts them. */
   default <T extends Ordered> void unique(
       DeviceBuffer<T> in, DeviceBuffer<T> out, DeviceScalar<I64> count) {
-    try (Work work = new Work(stream())) {
+    try (Work work = begin(in, out, count)) {
       select(work, in, runStarts(work, work.in(in)), out, count);
     }
   }
@@ -90,8 +98,8 @@ public sealed interface Selections permits Primitives {
     Checks.room("keysOut", keysOut, keys.length());
     Checks.disjoint("keysOut", keysOut, keys, values, valuesOut, count);
     Checks.disjoint("keys", keys, valuesOut, count);
-    try (Work work = new Work(stream())) {
-      Span starts = runStarts(work, work.in(keys));
+    try (Work work = begin(values, keysOut, valuesOut, count)) {
+      Strided starts = runStarts(work, work.in(keys));
       select(work, values, starts, valuesOut, count);
       select(work, keys, starts, keysOut, count);
     }
@@ -113,7 +121,7 @@ public sealed interface Selections permits Primitives {
       Function<Expr<T>, Condition> predicate,
       DeviceBuffer<T> out,
       DeviceScalar<I64> count) {
-    try (Work work = new Work(stream())) {
+    try (Work work = begin(in, out, count)) {
       partition(work, in, flags(work, Lambdas.predicate(in, predicate), in), out, count);
     }
   }
@@ -132,7 +140,7 @@ public sealed interface Selections permits Primitives {
       DeviceBuffer<? extends Integral> flags,
       DeviceBuffer<T> out,
       DeviceScalar<I64> count) {
-    try (Work work = new Work(stream())) {
+    try (Work work = begin(in, out, count)) {
       partition(work, in, byteFlags(work, flags, out, count), out, count);
     }
   }
@@ -160,12 +168,12 @@ public sealed interface Selections permits Primitives {
     Checks.disjoint("secondCount", secondCount, in);
     Program part =
         Lambdas.function(in, a -> first.apply(a).select(2, second.apply(a).cast(U8.TYPE)));
-    try (Work work = new Work(stream())) {
-      Span parts = flags(work, part, in);
-      Span firstSize = work.out(firstCount);
-      Span secondSize = work.out(secondCount);
-      Span both = work.backend.scratch(ElementKind.I64, 1);
-      copyFlagged(work, in, parts, 2, Span.NONE, out, firstSize);
+    try (Work work = begin(in, out, firstCount, secondCount)) {
+      Strided parts = flags(work, part, in);
+      Strided firstSize = work.out(firstCount);
+      Strided secondSize = work.out(secondCount);
+      Strided both = work.backend.scratch(ElementKind.I64, 1);
+      copyFlagged(work, in, parts, 2, Strided.NONE, out, firstSize);
       copyFlagged(work, in, parts, 1, firstSize, out, secondSize);
       work.transform(Program.operator(ElementKind.I64, Op.ADD), both, firstSize, secondSize);
       copyFlagged(work, in, parts, 0, both, out, work.backend.scratchLike(both));
@@ -187,13 +195,13 @@ public sealed interface Selections permits Primitives {
     }
   }
 
-  private static Span flags(Work work, Program function, DeviceBuffer<?> in) {
-    Span flags = work.backend.scratch(ElementKind.U8, in.length());
+  private static Strided flags(Work work, Program function, DeviceBuffer<?> in) {
+    Strided flags = work.backend.scratch(ElementKind.U8, in.length());
     work.transform(function, flags, work.in(in));
     return flags;
   }
 
-  private static Span byteFlags(Work work, DeviceBuffer<?> flags, DeviceMemory<?>... outputs) {
+  private static Strided byteFlags(Work work, DeviceBuffer<?> flags, DeviceMemory<?>... outputs) {
     Checks.disjoint("flags", flags, outputs);
     ElementKind kind = flags.type().kind();
     return kind.byteSize() == 1
@@ -204,8 +212,8 @@ public sealed interface Selections permits Primitives {
             flags);
   }
 
-  private static Span runStarts(Work work, Span keys) {
-    Span flags = work.backend.scratch(ElementKind.U8, keys.length());
+  private static Strided runStarts(Work work, Strided keys) {
+    Strided flags = work.backend.scratch(ElementKind.U8, keys.length());
     long rest = keys.length() - 1;
     Program differ =
         Program.binary(
@@ -217,17 +225,35 @@ public sealed interface Selections permits Primitives {
   }
 
   private static void select(
-      Work work, DeviceBuffer<?> in, Span flags, DeviceBuffer<?> out, DeviceScalar<I64> count) {
+      Work work, DeviceBuffer<?> in, Strided flags, DeviceBuffer<?> out, DeviceScalar<I64> count) {
     Checks.length("in", in, flags.length());
+    checkSelect(in, out, count);
+    copyFlagged(work, in, flags, -1, Strided.NONE, out, work.out(count));
+  }
+
+  private static void checkSelect(
+      DeviceBuffer<?> in, DeviceBuffer<?> out, DeviceScalar<I64> count) {
     Checks.room("out", out, in.length());
     Checks.disjoint("out", out, in, count);
     Checks.disjoint("count", count, in);
-    copyFlagged(work, in, flags, -1, Span.NONE, out, work.out(count));
+  }
+
+  /** Flags are worked out before the outputs are used, so those pass the gate here. */
+  private Work begin(DeviceBuffer<?> in, DeviceMemory<?>... outputs) {
+    Work work = new Work(stream());
+    try {
+      work.reads(in);
+      work.writes(outputs);
+      return work;
+    } catch (RuntimeException | Error e) {
+      work.close();
+      throw e;
+    }
   }
 
   /** The vendors' partitions write the rejected elements backwards, so each part is a selection. */
   private static void partition(
-      Work work, DeviceBuffer<?> in, Span flags, DeviceBuffer<?> out, DeviceScalar<I64> count) {
+      Work work, DeviceBuffer<?> in, Strided flags, DeviceBuffer<?> out, DeviceScalar<I64> count) {
     Checks.length("out", out, in.length());
     select(work, in, flags, out, count);
     copyFlagged(work, in, flags, 0, work.in(count), out, work.backend.scratch(ElementKind.I64, 1));
@@ -236,13 +262,13 @@ public sealed interface Selections permits Primitives {
   private static void copyFlagged(
       Work work,
       DeviceBuffer<?> in,
-      Span flags,
+      Strided flags,
       int wanted,
-      Span start,
+      Strided start,
       DeviceBuffer<?> out,
-      Span count) {
-    Span source = work.in(in).bits();
-    Span target = work.out(out).bits();
+      Strided count) {
+    Strided source = Lanes.bits(work.in(in));
+    Strided target = Lanes.bits(work.out(out));
     if (in.length() == 0) {
       work.fill(count, 0);
     } else {

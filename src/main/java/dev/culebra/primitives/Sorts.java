@@ -5,9 +5,11 @@ import dev.culebra.DeviceStream;
 import dev.culebra.Element;
 import dev.culebra.Integral;
 import dev.culebra.Ordered;
-import dev.culebra.internal.primitives.Node;
-import dev.culebra.internal.primitives.PrimitiveBackend.Pairs;
-import dev.culebra.internal.primitives.Span;
+import dev.culebra.internal.compute.Checks;
+import dev.culebra.internal.compute.Strided;
+import dev.culebra.internal.expr.Lanes;
+import dev.culebra.internal.expr.Node;
+import dev.culebra.internal.primitives.spi.PrimitiveBackend.Pairs;
 import dev.culebra.primitives.Lambdas.Comparison;
 import java.util.function.BiFunction;
 
@@ -38,7 +40,10 @@ public sealed interface Sorts permits Primitives {
     Checks.inPlaceOrDisjoint("out", out, keys);
     try (Work work = new Work(stream())) {
       RadixSorts.sort(
-          work, new Pairs(work.in(keys), Span.NONE), order, new Pairs(work.out(out), Span.NONE));
+          work,
+          new Pairs(work.in(keys), Strided.NONE),
+          order,
+          new Pairs(work.out(out), Strided.NONE));
     }
   }
 
@@ -73,8 +78,8 @@ public sealed interface Sorts permits Primitives {
     Checks.canHold("indices", indices, keys.length() - 1);
     Checks.disjoint("indices", indices, keys);
     try (Work work = new Work(stream())) {
-      Span source = work.in(keys);
-      Span target = work.out(indices);
+      Strided source = work.in(keys);
+      Strided target = work.out(indices);
       Pairs in = new Pairs(source, work.number(work.backend.scratchLike(target)));
       RadixSorts.sort(work, in, order, new Pairs(work.backend.scratchLike(source), target));
     }
@@ -84,7 +89,7 @@ public sealed interface Sorts permits Primitives {
   default void segmentedSort(DeviceBuffer<? extends Ordered> keys, Segments segments, Order order) {
     Checks.length("keys", keys, segments.elementCount());
     try (Work work = new Work(stream())) {
-      RadixSorts.sortSegments(work, new Pairs(work.out(keys), Span.NONE), segments, order);
+      RadixSorts.sortSegments(work, new Pairs(work.out(keys), Strided.NONE), segments, order);
     }
   }
 
@@ -104,7 +109,8 @@ public sealed interface Sorts permits Primitives {
   default <K extends Ordered> void mergeSort(
       DeviceBuffer<K> keys, BiFunction<Expr<K>, Expr<K>, Condition> comesBefore) {
     try (Work work = new Work(stream())) {
-      mergeSort(work, new Pairs(work.out(keys), Span.NONE), Lambdas.comparator(keys, comesBefore));
+      mergeSort(
+          work, new Pairs(work.out(keys), Strided.NONE), Lambdas.comparator(keys, comesBefore));
     }
   }
 
@@ -166,12 +172,12 @@ public sealed interface Sorts permits Primitives {
   private static Pairs inPlace(Work work, DeviceBuffer<?> keys, DeviceBuffer<?> values) {
     Checks.length("values", values, keys.length());
     Checks.disjoint("values", values, keys);
-    return new Pairs(work.out(keys), work.out(values).bits());
+    return new Pairs(work.out(keys), Lanes.bits(work.out(values)));
   }
 
   private static void mergeSort(Work work, Pairs data, Comparison order) {
     if (data.keys().length() > 1) {
-      work.backend.mergeSort(data.keys(), data.values(), order.program());
+      work.backend.mergeSort(data, order.program(), null);
     }
   }
 
@@ -180,13 +186,13 @@ public sealed interface Sorts permits Primitives {
     Checks.length("out", out, a.length() + b.length());
     Checks.disjoint("out", out, a, b);
     try (Work work = new Work(stream())) {
-      Pairs first = new Pairs(work.in(a), Span.NONE);
+      Pairs first = new Pairs(work.in(a), Strided.NONE);
       merge(
           work,
           first,
-          new Pairs(work.in(b), Span.NONE),
+          new Pairs(work.in(b), Strided.NONE),
           order,
-          new Pairs(work.out(out), Span.NONE));
+          new Pairs(work.out(out), Strided.NONE));
     }
   }
 
@@ -204,11 +210,11 @@ public sealed interface Sorts permits Primitives {
     Checks.disjoint("out", out, a, b, aValues, bValues);
     Checks.disjoint("valuesOut", valuesOut, a, b, aValues, bValues);
     try (Work work = new Work(stream())) {
-      Pairs first = new Pairs(work.in(a), work.in(aValues).bits());
+      Pairs first = new Pairs(work.in(a), Lanes.bits(work.in(aValues)));
       merge(
           work,
           first,
-          new Pairs(work.in(b), work.in(bValues).bits()),
+          new Pairs(work.in(b), Lanes.bits(work.in(bValues))),
           order,
           inPlace(work, out, valuesOut));
     }
@@ -226,7 +232,7 @@ public sealed interface Sorts permits Primitives {
     }
   }
 
-  private static void checkSorted(Work work, String name, Span keys, Comparison order) {
+  private static void checkSorted(Work work, String name, Strided keys, Comparison order) {
     long pairs = keys.length() - 1;
     Node[] parameters = {order.a(), order.b()};
     long at =

@@ -9,10 +9,12 @@ import dev.culebra.ElementKind;
 import dev.culebra.I64;
 import dev.culebra.Integral;
 import dev.culebra.Ordered;
-import dev.culebra.internal.primitives.Node;
-import dev.culebra.internal.primitives.Op;
-import dev.culebra.internal.primitives.Program;
-import dev.culebra.internal.primitives.Span;
+import dev.culebra.internal.compute.Checks;
+import dev.culebra.internal.compute.Strided;
+import dev.culebra.internal.expr.Lanes;
+import dev.culebra.internal.expr.Node;
+import dev.culebra.internal.expr.Op;
+import dev.culebra.internal.expr.Program;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.BinaryOperator;
@@ -56,10 +58,12 @@ public sealed interface Transforms permits Primitives {
       BiFunction<Expr<A>, Expr<B>, Expr<R>> function,
       DeviceVector<R> out) {
     Checks.inPlaceOrDisjoint("out", out, a);
-    Checks.disjoint("out", out, b);
     Program program = Lambdas.function(a, b, function);
     try (Work work = new Work(stream())) {
-      work.transform(program, work.out(out), work.in(a), work.in(b).repeat(a.length()));
+      Strided target = work.out(out);
+      Strided first = work.in(a);
+      Strided second = Checks.overlap(out, b) ? work.copyOf(work.in(b)) : work.in(b);
+      work.transform(program, target, first, second.repeat(a.length()));
     }
   }
 
@@ -110,11 +114,11 @@ public sealed interface Transforms permits Primitives {
     boolean inPlace = Checks.inPlaceOrDisjoint("out", out, in);
     Program program = Lambdas.operator(in, operator);
     try (Work work = new Work(stream())) {
-      Span source = work.in(in);
-      Span target = work.out(out);
+      Strided source = work.in(in);
+      Strided target = work.out(out);
       long last = in.length() - 1;
       if (last >= 0) {
-        Span next = inPlace ? work.copyOf(source.slice(1, last)) : source.slice(1, last);
+        Strided next = inPlace ? work.copyOf(source.slice(1, last)) : source.slice(1, last);
         work.transform(program, target.slice(0, last), source.slice(0, last), next);
         work.copy(source.slice(last, 1), target.slice(last, 1));
       }
@@ -130,6 +134,8 @@ public sealed interface Transforms permits Primitives {
   default <T extends Element> void gather(
       DeviceVector<T> source, DeviceVector<? extends Integral> indices, DeviceVector<T> out) {
     try (Work work = new Work(stream())) {
+      work.reads(source);
+      work.writes(out);
       checkIndices(work, "gather", indices, source.length());
       gatherOrZero(source, indices, out);
     }
@@ -141,9 +147,9 @@ public sealed interface Transforms permits Primitives {
     Checks.length("out", out, indices.length());
     Checks.disjoint("out", out, source, indices);
     try (Work work = new Work(stream())) {
-      Span at = work.in(indices);
-      List<Span> from = work.in(source).words();
-      List<Span> to = work.out(out).words();
+      Strided at = work.in(indices);
+      List<Strided> from = Lanes.words(work.in(source));
+      List<Strided> to = Lanes.words(work.out(out));
       for (int word = 0; word < to.size() && at.length() > 0; word++) {
         work.backend.gather(from.get(word), at, to.get(word));
       }
@@ -160,6 +166,8 @@ public sealed interface Transforms permits Primitives {
   default <T extends Element> void scatter(
       DeviceVector<T> in, DeviceVector<? extends Integral> indices, DeviceVector<T> target) {
     try (Work work = new Work(stream())) {
+      work.reads(in);
+      work.writes(target);
       checkIndices(work, "scatter", indices, target.length());
       scatterInRange(in, indices, target);
     }
@@ -171,9 +179,9 @@ public sealed interface Transforms permits Primitives {
     Checks.length("indices", indices, in.length());
     Checks.disjoint("target", target, in, indices);
     try (Work work = new Work(stream())) {
-      Span at = work.in(indices);
-      List<Span> from = work.in(in).words();
-      List<Span> to = work.out(target).words();
+      Strided at = work.in(indices);
+      List<Strided> from = Lanes.words(work.in(in));
+      List<Strided> to = Lanes.words(work.out(target));
       for (int word = 0; word < to.size() && at.length() > 0; word++) {
         work.backend.scatter(from.get(word), at, to.get(word));
       }
@@ -191,7 +199,7 @@ public sealed interface Transforms permits Primitives {
 
   private static void checkIndices(
       Work work, String operation, DeviceVector<?> indices, long length) {
-    Span span = work.in(indices);
+    Strided span = work.in(indices);
     Node[] index = {Node.input(0, span.kind())};
     Node unsigned = index[0].cast(ElementKind.U64);
     long at =

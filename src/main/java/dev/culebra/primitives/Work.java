@@ -1,7 +1,6 @@
 package dev.culebra.primitives;
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-
+import dev.culebra.DeviceMemory;
 import dev.culebra.DeviceScalar;
 import dev.culebra.DeviceStream;
 import dev.culebra.DeviceVector;
@@ -10,15 +9,18 @@ import dev.culebra.ElementType;
 import dev.culebra.I64;
 import dev.culebra.Ordered;
 import dev.culebra.internal.Call;
-import dev.culebra.internal.primitives.Lanes;
-import dev.culebra.internal.primitives.Node;
-import dev.culebra.internal.primitives.Op;
-import dev.culebra.internal.primitives.PrimitiveBackend;
-import dev.culebra.internal.primitives.Program;
-import dev.culebra.internal.primitives.Span;
-import java.lang.foreign.MemorySegment;
+import dev.culebra.internal.compute.Bits;
+import dev.culebra.internal.compute.Moves;
+import dev.culebra.internal.compute.Strided;
+import dev.culebra.internal.expr.Lanes;
+import dev.culebra.internal.expr.Node;
+import dev.culebra.internal.expr.Op;
+import dev.culebra.internal.expr.Program;
+import dev.culebra.internal.primitives.PrimitiveFamily;
+import dev.culebra.internal.primitives.spi.PrimitiveBackend;
 import java.util.Arrays;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** One call of a primitive: it turns views into spans, and keeps empty work from the back end. */
 final class Work implements AutoCloseable {
@@ -27,7 +29,21 @@ final class Work implements AutoCloseable {
 
   Work(DeviceStream stream) {
     call = Call.begin(stream);
-    backend = PrimitiveBackend.of(call);
+    try {
+      backend = PrimitiveFamily.BACKEND.on(call).apply(call);
+    } catch (RuntimeException | Error e) {
+      call.close();
+      throw e;
+    }
+  }
+
+  /** Passes operands through the gate ahead of their use, where that follows other work. */
+  void reads(DeviceMemory<?>... views) {
+    Stream.of(views).forEach(call::read);
+  }
+
+  void writes(DeviceMemory<?>... views) {
+    Stream.of(views).forEach(call::write);
   }
 
   /** {@return what {@code queue} leaves in a scalar, once it has run} */
@@ -46,77 +62,63 @@ final class Work implements AutoCloseable {
     return onHost(stream, operation, I64.TYPE, queue).longValue();
   }
 
-  Span in(DeviceVector<?> view) {
-    return span(view, call.read(view));
+  Strided in(DeviceMemory<?> view) {
+    return Strided.read(call, view);
   }
 
-  Span[] in(DeviceVector<?>[] views) {
-    Span[] spans = new Span[views.length];
+  Strided[] in(DeviceVector<?>[] views) {
+    Strided[] spans = new Strided[views.length];
     Arrays.setAll(spans, i -> in(views[i]));
     return spans;
   }
 
-  Span out(DeviceVector<?> view) {
-    return span(view, call.write(view));
-  }
-
-  Span in(DeviceScalar<?> scalar) {
-    return in(scalar.asBuffer());
-  }
-
-  Span out(DeviceScalar<?> scalar) {
-    return out(scalar.asBuffer());
-  }
-
-  private static Span span(DeviceVector<?> view, MemorySegment lowest) {
-    long first = view.stride() > 0 ? 0 : (1 - view.length()) * view.stride();
-    ElementKind kind = view.type().kind();
-    return new Span(kind, lowest.address() + first * kind.byteSize(), view.length(), view.stride());
+  Strided out(DeviceMemory<?> view) {
+    return Strided.write(call, view);
   }
 
   /** {@return the first element, once the work so far is done} */
-  long read(Span element) {
-    MemorySegment slot = call.slot(0);
-    call.backend().download(element.address(), slot.asSlice(0, element.kind().byteSize()));
-    return Lanes.wrap(element.kind(), slot.get(JAVA_LONG, 0));
+  long read(Strided element) {
+    return Lanes.wrap(element.kind(), call.fetch(element.address(), element.width()));
   }
 
-  void transform(Program function, Span out, Span... inputs) {
+  void transform(Program function, Strided out, Strided... inputs) {
     if (out.length() > 0) {
       backend.transform(function, out, inputs);
     }
   }
 
-  void search(Span sorted, Span queries, PrimitiveBackend.Search search, Span out) {
+  void search(Strided sorted, Strided queries, PrimitiveBackend.Search search, Strided out) {
     if (out.length() > 0) {
       backend.search(sorted, queries, search, out);
     }
   }
 
-  void fill(Span out, long bits) {
-    transform(Program.of(Node.constant(out.kind(), bits)), out);
+  void fill(Strided out, long bits) {
+    Moves.fill(call, out, new Bits(Lanes.wrap(Lanes.unsigned(out.kind()), bits), 0));
   }
 
   /** {@return {@code out}, holding 0, 1, 2 and so on} */
-  Span number(Span out) {
+  Strided number(Strided out) {
     transform(Program.of(Node.INDEX.cast(out.kind())), out);
     return out;
   }
 
-  void copy(Span in, Span out) {
-    Span bits = in.bits();
-    transform(Program.identity(bits.kind()), out.bits(), bits);
+  void copy(Strided in, Strided out) {
+    Moves.copy(call, in, out);
   }
 
   /** {@return a contiguous copy, in scratch memory} */
-  Span copyOf(Span in) {
-    Span copy = backend.scratch(in.kind(), in.length());
-    copy(in, copy);
-    return copy;
+  Strided copyOf(Strided in) {
+    return Moves.copyOf(call, in);
   }
 
   void reduce(
-      Program function, long length, Program operator, long initial, Span out, Span... inputs) {
+      Program function,
+      long length,
+      Program operator,
+      long initial,
+      Strided out,
+      Strided... inputs) {
     if (length == 0) {
       fill(out, initial);
     } else {
@@ -125,7 +127,7 @@ final class Work implements AutoCloseable {
   }
 
   /** {@return the first index at which {@code test} holds, or -1} It waits for the stream. */
-  long findFirst(String operation, Node test, Node[] parameters, Span... inputs) {
+  long findFirst(String operation, Node test, Node[] parameters, Strided... inputs) {
     call.refuseCapture(operation + ", which checks its input,");
     long length = inputs[0].length();
     if (length <= 0) {
@@ -133,7 +135,7 @@ final class Work implements AutoCloseable {
     }
     Program indexIfFound =
         Program.of(test.select(Node.INDEX, Node.INDEX.constant(length)), parameters);
-    Span first = backend.scratch(ElementKind.I64, 1);
+    Strided first = backend.scratch(ElementKind.I64, 1);
     reduce(indexIfFound, length, Program.operator(ElementKind.I64, Op.MIN), length, first, inputs);
     long found = read(first);
     return found == length ? -1 : found;

@@ -6,13 +6,14 @@ import dev.culebra.Numeric;
 import dev.culebra.internal.krylov.InverseDiagonal;
 import dev.culebra.sparse.CsrMatrix;
 import dev.culebra.sparse.Preconditioner;
+import dev.culebra.sparse.SparseMatrix;
 
 /**
  * The preconditioner that divides by a matrix's diagonal. On a GPU the solvers fuse it into their
  * kernels, so it adds almost nothing to an iteration.
  *
  * <p>It holds its own copy of the diagonal. The stream or scope that made it owns it, and any
- * thread may use it, on any stream of its device. Only making one blocks.
+ * thread may use it, on any stream of its device. Only making and refactoring one block.
  *
  * @param <T> the element type
  */
@@ -26,14 +27,36 @@ public final class Jacobi<T extends Numeric<?>> implements Preconditioner<T>, Au
   /**
    * {@return the preconditioner for a square matrix}
    *
-   * @throws dev.culebra.sparse.ZeroPivotException with the first row whose diagonal entry is zero
-   *     or not stored
+   * @throws dev.culebra.sparse.ZeroPivotException with the first row whose diagonal entry is not
+   *     stored, or is zero, not finite, or too small to invert
    */
-  public static <T extends Numeric<?>> Jacobi<T> of(DeviceStream stream, CsrMatrix<T> a) {
+  public static <T extends Numeric<?>> Jacobi<T> of(DeviceStream stream, SparseMatrix<T> a) {
     Solver.requireSquare(a);
     return InverseDiagonal.of(stream, a, Jacobi::new);
   }
 
+  /** {@return what {@link #of(DeviceStream, SparseMatrix)} does} */
+  public static <T extends Numeric<?>> Jacobi<T> of(DeviceStream stream, CsrMatrix<T> a) {
+    return of(stream, (SparseMatrix<T>) a);
+  }
+
+  /**
+   * Takes the diagonal of another matrix of the same order. It blocks.
+   *
+   * @throws IllegalArgumentException if the matrix has another shape
+   * @throws dev.culebra.sparse.ZeroPivotException as {@link #of(DeviceStream, SparseMatrix)} does;
+   *     the old diagonal then stays
+   */
+  public void refactor(DeviceStream stream, SparseMatrix<T> a) {
+    Solver.requireSquare(a);
+    if (a.rows() != diagonal.order()) {
+      throw new IllegalArgumentException(
+          "the preconditioner has order " + diagonal.order() + ", but a has order " + a.rows());
+    }
+    diagonal.refactor(stream, a);
+  }
+
+  /** Divides {@code r} by the diagonal; {@code z} may be {@code r} itself. It does not block. */
   @Override
   public void apply(DeviceStream stream, DeviceVector<T> r, DeviceVector<T> z) {
     requireOrder(r.length());

@@ -1,5 +1,6 @@
 package dev.culebra.solve;
 
+import dev.culebra.internal.krylov.Method;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -3,7 +3,8 @@ package dev.culebra.solve;
 import dev.culebra.DeviceStream;
 import dev.culebra.DeviceVector;
 import dev.culebra.Numeric;
-import dev.culebra.Scope;
+import dev.culebra.internal.krylov.Engine;
+import dev.culebra.internal.krylov.Method;
 import dev.culebra.sparse.LinearOperator;
 import dev.culebra.sparse.Preconditioner;
 import java.util.Objects;
@@ -105,8 +106,9 @@ public final class Solver<T extends Numeric<?>> {
    * operator, the preconditioner or the listener throws is passed on, and what they allocate on the
    * stream is closed when the solve ends.
    *
-   * @param x the start, such as zeros; then the last iterate, or after an infinity or a NaN the
-   *     last one whose residual was recomputed. It becomes 0 if b is 0.
+   * @param x the start, such as zeros; then the last iterate. After stagnation or a breakdown it is
+   *     the best one kept, and after an infinity or a NaN the last whose residual was recomputed.
+   *     It becomes 0 if b is 0.
    * @throws IllegalArgumentException if {@code a} is not square, a size differs from its order, or
    *     x overlaps b
    * @throws IllegalStateException if the stream is capturing, or something is closed
@@ -119,9 +121,8 @@ public final class Solver<T extends Numeric<?>> {
       throw new IllegalArgumentException(
           "a has order " + a.rows() + ", but b has length " + b.length() + " and x " + x.length());
     }
-    try (Scope _ = stream.scope()) {
-      return new Run<>(settings, stream, a, (Preconditioner<U>) preconditioner, b, x).solve();
-    }
+    return Engine.inScope(
+        stream, new Run<>(settings, stream, a, (Preconditioner<U>) preconditioner, b, x)::solve);
   }
 
   static void requireSquare(LinearOperator<?> a) {

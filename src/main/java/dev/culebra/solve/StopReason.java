@@ -8,7 +8,10 @@ public enum StopReason {
   /** The iterations ran out. */
   ITERATION_LIMIT,
 
-  /** Restarts no longer lower the true residual: GMRES has stalled, or rounding is the limit. */
+  /**
+   * Restarts no longer lower the true residual: the method stalls or diverges, or rounding is the
+   * limit.
+   */
   STAGNATED,
 
   /** The method would have to divide by zero, and restarting it does not help. */

@@ -3,8 +3,8 @@ package dev.culebra.sparse;
 import dev.culebra.DeviceBuffer;
 import dev.culebra.ElementType;
 import dev.culebra.Numeric;
-import dev.culebra.internal.sparse.Csr;
-import dev.culebra.internal.sparse.Operand;
+import dev.culebra.internal.csr.Csr;
+import dev.culebra.internal.csr.SparseOperand;
 
 /**
  * A sparse matrix on a device, in compressed rows whose columns ascend and do not repeat. Its
@@ -18,12 +18,9 @@ import dev.culebra.internal.sparse.Operand;
  */
 public final class CsrMatrix<T extends Numeric<?>> extends SparseMatrix<T>
     implements AutoCloseable {
-  static {
-    Csr.unwrapWith(matrix -> ((CsrMatrix<?>) matrix).operand.stored());
-  }
 
   CsrMatrix(Csr stored, ElementType<T> type) {
-    super(Operand.of(stored), type);
+    super(SparseOperand.of(stored), type);
     stored.owner().standFor(this);
   }
 

@@ -11,25 +11,25 @@ import dev.culebra.Numeric;
 import dev.culebra.Scalar;
 import dev.culebra.blas.Diagonal;
 import dev.culebra.blas.Fill;
+import dev.culebra.internal.compute.Job;
+import dev.culebra.internal.compute.Num;
+import dev.culebra.internal.csr.Compressed;
+import dev.culebra.internal.csr.Csr;
+import dev.culebra.internal.csr.SparseOperand;
 import dev.culebra.internal.sparse.Algebra;
 import dev.culebra.internal.sparse.Blocks;
-import dev.culebra.internal.sparse.Compressed;
-import dev.culebra.internal.sparse.Csr;
 import dev.culebra.internal.sparse.Exports;
 import dev.culebra.internal.sparse.Imports;
 import dev.culebra.internal.sparse.Imports.Pattern;
-import dev.culebra.internal.sparse.Job;
-import dev.culebra.internal.sparse.Num;
-import dev.culebra.internal.sparse.Operand;
 import dev.culebra.internal.sparse.Products;
 import dev.culebra.internal.sparse.Selection;
-import dev.culebra.internal.sparse.SparseBackend.PivotBoost;
+import dev.culebra.internal.sparse.SparseFamily;
 import dev.culebra.internal.sparse.Substitutions;
 import dev.culebra.internal.sparse.Tridiagonal;
+import dev.culebra.internal.sparse.spi.SparseBackend.PivotBoost;
 import java.util.Objects;
 import java.util.function.BiFunction;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The sparse routines of one stream, from {@link DeviceStream#sparse()}. It owns nothing, and any
@@ -47,9 +47,19 @@ import org.jspecify.annotations.Nullable;
 public final class Sparse {
   private final DeviceStream stream;
 
-  /** Makes what {@link DeviceStream#sparse()} gives. */
+  /**
+   * Makes a stream's routines.
+   *
+   * @deprecated {@link DeviceStream#sparse()} gives them without making anything
+   */
+  @Deprecated
   public Sparse(DeviceStream stream) {
-    this.stream = Objects.requireNonNull(stream);
+    this.stream = Objects.requireNonNull(stream, "stream");
+  }
+
+  /** {@return the stream that these routines run on} */
+  public DeviceStream stream() {
+    return stream;
   }
 
   // Making matrices
@@ -81,7 +91,7 @@ public final class Sparse {
         "matrix",
         job -> {
           Csr transpose = Imports.compressed(job, a.cols(), a.rows(), columns, a.values());
-          return Algebra.copy(job, Operand.of(transpose).transpose());
+          return Algebra.copy(job, SparseOperand.of(transpose).transpose());
         });
   }
 
@@ -149,7 +159,7 @@ public final class Sparse {
   private <T extends Numeric<?>> CsrMatrix<T> make(
       ElementType<T> type, String operation, Function<Job, Csr> maker) {
     try (Job job = Job.blocking(stream, type, operation)) {
-      return new CsrMatrix<>(job.keep(maker.apply(job)), type);
+      return new CsrMatrix<>(SparseFamily.publish(job, maker.apply(job)), type);
     }
   }
 
@@ -302,32 +312,34 @@ public final class Sparse {
    * @throws dev.culebra.MissingFunctionException if the vendor's library no longer has it
    */
   public <T extends Numeric<?>> Ilu0<T> ilu0(SparseMatrix<T> a) {
-    return ilu0(a, LevelPolicy.WHEN_REFACTORED);
+    return ilu0(a, IluOptions.DEFAULT);
   }
 
   /** {@return the {@linkplain #ilu0(SparseMatrix) ILU(0)}, by this policy} */
   public <T extends Numeric<?>> Ilu0<T> ilu0(SparseMatrix<T> a, LevelPolicy policy) {
-    return factorise(a, policy, null);
+    return ilu0(a, IluOptions.DEFAULT.levels(policy));
   }
 
   /** {@return the {@linkplain #ilu0(SparseMatrix) ILU(0)}, with small pivots replaced} */
   public <T extends Numeric<?>> Ilu0<T> ilu0(SparseMatrix<T> a, Boost boost) {
-    return ilu0(a, LevelPolicy.WHEN_REFACTORED, boost);
+    return ilu0(a, IluOptions.DEFAULT.boost(boost));
   }
 
   /** {@return the {@linkplain #ilu0(SparseMatrix) ILU(0)}, by this policy and with this boost} */
   public <T extends Numeric<?>> Ilu0<T> ilu0(SparseMatrix<T> a, LevelPolicy policy, Boost boost) {
-    if (boost.value().im() != 0 && !a.type().kind().isComplex()) {
-      throw new IllegalArgumentException("boost has a complex value, but a is " + a);
-    }
-    return factorise(a, policy, new PivotBoost(boost.tolerance(), Num.of(boost.value())));
+    return ilu0(a, IluOptions.DEFAULT.levels(policy).boost(boost));
   }
 
-  private <T extends Numeric<?>> Ilu0<T> factorise(
-      SparseMatrix<T> a, LevelPolicy policy, @Nullable PivotBoost boost) {
+  /** {@return the {@linkplain #ilu0(SparseMatrix) ILU(0)}, with these options} */
+  public <T extends Numeric<?>> Ilu0<T> ilu0(SparseMatrix<T> a, IluOptions options) {
+    Boost boost = options.boost;
+    if (boost != null && boost.value().im() != 0 && !a.type().kind().isComplex()) {
+      throw new IllegalArgumentException("boost has a complex value, but a is " + a);
+    }
+    PivotBoost pivots =
+        boost == null ? null : new PivotBoost(boost.tolerance(), Num.of(boost.value()));
     try (Job job = Job.blocking(stream, a.type(), "ilu0")) {
-      return new Ilu0<>(
-          Substitutions.ilu0(job, a.operand, Objects.requireNonNull(policy), boost), a.type());
+      return new Ilu0<>(Substitutions.ilu0(job, a.operand, options.policy, pivots), a.type());
     }
   }
 
@@ -366,7 +378,7 @@ public final class Sparse {
 
   /**
    * Solves many tridiagonal systems, each given by one column of all four operands, and overwrites
-   * {@code b}. A GPU does not pivot here, so they should be diagonally dominant.
+   * {@code b}. A GPU is far slower on those that need pivoting than on the others.
    */
   public <T extends Numeric<?>> void solveTridiagonalBatched(
       DeviceMatrix<T> lower, DeviceMatrix<T> diagonal, DeviceMatrix<T> upper, DeviceMatrix<T> b) {

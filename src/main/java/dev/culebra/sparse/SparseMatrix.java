@@ -4,7 +4,7 @@ import dev.culebra.DeviceStream;
 import dev.culebra.DeviceVector;
 import dev.culebra.ElementType;
 import dev.culebra.Numeric;
-import dev.culebra.internal.sparse.Operand;
+import dev.culebra.internal.csr.SparseOperand;
 import dev.culebra.internal.sparse.Products;
 
 /**
@@ -16,10 +16,10 @@ import dev.culebra.internal.sparse.Products;
  */
 public sealed class SparseMatrix<T extends Numeric<?>> implements LinearOperator<T>
     permits CsrMatrix {
-  final Operand operand;
+  final SparseOperand operand;
   private final ElementType<T> type;
 
-  SparseMatrix(Operand operand, ElementType<T> type) {
+  SparseMatrix(SparseOperand operand, ElementType<T> type) {
     this.operand = operand;
     this.type = type;
   }

@@ -49,6 +49,11 @@ public final class TriangularSolver<T extends Numeric<?>> implements AutoCloseab
     substitution.update(stream, a.operand);
   }
 
+  /** Does what {@link #update} does, under the name that a {@link Factorisation} has for it. */
+  public void refactor(DeviceStream stream, SparseMatrix<T> a) {
+    update(stream, a);
+  }
+
   /** Frees the solver. It may wait for the device. Closing again does nothing. */
   @Override
   public void close() {

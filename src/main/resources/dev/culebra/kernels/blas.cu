@@ -34,11 +34,6 @@ HELPER scalar_t value_of(const Coefficient& c) {
   return make_scalar(c.on_device[0], c.real ? (real_t)0 : c.on_device[1]);
 }
 
-// A real factor scales each part, so that an infinite part does not make the other one NaN.
-HELPER scalar_t times(scalar_t factor, scalar_t value) {
-  return imag_part(factor) == 0 ? real_part(factor) * value : factor * value;
-}
-
 enum Elementwise { SCAL, AXPY, COPY };
 
 // A block takes blockDim.y vectors. A thread loads all its elements before it stores any, since
@@ -66,8 +61,8 @@ HELPER void elementwise(index_t n, index_t count, const Coefficient& coefficient
         index_t i = start + e * blockDim.x;
         if (i < n) {
           to[i * y.col_step] = kind == COPY   ? xs[e]
-                               : kind == SCAL ? times(alpha, xs[e])
-                                              : times(alpha, xs[e]) + ys[e];
+                               : kind == SCAL ? scaled(alpha, xs[e])
+                                              : scaled(alpha, xs[e]) + ys[e];
         }
       }
     }
@@ -87,18 +82,18 @@ KERNEL __launch_bounds__(1024)
     batched_dot(index_t n, index_t count, Operand x, Operand y, scalar_t* results) {
   for (index_t item = blockIdx.x; item < count; item += gridDim.x) {
     const scalar_t *xs = item_of(x, item), *ys = item_of(y, item);
-    scalar_t sum = make_scalar(0);
+    wide_t sum = {};
 #pragma unroll 4
     for (index_t i = threadIdx.x; i < n; i += blockDim.x) {
-      sum = sum + seen(x, xs[i * x.col_step]) * ys[i * y.col_step];
+      sum = sum + to_wide(seen(x, xs[i * x.col_step]) * ys[i * y.col_step]);
     }
     sum = block_sum(sum);
-    if (threadIdx.x == 0) results[item] = sum;
+    if (threadIdx.x == 0) results[item] = from_wide(sum);
   }
 }
 
 HELPER real_t sum_of_squares(index_t n, const scalar_t* x, index_t step, real_t scale) {
-  real_t sum = 0;
+  double sum = 0;
 #pragma unroll 4
   for (index_t i = threadIdx.x; i < n; i += blockDim.x) sum += squared_magnitude(scale * x[i * step]);
   return block_sum(sum);
@@ -127,9 +122,9 @@ KERNEL combine(index_t rows, index_t cols, index_t count, int triangle, int real
     if (triangle * (col - row) < 0) continue;
     bool only_real = real_diagonal && row == col;
     scalar_t sum = make_scalar(0);
-    if (!is_zero(alpha)) sum = times(alpha, seen(a, element(a, item, row, col)));
+    if (!is_zero(alpha)) sum = scaled(alpha, seen(a, element(a, item, row, col)));
     if (!is_zero(beta)) {
-      scalar_t term = times(beta, seen(b, element(b, item, row, col)));
+      scalar_t term = scaled(beta, seen(b, element(b, item, row, col)));
       sum = is_zero(alpha) ? term : sum + term;
     }
     element(c, item, row, col) = only_real ? make_scalar(real_part(sum)) : sum;

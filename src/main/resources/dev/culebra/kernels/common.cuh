@@ -1,14 +1,9 @@
-// Stands before every kernel file, for NVRTC and hipRTC alike. PRECISION is 0 to 3 for S, D, C, Z.
+// Stands before every kernel file, for NVRTC and hipRTC alike. REAL and IS_COMPLEX say the precision.
 
 typedef long long index_t;
 
-#if PRECISION == 0 || PRECISION == 2
-typedef float real_t;
-#else
-typedef double real_t;
-#endif
+typedef REAL real_t;
 
-#define IS_COMPLEX (PRECISION >= 2)
 #define KERNEL extern "C" __global__ void
 #define HELPER static __device__ __forceinline__
 
@@ -17,7 +12,8 @@ typedef double real_t;
   for (index_t i = (index_t)blockIdx.x * blockDim.x + threadIdx.x; i < (n); \
        i += (index_t)gridDim.x * blockDim.x)
 
-HELPER real_t shuffle_down(real_t value, int lanes) {
+template <typename T>
+HELPER T shuffle_down(T value, int lanes) {
 #ifdef __HIP_DEVICE_COMPILE__
   return __shfl_down(value, lanes);
 #else
@@ -55,9 +51,25 @@ HELPER scalar_t shuffle_down(scalar_t value, int lanes) {
   return {shuffle_down(value.re, lanes), shuffle_down(value.im, lanes)};
 }
 
+// For long sums, which a float would stop adding to.
+struct wide_t {
+  double re, im;
+};
+
+HELPER wide_t to_wide(scalar_t a) { return {a.re, a.im}; }
+HELPER scalar_t from_wide(wide_t a) { return {(real_t)a.re, (real_t)a.im}; }
+HELPER wide_t operator+(wide_t a, wide_t b) { return {a.re + b.re, a.im + b.im}; }
+HELPER wide_t shuffle_down(wide_t value, int lanes) {
+  return {shuffle_down(value.re, lanes), shuffle_down(value.im, lanes)};
+}
+
 #else
 
 typedef real_t scalar_t;
+typedef double wide_t;
+
+HELPER wide_t to_wide(scalar_t a) { return a; }
+HELPER scalar_t from_wide(wide_t a) { return (real_t)a; }
 
 HELPER scalar_t make_scalar(real_t re, real_t = 0) { return re; }
 HELPER real_t real_part(scalar_t a) { return a; }
@@ -70,13 +82,18 @@ HELPER real_t squared_magnitude(scalar_t a) { return a * a; }
 
 HELPER bool is_zero(scalar_t a) { return real_part(a) == 0 && imag_part(a) == 0; }
 
+// A real factor scales each part, so that an infinite part does not make the other one NaN.
+HELPER scalar_t scaled(scalar_t factor, scalar_t value) {
+  return imag_part(factor) == 0 ? real_part(factor) * value : factor * value;
+}
+
 template <typename T>
 HELPER T warp_sum(T value) {
   for (int lanes = warpSize / 2; lanes > 0; lanes /= 2) value = value + shuffle_down(value, lanes);
   return value;
 }
 
-// The sum of a real_t or scalar_t over a block of whole warps, given to all its threads.
+// The sum of a number over a block of whole warps, given to all its threads.
 template <typename T>
 HELPER T block_sum(T value) {
   __shared__ T partial[33];

@@ -2,16 +2,16 @@
 
 typedef unsigned long long word_t;
 
-struct alignas(16) wide_t {
+struct alignas(16) sixteen_t {
   word_t low, high;
 };
 
 template <typename T>
 HELPER T from_words(word_t low, word_t) { return (T)low; }
 template <>
-__device__ __forceinline__ wide_t from_words<wide_t>(word_t low, word_t high) { return {low, high}; }
+__device__ __forceinline__ sixteen_t from_words<sixteen_t>(word_t low, word_t high) { return {low, high}; }
 
-HELPER wide_t operator^(wide_t a, wide_t b) { return {a.low ^ b.low, a.high ^ b.high}; }
+HELPER sixteen_t operator^(sixteen_t a, sixteen_t b) { return {a.low ^ b.low, a.high ^ b.high}; }
 
 // Writes bits ^ source, or just bits where there is no source.
 template <typename T>
@@ -38,4 +38,4 @@ MOVE(move_1, unsigned char)
 MOVE(move_2, unsigned short)
 MOVE(move_4, unsigned int)
 MOVE(move_8, word_t)
-MOVE(move_16, wide_t)
+MOVE(move_16, sixteen_t)

@@ -148,4 +148,15 @@ class LuTest extends BlasTest {
     blas.gemm(1, none, none, 0, none);
     assertThat(device.pool().usage().usedBytes()).isEqualTo(used);
   }
+
+  @Test
+  void aScopeKeepsAViewOfTheFactors() {
+    LuFactors<F64> kept;
+    Batch<DeviceMatrix<F64>> a =
+        Batch.of(List.of(stream.upload(new double[] {2}).asRowMajor(1, 1)));
+    try (Scope scope = stream.scope()) {
+      kept = scope.keep(stream.blas().getrf(a).transposed());
+    }
+    assertThat(kept.pivots(0)).containsExactly(0);
+  }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import dev.culebra.C64;
 import dev.culebra.ComplexValue;
 import dev.culebra.DeviceBuffer;
 import dev.culebra.DeviceScalar;
@@ -13,6 +14,7 @@ import dev.culebra.F32;
 import dev.culebra.F64;
 import dev.culebra.Numeric;
 import dev.culebra.Real;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -116,5 +118,36 @@ class RotationTest extends BlasTest {
                 within(1e-14));
       }
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(doubles = {1e-20, 1e20})
+  void aComplexRotationIsRightAtFarScales(double z) {
+    DeviceBuffer<C64> single =
+        stream.upload(new float[] {(float) (3 * z), 0, 0, (float) (4 * z), 0, 0}, C64.TYPE);
+    DeviceScalar<F32> cosine = stream.scalar(F32.TYPE);
+    stream.blas().rotg(single.element(0), single.element(1), cosine, single.element(2));
+    assertThat(stream.getDouble(cosine)).isCloseTo(0.6, within(1e-6));
+    assertThat(stream.getComplex(single.element(0)).re() / z).isCloseTo(5, within(1e-5));
+    double far = Math.pow(z, 10);
+    Rotation rotation =
+        stream.blas().rotg(new ComplexValue(3 * far, 0), new ComplexValue(0, 4 * far));
+    assertThat(rotation.cosine()).isCloseTo(0.6, within(1e-15));
+    assertThat(rotation.sine().im()).isCloseTo(-0.8, within(1e-15));
+    assertThat(rotation.r().re() / far).isCloseTo(5, within(1e-14));
+  }
+
+  @Test
+  void rotmgReturnsWhereItsWeightsCancel() {
+    double d2 = Math.nextUp(-25.0 / 729);
+    ModifiedRotation h = stream.blas().rotmg(1, d2, 5, 27);
+    assertThat(DoubleStream.of(h.h11(), h.h12(), h.h21(), h.h22(), h.d1(), h.d2()))
+        .allMatch(Double::isFinite);
+    assertThat(h.h21() * 5 + h.h22() * 27).isCloseTo(0, within(1e-14 * Math.abs(h.h22()) * 27));
+    DeviceBuffer<F64> all = stream.upload(new double[] {1, d2, 5, 27, 0, 0, 0, 0, 0});
+    stream
+        .blas()
+        .rotmg(all.element(0), all.element(1), all.element(2), all.element(3), all.slice(4, 5));
+    assertThat(DoubleStream.of(stream.download(all))).allMatch(Double::isFinite);
   }
 }

@@ -3,14 +3,19 @@ package dev.culebra.checkout;
 import static com.tngtech.archunit.base.DescribedPredicate.not;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.simpleName;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaMethodCall;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.culebra.ElementType;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -28,6 +33,9 @@ class ArchitectureTest {
   private static final DescribedPredicate<JavaClass> INTERNAL =
       resideInAPackage("dev.culebra.internal..");
   private static final DescribedPredicate<JavaClass> FFI = resideInAPackage("dev.culebra.ffi..");
+
+  private static final List<String> FAMILIES =
+      List.of("blas", "sparse", "primitives", "krylov", "kernel");
 
   /** The one door through which the solvers reach their fused kernels. */
   private static final DescribedPredicate<JavaClass> FUSED =
@@ -53,7 +61,73 @@ class ArchitectureTest {
         not(INTERNAL),
         FFI.or(
             resideInAnyPackage(
-                "..internal.cuda..", "..internal.hip..", "..internal.gpu..", "..internal.host..")));
+                "..internal..cuda..",
+                "..internal..hip..",
+                "..internal..gpu..",
+                "..internal..host..",
+                "..internal.toolchain..")));
+    forbid(
+        not(INTERNAL), simpleName("Evaluator").or(simpleName("Loops")).or(simpleName("CppText")));
+  }
+
+  @Test
+  void internalPackagesFormNoCycle() {
+    slices()
+        .matching("dev.culebra.(**)")
+        .should()
+        .beFreeOfCycles()
+        .check(HAND_WRITTEN.that(INTERNAL));
+  }
+
+  /** But for the root, whose {@code DeviceStream} gives each family. */
+  @Test
+  void releasedPackagesFormNoCycle() {
+    slices()
+        .matching("dev.culebra.(*)..")
+        .should()
+        .beFreeOfCycles()
+        .ignoreDependency(INTERNAL, DescribedPredicate.alwaysTrue())
+        .check(HAND_WRITTEN);
+    forbid(
+        resideInAPackage("dev.culebra").and(not(simpleName("DeviceStream"))),
+        resideInAPackage("dev.culebra.*").and(not(INTERNAL)));
+  }
+
+  @Test
+  void noFamilyReachesIntoAnothersInternals() {
+    for (String family : FAMILIES) {
+      String inside = "dev.culebra.internal." + family + "..";
+      String typed = "dev.culebra." + (family.equals("krylov") ? "solve" : family);
+      forbid(
+          not(resideInAnyPackage(inside, typed, "dev.culebra.internal.platform")),
+          resideInAPackage(inside));
+    }
+  }
+
+  @Test
+  void noMeaningRidesOnAnEnumsOrder() {
+    noClasses()
+        .should()
+        .callMethodWhere(
+            DescribedPredicate.describe(
+                "asks for a position",
+                call ->
+                    call.getTargetOwner().isAssignableTo(Enum.class)
+                            && List.of("ordinal", "compareTo").contains(call.getName())
+                            && !isSwitch(call)
+                        || call.getTarget().getFullName().startsWith("java.util.EnumSet.range")))
+        .check(HAND_WRITTEN);
+  }
+
+  /** javac turns a switch into a call of {@code ordinal}. */
+  private static boolean isSwitch(JavaMethodCall call) {
+    String source = call.getOriginOwner().getName().replaceAll("\\$.*", "").replace('.', '/');
+    try {
+      return !Files.readString(Path.of("src/main/java", source + ".java"))
+          .contains("." + call.getName() + "(");
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   @Test

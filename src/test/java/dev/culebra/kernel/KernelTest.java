@@ -14,7 +14,7 @@ import dev.culebra.DeviceScalar;
 import dev.culebra.DeviceStream;
 import dev.culebra.I32;
 import dev.culebra.VendorException;
-import dev.culebra.internal.gpu.GpuPlatform;
+import dev.culebra.internal.platform.GpuPlatform;
 import dev.culebra.testing.DeviceTest;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;

@@ -8,6 +8,7 @@ import dev.culebra.I32;
 import dev.culebra.I64;
 import dev.culebra.Ordered;
 import dev.culebra.testing.DeviceTest;
+import dev.culebra.testing.Simulator;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
@@ -31,7 +32,10 @@ final class CompileAhead {
 
   static synchronized void once() throws Exception {
     Device device = DeviceTest.sharedDevice();
-    if (done || !device.isGpu() || Boolean.getBoolean("culebra.test.lazy")) {
+    if (done
+        || !device.isGpu()
+        || Boolean.getBoolean("culebra.test.lazy")
+        || Simulator.isChosen()) {
       return;
     }
     done = true;

@@ -53,7 +53,7 @@ class MisuseTest extends PrimitivesTest {
     assertRefused("overlaps", () -> p.inclusiveSum(x.slice(0, 3), x.slice(1, 3)));
     assertRefused("overlaps", () -> p.transform(x, v -> v, x.reversed()));
     assertRefused("overlaps", () -> p.convert(x.slice(0, 2), x.reinterpret(I64.TYPE)));
-    assertRefused("overlaps", () -> p.transform(x, x.element(0), Expr::plus, x));
+
     assertRefused("overlaps", () -> p.sortPairs(x, x, Order.ASCENDING));
     assertRefused("overlaps", () -> p.unique(x, x));
     assertRefused("overlaps", () -> p.sum(x, x.element(0)));

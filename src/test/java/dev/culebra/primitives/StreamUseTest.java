@@ -10,6 +10,7 @@ import dev.culebra.F64;
 import dev.culebra.I32;
 import dev.culebra.I64;
 import dev.culebra.U8;
+import dev.culebra.testing.Simulator;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
@@ -17,11 +18,13 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The primitives in graphs, on other threads, and on more elements than an int can count. */
+@Tag(Simulator.TAG)
 class StreamUseTest extends PrimitivesTest {
   @Test
   void aGraphReplaysOnNewData() {

@@ -15,13 +15,16 @@ import dev.culebra.HostCsr;
 import dev.culebra.Numeric;
 import dev.culebra.sparse.Preconditioner;
 import dev.culebra.testing.DeviceTest;
+import dev.culebra.testing.Simulator;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Systems that cannot be solved, and calls that are refused. */
+@Tag(Simulator.TAG)
 class SolverFailureTest extends DeviceTest {
   private static final String METHODS = "dev.culebra.solve.SolverTest#methods";
 

@@ -20,15 +20,18 @@ import dev.culebra.HostCsr;
 import dev.culebra.Numeric;
 import dev.culebra.io.MatrixMarket;
 import dev.culebra.testing.SharedFiles;
+import dev.culebra.testing.Simulator;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
+@Tag(Simulator.TAG)
 class SparseFactorsTest extends SparseTestBase {
   private static final String SYSTEMS = "dev.culebra.sparse.SparseTriangularTest#systems";
 

@@ -161,7 +161,7 @@ class SparseFormatsTest extends SparseTestBase {
         "0 1 2 2 | 0 1 2 | 0 | rowOffsets has 2 at position 3",
         "0 9 9 3 | 0 1 2 | 0 | rowOffsets has 9 at position 1",
         "0 -5 2 3 | 0 1 2 | 0 | rowOffsets has -5 at position 1",
-        "0 1 2 3 | 0 3 4 | 0 | columns has 3 at position 1, but there are 3, counted from 0",
+        "0 1 2 3 | 0 3 4 | 0 | columns has 3 at position 1, but there are 3 columns, counted from 0",
         "0 1 2 3 | 0 1 -1 | 0 | columns has -1 at position 2",
         "1 2 3 4 | 1 0 3 | 1 | columns has 0 at position 1",
         "0 1 2 3 | 0 4294967297 2 | 0 | columns has 4294967297 at position 1",

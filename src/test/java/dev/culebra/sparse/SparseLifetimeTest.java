@@ -16,14 +16,17 @@ import dev.culebra.I64;
 import dev.culebra.Scope;
 import dev.culebra.testing.Downloads;
 import dev.culebra.testing.GpuWork;
+import dev.culebra.testing.Simulator;
 import dev.culebra.testing.Threads;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Owners, threads, graphs, and what crosses to the host. */
+@Tag(Simulator.TAG)
 class SparseLifetimeTest extends SparseTestBase {
   private static final int N = 100_000;
 

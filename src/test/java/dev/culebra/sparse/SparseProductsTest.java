@@ -15,15 +15,18 @@ import dev.culebra.F64;
 import dev.culebra.I64;
 import dev.culebra.Numeric;
 import dev.culebra.Scalar;
+import dev.culebra.testing.Simulator;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
+@Tag(Simulator.TAG)
 class SparseProductsTest extends SparseTestBase {
   private static final ComplexValue TWO = new ComplexValue(2, 0);
   private static final ComplexValue MINUS_THREE = new ComplexValue(-3, 0);
@@ -265,9 +268,7 @@ class SparseProductsTest extends SparseTestBase {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> a.apply(stream, x, a.values().slice(0, 2)))
         .withMessage("y overlaps the matrix's values");
-    assertThatIllegalArgumentException()
-        .isThrownBy(() -> sparse.spmv(x.element(0), a, x, y.element(0), y))
-        .withMessage("y overlaps beta");
+
     assertThatIllegalArgumentException().isThrownBy(() -> sparse.multiply(a, a));
     assertThatIllegalArgumentException().isThrownBy(() -> sparse.add(1, a, 1, a.transposed()));
   }

@@ -17,13 +17,16 @@ import dev.culebra.F64;
 import dev.culebra.Numeric;
 import dev.culebra.blas.Diagonal;
 import dev.culebra.blas.Fill;
+import dev.culebra.testing.Simulator;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
+@Tag(Simulator.TAG)
 class SparseTriangularTest extends SparseTestBase {
   /** Square matrices with a strong diagonal, on which solves and factorisations are stable. */
   static Stream<Arguments> systems() {

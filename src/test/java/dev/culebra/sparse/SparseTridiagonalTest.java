@@ -9,11 +9,14 @@ import dev.culebra.DeviceVector;
 import dev.culebra.ElementType;
 import dev.culebra.F64;
 import dev.culebra.Numeric;
+import dev.culebra.testing.Simulator;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
+@Tag(Simulator.TAG)
 class SparseTridiagonalTest extends SparseTestBase {
   private static final int[] SIZES = {0, 1, 2, 3, 34, 1031};
 

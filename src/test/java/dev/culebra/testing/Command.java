@@ -19,6 +19,9 @@ public record Command(int status, String out, String err) {
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.add("--enable-native-access=ALL-UNNAMED");
     command.addAll(List.of("-cp", System.getProperty("java.class.path")));
+    if (Simulator.isChosen()) {
+      Simulator.properties().forEach((name, value) -> command.add("-D" + name + "=" + value));
+    }
     command.addAll(List.of(arguments));
     return new ProcessBuilder(command);
   }

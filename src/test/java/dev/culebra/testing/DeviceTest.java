@@ -1,6 +1,7 @@
 package dev.culebra.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.culebra.Device;
@@ -13,13 +14,21 @@ import org.junit.jupiter.api.BeforeEach;
  * names, the host by default, and fails if that device is absent.
  */
 public abstract class DeviceTest {
-  public static final String DEVICE_ID = System.getProperty("culebra.test.device", "host");
+  public static final String DEVICE_ID = chooseDevice();
 
   private static Device shared;
 
   protected Device device;
   protected DeviceStream stream;
   private long usedBefore;
+
+  private static String chooseDevice() {
+    if (Simulator.isChosen()) {
+      Simulator.properties().forEach(System::setProperty);
+      return "cuda:0";
+    }
+    return System.getProperty("culebra.test.device", "host");
+  }
 
   public static synchronized Device sharedDevice() {
     if (shared == null) {
@@ -46,6 +55,11 @@ public abstract class DeviceTest {
 
   protected final void assumeGpu() {
     assumeTrue(device.isGpu(), "needs a GPU");
+  }
+
+  /** For a test that needs more of CUDA than the simulator has. */
+  protected static void assumeNotSimulated() {
+    assumeFalse(Simulator.isChosen(), "needs a real device");
   }
 
   /** For tests that take gigabytes or many seconds. */

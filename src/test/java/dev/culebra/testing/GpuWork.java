@@ -2,10 +2,8 @@ package dev.culebra.testing;
 
 import dev.culebra.DeviceStream;
 import dev.culebra.internal.Call;
-import dev.culebra.internal.gpu.GpuDevice;
 import dev.culebra.internal.gpu.GpuStream;
-import java.lang.foreign.MemorySegment;
-import java.util.List;
+import dev.culebra.internal.gpu.KernelSource;
 
 /** Kernels that put a GPU in a state that a test needs. On the host they do nothing. */
 public final class GpuWork {
@@ -29,22 +27,22 @@ public final class GpuWork {
     launch(stream, "store", 8);
   }
 
+  private record Source() implements KernelSource {
+    @Override
+    public String name() {
+      return "test.cu";
+    }
+
+    @Override
+    public String text() {
+      return SOURCE;
+    }
+  }
+
   private static void launch(DeviceStream stream, String name, long argument) {
     try (Call call = Call.begin(stream)) {
       if (call.backend() instanceof GpuStream gpu) {
-        GpuDevice device = gpu.device();
-        String architecture = device.properties().architecture();
-        MemorySegment module =
-            device
-                .modules()
-                .shared(
-                    SOURCE,
-                    () ->
-                        device
-                            .platform()
-                            .compiler()
-                            .compileCached("test.cu", SOURCE, architecture, List.of()));
-        gpu.launch(device.modules().function(module, name)).arg(argument).run(1, 1);
+        gpu.launch(call, new Source(), name).arg(argument).run(1, 1);
       }
     }
   }

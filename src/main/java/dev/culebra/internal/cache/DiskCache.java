@@ -4,7 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
 import dev.culebra.CulebraException;
+import dev.culebra.internal.Log;
+import java.io.File;
 import java.io.IOException;
+import java.lang.System.Logger.Level;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,12 +17,18 @@ import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HexFormat;
-import java.util.Optional;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentMap;
-import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
 import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Files that are slow to make, kept between runs. The folder may be deleted at any time.
@@ -29,25 +38,49 @@ import java.util.zip.CRC32C;
  * need no lock, and a file is never changed under a process that has loaded it.
  */
 public final class DiskCache {
-  /** Makes an entry's file. */
-  @FunctionalInterface
-  public interface Producer {
-    /** Creates or overwrites {@code file}. */
-    void write(Path file) throws IOException;
-  }
 
-  private static final ConcurrentMap<Path, ReentrantLock> LOCKS = new ConcurrentHashMap<>();
+  private static final long MOST_BYTES = 1L << 30;
+
+  /** Sizing the folder reads every entry, so only about one new entry in so many does it. */
+  private static final int PRUNE_EVERY = 64;
+
+  /** What this process is making, so that its other threads wait and do not make it too. */
+  private static final Map<Path, CompletableFuture<Boolean>> MAKING = new ConcurrentHashMap<>();
+
+  private static final AtomicBoolean WARNED = new AtomicBoolean();
 
   private final Path root;
+  private final long mostBytes;
 
-  DiskCache(Path root) {
+  DiskCache(Path root, long mostBytes) {
     this.root = root;
+    this.mostBytes = mostBytes;
   }
 
-  /** {@return the user's cached file for {@code key}, made first if it is absent or damaged} */
-  public static Path get(String key, String suffix, Producer producer) {
-    return new DiskCache(userFolder()).fetch(key, suffix, producer);
+  /**
+   * {@return the user's cached bytes for {@code key}, made first if they are absent or damaged}
+   * Where the folder cannot be used, they are made each time.
+   */
+  public static byte[] get(String key, Supplier<byte[]> maker) {
+    return new DiskCache(userFolder(), MOST_BYTES).fetch(key, maker).bytes;
   }
+
+  /** {@return the same as a file, which is a temporary one where the folder cannot be used} */
+  public static Path getFile(String key, Supplier<byte[]> maker) {
+    Found found = new DiskCache(userFolder(), MOST_BYTES).fetch(key, maker);
+    if (found.file != null) {
+      return found.file;
+    }
+    try {
+      Path file = Files.createTempFile("culebra", null);
+      file.toFile().deleteOnExit();
+      return Files.write(file, found.bytes);
+    } catch (IOException e) {
+      throw new CulebraException("cannot write to the compile cache or java.io.tmpdir: " + e, e);
+    }
+  }
+
+  record Found(byte[] bytes, @Nullable Path file) {}
 
   /** {@return a short name for {@code text}, safe in a file name} */
   public static String hash(String text) {
@@ -59,20 +92,50 @@ public final class DiskCache {
     }
   }
 
-  Path fetch(String key, String suffix, Producer producer) {
+  Found fetch(String key, Supplier<byte[]> maker) {
     Path entry = root.resolve(hash(key));
-    ReentrantLock lock = LOCKS.computeIfAbsent(entry, _ -> new ReentrantLock());
-    lock.lock();
+    CompletableFuture<Boolean> mine = new CompletableFuture<>();
+    try {
+      for (var other = MAKING.putIfAbsent(entry, mine);
+          other != null;
+          other = MAKING.putIfAbsent(entry, mine)) {
+        other.join();
+      }
+      return findOrMake(entry, maker);
+    } finally {
+      MAKING.remove(entry, mine);
+      mine.complete(true);
+    }
+  }
+
+  private Found findOrMake(Path entry, Supplier<byte[]> maker) {
+    byte[] bytes = null;
+    // An interrupt closes the file that a thread reads.
+    boolean interrupted = Thread.interrupted();
     try {
       createPrivateRoot();
       Files.createDirectories(entry);
-      Optional<Path> found = findIntact(entry, suffix);
-      return found.isPresent() ? found.get() : produce(entry, suffix, producer);
+      Found found = findIntact(entry);
+      if (found != null) {
+        return found;
+      }
+      bytes = maker.get();
+      Path file = store(entry, bytes);
+      if (bytes.length > mostBytes / 1024 || entry.hashCode() % PRUNE_EVERY == 0) {
+        prune(entry);
+      }
+      return new Found(bytes, file);
     } catch (IOException e) {
-      throw new CulebraException(
-          "cannot use the compile cache in " + root + " (CULEBRA_CACHE moves it): " + e, e);
+      if (!WARNED.getAndSet(true)) {
+        Log.LOGGER.log(
+            Level.WARNING,
+            "Compiled code is not kept: cannot use " + root + " (CULEBRA_CACHE moves it): " + e);
+      }
+      return new Found(bytes != null ? bytes : maker.get(), null);
     } finally {
-      lock.unlock();
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
     }
   }
 
@@ -112,29 +175,51 @@ public final class DiskCache {
     }
   }
 
-  private static Optional<Path> findIntact(Path entry, String suffix) throws IOException {
+  private static @Nullable Found findIntact(Path entry) throws IOException {
     try (DirectoryStream<Path> files = Files.newDirectoryStream(entry, "[0-9a-f]*")) {
       for (Path file : files) {
-        if (file.endsWith(checksum(file) + suffix)) {
-          return Optional.of(file);
+        byte[] bytes = Files.readAllBytes(file);
+        if (file.endsWith(checksum(bytes))) {
+          entry.toFile().setLastModified(System.currentTimeMillis());
+          return new Found(bytes, file);
         }
       }
     }
-    return Optional.empty();
+    return null;
   }
 
-  private static Path produce(Path entry, String suffix, Producer producer) throws IOException {
-    Path draft = Files.createTempFile(entry, "tmp", suffix);
+  private static Path store(Path entry, byte[] bytes) throws IOException {
+    Path draft = Files.createTempFile(entry, "tmp", null);
     try {
-      producer.write(draft);
-      return Files.move(draft, entry.resolve(checksum(draft) + suffix), ATOMIC_MOVE);
+      return Files.move(Files.write(draft, bytes), entry.resolve(checksum(bytes)), ATOMIC_MOVE);
     } finally {
       Files.deleteIfExists(draft);
     }
   }
 
-  private static String checksum(Path file) throws IOException {
-    byte[] bytes = Files.readAllBytes(file);
+  /** Deletes the entries that were used longest ago, and nothing that is not an entry. */
+  private void prune(Path newest) throws IOException {
+    record Dated(File folder, long used) {}
+    List<Dated> entries = new ArrayList<>();
+    try (DirectoryStream<Path> folders = Files.newDirectoryStream(root, "[0-9a-f]".repeat(32))) {
+      for (Path folder : folders) {
+        long used = folder.equals(newest) ? Long.MAX_VALUE : folder.toFile().lastModified();
+        entries.add(new Dated(folder.toFile(), used));
+      }
+    }
+    entries.sort(Comparator.comparingLong(Dated::used).reversed());
+    long total = 0;
+    for (Dated entry : entries) {
+      List<File> files = List.of(Objects.requireNonNullElse(entry.folder.listFiles(), new File[0]));
+      total += files.stream().mapToLong(File::length).sum();
+      if (total > mostBytes && entry.used != Long.MAX_VALUE) {
+        files.forEach(File::delete);
+        entry.folder.delete();
+      }
+    }
+  }
+
+  private static String checksum(byte[] bytes) {
     CRC32C crc = new CRC32C();
     crc.update(bytes);
     return Long.toHexString(crc.getValue()) + "-" + bytes.length;

@@ -1,9 +1,14 @@
 package dev.culebra.internal.cuda;
 
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+
 import dev.culebra.ffi.cuda.Nvrtc;
 import dev.culebra.internal.gpu.CompilerTable;
 import dev.culebra.internal.load.NativeLibrary;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.List;
 
 /** NVRTC's table. */
 public final class NvrtcTable implements CompilerTable {
@@ -20,6 +25,22 @@ public final class NvrtcTable implements CompilerTable {
   @Override
   public String architectureOption(String architecture) {
     return "--gpu-architecture=" + architecture;
+  }
+
+  @Override
+  public String noContraction() {
+    return "-fmad=false";
+  }
+
+  @Override
+  public List<Integer> capabilities() {
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment count = arena.allocate(JAVA_INT);
+      Nvrtc.nvrtcGetNumSupportedArchs(count);
+      MemorySegment all = arena.allocate(JAVA_INT, count.get(JAVA_INT, 0));
+      Nvrtc.nvrtcGetSupportedArchs(all);
+      return Arrays.stream(all.toArray(JAVA_INT)).boxed().toList();
+    }
   }
 
   @Override
@@ -54,13 +75,13 @@ public final class NvrtcTable implements CompilerTable {
   }
 
   @Override
-  public int getCodeSize(MemorySegment program, MemorySegment size) {
-    return Nvrtc.nvrtcGetCUBINSize(program, size);
+  public int getCodeSize(MemorySegment program, MemorySegment size, boolean ptx) {
+    return ptx ? Nvrtc.nvrtcGetPTXSize(program, size) : Nvrtc.nvrtcGetCUBINSize(program, size);
   }
 
   @Override
-  public int getCode(MemorySegment program, MemorySegment code) {
-    return Nvrtc.nvrtcGetCUBIN(program, code);
+  public int getCode(MemorySegment program, MemorySegment code, boolean ptx) {
+    return ptx ? Nvrtc.nvrtcGetPTX(program, code) : Nvrtc.nvrtcGetCUBIN(program, code);
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.culebra.internal.gpu;
 
 import dev.culebra.internal.load.NativeLibrary;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 
 /** NVRTC or hipRTC. An {@code int} result is its status. */
 public interface CompilerTable {
@@ -11,6 +12,12 @@ public interface CompilerTable {
   String name();
 
   String architectureOption(String architecture);
+
+  /** {@return the option that keeps products and sums apart} */
+  String noContraction();
+
+  /** {@return the compute capabilities that it knows, or none if it does not say} */
+  List<Integer> capabilities();
 
   MemorySegment errorString(int status);
 
@@ -24,9 +31,9 @@ public interface CompilerTable {
 
   int getProgramLog(MemorySegment program, MemorySegment log);
 
-  int getCodeSize(MemorySegment program, MemorySegment size);
+  int getCodeSize(MemorySegment program, MemorySegment size, boolean ptx);
 
-  int getCode(MemorySegment program, MemorySegment code);
+  int getCode(MemorySegment program, MemorySegment code, boolean ptx);
 
   int getLoweredName(MemorySegment program, MemorySegment expression, MemorySegment name);
 

@@ -48,8 +48,9 @@ final class Completer {
 
   private CompletableFuture<Void> submit(GpuEvent event, boolean destroy) {
     Wait wait = new Wait(event, destroy, new CompletableFuture<>());
+    Thread running = thread();
     arrivals.add(wait);
-    LockSupport.unpark(thread());
+    LockSupport.unpark(running);
     return wait.future;
   }
 
@@ -68,11 +69,22 @@ final class Completer {
     List<Wait> waiting = new ArrayList<>();
     long pause = SHORTEST_PAUSE_NANOS;
     while (!closing || !waiting.isEmpty() || !arrivals.isEmpty()) {
-      for (Wait wait = arrivals.poll(); wait != null; wait = arrivals.poll()) {
-        waiting.add(wait);
-        pause = SHORTEST_PAUSE_NANOS;
+      try {
+        for (Wait wait = arrivals.peek(); wait != null; wait = arrivals.peek()) {
+          waiting.add(wait);
+          arrivals.remove();
+          pause = SHORTEST_PAUSE_NANOS;
+        }
+        for (int i = waiting.size() - 1; i >= 0; i--) {
+          if (tryComplete(waiting.get(i))) {
+            waiting.set(i, waiting.getLast());
+            waiting.removeLast();
+          }
+        }
+      } catch (OutOfMemoryError e) {
+        // Those who wait would do so for ever if this thread ended.
+        LockSupport.parkNanos(LONGEST_PAUSE_NANOS);
       }
-      waiting.removeIf(Completer::tryComplete);
       // An interrupt from outside would turn every pause into none.
       Thread.interrupted();
       if (!waiting.isEmpty()) {
@@ -87,19 +99,20 @@ final class Completer {
   private static boolean tryComplete(Wait wait) {
     RuntimeException failure = null;
     try {
-      if (!wait.event.isDone()) {
+      // Once it is complete, its event may be gone.
+      if (!wait.future.isDone() && !wait.event.isDone()) {
         return false;
       }
     } catch (RuntimeException e) {
       failure = e;
     }
-    if (wait.destroy) {
-      wait.event.destroy();
-    }
     if (failure == null) {
       wait.future.complete(null);
     } else {
       wait.future.completeExceptionally(failure);
+    }
+    if (wait.destroy) {
+      wait.event.destroy();
     }
     return true;
   }

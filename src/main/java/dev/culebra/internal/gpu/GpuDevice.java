@@ -6,10 +6,18 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.culebra.DeviceProperties;
 import dev.culebra.internal.DeviceBackend;
+import dev.culebra.internal.DeviceCore;
+import dev.culebra.internal.Leases;
 import dev.culebra.internal.StreamBackend;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.IntConsumer;
+import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
 
 /** One open GPU of either vendor, with its own memory pool. */
 public final class GpuDevice implements DeviceBackend {
@@ -20,17 +28,23 @@ public final class GpuDevice implements DeviceBackend {
   final Completer completer;
   final Staging staging;
   final Modules modules;
-  private final GpuPlatform platform;
+  private final Vendor vendor;
+  private final Supplier<RuntimeCompiler> compiler;
   private final DeviceProperties properties;
   private final long identity;
+  private final Map<String, Leases<?>> handles = new ConcurrentHashMap<>();
+  private final Map<Class<?>, Object> shared = new ConcurrentHashMap<>();
+  private @Nullable DeviceCore core;
 
-  GpuDevice(
-      GpuPlatform platform,
+  public GpuDevice(
+      Vendor vendor,
+      Supplier<RuntimeCompiler> compiler,
       GpuRuntime runtime,
       GpuStatus status,
       int ordinal,
       DeviceProperties properties) {
-    this.platform = platform;
+    this.vendor = vendor;
+    this.compiler = compiler;
     this.runtime = runtime;
     this.status = status;
     this.ordinal = ordinal;
@@ -46,8 +60,38 @@ public final class GpuDevice implements DeviceBackend {
     modules = new Modules(this);
   }
 
-  public GpuPlatform platform() {
-    return platform;
+  @Override
+  public void attach(DeviceCore attached) {
+    core = attached;
+  }
+
+  public DeviceCore core() {
+    return Objects.requireNonNull(core);
+  }
+
+  public Vendor vendor() {
+    return vendor;
+  }
+
+  public RuntimeCompiler compiler() {
+    return compiler.get();
+  }
+
+  /** Enough for streams that really overlap, within a twentieth of the GPU's memory. */
+  @SuppressWarnings("unchecked") // a name has one type of handle
+  <H> Leases<H> handles(String name) {
+    int most = Math.clamp(properties.memoryBytes() >> 31, 2, 16);
+    return (Leases<H>) handles.computeIfAbsent(name, _ -> Leases.ofHandles(core(), name, most));
+  }
+
+  /** {@return the device's one object of a type, which must have been made} */
+  public <V> V shared(Class<V> type) {
+    return type.cast(Objects.requireNonNull(shared.get(type)));
+  }
+
+  /** {@return the device's one object of a type} */
+  public <V> V shared(Class<V> type, Supplier<V> maker) {
+    return type.cast(shared.computeIfAbsent(type, _ -> maker.get()));
   }
 
   public GpuRuntime runtime() {
@@ -95,10 +139,52 @@ public final class GpuDevice implements DeviceBackend {
     }
   }
 
+  /**
+   * {@return the same, for a function that takes memory which our pool may only be keeping} It
+   * leaves the device current.
+   *
+   * @param noRoom the status with which it says that there is none
+   * @param check throws for any other
+   */
+  public MemorySegment obtain(
+      ToIntFunction<MemorySegment> function, int noRoom, IntConsumer check) {
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment out = arena.allocate(ADDRESS);
+      activate();
+      int result = function.applyAsInt(out);
+      // A library that is short of memory does not always say so.
+      if (result != 0 && core != null && !runtime.isFatal(result)) {
+        reclaim();
+        result = function.applyAsInt(out);
+      }
+      if (result == noRoom && core != null) {
+        runtime.getLastError();
+        throw core.outOfMemory(0);
+      }
+      check.accept(result);
+      return out.get(ADDRESS, 0);
+    }
+  }
+
+  public MemorySegment obtain(ToIntFunction<MemorySegment> function, String name) {
+    return obtain(function, runtime.outOfMemory(), result -> status.check(result, name));
+  }
+
+  void reclaim() {
+    runtime.getLastError();
+    core().reclaim();
+    activate();
+  }
+
   @Override
   public StreamBackend newStream() {
-    activate();
-    return new GpuStream(this, create(runtime::streamCreate, "StreamCreateWithFlags"), true);
+    MemorySegment handle = obtain(runtime::streamCreate, "StreamCreateWithFlags");
+    try {
+      return new GpuStream(this, handle, true);
+    } catch (RuntimeException | Error e) {
+      runtime.streamDestroy(handle);
+      throw e;
+    }
   }
 
   @Override
@@ -168,17 +254,21 @@ public final class GpuDevice implements DeviceBackend {
 
   @Override
   public void trim() {
+    handles.values().forEach(Leases::closeIdle);
     activate();
     status.check(runtime.memPoolTrimTo(pool, 0), "MemPoolTrimTo");
   }
 
   @Override
-  public void close() {
+  public void stop() {
     completer.close();
     staging.stopThreads();
+  }
+
+  @Override
+  public void close() {
     activate();
     staging.free();
-    modules.close();
     status.check(runtime.memPoolDestroy(pool), "MemPoolDestroy");
   }
 }

@@ -1,10 +1,23 @@
 package dev.culebra.internal.gpu;
 
-/**
- * One of the library's own kernels. Make it a constant.
- *
- * @param file its file in the resource folder {@code dev/culebra/kernels}, which is compiled behind
- *     {@code common.cuh}, once for each precision that is used
- * @param name its C name
- */
-public record GpuKernel(String file, String name) {}
+import dev.culebra.internal.Precision;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.Objects;
+
+/** A kernel of a file that is compiled once for each precision. Make it a constant. */
+public final class GpuKernel {
+  final String name;
+  private final Map<Precision, KernelSource> sources = new EnumMap<>(Precision.class);
+
+  public GpuKernel(String file, String name) {
+    this.name = name;
+    for (Precision precision : Precision.values()) {
+      sources.put(precision, new KernelSource.InPrecision(file, precision));
+    }
+  }
+
+  KernelSource source(Precision precision) {
+    return Objects.requireNonNull(sources.get(precision));
+  }
+}

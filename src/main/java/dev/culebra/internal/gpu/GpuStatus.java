@@ -22,7 +22,7 @@ public final class GpuStatus {
     }
   }
 
-  GpuStatus(GpuRuntime runtime, String deviceId) {
+  public GpuStatus(GpuRuntime runtime, String deviceId) {
     this.runtime = runtime;
     this.fault = FAULTS.computeIfAbsent(deviceId, _ -> new AtomicReference<@Nullable Fault>());
   }
@@ -84,7 +84,7 @@ public final class GpuStatus {
     return found.exception();
   }
 
-  void checkAlive() {
+  public void checkAlive() {
     Fault known = fault.get();
     if (known != null) {
       throw known.exception();

@@ -2,14 +2,14 @@ package dev.culebra.internal.gpu;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import dev.culebra.internal.Bits;
-import dev.culebra.internal.Block;
+import dev.culebra.internal.Call;
 import dev.culebra.internal.DeviceBackend;
 import dev.culebra.internal.Precision;
 import dev.culebra.internal.StreamBackend;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /** A vendor's stream. */
 public final class GpuStream extends StreamBackend {
@@ -20,6 +20,8 @@ public final class GpuStream extends StreamBackend {
   private final boolean owned;
   private final GpuEvent fence;
   private final Launch launch;
+  private @Nullable GpuEvent link;
+  private @Nullable GpuStream standIn;
 
   // One for each lock, since two threads may ask for their current device at once.
   private final MemorySegment callSlot = Arena.ofAuto().allocate(JAVA_LONG);
@@ -40,13 +42,38 @@ public final class GpuStream extends StreamBackend {
   }
 
   /** Begins a launch of one of the library's kernels, which is compiled if this is its first. */
-  public Launch launch(GpuKernel kernel, Precision precision) {
-    return launch(device.modules.function(kernel, precision));
+  public Launch launch(Call call, KernelSource source, String name) {
+    MemorySegment function = device.modules.function(call, source, name);
+    // Compiling may have parked this thread.
+    activate();
+    return launch(function);
+  }
+
+  public Launch launch(Call call, GpuKernel kernel, Precision precision) {
+    return launch(call, kernel.source(precision), kernel.name);
   }
 
   /** Begins a launch of a function of a loaded module. */
   public Launch launch(MemorySegment function) {
+    noteWork();
     return launch.begin(function);
+  }
+
+  /** {@return this, or if its owner may destroy it, a queue that lasts as long as the device} */
+  GpuStream lasting() {
+    if (!owned && standIn == null) {
+      standIn = (GpuStream) device.core().queues().take();
+    }
+    return standIn != null ? standIn : this;
+  }
+
+  /** Queues {@code follower} behind this, in a capture too. The caller has both to itself. */
+  void precede(GpuStream follower) {
+    if (link == null) {
+      link = new GpuEvent(device, false);
+    }
+    link.record(this);
+    link.precede(follower);
   }
 
   @Override
@@ -105,31 +132,16 @@ public final class GpuStream extends StreamBackend {
   }
 
   @Override
-  public void fill(Block target, Bits value) {
-    if (target.isContiguous() && value.isOneByte(target.width())) {
-      fillBytes(target.address(), (byte) value.low(), target.byteSize());
-    } else {
-      StridedMove.run(this, null, target, value);
-    }
-  }
-
   public void fillBytes(long target, byte value, long byteSize) {
+    noteWork();
     status.check(
         runtime.memsetAsync(MemorySegment.ofAddress(target), value & 0xff, byteSize, handle),
         "MemsetAsync");
   }
 
   @Override
-  public void copy(Block source, Block target, Bits flip) {
-    if (source.isContiguous() && target.isContiguous() && flip.equals(Bits.ZERO)) {
-      copyBytes(source.address(), target.address(), target.byteSize());
-    } else {
-      StridedMove.run(this, source, target, flip);
-    }
-  }
-
-  @Override
   public void copyBytes(long source, long target, long byteSize) {
+    noteWork();
     if (byteSize > 0) {
       status.check(
           runtime.memcpyAsync(
@@ -140,7 +152,7 @@ public final class GpuStream extends StreamBackend {
 
   @Override
   public boolean tryCopyFrom(DeviceBackend from, long source, long target, long byteSize) {
-    if (!(from instanceof GpuDevice peer) || peer.platform() != device.platform()) {
+    if (!(from instanceof GpuDevice peer) || peer.vendor() != device.vendor()) {
       return false;
     }
     status.check(
@@ -188,29 +200,36 @@ public final class GpuStream extends StreamBackend {
   @Override
   public Replay endCapture() {
     device.activate(fenceSlot);
-    MemorySegment graph =
-        device.create(out -> runtime.streamEndCapture(handle, out), "StreamEndCapture");
-    try {
-      return new Graph(
-          device.create(out -> runtime.graphInstantiate(out, graph), "GraphInstantiateWithFlags"));
-    } finally {
-      runtime.graphDestroy(graph);
-    }
+    return new Graph(
+        device.create(out -> runtime.streamEndCapture(handle, out), "StreamEndCapture"));
   }
 
   @Override
-  protected void destroy() {
+  public void close() {
     fence.destroy();
+    if (link != null) {
+      link.destroy();
+    }
+    if (standIn != null) {
+      device.core().queues().giveBack(standIn);
+    }
     if (owned) {
       status.check(runtime.streamDestroy(handle), "StreamDestroy");
     }
   }
 
   private final class Graph implements Replay {
-    private final MemorySegment executable;
+    private final MemorySegment graph;
+    private MemorySegment executable = MemorySegment.NULL;
 
-    Graph(MemorySegment executable) {
-      this.executable = executable;
+    Graph(MemorySegment graph) {
+      this.graph = graph;
+    }
+
+    @Override
+    public void prepare() {
+      executable =
+          device.obtain(out -> runtime.graphInstantiate(out, graph), "GraphInstantiateWithFlags");
     }
 
     @Override
@@ -220,7 +239,10 @@ public final class GpuStream extends StreamBackend {
 
     @Override
     public void destroy() {
-      status.check(runtime.graphExecDestroy(executable), "GraphExecDestroy");
+      runtime.graphDestroy(graph);
+      if (executable.address() != 0) {
+        status.check(runtime.graphExecDestroy(executable), "GraphExecDestroy");
+      }
     }
   }
 }

@@ -1,11 +1,9 @@
 package dev.culebra.internal.gpu;
 
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
-import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import dev.culebra.internal.Precision;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
@@ -20,10 +18,13 @@ public final class Launch {
   private static final int ALIGNMENT = 16;
   private static final int THREADS = 256;
 
+  private static final MemorySegment ZEROS = Arena.ofAuto().allocate(8 * MAX_BYTES, ALIGNMENT);
+
   private final GpuDevice device;
   private final MemorySegment stream;
   private final MemorySegment values = Arena.ofAuto().allocate(MAX_BYTES, ALIGNMENT);
-  private final MemorySegment pointers = Arena.ofAuto().allocate(JAVA_LONG, MAX_BYTES / ALIGNMENT);
+  private final MemorySegment pointers =
+      Arena.ofAuto().allocate(JAVA_LONG, MAX_BYTES / Integer.BYTES);
   private MemorySegment function = MemorySegment.NULL;
   private int count;
   private long used;
@@ -67,22 +68,22 @@ public final class Launch {
     return this;
   }
 
-  /** Adds a {@code scalar_t}, or with a real precision a {@code real_t}. */
-  public Launch scalar(Precision precision, double re, double im) {
-    long offset = next(precision.byteSize());
-    if (precision.isSingle()) {
-      values.set(JAVA_FLOAT, offset, (float) re);
-      values.set(JAVA_FLOAT, offset + Float.BYTES, (float) im);
-    } else {
-      values.set(JAVA_DOUBLE, offset, re);
-      values.set(JAVA_DOUBLE, offset + Double.BYTES, im);
-    }
-    return this;
-  }
-
   /** Adds an argument by value, from the bytes of {@code value}. */
   public Launch bytes(MemorySegment value) {
     MemorySegment.copy(value, 0, values, next(value.byteSize()), value.byteSize());
+    return this;
+  }
+
+  /** Adds an argument by value, from 8-byte words. */
+  public Launch words(long... value) {
+    return bytes(MemorySegment.ofArray(value));
+  }
+
+  /** Gives zeros to any further parameters, where it is not known how many the kernel has. */
+  public Launch padded() {
+    for (int i = count; i < MAX_BYTES / Integer.BYTES; i++) {
+      pointers.setAtIndex(JAVA_LONG, i, ZEROS.address());
+    }
     return this;
   }
 
@@ -110,9 +111,16 @@ public final class Launch {
 
   public void run(
       int gridX, int gridY, int gridZ, int blockX, int blockY, int blockZ, int sharedBytes) {
-    device.status.checkModule(
-        device.runtime.launchKernel(
-            function, gridX, gridY, gridZ, blockX, blockY, blockZ, sharedBytes, stream, pointers),
-        "LaunchKernel");
+    for (boolean again = false; ; again = true) {
+      int status =
+          device.runtime.launchKernel(
+              function, gridX, gridY, gridZ, blockX, blockY, blockZ, sharedBytes, stream, pointers);
+      // The driver takes memory for a kernel's stack as it launches it.
+      if (status == 0 || again || status != device.runtime.outOfMemory()) {
+        device.status.checkModule(status, "LaunchKernel");
+        return;
+      }
+      device.reclaim();
+    }
   }
 }

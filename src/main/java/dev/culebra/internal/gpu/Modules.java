@@ -1,94 +1,107 @@
 package dev.culebra.internal.gpu;
 
-import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
-import dev.culebra.internal.Precision;
+import dev.culebra.internal.Call;
+import dev.culebra.internal.DeviceCore;
+import dev.culebra.internal.Owner;
+import dev.culebra.internal.cache.BoundedCache;
+import dev.culebra.internal.cache.DiskCache;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.util.HashMap;
-import java.util.List;
+import java.util.Base64;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.Supplier;
-import java.util.stream.Stream;
+import java.util.function.Function;
 
 /**
  * The compiled code that a device has loaded. Any thread may use it; it leaves the device current.
  */
 public final class Modules {
+  /** A program that makes new lambdas all the time must not fill the device with their code. */
+  private static final int KEPT = 512;
+
   private final GpuDevice device;
-  private final ReentrantLock lock = new ReentrantLock();
-  private final Map<String, MemorySegment> shared = new HashMap<>();
-  private final List<Map<GpuKernel, MemorySegment>> byPrecision =
-      Stream.<Map<GpuKernel, MemorySegment>>generate(ConcurrentHashMap::new)
-          .limit(Precision.values().length)
-          .toList();
+  private final BoundedCache<KernelSource, Loaded> own =
+      new BoundedCache<>(KEPT, loaded -> loaded.owner.close());
+  private final Function<KernelSource, Loaded> loader = this::compileAndLoad;
+
+  /** A user's kernel may keep state in its module, which so lasts as long as the device. */
+  private final Map<String, Loaded> users = new ConcurrentHashMap<>();
+
+  private record Loaded(Owner owner, MemorySegment module, Map<String, MemorySegment> functions) {}
 
   Modules(GpuDevice device) {
     this.device = device;
   }
 
-  public MemorySegment function(GpuKernel kernel, Precision precision) {
-    Map<GpuKernel, MemorySegment> known = byPrecision.get(precision.ordinal());
-    MemorySegment function = known.get(kernel);
-    if (function == null) {
-      function = function(moduleOf(kernel.file(), precision), kernel.name());
-      known.put(kernel, function);
-      device.activate();
+  /** {@return a kernel that stays loaded for the call, and for a graph that captures it} */
+  MemorySegment function(Call call, KernelSource source, String name) {
+    Loaded loaded;
+    do {
+      loaded = own.get(source, loader);
+    } while (!call.tryHold(loaded.owner));
+    MemorySegment function = loaded.functions.get(name);
+    return function != null ? function : find(loaded, name);
+  }
+
+  private Loaded compileAndLoad(KernelSource source) {
+    return load(device.compiler().compileCached(source, device.properties().architecture()));
+  }
+
+  /** {@return a kernel of a user's code} */
+  public MemorySegment function(byte[] image, String symbol) {
+    String key = DiskCache.hash(Base64.getEncoder().encodeToString(image));
+    Loaded loaded = users.get(key);
+    if (loaded == null) {
+      Loaded fresh = load(image);
+      loaded = Objects.requireNonNullElse(users.putIfAbsent(key, fresh), fresh);
+      if (loaded != fresh) {
+        fresh.owner.close();
+      }
     }
-    return function;
+    return find(loaded, symbol);
   }
 
-  private MemorySegment moduleOf(String file, Precision precision) {
-    String architecture = device.properties().architecture();
-    return shared(
-        file + precision,
-        () -> device.platform().compiler().compileOwn(file, precision, architecture));
+  private Loaded load(byte[] image) {
+    DeviceCore core = device.core();
+    return core.contents()
+        .newChild("compiled code")
+        .build(
+            owner -> {
+              MemorySegment module = loadImage(image);
+              owner.onCloseOutsideCaptures(
+                  () ->
+                      device.status.checkModule(
+                          device.runtime.moduleUnload(module), "ModuleUnload"));
+              owner.onClose(core::awaitAll);
+              return new Loaded(owner, module, new ConcurrentHashMap<>());
+            });
   }
 
-  /** {@return the module known by {@code key}, loaded once and kept until the device closes} */
-  public MemorySegment shared(String key, Supplier<byte[]> image) {
-    lock.lock();
-    try {
-      MemorySegment module = shared.computeIfAbsent(key, _ -> load(image.get()));
-      device.activate();
-      return module;
-    } finally {
-      lock.unlock();
-    }
-  }
-
-  /** {@return a module that the caller unloads} */
-  public MemorySegment load(byte[] image) {
+  private MemorySegment loadImage(byte[] image) {
     try (Arena arena = Arena.ofConfined()) {
       // PTX is text, and needs the zero after it.
       MemorySegment terminated = arena.allocate(image.length + 1L, 16);
       MemorySegment.copy(image, 0, terminated, JAVA_BYTE, 0, image.length);
-      MemorySegment module = arena.allocate(ADDRESS);
-      device.activate();
-      device.status.checkModule(
-          device.runtime.moduleLoadData(module, terminated), "ModuleLoadData");
-      return module.get(ADDRESS, 0);
+      return device.obtain(
+          out -> device.runtime.moduleLoadData(out, terminated),
+          device.runtime.outOfMemory(),
+          status -> device.status.checkModule(status, "ModuleLoadData"));
     }
   }
 
-  public MemorySegment function(MemorySegment module, String name) {
+  private MemorySegment find(Loaded loaded, String name) {
     try (Arena arena = Arena.ofConfined()) {
-      MemorySegment function = arena.allocate(ADDRESS);
-      device.status.checkModule(
-          device.runtime.moduleGetFunction(function, module, arena.allocateFrom(name)),
-          "ModuleGetFunction");
-      return function.get(ADDRESS, 0);
+      MemorySegment symbol = arena.allocateFrom(name);
+      MemorySegment function =
+          device.obtain(
+              out -> device.runtime.moduleGetFunction(out, loaded.module, symbol),
+              device.runtime.outOfMemory(),
+              status -> device.status.checkModule(status, "ModuleGetFunction"));
+      loaded.functions.put(name, function);
+      return function;
     }
-  }
-
-  public void unload(MemorySegment module) {
-    device.status.checkModule(device.runtime.moduleUnload(module), "ModuleUnload");
-  }
-
-  void close() {
-    shared.values().forEach(this::unload);
   }
 }

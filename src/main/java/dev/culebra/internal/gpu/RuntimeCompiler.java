@@ -3,22 +3,17 @@ package dev.culebra.internal.gpu;
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.culebra.CompilationException;
+import dev.culebra.DeviceUnavailableException;
 import dev.culebra.VendorException;
 import dev.culebra.internal.Events;
-import dev.culebra.internal.Precision;
+import dev.culebra.internal.ExitGuard;
 import dev.culebra.internal.cache.DiskCache;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 
 /** Compiles device code with NVRTC or hipRTC, which need no compiler on the machine. */
 public final class RuntimeCompiler {
@@ -28,52 +23,49 @@ public final class RuntimeCompiler {
   @SuppressWarnings("ArrayRecordComponent") // handed over once, never compared
   public record Code(byte[] image, List<String> symbols) {}
 
-  RuntimeCompiler(CompilerTable table) {
+  public RuntimeCompiler(CompilerTable table) {
     this.table = table;
     table.library().load();
   }
 
-  /** {@return the text of a file in the library's kernel folder} */
-  public static String resource(String file) {
-    try (InputStream in =
-        RuntimeCompiler.class.getResourceAsStream("/dev/culebra/kernels/" + file)) {
-      return new String(Objects.requireNonNull(in, file).readAllBytes(), UTF_8);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+  /** {@return the compiler's name, version and file} */
+  public String describe() {
+    return table.library().describe();
   }
 
-  /** {@return the machine code of one of the library's kernel files} */
-  public byte[] compileOwn(String file, Precision precision, String architecture) {
-    String source = resource("common.cuh") + "#line 1\n" + resource(file);
-    return compileCached(file, source, architecture, List.of("-DPRECISION=" + precision.ordinal()));
+  /** {@return machine code, from the disk cache if it is there} */
+  public byte[] compileCached(KernelSource source, String architecture) {
+    String text = source.text();
+    List<String> options = source.contracts() ? List.of() : List.of(table.noContraction());
+    return DiskCache.get(
+        String.join("\0", describe(), architecture, options.toString(), text),
+        () -> compile(source.name(), text, architecture, options, List.of()).image);
   }
 
-  /**
-   * {@return machine code, from the disk cache if it is there} The source must include no file that
-   * may change.
-   */
-  public byte[] compileCached(
-      String name, String source, String architecture, List<String> options) {
-    String key =
-        String.join("\0", table.library().describe(), architecture, options.toString(), source);
-    try {
-      return Files.readAllBytes(
-          DiskCache.get(
-              key,
-              ".bin",
-              file ->
-                  Files.write(
-                      file, compile(name, source, architecture, options, List.of()).image)));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+  /** {@return what to compile for} A GPU newer than the compiler gets PTX, for its driver. */
+  private Target target(String architecture) {
+    List<Integer> known = table.capabilities();
+    if (known.isEmpty() || known.contains(Vendor.capability(architecture))) {
+      return new Target(table.architectureOption(architecture), false);
     }
+    int nearest =
+        known.stream()
+            .filter(capability -> capability < Vendor.capability(architecture))
+            .max(Integer::compare)
+            .orElseThrow(
+                () ->
+                    new DeviceUnavailableException(
+                        describe() + " cannot compile for " + architecture + "; use CUDA 12"));
+    return new Target(table.architectureOption("compute_" + nearest), true);
   }
+
+  private record Target(String option, boolean ptx) {}
 
   /** Compiles as C++17, and looks up {@code names}, such as {@code scale<float>}. */
   public Code compile(
       String name, String source, String architecture, List<String> options, List<String> names) {
-    List<String> all = new ArrayList<>(List.of(table.architectureOption(architecture)));
+    Target target = target(architecture);
+    List<String> all = new ArrayList<>(List.of(target.option));
     if (options.stream().noneMatch(option -> option.contains("-std"))) {
       all.add("-std=c++17");
     }
@@ -86,7 +78,8 @@ public final class RuntimeCompiler {
           table.createProgram(handle, arena.allocateFrom(source), arena.allocateFrom(name)),
           "CreateProgram");
       try {
-        return build(arena, handle.get(ADDRESS, 0), name, all, names);
+        return ExitGuard.during(
+            () -> build(arena, handle.get(ADDRESS, 0), name, all, names, target.ptx));
       } finally {
         table.destroyProgram(handle);
         event.finish(table.name(), name);
@@ -95,7 +88,12 @@ public final class RuntimeCompiler {
   }
 
   private Code build(
-      Arena arena, MemorySegment program, String name, List<String> options, List<String> names) {
+      Arena arena,
+      MemorySegment program,
+      String name,
+      List<String> options,
+      List<String> names,
+      boolean ptx) {
     List<MemorySegment> expressions = names.stream().map(arena::allocateFrom).toList();
     expressions.forEach(
         expression -> check(table.addNameExpression(program, expression), "AddNameExpression"));
@@ -112,9 +110,9 @@ public final class RuntimeCompiler {
       throw new CompilationException(
           name, log.getString(0) + "\n" + GpuStatus.text(table.errorString(status)));
     }
-    check(table.getCodeSize(program, out), "GetCodeSize");
+    check(table.getCodeSize(program, out, ptx), "GetCodeSize");
     MemorySegment code = arena.allocate(out.get(JAVA_LONG, 0));
-    check(table.getCode(program, code), "GetCode");
+    check(table.getCode(program, code, ptx), "GetCode");
     List<String> symbols = new ArrayList<>();
     for (MemorySegment expression : expressions) {
       check(table.getLoweredName(program, expression, out), "GetLoweredName");

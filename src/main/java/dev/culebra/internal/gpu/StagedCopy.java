@@ -92,7 +92,7 @@ final class StagedCopy {
         stream.copyBytes(slot.memory().address(), address + cut.offset(piece), cut.size(piece));
         slot.lastUse().record(stream);
       } catch (RuntimeException | Error e) {
-        failure = e;
+        fail(e);
       }
       finish(slot);
     }
@@ -115,7 +115,7 @@ final class StagedCopy {
         slot.lastUse().record(stream);
         next = new Arriving(piece, slot);
       } catch (RuntimeException | Error e) {
-        failure = e;
+        fail(e);
         finish(slot);
       }
       drain(previous);
@@ -136,6 +136,12 @@ final class StagedCopy {
       failure = e;
     }
     finish(arriving.slot);
+  }
+
+  /** A piece may be queued with no event behind it, and its slot is about to be another's. */
+  private void fail(Throwable e) {
+    failure = e;
+    stream.device().core().drain(stream);
   }
 
   private void finish(@Nullable Slot slot) {

@@ -21,7 +21,7 @@ final class Staging {
 
   private final GpuDevice device;
   private final Semaphore available = new Semaphore(SLOTS);
-  private final Deque<Slot> idle = new ArrayDeque<>();
+  private final Deque<Slot> idle = new ArrayDeque<>(2 * SLOTS);
   private final ThreadPoolExecutor helpers;
   private int made;
 
@@ -109,9 +109,17 @@ final class Staging {
     if (address == 0) {
       throw new CulebraException("cannot pin " + SLOT_BYTES + " bytes of host memory for a copy");
     }
-    made++;
-    return new Slot(
-        MemorySegment.ofAddress(address).reinterpret(SLOT_BYTES), new GpuEvent(device, false));
+    try {
+      Slot slot =
+          new Slot(
+              MemorySegment.ofAddress(address).reinterpret(SLOT_BYTES),
+              new GpuEvent(device, false));
+      made++;
+      return slot;
+    } catch (RuntimeException | Error e) {
+      device.freePinned(address);
+      throw e;
+    }
   }
 
   void giveBack(Slot slot) {

@@ -4,6 +4,7 @@ import dev.culebra.ffi.hip.Hiprtc;
 import dev.culebra.internal.gpu.CompilerTable;
 import dev.culebra.internal.load.NativeLibrary;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 
 /** hipRTC's table. */
 public final class HiprtcTable implements CompilerTable {
@@ -20,6 +21,16 @@ public final class HiprtcTable implements CompilerTable {
   @Override
   public String architectureOption(String architecture) {
     return "--offload-arch=" + architecture;
+  }
+
+  @Override
+  public String noContraction() {
+    return "-ffp-contract=off";
+  }
+
+  @Override
+  public List<Integer> capabilities() {
+    return List.of();
   }
 
   @Override
@@ -54,12 +65,12 @@ public final class HiprtcTable implements CompilerTable {
   }
 
   @Override
-  public int getCodeSize(MemorySegment program, MemorySegment size) {
+  public int getCodeSize(MemorySegment program, MemorySegment size, boolean ptx) {
     return Hiprtc.hiprtcGetCodeSize(program, size);
   }
 
   @Override
-  public int getCode(MemorySegment program, MemorySegment code) {
+  public int getCode(MemorySegment program, MemorySegment code, boolean ptx) {
     return Hiprtc.hiprtcGetCode(program, code);
   }
 

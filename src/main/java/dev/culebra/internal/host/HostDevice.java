@@ -2,20 +2,22 @@ package dev.culebra.internal.host;
 
 import dev.culebra.DeviceProperties;
 import dev.culebra.internal.DeviceBackend;
-import dev.culebra.internal.Platforms;
+import dev.culebra.internal.DeviceCore;
 import dev.culebra.internal.StreamBackend;
 import dev.culebra.internal.load.NativeAccess;
 import java.lang.foreign.MemorySegment;
 
 /** The CPU as a device. It keeps no pool: the C heap is one already. */
 public final class HostDevice implements DeviceBackend {
+  public static final String ID = "host";
+
   private final DeviceProperties properties;
 
   public HostDevice() {
     NativeAccess.require();
     properties =
         new DeviceProperties(
-            Platforms.HOST,
+            ID,
             "CPU",
             System.getProperty("os.arch"),
             PhysicalMemory.totalBytes(),
@@ -29,6 +31,9 @@ public final class HostDevice implements DeviceBackend {
   public DeviceProperties properties() {
     return properties;
   }
+
+  @Override
+  public void attach(DeviceCore core) {}
 
   @Override
   public void activate() {}
@@ -80,6 +85,9 @@ public final class HostDevice implements DeviceBackend {
 
   @Override
   public void trim() {}
+
+  @Override
+  public void stop() {}
 
   @Override
   public void close() {}

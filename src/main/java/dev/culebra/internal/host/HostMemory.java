@@ -3,6 +3,7 @@ package dev.culebra.internal.host;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.culebra.DeviceUnavailableException;
+import dev.culebra.internal.load.Downcalls;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
@@ -40,7 +41,7 @@ public final class HostMemory {
     try {
       return (long) MALLOC.invokeExact(byteSize);
     } catch (Throwable e) {
-      throw new LinkageError("malloc", e);
+      throw Downcalls.rethrow(e);
     }
   }
 
@@ -48,7 +49,7 @@ public final class HostMemory {
     try {
       FREE.invokeExact(address);
     } catch (Throwable e) {
-      throw new LinkageError("free", e);
+      throw Downcalls.rethrow(e);
     }
   }
 }

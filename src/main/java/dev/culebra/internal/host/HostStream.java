@@ -1,7 +1,5 @@
 package dev.culebra.internal.host;
 
-import dev.culebra.internal.Bits;
-import dev.culebra.internal.Block;
 import dev.culebra.internal.DeviceBackend;
 import dev.culebra.internal.StreamBackend;
 import java.lang.foreign.MemorySegment;
@@ -22,6 +20,7 @@ public final class HostStream extends StreamBackend {
    * the gate, but not a call's slots, and must read device scalars only when it runs.
    */
   public void run(Runnable work) {
+    noteWork();
     if (recording == null) {
       work.run();
     } else {
@@ -67,18 +66,13 @@ public final class HostStream extends StreamBackend {
   }
 
   @Override
-  public void fill(Block target, Bits value) {
-    run(() -> HostBlocks.fill(target, value));
-  }
-
-  @Override
-  public void copy(Block source, Block target, Bits flip) {
-    run(() -> HostBlocks.copy(source, target, flip));
+  public void fillBytes(long target, byte value, long byteSize) {
+    run(() -> HostMemory.ALL.asSlice(target, byteSize).fill(value));
   }
 
   @Override
   public void copyBytes(long source, long target, long byteSize) {
-    run(() -> HostBlocks.copyBytes(source, target, byteSize));
+    run(() -> MemorySegment.copy(HostMemory.ALL, source, HostMemory.ALL, target, byteSize));
   }
 
   @Override
@@ -120,7 +114,7 @@ public final class HostStream extends StreamBackend {
   }
 
   @Override
-  protected void destroy() {}
+  public void close() {}
 
   private record Moment(long nanos) implements Marker {
     @Override
@@ -141,6 +135,9 @@ public final class HostStream extends StreamBackend {
   }
 
   private record Recording(List<Runnable> calls) implements Replay {
+    @Override
+    public void prepare() {}
+
     @Override
     public void launch() {
       calls.forEach(Runnable::run);

@@ -1,78 +1,90 @@
 package dev.culebra.internal.kernel;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.culebra.DeviceStream;
 import dev.culebra.internal.Call;
 import dev.culebra.internal.cache.DiskCache;
 import dev.culebra.internal.cuda.KernelParameters;
 import dev.culebra.internal.gpu.GpuDevice;
-import dev.culebra.internal.gpu.GpuPlatform;
 import dev.culebra.internal.gpu.GpuStream;
 import dev.culebra.internal.gpu.Launch;
 import dev.culebra.internal.gpu.RuntimeCompiler;
-import dev.culebra.internal.primitives.gpu.HipccKernel;
+import dev.culebra.internal.gpu.Vendor;
 import dev.culebra.kernel.Grid;
-import java.io.DataInputStream;
-import java.io.DataOutputStream;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.lang.foreign.MemorySegment;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Base64;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
-/** A user's kernel on one device. */
+/**
+ * A user's kernel on one device.
+ *
+ * @param parameterSizes null where the driver is too old to tell
+ */
 public record LoadedKernel(
-    String name, GpuDevice device, MemorySegment function, List<Integer> parameterSizes) {
+    String name, GpuDevice device, MemorySegment function, @Nullable List<Integer> parameterSizes) {
   private static final Pattern OWN_INCLUDE = Pattern.compile("#\\s*include\\s*(?:[^<\\s]|<[/.])");
 
   public static LoadedKernel compile(
       DeviceStream stream, String source, String name, List<String> options) {
     GpuDevice device = deviceOf(stream);
     RuntimeCompiler.Code code =
-        compile(device.platform(), device.properties().architecture(), source, name, options);
+        compile(
+            device.vendor(),
+            device.compiler(),
+            device.properties().architecture(),
+            source,
+            name,
+            options);
     return load(stream, code.image(), code.symbols().getFirst(), name);
   }
 
   /** {@return the machine code, and the kernel's symbol} It needs no GPU. */
   public static RuntimeCompiler.Code compile(
-      GpuPlatform platform, String architecture, String source, String name, List<String> options) {
+      Vendor vendor,
+      RuntimeCompiler runtimeCompiler,
+      String architecture,
+      String source,
+      String name,
+      List<String> options) {
     if ((source + name + options).indexOf('\0') >= 0) {
       throw new IllegalArgumentException(
           "the source, name or an option holds a NUL, which would cut it short");
     }
     List<String> all = new ArrayList<>(options);
-    platform.toolkit().install().includeFolders().forEach(folder -> all.add("-I" + folder));
+    vendor.toolkit().install().includeFolders().forEach(folder -> all.add("-I" + folder));
     Supplier<RuntimeCompiler.Code> compiler =
         () ->
             HipccKernel.isNeeded(source, architecture)
                 ? HipccKernel.compile(source, name, architecture, options)
-                : platform.compiler().compile(name, source, architecture, all, List.of(name));
+                : runtimeCompiler.compile(name, source, architecture, all, List.of(name));
     if (OWN_INCLUDE.matcher(source).find() || options.stream().anyMatch(LoadedKernel::namesFiles)) {
       return compiler.get();
     }
-    String version = platform.libraries().getLast().describe();
-    String key = String.join("\0", version, architecture, String.join("\0", all), name, source);
-    Path cached =
+    String version = runtimeCompiler.describe();
+    String key =
+        String.join("\0", "kernel", version, architecture, String.join("\0", all), name, source);
+    // The symbol, a zero byte, and the image.
+    byte[] cached =
         DiskCache.get(
             key,
-            ".bin",
-            file -> {
+            () -> {
               RuntimeCompiler.Code code = compiler.get();
-              try (DataOutputStream out = new DataOutputStream(Files.newOutputStream(file))) {
-                out.writeUTF(code.symbols().getFirst());
-                out.write(code.image());
-              }
+              byte[] symbol = (code.symbols().getFirst() + '\0').getBytes(UTF_8);
+              return ByteBuffer.allocate(symbol.length + code.image().length)
+                  .put(symbol)
+                  .put(code.image())
+                  .array();
             });
-    try (DataInputStream in = new DataInputStream(Files.newInputStream(cached))) {
-      String symbol = in.readUTF();
-      return new RuntimeCompiler.Code(in.readAllBytes(), List.of(symbol));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    String symbol = MemorySegment.ofArray(cached).getString(0);
+    return new RuntimeCompiler.Code(
+        Arrays.copyOfRange(cached, symbol.getBytes(UTF_8).length + 1, cached.length),
+        List.of(symbol));
   }
 
   private static boolean namesFiles(String option) {
@@ -83,21 +95,23 @@ public record LoadedKernel(
     GpuDevice device = deviceOf(stream);
     CodeImage checked = CodeImage.of(image);
     try (Call call = Call.begin(stream)) {
-      String key = DiskCache.hash(Base64.getEncoder().encodeToString(image));
-      MemorySegment function =
-          device.modules().function(device.modules().shared(key, () -> image), symbol);
+      MemorySegment function = device.modules().function(image, symbol);
       List<Integer> sizes =
-          device.properties().architecture().startsWith("sm_")
+          Vendor.isNvidia(device.properties().architecture())
               ? KernelParameters.sizes(function)
               : checked.amdParameterSizes(symbol);
-      if (sizes.stream().mapToInt(size -> Math.ceilDiv(size, 16) * 16).sum() > Launch.MAX_BYTES) {
-        throw new IllegalArgumentException(
-            name
-                + " has parameters of more than "
-                + Launch.MAX_BYTES
-                + " bytes, each rounded up to 16");
-      }
+      requireRoom(name, sizes == null ? List.of() : sizes);
       return new LoadedKernel(name, device, function, sizes);
+    }
+  }
+
+  private static void requireRoom(String name, List<Integer> sizes) {
+    if (sizes.stream().mapToLong(size -> Math.ceilDiv(size, 16) * 16L).sum() > Launch.MAX_BYTES) {
+      throw new IllegalArgumentException(
+          name
+              + " has parameters of more than "
+              + Launch.MAX_BYTES
+              + " bytes, each rounded up to 16");
     }
   }
 
@@ -107,7 +121,13 @@ public record LoadedKernel(
     }
     if (grid.blocksX() > 0 && grid.blocksY() > 0 && grid.blocksZ() > 0) {
       Launch launch = stream.launch(function);
+      if (parameterSizes == null) {
+        requireRoom(name, arguments.stream().map(value -> (int) value.byteSize()).toList());
+      }
       arguments.forEach(launch::bytes);
+      if (parameterSizes == null) {
+        launch.padded();
+      }
       launch.run(
           grid.blocksX(),
           grid.blocksY(),

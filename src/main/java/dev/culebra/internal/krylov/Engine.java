@@ -1,16 +1,24 @@
 package dev.culebra.internal.krylov;
 
-import dev.culebra.ComplexValue;
 import dev.culebra.DeviceBuffer;
 import dev.culebra.DeviceMemory;
 import dev.culebra.DeviceStream;
 import dev.culebra.Numeric;
 import dev.culebra.internal.Call;
+import dev.culebra.internal.Owner;
 import dev.culebra.internal.Precision;
-import dev.culebra.internal.Views;
+import dev.culebra.internal.compute.Checks;
+import dev.culebra.internal.compute.Family;
+import dev.culebra.internal.compute.Num;
+import dev.culebra.internal.compute.StepSource;
+import dev.culebra.internal.compute.Values;
+import dev.culebra.internal.gpu.KernelSource;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
+import java.util.function.Supplier;
 
 /**
  * Runs a recurrence for one solve, on one thread. What it allocates belongs to the present scope.
@@ -18,6 +26,17 @@ import java.util.Arrays;
  * @param <T> the element type
  */
 public abstract sealed class Engine<T extends Numeric<?>> permits HostEngine, FusedEngine {
+  public static final Family<Maker> FAMILY =
+      Family.of(_ -> HostEngine::new, _ -> FusedEngine::new, Engine::kernels);
+
+  /** Makes a device's engines. */
+  public interface Maker {
+    <T extends Numeric<?>> Engine<T> make(Problem<T> problem);
+  }
+
+  /** So many roundings of a column may be all that sets it apart from the others. */
+  private static final int NOISE = 16;
+
   /** Elements to which each vector is padded, so that all start on a cache line. */
   private static final int ALIGNMENT = 32;
 
@@ -55,9 +74,37 @@ public abstract sealed class Engine<T extends Numeric<?>> permits HostEngine, Fu
   }
 
   public static <T extends Numeric<?>> Engine<T> open(Problem<T> problem) {
-    return problem.stream().device().isGpu()
-        ? new FusedEngine<>(problem)
-        : new HostEngine<>(problem);
+    Maker maker;
+    try (Call call = Call.begin(problem.stream())) {
+      maker = FAMILY.on(call);
+    }
+    return maker.make(problem);
+  }
+
+  /** Each method, with each of its parts fused or called, and each precision once. */
+  private static List<KernelSource> kernels() {
+    List<KernelSource> all = new ArrayList<>(KernelSource.InPrecision.all("krylov_setup.cu"));
+    all.addAll(StepSource.declaredIn(InverseDiagonal.class));
+    for (Method method : List.of(Method.CG, Method.BICGSTAB, Method.GMRES)) {
+      all.add(FusedProgram.of(method.recurrence(true), true, true).source(Precision.D));
+      all.add(FusedProgram.of(method.recurrence(true), true, false).source(Precision.C));
+      all.add(FusedProgram.of(method.recurrence(true), false, true).source(Precision.S));
+      all.add(FusedProgram.of(method.recurrence(false), false, false).source(Precision.Z));
+    }
+    return all;
+  }
+
+  /** {@return what {@code solve} gives} What it allocates on the stream is closed when it ends. */
+  public static <V> V inScope(DeviceStream stream, Supplier<V> solve) {
+    Owner scope;
+    try (Call call = Call.begin(stream)) {
+      scope = call.openScope("a solve that has ended");
+    }
+    try {
+      return solve.get();
+    } finally {
+      scope.close();
+    }
   }
 
   /** Refuses what no solve can take, before anything is changed. */
@@ -67,7 +114,7 @@ public abstract sealed class Engine<T extends Numeric<?>> permits HostEngine, Fu
       call.read(b);
       call.read(x);
     }
-    Views.requireDisjoint("x", x, "b", b);
+    Checks.disjoint("x", x, "b", b);
   }
 
   /** Begins afresh, to run until the residual's norm is at most {@code target}. */
@@ -76,7 +123,7 @@ public abstract sealed class Engine<T extends Numeric<?>> permits HostEngine, Fu
   /** Runs between 1 and {@code limit} iterations, unless it must stop. It blocks. */
   public abstract Progress advance(int limit);
 
-  public final DeviceBuffer<T> vector(Step.Vector vector) {
+  public final DeviceBuffer<T> vector(Statement.Vector vector) {
     return work.slice(vector.index() * stride, problem.order());
   }
 
@@ -84,7 +131,7 @@ public abstract sealed class Engine<T extends Numeric<?>> permits HostEngine, Fu
     return problem.recurrence().cause(progress.cause());
   }
 
-  final void call(Step.Apply step) {
+  final void call(Statement.Apply step) {
     problem.apply(step, vector(step.source()), vector(step.target()));
   }
 
@@ -93,32 +140,30 @@ public abstract sealed class Engine<T extends Numeric<?>> permits HostEngine, Fu
   }
 
   /** {@return the Hessenberg matrix's first columns, where column j has j + 2 entries} */
-  public final ComplexValue[][] hessenbergColumns(int count) {
+  private Num[][] hessenbergColumns(int count) {
     DeviceBuffer<T> packed = hessenberg.slice(0, columnStart(count));
     stream.blas().axpy(1, hessenberg.slice(hessenberg.length() / 2, packed.length()), packed);
-    MemorySegment host = hostMemoryFor(packed);
-    stream.download(packed, host);
-    ComplexValue[][] columns = new ComplexValue[count][];
-    for (int j = 0; j < count; j++) {
-      long start = columnStart(j);
-      columns[j] = new ComplexValue[j + 2];
-      Arrays.setAll(columns[j], i -> element(host, start + i));
+    Num[][] columns = new Num[count][];
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment host = arena.allocate(packed.byteSize());
+      stream.download(packed, host);
+      Values entries = new Values(host.address(), precision);
+      for (int j = 0; j < count; j++) {
+        columns[j] = new Num[j + 2];
+        Arrays.setAll(columns[j], entries.from(columnStart(j))::get);
+      }
     }
     return columns;
   }
 
-  /** Sets a vector to a combination of the basis's first columns. */
-  public final void combineBasis(ComplexValue[] factors, DeviceBuffer<T> target) {
-    try (DeviceBuffer<T> onDevice = stream.allocate(problem.type(), factors.length)) {
-      MemorySegment host = hostMemoryFor(onDevice);
-      int parts = precision.isComplex() ? 2 : 1;
-      for (int i = 0; i < parts * factors.length; i++) {
-        double part = i % parts == 0 ? factors[i / parts].re() : factors[i / parts].im();
-        if (precision.isSingle()) {
-          host.setAtIndex(ValueLayout.JAVA_FLOAT, i, (float) part);
-        } else {
-          host.setAtIndex(ValueLayout.JAVA_DOUBLE, i, part);
-        }
+  /** Sets a vector to the combination of the basis's first columns that leaves least of a norm. */
+  public final void combineBasis(int count, double norm, DeviceBuffer<T> target) {
+    Num[] factors = LeastSquares.solve(hessenbergColumns(count), norm, NOISE * precision.epsilon());
+    try (DeviceBuffer<T> onDevice = stream.allocate(problem.type(), factors.length);
+        Arena arena = Arena.ofConfined()) {
+      MemorySegment host = arena.allocate(onDevice.byteSize());
+      for (int i = 0; i < factors.length; i++) {
+        new Values(host.address(), precision).set(i, factors[i]);
       }
       stream.upload(host, onDevice);
       stream
@@ -126,22 +171,5 @@ public abstract sealed class Engine<T extends Numeric<?>> permits HostEngine, Fu
           .gemv(
               1, basis.asColumnMajor(problem.order(), factors.length, stride), onDevice, 0, target);
     }
-  }
-
-  private static MemorySegment hostMemoryFor(DeviceBuffer<?> buffer) {
-    long[] words = new long[Math.toIntExact(Math.ceilDiv(buffer.byteSize(), Long.BYTES))];
-    return MemorySegment.ofArray(words).asSlice(0, buffer.byteSize());
-  }
-
-  private ComplexValue element(MemorySegment host, long i) {
-    return precision.isComplex()
-        ? new ComplexValue(part(host, 2 * i), part(host, 2 * i + 1))
-        : Arithmetic.real(part(host, i));
-  }
-
-  private double part(MemorySegment host, long i) {
-    return precision.isSingle()
-        ? host.getAtIndex(ValueLayout.JAVA_FLOAT, i)
-        : host.getAtIndex(ValueLayout.JAVA_DOUBLE, i);
   }
 }

@@ -44,8 +44,8 @@ public sealed interface Formula {
     return new Binary(Operator.TIMES, this, other);
   }
 
-  default Step.Term times(Step.Vector vector) {
-    return new Step.Term(this, vector);
+  default Statement.Term times(Statement.Vector vector) {
+    return new Statement.Term(this, vector);
   }
 
   /** {@return the quotient, or 0 for a divisor of 0, so that an exact solution stays finite} */

@@ -6,16 +6,13 @@ import dev.culebra.DeviceGraph;
 import dev.culebra.F64;
 import dev.culebra.Numeric;
 import dev.culebra.internal.Call;
-import dev.culebra.internal.gpu.GpuDevice;
+import dev.culebra.internal.csr.Compressed;
+import dev.culebra.internal.csr.SparseOperand;
 import dev.culebra.internal.gpu.GpuStream;
+import dev.culebra.internal.gpu.KernelSource;
 import dev.culebra.internal.gpu.Launch;
-import dev.culebra.internal.sparse.Compressed;
-import dev.culebra.internal.sparse.Csr;
 import dev.culebra.sparse.CsrMatrix;
-import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
-import java.util.HashMap;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,7 +56,7 @@ final class FusedEngine<T extends Numeric<?>> extends Engine<T> {
   private final DeviceBuffer<C128> control;
   private final DeviceBuffer<C128> partials;
   private final DeviceBuffer<F64> log;
-  private final Map<String, MemorySegment> functions = new HashMap<>();
+  private final KernelSource source;
   private boolean resident;
   private @Nullable DeviceGraph graph;
   private int launchedDirectly;
@@ -71,8 +68,11 @@ final class FusedEngine<T extends Numeric<?>> extends Engine<T> {
   FusedEngine(Problem<T> problem) {
     super(problem);
     tiles =
-        problem.operator() instanceof CsrMatrix<T> csr ? RowTiles.of(stream, Csr.of(csr)) : null;
+        problem.operator() instanceof CsrMatrix<T> csr
+            ? RowTiles.of(stream, SparseOperand.of(csr).stored())
+            : null;
     program = FusedProgram.of(problem.recurrence(), tiles != null, problem.diagonal() != null);
+    source = program.source(precision);
     processors = stream.device().properties().processors();
     pieces = Math.max(Math.ceilDiv(problem.order(), THREADS), tiles == null ? 0 : tiles.count());
     resident =
@@ -171,7 +171,7 @@ final class FusedEngine<T extends Numeric<?>> extends Engine<T> {
 
   private void runStages(int from, int to) {
     for (int i = from; i < to; i++) {
-      Step.Apply called = program.stages.get(i).call;
+      Statement.Apply called = program.stages.get(i).call;
       if (called != null) {
         call(called);
       } else {
@@ -186,7 +186,7 @@ final class FusedEngine<T extends Numeric<?>> extends Engine<T> {
   /** {@return a launch whose first argument is the {@code Problem} of {@code krylov.cuh}} */
   private Launch launch(Call call, String kernel) {
     GpuStream gpu = (GpuStream) call.backend();
-    MemorySegment function = functions.computeIfAbsent(kernel, name -> load(gpu.device(), name));
+
     InverseDiagonal<T> diagonal = problem.diagonal();
     Compressed matrix = tiles == null ? null : tiles.matrix().read(call);
     long[] fields = {
@@ -207,17 +207,6 @@ final class FusedEngine<T extends Numeric<?>> extends Engine<T> {
       matrix == null ? 0 : matrix.columns().address(),
       matrix == null ? 0 : matrix.values().address()
     };
-    return gpu.launch(function).bytes(MemorySegment.ofArray(fields));
-  }
-
-  private MemorySegment load(GpuDevice device, String kernel) {
-    String architecture = device.properties().architecture();
-    MemorySegment module =
-        device
-            .modules()
-            .shared(
-                program.name + precision,
-                () -> program.compile(device.platform().compiler(), precision, architecture));
-    return device.modules().function(module, kernel);
+    return gpu.launch(call, source, kernel).words(fields);
   }
 }

@@ -1,8 +1,8 @@
 package dev.culebra.internal.krylov;
 
 import dev.culebra.internal.Precision;
-import dev.culebra.internal.gpu.RuntimeCompiler;
-import dev.culebra.internal.krylov.Step.Vector;
+import dev.culebra.internal.gpu.KernelSource;
+import dev.culebra.internal.krylov.Statement.Vector;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -11,7 +11,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * A recurrence as C++ for {@code krylov.cuh}: a kernel {@code stageN} for each fused stage, and
@@ -19,10 +18,6 @@ import java.util.concurrent.atomic.AtomicInteger;
  */
 final class FusedProgram {
   private static final Map<Key, FusedProgram> KNOWN = new ConcurrentHashMap<>();
-  private static final AtomicInteger COUNT = new AtomicInteger();
-
-  /** Unique in this process. */
-  final String name = "krylov" + COUNT.incrementAndGet();
 
   /** Those that run once, then those of an iteration. */
   final List<Stage> stages = new ArrayList<>();
@@ -39,8 +34,9 @@ final class FusedProgram {
     stages.addAll(split(recurrence.iteration, key));
   }
 
-  private static List<Stage> split(List<Step> steps, Key key) {
-    return Stage.split(steps, step -> step instanceof Step.Multiply ? key.product : key.diagonal);
+  private static List<Stage> split(List<Statement> steps, Key key) {
+    return Stage.split(
+        steps, step -> step instanceof Statement.Multiply ? key.product : key.diagonal);
   }
 
   /** The flags say whether a CSR product and a diagonal preconditioner are fused. */
@@ -52,23 +48,29 @@ final class FusedProgram {
     return stages.stream().allMatch(stage -> stage.call == null);
   }
 
-  byte[] compile(RuntimeCompiler compiler, Precision precision, String architecture) {
-    // Vectors are stored in their own precision, and all arithmetic is in double.
-    Precision wide = precision.isComplex() ? Precision.Z : Precision.D;
-    List<String> options =
-        List.of(
-            "-DPRECISION=" + wide.ordinal(),
-            "-DSTORED=" + (precision.isSingle() ? "float" : "double"),
-            "-DREGISTERS=" + recurrence.registers,
-            "-DNOT_FINITE=" + Recurrence.NOT_FINITE,
-            "-DTHREADS=" + FusedEngine.THREADS,
-            "-DLOG_LENGTH=" + FusedEngine.LOG_LENGTH,
-            "-DTILE_CAPACITY=" + RowTiles.capacity(precision));
-    String source =
-        RuntimeCompiler.resource("common.cuh")
-            + RuntimeCompiler.resource("krylov.cuh")
-            + kernels(precision);
-    return compiler.compileCached("krylov.cu", source, architecture, options);
+  KernelSource source(Precision precision) {
+    return new Source(this, precision);
+  }
+
+  private record Source(FusedProgram program, Precision precision) implements KernelSource {
+    @Override
+    public String name() {
+      return "krylov.cu";
+    }
+
+    @Override
+    public String text() {
+      // Vectors are stored in their own precision, and all arithmetic is in double.
+      return KernelSource.define("STORED", precision.isSingle() ? "float" : "double")
+          + KernelSource.define("REGISTERS", program.recurrence.registers)
+          + KernelSource.define("NOT_FINITE", Recurrence.NOT_FINITE)
+          + KernelSource.define("THREADS", FusedEngine.THREADS)
+          + KernelSource.define("LOG_LENGTH", FusedEngine.LOG_LENGTH)
+          + KernelSource.define("TILE_CAPACITY", RowTiles.capacity(precision))
+          + KernelSource.common(precision.wide())
+          + KernelSource.file("krylov.cuh")
+          + program.kernels(precision);
+    }
   }
 
   private String kernels(Precision precision) {
@@ -107,14 +109,15 @@ final class FusedProgram {
     return function.name().toLowerCase(Locale.ROOT) + "(" + arguments + ")";
   }
 
-  private static String statement(Step.OnScalars step) {
+  private static String statement(Statement.OnScalars step) {
     return switch (step) {
-      case Step.Assign(var target, var value) -> formula(target) + " = " + formula(value) + ";";
-      case Step.Subdiagonal(var value) -> "subdiagonal(p, state, " + formula(value) + ");";
-      case Step.BreakIf(var value, var floor, int cause) ->
+      case Statement.Assign(var target, var value) ->
+          formula(target) + " = " + formula(value) + ";";
+      case Statement.Subdiagonal(var value) -> "subdiagonal(p, state, " + formula(value) + ");";
+      case Statement.BreakIf(var value, var floor, int cause) ->
           "if (break_if(p, state, %s, %s, %s)) return;"
               .formatted(formula(value), formula(floor), cause);
-      case Step.Finish(var residual) -> "finish(p, state, " + formula(residual) + ");";
+      case Statement.Finish(var residual) -> "finish(p, state, " + formula(residual) + ");";
     };
   }
 
@@ -131,26 +134,26 @@ final class FusedProgram {
 
     StageText(Stage stage) {
       this.stage = stage;
-      if (stage.subtraction instanceof Step.Orthogonalize(Vector vector, int pass)) {
+      if (stage.subtraction instanceof Statement.Orthogonalize(Vector vector, int pass)) {
         write(vector, "without_basis(p, state, %s, i, %s)".formatted(pass, read(vector)));
       }
       stage.onRows.forEach(this::add);
       stage.onScalars.forEach(step -> conclusion.append(statement(step)).append('\n'));
     }
 
-    private void add(Step step) {
+    private void add(Statement step) {
       switch (step) {
-        case Step.Multiply(_, Vector target) -> write(target, "product");
-        case Step.Precondition(Vector source, Vector target) ->
+        case Statement.Multiply(_, Vector target) -> write(target, "product");
+        case Statement.Precondition(Vector source, Vector target) ->
             write(target, "load(p.diagonal, i) * " + read(source));
-        case Step.Combine(Vector target, var terms) -> {
+        case Statement.Combine(Vector target, var terms) -> {
           StringJoiner sum = new StringJoiner(" + ").setEmptyValue("make_scalar(0)");
           terms.forEach(term -> sum.add(factor(term.factor()) + read(term.vector())));
           write(target, sum.toString());
         }
-        case Step.Append(Vector vector) ->
+        case Statement.Append(Vector vector) ->
             stores.append("store(basis(p, state.iteration), i, %s);\n".formatted(read(vector)));
-        case Step.Dot(var result, Vector conjugated, Vector other) -> {
+        case Statement.Dot(var result, Vector conjugated, Vector other) -> {
           row.append(
               "sums[%s] = sums[%1$s] + conjugate(%s) * %s;\n"
                   .formatted(sums, read(conjugated), read(other)));
@@ -187,8 +190,8 @@ final class FusedProgram {
           v -> body.append("scalar_t v%s = load(work(p, %1$s), i);\n".formatted(v.index())));
       body.append(row).append(stores);
       written.forEach(v -> body.append("store(work(p, %s), i, v%1$s);\n".formatted(v.index())));
-      Step.Multiply product = stage.product();
-      Step.Orthogonalize projection = stage.projection;
+      Statement.Multiply product = stage.product();
+      Statement.Orthogonalize projection = stage.projection;
       return """
           struct Stage%1$s {
           static constexpr bool OPENS = %2$s, CONCLUDES = %4$s;

@@ -1,12 +1,10 @@
 package dev.culebra.internal.krylov;
 
-import static dev.culebra.internal.krylov.Arithmetic.real;
-
-import dev.culebra.ComplexValue;
 import dev.culebra.DeviceBuffer;
 import dev.culebra.Numeric;
 import dev.culebra.internal.Call;
-import dev.culebra.internal.sparse.Values;
+import dev.culebra.internal.compute.Num;
+import dev.culebra.internal.compute.Values;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -15,7 +13,7 @@ import java.util.stream.IntStream;
 /** Interprets a recurrence, a statement at a time. */
 final class HostEngine<T extends Numeric<?>> extends Engine<T> {
   private final HostVectors vectors;
-  private final ComplexValue[] registers;
+  private final Num[] registers;
   private int iteration;
   private int cause;
   private double residual;
@@ -23,12 +21,12 @@ final class HostEngine<T extends Numeric<?>> extends Engine<T> {
   HostEngine(Problem<T> problem) {
     super(problem);
     vectors = new HostVectors(problem.order(), precision.isComplex());
-    registers = new ComplexValue[problem.recurrence().registers];
+    registers = new Num[problem.recurrence().registers];
   }
 
   @Override
   public void start(double target) {
-    Arrays.fill(registers, real(0));
+    Arrays.fill(registers, Num.real(0));
     iteration = 0;
     cause = 0;
     run(problem.recurrence().start);
@@ -45,9 +43,9 @@ final class HostEngine<T extends Numeric<?>> extends Engine<T> {
         : new Progress(new double[0], cause);
   }
 
-  private void run(List<Step> steps) {
+  private void run(List<Statement> steps) {
     for (int i = 0; i < steps.size() && cause == 0; i++) {
-      if (steps.get(i) instanceof Step.Apply apply) {
+      if (steps.get(i) instanceof Statement.Apply apply) {
         call(apply);
       } else {
         try (Call call = Call.begin(stream)) {
@@ -57,47 +55,48 @@ final class HostEngine<T extends Numeric<?>> extends Engine<T> {
     }
   }
 
-  private void run(Call call, Step step) {
+  private void run(Call call, Statement step) {
     switch (step) {
-      case Step.Combine(var target, var terms) ->
+      case Statement.Combine(var target, var terms) ->
           vectors.combine(
               terms.stream()
                   .map(t -> new HostVectors.Term(evaluate(t.factor()), at(call, t.vector())))
                   .toList(),
               at(call, target));
-      case Step.Dot(var result, var conjugated, var other) -> {
-        ComplexValue sum = vectors.dots(List.of(at(call, conjugated)), at(call, other))[0];
+      case Statement.Dot(var result, var conjugated, var other) -> {
+        Num sum = vectors.dots(List.of(at(call, conjugated)), at(call, other))[0];
         registers[result.index()] = sum;
-        cause = Arithmetic.isFinite(sum) ? 0 : Recurrence.NOT_FINITE;
+        cause = sum.isFinite() ? 0 : Recurrence.NOT_FINITE;
       }
-      case Step.Append(var vector) ->
+      case Statement.Append(var vector) ->
           stream.copy(vector(vector), basis.slice(iteration * stride, problem.order()));
-      case Step.Orthogonalize(var vector, int pass) -> orthogonalize(call, at(call, vector), pass);
-      case Step.Assign(var target, var value) -> registers[target.index()] = evaluate(value);
-      case Step.Subdiagonal(var value) ->
-          HostVectors.set(coefficients(call, 0), iteration + 1L, evaluate(value));
-      case Step.BreakIf test ->
+      case Statement.Orthogonalize(var vector, int pass) ->
+          orthogonalize(call, at(call, vector), pass);
+      case Statement.Assign(var target, var value) -> registers[target.index()] = evaluate(value);
+      case Statement.Subdiagonal(var value) ->
+          coefficients(call, 0).set(iteration + 1L, evaluate(value));
+      case Statement.BreakIf test ->
           cause = evaluate(test.value()).abs() <= evaluate(test.floor()).abs() ? test.cause() : 0;
-      case Step.Finish(var norm) -> {
+      case Statement.Finish(var norm) -> {
         residual = evaluate(norm).re();
         iteration++;
       }
-      case Step.Apply _ -> throw new IllegalArgumentException("users' code runs outside a call");
+      case Statement.Apply _ ->
+          throw new IllegalArgumentException("users' code runs outside a call");
     }
   }
 
   private void orthogonalize(Call call, Values vector, int pass) {
     Values coefficients = coefficients(call, pass);
-    List<HostVectors.Term> terms = new ArrayList<>(List.of(new HostVectors.Term(real(1), vector)));
+    List<HostVectors.Term> terms =
+        new ArrayList<>(List.of(new HostVectors.Term(Num.real(1), vector)));
     Values first = at(call, basis);
     List<Values> columns =
         IntStream.rangeClosed(0, iteration).mapToObj(j -> first.from(j * stride)).toList();
-    ComplexValue[] dots = vectors.dots(columns, vector);
+    Num[] dots = vectors.dots(columns, vector);
     for (int j = 0; j <= iteration; j++) {
-      HostVectors.set(coefficients, j, dots[j]);
-      terms.add(
-          new HostVectors.Term(
-              Arithmetic.negated(HostVectors.get(coefficients, j)), columns.get(j)));
+      coefficients.set(j, dots[j]);
+      terms.add(new HostVectors.Term(coefficients.get(j).negated(), columns.get(j)));
     }
     vectors.combine(terms, vector);
   }
@@ -106,7 +105,7 @@ final class HostEngine<T extends Numeric<?>> extends Engine<T> {
     return at(call, hessenberg).from(pass * hessenberg.length() / 2 + columnStart(iteration));
   }
 
-  private Values at(Call call, Step.Vector vector) {
+  private Values at(Call call, Statement.Vector vector) {
     return at(call, work).from(vector.index() * stride);
   }
 
@@ -114,22 +113,22 @@ final class HostEngine<T extends Numeric<?>> extends Engine<T> {
     return new Values(call.write(buffer).address(), precision);
   }
 
-  private ComplexValue evaluate(Formula scalar) {
+  private Num evaluate(Formula scalar) {
     return switch (scalar) {
       case Formula.Register(int index) -> registers[index];
-      case Formula.Constant(int value) -> real(value);
-      case Formula.Epsilon() -> real(precision.isSingle() ? Math.ulp(1f) : Math.ulp(1.0));
+      case Formula.Constant(int value) -> Num.real(value);
+      case Formula.Epsilon() -> Num.real(precision.epsilon());
       case Formula.Unary(var function, var argument) ->
           switch (function) {
-            case NEGATED -> Arithmetic.negated(evaluate(argument));
-            case CONJUGATE -> Arithmetic.conjugate(evaluate(argument));
-            case ROOT -> real(Math.sqrt(evaluate(argument).re()));
+            case NEGATED -> evaluate(argument).negated();
+            case CONJUGATE -> evaluate(argument).conjugate();
+            case ROOT -> Num.real(Math.sqrt(evaluate(argument).re()));
           };
       case Formula.Binary(var operator, var left, var right) ->
           switch (operator) {
-            case TIMES -> Arithmetic.times(evaluate(left), evaluate(right));
-            case OVER -> Arithmetic.over(evaluate(left), evaluate(right));
-            case LENGTH -> real(Math.hypot(evaluate(left).abs(), evaluate(right).abs()));
+            case TIMES -> evaluate(left).times(evaluate(right));
+            case OVER -> evaluate(left).overOrZero(evaluate(right));
+            case LENGTH -> Num.real(Math.hypot(evaluate(left).abs(), evaluate(right).abs()));
           };
     };
   }

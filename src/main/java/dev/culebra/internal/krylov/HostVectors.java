@@ -3,12 +3,13 @@ package dev.culebra.internal.krylov;
 import static dev.culebra.internal.host.HostMemory.ALL;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 
-import dev.culebra.ComplexValue;
-import dev.culebra.internal.sparse.Values;
+import dev.culebra.internal.compute.Chunks;
+import dev.culebra.internal.compute.Num;
+import dev.culebra.internal.compute.Values;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.function.IntConsumer;
 
 /**
  * The host's passes over vectors. As on a GPU, arithmetic is in double, and sums are added in an
@@ -18,8 +19,6 @@ final class HostVectors {
   /** Real numbers that are worked on at once; they stay in the first-level cache. */
   private static final int PIECE = 1024;
 
-  private static final int PIECES_WORTH_THREADS = 64;
-
   /** Two pieces for each thread. Allocating them would make as much garbage as the vectors hold. */
   private static final ThreadLocal<double[][]> SCRATCH =
       ThreadLocal.withInitial(() -> new double[2][PIECE]);
@@ -27,18 +26,26 @@ final class HostVectors {
   private final boolean complex;
   private final long parts;
 
-  record Term(ComplexValue factor, Values vector) {}
+  record Term(Num factor, Values vector) {}
 
   HostVectors(long length, boolean complex) {
     this.complex = complex;
     this.parts = complex ? 2 * length : length;
   }
 
-  private IntStream pieces() {
-    int count = Math.toIntExact(Math.ceilDiv(parts, PIECE));
-    return count < PIECES_WORTH_THREADS
-        ? IntStream.range(0, count)
-        : IntStream.range(0, count).parallel();
+  private int count() {
+    return Math.toIntExact(Math.ceilDiv(parts, PIECE));
+  }
+
+  private void eachPiece(IntConsumer work) {
+    Chunks.share(
+        count(),
+        parts,
+        (from, to) -> {
+          for (long piece = from; piece < to; piece++) {
+            work.accept((int) piece);
+          }
+        });
   }
 
   private int size(int piece) {
@@ -73,18 +80,17 @@ final class HostVectors {
   }
 
   void combine(List<Term> terms, Values target) {
-    pieces()
-        .forEach(
-            piece -> {
-              double[] sums = SCRATCH.get()[0];
-              double[] operand = SCRATCH.get()[1];
-              Arrays.fill(sums, 0);
-              terms.forEach(term -> add(term.factor, load(term.vector, piece, operand), sums));
-              store(sums, target, piece);
-            });
+    eachPiece(
+        piece -> {
+          double[] sums = SCRATCH.get()[0];
+          double[] operand = SCRATCH.get()[1];
+          Arrays.fill(sums, 0);
+          terms.forEach(term -> add(term.factor, load(term.vector, piece, operand), sums));
+          store(sums, target, piece);
+        });
   }
 
-  private void add(ComplexValue factor, double[] x, double[] sums) {
+  private void add(Num factor, double[] x, double[] sums) {
     double re = factor.re();
     double im = factor.im();
     for (int i = 0; i < sums.length; i++) {
@@ -97,23 +103,24 @@ final class HostVectors {
   }
 
   /** {@return the inner product of each of {@code conjugated} with {@code other}} */
-  ComplexValue[] dots(List<Values> conjugated, Values other) {
-    ComplexValue[] sums = new ComplexValue[conjugated.size()];
-    Arrays.fill(sums, Arithmetic.real(0));
-    for (List<ComplexValue> shares :
-        pieces().mapToObj(piece -> dots(conjugated, other, piece)).toList()) {
-      Arrays.setAll(sums, j -> Arithmetic.plus(sums[j], shares.get(j)));
+  Num[] dots(List<Values> conjugated, Values other) {
+    Num[] sums = new Num[conjugated.size()];
+    Arrays.fill(sums, Num.ZERO);
+    Num[][] byPiece = new Num[count()][];
+    eachPiece(piece -> byPiece[piece] = dots(conjugated, other, piece));
+    for (Num[] shares : byPiece) {
+      Arrays.setAll(sums, j -> sums[j].plus(shares[j]));
     }
     return sums;
   }
 
-  private List<ComplexValue> dots(List<Values> conjugated, Values other, int piece) {
+  private Num[] dots(List<Values> conjugated, Values other, int piece) {
     double[] b = load(other, piece, SCRATCH.get()[0]);
     double[] a = SCRATCH.get()[1];
-    return conjugated.stream().map(vector -> dot(load(vector, piece, a), b)).toList();
+    return conjugated.stream().map(vector -> dot(load(vector, piece, a), b)).toArray(Num[]::new);
   }
 
-  private ComplexValue dot(double[] a, double[] b) {
+  private Num dot(double[] a, double[] b) {
     double re = 0;
     double im = 0;
     // In fours, so that few additions wait for the one before.
@@ -123,39 +130,23 @@ final class HostVectors {
     for (int i = 0; complex && i < a.length; i += 2) {
       im += a[i] * b[i + 1] - a[i + 1] * b[i];
     }
-    return new ComplexValue(re, im);
+    return new Num(re, im);
   }
 
   void multiplyElements(Values factors, Values source, Values target) {
-    pieces()
-        .forEach(
-            piece -> {
-              double[] a = load(factors, piece, SCRATCH.get()[0]);
-              double[] x = load(source, piece, SCRATCH.get()[1]);
-              for (int i = 0; !complex && i < a.length; i++) {
-                x[i] *= a[i];
-              }
-              for (int i = 0; complex && i < a.length; i += 2) {
-                double re = a[i] * x[i] - a[i + 1] * x[i + 1];
-                x[i + 1] = a[i] * x[i + 1] + a[i + 1] * x[i];
-                x[i] = re;
-              }
-              store(x, target, piece);
-            });
-  }
-
-  static ComplexValue get(Values values, long i) {
-    return values.precision().isComplex()
-        ? new ComplexValue(values.part(2 * i), values.part(2 * i + 1))
-        : Arithmetic.real(values.part(i));
-  }
-
-  static void set(Values values, long i, ComplexValue value) {
-    if (values.precision().isComplex()) {
-      values.setPart(2 * i, value.re());
-      values.setPart(2 * i + 1, value.im());
-    } else {
-      values.setPart(i, value.re());
-    }
+    eachPiece(
+        piece -> {
+          double[] a = load(factors, piece, SCRATCH.get()[0]);
+          double[] x = load(source, piece, SCRATCH.get()[1]);
+          for (int i = 0; !complex && i < a.length; i++) {
+            x[i] *= a[i];
+          }
+          for (int i = 0; complex && i < a.length; i += 2) {
+            double re = a[i] * x[i] - a[i + 1] * x[i + 1];
+            x[i + 1] = a[i] * x[i + 1] + a[i + 1] * x[i];
+            x[i] = re;
+          }
+          store(x, target, piece);
+        });
   }
 }

@@ -1,23 +1,27 @@
 package dev.culebra.internal.krylov;
 
-import dev.culebra.ComplexValue;
 import dev.culebra.DeviceBuffer;
-import dev.culebra.DeviceScalar;
 import dev.culebra.DeviceStream;
 import dev.culebra.DeviceVector;
-import dev.culebra.I64;
 import dev.culebra.Numeric;
 import dev.culebra.internal.Call;
 import dev.culebra.internal.Owner;
 import dev.culebra.internal.Precision;
-import dev.culebra.internal.Views;
+import dev.culebra.internal.compute.Checks;
+import dev.culebra.internal.compute.Cpp;
+import dev.culebra.internal.compute.Fault;
+import dev.culebra.internal.compute.Job;
+import dev.culebra.internal.compute.Moves;
+import dev.culebra.internal.compute.Num;
+import dev.culebra.internal.compute.Step;
+import dev.culebra.internal.compute.Strided;
+import dev.culebra.internal.compute.Values;
+import dev.culebra.internal.csr.Compressed;
+import dev.culebra.internal.csr.SparseOperand;
 import dev.culebra.internal.gpu.GpuKernel;
 import dev.culebra.internal.gpu.GpuStream;
 import dev.culebra.internal.host.HostStream;
-import dev.culebra.internal.sparse.Compressed;
-import dev.culebra.internal.sparse.Csr;
-import dev.culebra.internal.sparse.Values;
-import dev.culebra.sparse.CsrMatrix;
+import dev.culebra.sparse.SparseMatrix;
 import dev.culebra.sparse.ZeroPivotException;
 import dev.culebra.sparse.ZeroPivotException.Kind;
 import java.util.function.Function;
@@ -28,7 +32,7 @@ import java.util.function.Function;
  * @param <T> the element type
  */
 public final class InverseDiagonal<T extends Numeric<?>> {
-  private static final GpuKernel INVERT = new GpuKernel("krylov_setup.cu", "invert_diagonal");
+
   private static final GpuKernel MULTIPLY = new GpuKernel("krylov_setup.cu", "multiply_elements");
 
   private final Owner owner;
@@ -43,64 +47,61 @@ public final class InverseDiagonal<T extends Numeric<?>> {
 
   /** {@return the public object that {@code facade} makes, owned by the present scope} */
   public static <T extends Numeric<?>, F> F of(
-      DeviceStream stream, CsrMatrix<T> matrix, Function<InverseDiagonal<T>, F> facade) {
-    try (Call call = Call.begin(stream)) {
-      call.refuseCapture("making a Jacobi preconditioner");
-      Compressed arrays = Csr.of(matrix).read(call);
-      Owner owner = call.newOwner("a Jacobi preconditioner");
-      try {
-        var diagonal =
-            new InverseDiagonal<>(owner, call.allocate(owner, matrix.type(), matrix.rows()));
-        if (call.backend() instanceof GpuStream gpu) {
-          diagonal.invertOnGpu(stream, call, gpu, arrays);
-        } else {
-          diagonal.invertOnHost(call, arrays);
-        }
-        F made = facade.apply(diagonal);
-        owner.standFor(made);
-        return made;
-      } catch (RuntimeException | Error e) {
-        owner.close();
-        throw e;
+      DeviceStream stream, SparseMatrix<T> matrix, Function<InverseDiagonal<T>, F> facade) {
+    try (Job job = Job.blocking(stream, matrix.type(), "making a Jacobi preconditioner")) {
+      Call call = job.call();
+      return call.build(
+          "a Jacobi preconditioner",
+          owner -> {
+            DeviceBuffer<T> values = call.allocate(owner, matrix.type(), matrix.rows());
+            invert(job, SparseOperand.of(matrix), Strided.write(call, values));
+            return facade.apply(new InverseDiagonal<>(owner, values));
+          });
+    }
+  }
+
+  /** Takes the diagonal of a matrix of the same order. If that is refused, the old one stays. */
+  public void refactor(DeviceStream stream, SparseMatrix<T> matrix) {
+    Checks.type(values, matrix.type());
+    try (Job job = Job.blocking(stream, matrix.type(), "refactoring a Jacobi preconditioner")) {
+      job.call().hold(owner);
+      Strided target = Strided.write(job.call(), values);
+      Strided fresh = job.dense(order(), 1);
+      invert(job, SparseOperand.of(matrix), fresh);
+      Moves.copy(job.call(), fresh, target);
+    }
+  }
+
+  private static void invert(Job job, SparseOperand a, Strided target) {
+    Compressed stored = a.stored().read(job.call());
+    Strided seen = target.conjugatedIf(a.conjugated());
+    Fault fault = Fault.find(job, a.rows(), report -> new InvertDiagonal(stored, seen, report));
+    if (fault != null) {
+      Kind kind = fault.position() % 2 == 1 ? Kind.NUMERICAL : Kind.STRUCTURAL;
+      throw new ZeroPivotException(fault.position() / 2, kind, "the Jacobi preconditioner");
+    }
+  }
+
+  /** Reports twice a row that has no finite, nonzero inverse, plus 1 if its entry is stored. */
+  @Cpp(
+      """
+      index_t at = a.find(i, i);
+      scalar_t entry = at < 0 ? make_scalar(0) : a.values[at], inverse = make_scalar(1) / entry;
+      if (is_finite(entry) && is_finite(inverse)) target.set(i, 0, inverse);
+      else report.add(0, 2 * i + (at >= 0));
+      """)
+  private record InvertDiagonal(Compressed a, Strided target, Fault.Report report) implements Step {
+    @Override
+    public void at(long row) {
+      long at = a.find(row, row);
+      Num entry = at < 0 ? Num.ZERO : a.values().get(at);
+      Num inverse = Num.ONE.over(entry);
+      if (entry.isFinite() && Double.isFinite(a.values().rounded(inverse.size()))) {
+        target.set(row, 0, inverse);
+      } else {
+        report.add(0, 2 * row + (at >= 0 ? 1 : 0));
       }
     }
-  }
-
-  private void invertOnGpu(DeviceStream stream, Call call, GpuStream gpu, Compressed matrix) {
-    DeviceScalar<I64> firstZero = call.temporary(I64.TYPE, 1).element(0);
-    stream.fill(firstZero, -1L);
-    long flag = call.write(firstZero).address();
-    long inverse = call.write(values).address();
-    gpu.launch(INVERT, precision)
-        .arg(matrix.rows())
-        .arg(matrix.offsets().wide() ? 1 : 0)
-        .arg(matrix.offsets().address())
-        .arg(matrix.columns().address())
-        .arg(matrix.values().address())
-        .arg(inverse)
-        .arg(flag)
-        .forEach(matrix.rows());
-    long found = stream.getLong(firstZero);
-    if (found != -1) {
-      throw zero(found / 2, found % 2 == 1);
-    }
-  }
-
-  private void invertOnHost(Call call, Compressed matrix) {
-    Values inverse = new Values(call.write(values).address(), precision);
-    for (long row = 0; row < matrix.rows(); row++) {
-      long at = matrix.find(row, row);
-      ComplexValue entry = at < 0 ? Arithmetic.real(0) : HostVectors.get(matrix.values(), at);
-      if (entry.abs() == 0) {
-        throw zero(row, at >= 0);
-      }
-      HostVectors.set(inverse, row, Arithmetic.over(Arithmetic.real(1), entry));
-    }
-  }
-
-  private static ZeroPivotException zero(long row, boolean stored) {
-    return new ZeroPivotException(
-        row, stored ? Kind.NUMERICAL : Kind.STRUCTURAL, "the Jacobi preconditioner");
   }
 
   public long order() {
@@ -114,19 +115,22 @@ public final class InverseDiagonal<T extends Numeric<?>> {
 
   /** Sets {@code z} to {@code r} over the diagonal. Both have its length. */
   public void apply(DeviceStream stream, DeviceVector<T> r, DeviceVector<T> z) {
-    Views.requireDisjoint("z", z, "r", r);
+    Checks.sameOrDisjoint("z", z, "r", r);
     try (Call call = Call.begin(stream)) {
-      DeviceVector<T> source = r.stride() == 1 ? r : call.temporary(r.type(), order());
-      DeviceVector<T> target = z.stride() == 1 ? z : call.temporary(z.type(), order());
-      stream.copy(r, source);
-      multiply(call, read(call), call.read(source).address(), call.write(target).address());
-      stream.copy(target, z);
+      long factors = read(call);
+      Strided output = Strided.write(call, z);
+      Strided source = Strided.read(call, r);
+      source = source.isContiguous() ? source : Moves.copyOf(call, source);
+      Strided target =
+          output.isContiguous() ? output : Strided.scratch(call, output.kind(), order(), 1);
+      multiply(call, factors, source.address(), target.address());
+      Moves.copy(call, target, output);
     }
   }
 
   private void multiply(Call call, long factors, long source, long target) {
     if (call.backend() instanceof GpuStream gpu) {
-      gpu.launch(MULTIPLY, precision)
+      gpu.launch(call, MULTIPLY, precision)
           .arg(order())
           .arg(factors)
           .arg(source)

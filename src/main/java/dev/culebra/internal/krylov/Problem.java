@@ -27,10 +27,10 @@ public record Problem<T extends Numeric<?>>(
     return operator.rows();
   }
 
-  void apply(Step.Apply step, DeviceBuffer<T> source, DeviceBuffer<T> target) {
+  void apply(Statement.Apply step, DeviceBuffer<T> source, DeviceBuffer<T> target) {
     switch (step) {
-      case Step.Multiply _ -> operator.apply(stream, source, target);
-      case Step.Precondition _ ->
+      case Statement.Multiply _ -> operator.apply(stream, source, target);
+      case Statement.Precondition _ ->
           Objects.requireNonNull(preconditioner).apply(stream, source, target);
     }
   }

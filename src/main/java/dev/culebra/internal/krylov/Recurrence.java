@@ -1,8 +1,8 @@
 package dev.culebra.internal.krylov;
 
 import dev.culebra.internal.krylov.Formula.Register;
-import dev.culebra.internal.krylov.Step.Term;
-import dev.culebra.internal.krylov.Step.Vector;
+import dev.culebra.internal.krylov.Statement.Term;
+import dev.culebra.internal.krylov.Statement.Vector;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -25,13 +25,13 @@ public final class Recurrence {
   /** The cause of a stop at a sum that is infinite or NaN. */
   static final int NOT_FINITE = 1;
 
-  final List<Step> start = new ArrayList<>();
-  final List<Step> iteration = new ArrayList<>();
+  final List<Statement> start = new ArrayList<>();
+  final List<Statement> iteration = new ArrayList<>();
   int vectors = 2;
   int registers;
   private final boolean preconditioned;
   private final List<String> causes = new ArrayList<>(List.of("a value is infinite or NaN"));
-  private List<Step> steps = start;
+  private List<Statement> steps = start;
 
   public Recurrence(boolean preconditioned, Consumer<Recurrence> method) {
     this.preconditioned = preconditioned;
@@ -58,28 +58,28 @@ public final class Recurrence {
 
   /** Sets a vector to a sum of terms, of which only the first may be its own. */
   public void set(Vector target, Term... terms) {
-    steps.add(new Step.Combine(target, List.of(terms)));
+    steps.add(new Statement.Combine(target, List.of(terms)));
   }
 
   public Register set(Register target, Formula value) {
-    steps.add(new Step.Assign(target, value));
+    steps.add(new Statement.Assign(target, value));
     return target;
   }
 
   /** {@return the inner product} */
   public Register dot(Vector conjugated, Vector other) {
-    if (steps.getLast() instanceof Step.Dot last
+    if (steps.getLast() instanceof Statement.Dot last
         && last.conjugated().equals(conjugated)
         && last.other().equals(other)) {
       return last.result();
     }
     Register result = register();
-    steps.add(new Step.Dot(result, conjugated, other));
+    steps.add(new Statement.Dot(result, conjugated, other));
     return result;
   }
 
   public void multiply(Vector source, Vector target) {
-    steps.add(new Step.Multiply(source, target));
+    steps.add(new Statement.Multiply(source, target));
   }
 
   /** {@return a vector for {@link #precondition}: the source itself, with no preconditioner} */
@@ -89,13 +89,13 @@ public final class Recurrence {
 
   public void precondition(Vector source, Vector target) {
     if (preconditioned) {
-      steps.add(new Step.Precondition(source, target));
+      steps.add(new Statement.Precondition(source, target));
     }
   }
 
   /** Makes a copy of a vector this iteration's column of the basis. */
   public void append(Vector vector) {
-    steps.add(new Step.Append(vector));
+    steps.add(new Statement.Append(vector));
   }
 
   /**
@@ -103,23 +103,23 @@ public final class Recurrence {
    * modified form and needs two reductions. The coefficients go into the Hessenberg matrix.
    */
   public void orthogonalize(Vector vector) {
-    steps.add(new Step.Orthogonalize(vector, 0));
-    steps.add(new Step.Orthogonalize(vector, 1));
+    steps.add(new Statement.Orthogonalize(vector, 0));
+    steps.add(new Statement.Orthogonalize(vector, 1));
   }
 
   /** Completes this iteration's column of the Hessenberg matrix. */
   public void subdiagonal(Formula value) {
-    steps.add(new Step.Subdiagonal(value));
+    steps.add(new Statement.Subdiagonal(value));
   }
 
   /** Stops at once if {@code value} is no larger in magnitude than {@code floor}. */
   public void breakIf(Formula value, Formula floor, String cause) {
     causes.add(cause);
-    steps.add(new Step.BreakIf(value, floor, causes.size()));
+    steps.add(new Statement.BreakIf(value, floor, causes.size()));
   }
 
   /** Counts the iteration. If the norm meets the target, this iteration is the last. */
   public void finish(Formula residualNorm) {
-    steps.add(new Step.Finish(residualNorm));
+    steps.add(new Statement.Finish(residualNorm));
   }
 }

@@ -6,10 +6,11 @@ import dev.culebra.DeviceStream;
 import dev.culebra.I32;
 import dev.culebra.internal.Call;
 import dev.culebra.internal.Precision;
+import dev.culebra.internal.csr.Compressed;
+import dev.culebra.internal.csr.Csr;
 import dev.culebra.internal.gpu.GpuKernel;
 import dev.culebra.internal.gpu.GpuStream;
-import dev.culebra.internal.sparse.Compressed;
-import dev.culebra.internal.sparse.Csr;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 record RowTiles(Csr matrix, DeviceBuffer<I32> bounds, long count) {
   private static final GpuKernel CUT = new GpuKernel("krylov_setup.cu", "cut_tiles");
 
-  private static final Object UNFIT = new Object();
+  private static final Csr.Key<Optional<RowTiles>> KEY = new Csr.Key<>();
 
   /** A tile ends with a whole row, so it needs room past its share. Any row this long fits. */
   private static final int SPARE_ENTRIES = 1024;
@@ -40,10 +41,8 @@ record RowTiles(Csr matrix, DeviceBuffer<I32> bounds, long count) {
    * blocks, and the matrix keeps the result.
    */
   static @Nullable RowTiles of(DeviceStream stream, Csr matrix) {
-    if (!matrix.prepared().containsKey(CUT)) {
-      matrix.prepared().putIfAbsent(CUT, cut(stream, matrix));
-    }
-    return matrix.prepared().get(CUT) instanceof RowTiles tiles ? tiles : null;
+    Optional<RowTiles> tiles = matrix.prepared(KEY);
+    return (tiles != null ? tiles : matrix.prepare(KEY, cut(stream, matrix))).orElse(null);
   }
 
   private static long weight(long total, long rows, int processors, Precision precision) {
@@ -55,7 +54,7 @@ record RowTiles(Csr matrix, DeviceBuffer<I32> bounds, long count) {
     return Math.min(wholeTurns, Math.max(LEAST_WEIGHT, Math.ceilDiv(total, processors)));
   }
 
-  private static Object cut(DeviceStream stream, Csr matrix) {
+  private static Optional<RowTiles> cut(DeviceStream stream, Csr matrix) {
     Precision precision = Precision.of(matrix.type());
     long total = matrix.nnz() + matrix.rows();
     long weight =
@@ -64,7 +63,7 @@ record RowTiles(Csr matrix, DeviceBuffer<I32> bounds, long count) {
     try (Call call = Call.begin(stream)) {
       Compressed arrays = matrix.read(call);
       if (arrays.offsets().wide()) {
-        return UNFIT;
+        return Optional.empty();
       }
       DeviceBuffer<I32> bounds = call.allocate(matrix.owner(), I32.TYPE, 2 * (count + 1));
       DeviceScalar<I32> overfull = call.temporary(I32.TYPE, 1).element(0);
@@ -72,7 +71,7 @@ record RowTiles(Csr matrix, DeviceBuffer<I32> bounds, long count) {
       long table = call.write(bounds).address();
       long flag = call.write(overfull).address();
       ((GpuStream) call.backend())
-          .launch(CUT, precision)
+          .launch(call, CUT, precision)
           .arg(arrays.offsets().address())
           .arg((int) matrix.rows())
           .arg(count)
@@ -81,7 +80,9 @@ record RowTiles(Csr matrix, DeviceBuffer<I32> bounds, long count) {
           .arg(table)
           .arg(flag)
           .forEach(count + 1);
-      return stream.getLong(overfull) == 0 ? new RowTiles(matrix, bounds, count) : UNFIT;
+      return stream.getLong(overfull) == 0
+          ? Optional.of(new RowTiles(matrix, bounds, count))
+          : Optional.empty();
     }
   }
 }

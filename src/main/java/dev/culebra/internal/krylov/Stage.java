@@ -12,31 +12,31 @@ import org.jspecify.annotations.Nullable;
  */
 final class Stage {
   /** An operator that is called and not fused. Such a stage holds nothing else. */
-  Step.@Nullable Apply call;
+  Statement.@Nullable Apply call;
 
   /** The previous stage's projection, which this one subtracts first. */
-  Step.@Nullable Orthogonalize subtraction;
+  Statement.@Nullable Orthogonalize subtraction;
 
-  final List<Step> onRows = new ArrayList<>();
-  Step.@Nullable Orthogonalize projection;
-  final List<Step.OnScalars> onScalars = new ArrayList<>();
+  final List<Statement> onRows = new ArrayList<>();
+  Statement.@Nullable Orthogonalize projection;
+  final List<Statement.OnScalars> onScalars = new ArrayList<>();
 
   /** Whether it passes over the rows from last to first. */
   boolean backwards;
 
   /** {@return the fewest stages that keep the statements' order} */
-  static List<Stage> split(List<Step> steps, Predicate<Step.Apply> fused) {
+  static List<Stage> split(List<Statement> steps, Predicate<Statement.Apply> fused) {
     List<Stage> stages = new ArrayList<>(List.of(new Stage()));
-    for (Step step : steps) {
-      boolean called = step instanceof Step.Apply apply && !fused.test(apply);
+    for (Statement step : steps) {
+      boolean called = step instanceof Statement.Apply apply && !fused.test(apply);
       if (called || !stages.getLast().canTake(step)) {
         stages.add(new Stage());
       }
       Stage stage = stages.getLast();
       switch (step) {
-        case Step.Apply apply when called -> stage.call = apply;
-        case Step.OnScalars onScalars -> stage.onScalars.add(onScalars);
-        case Step.Orthogonalize orthogonalize -> {
+        case Statement.Apply apply when called -> stage.call = apply;
+        case Statement.OnScalars onScalars -> stage.onScalars.add(onScalars);
+        case Statement.Orthogonalize orthogonalize -> {
           stage.projection = orthogonalize;
           stages.add(new Stage());
           stages.getLast().subtraction = orthogonalize;
@@ -51,16 +51,16 @@ final class Stage {
     return stages;
   }
 
-  private boolean canTake(Step step) {
+  private boolean canTake(Statement step) {
     if (call != null) {
       return false;
     }
     return switch (step) {
-      case Step.OnScalars _ -> true;
+      case Statement.OnScalars _ -> true;
       // It reads other blocks' rows.
-      case Step.Multiply _ -> isEmpty();
+      case Statement.Multiply _ -> isEmpty();
       // It may use a sum, or overwrite what other blocks are multiplying.
-      case Step.Combine _ -> onScalars.isEmpty() && dots().isEmpty() && product() == null;
+      case Statement.Combine _ -> onScalars.isEmpty() && dots().isEmpty() && product() == null;
       default -> onScalars.isEmpty();
     };
   }
@@ -81,11 +81,16 @@ final class Stage {
     return product() == null ? 8 : 5;
   }
 
-  List<Step.Dot> dots() {
-    return onRows.stream().filter(Step.Dot.class::isInstance).map(Step.Dot.class::cast).toList();
+  List<Statement.Dot> dots() {
+    return onRows.stream()
+        .filter(Statement.Dot.class::isInstance)
+        .map(Statement.Dot.class::cast)
+        .toList();
   }
 
-  Step.@Nullable Multiply product() {
-    return !onRows.isEmpty() && onRows.getFirst() instanceof Step.Multiply first ? first : null;
+  Statement.@Nullable Multiply product() {
+    return !onRows.isEmpty() && onRows.getFirst() instanceof Statement.Multiply first
+        ? first
+        : null;
   }
 }

@@ -1,13 +1,19 @@
 package dev.culebra.internal.load;
 
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Opens the host's CBLAS: the user's choice, or the OpenBLAS in our jar, or the system's. */
 final class HostBlas {
@@ -81,6 +87,7 @@ final class HostBlas {
         tried.add(file + ": has no CBLAS functions");
         return Optional.empty();
       }
+      limitThreads(symbols);
       String version =
           symbols
               .find("openblas_get_config")
@@ -90,6 +97,31 @@ final class HostBlas {
     } catch (SharedObject.Refused e) {
       tried.add(String.valueOf(e.getMessage()));
       return Optional.empty();
+    }
+  }
+
+  /** OpenBLAS counts the machine's cores, and its threads spin; Java counts a container's share. */
+  @SuppressWarnings("restricted")
+  private static void limitThreads(SymbolLookup symbols) {
+    Optional<MemorySegment> get = symbols.find("openblas_get_num_threads");
+    Optional<MemorySegment> set = symbols.find("openblas_set_num_threads");
+    if (get.isEmpty()
+        || set.isEmpty()
+        || Stream.of("OPENBLAS_NUM_THREADS", "GOTO_NUM_THREADS", "OMP_NUM_THREADS")
+            .anyMatch(variable -> System.getenv(variable) != null)) {
+      return;
+    }
+    Linker linker = Linker.nativeLinker();
+    int processors = Runtime.getRuntime().availableProcessors();
+    try {
+      if ((int) linker.downcallHandle(get.get(), FunctionDescriptor.of(JAVA_INT)).invokeExact()
+          > processors) {
+        linker
+            .downcallHandle(set.get(), FunctionDescriptor.ofVoid(JAVA_INT))
+            .invokeExact(processors);
+      }
+    } catch (Throwable e) {
+      throw Downcalls.rethrow(e);
     }
   }
 }

@@ -3,13 +3,13 @@ package dev.culebra.internal.load;
 import java.util.Locale;
 import java.util.Optional;
 
-/** A path that the user gives as a system property, or as the like-named environment variable. */
-record Setting(String property) {
+/** What the user gives as a system property, or as the like-named environment variable. */
+public record Setting(String property) {
   String variable() {
     return property.toUpperCase(Locale.ROOT).replace('.', '_');
   }
 
-  Optional<String> value() {
+  public Optional<String> value() {
     return Optional.ofNullable(System.getProperty(property, System.getenv(variable())))
         .filter(value -> !value.isBlank());
   }

@@ -58,7 +58,7 @@ public enum Toolkit {
     return majors;
   }
 
-  /** The libraries that we bind, the runtime first. */
+  /** What makes an install whole, the runtime first. An optional library is not listed here. */
   List<Component> components() {
     return components;
   }

@@ -1,5 +1,17 @@
 package dev.culebra.internal.sparse;
 
+import dev.culebra.internal.compute.Cpp;
+import dev.culebra.internal.compute.Fault;
+import dev.culebra.internal.compute.Indices;
+import dev.culebra.internal.compute.Job;
+import dev.culebra.internal.compute.Num;
+import dev.culebra.internal.compute.Scan;
+import dev.culebra.internal.compute.Sorted;
+import dev.culebra.internal.compute.Step;
+import dev.culebra.internal.compute.Strided;
+import dev.culebra.internal.csr.Compressed;
+import dev.culebra.internal.csr.Csr;
+
 /**
  * Makes a matrix from entries in any order. An entry's key is its place when the matrix is read row
  * by row; one past the last place means that the entry is to be left out.
@@ -24,23 +36,28 @@ final class Assembly {
   }
 
   /** {@return the matrix, in which entries with one key are summed in the order given} */
-  static Csr build(Job job, long rows, long cols, Indices keys, Dense values) {
+  static Csr build(Job job, long rows, long cols, Indices keys, Strided values) {
     long count = values.rows();
     boolean ascends = Fault.find(job, count, report -> new CheckAscending(keys, report)) == null;
     return build(job, rows, cols, Sorted.of(job, keys, count, ascends ? count : 1), values);
   }
 
-  static Csr build(Job job, long rows, long cols, Sorted sorted, Dense values) {
+  static Csr build(Job job, long rows, long cols, Sorted sorted, Strided values) {
     long count = values.rows();
     Indices places = job.indices(count + 1, count);
     job.run(count, new MarkDistinct(sorted.keys(), rows * cols, places));
-    Csr result = job.matrix(rows, cols, Scan.positions(job, places, count));
+    Csr result = Csr.temporary(job, rows, cols, Scan.positions(job, places, count));
     Compressed target = result.write(job.call());
     job.run(count, new SumDuplicates(sorted, places, values, target));
     job.run(rows + 1, new FindRowStarts(sorted.keys(), count, places, target));
     return result;
   }
 
+  @Cpp(
+      """
+      index_t row = a.row_of(i), col = a.columns[i];
+      keys.set(i, transposed ? col * a.rows + row : row * a.cols + col);
+      """)
   record KeyEntries(Compressed a, boolean transposed, Indices keys) implements Step {
     @Override
     public void at(long i) {
@@ -50,6 +67,7 @@ final class Assembly {
     }
   }
 
+  @Cpp("if (i > 0 && keys[i] < keys[i - 1]) report.add(0, i);\n")
   private record CheckAscending(Indices keys, Fault.Report report) implements Step {
     @Override
     public void at(long i) {
@@ -59,6 +77,7 @@ final class Assembly {
     }
   }
 
+  @Cpp("marks.set(i, keys[i] < limit && (i == 0 || keys[i] != keys[i - 1]));\n")
   private record MarkDistinct(Indices keys, long limit, Indices marks) implements Step {
     @Override
     public void at(long i) {
@@ -66,7 +85,18 @@ final class Assembly {
     }
   }
 
-  private record SumDuplicates(Sorted sorted, Indices places, Dense values, Compressed target)
+  @Cpp(
+      """
+      index_t place = places[i], key = sorted.keys[i];
+      if (places[i + 1] == place) return;
+      wide_t sum = to_wide(values.get(sorted.order[i], 0));
+      LOOP for (index_t next = i + 1; next < values.rows && sorted.keys[next] == key; next++) {
+        sum = sum + to_wide(values.get(sorted.order[next], 0));
+      }
+      target.columns.set(place, key % target.cols);
+      target.values[place] = from_wide(sum);
+      """)
+  private record SumDuplicates(Sorted sorted, Indices places, Strided values, Compressed target)
       implements Step {
     @Override
     public void at(long i) {
@@ -84,6 +114,7 @@ final class Assembly {
     }
   }
 
+  @Cpp("target.offsets.set(i, places[keys.lower_bound(0, count, i * target.cols)]);\n")
   private record FindRowStarts(Indices keys, long count, Indices places, Compressed target)
       implements Step {
     @Override

@@ -3,6 +3,14 @@ package dev.culebra.internal.sparse;
 import dev.culebra.DeviceBuffer;
 import dev.culebra.Element;
 import dev.culebra.ElementType;
+import dev.culebra.internal.compute.Cpp;
+import dev.culebra.internal.compute.Indices;
+import dev.culebra.internal.compute.Job;
+import dev.culebra.internal.compute.Step;
+import dev.culebra.internal.compute.Strided;
+import dev.culebra.internal.compute.Values;
+import dev.culebra.internal.csr.Compressed;
+import dev.culebra.internal.csr.Csr;
 
 /** Converts to and from square blocks, each stored row by row. */
 public final class Blocks {
@@ -21,12 +29,13 @@ public final class Blocks {
       Job job, long rows, long cols, int size, Imports.Pattern pattern, DeviceBuffer<?> values) {
     long count = Math.multiplyExact(pattern.indices().length(), size * size);
     Imports.requireLength("values", values, count, size * size + " for each block");
+    Strided given = Strided.read(job.call(), values);
     Csr blocks =
         Imports.checkedCopy(job, Math.ceilDiv(rows, size), Math.ceilDiv(cols, size), pattern)
             .matrix();
     Indices keys = Assembly.keys(job, rows, cols, count);
     job.run(count, new KeyBlockElements(blocks.read(job.call()), size, rows, cols, keys));
-    return Assembly.build(job, rows, cols, keys, Dense.read(job.call(), values));
+    return Assembly.build(job, rows, cols, keys, given);
   }
 
   /** {@return a matrix with an entry for each block that holds one of {@code a}} */
@@ -42,12 +51,19 @@ public final class Blocks {
   public static <T extends Element> DeviceBuffer<T> values(
       Job job, Compressed a, Compressed blocks, int size, ElementType<T> type) {
     DeviceBuffer<T> buffer = job.result(type, Math.multiplyExact(blocks.nnz(), size * size));
-    Values target = Dense.write(job.call(), buffer).origin();
+    Values target = Strided.write(job.call(), buffer).values();
     job.fill(target.address(), buffer.byteSize(), 0);
     job.run(a.nnz(), new FillBlocks(a, blocks, size, target));
     return buffer;
   }
 
+  @Cpp(
+      """
+      index_t block = i / (size * size);
+      index_t row = blocks.row_of(block) * size + i / size % size;
+      index_t col = blocks.columns[block] * size + i % size;
+      keys.set(i, row < rows && col < cols ? row * cols + col : rows * cols);
+      """)
   private record KeyBlockElements(Compressed blocks, long size, long rows, long cols, Indices keys)
       implements Step {
     @Override
@@ -59,6 +75,7 @@ public final class Blocks {
     }
   }
 
+  @Cpp("keys.set(i, a.row_of(i) / size * blockCols + a.columns[i] / size);\n")
   private record KeyBlocks(Compressed a, long size, long blockCols, Indices keys) implements Step {
     @Override
     public void at(long i) {
@@ -66,6 +83,11 @@ public final class Blocks {
     }
   }
 
+  @Cpp(
+      """
+      index_t row = a.row_of(i), col = a.columns[i];
+      target[(blocks.find(row / size, col / size) * size + row % size) * size + col % size] = a.values[i];
+      """)
   private record FillBlocks(Compressed a, Compressed blocks, long size, Values target)
       implements Step {
     @Override

@@ -6,6 +6,15 @@ import dev.culebra.Element;
 import dev.culebra.ElementType;
 import dev.culebra.HostCsr;
 import dev.culebra.Numeric;
+import dev.culebra.internal.compute.Cpp;
+import dev.culebra.internal.compute.Indices;
+import dev.culebra.internal.compute.Job;
+import dev.culebra.internal.compute.Num;
+import dev.culebra.internal.compute.Step;
+import dev.culebra.internal.compute.Strided;
+import dev.culebra.internal.csr.Compressed;
+import dev.culebra.internal.csr.Csr;
+import dev.culebra.internal.csr.SparseOperand;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 
@@ -48,34 +57,35 @@ public final class Exports {
   public static <T extends Element> DeviceBuffer<T> values(
       Job job, Compressed a, ElementType<T> type) {
     DeviceBuffer<T> buffer = job.result(type, a.nnz());
-    job.copy(a.values(), Dense.write(job.call(), buffer).origin(), a.nnz());
+    job.copy(a.values(), Strided.write(job.call(), buffer).values(), a.nnz());
     return buffer;
   }
 
   public static <T extends Element> DeviceBuffer<T> diagonal(
-      Job job, Operand a, ElementType<T> type) {
+      Job job, SparseOperand a, ElementType<T> type) {
     Compressed source = a.stored().read(job.call());
     DeviceBuffer<T> buffer = job.result(type, Math.min(a.rows(), a.cols()));
-    Dense target = Dense.write(job.call(), buffer).conjugatedIf(a.conjugated());
+    Strided target = Strided.write(job.call(), buffer).conjugatedIf(a.conjugated());
     job.run(buffer.length(), new ListDiagonal(source, target));
     return buffer;
   }
 
-  public static <T extends Element> DeviceMatrix<T> dense(Job job, Operand a, ElementType<T> type) {
+  public static <T extends Element> DeviceMatrix<T> dense(
+      Job job, SparseOperand a, ElementType<T> type) {
     Compressed source = a.stored().read(job.call());
     if (a.rows() > 0 && a.cols() > Long.MAX_VALUE / a.rows()) {
       throw new IllegalArgumentException(a + " is too large to be dense");
     }
     DeviceBuffer<T> buffer = job.result(type, a.rows() * a.cols());
     DeviceMatrix<T> matrix = buffer.asRowMajor(a.rows(), a.cols());
-    Dense target = Dense.write(job.call(), matrix).conjugatedIf(a.conjugated());
-    job.fill(target.origin().address(), buffer.byteSize(), 0);
+    Strided target = Strided.write(job.call(), matrix).conjugatedIf(a.conjugated());
+    job.fill(target.address(), buffer.byteSize(), 0);
     job.run(source.nnz(), new Scatter(source, a.transposed() ? target.transposed() : target));
     return matrix;
   }
 
   public static <T extends Numeric<?>> HostCsr<T> download(
-      Job job, Operand a, ElementType<T> type) {
+      Job job, SparseOperand a, ElementType<T> type) {
     long parts = a.stored().nnz() * (type.kind().isComplex() ? 2 : 1);
     if (Math.max(parts, Math.max(a.rows(), a.cols())) >= LONGEST_ARRAY) {
       throw new IllegalArgumentException(a + " is too large for Java's arrays; use toCsr");
@@ -97,6 +107,7 @@ public final class Exports {
     return HostCsr.of(type, (int) a.rows(), (int) a.cols(), offsets, columns, values);
   }
 
+  @Cpp("rows.set(i, a.row_of(i));\n")
   private record ListRows(Compressed a, Indices rows) implements Step {
     @Override
     public void at(long i) {
@@ -104,7 +115,12 @@ public final class Exports {
     }
   }
 
-  record ListDiagonal(Compressed a, Dense target) implements Step {
+  @Cpp(
+      """
+      index_t at = a.find(i, i);
+      target.set(i, 0, at < 0 ? make_scalar(0) : a.values[at]);
+      """)
+  record ListDiagonal(Compressed a, Strided target) implements Step {
     @Override
     public void at(long row) {
       long at = a.find(row, row);
@@ -112,7 +128,8 @@ public final class Exports {
     }
   }
 
-  private record Scatter(Compressed a, Dense target) implements Step {
+  @Cpp("target.set(a.row_of(i), a.columns[i], a.values[i]);\n")
+  private record Scatter(Compressed a, Strided target) implements Step {
     @Override
     public void at(long i) {
       target.set(a.rowOf(i), a.columns().get(i), a.values().get(i));

@@ -5,6 +5,17 @@ import dev.culebra.DeviceVector;
 import dev.culebra.ElementKind;
 import dev.culebra.ElementType;
 import dev.culebra.HostCsr;
+import dev.culebra.internal.compute.Cpp;
+import dev.culebra.internal.compute.Fault;
+import dev.culebra.internal.compute.Indices;
+import dev.culebra.internal.compute.Job;
+import dev.culebra.internal.compute.Moves;
+import dev.culebra.internal.compute.Sorted;
+import dev.culebra.internal.compute.Step;
+import dev.culebra.internal.compute.Strided;
+import dev.culebra.internal.compute.Values;
+import dev.culebra.internal.csr.Compressed;
+import dev.culebra.internal.csr.Csr;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 
@@ -33,7 +44,7 @@ public final class Imports {
   record Checked(Csr matrix, boolean sorted) {}
 
   public static Csr upload(Job job, HostCsr<?> source) {
-    Csr raw = job.matrix(source.rows(), source.cols(), source.nnz());
+    Csr raw = Csr.temporary(job, source.rows(), source.cols(), source.nnz());
     Compressed target = raw.write(job.call());
     uploadIndices(job, source.rowOffsets(), raw.offsets);
     uploadIndices(job, source.columns(), raw.columns);
@@ -66,9 +77,10 @@ public final class Imports {
   public static Csr compressed(
       Job job, long lines, long across, Pattern pattern, DeviceBuffer<?> values) {
     requireLength("values", values, pattern.indices.length(), "one for each index");
+    Values given = Strided.read(job.call(), values).values();
     Checked checked = checkedCopy(job, lines, across, pattern);
     Compressed target = checked.matrix.write(job.call());
-    job.copy(Dense.read(job.call(), values).origin(), target.values(), target.nnz());
+    job.copy(given, target.values(), target.nnz());
     return checked.sorted ? checked.matrix : sort(job, target);
   }
 
@@ -79,10 +91,11 @@ public final class Imports {
 
   static Checked checkedCopy(Job job, long lines, long across, Pattern pattern) {
     requireLength(pattern.offsetsName, pattern.offsets, lines + 1, "one more than " + lines);
-    Csr raw = job.matrix(lines, across, pattern.indices.length());
+    Csr raw = Csr.temporary(job, lines, across, pattern.indices.length());
     Compressed target = raw.write(job.call());
+    Indices indices = read(job, pattern.indices);
     job.copy(read(job, pattern.offsets), -pattern.base, target.offsets(), lines + 1);
-    job.copy(read(job, pattern.indices), -pattern.base, target.columns(), target.nnz());
+    job.copy(indices, -pattern.base, target.columns(), target.nnz());
     return new Checked(raw, check(job, target, pattern));
   }
 
@@ -114,8 +127,14 @@ public final class Imports {
   private static IllegalArgumentException badIndex(
       Job job, String name, DeviceBuffer<?> indices, long at, int base, long size) {
     return new IllegalArgumentException(
-        "%s has %d at position %d, but there are %d, counted from %d"
-            .formatted(name, job.fetch(read(job, indices), at), at, size, base));
+        "%s has %d at position %d, but there are %d %s, counted from %d"
+            .formatted(
+                name,
+                job.fetch(read(job, indices), at),
+                at,
+                size,
+                name.equals("columns") ? "columns" : "rows",
+                base));
   }
 
   public static Csr triplets(
@@ -132,6 +151,7 @@ public final class Imports {
     Indices keys = Assembly.keys(job, rows, cols, count);
     Indices down = read(job, rowIndices);
     Indices across = read(job, columns);
+    Strided given = Strided.read(job.call(), values);
     Fault fault =
         Fault.find(
             job, count, report -> new KeyTriplets(down, across, base, rows, cols, keys, report));
@@ -140,16 +160,17 @@ public final class Imports {
           ? badIndex(job, "rowIndices", rowIndices, fault.position(), base, rows)
           : badIndex(job, "columns", columns, fault.position(), base, cols);
     }
-    return Assembly.build(job, rows, cols, keys, Dense.read(job.call(), values));
+    return Assembly.build(job, rows, cols, keys, given);
   }
 
   public static Csr diagonal(Job job, DeviceVector<?> diagonal) {
     long n = diagonal.length();
-    Csr result = job.matrix(n, n, n);
+    Strided given = Strided.read(job.call(), diagonal);
+    Csr result = Csr.temporary(job, n, n, n);
     Compressed target = result.write(job.call());
     job.run(n + 1, new Sorted.CountUp(target.offsets()));
     job.run(n, new Sorted.CountUp(target.columns()));
-    Combination.copy(job, Dense.read(job.call(), diagonal), target.valuesAsColumn());
+    Moves.copy(job.call(), given, target.valuesAsColumn());
     return result;
   }
 
@@ -182,6 +203,19 @@ public final class Imports {
     return new Indices(job.call().read(indices).address(), isWide(indices.type()));
   }
 
+  @Cpp(
+      """
+      enum { BAD_OFFSET = 0, BAD_INDEX = 2, UNSORTED = 3 };
+      if (i <= a.rows) {
+        index_t least = i == a.rows ? a.nnz : i == 0 ? 0 : a.offsets[i - 1];
+        if (a.offsets[i] < least || a.offsets[i] > (i == 0 ? 0 : a.nnz)) report.add(BAD_OFFSET, i);
+      }
+      if (i < a.nnz) {
+        index_t col = a.columns[i];
+        if (col < 0 || col >= a.cols) report.add(BAD_INDEX, i);
+        else if (i > 0 && col <= a.columns[i - 1] && a.offsets[a.row_of(i)] != i) report.add(UNSORTED, i);
+      }
+      """)
   private record CheckCompressed(Compressed a, Fault.Report report) implements Step {
     @Override
     public void at(long i) {
@@ -203,6 +237,13 @@ public final class Imports {
     }
   }
 
+  @Cpp(
+      """
+      enum { BAD_ROW = 1, BAD_INDEX = 2 };
+      if (down[i] < base || down[i] - base >= rows) report.add(BAD_ROW, i);
+      else if (across[i] < base || across[i] - base >= cols) report.add(BAD_INDEX, i);
+      else keys.set(i, (down[i] - base) * cols + across[i] - base);
+      """)
   private record KeyTriplets(
       Indices down,
       Indices across,

@@ -1,5 +1,13 @@
 package dev.culebra.internal.sparse;
 
+import dev.culebra.internal.compute.Cpp;
+import dev.culebra.internal.compute.Fault;
+import dev.culebra.internal.compute.Job;
+import dev.culebra.internal.compute.Num;
+import dev.culebra.internal.compute.Step;
+import dev.culebra.internal.compute.Strided;
+import dev.culebra.internal.csr.Compressed;
+import dev.culebra.internal.sparse.spi.SparseBackend;
 import dev.culebra.sparse.ZeroPivotException;
 import dev.culebra.sparse.ZeroPivotException.Kind;
 import java.util.function.Function;
@@ -32,7 +40,7 @@ final class Pivots {
   }
 
   /** Checks a Cholesky factor against the diagonal that it was made from. */
-  static void requirePositive(Job job, Compressed factor, Dense diagonal, String what) {
+  static void requirePositive(Job job, Compressed factor, Strided diagonal, String what) {
     require(
         job,
         factor,
@@ -49,6 +57,7 @@ final class Pivots {
     }
   }
 
+  @Cpp("if (a.find(i, i) < 0) report.add(0, i);\n")
   private record CheckDiagonalStored(Compressed a, Fault.Report report) implements Step {
     @Override
     public void at(long row) {
@@ -58,6 +67,11 @@ final class Pivots {
     }
   }
 
+  @Cpp(
+      """
+      scalar_t pivot = a.values[a.find(i, i)];
+      if (is_zero(pivot) || !is_finite(pivot)) report.add(0, i);
+      """)
   private record CheckPivots(Compressed a, Fault.Report report) implements Step {
     @Override
     public void at(long row) {
@@ -71,7 +85,18 @@ final class Pivots {
   /**
    * A vendor may take the root of a negative pivot's magnitude, so the pivot is worked out anew.
    */
-  private record CheckSquareRoots(Compressed factor, Dense diagonal, Fault.Report report)
+  @Cpp(
+      """
+      index_t last = factor.offsets[i + 1] - 1;
+      double pivot = real_part(diagonal.get(i, 0));
+      LOOP for (index_t at = factor.offsets[i]; at < last; at++) {
+        double re = real_part(factor.values[at]), im = imag_part(factor.values[at]);
+        pivot -= re * re + im * im;
+      }
+      scalar_t root = factor.values[last];
+      if (!(pivot > 0 && real_part(root) > 0 && is_finite(root))) report.add(0, i);
+      """)
+  private record CheckSquareRoots(Compressed factor, Strided diagonal, Fault.Report report)
       implements Step {
     @Override
     public void at(long row) {
@@ -89,6 +114,11 @@ final class Pivots {
   }
 
   /** rocSPARSE boosts a pivot only when a later row divides by it. */
+  @Cpp(
+      """
+      index_t at = a.find(i, i);
+      if (size_of(a.values[at]) <= boost.tolerance) a.values[at] = boost.value.get();
+      """)
   record BoostPivots(Compressed a, SparseBackend.PivotBoost boost) implements Step {
     @Override
     public void at(long row) {

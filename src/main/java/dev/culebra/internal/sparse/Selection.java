@@ -1,6 +1,18 @@
 package dev.culebra.internal.sparse;
 
 import dev.culebra.DeviceMatrix;
+import dev.culebra.internal.compute.Cpp;
+import dev.culebra.internal.compute.Indices;
+import dev.culebra.internal.compute.Job;
+import dev.culebra.internal.compute.Scan;
+import dev.culebra.internal.compute.Sorted;
+import dev.culebra.internal.compute.Step;
+import dev.culebra.internal.compute.Strided;
+import dev.culebra.internal.csr.Compressed;
+import dev.culebra.internal.csr.Csr;
+import dev.culebra.internal.csr.SparseOperand;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 
 /** Makes a matrix of some entries of another, sparse or dense. */
 public final class Selection {
@@ -10,6 +22,14 @@ public final class Selection {
   public record Rule(double threshold, double percentage, boolean keepsDiagonal) {}
 
   /** Keeps what is within a band of diagonals, and is large enough or exempt. */
+  @Cpp(
+      """
+      METHOD bool keeps(index_t row, index_t col, scalar_t value) const {
+        double size = size_of(value);
+        bool wanted = size > threshold || (keepsDiagonal && row == col) || (keepsNaN && size != size);
+        return wanted && col - row >= lowest && col - row <= highest;
+      }
+      """)
   private record Filter(
       long lowest, long highest, double threshold, boolean keepsDiagonal, boolean keepsNaN) {
     static Filter above(double threshold, boolean keepsDiagonal, boolean keepsNaN) {
@@ -31,11 +51,11 @@ public final class Selection {
         job, a, new Filter(lower ? Long.MIN_VALUE : 0, lower ? 0 : Long.MAX_VALUE, -1, true, true));
   }
 
-  public static Csr prune(Job job, Operand operand, Rule rule) {
+  public static Csr prune(Job job, SparseOperand operand, Rule rule) {
     Compressed a = Algebra.rowsOf(job, operand);
     double threshold = threshold(job, a.valuesAsColumn(), rule);
     if (a.nnz() > 0 && !a.offsets().wide() && !rule.keepsDiagonal) {
-      Csr result = job.backend().tryPrune(job, a, threshold);
+      Csr result = SparseFamily.on(job).tryPrune(job, a, threshold);
       if (result != null) {
         return result;
       }
@@ -44,20 +64,22 @@ public final class Selection {
   }
 
   public static Csr prune(Job job, DeviceMatrix<?> dense, Rule rule) {
-    Dense a = Dense.read(job.call(), dense);
+    Strided a = Strided.read(job.call(), dense);
     return select(job, a, Filter.above(threshold(job, a, rule), rule.keepsDiagonal, false));
   }
 
   public static Csr nonZeros(Job job, DeviceMatrix<?> dense) {
-    return select(job, Dense.read(job.call(), dense), Filter.above(0, false, true));
+    return select(job, Strided.read(job.call(), dense), Filter.above(0, false, true));
   }
 
-  private static double threshold(Job job, Dense values, Rule rule) {
+  private static double threshold(Job job, Strided values, Rule rule) {
     if (Double.isNaN(rule.percentage)) {
-      return values.origin().rounded(rule.threshold);
+      return values.values().rounded(rule.threshold);
     }
     long count = values.count();
-    long dropped = Math.min(count, (long) Math.ceil((double) count * rule.percentage / 100));
+    // In decimal, as the user wrote it: 16.1% of 1000 is a little over 161 in binary.
+    BigDecimal share = BigDecimal.valueOf(rule.percentage).multiply(BigDecimal.valueOf(count));
+    long dropped = Math.min(count, share.movePointLeft(2).setScale(0, RoundingMode.UP).longValue());
     if (dropped == 0) {
       return 0;
     }
@@ -69,26 +91,31 @@ public final class Selection {
   private static Csr select(Job job, Compressed a, Filter filter) {
     Indices places = job.indices(a.nnz() + 1, a.nnz());
     job.run(a.nnz(), new MarkEntries(a, filter, places));
-    Csr result = job.matrix(a.rows(), a.cols(), Scan.positions(job, places, a.nnz()));
+    Csr result = Csr.temporary(job, a.rows(), a.cols(), Scan.positions(job, places, a.nnz()));
     job.run(Math.max(a.rows() + 1, a.nnz()), new KeepEntries(a, places, result.write(job.call())));
     return result;
   }
 
-  private static Csr select(Job job, Dense a, Filter filter) {
+  private static Csr select(Job job, Strided a, Filter filter) {
     Indices places = job.indices(a.count() + 1, a.count());
     job.run(a.count(), new MarkElements(a, filter, places));
-    Csr result = job.matrix(a.rows(), a.cols(), Scan.positions(job, places, a.count()));
+    Csr result = Csr.temporary(job, a.rows(), a.cols(), Scan.positions(job, places, a.count()));
     job.run(
         Math.max(a.rows() + 1, a.count()), new KeepElements(a, places, result.write(job.call())));
     return result;
   }
 
-  private static double magnitude(Dense a, long i) {
-    return a.origin().rounded(a.get(i / a.cols(), i % a.cols()).abs());
+  private static double magnitude(Strided a, long i) {
+    return a.values().rounded(a.get(i / a.cols(), i % a.cols()).abs());
   }
 
   /** The bits of doubles that are not negative ascend as they do. NaN, which goes, counts as 0. */
-  private record KeyMagnitudes(Dense a, Indices keys) implements Step {
+  @Cpp(
+      """
+      double size = size_of(a.get(i / a.cols, i % a.cols));
+      keys.set(i, size > 0 ? __double_as_longlong(size) : 0);
+      """)
+  private record KeyMagnitudes(Strided a, Indices keys) implements Step {
     @Override
     public void at(long i) {
       double magnitude = magnitude(a, i);
@@ -96,6 +123,7 @@ public final class Selection {
     }
   }
 
+  @Cpp("marks.set(i, filter.keeps(a.row_of(i), a.columns[i], a.values[i]));\n")
   private record MarkEntries(Compressed a, Filter filter, Indices marks) implements Step {
     @Override
     public void at(long i) {
@@ -104,13 +132,25 @@ public final class Selection {
     }
   }
 
-  private record MarkElements(Dense a, Filter filter, Indices marks) implements Step {
+  @Cpp(
+      """
+      marks.set(i, filter.keeps(i / a.cols, i % a.cols, a.get(i / a.cols, i % a.cols)));
+      """)
+  private record MarkElements(Strided a, Filter filter, Indices marks) implements Step {
     @Override
     public void at(long i) {
       marks.set(i, filter.keeps(i / a.cols(), i % a.cols(), magnitude(a, i)));
     }
   }
 
+  @Cpp(
+      """
+      if (i <= a.rows) target.offsets.set(i, places[a.offsets[i]]);
+      if (i < a.nnz && places[i + 1] > places[i]) {
+        target.columns.set(places[i], a.columns[i]);
+        target.values[places[i]] = a.values[i];
+      }
+      """)
   private record KeepEntries(Compressed a, Indices places, Compressed target) implements Step {
     @Override
     public void at(long i) {
@@ -124,7 +164,15 @@ public final class Selection {
     }
   }
 
-  private record KeepElements(Dense a, Indices places, Compressed target) implements Step {
+  @Cpp(
+      """
+      if (i <= a.rows) target.offsets.set(i, places[i * a.cols]);
+      if (i < a.rows * a.cols && places[i + 1] > places[i]) {
+        target.columns.set(places[i], i % a.cols);
+        target.values[places[i]] = a.get(i / a.cols, i % a.cols);
+      }
+      """)
+  private record KeepElements(Strided a, Indices places, Compressed target) implements Step {
     @Override
     public void at(long i) {
       if (i <= a.rows()) {

@@ -4,23 +4,32 @@ import dev.culebra.DeviceBuffer;
 import dev.culebra.DeviceMemory;
 import dev.culebra.DeviceStream;
 import dev.culebra.internal.Call;
-import dev.culebra.internal.Turnstile;
-import dev.culebra.internal.Views;
-import dev.culebra.internal.sparse.SparseBackend.Triangle;
+import dev.culebra.internal.compute.Checks;
+import dev.culebra.internal.compute.Cpp;
+import dev.culebra.internal.compute.Fault;
+import dev.culebra.internal.compute.Job;
+import dev.culebra.internal.compute.Moves;
+import dev.culebra.internal.compute.Num;
+import dev.culebra.internal.compute.Step;
+import dev.culebra.internal.compute.Strided;
+import dev.culebra.internal.csr.Compressed;
+import dev.culebra.internal.csr.Csr;
+import dev.culebra.internal.csr.SparseOperand;
+import dev.culebra.internal.sparse.spi.SparseBackend.Triangle;
 import java.util.List;
 
 /**
  * One or two triangular solves in a row, on a private copy of a matrix that can be given new
  * values.
  *
- * <p>An analysis holds state that a solve changes. So a turnstile keeps calls apart on the host,
- * and each writes to one buffer, which makes the gate keep them apart on the device.
+ * <p>An analysis holds state that a solve changes. So each call writes to one buffer, which makes
+ * the gate keep them apart, on the host and on the device.
  */
 public abstract class Substitution {
   final Csr matrix;
   private final String name;
   private final DeviceBuffer<?> between;
-  private final Turnstile turnstile = new Turnstile();
+
   private List<Triangle> triangles = List.of();
   private boolean usable;
 
@@ -28,9 +37,11 @@ public abstract class Substitution {
     this.matrix = matrix;
     this.name = name;
     this.between = job.call().allocate(matrix.owner(), matrix.type(), matrix.rows());
+    // A vendor frees what an analysis holds at once, or behind a stream of its choice.
+    matrix.owner().awaitOnClose(between);
   }
 
-  static Operand square(Operand a, String name) {
+  static SparseOperand square(SparseOperand a, String name) {
     if (a.rows() != a.cols()) {
       throw new IllegalArgumentException(name + " needs a square matrix, not " + a);
     }
@@ -38,7 +49,7 @@ public abstract class Substitution {
   }
 
   /** {@return the part of a user's matrix that corresponds to {@link #matrix}} */
-  Compressed partOf(Job job, Operand a) {
+  Compressed partOf(Job job, SparseOperand a) {
     return Algebra.rowsOf(job, a);
   }
 
@@ -49,48 +60,44 @@ public abstract class Substitution {
    */
   abstract Runnable prepare(Job job);
 
-  abstract List<Triangle> analyse(Job job, Dense work);
+  abstract List<Triangle> analyse(Job job, Strided work);
 
   /** Finishes construction. */
   final void start(Job job) {
     if (matrix.rows() > 0) {
       Runnable check = prepare(job);
-      triangles = analyse(job, enter(job.call()));
+      triangles = analyse(job, enter(job.call(), false));
       check.run();
     }
     usable = true;
-    job.keep(matrix);
+    matrix.keep(job);
   }
 
   public final Csr matrix() {
     return matrix;
   }
 
-  public final void update(DeviceStream stream, Operand a) {
+  public final void update(DeviceStream stream, SparseOperand a) {
     try (Job job = Job.blocking(stream, matrix.type(), "giving new values to " + name)) {
+      Strided work = enter(job.call(), true);
+      a.stored().read(job.call());
       Compressed source = withSamePattern(job, a);
-      turnstile.enter(job.call());
-      try {
-        Dense work = enter(job.call());
-        usable = false;
-        job.copy(source.values(), matrix.write(job.call()).values(), source.nnz());
-        if (matrix.rows() > 0) {
-          Runnable check = prepare(job);
-          triangles.forEach(triangle -> triangle.refresh(job, work));
-          check.run();
-        }
-        usable = true;
-      } finally {
-        turnstile.leave();
+      usable = false;
+      job.copy(source.values(), matrix.write(job.call()).values(), source.nnz());
+      if (matrix.rows() > 0) {
+        Runnable check = prepare(job);
+        triangles.forEach(triangle -> triangle.refresh(job, work));
+        check.run();
       }
+      usable = true;
     }
   }
 
-  private Compressed withSamePattern(Job job, Operand a) {
+  private Compressed withSamePattern(Job job, SparseOperand a) {
     Compressed own = matrix.read(job.call());
     if (a.rows() != own.rows() || a.cols() != own.cols() || a.stored().type() != matrix.type()) {
       throw new IllegalArgumentException(
-          name + " was made for " + Operand.of(matrix) + ", not " + a);
+          name + " was made for " + SparseOperand.of(matrix) + ", not " + a);
     }
     Compressed given = partOf(job, a);
     long count = Math.max(own.rows(), Math.min(own.nnz(), given.nnz()));
@@ -104,64 +111,60 @@ public abstract class Substitution {
 
   /** Solves for a vector, or for each column of a matrix. */
   public final void solve(DeviceStream stream, DeviceMemory<?> b, DeviceMemory<?> x) {
-    Products.requireFit(Operand.of(matrix), "b", b, "x", x);
+    Products.requireFit(SparseOperand.of(matrix), "b", b, "x", x);
     try (Job job = Job.queued(stream, matrix.type())) {
-      Dense input = Dense.read(job.call(), b);
-      Dense output = Dense.write(job.call(), x);
+      Strided input = Strided.read(job.call(), b);
+      Strided output = Strided.write(job.call(), x);
       boolean inPlace = input.isSameView(output);
       if (!inPlace) {
-        Views.requireDisjoint("x", x, "b", b);
+        Checks.disjoint("x", x, "b", b);
       }
-      turnstile.enter(job.call());
-      try {
-        Dense work = enter(job.call());
-        requireUsable();
-        if (output.count() > 0) {
-          substitute(job, input, output, inPlace, work);
-        }
-      } finally {
-        turnstile.leave();
+      Strided work = enter(job.call(), false);
+      requireUsable();
+      if (output.count() > 0) {
+        substitute(job, input, output, inPlace, work);
       }
     }
   }
 
-  private void substitute(Job job, Dense b, Dense x, boolean inPlace, Dense work) {
-    Dense source = Combination.packed(job, b);
+  private void substitute(Job job, Strided b, Strided x, boolean inPlace, Strided work) {
+    Strided source = Moves.packed(job.call(), b);
     if (triangles.size() == 2) {
-      Dense half = x.cols() == 1 ? work : job.dense(x.rows(), x.cols());
+      Strided half = x.cols() == 1 ? work : job.dense(x.rows(), x.cols());
       triangles.getFirst().solve(job, source, half);
       source = half;
     }
     boolean direct = x.isPacked() && (triangles.size() == 2 || !inPlace);
-    Dense target = direct ? x : job.dense(x.rows(), x.cols());
+    Strided target = direct ? x : job.dense(x.rows(), x.cols());
     triangles.getLast().solve(job, source, target);
     if (!direct) {
-      Combination.copy(job, target, x);
+      Moves.copy(job.call(), target, x);
     }
   }
 
   /** {@return a new matrix with one triangle of the values that are solved with} */
   public final Csr triangle(DeviceStream stream, boolean lower, boolean unitDiagonal) {
     try (Job job = Job.blocking(stream, matrix.type(), "copying a factor")) {
-      turnstile.enter(job.call());
-      try {
-        enter(job.call());
-        requireUsable();
-        Csr result = Selection.triangle(job, matrix.read(job.call()), lower);
-        if (unitDiagonal) {
-          job.run(result.rows(), new SetUnitDiagonal(result.write(job.call())));
-        }
-        return job.keep(result);
-      } finally {
-        turnstile.leave();
+      enter(job.call(), false);
+      requireUsable();
+      Csr result = Selection.triangle(job, matrix.read(job.call()), lower);
+      if (unitDiagonal) {
+        job.run(result.rows(), new SetUnitDiagonal(result.write(job.call())));
       }
+      return SparseFamily.publish(job, result);
     }
   }
 
-  private Dense enter(Call call) {
-    call.activate();
-    matrix.read(call);
-    return Dense.write(call, between);
+  /** {@return the matrices that it solves with} */
+  List<Csr> matrices() {
+    return List.of(matrix);
+  }
+
+  private Strided enter(Call call, boolean write) {
+    for (Csr each : matrices()) {
+      Compressed _ = write ? each.write(call) : each.read(call);
+    }
+    return Strided.write(call, between);
   }
 
   private void requireUsable() {
@@ -171,6 +174,11 @@ public abstract class Substitution {
     }
   }
 
+  @Cpp(
+      """
+      if (i < a.rows && a.offsets[i + 1] != b.offsets[i + 1]) report.add(0, i);
+      if (i < lesser(a.nnz, b.nnz) && a.columns[i] != b.columns[i]) report.add(0, a.row_of(i));
+      """)
   private record ComparePatterns(Compressed a, Compressed b, Fault.Report report) implements Step {
     @Override
     public void at(long i) {
@@ -183,6 +191,7 @@ public abstract class Substitution {
     }
   }
 
+  @Cpp("a.values[a.find(i, i)] = make_scalar(1);\n")
   private record SetUnitDiagonal(Compressed a) implements Step {
     @Override
     public void at(long row) {

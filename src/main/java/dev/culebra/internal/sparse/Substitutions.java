@@ -1,8 +1,14 @@
 package dev.culebra.internal.sparse;
 
-import dev.culebra.internal.sparse.SparseBackend.Factoriser;
-import dev.culebra.internal.sparse.SparseBackend.PivotBoost;
-import dev.culebra.internal.sparse.SparseBackend.Triangle;
+import dev.culebra.internal.compute.Job;
+import dev.culebra.internal.compute.Moves;
+import dev.culebra.internal.compute.Strided;
+import dev.culebra.internal.csr.Compressed;
+import dev.culebra.internal.csr.Csr;
+import dev.culebra.internal.csr.SparseOperand;
+import dev.culebra.internal.sparse.spi.SparseBackend.Factoriser;
+import dev.culebra.internal.sparse.spi.SparseBackend.PivotBoost;
+import dev.culebra.internal.sparse.spi.SparseBackend.Triangle;
 import dev.culebra.sparse.LevelPolicy;
 import java.util.List;
 import java.util.Objects;
@@ -17,7 +23,8 @@ public final class Substitutions {
 
   private Substitutions() {}
 
-  public static Substitution triangular(Job job, Operand a, boolean lower, boolean unitDiagonal) {
+  public static Substitution triangular(
+      Job job, SparseOperand a, boolean lower, boolean unitDiagonal) {
     Csr copy = Algebra.copy(job, Substitution.square(a, TRIANGULAR));
     if (!unitDiagonal) {
       Pivots.requireStored(job, copy.read(job.call()), TRIANGULAR);
@@ -26,17 +33,18 @@ public final class Substitutions {
   }
 
   public static Substitution ilu0(
-      Job job, Operand a, LevelPolicy policy, @Nullable PivotBoost boost) {
+      Job job, SparseOperand a, LevelPolicy policy, @Nullable PivotBoost boost) {
     Csr copy = Algebra.copy(job, Substitution.square(a, ILU));
     Pivots.requireStored(job, copy.read(job.call()), ILU);
-    Factoriser factoriser = a.rows() == 0 ? NOTHING : job.backend().ilu0(job, copy, policy, boost);
+    Factoriser factoriser =
+        a.rows() == 0 ? NOTHING : SparseFamily.on(job).ilu0(job, copy, policy, boost);
     return started(job, new Lu(job, copy, factoriser, boost));
   }
 
-  public static Substitution ic0(Job job, Operand a, LevelPolicy policy) {
+  public static Substitution ic0(Job job, SparseOperand a, LevelPolicy policy) {
     Csr lower = Selection.triangle(job, Algebra.rowsOf(job, Substitution.square(a, IC)), true);
     Pivots.requireStored(job, lower.read(job.call()), IC);
-    Factoriser factoriser = a.rows() == 0 ? NOTHING : job.backend().ic0(job, lower, policy);
+    Factoriser factoriser = a.rows() == 0 ? NOTHING : SparseFamily.on(job).ic0(job, lower, policy);
     return started(job, new Cholesky(job, lower, factoriser));
   }
 
@@ -62,22 +70,22 @@ public final class Substitutions {
     }
 
     @Override
-    List<Triangle> analyse(Job job, Dense work) {
+    List<Triangle> analyse(Job job, Strided work) {
       return List.of(
           matrix.nnz() == 0
               ? new Identity()
-              : job.backend().analyse(job, matrix, lower, unitDiagonal, work));
+              : SparseFamily.on(job).analyse(job, matrix, lower, unitDiagonal, work));
     }
   }
 
   /** A unit diagonal with no entries, which the vendors refuse. */
   private static final class Identity implements Triangle {
     @Override
-    public void refresh(Job job, Dense work) {}
+    public void refresh(Job job, Strided work) {}
 
     @Override
-    public void solve(Job job, Dense b, Dense x) {
-      Combination.copy(job, b, x);
+    public void solve(Job job, Strided b, Strided x) {
+      Moves.copy(job.call(), b, x);
     }
   }
 
@@ -102,10 +110,10 @@ public final class Substitutions {
     }
 
     @Override
-    List<Triangle> analyse(Job job, Dense work) {
+    List<Triangle> analyse(Job job, Strided work) {
       return List.of(
-          job.backend().analyse(job, matrix, true, true, work),
-          job.backend().analyse(job, matrix, false, false, work));
+          SparseFamily.on(job).analyse(job, matrix, true, true, work),
+          SparseFamily.on(job).analyse(job, matrix, false, false, work));
     }
   }
 
@@ -120,20 +128,25 @@ public final class Substitutions {
     }
 
     @Override
-    Compressed partOf(Job job, Operand a) {
+    List<Csr> matrices() {
+      return adjoint == null ? super.matrices() : List.of(matrix, adjoint);
+    }
+
+    @Override
+    Compressed partOf(Job job, SparseOperand a) {
       return Selection.triangle(job, super.partOf(job, a), true).read(job.call());
     }
 
     @Override
     Runnable prepare(Job job) {
       Compressed factor = matrix.write(job.call());
-      Dense diagonal = job.dense(factor.rows(), 1);
+      Strided diagonal = job.dense(factor.rows(), 1);
       job.run(factor.rows(), new Exports.ListDiagonal(factor, diagonal));
       factoriser.factorise(job);
-      Csr fresh = Algebra.copy(job, Operand.of(matrix).transpose().conjugate());
+      Csr fresh = Algebra.copy(job, SparseOperand.of(matrix).transpose().conjugate());
       if (adjoint == null) {
         adjoint = fresh;
-        matrix.owner().adopt(job.keep(fresh).owner());
+        matrix.owner().adopt(fresh.keep(job).owner());
       } else {
         job.copy(fresh.read(job.call()).values(), adjoint.write(job.call()).values(), fresh.nnz());
       }
@@ -141,10 +154,10 @@ public final class Substitutions {
     }
 
     @Override
-    List<Triangle> analyse(Job job, Dense work) {
+    List<Triangle> analyse(Job job, Strided work) {
       return List.of(
-          job.backend().analyse(job, matrix, true, false, work),
-          job.backend().analyse(job, Objects.requireNonNull(adjoint), false, false, work));
+          SparseFamily.on(job).analyse(job, matrix, true, false, work),
+          SparseFamily.on(job).analyse(job, Objects.requireNonNull(adjoint), false, false, work));
     }
   }
 }

@@ -2,10 +2,27 @@ package dev.culebra.internal.sparse;
 
 import dev.culebra.DeviceMemory;
 import dev.culebra.DeviceStream;
+import dev.culebra.ElementKind;
 import dev.culebra.internal.Call;
+import dev.culebra.internal.compute.Bits;
+import dev.culebra.internal.compute.Checks;
+import dev.culebra.internal.compute.Combination;
+import dev.culebra.internal.compute.Cpp;
+import dev.culebra.internal.compute.Indices;
+import dev.culebra.internal.compute.Job;
+import dev.culebra.internal.compute.Moves;
+import dev.culebra.internal.compute.Num;
+import dev.culebra.internal.compute.Step;
+import dev.culebra.internal.compute.Strided;
+import java.util.List;
 
 /** Solves tridiagonal systems: one with many right-hand sides, or many with one each. */
 public final class Tridiagonal {
+  /** How much larger than one rounding of its terms a residual may be. */
+  private static final double ROUNDINGS = 256;
+
+  private static final long INFINITY_BITS = Double.doubleToRawLongBits(Double.POSITIVE_INFINITY);
+
   private Tridiagonal() {}
 
   /** Each diagonal has a column for each system. */
@@ -16,55 +33,179 @@ public final class Tridiagonal {
       DeviceMemory<?> upper,
       DeviceMemory<?> b,
       long systems) {
-    long n = Dense.rowsOf(b);
+    long n = Checks.rows(b);
     requireShape("lower", lower, Math.max(0, n - 1), systems, b);
     requireShape("diagonal", diagonal, n, systems, b);
     requireShape("upper", upper, Math.max(0, n - 1), systems, b);
     try (Job job = Job.queued(stream, b.type())) {
       Call call = job.call();
-      Dense below = padded(job, Dense.read(call, lower), n, 1);
-      Dense main = padded(job, Dense.read(call, diagonal), n, 0);
-      Dense above = padded(job, Dense.read(call, upper), n, 0);
-      Dense target = Dense.write(call, b);
+      List.of(lower, diagonal, upper).forEach(call::read);
+      Strided target = Strided.write(call, b);
       if (target.count() == 0) {
         return;
       }
-      Dense x = Combination.packed(job, target);
-      if (!job.backend().trySolveTridiagonal(job, below, main, above, x)) {
-        job.run(systems, new Eliminate(below, main, above, x));
+      Strided below = padded(job, Strided.of(lower), n, 1);
+      Strided main = padded(job, Strided.of(diagonal), n, 0);
+      Strided above = padded(job, Strided.of(upper), n, 0);
+      if (!SparseFamily.on(job).solvesTridiagonal(target)) {
+        job.run(systems, new Eliminate(below, main, above, target, new Indices(0, true)));
+        return;
       }
-      if (!target.isPacked()) {
-        Combination.copy(job, x, target);
-      }
+      // A vendor pivots too little or not at all, so a system that it fails is solved again.
+      Strided x = Moves.copyOf(call, target);
+      SparseFamily.on(job).solveTridiagonal(job, below, main, above, x);
+      Indices sound = job.keys(systems);
+      Indices headroom = job.keys(x.cols());
+      job.fill(sound.address(), systems * Long.BYTES, 1);
+      Moves.fill(
+          call,
+          Strided.packed(ElementKind.I64, headroom.address(), x.cols(), 1),
+          Bits.of(ElementKind.I64, INFINITY_BITS));
+      double tolerance = ROUNDINGS * job.precision().epsilon();
+      job.run(x.count(), new MeasureSolutions(x, headroom));
+      job.run(
+          x.count(), new CheckSolutions(below, main, above, target, x, headroom, tolerance, sound));
+      job.run(x.count(), new TakeSolutions(x, x.cols() / systems, sound, target));
+      job.run(systems, new Eliminate(below, main, above, target, sound));
     }
   }
 
   private static void requireShape(
       String name, DeviceMemory<?> band, long rows, long cols, DeviceMemory<?> b) {
-    if (Dense.rowsOf(band) != rows || Dense.colsOf(band) != cols || band.type() != b.type()) {
+    if (Checks.rows(band) != rows || Checks.cols(band) != cols || band.type() != b.type()) {
       throw new IllegalArgumentException(
           "%s is %s, but b is %s, which needs %d x %d".formatted(name, band, b, rows, cols));
     }
   }
 
-  private static Dense padded(Job job, Dense band, long n, long firstRow) {
-    Dense copy = job.dense(n, band.cols());
+  private static Strided padded(Job job, Strided band, long n, long firstRow) {
+    Strided copy = job.dense(n, band.cols());
     if (band.rows() < n) {
-      Combination.scale(job, Num.ZERO, copy.rows(firstRow == 0 ? n - 1 : 0, 1));
+      Combination.scale(job, Num.ZERO, copy.slice(firstRow == 0 ? n - 1 : 0, 1));
     }
-    Combination.copy(job, band, copy.rows(firstRow, band.rows()));
+    Moves.copy(job.call(), band, copy.slice(firstRow, band.rows()));
     return copy;
   }
 
+  /** Leaves, for each column, how far below the bits of infinity those of its largest size are. */
+  @Cpp(
+      """
+      scalar_t value = x.get(i % x.rows, i / x.rows);
+      index_t bits = __double_as_longlong(is_finite(value) ? size_of(value) : 0);
+      headroom.lower(i / x.rows, 0x7ff0000000000000LL - bits);
+      """)
+  private record MeasureSolutions(Strided x, Indices headroom) implements Step {
+    @Override
+    public void at(long i) {
+      Num value = x.get(i % x.rows(), i / x.rows());
+      double size = value.isFinite() ? x.values().rounded(value.abs()) : 0;
+      headroom.lower(i / x.rows(), INFINITY_BITS - Double.doubleToRawLongBits(size));
+    }
+  }
+
+  @Cpp(
+      """
+      index_t row = i % x.rows, col = i / x.rows, system = col / (x.cols / main.cols);
+      scalar_t l = lower.get(row, system), d = main.get(row, system), u = upper.get(row, system);
+      scalar_t rest = b.get(row, col) - d * x.get(row, col);
+      if (row > 0) rest = rest - l * x.get(row - 1, col);
+      if (row + 1 < x.rows) rest = rest - u * x.get(row + 1, col);
+      double largest = __longlong_as_double(0x7ff0000000000000LL - headroom[col]);
+      double allowed = tolerance * (size_of(l) + size_of(d) + size_of(u)) * largest;
+      if (!(size_of(rest) <= allowed)) sound.set(system, 0);
+      """)
+  private record CheckSolutions(
+      Strided lower,
+      Strided main,
+      Strided upper,
+      Strided b,
+      Strided x,
+      Indices headroom,
+      double tolerance,
+      Indices sound)
+      implements Step {
+    @Override
+    public void at(long i) {
+      long row = i % x.rows();
+      long col = i / x.rows();
+      long system = col / (x.cols() / main.cols());
+      Num l = lower.get(row, system);
+      Num d = main.get(row, system);
+      Num u = upper.get(row, system);
+      Num rest = b.get(row, col).minus(d.times(x.get(row, col)));
+      rest = row > 0 ? rest.minus(l.times(x.get(row - 1, col))) : rest;
+      rest = row + 1 < x.rows() ? rest.minus(u.times(x.get(row + 1, col))) : rest;
+      double largest = Double.longBitsToDouble(INFINITY_BITS - headroom.get(col));
+      if (!(rest.abs() <= tolerance * (l.abs() + d.abs() + u.abs()) * largest)) {
+        sound.set(system, 0);
+      }
+    }
+  }
+
+  @Cpp(
+      """
+      index_t row = i % x.rows, col = i / x.rows;
+      if (sound[col / sides]) target.set(row, col, x.get(row, col));
+      """)
+  private record TakeSolutions(Strided x, long sides, Indices sound, Strided target)
+      implements Step {
+    @Override
+    public void at(long i) {
+      long col = i / x.rows();
+      if (sound.get(col / sides) != 0) {
+        target.set(i % x.rows(), col, x.get(i % x.rows(), col));
+      }
+    }
+  }
+
   /**
-   * Partial pivoting. A row's place in {@code lower}, once used, holds its fill two to the right.
+   * Partial pivoting, for the systems not known to be sound. A row's place in {@code lower}, once
+   * used, holds its fill two to the right.
    */
-  private record Eliminate(Dense lower, Dense main, Dense upper, Dense b) implements Step {
+  @Cpp(
+      """
+      if (sound.address && sound[i]) return;
+      auto swap_rows = [](Strided above, Strided below, index_t row, index_t col) {
+        scalar_t held = above.get(row, col);
+        above.set(row, col, below.get(row + 1, col));
+        below.set(row + 1, col, held);
+      };
+      auto subtract_row = [](scalar_t factor, Strided above, Strided below, index_t row, index_t col) {
+        below.set(row + 1, col, below.get(row + 1, col) - factor * above.get(row, col));
+      };
+      index_t n = b.rows, sides = b.cols / main.cols, first = i * sides, end = first + sides;
+      LOOP for (index_t row = 0; row + 1 < n; row++) {
+        lower.set(row, i, make_scalar(0));
+        if (magnitude(lower.get(row + 1, i)) > magnitude(main.get(row, i))) {
+          swap_rows(main, lower, row, i);
+          swap_rows(upper, main, row, i);
+          swap_rows(lower, upper, row, i);
+          LOOP for (index_t side = first; side < end; side++) swap_rows(b, b, row, side);
+        }
+        scalar_t factor = lower.get(row + 1, i) / main.get(row, i);
+        subtract_row(factor, upper, main, row, i);
+        subtract_row(factor, lower, upper, row, i);
+        LOOP for (index_t side = first; side < end; side++) subtract_row(factor, b, b, row, side);
+      }
+      LOOP for (index_t side = first; side < end; side++) {
+        LOOP for (index_t row = n - 1; row >= 0; row--) {
+          scalar_t sum = b.get(row, side);
+          if (row + 1 < n) sum = sum - upper.get(row, i) * b.get(row + 1, side);
+          if (row + 2 < n) sum = sum - lower.get(row, i) * b.get(row + 2, side);
+          b.set(row, side, sum / main.get(row, i));
+        }
+      }
+      """)
+  private record Eliminate(Strided lower, Strided main, Strided upper, Strided b, Indices sound)
+      implements Step {
     @Override
     public void at(long system) {
+      if (sound.address() != 0 && sound.get(system) != 0) {
+        return;
+      }
       long n = b.rows();
       long sides = b.cols() / main.cols();
-      Dense x = b.columns(system * sides, sides);
+      Strided x = b.columns(system * sides, sides);
       for (long row = 0; row + 1 < n; row++) {
         eliminate(system, row, x);
       }
@@ -82,7 +223,7 @@ public final class Tridiagonal {
       }
     }
 
-    private void eliminate(long system, long row, Dense x) {
+    private void eliminate(long system, long row, Strided x) {
       lower.set(row, system, Num.ZERO);
       if (lower.get(row + 1, system).abs() > main.get(row, system).abs()) {
         swap(main, lower, row, system);
@@ -100,13 +241,13 @@ public final class Tridiagonal {
       }
     }
 
-    private static void swap(Dense above, Dense below, long row, long col) {
+    private static void swap(Strided above, Strided below, long row, long col) {
       Num held = above.get(row, col);
       above.set(row, col, below.get(row + 1, col));
       below.set(row + 1, col, held);
     }
 
-    private static void subtract(Num factor, Dense above, Dense below, long row, long col) {
+    private static void subtract(Num factor, Strided above, Strided below, long row, long col) {
       below.set(row + 1, col, below.get(row + 1, col).minus(factor.times(above.get(row, col))));
     }
   }

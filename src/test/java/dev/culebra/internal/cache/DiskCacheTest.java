@@ -1,12 +1,13 @@
 package dev.culebra.internal.cache;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.culebra.CulebraException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
@@ -18,14 +19,39 @@ class DiskCacheTest {
   private int produced;
 
   private Path fetch(String key) {
-    return new DiskCache(folder.resolve("cache"))
+    return find(key).file();
+  }
+
+  private DiskCache.Found find(String key) {
+    return new DiskCache(folder.resolve("cache"), 100)
         .fetch(
             key,
-            ".bin",
-            file -> {
+            () -> {
               produced++;
-              Files.writeString(file, "code of " + key);
+              return ("code of " + key).getBytes(UTF_8);
             });
+  }
+
+  @Test
+  void whatWasUsedLongestAgoGoesFirstAndNothingElseDoes() throws IOException {
+    Path first = fetch("a");
+    Path foreign = Files.writeString(folder.resolve("cache/notes"), "mine");
+    for (int i = 10; i < 40; i++) {
+      Files.setLastModifiedTime(fetch("k" + i).getParent(), FileTime.fromMillis(1000L * i));
+    }
+    try (Stream<Path> files = Files.walk(folder)) {
+      assertThat(files.filter(Files::isRegularFile).mapToLong(file -> file.toFile().length()).sum())
+          .isLessThanOrEqualTo(100 + Files.size(foreign));
+    }
+    assertThat(first).exists();
+    assertThat(foreign).exists();
+  }
+
+  @Test
+  void aFolderThatCannotBeMadeOnlyCostsTime() throws IOException {
+    Files.createFile(folder.resolve("cache"));
+    assertThat(find("a").bytes()).asString(UTF_8).isEqualTo("code of a");
+    assertThat(fetch("a")).isNull();
   }
 
   @Test
@@ -47,14 +73,12 @@ class DiskCacheTest {
 
   @Test
   void aFailedProducerLeavesNoFile() throws IOException {
-    DiskCache cache = new DiskCache(folder);
+    DiskCache cache = new DiskCache(folder, 100);
     assertThatThrownBy(
             () ->
                 cache.fetch(
                     "a",
-                    ".bin",
-                    file -> {
-                      Files.writeString(file, "half");
+                    () -> {
                       throw new IllegalStateException("syntax error");
                     }))
         .hasMessage("syntax error");
@@ -70,9 +94,8 @@ class DiskCacheTest {
     assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(root)))
         .isEqualTo("rwx------");
     Files.setPosixFilePermissions(root, PosixFilePermissions.fromString("rwxrwxrwx"));
-    assertThatThrownBy(() -> fetch("a"))
-        .isInstanceOf(CulebraException.class)
-        .hasMessageContaining("other users can write");
+    assertThat(fetch("a")).as("a file that others could have written").isNull();
+    assertThat(produced).isEqualTo(2);
   }
 
   @Test
@@ -106,17 +129,16 @@ class DiskCacheTest {
     public static void main(String[] args) throws IOException {
       Path own = Path.of(args[0]);
       Path file =
-          DiskCache.get(
+          DiskCache.getFile(
               "key",
-              ".txt",
-              draft -> {
+              () -> {
                 System.out.print("produced ");
-                Files.createFile(own);
+                own.toFile().mkdir();
                 long deadline = System.nanoTime() + 60_000_000_000L;
                 while (!Files.exists(Path.of(args[1])) && System.nanoTime() < deadline) {
                   LockSupport.parkNanos(10_000_000);
                 }
-                Files.writeString(draft, own.getFileName().toString());
+                return own.getFileName().toString().getBytes(UTF_8);
               });
       System.out.println(Files.readString(file));
     }

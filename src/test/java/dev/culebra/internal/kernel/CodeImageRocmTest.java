@@ -5,9 +5,10 @@ import static org.junit.jupiter.api.Assumptions.abort;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.culebra.DeviceUnavailableException;
-import dev.culebra.internal.gpu.GpuPlatform;
 import dev.culebra.internal.gpu.RuntimeCompiler;
+import dev.culebra.internal.gpu.Vendor;
 import dev.culebra.internal.load.Toolkit;
+import dev.culebra.internal.platform.GpuPlatform;
 import java.nio.file.Files;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
@@ -25,7 +26,8 @@ class CodeImageRocmTest {
 
   private static List<Integer> parameterSizes(String source, String name) {
     RuntimeCompiler.Code code =
-        LoadedKernel.compile(GpuPlatform.HIP, "gfx90a", source, name, List.of());
+        LoadedKernel.compile(
+            Vendor.HIP, GpuPlatform.HIP.compiler(), "gfx90a", source, name, List.of());
     return CodeImage.of(code.image()).amdParameterSizes(code.symbols().getFirst());
   }
 

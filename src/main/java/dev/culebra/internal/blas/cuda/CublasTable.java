@@ -16,7 +16,7 @@ public final class CublasTable implements BlasTable {
   }
 
   @Override
-  public String name() {
+  public String prefix() {
     return "cublas";
   }
 
@@ -221,22 +221,8 @@ public final class CublasTable implements BlasTable {
   }
 
   @Override
-  public Rotg rotg(Precision p) {
-    return p.pick(
-        Cublas::cublasSrotg_v2,
-        Cublas::cublasDrotg_v2,
-        Cublas::cublasCrotg_v2,
-        Cublas::cublasZrotg_v2);
-  }
-
-  @Override
   public Dot rotm(Precision p) {
     return p.isSingle() ? Cublas::cublasSrotm_v2_64 : Cublas::cublasDrotm_v2_64;
-  }
-
-  @Override
-  public Rotmg rotmg(Precision p) {
-    return p.isSingle() ? Cublas::cublasSrotmg_v2 : Cublas::cublasDrotmg_v2;
   }
 
   @Override

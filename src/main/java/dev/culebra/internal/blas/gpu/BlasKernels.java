@@ -4,10 +4,10 @@ import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.culebra.internal.Call;
-import dev.culebra.internal.blas.Arguments;
-import dev.culebra.internal.blas.Coefficient;
-import dev.culebra.internal.blas.Operand;
-import dev.culebra.internal.blas.Routine;
+import dev.culebra.internal.blas.spi.Arguments;
+import dev.culebra.internal.blas.spi.Operand;
+import dev.culebra.internal.blas.spi.Routine;
+import dev.culebra.internal.compute.Coefficient;
 import dev.culebra.internal.gpu.GpuKernel;
 import dev.culebra.internal.gpu.GpuStream;
 import dev.culebra.internal.gpu.Launch;
@@ -16,7 +16,7 @@ import java.lang.foreign.MemorySegment;
 
 /** Launches the kernels of {@code blas.cu}, which do what a vendor's library lacks. */
 final class BlasKernels {
-  static final String FILE = "blas.cu";
+  private static final String FILE = "blas.cu";
 
   private static final GpuKernel SCAL = new GpuKernel(FILE, "batched_scal");
   private static final GpuKernel AXPY = new GpuKernel(FILE, "batched_axpy");
@@ -64,7 +64,8 @@ final class BlasKernels {
       case NRM2 -> reduce(call, NRM2, args, args.x, false);
       case GEMM_I8 -> integerGemm(call, args);
       case PACK_BAND, PACK, UNPACK -> repack(call, routine, args);
-      default -> combine(call, routine, args);
+      case COMBINE, COMBINE_TRIANGLE, COMBINE_HERMITIAN -> combine(call, routine, args);
+      default -> throw new AssertionError("no kernel for " + routine);
     }
   }
 
@@ -113,7 +114,7 @@ final class BlasKernels {
     int vectors = THREADS / lanes;
     int blocks = (int) Math.min(1 << 22, Math.ceilDiv(count, vectors));
     int pieces = (int) Math.min(MAX_BLOCKS, Math.ceilDiv(n, (long) lanes * ELEMENTS_PER_THREAD));
-    Launch launch = stream.launch(kernel, args.precision);
+    Launch launch = stream.launch(call, kernel, args.precision);
     launch.arg(n).arg(count).bytes(alpha).bytes(first).bytes(second);
     launch.run(blocks, pieces, 1, lanes, vectors, 1, 0);
   }
@@ -130,7 +131,7 @@ final class BlasKernels {
     long n = args.x.length();
     // Whole warps of either vendor.
     int threads = 64 * Math.clamp(n / (64 * ELEMENTS_PER_THREAD), 1, 16);
-    Launch launch = stream.launch(kernel, args.precision);
+    Launch launch = stream.launch(call, kernel, args.precision);
     launch.arg(n).arg(args.count).bytes(first).bytes(second).arg(args.result);
     launch.run((int) Math.min(1 << 20, args.count), threads);
   }
@@ -146,7 +147,8 @@ final class BlasKernels {
     long rows = args.c.rows();
     long cols = args.c.cols();
     int triangle = routine == Routine.COMBINE ? 0 : args.upper ? 1 : -1;
-    Launch launch = stream.launch(COMBINE, args.precision).arg(rows).arg(cols).arg(args.count);
+    Launch launch =
+        stream.launch(call, COMBINE, args.precision).arg(rows).arg(cols).arg(args.count);
     launch.arg(triangle).arg(routine == Routine.COMBINE_HERMITIAN ? 1 : 0);
     launch.bytes(alpha).bytes(first).bytes(beta).bytes(second).bytes(third);
     launch.forEach(rows * cols * args.count);
@@ -154,7 +156,7 @@ final class BlasKernels {
 
   private void repack(Call call, Routine routine, Arguments args) {
     describe(call, args, first, args.a);
-    Launch launch = stream.launch(REPACK, args.precision).arg(args.m).arg(args.n);
+    Launch launch = stream.launch(call, REPACK, args.precision).arg(args.m).arg(args.n);
     launch.arg(args.below).arg(args.above).arg(routine == Routine.PACK_BAND ? args.c.ld : 0);
     launch.arg(routine == Routine.UNPACK ? 1 : 0).bytes(first).arg(args.c.address);
     launch.forEach((args.below + args.above + 1) * args.n);
@@ -164,21 +166,22 @@ final class BlasKernels {
     describe(call, args, first, args.a);
     describe(call, args, second, args.b);
     long tiles = Math.ceilDiv(args.m, TILE) * Math.ceilDiv(args.n, TILE);
-    Launch launch = stream.launch(GEMM_I8, args.precision).arg(args.m).arg(args.n).arg(args.k);
+    Launch launch =
+        stream.launch(call, GEMM_I8, args.precision).arg(args.m).arg(args.n).arg(args.k);
     launch.arg((int) args.alpha.re).bytes(first).bytes(second).arg((int) args.beta.re);
     launch.arg(args.c.address).arg(args.c.ld);
     launch.run((int) Math.min(1 << 20, tiles), 1, 1, TILE, TILE, 1, 0);
   }
 
   /** A getrf that was captured may never have run, and a wild pivot would fault the device. */
-  void clampPivots(Arguments args) {
+  void clampPivots(Call call, Arguments args) {
     long count = args.n * args.count;
-    Launch launch = stream.launch(CLAMP_PIVOTS, args.precision).arg(count).arg((int) args.n);
+    Launch launch = stream.launch(call, CLAMP_PIVOTS, args.precision).arg(count).arg((int) args.n);
     launch.arg(args.x.address).forEach(count);
   }
 
-  void countFromZero(Arguments args) {
-    stream.launch(COUNT_FROM_ZERO, args.precision).arg(args.result).run(1, 1);
+  void countFromZero(Call call, Arguments args) {
+    stream.launch(call, COUNT_FROM_ZERO, args.precision).arg(args.result).run(1, 1);
   }
 
   /** {@return an array on the device of each item's address, which is freed behind the call} */
@@ -186,7 +189,8 @@ final class BlasKernels {
     MemorySegment table = call.scratch(args.count * Long.BYTES);
     long[] addresses = operand.addresses;
     if (addresses == null) {
-      Launch launch = stream.launch(SPACED_POINTERS, args.precision).arg(args.count).arg(table);
+      Launch launch =
+          stream.launch(call, SPACED_POINTERS, args.precision).arg(args.count).arg(table);
       launch.arg(operand.address).arg(operand.stride).forEach(args.count);
     } else if (addresses.length > POINTERS_PER_LAUNCH && !call.isCapturing()) {
       stream.upload(MemorySegment.ofArray(addresses), table.address());
@@ -195,7 +199,7 @@ final class BlasKernels {
       for (int from = 0; from < addresses.length; from += POINTERS_PER_LAUNCH) {
         int count = Math.min(POINTERS_PER_LAUNCH, addresses.length - from);
         MemorySegment.copy(addresses, from, pointerList, JAVA_LONG, 0, count);
-        Launch launch = stream.launch(LISTED_POINTERS, args.precision).arg((long) count);
+        Launch launch = stream.launch(call, LISTED_POINTERS, args.precision).arg((long) count);
         launch.arg(table.address() + (long) from * Long.BYTES).bytes(pointerList).forEach(count);
       }
     }

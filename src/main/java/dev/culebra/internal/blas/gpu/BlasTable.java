@@ -1,11 +1,12 @@
 package dev.culebra.internal.blas.gpu;
 
 import dev.culebra.internal.Precision;
+import dev.culebra.internal.gpu.VendorHandle;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /** A vendor's BLAS: its functions and constants, and no logic. */
-public interface BlasTable extends Signatures {
+public interface BlasTable extends Signatures, VendorHandle.Table {
   /** Two values of one of the vendor's enums. */
   record Choice(int yes, int no) {
     int of(boolean which) {
@@ -53,23 +54,27 @@ public interface BlasTable extends Signatures {
     Nrm2Batched nrm2(Precision p);
   }
 
-  /** {@return the prefix of the library's functions} */
-  String name();
-
   Constants constants();
 
-  String statusName(int status);
+  @Override
+  default String statusText(int status) {
+    return "the library refused the call";
+  }
+
+  @Override
+  default int allocationFailed() {
+    return constants().statuses().allocationFailed();
+  }
+
+  @Override
+  default boolean remembersStreams() {
+    return false;
+  }
 
   /** {@return whether a level 3 routine with its scalars on the device can be captured} */
   boolean capturesLevel3WithDeviceScalars();
 
   @Nullable BatchedLevel1 batchedLevel1();
-
-  int create(MemorySegment out);
-
-  int destroy(MemorySegment handle);
-
-  int setStream(MemorySegment handle, MemorySegment stream);
 
   int setPointerMode(MemorySegment handle, int mode);
 
@@ -117,11 +122,7 @@ public interface BlasTable extends Signatures {
 
   Rot rotByReal(Precision p);
 
-  Rotg rotg(Precision p);
-
   Dot rotm(Precision p);
-
-  Rotmg rotmg(Precision p);
 
   Gemv gemv(Precision p);
 

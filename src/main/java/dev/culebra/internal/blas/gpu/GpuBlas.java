@@ -3,67 +3,67 @@ package dev.culebra.internal.blas.gpu;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import dev.culebra.ElementKind;
-import dev.culebra.internal.Bits;
-import dev.culebra.internal.Block;
 import dev.culebra.internal.Call;
 import dev.culebra.internal.Precision;
-import dev.culebra.internal.blas.Arguments;
-import dev.culebra.internal.blas.BlasBackend;
-import dev.culebra.internal.blas.Coefficient;
-import dev.culebra.internal.blas.Routine;
+import dev.culebra.internal.blas.spi.Arguments;
+import dev.culebra.internal.blas.spi.BlasBackend;
+import dev.culebra.internal.blas.spi.Routine;
+import dev.culebra.internal.compute.Bits;
+import dev.culebra.internal.compute.Coefficient;
+import dev.culebra.internal.compute.Moves;
+import dev.culebra.internal.compute.Strided;
 import dev.culebra.internal.gpu.GpuStream;
+import dev.culebra.internal.gpu.Handles;
 import java.lang.foreign.MemorySegment;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Gives each routine to the vendor's library or to a kernel of ours. */
 public final class GpuBlas implements BlasBackend {
+  /** The library may give each element of a product to one thread. */
+  private static final long LONGEST_SUM = 1 << 18;
+
   private final GpuStream stream;
   private final BlasTable table;
   private final BlasKernels kernels;
-  private final VendorCalls direct;
+  private final VendorCalls vendor;
   private final int notSupported;
 
   /** The routines of level 1 whose batches the library has not refused. */
   private final Set<Routine> vendorBatches = EnumSet.noneOf(Routine.class);
 
-  private final Deque<Handle> handles = new ArrayDeque<>();
+  private final Handles<BlasHandle> direct;
 
-  /** The same as {@code direct}, unless that leaves its workspace to the library. */
-  private @Nullable VendorCalls captured;
+  /** The same as {@code direct}, unless those leave their workspace to the library. */
+  private final Handles<BlasHandle> captured;
 
-  private @Nullable Handle userHandle;
+  private UserHandles.@Nullable Lent lent;
 
   public GpuBlas(GpuStream stream, BlasTable table) {
     this.stream = stream;
     this.table = table;
     this.notSupported = table.constants().statuses().notSupported();
     this.kernels = new BlasKernels(stream);
-    this.direct = new VendorCalls(table, newHandle(!table.outgrowsWorkspace()), kernels);
-    this.captured = table.outgrowsWorkspace() ? null : direct;
+    this.vendor = new VendorCalls(table, kernels);
+    this.captured = handles("a BLAS handle", true);
+    this.direct = table.outgrowsWorkspace() ? handles("a growing BLAS handle", false) : captured;
     if (table.batchedLevel1() != null) {
-      vendorBatches.addAll(EnumSet.range(Routine.NRM2, Routine.SCAL));
+      vendorBatches.addAll(
+          List.of(
+              Routine.NRM2, Routine.DOT, Routine.DOTC, Routine.AXPY, Routine.COPY, Routine.SCAL));
     }
   }
 
-  private Handle newHandle(boolean withWorkspace) {
-    Handle handle = new Handle(stream, table, withWorkspace);
-    handles.push(handle);
-    return handle;
+  private Handles<BlasHandle> handles(String name, boolean withWorkspace) {
+    return new Handles<>(
+        stream, name, parts -> new BlasHandle(stream.device(), table, parts, withWorkspace));
   }
 
-  private VendorCalls vendorFor(Call call) {
-    if (!call.isCapturing()) {
-      return direct;
-    }
-    if (captured == null) {
-      captured = new VendorCalls(table, newHandle(true), kernels);
-    }
-    return captured;
+  @Override
+  public long longestSum(Routine routine, boolean batched) {
+    return LONGEST_SUM;
   }
 
   @Override
@@ -71,11 +71,12 @@ public final class GpuBlas implements BlasBackend {
     if (needsKernel(routine, args)) {
       kernels.run(call, routine, args);
     } else {
-      int status = callVendor(call, routine, args);
+      BlasHandle handle = (call.isCapturing() ? captured : direct).take(call);
+      int status = callVendor(call, handle, routine, args);
       if (status != 0) {
-        recover(call, routine, args, status);
+        recover(call, handle, routine, args, status);
       } else if (routine == Routine.IAMAX || routine == Routine.IAMIN) {
-        countFromZero(args);
+        countFromZero(call, args);
       }
     }
   }
@@ -99,16 +100,16 @@ public final class GpuBlas implements BlasBackend {
     return args.k > 0 && alignment % 4 == 0;
   }
 
-  private int callVendor(Call call, Routine routine, Arguments args) {
+  private int callVendor(Call call, BlasHandle handle, Routine routine, Arguments args) {
     boolean onDevice = args.alpha.isOnDevice() || args.beta.isOnDevice();
     if (onDevice && routine.isLevel3() && !table.capturesLevel3WithDeviceScalars()) {
-      call.refuseCapture(routine.lowerCase() + " with a DeviceScalar, in " + table.name() + ",");
+      call.refuseCapture(routine.lowerCase() + " with a DeviceScalar, in " + table.prefix() + ",");
     }
     MemorySegment alpha = pointer(call, 0, routine, args.precision, args.alpha, onDevice);
     MemorySegment beta =
         args.hasBeta ? pointer(call, 1, routine, args.precision, args.beta, onDevice) : alpha;
-    VendorCalls vendor = vendorFor(call);
-    vendor.owner.expectScalars(onDevice || args.resultOnDevice);
+    handle.expectScalars(onDevice || args.resultOnDevice);
+    vendor.use(handle.handle());
     if (args.batched) {
       return vendor.batched(call, routine, args, alpha, beta);
     } else if (routine.isLevel1()) {
@@ -135,14 +136,12 @@ public final class GpuBlas implements BlasBackend {
 
   /** A handle has one pointer mode for both coefficients. */
   private MemorySegment moveToDevice(Call call, Precision p, Coefficient value) {
-    ElementKind kind = p.pick(ElementKind.F32, ElementKind.F64, ElementKind.C64, ElementKind.C128);
-    MemorySegment address = call.scratch(p.byteSize());
-    stream.fill(
-        Block.contiguous(address.address(), p.byteSize(), 1, 1), Bits.of(kind, value.re, value.im));
-    return address;
+    Strided stored = Strided.scratch(call, p.kind(), 1, 1);
+    Moves.fill(call, stored, Bits.of(p.kind(), value.re, value.im));
+    return stored.pointer();
   }
 
-  private void recover(Call call, Routine routine, Arguments args, int status) {
+  private void recover(Call call, BlasHandle handle, Routine routine, Arguments args, int status) {
     if (status == notSupported && routine == Routine.GEMM_I8) {
       kernels.run(call, routine, args);
     } else if (status == notSupported && routine == Routine.GEMM_TF32) {
@@ -150,31 +149,34 @@ public final class GpuBlas implements BlasBackend {
     } else if (status == notSupported && args.batched && vendorBatches.remove(routine)) {
       kernels.run(call, routine, args);
     } else {
-      direct.owner.check(
-          status, args.precision + routine.lowerCase() + (args.batched ? "Batched" : ""));
+      handle.check(status, args.precision + routine.lowerCase() + (args.batched ? "Batched" : ""));
     }
   }
 
-  private void countFromZero(Arguments args) {
+  private void countFromZero(Call call, Arguments args) {
     if (args.resultOnDevice) {
-      kernels.countFromZero(args);
+      kernels.countFromZero(call, args);
     } else {
       args.result.set(JAVA_LONG, 0, Math.max(0, args.result.get(JAVA_LONG, 0) - 1));
     }
   }
 
   @Override
-  public MemorySegment userHandle(boolean reset) {
-    if (userHandle == null) {
-      userHandle = newHandle(!table.outgrowsWorkspace());
-    } else if (reset) {
-      userHandle.reset();
+  public MemorySegment userHandle(Call call) {
+    UserHandles.Lent own = lent;
+    if (own == null) {
+      UserHandles all = stream.device().shared(UserHandles.class, UserHandles::new);
+      UserHandles.Lent taken = all.take(stream.device(), table);
+      call.onStreamClose(
+          () -> {
+            lent = null;
+            stream.synchronize();
+            all.giveBack(taken);
+          });
+      lent = taken;
+      own = taken;
     }
-    return userHandle.address;
-  }
-
-  @Override
-  public void close() {
-    handles.forEach(Handle::close);
+    own.handle().moveTo(stream);
+    return own.handle().handle();
   }
 }

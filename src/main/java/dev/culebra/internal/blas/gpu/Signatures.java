@@ -50,25 +50,6 @@ public interface Signatures {
         MemorySegment sine);
   }
 
-  interface Rotg {
-    int call(
-        MemorySegment handle,
-        MemorySegment a,
-        MemorySegment b,
-        MemorySegment cosine,
-        MemorySegment sine);
-  }
-
-  interface Rotmg {
-    int call(
-        MemorySegment handle,
-        MemorySegment d1,
-        MemorySegment d2,
-        MemorySegment x,
-        MemorySegment y,
-        MemorySegment parameters);
-  }
-
   interface Gemv {
     int call(
         MemorySegment handle,

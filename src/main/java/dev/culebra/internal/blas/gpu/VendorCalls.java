@@ -2,30 +2,37 @@ package dev.culebra.internal.blas.gpu;
 
 import dev.culebra.internal.Call;
 import dev.culebra.internal.Precision;
-import dev.culebra.internal.blas.Arguments;
-import dev.culebra.internal.blas.Operand;
-import dev.culebra.internal.blas.Routine;
 import dev.culebra.internal.blas.gpu.BlasTable.BatchedLevel1;
 import dev.culebra.internal.blas.gpu.BlasTable.Constants;
 import dev.culebra.internal.blas.gpu.BlasTable.Operations;
 import dev.culebra.internal.blas.gpu.BlasTable.Types;
+import dev.culebra.internal.blas.spi.Arguments;
+import dev.culebra.internal.blas.spi.Operand;
+import dev.culebra.internal.blas.spi.Routine;
+import dev.culebra.internal.gpu.VendorHandle;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 
 /** The one call of each of a vendor's routines. Every method returns the library's status. */
 final class VendorCalls {
-  final Handle owner;
+
   private final BlasTable table;
   private final Constants constants;
-  private final MemorySegment handle;
   private final BlasKernels kernels;
+  private MemorySegment handle = MemorySegment.NULL;
 
-  VendorCalls(BlasTable table, Handle owner, BlasKernels kernels) {
-    this.owner = owner;
+  VendorCalls(BlasTable table, BlasKernels kernels) {
     this.table = table;
     this.constants = table.constants();
-    this.handle = owner.address;
     this.kernels = kernels;
+  }
+
+  // The comparison only spares a store, which costs G1 a memory fence.
+  @SuppressWarnings("MemorySegmentReferenceEquality")
+  void use(MemorySegment leased) {
+    if (handle != leased) {
+      handle = leased;
+    }
   }
 
   private int op(Operand operand) {
@@ -58,9 +65,7 @@ final class VendorCalls {
       case ROT ->
           (args.beta.real ? table.rotByReal(p) : table.rot(p))
               .call(handle, n, x, incx, y, incy, alpha, beta);
-      case ROTG -> table.rotg(p).call(handle, args.a.address, args.b.address, args.c.address, x);
       case ROTM -> table.rotm(p).call(handle, n, x, incx, y, incy, result);
-      case ROTMG -> table.rotmg(p).call(handle, args.a.address, args.b.address, x, y, result);
       default -> throw new AssertionError(routine);
     };
   }
@@ -346,16 +351,17 @@ final class VendorCalls {
     if (routine == Routine.GETRF) {
       return table.getrf(p).call(handle, n, a, lda, pivots, args.result, count);
     }
-    kernels.clampPivots(args);
+    kernels.clampPivots(call, args);
     Operand output = routine == Routine.GETRS ? args.b : args.c;
     MemorySegment b = pointers(call, args, output);
     int ldb = Math.toIntExact(output.ld);
     int columns = Math.toIntExact(output.cols());
     // getrs reports on the host, and only a bad argument, which its status reports too.
+    MemorySegment hostInfo = call.slot(VendorHandle.RESULT);
     return routine == Routine.GETRS
         ? table
             .getrs(p)
-            .call(handle, op(args.a), n, columns, a, lda, pivots, b, ldb, call.slot(2), count)
+            .call(handle, op(args.a), n, columns, a, lda, pivots, b, ldb, hostInfo, count)
         : table.getri(p).call(handle, n, a, lda, pivots, b, ldb, args.result, count);
   }
 }

@@ -15,7 +15,7 @@ public final class HipblasTable implements BlasTable {
   }
 
   @Override
-  public String name() {
+  public String prefix() {
     return "hipblas";
   }
 
@@ -221,19 +221,8 @@ public final class HipblasTable implements BlasTable {
   }
 
   @Override
-  public Rotg rotg(Precision p) {
-    return p.pick(
-        Hipblas::hipblasSrotg, Hipblas::hipblasDrotg, Hipblas::hipblasCrotg, Hipblas::hipblasZrotg);
-  }
-
-  @Override
   public Dot rotm(Precision p) {
     return p.isSingle() ? Hipblas::hipblasSrotm_64 : Hipblas::hipblasDrotm_64;
-  }
-
-  @Override
-  public Rotmg rotmg(Precision p) {
-    return p.isSingle() ? Hipblas::hipblasSrotmg : Hipblas::hipblasDrotmg;
   }
 
   @Override

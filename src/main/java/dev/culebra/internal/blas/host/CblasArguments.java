@@ -2,8 +2,10 @@ package dev.culebra.internal.blas.host;
 
 import dev.culebra.ffi.cblas.Cblas;
 import dev.culebra.internal.Precision;
-import dev.culebra.internal.blas.Arguments;
-import dev.culebra.internal.blas.Operand;
+import dev.culebra.internal.blas.spi.Arguments;
+import dev.culebra.internal.blas.spi.Operand;
+import dev.culebra.internal.compute.Num;
+import dev.culebra.internal.compute.Values;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
@@ -43,11 +45,13 @@ abstract class CblasArguments {
 
   final void load(Arguments args) {
     precision = args.precision;
-    alphaRe = Elements.re(precision, args.alpha);
-    betaRe = Elements.re(precision, args.beta);
+    Num first = args.alpha.get(precision);
+    Num second = args.beta.get(precision);
+    alphaRe = first.re();
+    betaRe = second.re();
     if (precision.isComplex()) {
-      Elements.set(precision, alpha.address(), alphaRe, Elements.im(precision, args.alpha));
-      Elements.set(precision, beta.address(), betaRe, Elements.im(precision, args.beta));
+      new Values(alpha.address(), precision).set(0, first);
+      new Values(beta.address(), precision).set(0, second);
     }
     a = args.a.address;
     b = args.b.address;

@@ -5,13 +5,18 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.culebra.ffi.cblas.Cblas;
 import dev.culebra.internal.Precision;
-import dev.culebra.internal.blas.Arguments;
-import dev.culebra.internal.blas.Operand;
-import dev.culebra.internal.blas.Routine;
+import dev.culebra.internal.blas.spi.Arguments;
+import dev.culebra.internal.blas.spi.Operand;
+import dev.culebra.internal.blas.spi.Routine;
+import dev.culebra.internal.compute.Num;
+import dev.culebra.internal.compute.Values;
 import java.lang.foreign.MemorySegment;
 
 /** CBLAS's level 1, in pieces where a vector reaches past what 32 bits can index. */
 final class CblasLevel1 extends CblasArguments {
+  /** OpenBLAS sums floats in floats, so it gets pieces, whose sums are added in double. */
+  private static final long LONGEST_SUM = 1 << 12;
+
   private final long reach;
 
   // A reduction so far.
@@ -26,23 +31,17 @@ final class CblasLevel1 extends CblasArguments {
 
   void run(Routine routine, Arguments args) {
     load(args);
-    if (routine == Routine.ROTG) {
-      rotg();
-    } else if (routine == Routine.ROTMG) {
-      rotmg(args.result);
-    } else {
-      re = 0;
-      im = 0;
-      index = -1;
-      inPieces(routine, args);
-      store(routine, args.result.address());
-    }
+    re = 0;
+    im = 0;
+    index = -1;
+    inPieces(routine, args);
+    store(routine, args.result.address());
   }
 
   private void inPieces(Routine routine, Arguments args) {
     long length = args.x.length();
     long step = Math.max(Math.abs(args.x.ld), args.y.isEmpty() ? 1 : Math.abs(args.y.ld));
-    long piece = Math.max(1, reach / step);
+    long piece = Math.clamp(reach / step, 1, isSingleSum(routine) ? LONGEST_SUM : Long.MAX_VALUE);
     for (long from = 0; from < length; from += piece) {
       n = (int) Math.min(piece, length - from);
       if (n < length) {
@@ -55,6 +54,13 @@ final class CblasLevel1 extends CblasArguments {
       }
       runPiece(routine, args, from);
     }
+  }
+
+  private boolean isSingleSum(Routine routine) {
+    return switch (routine) {
+      case ASUM, NRM2, DOT, DOTC -> precision.isSingle();
+      default -> false;
+    };
   }
 
   private MemorySegment pieceOf(Operand vector, long from) {
@@ -81,17 +87,15 @@ final class CblasLevel1 extends CblasArguments {
   private void store(Routine routine, long result) {
     switch (routine) {
       case IAMAX, IAMIN -> ALL.set(JAVA_LONG, result, index);
-      case ASUM, NRM2 -> Elements.set(precision.real(), result, re, 0);
-      case DOT, DOTC -> Elements.set(precision, result, re, im);
+      case ASUM, NRM2 -> new Values(result, precision.real()).setPart(0, re);
+      case DOT, DOTC -> new Values(result, precision).set(0, new Num(re, im));
       default -> {}
     }
   }
 
   private void keepExtreme(Operand vector, long from, long found, int sign) {
     long candidate = from + Math.clamp(found, 0, n - 1);
-    long address = vector.addressOf(0, 0, candidate);
-    double size =
-        Math.abs(Elements.re(precision, address)) + Math.abs(Elements.im(precision, address));
+    double size = vector.view(precision).get(0, candidate).size();
     if (index < 0 || sign * size > re) {
       index = candidate;
       re = sign * size;
@@ -152,8 +156,9 @@ final class CblasLevel1 extends CblasArguments {
     } else {
       Cblas.cblas_zdotu_sub(n, x, incx, y, incy, beta);
     }
-    re += Elements.re(precision, beta.address());
-    im += Elements.im(precision, beta.address());
+    Num sum = new Values(beta.address(), precision).get(0);
+    re += sum.re();
+    im += sum.im();
   }
 
   private void axpy() {
@@ -216,29 +221,11 @@ final class CblasLevel1 extends CblasArguments {
     }
   }
 
-  private void rotg() {
-    switch (precision) {
-      case S -> Cblas.cblas_srotg(a, b, c, x);
-      case D -> Cblas.cblas_drotg(a, b, c, x);
-      case C -> Cblas.cblas_crotg(a, b, c, x);
-      case Z -> Cblas.cblas_zrotg(a, b, c, x);
-    }
-  }
-
   private void rotm(MemorySegment parameters) {
     if (precision.isSingle()) {
       Cblas.cblas_srotm(n, x, incx, y, incy, parameters);
     } else {
       Cblas.cblas_drotm(n, x, incx, y, incy, parameters);
-    }
-  }
-
-  private void rotmg(MemorySegment parameters) {
-    double y1 = Elements.re(precision, y.address());
-    if (precision.isSingle()) {
-      Cblas.cblas_srotmg(a, b, x, (float) y1, parameters);
-    } else {
-      Cblas.cblas_drotmg(a, b, x, y1, parameters);
     }
   }
 }

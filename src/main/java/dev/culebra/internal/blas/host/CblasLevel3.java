@@ -1,8 +1,8 @@
 package dev.culebra.internal.blas.host;
 
 import dev.culebra.ffi.cblas.Cblas;
-import dev.culebra.internal.blas.Arguments;
-import dev.culebra.internal.blas.Routine;
+import dev.culebra.internal.blas.spi.Arguments;
+import dev.culebra.internal.blas.spi.Routine;
 
 /** CBLAS's level 3. It takes real scalars by value, so no two precisions share a signature. */
 final class CblasLevel3 extends CblasArguments {

@@ -4,10 +4,11 @@ import static dev.culebra.internal.host.HostMemory.ALL;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import dev.culebra.internal.Call;
-import dev.culebra.internal.blas.Arguments;
-import dev.culebra.internal.blas.BlasBackend;
-import dev.culebra.internal.blas.Operand;
-import dev.culebra.internal.blas.Routine;
+import dev.culebra.internal.blas.spi.Arguments;
+import dev.culebra.internal.blas.spi.BlasBackend;
+import dev.culebra.internal.blas.spi.Operand;
+import dev.culebra.internal.blas.spi.Routine;
+import dev.culebra.internal.compute.Chunks;
 import dev.culebra.internal.host.HostStream;
 import dev.culebra.internal.load.NativeLibrary;
 import java.lang.foreign.MemorySegment;
@@ -50,6 +51,7 @@ public final class HostBlas implements BlasBackend {
       requireAtMost(reach, routine, args.x);
       requireAtMost(reach, routine, args.y);
     }
+    stream.noteWork();
     if (call.isCapturing()) {
       Arguments kept = args.copy();
       stream.run(() -> execute(routine, kept));
@@ -80,20 +82,23 @@ public final class HostBlas implements BlasBackend {
     if (size > SMALL_ITEM) {
       worker.run(routine, args, 0, args.count);
     } else {
-      Parallel.over(
+      Chunks.share(
           args.count,
-          size + 64,
+          args.count * (size + 64),
           (from, to) -> (from == 0 ? worker : new Worker()).run(routine, args, from, to));
     }
   }
 
   @Override
-  public MemorySegment userHandle(boolean reset) {
-    return MemorySegment.NULL;
+  public long longestSum(Routine routine, boolean batched) {
+    // Level 2 adds column after column to its output. Level 3 adds hundreds of terms at a time.
+    return routine.isLevel3() ? 1 << 18 : 1 << 12;
   }
 
   @Override
-  public void close() {}
+  public MemorySegment userHandle(Call call) {
+    return MemorySegment.NULL;
+  }
 
   /** What one thread needs to run routines. */
   private static final class Worker {
@@ -103,7 +108,7 @@ public final class HostBlas implements BlasBackend {
 
     void run(Routine routine, Arguments args, long from, long to) {
       if (isJava(routine, args)) {
-        // These wait for the common pool, whose threads may be waiting for a permit: so hold none.
+        // These are not OpenBLAS's, and need no permit.
         for (long item = from; item < to; item++) {
           runJava(routine, itemOf(routine, args, item));
         }

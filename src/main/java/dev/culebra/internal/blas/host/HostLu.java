@@ -4,9 +4,11 @@ import static dev.culebra.internal.host.HostMemory.ALL;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import dev.culebra.internal.Precision;
-import dev.culebra.internal.blas.Arguments;
-import dev.culebra.internal.blas.Operand;
-import dev.culebra.internal.blas.Routine;
+import dev.culebra.internal.blas.spi.Arguments;
+import dev.culebra.internal.blas.spi.Operand;
+import dev.culebra.internal.blas.spi.Routine;
+import dev.culebra.internal.compute.Num;
+import dev.culebra.internal.compute.Strided;
 
 /**
  * LU with partial pivoting, on CBLAS's trsm and gemm. OpenBLAS's own getrf needs more stack than a
@@ -37,7 +39,7 @@ final class HostLu {
   /** Factors the columns {@code from} to {@code to}, by halves. */
   private void factor(Operand a, long from, long to) {
     if (to - from == 1) {
-      factorColumn(a, from);
+      factorColumn(a.view(p), from);
       return;
     }
     long middle = (from + to) / 2;
@@ -58,12 +60,11 @@ final class HostLu {
     exchangeRows(a.block(0, from, order, left), middle, to, true);
   }
 
-  private void factorColumn(Operand a, long col) {
+  private void factorColumn(Strided a, long col) {
     long pivot = col;
     double largest = 0;
     for (long row = col; row < order; row++) {
-      long element = a.addressOf(0, row, col);
-      double size = Math.abs(Elements.re(p, element)) + Math.abs(Elements.im(p, element));
+      double size = a.get(row, col).size();
       if (size > largest || Double.isNaN(size)) {
         largest = size;
         pivot = row;
@@ -74,21 +75,10 @@ final class HostLu {
       firstZeroPivot = firstZeroPivot == 0 ? (int) col + 1 : firstZeroPivot;
       return;
     }
-    long diagonal = a.addressOf(0, col, col);
-    exchange(diagonal, a.addressOf(0, pivot, col));
-    // Both scaled first, so that the squares neither overflow nor vanish.
-    double unitRe = Elements.re(p, diagonal) / largest;
-    double unitIm = Elements.im(p, diagonal) / largest;
-    double square = unitRe * unitRe + unitIm * unitIm;
+    exchange(a, col, pivot, col);
+    Num diagonal = a.get(col, col);
     for (long row = col + 1; row < order; row++) {
-      long element = a.addressOf(0, row, col);
-      double re = Elements.re(p, element) / largest;
-      double im = Elements.im(p, element) / largest;
-      Elements.set(
-          p,
-          element,
-          Elements.productRe(unitRe, -unitIm, re, im) / square,
-          Elements.productIm(unitRe, -unitIm, re, im) / square);
+      a.set(row, col, a.get(row, col).over(diagonal));
     }
   }
 
@@ -104,9 +94,10 @@ final class HostLu {
   }
 
   void invert(Operand factors, Operand inverse) {
+    Strided identity = inverse.view(p);
     for (long col = 0; col < order; col++) {
       for (long row = 0; row < order; row++) {
-        Elements.set(p, inverse.addressOf(0, row, col), row == col ? 1 : 0, 0);
+        identity.set(row, col, row == col ? Num.ONE : Num.ZERO);
       }
     }
     solve(factors, inverse);
@@ -124,20 +115,20 @@ final class HostLu {
   }
 
   private void exchangeRows(Operand columns, long from, long to, boolean forwards) {
+    Strided view = columns.view(p);
     for (long col = 0; col < columns.cols(); col++) {
       for (long i = from; i < to; i++) {
         long row = forwards ? i : from + to - 1 - i;
         // Clamped, since a getrf that was captured may never have run.
         long other = Math.clamp(ALL.get(JAVA_INT, pivots + row * Integer.BYTES), 1, order) - 1;
-        exchange(columns.addressOf(0, row, col), columns.addressOf(0, other, col));
+        exchange(view, row, other, col);
       }
     }
   }
 
-  private void exchange(long first, long second) {
-    double re = Elements.re(p, first);
-    double im = Elements.im(p, first);
-    Elements.set(p, first, Elements.re(p, second), Elements.im(p, second));
-    Elements.set(p, second, re, im);
+  private static void exchange(Strided a, long row, long other, long col) {
+    Num held = a.get(row, col);
+    a.set(row, col, a.get(other, col));
+    a.set(other, col, held);
   }
 }

@@ -1,44 +1,52 @@
 package dev.culebra.internal.blas.host;
 
-import static dev.culebra.internal.blas.host.Elements.im;
-import static dev.culebra.internal.blas.host.Elements.productIm;
-import static dev.culebra.internal.blas.host.Elements.productRe;
-import static dev.culebra.internal.blas.host.Elements.re;
-
 import dev.culebra.internal.Precision;
-import dev.culebra.internal.blas.Arguments;
-import dev.culebra.internal.blas.Operand;
-import dev.culebra.internal.blas.Routine;
+import dev.culebra.internal.blas.spi.Arguments;
+import dev.culebra.internal.blas.spi.Routine;
+import dev.culebra.internal.compute.Chunks;
+import dev.culebra.internal.compute.Num;
+import dev.culebra.internal.compute.Strided;
+import dev.culebra.internal.compute.Values;
 
-/** One call of a routine that CBLAS lacks. */
+/** One call of a routine that CBLAS lacks. A vector is one row. */
 final class JavaRoutines {
   private final Arguments args;
-  private final Precision p;
-  private final double alphaRe;
-  private final double alphaIm;
-  private final double betaRe;
-  private final double betaIm;
+  private final Num alpha;
+  private final Num beta;
+  private final Strided a;
+  private final Strided b;
+  private final Strided c;
+  private final Strided x;
+  private final Strided y;
 
   private interface ElementAction {
     void at(long row, long col);
   }
 
   JavaRoutines(Arguments args) {
+    Precision p = args.precision;
     this.args = args;
-    this.p = args.precision;
-    this.alphaRe = re(p, args.alpha);
-    this.alphaIm = im(p, args.alpha);
-    this.betaRe = re(p, args.beta);
-    this.betaIm = im(p, args.beta);
+    this.alpha = args.alpha.get(p);
+    this.beta = args.beta.get(p);
+    this.a = args.a.view(p);
+    this.b = args.b.view(p);
+    this.c = asStored(args.c.view(p));
+    this.x = asStored(args.x.view(p));
+    this.y = asStored(args.y.view(p));
+  }
+
+  /** The equation has been rewritten so that these are to be taken as they are stored. */
+  private static Strided asStored(Strided view) {
+    return view.conjugatedIf(view.conjugated());
   }
 
   void run(Routine routine) {
-    long m = args.c.rows();
-    long n = args.c.cols();
+    long m = c.rows();
+    long n = c.cols();
     switch (routine) {
-      case ROT -> overBand(1, args.x.length(), 0, args.x.length(), (_, i) -> rotate(i));
-      case SYMV -> Parallel.over(args.n, args.n, this::symv);
-      case SYR -> overTriangle(args.n, (row, col) -> addProduct(row, col, args.x, args.x));
+      case ROT -> overBand(1, x.cols(), 0, x.cols(), (_, i) -> rotate(i));
+      case SYMV -> Chunks.share(args.n, args.n * args.n, this::symv);
+      case SYR -> overTriangle(args.n, (row, col) -> addProduct(row, col, x, x));
       case SYR2 -> overTriangle(args.n, this::syr2);
       case DGMM -> overBand(m, n, m, n, this::dgmm);
       case GEAM, COMBINE -> overBand(m, n, m, n, (row, col) -> combine(row, col, false));
@@ -55,9 +63,9 @@ final class JavaRoutines {
   }
 
   private static void overBand(long rows, long cols, long below, long above, ElementAction action) {
-    Parallel.over(
+    Chunks.share(
         cols,
-        Math.min(rows, below + above + 1),
+        cols * Math.min(rows, below + above + 1),
         (from, to) -> {
           for (long col = from; col < to; col++) {
             long end = Math.min(rows, col + below + 1);
@@ -69,114 +77,64 @@ final class JavaRoutines {
   }
 
   private void combine(long row, long col, boolean onlyReal) {
-    // Not 0, which would lose the sign of a lone term of -0.
-    double re = -0.0;
-    double im = -0.0;
-    boolean hasA = alphaRe != 0 || alphaIm != 0;
-    if (hasA) {
-      long a = args.a.addressOf(0, row, col);
-      re += productRe(alphaRe, alphaIm, re(p, a), im(p, a, args.a));
-      im += productIm(alphaRe, alphaIm, re(p, a), im(p, a, args.a));
+    Num sum = alpha.isZero() ? Num.ZERO : alpha.times(a.get(row, col));
+    if (!beta.isZero()) {
+      Num term = beta.times(b.get(row, col));
+      // Adding 0 would lose the sign of a lone term of -0.
+      sum = alpha.isZero() ? term : sum.plus(term);
     }
-    if (betaRe != 0 || betaIm != 0) {
-      long b = args.b.addressOf(0, row, col);
-      re += productRe(betaRe, betaIm, re(p, b), im(p, b, args.b));
-      im += productIm(betaRe, betaIm, re(p, b), im(p, b, args.b));
-    } else if (!hasA) {
-      re = 0;
-      im = 0;
-    }
-    Elements.set(p, args.c.addressOf(0, row, col), re, onlyReal ? 0 : im);
+    c.set(row, col, onlyReal ? Num.real(sum.re()) : sum);
   }
 
   private void repack(Routine routine, long row, long col) {
-    long place;
-    if (routine == Routine.PACK_BAND) {
-      place = args.above + row - col + col * args.c.ld;
+    long place =
+        routine == Routine.PACK_BAND
+            ? args.above + row - col + col * args.c.ld
+            : row + col * (args.below == 0 ? col + 1 : 2 * args.n - col - 1) / 2;
+    Values compact = new Values(args.c.addressOf(0), args.precision);
+    if (routine == Routine.UNPACK) {
+      a.set(row, col, compact.get(place));
     } else {
-      place = row + col * (args.below == 0 ? col + 1 : 2 * args.n - col - 1) / 2;
+      compact.set(place, a.get(row, col));
     }
-    long compact = args.c.addressOf(0) + place * p.byteSize();
-    long dense = args.a.addressOf(0, row, col);
-    long from = routine == Routine.UNPACK ? compact : dense;
-    Elements.set(p, routine == Routine.UNPACK ? dense : compact, re(p, from), im(p, from, args.a));
   }
 
   private void dgmm(long row, long col) {
-    long a = args.a.addressOf(0, row, col);
-    long x = args.x.addressOf(0, 0, args.left ? row : col);
-    Elements.set(p, args.c.addressOf(0, row, col), timesRe(x, a), timesIm(x, a));
-  }
-
-  private double timesRe(long first, long second) {
-    return productRe(re(p, first), im(p, first), re(p, second), im(p, second));
-  }
-
-  private double timesIm(long first, long second) {
-    return productIm(re(p, first), im(p, first), re(p, second), im(p, second));
+    c.set(row, col, x.get(0, args.left ? row : col).times(asStored(a).get(row, col)));
   }
 
   private void rotate(long i) {
-    long x = args.x.addressOf(0, 0, i);
-    long y = args.y.addressOf(0, 0, i);
-    double xRe = re(p, x);
-    double xIm = im(p, x);
-    double yRe = re(p, y);
-    double yIm = im(p, y);
-    Elements.set(
-        p,
-        x,
-        alphaRe * xRe + productRe(betaRe, betaIm, yRe, yIm),
-        alphaRe * xIm + productIm(betaRe, betaIm, yRe, yIm));
-    Elements.set(
-        p,
-        y,
-        alphaRe * yRe - productRe(betaRe, -betaIm, xRe, xIm),
-        alphaRe * yIm - productIm(betaRe, -betaIm, xRe, xIm));
+    Num first = x.get(0, i);
+    Num second = y.get(0, i);
+    Num cosine = Num.real(alpha.re());
+    x.set(0, i, cosine.times(first).plus(beta.times(second)));
+    y.set(0, i, cosine.times(second).minus(beta.conjugate().times(first)));
   }
 
   private void symv(long from, long to) {
+    Strided stored = asStored(a);
     for (long row = from; row < to; row++) {
-      double sumRe = 0;
-      double sumIm = 0;
+      double re = 0;
+      double im = 0;
       for (long col = 0; col < args.n; col++) {
-        long a =
-            (row <= col) == args.upper
-                ? args.a.addressOf(0, row, col)
-                : args.a.addressOf(0, col, row);
-        long x = args.x.addressOf(0, 0, col);
-        sumRe += timesRe(a, x);
-        sumIm += timesIm(a, x);
+        boolean inTriangle = (row <= col) == args.upper;
+        Num term = stored.get(inTriangle ? row : col, inTriangle ? col : row).times(x.get(0, col));
+        re += term.re();
+        im += term.im();
       }
-      long y = args.y.addressOf(0, 0, row);
-      boolean readsY = betaRe != 0 || betaIm != 0;
-      addScaled(
-          y,
-          sumRe,
-          sumIm,
-          readsY ? productRe(betaRe, betaIm, re(p, y), im(p, y)) : 0,
-          readsY ? productIm(betaRe, betaIm, re(p, y), im(p, y)) : 0);
+      Num sum = alpha.times(new Num(re, im));
+      y.set(0, row, beta.isZero() ? sum : sum.plus(beta.times(y.get(0, row))));
     }
   }
 
   private void syr2(long row, long col) {
-    addProduct(row, col, args.x, args.y);
-    addProduct(row, col, args.y, args.x);
+    addProduct(row, col, x, y);
+    addProduct(row, col, y, x);
   }
 
-  private void addProduct(long row, long col, Operand down, Operand across) {
-    long first = down.addressOf(0, 0, row);
-    long second = across.addressOf(0, 0, col);
-    long a = args.a.addressOf(0, row, col);
-    addScaled(a, timesRe(first, second), timesIm(first, second), re(p, a), im(p, a));
-  }
-
-  /** Stores alpha times a term, plus the rest. */
-  private void addScaled(long target, double termRe, double termIm, double restRe, double restIm) {
-    Elements.set(
-        p,
-        target,
-        productRe(alphaRe, alphaIm, termRe, termIm) + restRe,
-        productIm(alphaRe, alphaIm, termRe, termIm) + restIm);
+  private void addProduct(long row, long col, Strided down, Strided across) {
+    Strided stored = asStored(a);
+    Num term = alpha.times(down.get(0, row).times(across.get(0, col)));
+    stored.set(row, col, term.plus(stored.get(row, col)));
   }
 }

@@ -6,9 +6,10 @@ import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 
-import dev.culebra.internal.blas.Arguments;
-import dev.culebra.internal.blas.Operand;
-import dev.culebra.internal.blas.Routine;
+import dev.culebra.internal.blas.spi.Arguments;
+import dev.culebra.internal.blas.spi.Operand;
+import dev.culebra.internal.blas.spi.Routine;
+import dev.culebra.internal.compute.Chunks;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
@@ -61,9 +62,10 @@ final class MixedGemm {
 
   static void bytes(Arguments args) {
     long down = Math.ceilDiv(args.m, BYTE_TILE);
-    Parallel.over(
-        down * Math.ceilDiv(args.n, BYTE_TILE),
-        BYTE_TILE * args.k,
+    long tiles = down * Math.ceilDiv(args.n, BYTE_TILE);
+    Chunks.share(
+        tiles,
+        tiles * BYTE_TILE * args.k,
         (from, to) -> {
           for (long tile = from; tile < to; tile++) {
             byteTile(args, tile % down * BYTE_TILE, tile / down * BYTE_TILE);

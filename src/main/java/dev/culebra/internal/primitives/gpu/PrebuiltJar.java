@@ -3,9 +3,11 @@ package dev.culebra.internal.primitives.gpu;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.culebra.internal.cache.DiskCache;
+import dev.culebra.internal.gpu.Vendor;
+import dev.culebra.internal.toolchain.Compiler;
+import dev.culebra.internal.toolchain.Toolchain;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.net.URL;
 import java.nio.file.Files;
@@ -125,25 +127,21 @@ public final class PrebuiltJar {
     if (Toolchain.of(architecture) == Toolchain.HIPCC) {
       return built.contains(architecture.split(":", -1)[0]);
     }
-    int device = capability(architecture);
-    return capability(built.getLast()) <= device
+    int device = Vendor.capability(architecture);
+    return Vendor.capability(built.getLast()) <= device
         || built.stream()
-            .map(PrebuiltJar::capability)
+            .map(Vendor::capability)
             .anyMatch(code -> code <= device && code / 10 == device / 10);
   }
 
-  private static int capability(String architecture) {
-    return Integer.parseInt(architecture.substring("sm_".length()));
-  }
-
   private static Path unpack(ClassLoader loader, String name) {
-    return DiskCache.get(
+    return DiskCache.getFile(
         name,
-        ".so",
-        file -> {
-          try (InputStream in = Objects.requireNonNull(loader.getResourceAsStream(name), name);
-              OutputStream out = Files.newOutputStream(file)) {
-            in.transferTo(out);
+        () -> {
+          try (InputStream in = Objects.requireNonNull(loader.getResourceAsStream(name), name)) {
+            return in.readAllBytes();
+          } catch (IOException e) {
+            throw new UncheckedIOException(e);
           }
         });
   }

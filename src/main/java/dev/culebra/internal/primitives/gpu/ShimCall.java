@@ -7,17 +7,22 @@ import dev.culebra.ffi.primitives.culebra_algorithm;
 import dev.culebra.ffi.primitives.culebra_call;
 import dev.culebra.internal.Call;
 import dev.culebra.internal.Extension;
+import dev.culebra.internal.compute.Strided;
+import dev.culebra.internal.expr.Program;
 import dev.culebra.internal.gpu.GpuStream;
-import dev.culebra.internal.primitives.Program;
-import dev.culebra.internal.primitives.Seed;
-import dev.culebra.internal.primitives.Span;
+import dev.culebra.internal.primitives.spi.Seed;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
 /** Fills in the shim's arguments, and calls it. A stream reuses the memory for them. */
 final class ShimCall {
-  private static final Extension<MemorySegment> ARGUMENTS =
-      new Extension<>(_ -> culebra_call.allocate(Arena.ofAuto()), _ -> {});
+  private static final Extension<State> STATE = new Extension<>(_ -> new State());
+
+  private static final class State {
+    final MemorySegment arguments = culebra_call.allocate(Arena.ofAuto());
+    boolean waitsForCompiler;
+  }
 
   /** Enough for any reduction, and for a scan of 100 million elements. */
   private static final long USUAL_BYTES = 1 << 19;
@@ -29,33 +34,43 @@ final class ShimCall {
   ShimCall(Call call, GpuStream stream, long count) {
     this.call = call;
     this.stream = stream;
-    arguments = stream.extension(ARGUMENTS).fill((byte) 0);
+    arguments = stream.extension(STATE).arguments.fill((byte) 0);
     culebra_call.stream(arguments, stream.handle().address());
     culebra_call.count(arguments, count);
   }
 
-  ShimCall keys(Span in, Span out) {
+  static void waitingForCompiler(GpuStream stream, Runnable calls) {
+    State state = stream.extension(STATE);
+    state.waitsForCompiler = true;
+    try {
+      calls.run();
+    } finally {
+      state.waitsForCompiler = false;
+    }
+  }
+
+  ShimCall keys(Strided in, Strided out) {
     culebra_call.keys(arguments, in.address());
     culebra_call.keys_out(arguments, out.address());
     culebra_call.float_keys(arguments, in.kind().isIntegral() ? 0 : 1);
     return this;
   }
 
-  ShimCall values(Span in, Span out) {
+  ShimCall values(Strided in, Strided out) {
     culebra_call.values(arguments, in.address());
     culebra_call.value_stride(arguments, in.stride());
     culebra_call.values_out(arguments, out.address());
     return this;
   }
 
-  ShimCall second(long count, Span keys, Span values) {
+  ShimCall second(long count, Strided keys, Strided values) {
     culebra_call.second_count(arguments, count);
     culebra_call.second_keys(arguments, keys.address());
     culebra_call.second_values(arguments, values.address());
     return this;
   }
 
-  ShimCall countOut(Span count) {
+  ShimCall countOut(Strided count) {
     culebra_call.count_out(arguments, count.address());
     return this;
   }
@@ -75,38 +90,49 @@ final class ShimCall {
     return this;
   }
 
-  /**
-   * Asking how much storage an algorithm needs costs microseconds, so it first gets a guess: with
-   * too little, the vendors do nothing and fail. A graph keeps its storage, and so gets no more
-   * than it needs.
-   */
-  void run(Unit unit) {
-    MemorySegment entry = ShimLibraries.entry(unit, stream.device().properties().architecture());
+  private @Nullable MemorySegment entry(Unit unit) {
+    MemorySegment entry =
+        ShimLibraries.entry(
+            unit,
+            stream.device().properties().architecture(),
+            culebra_call.count(arguments) + culebra_call.second_count(arguments),
+            stream.extension(STATE).waitsForCompiler);
     call.activate();
+    return entry;
+  }
+
+  boolean isReady(Unit unit) {
+    return entry(unit) != null;
+  }
+
+  /**
+   * {@return false, having done nothing, if the code is not ready or cannot count that far} Asking
+   * how much storage an algorithm needs costs microseconds, so it first gets a guess: with too
+   * little, the vendors do nothing and fail. A graph keeps its storage, and so gets no more than it
+   * needs.
+   */
+  boolean tryRun(Unit unit) {
+    MemorySegment entry = entry(unit);
+    if (entry == null) {
+      return false;
+    }
+    stream.noteWork();
     long guess = call.isCapturing() ? 0 : USUAL_BYTES;
     int status = invoke(entry, guess);
-    if (guess == 0 || status != 0) {
-      check(invoke(entry, 0), unit);
+    if (status != Shim.CULEBRA_TOO_MANY() && (guess == 0 || status != 0)) {
+      stream.device().status().check(invoke(entry, 0), " " + unit);
       long needed = Math.max(1, culebra_call.storage_bytes(arguments));
       status = needed > guess ? invoke(entry, needed) : status;
     }
-    check(status, unit);
+    if (status != 0 && status != Shim.CULEBRA_TOO_MANY()) {
+      stream.device().status().check(status, " " + unit);
+    }
+    return status == 0;
   }
 
   private int invoke(MemorySegment entry, long byteSize) {
     culebra_call.storage(arguments, byteSize == 0 ? 0 : call.scratch(byteSize).address());
     culebra_call.storage_bytes(arguments, byteSize);
     return culebra_algorithm.invoke(entry, arguments);
-  }
-
-  private void check(int status, Unit unit) {
-    if (status == Shim.CULEBRA_TOO_MANY()) {
-      throw new IllegalArgumentException(
-          unit
-              + " counts in 32 bits in this version of the vendor's library, and so cannot take that many elements");
-    }
-    if (status != 0) {
-      stream.device().status().check(status, " " + unit);
-    }
   }
 }

@@ -1,7 +1,12 @@
 package dev.culebra.internal.primitives.gpu;
 
+import dev.culebra.internal.ExitGuard;
 import dev.culebra.internal.Log;
+import dev.culebra.internal.cache.BoundedCache;
 import dev.culebra.internal.cache.DiskCache;
+import dev.culebra.internal.load.Setting;
+import dev.culebra.internal.toolchain.Compiler;
+import dev.culebra.internal.toolchain.Toolchain;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.System.Logger.Level;
@@ -11,69 +16,141 @@ import java.lang.foreign.SymbolLookup;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds an instantiation's code: in memory, a prebuilt jar or the disk cache, or else by compiling.
+ * Unless it is told to, no call waits for the compiler.
  */
 final class ShimLibraries {
-  private static final Map<Key, MemorySegment> ENTRIES = new ConcurrentHashMap<>();
+  private static final Setting FORM = new Setting("culebra.primitives.form");
+
+  /** Below this many elements, tuned code would not save what compiling it costs. */
+  private static final long WORTH_COMPILING = 1 << 22;
+
+  /** A library can never be unloaded, so past this many, new lambdas stay portable. */
+  private static final int MOST_LAMBDAS = 64;
+
+  private static final BoundedCache<Key, Slot> SLOTS = new BoundedCache<>(1024, _ -> {});
+  private static final AtomicInteger LAMBDAS = new AtomicInteger();
+
+  /** One at a time, since a compiler takes a core and a gigabyte. */
+  private static final ThreadPoolExecutor BACKGROUND =
+      new ThreadPoolExecutor(
+          0,
+          1,
+          1,
+          TimeUnit.SECONDS,
+          new LinkedBlockingQueue<>(),
+          Thread.ofPlatform().daemon().name("culebra-compiler").factory());
+
+  private enum Form {
+    AUTO,
+    PORTABLE,
+    TUNED
+  }
+
+  private static final class Chosen {
+    static final String NAME = FORM.value().orElse("auto");
+    static final @Nullable Form VALUE =
+        Stream.of(Form.values())
+            .filter(form -> form.name().equalsIgnoreCase(NAME))
+            .findFirst()
+            .orElse(null);
+  }
 
   private record Key(Unit unit, String architecture) {}
+
+  private static final class Slot {
+    final AtomicBoolean asked = new AtomicBoolean();
+    volatile @Nullable MemorySegment entry;
+  }
 
   private ShimLibraries() {}
 
   /**
-   * {@return the address of a {@code culebra_algorithm}} It may park, and so change the thread's
-   * device.
+   * {@return the address of a {@code culebra_algorithm}, or null for the portable form} It may
+   * park, and so change the thread's device.
    */
-  static MemorySegment entry(Unit unit, String architecture) {
-    Key key = new Key(unit, architecture);
-    MemorySegment entry = ENTRIES.get(key);
-    if (entry == null) {
-      entry = load(unit.source(), architecture);
-      ENTRIES.put(key, entry);
+  static @Nullable MemorySegment entry(Unit unit, String architecture, long count, boolean wait) {
+    if (Chosen.VALUE == null) {
+      throw new IllegalArgumentException(
+          FORM + " is '" + Chosen.NAME + "', but must be auto, portable or tuned");
     }
-    return entry;
+    if (Chosen.VALUE == Form.PORTABLE) {
+      return null;
+    }
+    Key key = new Key(unit, architecture);
+    Slot slot = SLOTS.get(key, ShimLibraries::findPrebuilt);
+    if (slot.entry != null) {
+      return slot.entry;
+    }
+    if (Chosen.VALUE == Form.TUNED || (wait && Toolchain.of(architecture).find().isPresent())) {
+      slot.entry = compile(key);
+    } else if (count >= WORTH_COMPILING
+        && !slot.asked.getAndSet(true)
+        && (unit.lambda().isEmpty() || LAMBDAS.incrementAndGet() <= MOST_LAMBDAS)) {
+      BACKGROUND.execute(() -> compileQuietly(key, slot));
+    }
+    return slot.entry;
   }
 
-  @SuppressWarnings("restricted")
-  private static MemorySegment load(UnitSource unit, String architecture) {
+  private static Slot findPrebuilt(Key key) {
+    UnitSource unit = key.unit.source();
     record(unit);
-    Toolchain toolchain = Toolchain.of(architecture);
-    Path library =
-        toolchain
-            .install()
-            .flatMap(
-                install -> PrebuiltJar.find(unit, toolchain.release(install.major()), architecture))
-            .orElseGet(() -> compile(toolchain, unit, architecture));
-    // Never unloaded: the runtime keeps pointers to a library's kernels.
-    return SymbolLookup.libraryLookup(library, Arena.global()).find(unit.name()).orElseThrow();
+    Toolchain toolchain = Toolchain.of(key.architecture);
+    Slot slot = new Slot();
+    toolchain
+        .install()
+        .flatMap(
+            install -> PrebuiltJar.find(unit, toolchain.release(install.major()), key.architecture))
+        .ifPresent(library -> slot.entry = open(library, unit));
+    return slot;
   }
 
-  private static Path compile(Toolchain toolchain, UnitSource unit, String architecture) {
-    Compiler compiler = toolchain.require(unit.description());
-    List<String> architectures = List.of(architecture);
-    return DiskCache.get(
-        String.join(
-            "\0", compiler.toString(), compiler.options(architectures).toString(), unit.name()),
-        ".so",
-        file -> {
-          Log.LOGGER.log(
-              Level.INFO,
-              "Compiling "
-                  + unit.description()
-                  + " for "
-                  + architecture
-                  + " with "
-                  + compiler.program()
-                  + ", once");
-          Files.write(
-              file,
-              compiler.buildLibrary(
-                  unit.description(), List.of(UnitSource.join(List.of(unit))), architectures));
-        });
+  /** Never unloaded: the runtime keeps pointers to a library's kernels. */
+  @SuppressWarnings("restricted")
+  private static MemorySegment open(Path library, UnitSource unit) {
+    return ExitGuard.during(
+        () -> SymbolLookup.libraryLookup(library, Arena.global()).find(unit.name()).orElseThrow());
+  }
+
+  private static void compileQuietly(Key key, Slot slot) {
+    try {
+      if (Toolchain.of(key.architecture).find().isPresent()) {
+        slot.entry = compile(key);
+      }
+    } catch (RuntimeException e) {
+      if (!ExitGuard.isExiting()) {
+        Log.LOGGER.log(Level.WARNING, "Keeping the portable form of " + key.unit, e);
+      }
+    }
+  }
+
+  private static MemorySegment compile(Key key) {
+    UnitSource unit = key.unit.source();
+    Compiler compiler =
+        Toolchain.of(key.architecture).require("The tuned form of " + unit.description());
+    List<String> architectures = List.of(key.architecture);
+    Path library =
+        DiskCache.getFile(
+            String.join(
+                "\0", compiler.toString(), compiler.options(architectures).toString(), unit.name()),
+            () -> {
+              Log.LOGGER.log(
+                  Level.INFO,
+                  "Compiling %s for %s with %s, once"
+                      .formatted(unit.description(), key.architecture, compiler.program()));
+              return compiler.buildLibrary(
+                  unit.description(), List.of(UnitSource.join(List.of(unit))), architectures);
+            });
+    return open(library, unit);
   }
 
   /** Leaves the source where {@link PrebuiltJar#buildRecorded} can take it from. */

@@ -1,12 +1,14 @@
 package dev.culebra.internal.primitives.gpu;
 
 import dev.culebra.ElementKind;
-import dev.culebra.internal.primitives.Code;
-import dev.culebra.internal.primitives.Code.Step;
-import dev.culebra.internal.primitives.Lanes;
-import dev.culebra.internal.primitives.Node;
-import dev.culebra.internal.primitives.Op;
-import dev.culebra.internal.primitives.Program;
+import dev.culebra.internal.expr.Code;
+import dev.culebra.internal.expr.Code.Step;
+import dev.culebra.internal.expr.CppText;
+import dev.culebra.internal.expr.Lanes;
+import dev.culebra.internal.expr.Node;
+import dev.culebra.internal.expr.Op;
+import dev.culebra.internal.expr.Program;
+import dev.culebra.internal.gpu.KernelSource;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
@@ -29,7 +31,8 @@ record Unit(
       List.of(ElementKind.I32, ElementKind.I64, ElementKind.F32, ElementKind.F64);
 
   /**
-   * For {@code reduce} and {@code scan}, which the vendors tune for each of their own operators.
+   * For {@code reduce} and {@code scan} of integers, which the vendors tune for each of their own
+   * operators.
    */
   static Unit fold(String algorithm, Program operator) {
     Code code = operator.code();
@@ -38,12 +41,9 @@ record Unit(
     if (!code.isBuiltIn()) {
       return new Unit(algorithm, UNUSED, kind, List.of(), List.of(code));
     }
-    if (op != Op.ADD && !kind.isIntegral()) {
-      return new Unit(
-          algorithm, UNUSED, kind, List.of(), List.of(Program.operator(kind, op).code()));
-    }
+
     // Signed overflow is undefined in C++.
-    ElementKind computed = op == Op.ADD && kind.isIntegral() ? Lanes.unsigned(kind) : kind;
+    ElementKind computed = op == Op.ADD ? Lanes.unsigned(kind) : kind;
     return new Unit(algorithm, UNUSED, computed, List.of("BUILT_IN " + op), List.of());
   }
 
@@ -71,10 +71,6 @@ record Unit(
     return new Unit(algorithm, Lanes.unsigned(key), code.result().kind(), List.of(), List.of(code));
   }
 
-  static Unit segmentedReduce(Program operator) {
-    return foldByKey("segmented_reduce", UNUSED, operator);
-  }
-
   static Unit argExtreme(ElementKind kind) {
     return new Unit("arg_extreme", kind, UNUSED, List.of(), List.of());
   }
@@ -96,9 +92,12 @@ record Unit(
         large ? "COUNT u64" : "COUNT u32");
   }
 
-  /** For {@code merge} and {@code merge_sort}. */
-  static Unit comparing(String algorithm, @Nullable ElementKind value, Program less) {
-    return withValues(algorithm, less.code().inputs().getFirst(), value, List.of(less.code()));
+  static Code naturalOrder(ElementKind key) {
+    return Program.binary(key, (a, b) -> a.compare(Op.SORTS_BEFORE, b)).code();
+  }
+
+  static Unit merge(ElementKind key, @Nullable ElementKind value) {
+    return withValues("merge", key, value, List.of(naturalOrder(key)));
   }
 
   private static Unit withValues(
@@ -119,18 +118,17 @@ record Unit(
     Set<Unit> units = new LinkedHashSet<>();
     List<@Nullable ElementKind> values = Arrays.asList(null, ElementKind.U32, ElementKind.U64);
     for (ElementKind kind : COMMON) {
-      units.addAll(folds(kind));
-      Program shared = shared(Program.operator(kind, Op.ADD));
-      units.addAll(List.of(argExtreme(kind), select(kind), segmentedReduce(shared)));
-      for (ElementKind key : COMMON) {
-        units.addAll(
-            List.of(
-                foldByKey("scan_by_key", key, shared), foldByKey("reduce_by_key", key, shared)));
+      units.addAll(List.of(argExtreme(kind), select(kind)));
+      if (kind.isIntegral()) {
+        units.addAll(folds(kind));
+        Program shared = shared(Program.operator(kind, Op.ADD));
+        for (ElementKind key : COMMON) {
+          units.add(foldByKey("scan_by_key", key, shared));
+          units.add(foldByKey("reduce_by_key", key, shared));
+        }
       }
       for (ElementKind value : values) {
-        units.add(
-            comparing(
-                "merge", value, Program.binary(kind, (a, b) -> a.compare(Op.SORTS_BEFORE, b))));
+        units.add(merge(kind, value));
         for (int variant = 0; variant < 4 && kind.isIntegral(); variant++) {
           units.add(radixSort(kind, value, variant % 2 == 1, variant >= 2));
         }
@@ -151,15 +149,15 @@ record Unit(
     StringBuilder text = new StringBuilder("// " + this + "\n");
     macros.forEach(macro -> text.append("#define CULEBRA_").append(macro).append('\n'));
     text.append("namespace culebra::CULEBRA_UNIT {\n")
-        .append(Cpp.typedef("Key", key))
-        .append(Cpp.typedef("Value", value));
-    lambda.forEach(code -> text.append(Cpp.lambda("Lambda", code)));
+        .append(CppText.typedef("Key", key))
+        .append(CppText.typedef("Value", value));
+    lambda.forEach(code -> text.append(CppText.lambda("Lambda", code)));
     text.append("}\n");
-    String body = Cpp.file("shim/" + algorithm + ".h");
+    String body = KernelSource.file("shim/" + algorithm + ".h");
     if (body.contains("make_operator")) {
-      text.append(Cpp.file("shim/operator.h"));
+      text.append(KernelSource.file("shim/operator.h"));
     }
-    return new UnitSource(text + body + Cpp.file("shim/entry.h"));
+    return new UnitSource(text + body + KernelSource.file("shim/entry.h"));
   }
 
   @Override

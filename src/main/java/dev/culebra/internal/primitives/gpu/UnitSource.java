@@ -3,12 +3,15 @@ package dev.culebra.internal.primitives.gpu;
 import static java.util.stream.Collectors.joining;
 
 import dev.culebra.internal.cache.DiskCache;
+import dev.culebra.internal.gpu.KernelSource;
 import java.util.Collection;
 
 /** The C++ text of one instantiation. Its first line describes it. */
 record UnitSource(String text) {
   private static String prelude() {
-    return Cpp.file("shim/interface.h") + Cpp.file("operations.h") + Cpp.file("shim/common.h");
+    return KernelSource.file("shim/interface.h")
+        + KernelSource.file("operations.h")
+        + KernelSource.file("shim/common.h");
   }
 
   /** {@return one file for the compiler, which exports each unit under its {@link #name}} */

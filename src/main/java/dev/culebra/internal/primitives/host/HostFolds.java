@@ -1,10 +1,14 @@
 package dev.culebra.internal.primitives.host;
 
 import dev.culebra.ElementKind;
-import dev.culebra.internal.host.Chunks;
-import dev.culebra.internal.primitives.Program;
-import dev.culebra.internal.primitives.Seed;
-import dev.culebra.internal.primitives.Span;
+import dev.culebra.internal.compute.Chunks;
+import dev.culebra.internal.compute.Strided;
+import dev.culebra.internal.expr.Arithmetic;
+import dev.culebra.internal.expr.Evaluator;
+import dev.culebra.internal.expr.Loops;
+import dev.culebra.internal.expr.Memory;
+import dev.culebra.internal.expr.Program;
+import dev.culebra.internal.primitives.spi.Seed;
 import java.util.function.LongBinaryOperator;
 
 /** Reductions and scans. Each folds its chunks in parallel, and joins them from left to right. */
@@ -12,12 +16,13 @@ final class HostFolds {
   private final Program operator;
   private final Loops loops;
 
-  HostFolds(Program operator) {
-    this.operator = operator;
-    this.loops = Loops.of(operator);
+  HostFolds(Program given) {
+    this.operator = given.widened();
+    this.loops = Loops.of(Program.identity(given.code().result().kind()), operator);
   }
 
-  static long reduce(Program function, long length, Program operator, long initial, Span[] inputs) {
+  static long reduce(Program function, long length, Program given, long initial, Strided[] inputs) {
+    Program operator = given.widened();
     Loops loops = Loops.of(function, operator);
     Chunks chunks = Chunks.of(length);
     long[] totals = new long[chunks.count()];
@@ -27,14 +32,14 @@ final class HostFolds {
                 loops.fold(
                     inputs, from, to, Evaluator.newFrame(function), Evaluator.newFrame(operator)));
     LongBinaryOperator combine = loops.bind(operator);
-    long total = initial;
+    long total = loops.widen(initial);
     for (long next : totals) {
       total = combine.applyAsLong(total, next);
     }
-    return total;
+    return loops.narrow(total);
   }
 
-  static long argExtreme(Span in, boolean greatest) {
+  static long argExtreme(Strided in, boolean greatest) {
     Chunks chunks = Chunks.of(in.length());
     long[] winners = new long[chunks.count()];
     chunks.forEach(
@@ -57,7 +62,7 @@ final class HostFolds {
     return best;
   }
 
-  private static long rank(Span in, long index, boolean greatest) {
+  private static long rank(Strided in, long index, boolean greatest) {
     ElementKind kind = in.kind();
     long bits = Memory.get(in, index);
     if (!kind.isIntegral() && Double.isNaN(Arithmetic.real(kind == ElementKind.F32, bits))) {
@@ -67,22 +72,22 @@ final class HostFolds {
     return greatest ? ~ascending : ascending;
   }
 
-  void scan(Span in, Seed seed, Span out) {
+  void scan(Strided in, Seed seed, Strided out) {
     if (seed.isPresent()) {
       scan(in, valueOf(seed, in), seed.exclusive(), out);
     } else {
       long rest = in.length() - 1;
       Memory.move(in, 0, out, 0);
-      scan(in.slice(1, rest), Memory.get(in, 0), false, out.slice(1, rest));
+      scan(in.slice(1, rest), loops.widen(Memory.get(in, 0)), false, out.slice(1, rest));
     }
   }
 
-  private void scan(Span in, long initial, boolean exclusive, Span out) {
+  private void scan(Strided in, long initial, boolean exclusive, Strided out) {
     Chunks chunks = Chunks.of(in.length());
     long[] carries = new long[chunks.count() + 1];
     carries[0] = initial;
     if (chunks.count() > 1) {
-      Span[] inputs = {in};
+      Strided[] inputs = {in};
       chunks.forEach((chunk, from, to) -> carries[chunk + 1] = fold(inputs, from, to, newFrame()));
       long[] frame = newFrame();
       for (int i = 1; i < carries.length; i++) {
@@ -93,7 +98,7 @@ final class HostFolds {
         (chunk, from, to) -> loops.scan(in, from, to, carries[chunk], exclusive, newFrame(), out));
   }
 
-  void scanByKey(Span keys, Span in, Seed seed, Span out) {
+  void scanByKey(Strided keys, Strided in, Seed seed, Strided out) {
     long initial = valueOf(seed, in);
     Chunks.of(keys.length())
         .forEach(
@@ -105,14 +110,15 @@ final class HostFolds {
                   loops.scan(in, start, end, initial, seed.exclusive(), frame, out);
                 } else {
                   Memory.move(in, start, out, start);
-                  loops.scan(in, start + 1, end, Memory.get(in, start), false, frame, out);
+                  loops.scan(
+                      in, start + 1, end, loops.widen(Memory.get(in, start)), false, frame, out);
                 }
               }
             });
   }
 
   /** {@return the number of runs} A run belongs to the chunk in which it starts. */
-  long reduceByKey(Span keys, Span in, Span keysOut, Span out) {
+  long reduceByKey(Strided keys, Strided in, Strided keysOut, Strided out) {
     Chunks chunks = Chunks.of(keys.length());
     long[] runs = new long[chunks.count()];
     chunks.forEach(
@@ -124,7 +130,7 @@ final class HostFolds {
           runs[chunk] = count;
         });
     long total = Chunks.toOffsets(runs);
-    Span[] inputs = {in};
+    Strided[] inputs = {in};
     chunks.forEach(
         (chunk, from, to) -> {
           long[] frame = newFrame();
@@ -132,14 +138,14 @@ final class HostFolds {
           for (long start = nextRun(keys, from, to), end; start < to; start = end, run++) {
             end = nextRun(keys, start + 1, keys.length());
             Memory.move(keys, start, keysOut, run);
-            Memory.set(out, run, fold(inputs, start, end, frame));
+            Memory.set(out, run, loops.narrow(fold(inputs, start, end, frame)));
           }
         });
     return total;
   }
 
-  void segmentedReduce(Span in, Span offsets, long initial, Span out) {
-    Span[] inputs = {in};
+  void segmentedReduce(Strided in, Strided offsets, long initial, Strided out) {
+    Strided[] inputs = {in};
     Chunks.of(out.length(), 1024, in.length() < 1 << 14 ? Long.MAX_VALUE : 1)
         .forEach(
             (chunk, from, to) -> {
@@ -150,13 +156,15 @@ final class HostFolds {
                 long total =
                     start == end
                         ? initial
-                        : loops.combine(initial, fold(inputs, start, end, frame), frame);
+                        : loops.narrow(
+                            loops.combine(
+                                loops.widen(initial), fold(inputs, start, end, frame), frame));
                 Memory.set(out, segment, total);
               }
             });
   }
 
-  private long fold(Span[] inputs, long from, long to, long[] frame) {
+  private long fold(Strided[] inputs, long from, long to, long[] frame) {
     return loops.fold(inputs, from, to, frame, frame);
   }
 
@@ -164,12 +172,12 @@ final class HostFolds {
     return Evaluator.newFrame(operator);
   }
 
-  private static long valueOf(Seed seed, Span in) {
-    return seed.address() == 0 ? seed.bits() : Memory.load(in.kind(), seed.address());
+  private long valueOf(Seed seed, Strided in) {
+    return loops.widen(seed.address() == 0 ? seed.bits() : Memory.load(in.kind(), seed.address()));
   }
 
   /** {@return the first index from {@code from} at which a run starts, or {@code limit}} */
-  private static long nextRun(Span keys, long from, long limit) {
+  private static long nextRun(Strided keys, long from, long limit) {
     if (from == 0) {
       return 0;
     }

@@ -2,12 +2,16 @@ package dev.culebra.internal.primitives.host;
 
 import dev.culebra.ElementKind;
 import dev.culebra.internal.Call;
-import dev.culebra.internal.host.Chunks;
+import dev.culebra.internal.compute.Chunks;
+import dev.culebra.internal.compute.Strided;
+import dev.culebra.internal.expr.Evaluator;
+import dev.culebra.internal.expr.Loops;
+import dev.culebra.internal.expr.Memory;
+import dev.culebra.internal.expr.Program;
 import dev.culebra.internal.host.HostStream;
-import dev.culebra.internal.primitives.PrimitiveBackend;
-import dev.culebra.internal.primitives.Program;
-import dev.culebra.internal.primitives.Seed;
-import dev.culebra.internal.primitives.Span;
+import dev.culebra.internal.primitives.spi.PrimitiveBackend;
+import dev.culebra.internal.primitives.spi.Seed;
+import org.jspecify.annotations.Nullable;
 
 /** The host's primitives. Each runs at once, or is recorded for a graph. */
 public final class HostPrimitives extends PrimitiveBackend {
@@ -19,7 +23,7 @@ public final class HostPrimitives extends PrimitiveBackend {
   }
 
   @Override
-  public void transform(Program function, Span out, Span... inputs) {
+  public void transform(Program function, Strided out, Strided... inputs) {
     Loops loops = Loops.of(function, function);
     inChunks(
         out, (chunk, from, to) -> loops.map(inputs, from, to, Evaluator.newFrame(function), out));
@@ -27,75 +31,78 @@ public final class HostPrimitives extends PrimitiveBackend {
 
   @Override
   public void reduce(
-      Program function, long length, Program operator, long initial, Span out, Span... inputs) {
+      Program function,
+      long length,
+      Program operator,
+      long initial,
+      Strided out,
+      Strided... inputs) {
     stream.run(
         () -> Memory.set(out, 0, HostFolds.reduce(function, length, operator, initial, inputs)));
   }
 
   @Override
-  public Span argExtreme(Span in, boolean greatest) {
-    Span index = scratch(ElementKind.I64, 1);
+  public Strided argExtreme(Strided in, boolean greatest) {
+    Strided index = scratch(ElementKind.I64, 1);
     stream.run(() -> Memory.set(index, 0, HostFolds.argExtreme(in, greatest)));
     return index;
   }
 
   @Override
-  public void scan(Span in, Program operator, Seed seed, Span out) {
+  public void scan(Strided in, Program operator, Seed seed, Strided out) {
     stream.run(() -> new HostFolds(operator).scan(in, seed, out));
   }
 
   @Override
-  public void scanByKey(Span keys, Span in, Program operator, Seed seed, Span out) {
+  public void scanByKey(Strided keys, Strided in, Program operator, Seed seed, Strided out) {
     stream.run(() -> new HostFolds(operator).scanByKey(keys, in, seed, out));
   }
 
   @Override
   public void reduceByKey(
-      Span keys, Span in, Program operator, Span keysOut, Span out, Span count) {
+      Strided keys, Strided in, Program operator, Strided keysOut, Strided out, Strided count) {
     stream.run(
         () -> Memory.set(count, 0, new HostFolds(operator).reduceByKey(keys, in, keysOut, out)));
   }
 
   @Override
-  public void segmentedReduce(Span in, Span offsets, Program operator, long initial, Span out) {
-    stream.run(() -> new HostFolds(operator).segmentedReduce(in, offsets, initial, out));
+  public void segmentedReduce(
+      Strided in, Offsets offsets, Program operator, long initial, Strided out) {
+    stream.run(() -> new HostFolds(operator).segmentedReduce(in, offsets.bounds(), initial, out));
   }
 
   @Override
-  public void radixSort(
-      Span keys,
-      Span values,
-      Span keysOut,
-      Span valuesOut,
-      boolean descending,
-      int beginBit,
-      int endBit) {
-    Pairs out = new Pairs(keysOut, valuesOut);
-    Pairs spare = new Pairs(scratchLike(keys), scratchLike(values));
+  public void radixSort(Pairs in, Pairs out, boolean descending, int beginBit, int endBit) {
+    Pairs spare = scratchLike(in);
     stream.run(
         () -> {
-          HostSorts.copy(new Pairs(keys, values), out);
+          HostSorts.copy(in, out);
           HostSorts.radixSort(out, spare, descending, beginBit, endBit);
         });
   }
 
   @Override
-  public void mergeSort(Span keys, Span values, Program less) {
-    Pairs spare = new Pairs(scratchLike(keys), scratchLike(values));
-    stream.run(() -> HostSorts.mergeSort(new Pairs(keys, values), spare, less));
+  public void mergeSort(Pairs data, Program less, @Nullable Offsets segments) {
+    Pairs spare = scratchLike(data);
+    HostMerges merges = new HostMerges(less);
+    stream.run(
+        segments == null
+            ? () -> merges.sort(data, spare)
+            : () -> merges.sortSegments(data, spare, segments.bounds()));
   }
 
   @Override
   public void merge(Pairs first, Pairs second, Program less, Pairs out) {
-    stream.run(() -> HostSorts.merge(first, second, less, out));
+    stream.run(() -> new HostMerges(less).merge(first, second, out));
   }
 
   @Override
-  public void select(Span in, Span flags, int wanted, Span start, Span out, Span count) {
+  public void select(
+      Strided in, Strided flags, int wanted, Strided start, Strided out, Strided count) {
     stream.run(() -> Memory.set(count, 0, select(in, flags, wanted, start, out)));
   }
 
-  private static long select(Span in, Span flags, int wanted, Span start, Span out) {
+  private static long select(Strided in, Strided flags, int wanted, Strided start, Strided out) {
     Chunks chunks = Chunks.of(in.length());
     long[] offsets = new long[chunks.count()];
     chunks.forEach(
@@ -120,18 +127,18 @@ public final class HostPrimitives extends PrimitiveBackend {
     return total;
   }
 
-  private static boolean isWanted(Span flags, long index, int wanted) {
+  private static boolean isWanted(Strided flags, long index, int wanted) {
     long flag = Memory.load(ElementKind.U8, flags.address() + index);
     return wanted < 0 ? flag != 0 : flag == wanted;
   }
 
   @Override
-  public void search(Span sorted, Span queries, Search search, Span out) {
+  public void search(Strided sorted, Strided queries, Search search, Strided out) {
     stream.run(() -> HostSearches.search(sorted, queries, search, out));
   }
 
   @Override
-  public void gather(Span source, Span indices, Span out) {
+  public void gather(Strided source, Strided indices, Strided out) {
     inChunks(
         indices,
         (chunk, from, to) -> {
@@ -144,7 +151,7 @@ public final class HostPrimitives extends PrimitiveBackend {
   }
 
   @Override
-  public void scatter(Span in, Span indices, Span target) {
+  public void scatter(Strided in, Strided indices, Strided target) {
     inChunks(
         indices,
         (chunk, from, to) -> {
@@ -158,11 +165,11 @@ public final class HostPrimitives extends PrimitiveBackend {
   }
 
   @Override
-  public void histogram(Span samples, int channels, Bins bins, Span counts) {
+  public void histogram(Strided samples, int channels, Bins bins, Strided counts) {
     stream.run(() -> HostSearches.histogram(samples, channels, bins, counts));
   }
 
-  private void inChunks(Span span, Chunks.Task task) {
+  private void inChunks(Strided span, Chunks.Task task) {
     stream.run(() -> Chunks.of(span.length()).forEach(task));
   }
 }

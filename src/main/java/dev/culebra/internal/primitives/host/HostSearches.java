@@ -1,19 +1,21 @@
 package dev.culebra.internal.primitives.host;
 
 import dev.culebra.ElementKind;
-import dev.culebra.internal.host.Chunks;
-import dev.culebra.internal.primitives.Op;
-import dev.culebra.internal.primitives.PrimitiveBackend.Bins;
-import dev.culebra.internal.primitives.PrimitiveBackend.Search;
-import dev.culebra.internal.primitives.Span;
-import dev.culebra.internal.primitives.host.Arithmetic.Operation;
+import dev.culebra.internal.compute.Chunks;
+import dev.culebra.internal.compute.Strided;
+import dev.culebra.internal.expr.Arithmetic;
+import dev.culebra.internal.expr.Arithmetic.Operation;
+import dev.culebra.internal.expr.Memory;
+import dev.culebra.internal.expr.Op;
+import dev.culebra.internal.primitives.spi.PrimitiveBackend.Bins;
+import dev.culebra.internal.primitives.spi.PrimitiveBackend.Search;
 import java.util.function.LongUnaryOperator;
 
 /** Binary searches, and the histograms that find their bins that way. */
 final class HostSearches {
   private HostSearches() {}
 
-  static void search(Span sorted, Span queries, Search search, Span out) {
+  static void search(Strided sorted, Strided queries, Search search, Strided out) {
     ElementKind kind = sorted.kind();
     Operation cast = Arithmetic.of(Op.CAST, queries.kind(), kind);
     Chunks.of(queries.length())
@@ -30,7 +32,7 @@ final class HostSearches {
             });
   }
 
-  private static long bound(Span sorted, long key, boolean upper) {
+  private static long bound(Strided sorted, long key, boolean upper) {
     long low = 0;
     long high = sorted.length();
     while (low < high) {
@@ -45,11 +47,11 @@ final class HostSearches {
     return low;
   }
 
-  private static long keyAt(Span sorted, long index) {
+  private static long keyAt(Strided sorted, long index) {
     return Arithmetic.sortKey(sorted.kind(), Memory.get(sorted, index));
   }
 
-  static void histogram(Span samples, int channels, Bins bins, Span counts) {
+  static void histogram(Strided samples, int channels, Bins bins, Strided counts) {
     LongUnaryOperator binOf =
         bins.edges().isPresent() ? byEdges(bins.edges()) : evenly(samples.kind(), bins);
     Object lock = new Object();
@@ -73,7 +75,7 @@ final class HostSearches {
             });
   }
 
-  private static LongUnaryOperator byEdges(Span edges) {
+  private static LongUnaryOperator byEdges(Strided edges) {
     Operation atMost = Arithmetic.of(Op.LESS_OR_EQUAL, edges.kind(), ElementKind.U8);
     return sample -> {
       long below = 0;

@@ -2,6 +2,7 @@ package dev.culebra.internal.sparse.cuda;
 
 import dev.culebra.ffi.cuda.Cusparse;
 import dev.culebra.internal.Precision;
+import dev.culebra.internal.gpu.GpuStatus;
 import dev.culebra.internal.load.NativeLibrary;
 import dev.culebra.internal.sparse.gpu.SparseTable;
 import java.lang.foreign.MemorySegment;
@@ -24,13 +25,18 @@ public final class CusparseTable implements SparseTable {
   }
 
   @Override
-  public MemorySegment errorName(int status) {
-    return Cusparse.cusparseGetErrorName(status);
+  public int allocationFailed() {
+    return Cusparse.CUSPARSE_STATUS_ALLOC_FAILED();
   }
 
   @Override
-  public MemorySegment errorString(int status) {
-    return Cusparse.cusparseGetErrorString(status);
+  public String statusName(int status) {
+    return GpuStatus.text(Cusparse.cusparseGetErrorName(status));
+  }
+
+  @Override
+  public String statusText(int status) {
+    return GpuStatus.text(Cusparse.cusparseGetErrorString(status));
   }
 
   @Override

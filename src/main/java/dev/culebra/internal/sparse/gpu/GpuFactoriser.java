@@ -6,12 +6,12 @@ import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 
 import dev.culebra.DeviceBuffer;
 import dev.culebra.I8;
-import dev.culebra.internal.sparse.Compressed;
-import dev.culebra.internal.sparse.Csr;
-import dev.culebra.internal.sparse.Job;
-import dev.culebra.internal.sparse.Operand;
-import dev.culebra.internal.sparse.SparseBackend;
-import dev.culebra.internal.sparse.SparseBackend.PivotBoost;
+import dev.culebra.internal.compute.Job;
+import dev.culebra.internal.csr.Compressed;
+import dev.culebra.internal.csr.Csr;
+import dev.culebra.internal.csr.SparseOperand;
+import dev.culebra.internal.sparse.spi.SparseBackend;
+import dev.culebra.internal.sparse.spi.SparseBackend.PivotBoost;
 import dev.culebra.sparse.LevelPolicy;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +37,7 @@ final class GpuFactoriser implements SparseBackend.Factoriser {
       @Nullable PivotBoost boost) {
     if (matrix.read(job.call()).offsets().wide()) {
       throw new UnsupportedOperationException(
-          routine + " takes 32-bit indices, which are too few for " + Operand.of(matrix));
+          routine + " takes 32-bit indices, which are too few for " + SparseOperand.of(matrix));
     }
     this.name = job.precision() + routine;
     this.functions = functions;
@@ -60,7 +60,7 @@ final class GpuFactoriser implements SparseBackend.Factoriser {
                 functions
                     .bufferSize()
                     .call(
-                        vendor.handle,
+                        vendor.handle(),
                         (int) a.rows(),
                         (int) a.nnz(),
                         vendor.general,
@@ -71,7 +71,7 @@ final class GpuFactoriser implements SparseBackend.Factoriser {
                         out));
     if (size > Integer.MAX_VALUE) {
       throw new UnsupportedOperationException(
-          name + " cannot count the workspace for " + Operand.of(matrix) + " in its 32 bits");
+          name + " cannot count the workspace for " + SparseOperand.of(matrix) + " in its 32 bits");
     }
     Analysis made =
         new Analysis(info, job.call().allocate(matrix.owner(), I8.TYPE, size), withLevels);
@@ -85,6 +85,7 @@ final class GpuFactoriser implements SparseBackend.Factoriser {
       Analysis first = analysis;
       analysis = analyse(job, true);
       first.buffer.close();
+      job.call().activate();
     }
     used = true;
     if (boost != null) {
@@ -102,7 +103,7 @@ final class GpuFactoriser implements SparseBackend.Factoriser {
           vendor
               .table
               .numericBoost(job.precision())
-              .call(vendor.handle, analysis.info, 1, tolerance, value),
+              .call(vendor.handle(), analysis.info, 1, tolerance, value),
           name + "_numericBoost");
     }
     run(job, analysis, functions.factorise(), name);
@@ -111,9 +112,10 @@ final class GpuFactoriser implements SparseBackend.Factoriser {
   private void run(Job job, Analysis with, SparseTable.Factor function, String functionName) {
     SparseHandle vendor = SparseHandle.of(job);
     Compressed a = matrix.write(job.call());
+    MemorySegment buffer = job.call().writeGuarded(with.buffer);
     vendor.check(
         function.call(
-            vendor.handle,
+            vendor.handle(),
             (int) a.rows(),
             (int) a.nnz(),
             vendor.general,
@@ -122,7 +124,7 @@ final class GpuFactoriser implements SparseBackend.Factoriser {
             a.columns().pointer(),
             with.info,
             vendor.constant(with.hasLevels ? USE_LEVEL : NO_LEVEL),
-            job.call().write(with.buffer)),
+            buffer),
         functionName);
   }
 }

@@ -2,10 +2,10 @@ package dev.culebra.internal.sparse.gpu;
 
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
-import dev.culebra.internal.sparse.Compressed;
-import dev.culebra.internal.sparse.Csr;
-import dev.culebra.internal.sparse.Job;
-import dev.culebra.internal.sparse.Num;
+import dev.culebra.internal.compute.Job;
+import dev.culebra.internal.compute.Num;
+import dev.culebra.internal.csr.Compressed;
+import dev.culebra.internal.csr.Csr;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -38,7 +38,7 @@ record GpuPrune(Job job, SparseHandle vendor, Compressed a, double threshold) {
             name() + "_bufferSizeExt",
             out -> invoke(vendor.table.pruneBufferSize(single), counted, out));
     MemorySegment buffer = job.call().scratch(size);
-    Csr result = job.matrix(a.rows(), a.cols(), count(counted, buffer));
+    Csr result = Csr.temporary(job, a.rows(), a.cols(), count(counted, buffer));
     Compressed c = result.write(job.call());
     job.copy(counted.offsets(), 0, c.offsets(), a.rows() + 1);
     if (c.nnz() > 0) {
@@ -77,7 +77,7 @@ record GpuPrune(Job job, SparseHandle vendor, Compressed a, double threshold) {
 
   private int invoke(SparseTable.Prune function, Compressed c, MemorySegment last) {
     return function.call(
-        vendor.handle,
+        vendor.handle(),
         (int) a.rows(),
         (int) a.cols(),
         (int) a.nnz(),

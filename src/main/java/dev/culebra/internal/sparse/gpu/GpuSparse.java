@@ -7,15 +7,16 @@ import static dev.culebra.internal.sparse.gpu.SparseTable.Constant.CSR2CSC_ALGOR
 import dev.culebra.DeviceVector;
 import dev.culebra.internal.Call;
 import dev.culebra.internal.Precision;
+import dev.culebra.internal.compute.Combination;
+import dev.culebra.internal.compute.Job;
+import dev.culebra.internal.compute.Moves;
+import dev.culebra.internal.compute.Num;
+import dev.culebra.internal.compute.Strided;
+import dev.culebra.internal.csr.Compressed;
+import dev.culebra.internal.csr.Csr;
+import dev.culebra.internal.csr.SparseOperand;
 import dev.culebra.internal.gpu.GpuStream;
-import dev.culebra.internal.sparse.Compressed;
-import dev.culebra.internal.sparse.Csr;
-import dev.culebra.internal.sparse.Dense;
-import dev.culebra.internal.sparse.Job;
-import dev.culebra.internal.sparse.Num;
-import dev.culebra.internal.sparse.Operand;
-import dev.culebra.internal.sparse.SparseBackend;
-import dev.culebra.internal.sparse.Step;
+import dev.culebra.internal.sparse.spi.SparseBackend;
 import dev.culebra.sparse.LevelPolicy;
 import java.lang.foreign.MemorySegment;
 import java.util.function.Function;
@@ -26,22 +27,18 @@ import org.jspecify.annotations.Nullable;
 public final class GpuSparse implements SparseBackend {
   private static final int LEAST_TRIDIAGONAL = 3;
 
-  private final StepLauncher steps;
+  private final SparseTable table;
   private final GpuSpmv spmv;
 
-  public GpuSparse(GpuStream queue) {
-    this.steps = new StepLauncher(queue);
+  public GpuSparse(GpuStream queue, SparseTable table) {
+    this.table = table;
+    queue.device().shared(SparseTable.class, () -> table);
     this.spmv = new GpuSpmv(queue);
   }
 
   @Override
-  public void run(Precision precision, long count, Step step) {
-    steps.run(precision, count, step);
-  }
-
-  @Override
-  public int chunk() {
-    return 8;
+  public void inspect(Job job, Csr matrix) {
+    spmv.inspect(job, matrix);
   }
 
   @Override
@@ -49,7 +46,7 @@ public final class GpuSparse implements SparseBackend {
       Call call,
       double alphaRe,
       double alphaIm,
-      Operand a,
+      SparseOperand a,
       DeviceVector<?> x,
       double betaRe,
       double betaIm,
@@ -58,24 +55,37 @@ public final class GpuSparse implements SparseBackend {
   }
 
   @Override
-  public void multiply(Job job, Num alpha, Operand a, Dense b, Num beta, Dense c) {
-    GpuSpmm.multiply(job, alpha, a, b, beta, c);
+  public void multiply(Job job, Num alpha, SparseOperand a, Strided b, Num beta, Strided c) {
+    if (a.hasLongRows()) {
+      Compressed arrays = a.stored().read(job.call());
+      Strided sum = job.dense(c.rows(), 1);
+      for (long col = 0; col < c.cols(); col++) {
+        Strided y = c.columns(col, 1);
+
+        try (Call nested = job.call().nest()) {
+          spmv.multiplyByKernels(nested, arrays, a, Moves.packed(nested, b.columns(col, 1)), sum);
+        }
+        Combination.combine(job, alpha, sum, beta, y);
+      }
+    } else {
+      GpuSpmm.multiply(job, alpha, a, b, beta, c);
+    }
   }
 
   @Override
-  public Triangle analyse(Job job, Csr matrix, boolean lower, boolean unitDiagonal, Dense work) {
+  public Triangle analyse(Job job, Csr matrix, boolean lower, boolean unitDiagonal, Strided work) {
     return new GpuTriangle(job, matrix, lower, unitDiagonal, work);
   }
 
   @Override
   public Factoriser ilu0(Job job, Csr matrix, LevelPolicy policy, @Nullable PivotBoost boost) {
-    SparseTable.Incomplete functions = SparseHandle.of(job).table.csrilu02(job.precision());
+    SparseTable.Incomplete functions = table.csrilu02(job.precision());
     return new GpuFactoriser(job, "csrilu02", functions, matrix, policy, boost);
   }
 
   @Override
   public Factoriser ic0(Job job, Csr matrix, LevelPolicy policy) {
-    SparseTable.Incomplete functions = SparseHandle.of(job).table.csric02(job.precision());
+    SparseTable.Incomplete functions = table.csric02(job.precision());
     return new GpuFactoriser(job, "csric02", functions, matrix, policy, null);
   }
 
@@ -86,7 +96,7 @@ public final class GpuSparse implements SparseBackend {
         function ->
             last ->
                 function.call(
-                    vendor.handle,
+                    vendor.handle(),
                     (int) source.rows(),
                     (int) source.cols(),
                     (int) source.nnz(),
@@ -109,8 +119,9 @@ public final class GpuSparse implements SparseBackend {
   }
 
   @Override
-  public @Nullable Csr tryMultiply(Job job, Compressed a, Compressed b, long terms) {
-    return terms < Integer.MAX_VALUE ? new GpuSpgemm(job, a, b).multiply() : null;
+  public @Nullable Csr tryMultiply(
+      Job job, Compressed a, Compressed b, long terms, boolean longSums) {
+    return terms < Integer.MAX_VALUE && !longSums ? new GpuSpgemm(job, a, b).multiply() : null;
   }
 
   @Override
@@ -119,22 +130,24 @@ public final class GpuSparse implements SparseBackend {
   }
 
   @Override
-  public boolean trySolveTridiagonal(Job job, Dense lower, Dense main, Dense upper, Dense b) {
-    if (b.rows() < LEAST_TRIDIAGONAL || b.rows() * b.cols() > Integer.MAX_VALUE) {
-      return false;
-    }
+  public boolean solvesTridiagonal(Strided b) {
+    return b.rows() >= LEAST_TRIDIAGONAL && b.count() <= Integer.MAX_VALUE;
+  }
+
+  @Override
+  public void solveTridiagonal(Job job, Strided lower, Strided main, Strided upper, Strided b) {
     SparseHandle vendor = SparseHandle.of(job);
-    SparseTable table = vendor.table;
     Precision precision = job.precision();
     int n = (int) b.rows();
     int count = (int) b.cols();
-    MemorySegment below = lower.origin().pointer();
-    MemorySegment on = main.origin().pointer();
-    MemorySegment above = upper.origin().pointer();
-    MemorySegment x = b.origin().pointer();
+    MemorySegment below = lower.pointer();
+    MemorySegment on = main.pointer();
+    MemorySegment above = upper.pointer();
+    MemorySegment x = b.pointer();
     if (main.cols() == 1) {
       Function<SparseTable.Gtsv, ToIntFunction<MemorySegment>> stage =
-          function -> last -> function.call(vendor.handle, n, count, below, on, above, x, n, last);
+          function ->
+              last -> function.call(vendor.handle(), n, count, below, on, above, x, n, last);
       vendor.withScratch(
           job.call(),
           precision + "gtsv2",
@@ -142,13 +155,13 @@ public final class GpuSparse implements SparseBackend {
           stage.apply(table.gtsv(precision)));
     } else {
       Function<SparseTable.GtsvBatch, ToIntFunction<MemorySegment>> stage =
-          function -> last -> function.call(vendor.handle, n, below, on, above, x, count, n, last);
+          function ->
+              last -> function.call(vendor.handle(), n, below, on, above, x, count, n, last);
       vendor.withScratch(
           job.call(),
           precision + "gtsv2StridedBatch",
           stage.apply(table.gtsvBatchBufferSize(precision)),
           stage.apply(table.gtsvBatch(precision)));
     }
-    return true;
   }
 }

@@ -7,12 +7,12 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.culebra.internal.Call;
 import dev.culebra.internal.Owner;
-import dev.culebra.internal.sparse.Compressed;
-import dev.culebra.internal.sparse.Csr;
-import dev.culebra.internal.sparse.Indices;
-import dev.culebra.internal.sparse.Job;
-import dev.culebra.internal.sparse.Num;
-import dev.culebra.internal.sparse.Values;
+import dev.culebra.internal.compute.Indices;
+import dev.culebra.internal.compute.Job;
+import dev.culebra.internal.compute.Num;
+import dev.culebra.internal.compute.Values;
+import dev.culebra.internal.csr.Compressed;
+import dev.culebra.internal.csr.Csr;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +27,7 @@ final class GpuSpgemm {
   private final MemorySegment state;
 
   GpuSpgemm(Job job, Compressed a, Compressed b) {
-    Owner owner = job.temporaryOwner();
+    Owner owner = job.temporaryOwner("descriptors");
     this.job = job;
     vendor = SparseHandle.of(job);
     shape =
@@ -56,7 +56,7 @@ final class GpuSpgemm {
     MemorySegment nnz = call.slot(SparseHandle.RESULT);
     vendor.check(
         vendor.table.spMatGetSize(product, call.slot(0), call.slot(1), nnz), "SpMatGetSize");
-    Csr result = job.matrix(shape.rows(), shape.cols(), nnz.get(JAVA_LONG, 0));
+    Csr result = Csr.temporary(job, shape.rows(), shape.cols(), nnz.get(JAVA_LONG, 0));
     Compressed c = result.write(call);
     vendor.check(
         vendor.table.csrSetPointers(
@@ -73,18 +73,17 @@ final class GpuSpgemm {
     size.set(JAVA_LONG, 0, 0);
     int status = invoke(function, MemorySegment.NULL);
     if (status == 0) {
+      vendor.check(status, name);
       status = invoke(function, job.call().scratch(Math.max(1, size.get(JAVA_LONG, 0))));
     }
-    if (status == vendor.constant(INSUFFICIENT_RESOURCES)) {
-      return false;
-    }
-    vendor.check(status, name);
-    return true;
+    boolean declined = status == vendor.constant(INSUFFICIENT_RESOURCES);
+    vendor.check(declined ? 0 : status, name);
+    return !declined;
   }
 
   private int invoke(SparseTable.Spgemm function, MemorySegment buffer) {
     return function.call(
-        vendor.handle,
+        vendor.handle(),
         vendor.constant(NON_TRANSPOSE),
         vendor.constant(NON_TRANSPOSE),
         SparseHandle.scalar(job, 0, Num.ONE),

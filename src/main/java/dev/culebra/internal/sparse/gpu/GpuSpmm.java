@@ -7,12 +7,13 @@ import static dev.culebra.internal.sparse.gpu.SparseTable.Constant.SPMM_ALGORITH
 import static dev.culebra.internal.sparse.gpu.SparseTable.Constant.TRANSPOSE;
 
 import dev.culebra.internal.Owner;
-import dev.culebra.internal.sparse.Combination;
-import dev.culebra.internal.sparse.Compressed;
-import dev.culebra.internal.sparse.Dense;
-import dev.culebra.internal.sparse.Job;
-import dev.culebra.internal.sparse.Num;
-import dev.culebra.internal.sparse.Operand;
+import dev.culebra.internal.compute.Combination;
+import dev.culebra.internal.compute.Job;
+import dev.culebra.internal.compute.Moves;
+import dev.culebra.internal.compute.Num;
+import dev.culebra.internal.compute.Strided;
+import dev.culebra.internal.csr.Compressed;
+import dev.culebra.internal.csr.SparseOperand;
 import dev.culebra.internal.sparse.gpu.SparseTable.Constant;
 import java.lang.foreign.MemorySegment;
 import java.util.function.Function;
@@ -25,7 +26,7 @@ final class GpuSpmm {
 
   private GpuSpmm() {}
 
-  static void multiply(Job job, Num alpha, Operand a, Dense b, Num beta, Dense c) {
+  static void multiply(Job job, Num alpha, SparseOperand a, Strided b, Num beta, Strided c) {
     if (a.conjugated() && !a.transposed()) {
       // The vendors have no such operation, so conjugate the whole equation.
       multiply(
@@ -36,7 +37,7 @@ final class GpuSpmm {
           beta.conjugatedIf(true),
           c.conjugatedIf(true));
     } else if (suitsVendor(c)) {
-      Dense input = suitsVendor(b) ? b : Combination.packed(job, b);
+      Strided input = suitsVendor(b) ? b : Moves.packed(job.call(), b);
       if (beta.isZero()) {
         // Some of the vendors' algorithms multiply what is there by 0.
         Combination.scale(job, beta, c);
@@ -46,23 +47,23 @@ final class GpuSpmm {
         panel(job, alpha, a, input.columns(first, width), beta, c.columns(first, width));
       }
     } else {
-      Dense product = job.dense(c.rows(), c.cols());
+      Strided product = job.dense(c.rows(), c.cols());
       multiply(job, alpha, a, b, Num.ZERO, product);
       Combination.combine(job, Num.ONE, product, beta, c);
     }
   }
 
-  private static boolean suitsVendor(Dense view) {
-    return !view.conjugated() && Dense.isAligned(view.origin().address());
+  private static boolean suitsVendor(Strided view) {
+    return !view.conjugated() && Strided.isAligned(view.address());
   }
 
-  private static boolean isColumnMajor(Dense view) {
+  private static boolean isColumnMajor(Strided view) {
     return view.rowStep() == 1 && view.colStep() >= view.rows();
   }
 
-  private static void panel(Job job, Num alpha, Operand a, Dense b, Num beta, Dense c) {
+  private static void panel(Job job, Num alpha, SparseOperand a, Strided b, Num beta, Strided c) {
     SparseHandle vendor = SparseHandle.of(job);
-    Owner owner = job.temporaryOwner();
+    Owner owner = job.temporaryOwner("descriptors");
     Compressed arrays = a.stored().read(job.call());
     // Both must be described in one order, so b may be described as its transpose.
     boolean sameOrder = isColumnMajor(b) == isColumnMajor(c);
@@ -74,7 +75,7 @@ final class GpuSpmm {
         function ->
             last ->
                 function.call(
-                    vendor.handle,
+                    vendor.handle(),
                     vendor.constant(GpuSpmv.operationOf(a)),
                     vendor.constant(sameOrder ? NON_TRANSPOSE : TRANSPOSE),
                     SparseHandle.scalar(job, 0, alpha),
@@ -93,9 +94,9 @@ final class GpuSpmm {
   }
 
   private static MemorySegment describe(
-      SparseHandle vendor, Owner owner, Dense view, Constant order) {
+      SparseHandle vendor, Owner owner, Strided view, Constant order) {
     long leadingDimension = order == ORDER_COL ? view.colStep() : view.rowStep();
     return vendor.describeMatrix(
-        owner, view.rows(), view.cols(), leadingDimension, view.origin(), order);
+        owner, view.rows(), view.cols(), leadingDimension, view.values(), order);
   }
 }

@@ -9,50 +9,94 @@ import dev.culebra.DeviceBuffer;
 import dev.culebra.DeviceVector;
 import dev.culebra.I8;
 import dev.culebra.internal.Call;
+import dev.culebra.internal.Leases;
 import dev.culebra.internal.Owner;
 import dev.culebra.internal.Precision;
+import dev.culebra.internal.compute.Bits;
+import dev.culebra.internal.compute.Indices;
+import dev.culebra.internal.compute.Job;
+import dev.culebra.internal.compute.Moves;
+import dev.culebra.internal.compute.Strided;
+import dev.culebra.internal.compute.Values;
+import dev.culebra.internal.csr.Compressed;
+import dev.culebra.internal.csr.Csr;
+import dev.culebra.internal.csr.SparseOperand;
 import dev.culebra.internal.gpu.GpuKernel;
-import dev.culebra.internal.gpu.GpuPlatform;
 import dev.culebra.internal.gpu.GpuStream;
-import dev.culebra.internal.sparse.Compressed;
-import dev.culebra.internal.sparse.Dense;
-import dev.culebra.internal.sparse.Operand;
-import dev.culebra.internal.sparse.Values;
+import dev.culebra.internal.gpu.Launch;
+import dev.culebra.internal.gpu.Vendor;
 import dev.culebra.internal.sparse.gpu.SparseTable.Constant;
 import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One queue's products of a sparse matrix and a vector. The vendor does large ones, from a plan
- * that each queue keeps with the matrix. Kernels of ours need no plan, and take the rest: small
- * matrices, for which one launch beats the vendor's several; strided or misaligned vectors; and a
- * first use during capture, where preprocessing would be recorded and not done.
+ * that is kept with the matrix. Kernels of ours need no plan, and take the rest: small matrices,
+ * for which one launch beats the vendor's several; strided or misaligned vectors; a first use
+ * during capture, where preprocessing would be recorded and not done; and long sums in single
+ * precision.
  */
 final class GpuSpmv {
   private static final long LEAST_FOR_VENDOR = 1 << 16;
+
+  /** The most terms that are added up in single precision. */
+  private static final int LONGEST_SUM = 1 << 14;
+
+  /** So many streams multiply by one matrix side by side. */
+  private static final int MOST_PLANS = 16;
+
   private static final int THREADS = 256;
   private static final String FILE = "sparse_product.cu";
   private static final GpuKernel GATHER = new GpuKernel(FILE, "gather");
   private static final GpuKernel SCALE = new GpuKernel(FILE, "scale");
   private static final GpuKernel SCATTER = new GpuKernel(FILE, "scatter");
+  private static final GpuKernel SCATTER_WIDE = new GpuKernel(FILE, "scatter_wide");
+  private static final GpuKernel ADD_WIDE = new GpuKernel(FILE, "add_wide");
+  private static final GpuKernel FIND_LONG_LINES = new GpuKernel(FILE, "find_long_lines");
+  private static final Csr.Key<Leases<Plan>> PLAIN = new Csr.Key<>();
+  private static final Csr.Key<Leases<Plan>> TRANSPOSED = new Csr.Key<>();
+  private static final Csr.Key<Leases<Plan>> ADJOINT = new Csr.Key<>();
 
   private final GpuStream queue;
-  private final Object plainKey = new Object();
-  private final Object transposeKey = new Object();
-  private final Object adjointKey = new Object();
 
   GpuSpmv(GpuStream queue) {
     this.queue = queue;
   }
 
-  static Constant operationOf(Operand a) {
+  static Constant operationOf(SparseOperand a) {
     return !a.transposed() ? NON_TRANSPOSE : a.conjugated() ? CONJUGATE_TRANSPOSE : TRANSPOSE;
+  }
+
+  void inspect(Job job, Csr matrix) {
+    Compressed a = matrix.read(job.call());
+    if (!job.precision().isSingle()
+        || Math.min(a.nnz(), Math.max(a.rows(), a.cols())) <= LONGEST_SUM) {
+      return;
+    }
+    // With more columns than entries, some share a counter, which errs on the safe side.
+    long counters = Math.min(a.cols(), a.nnz());
+    Indices found = job.indices(1 + counters, 0);
+    job.fill(found.address(), (1 + counters) * Integer.BYTES, 0);
+    queue
+        .launch(job.call(), FIND_LONG_LINES, job.precision())
+        .arg(a.rows())
+        .arg(a.nnz())
+        .arg(a.offsets().address())
+        .arg(a.columns().address())
+        .arg(a.offsets().wide() ? 1 : 0)
+        .arg(LONGEST_SUM)
+        .arg(counters)
+        .arg(found.address())
+        .forEach(Math.max(a.rows(), a.nnz()));
+    long flags = job.fetch(found, 0);
+    matrix.note(new Csr.LongLines((flags & 1) != 0, (flags & 2) != 0));
   }
 
   void multiply(
       Call call,
       double alphaRe,
       double alphaIm,
-      Operand a,
+      SparseOperand a,
       DeviceVector<?> x,
       double betaRe,
       double betaIm,
@@ -63,38 +107,90 @@ final class GpuSpmv {
     MemorySegment output = call.write(y);
     MemorySegment alpha = call.scalar(0, precision, alphaRe, alphaIm);
     MemorySegment beta = call.scalar(1, precision, betaRe, betaIm);
-    if (matrix.nnz() >= LEAST_FOR_VENDOR
-        && (a.transposed() || !a.conjugated())
-        && suitsVendor(x, input)
-        && suitsVendor(y, output)) {
-      Object key = !a.transposed() ? plainKey : a.conjugated() ? adjointKey : transposeKey;
-      Plan plan = (Plan) a.stored().prepared().get(key);
-      if (plan == null && !call.isCapturing()) {
-        plan = new Plan(call, alpha, a, input, beta, output);
-        a.stored().prepared().put(key, plan);
-      }
-      if (plan != null) {
-        if (betaRe == 0 && betaIm == 0 && queue.device().platform() == GpuPlatform.HIP) {
-          // For a long row rocSPARSE reads y whatever beta is.
-          queue.fillBytes(output.address(), (byte) 0, y.length() * precision.byteSize());
-        }
-        plan.run(call, alpha, input, beta, output);
-        return;
-      }
+    boolean suitsVendor =
+        matrix.nnz() >= LEAST_FOR_VENDOR
+            && (a.transposed() || !a.conjugated())
+            && !a.hasLongRows()
+            && suitsVendor(x, input)
+            && suitsVendor(y, output);
+    Plan plan = suitsVendor ? takePlan(call, alpha, a, input, beta, output) : null;
+    if (plan == null) {
+      launch(call, matrix, a, Strided.firstOf(x), x.stride(), Strided.firstOf(y), y.stride());
+      return;
     }
-    long firstOutput = output.address() + Dense.firstOf(y) * precision.byteSize();
-    if (a.transposed()) {
+    if (betaRe == 0 && betaIm == 0 && queue.device().vendor() == Vendor.HIP) {
+      // For a long row rocSPARSE reads y whatever beta is.
+      queue.fillBytes(output.address(), (byte) 0, y.length() * precision.byteSize());
+    }
+    plan.run(call, alpha, input, beta, output);
+  }
+
+  private static @Nullable Plan takePlan(
+      Call call,
+      MemorySegment alpha,
+      SparseOperand a,
+      MemorySegment x,
+      MemorySegment beta,
+      MemorySegment y) {
+    Csr stored = a.stored();
+    Csr.Key<Leases<Plan>> key = !a.transposed() ? PLAIN : a.conjugated() ? ADJOINT : TRANSPOSED;
+    Leases<Plan> plans = stored.prepared(key);
+    if (plans == null) {
+      plans = stored.prepare(key, Leases.ofPlans(stored.owner(), "a sparse matrix", MOST_PLANS));
+    }
+    if (call.isCapturing()) {
+      return plans.isEmpty() ? null : plans.take(call, null);
+    }
+    return plans.take(
+        call, plans.hasOneFor(call) ? null : parts -> new Plan(call, parts, alpha, a, x, beta, y));
+  }
+
+  /** Sets y to a x. Neither is conjugated. */
+  void multiplyByKernels(Call call, Compressed matrix, SparseOperand a, Strided x, Strided y) {
+    call.scalar(0, matrix.values().precision(), 1, 0);
+    call.scalar(1, matrix.values().precision(), 0, 0);
+    launch(call, matrix, a, x.address(), x.stride(), y.address(), y.stride());
+  }
+
+  /** Alpha and beta are in the call's first two slots. */
+  private void launch(
+      Call call, Compressed matrix, SparseOperand a, long x, long xStep, long y, long yStep) {
+    Precision precision = matrix.values().precision();
+    if (!a.transposed()) {
+      overRows(call, GATHER, matrix, a, x, xStep, y, yStep);
+      return;
+    }
+    long n = matrix.cols();
+    Launch scale = queue.launch(call, SCALE, precision).arg(n).bytes(call.slot(1));
+    scale.arg(y).arg(yStep).forEach(n);
+    if (a.hasLongRows()) {
+      Strided sums = Strided.scratch(call, precision.wide().kind(), n, 1);
+      Moves.fill(call, sums, Bits.ZERO);
+      overRows(call, SCATTER_WIDE, matrix, a, x, xStep, sums.address(), 1);
       queue
-          .launch(SCALE, precision)
-          .arg(y.length())
-          .scalar(precision, betaRe, betaIm)
-          .arg(firstOutput)
-          .arg(y.stride())
-          .forEach(y.length());
+          .launch(call, ADD_WIDE, precision)
+          .arg(n)
+          .arg(sums.address())
+          .arg(y)
+          .arg(yStep)
+          .forEach(n);
+    } else {
+      overRows(call, SCATTER, matrix, a, x, xStep, y, yStep);
     }
+  }
+
+  private void overRows(
+      Call call,
+      GpuKernel kernel,
+      Compressed matrix,
+      SparseOperand a,
+      long x,
+      long xStep,
+      long y,
+      long yStep) {
     int lanes = lanesFor(matrix);
     queue
-        .launch(a.transposed() ? SCATTER : GATHER, precision)
+        .launch(call, kernel, matrix.values().precision())
         .arg(matrix.rows())
         .arg(matrix.offsets().address())
         .arg(matrix.columns().address())
@@ -102,17 +198,17 @@ final class GpuSpmv {
         .arg(matrix.values().address())
         .arg(a.conjugated() ? 1 : 0)
         .arg(lanes)
-        .scalar(precision, alphaRe, alphaIm)
-        .arg(input.address() + Dense.firstOf(x) * precision.byteSize())
-        .arg(x.stride())
-        .scalar(precision, betaRe, betaIm)
-        .arg(firstOutput)
-        .arg(y.stride())
+        .bytes(call.slot(0))
+        .arg(x)
+        .arg(xStep)
+        .bytes(call.slot(1))
+        .arg(y)
+        .arg(yStep)
         .run(Math.clamp(Math.ceilDiv(matrix.rows() * lanes, THREADS), 1, 1 << 20), THREADS);
   }
 
   private static boolean suitsVendor(DeviceVector<?> vector, MemorySegment lowest) {
-    return vector.stride() == 1 && Dense.isAligned(lowest.address());
+    return vector.stride() == 1 && Strided.isAligned(lowest.address());
   }
 
   /** {@return the threads for each row: a power of two that gives each two to four entries} */
@@ -120,9 +216,8 @@ final class GpuSpmv {
     return Math.clamp(Long.highestOneBit(a.nnz() / a.rows()) / 2, 1, 32);
   }
 
-  /** The vendor's descriptors and preprocessed buffer, for one matrix, operation and queue. */
+  /** The vendor's descriptors and preprocessed buffer, for one matrix and operation. */
   private static final class Plan {
-    private final SparseHandle vendor;
     private final int operation;
     private final int type;
     private final MemorySegment matrix;
@@ -132,45 +227,54 @@ final class GpuSpmv {
 
     Plan(
         Call call,
+        Owner parts,
         MemorySegment alpha,
-        Operand a,
+        SparseOperand a,
         MemorySegment x,
         MemorySegment beta,
         MemorySegment y) {
-      Owner owner = a.stored().owner();
       Compressed arrays = a.stored().read(call);
       Precision precision = arrays.values().precision();
-      vendor = call.extension(SparseHandle.KEY);
-      operation = vendor.constant(operationOf(a));
-      type = vendor.typeOf(arrays.values());
-      matrix = vendor.describe(owner, arrays);
-      input = vendor.describeVector(owner, a.cols(), new Values(x.address(), precision));
-      output = vendor.describeVector(owner, a.rows(), new Values(y.address(), precision));
-      long size =
-          vendor.bufferSize(
-              call,
-              "SpMV_bufferSize",
-              out -> invoke(vendor.table.spmvBufferSize(), alpha, beta, out));
-      buffer = call.allocate(owner, I8.TYPE, size);
-      if (vendor.table.has("SpMV_preprocess")) {
-        vendor.check(
-            invoke(vendor.table.spmvPreprocess(), alpha, beta, call.write(buffer)),
-            "SpMV_preprocess");
+      // Nested, since a call must not keep a handle while it waits for a plan.
+      try (Call _ = call.nest()) {
+        SparseHandle vendor = SparseHandle.of(call);
+        operation = vendor.constant(operationOf(a));
+        type = vendor.typeOf(arrays.values());
+        matrix = vendor.describe(parts, arrays);
+        input = vendor.describeVector(parts, a.cols(), new Values(x.address(), precision));
+        output = vendor.describeVector(parts, a.rows(), new Values(y.address(), precision));
+        long size =
+            vendor.bufferSize(
+                call,
+                "SpMV_bufferSize",
+                out -> invoke(vendor, vendor.table.spmvBufferSize(), alpha, beta, out));
+        buffer = call.allocate(parts, I8.TYPE, size);
+        if (vendor.table.has("SpMV_preprocess")) {
+          MemorySegment workspace = call.writeGuarded(buffer);
+          vendor.check(
+              invoke(vendor, vendor.table.spmvPreprocess(), alpha, beta, workspace),
+              "SpMV_preprocess");
+        }
       }
     }
 
     void run(Call call, MemorySegment alpha, MemorySegment x, MemorySegment beta, MemorySegment y) {
-      MemorySegment workspace = call.write(buffer);
+      SparseHandle vendor = SparseHandle.of(call);
+      MemorySegment workspace = call.writeGuarded(buffer);
       vendor.check(vendor.table.dnVecSetValues(input, x), "DnVecSetValues");
       vendor.check(vendor.table.dnVecSetValues(output, y), "DnVecSetValues");
-      vendor.check(invoke(vendor.table.spmv(), alpha, beta, workspace), "SpMV");
+      vendor.check(invoke(vendor, vendor.table.spmv(), alpha, beta, workspace), "SpMV");
     }
 
     private int invoke(
-        SparseTable.Spmv function, MemorySegment alpha, MemorySegment beta, MemorySegment last) {
+        SparseHandle vendor,
+        SparseTable.Spmv function,
+        MemorySegment alpha,
+        MemorySegment beta,
+        MemorySegment last) {
       int algorithm = vendor.constant(SPMV_ALGORITHM);
       return function.call(
-          vendor.handle, operation, alpha, matrix, input, beta, output, type, algorithm, last);
+          vendor.handle(), operation, alpha, matrix, input, beta, output, type, algorithm, last);
     }
   }
 }

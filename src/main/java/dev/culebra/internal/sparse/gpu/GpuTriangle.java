@@ -16,12 +16,12 @@ import dev.culebra.DeviceBuffer;
 import dev.culebra.I8;
 import dev.culebra.internal.Call;
 import dev.culebra.internal.Owner;
-import dev.culebra.internal.sparse.Csr;
-import dev.culebra.internal.sparse.Dense;
-import dev.culebra.internal.sparse.Job;
-import dev.culebra.internal.sparse.Num;
-import dev.culebra.internal.sparse.SparseBackend;
+import dev.culebra.internal.compute.Job;
+import dev.culebra.internal.compute.Num;
+import dev.culebra.internal.compute.Strided;
+import dev.culebra.internal.csr.Csr;
 import dev.culebra.internal.sparse.gpu.SparseTable.Constant;
+import dev.culebra.internal.sparse.spi.SparseBackend;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -37,15 +37,15 @@ final class GpuTriangle implements SparseBackend.Triangle {
   private final DeviceBuffer<I8> buffer;
   private @Nullable ManySides many;
 
-  GpuTriangle(Job job, Csr matrix, boolean lower, boolean unitDiagonal, Dense work) {
+  GpuTriangle(Job job, Csr matrix, boolean lower, boolean unitDiagonal, Strided work) {
     SparseHandle vendor = SparseHandle.of(job);
     Owner owner = matrix.owner();
     this.matrix = matrix;
     fill = lower ? LOWER : UPPER;
     diagonal = unitDiagonal ? UNIT : NON_UNIT;
     descriptor = describe(job, owner);
-    input = vendor.describeVector(owner, matrix.rows(), work.origin());
-    output = vendor.describeVector(owner, matrix.rows(), work.origin());
+    input = vendor.describeVector(owner, matrix.rows(), work.values());
+    output = vendor.describeVector(owner, matrix.rows(), work.values());
     analysis =
         vendor.create(
             owner, "SpSV_createDescr", vendor.table::createSpsv, vendor.table::destroySpsv);
@@ -75,13 +75,13 @@ final class GpuTriangle implements SparseBackend.Triangle {
 
   private void analyse(Job job, SparseHandle vendor) {
     vendor.check(
-        invoke(job, vendor.table.spsvAnalysis(), job.call().write(buffer)), "SpSV_analysis");
+        invoke(job, vendor.table.spsvAnalysis(), job.call().writeGuarded(buffer)), "SpSV_analysis");
   }
 
   private int invoke(Job job, SparseTable.Spsv function, MemorySegment last) {
     SparseHandle vendor = SparseHandle.of(job);
     return function.call(
-        vendor.handle,
+        vendor.handle(),
         vendor.constant(NON_TRANSPOSE),
         SparseHandle.scalar(job, 0, Num.ONE),
         descriptor,
@@ -94,34 +94,34 @@ final class GpuTriangle implements SparseBackend.Triangle {
   }
 
   @Override
-  public void refresh(Job job, Dense work) {
+  public void refresh(Job job, Strided work) {
     SparseHandle vendor = SparseHandle.of(job);
     MemorySegment values = matrix.read(job.call()).values().pointer();
     SparseTable.SpsvUpdate update = vendor.table.spsvUpdate();
     if (update != null) {
-      job.call().write(buffer);
-      vendor.check(update.call(vendor.handle, analysis, values), "SpSV_updateMatrix");
+      job.call().writeGuarded(buffer);
+      vendor.check(update.call(vendor.handle(), analysis, values), "SpSV_updateMatrix");
     } else {
       // In place, so that graphs stay valid. rocSPARSE skips it, and reads the values as it solves.
       pointAt(vendor, work, work);
       analyse(job, vendor);
     }
-    forgetManySides();
+    forgetManySides(job.call());
   }
 
-  private void pointAt(SparseHandle vendor, Dense b, Dense x) {
-    vendor.check(vendor.table.dnVecSetValues(input, b.origin().pointer()), "DnVecSetValues");
-    vendor.check(vendor.table.dnVecSetValues(output, x.origin().pointer()), "DnVecSetValues");
+  private void pointAt(SparseHandle vendor, Strided b, Strided x) {
+    vendor.check(vendor.table.dnVecSetValues(input, b.pointer()), "DnVecSetValues");
+    vendor.check(vendor.table.dnVecSetValues(output, x.pointer()), "DnVecSetValues");
   }
 
   @Override
-  public void solve(Job job, Dense b, Dense x) {
+  public void solve(Job job, Strided b, Strided x) {
     SparseHandle vendor = SparseHandle.of(job);
     Call call = job.call();
     matrix.read(call);
     // SpSM's analysis cannot be captured, and does not last as long as a graph may.
     if (x.cols() == 1 || call.isCapturing()) {
-      call.write(buffer);
+      call.writeGuarded(buffer);
       for (long side = 0; side < x.cols(); side++) {
         pointAt(vendor, b.columns(side, 1), x.columns(side, 1));
         vendor.check(invoke(job, vendor.table.spsvSolve(), MemorySegment.NULL), "SpSV_solve");
@@ -129,17 +129,23 @@ final class GpuTriangle implements SparseBackend.Triangle {
       return;
     }
     if (many == null || many.sides != x.cols()) {
-      forgetManySides();
+      forgetManySides(call);
       call.synchronize();
-      many = new ManySides(job, b, x);
+      many =
+          matrix
+              .owner()
+              .newChild("a triangular analysis")
+              .build(made -> new ManySides(job, made, b, x));
     }
     many.solve(job, b, x);
   }
 
-  private void forgetManySides() {
+  private void forgetManySides(Call call) {
     if (many != null) {
+      call.synchronize();
       many.owner.close();
       many = null;
+      call.activate();
     }
   }
 
@@ -153,34 +159,34 @@ final class GpuTriangle implements SparseBackend.Triangle {
     private final MemorySegment state;
     private final DeviceBuffer<I8> workspace;
 
-    ManySides(Job job, Dense b, Dense x) {
+    ManySides(Job job, Owner owner, Strided b, Strided x) {
       SparseHandle vendor = SparseHandle.of(job);
       SparseTable table = vendor.table;
       Call call = job.call();
-      owner = call.newOwner("a triangular analysis");
-      matrix.owner().adopt(owner);
+      this.owner = owner;
       sides = x.cols();
       triangle = describe(job, owner);
-      inputs = vendor.describeMatrix(owner, b.rows(), sides, b.rows(), b.origin(), ORDER_COL);
-      outputs = vendor.describeMatrix(owner, x.rows(), sides, x.rows(), x.origin(), ORDER_COL);
+      inputs = vendor.describeMatrix(owner, b.rows(), sides, b.rows(), b.values(), ORDER_COL);
+      outputs = vendor.describeMatrix(owner, x.rows(), sides, x.rows(), x.values(), ORDER_COL);
       state = vendor.create(owner, "SpSM_createDescr", table::createSpsm, table::destroySpsm);
       long size =
           vendor.bufferSize(call, "SpSM_bufferSize", out -> run(job, table.spsmBufferSize(), out));
       workspace = call.allocate(owner, I8.TYPE, size);
-      vendor.check(run(job, table.spsmAnalysis(), call.write(workspace)), "SpSM_analysis");
+      vendor.check(run(job, table.spsmAnalysis(), call.writeGuarded(workspace)), "SpSM_analysis");
     }
 
-    void solve(Job job, Dense b, Dense x) {
+    void solve(Job job, Strided b, Strided x) {
       SparseHandle vendor = SparseHandle.of(job);
-      vendor.check(vendor.table.dnMatSetValues(inputs, b.origin().pointer()), "DnMatSetValues");
-      vendor.check(vendor.table.dnMatSetValues(outputs, x.origin().pointer()), "DnMatSetValues");
-      vendor.check(run(job, vendor.table.spsmSolve(), job.call().write(workspace)), "SpSM_solve");
+      vendor.check(vendor.table.dnMatSetValues(inputs, b.pointer()), "DnMatSetValues");
+      vendor.check(vendor.table.dnMatSetValues(outputs, x.pointer()), "DnMatSetValues");
+      vendor.check(
+          run(job, vendor.table.spsmSolve(), job.call().writeGuarded(workspace)), "SpSM_solve");
     }
 
     private int run(Job job, SparseTable.Spsm function, MemorySegment last) {
       SparseHandle vendor = SparseHandle.of(job);
       return function.call(
-          vendor.handle,
+          vendor.handle(),
           vendor.constant(NON_TRANSPOSE),
           vendor.constant(NON_TRANSPOSE),
           SparseHandle.scalar(job, 0, Num.ONE),

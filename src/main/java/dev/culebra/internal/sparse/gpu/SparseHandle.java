@@ -3,92 +3,54 @@ package dev.culebra.internal.sparse.gpu;
 import static dev.culebra.internal.sparse.gpu.SparseTable.Constant.BASE_ZERO;
 import static dev.culebra.internal.sparse.gpu.SparseTable.Constant.INDEX_32;
 import static dev.culebra.internal.sparse.gpu.SparseTable.Constant.INDEX_64;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.culebra.internal.Call;
 import dev.culebra.internal.Extension;
 import dev.culebra.internal.Owner;
+import dev.culebra.internal.compute.Job;
+import dev.culebra.internal.compute.Num;
+import dev.culebra.internal.compute.Values;
+import dev.culebra.internal.csr.Compressed;
 import dev.culebra.internal.gpu.GpuDevice;
-import dev.culebra.internal.gpu.GpuPlatform;
-import dev.culebra.internal.gpu.GpuStatus;
 import dev.culebra.internal.gpu.GpuStream;
-import dev.culebra.internal.sparse.Compressed;
-import dev.culebra.internal.sparse.Job;
-import dev.culebra.internal.sparse.Num;
-import dev.culebra.internal.sparse.Values;
-import dev.culebra.internal.sparse.cuda.CusparseTable;
+import dev.culebra.internal.gpu.Handles;
+import dev.culebra.internal.gpu.VendorHandle;
 import dev.culebra.internal.sparse.gpu.SparseTable.Constant;
-import dev.culebra.internal.sparse.hip.HipsparseTable;
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.util.function.ToIntFunction;
 
-/** A queue's handle to the vendor's sparse library. Its scalars are always on the host. */
-final class SparseHandle {
-  static final Extension<SparseHandle> KEY =
-      new Extension<>(queue -> new SparseHandle((GpuStream) queue), SparseHandle::close);
-
-  /** The slot for what comes back by pointer. Those below it are for scalars. */
-  static final int RESULT = 4;
-
-  /** rocSPARSE refuses a null buffer even where it asked for no bytes. */
-  private static final long LEAST_BUFFER = 256;
+/** A handle of the vendor's sparse library. Its scalars are always on the host. */
+final class SparseHandle extends VendorHandle {
+  /** A factorisation outlives its call, and needs a handle on whichever queue calls it next. */
+  private static final Extension<Handles<SparseHandle>> HANDLES =
+      new Extension<>(queue -> handlesOf((GpuStream) queue));
 
   final SparseTable table;
-  final MemorySegment handle;
 
   /** For the routines that predate generic descriptors: a general matrix, counted from 0. */
   final MemorySegment general;
 
-  private final GpuDevice device;
+  private SparseHandle(GpuDevice device, SparseTable table, Owner parts) {
+    super(device, table, parts);
+    this.table = table;
+    general = create(parts, "CreateMatDescr", table::createMatDescr, table::destroyMatDescr);
+  }
 
-  private SparseHandle(GpuStream queue) {
-    device = queue.device();
-    table = device.platform() == GpuPlatform.CUDA ? new CusparseTable() : new HipsparseTable();
-    // Loading may have parked this thread.
-    queue.activate();
-    handle = create("Create", table::create);
-    check(table.setStream(handle, queue.handle()), "SetStream");
-    general = create("CreateMatDescr", table::createMatDescr);
+  private static Handles<SparseHandle> handlesOf(GpuStream queue) {
+    GpuDevice device = queue.device();
+    SparseTable table = device.shared(SparseTable.class);
+    return new Handles<>(queue, "a sparse handle", parts -> new SparseHandle(device, table, parts));
+  }
+
+  static SparseHandle of(Call call) {
+    return call.extension(HANDLES).take(call);
   }
 
   static SparseHandle of(Job job) {
-    return job.call().extension(KEY);
+    return of(job.call());
   }
 
   int constant(Constant constant) {
     return table.constant(constant);
-  }
-
-  /** Checks a function, named without its prefix. */
-  void check(int status, String function) {
-    if (status != 0) {
-      throw device
-          .status()
-          .failure(
-              table.prefix() + function,
-              GpuStatus.text(table.errorName(status)),
-              GpuStatus.text(table.errorString(status)));
-    }
-  }
-
-  private MemorySegment create(String function, ToIntFunction<MemorySegment> creator) {
-    try (Arena arena = Arena.ofConfined()) {
-      MemorySegment out = arena.allocate(JAVA_LONG);
-      check(creator.applyAsInt(out), function);
-      return MemorySegment.ofAddress(out.get(JAVA_LONG, 0));
-    }
-  }
-
-  /** {@return a descriptor that is destroyed with {@code owner}} */
-  MemorySegment create(
-      Owner owner,
-      String function,
-      ToIntFunction<MemorySegment> creator,
-      ToIntFunction<MemorySegment> destroyer) {
-    MemorySegment descriptor = create(function, creator);
-    owner.onClose(() -> check(destroyer.applyAsInt(descriptor), function + "'s destructor"));
-    return descriptor;
   }
 
   /** {@return a descriptor for one routine and operation only, as rocSPARSE needs} */
@@ -138,28 +100,5 @@ final class SparseHandle {
 
   static MemorySegment scalar(Job job, int slot, Num value) {
     return job.call().scalar(slot, job.precision(), value.re(), value.im());
-  }
-
-  /** {@return the bytes that a query asks for} It may write an {@code int} or a {@code size_t}. */
-  long bufferSize(Call call, String function, ToIntFunction<MemorySegment> query) {
-    MemorySegment size = call.slot(RESULT);
-    size.set(JAVA_LONG, 0, 0);
-    check(query.applyAsInt(size), function);
-    return Math.max(LEAST_BUFFER, size.get(JAVA_LONG, 0));
-  }
-
-  /** Runs a routine on scratch memory of the size that its query asks for. */
-  void withScratch(
-      Call call,
-      String function,
-      ToIntFunction<MemorySegment> query,
-      ToIntFunction<MemorySegment> routine) {
-    MemorySegment buffer = call.scratch(bufferSize(call, function + "_bufferSize", query));
-    check(routine.applyAsInt(buffer), function);
-  }
-
-  private void close() {
-    table.destroyMatDescr(general);
-    check(table.destroy(handle), "Destroy");
   }
 }

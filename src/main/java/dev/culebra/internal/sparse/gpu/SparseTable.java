@@ -1,21 +1,22 @@
 package dev.culebra.internal.sparse.gpu;
 
 import dev.culebra.internal.Precision;
+import dev.culebra.internal.gpu.VendorHandle;
 import java.lang.foreign.MemorySegment;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** What is used of cuSPARSE or hipSPARSE. Each function returns the vendor's status. */
-public interface SparseTable {
-  /** {@return what the functions' names start with} */
-  String prefix();
+public interface SparseTable extends VendorHandle.Table {
 
   /** {@return whether the installed library has a function, named without the prefix} */
   boolean has(String function);
 
-  MemorySegment errorName(int status);
-
-  MemorySegment errorString(int status);
+  /** cuSPARSE frees what a factorisation's analysis holds on the stream that it last ran on. */
+  @Override
+  default boolean remembersStreams() {
+    return true;
+  }
 
   int constant(Constant constant);
 
@@ -47,12 +48,6 @@ public interface SparseTable {
     CSR2CSC_ALGORITHM,
     INSUFFICIENT_RESOURCES
   }
-
-  int create(MemorySegment out);
-
-  int destroy(MemorySegment handle);
-
-  int setStream(MemorySegment handle, MemorySegment stream);
 
   int createMatDescr(MemorySegment out);
 

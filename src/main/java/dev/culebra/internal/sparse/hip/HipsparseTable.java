@@ -2,6 +2,7 @@ package dev.culebra.internal.sparse.hip;
 
 import dev.culebra.ffi.hip.Hipsparse;
 import dev.culebra.internal.Precision;
+import dev.culebra.internal.gpu.GpuStatus;
 import dev.culebra.internal.load.NativeLibrary;
 import dev.culebra.internal.sparse.gpu.SparseTable;
 import java.lang.foreign.MemorySegment;
@@ -24,13 +25,18 @@ public final class HipsparseTable implements SparseTable {
   }
 
   @Override
-  public MemorySegment errorName(int status) {
-    return Hipsparse.hipsparseGetErrorName(status);
+  public int allocationFailed() {
+    return Hipsparse.HIPSPARSE_STATUS_ALLOC_FAILED();
   }
 
   @Override
-  public MemorySegment errorString(int status) {
-    return Hipsparse.hipsparseGetErrorString(status);
+  public String statusName(int status) {
+    return GpuStatus.text(Hipsparse.hipsparseGetErrorName(status));
+  }
+
+  @Override
+  public String statusText(int status) {
+    return GpuStatus.text(Hipsparse.hipsparseGetErrorString(status));
   }
 
   @Override

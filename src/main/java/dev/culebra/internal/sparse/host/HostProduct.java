@@ -4,25 +4,26 @@ import static dev.culebra.internal.host.HostMemory.ALL;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 
-import dev.culebra.internal.sparse.Compressed;
-import dev.culebra.internal.sparse.Dense;
-import dev.culebra.internal.sparse.Indices;
-import dev.culebra.internal.sparse.Num;
-import dev.culebra.internal.sparse.Values;
+import dev.culebra.internal.compute.Chunks;
+import dev.culebra.internal.compute.Indices;
+import dev.culebra.internal.compute.Num;
+import dev.culebra.internal.compute.Strided;
+import dev.culebra.internal.compute.Values;
+import dev.culebra.internal.csr.Compressed;
 
 /** A sparse matrix times dense columns: c becomes alpha a b + beta c. */
-record HostProduct(Num alpha, Compressed a, boolean conjugated, Dense b, Num beta, Dense c) {
+record HostProduct(Num alpha, Compressed a, boolean conjugated, Strided b, Num beta, Strided c) {
   /** Multiplies by {@code a}, sharing its rows between threads. */
   void gather() {
-    HostSparse.split(a.rows(), (a.rows() + a.nnz()) * c.cols(), this::gather);
+    Chunks.share(a.rows(), (a.rows() + a.nnz()) * c.cols(), this::gather);
   }
 
   private void gather(long from, long to) {
     boolean real = !a.values().precision().isComplex();
     for (long col = 0; col < c.cols(); col++) {
-      Values x = b.columns(col, 1).origin();
+      Values x = b.columns(col, 1).values();
       if (real) {
-        gatherReal(from, to, x, c.columns(col, 1).origin());
+        gatherReal(from, to, x, c.columns(col, 1).values());
         continue;
       }
       for (long row = from; row < to; row++) {
@@ -64,7 +65,7 @@ record HostProduct(Num alpha, Compressed a, boolean conjugated, Dense b, Num bet
     return sum;
   }
 
-  static Num complexDot(Compressed a, long from, long to, boolean conjugated, Dense x, long col) {
+  static Num complexDot(Compressed a, long from, long to, boolean conjugated, Strided x, long col) {
     double re = 0;
     double im = 0;
     for (long at = from; at < to; at++) {
@@ -75,16 +76,21 @@ record HostProduct(Num alpha, Compressed a, boolean conjugated, Dense b, Num bet
     return new Num(re, im);
   }
 
-  /** Multiplies by the transpose. Threads share the output's rows, so that sums keep one order. */
-  void scatter() {
+  /**
+   * Multiplies by the transpose. Threads share the output's rows, so that sums keep one order.
+   *
+   * @param sums room for one column, in double precision
+   */
+  void scatter(Values sums) {
     // Each thread searches every row of the matrix, which pays only if the rows are long.
-    HostSparse.split(c.rows(), (a.nnz() - 16 * a.rows()) * c.cols(), this::scatter);
+    Chunks.share(
+        c.rows(), (a.nnz() - 16 * a.rows()) * c.cols(), (from, to) -> scatter(sums, from, to));
   }
 
-  private void scatter(long from, long to) {
+  private void scatter(Values sums, long from, long to) {
     for (long col = 0; col < c.cols(); col++) {
       for (long target = from; target < to; target++) {
-        c.set(target, col, scaled(target, col));
+        sums.set(target, scaled(target, col));
       }
       for (long row = 0; row < a.rows(); row++) {
         Num factor = alpha.times(b.get(row, col));
@@ -93,8 +99,11 @@ record HostProduct(Num alpha, Compressed a, boolean conjugated, Dense b, Num bet
         for (; at < end && a.columns().get(at) < to; at++) {
           long target = a.columns().get(at);
           Num term = a.values().get(at).conjugatedIf(conjugated).times(factor);
-          c.set(target, col, c.get(target, col).plus(term));
+          sums.set(target, sums.get(target).plus(term));
         }
+      }
+      for (long target = from; target < to; target++) {
+        c.set(target, col, sums.get(target));
       }
     }
   }

@@ -3,26 +3,21 @@ package dev.culebra.internal.sparse.host;
 import dev.culebra.DeviceVector;
 import dev.culebra.internal.Call;
 import dev.culebra.internal.Precision;
+import dev.culebra.internal.compute.Indices;
+import dev.culebra.internal.compute.Job;
+import dev.culebra.internal.compute.Num;
+import dev.culebra.internal.compute.Strided;
+import dev.culebra.internal.compute.Values;
+import dev.culebra.internal.csr.Compressed;
+import dev.culebra.internal.csr.Csr;
+import dev.culebra.internal.csr.SparseOperand;
 import dev.culebra.internal.host.HostStream;
-import dev.culebra.internal.sparse.Compressed;
-import dev.culebra.internal.sparse.Csr;
-import dev.culebra.internal.sparse.Dense;
-import dev.culebra.internal.sparse.Indices;
-import dev.culebra.internal.sparse.Job;
-import dev.culebra.internal.sparse.Num;
-import dev.culebra.internal.sparse.Operand;
-import dev.culebra.internal.sparse.SparseBackend;
-import dev.culebra.internal.sparse.Step;
+import dev.culebra.internal.sparse.spi.SparseBackend;
 import dev.culebra.sparse.LevelPolicy;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The sparse routines in plain Java. */
 public final class HostSparse implements SparseBackend {
-  /** About as many elements as make it worth waking another thread. */
-  private static final long GRAIN = 1 << 15;
-
-  private static final int MOST_PARTS = 4 * Runtime.getRuntime().availableProcessors();
 
   private final HostStream queue;
 
@@ -30,45 +25,12 @@ public final class HostSparse implements SparseBackend {
     this.queue = queue;
   }
 
-  /** Some consecutive items of a loop. */
-  interface Range {
-    void run(long from, long to);
-  }
-
-  /** Runs {@code count} items, which touch about {@code work} elements, on as many threads. */
-  static void split(long count, long work, Range range) {
-    int parts = Math.clamp(Math.min(count, work / GRAIN), 1, MOST_PARTS);
-    if (parts == 1) {
-      range.run(0, count);
-    } else {
-      IntStream.range(0, parts)
-          .parallel()
-          .forEach(part -> range.run(count * part / parts, count * (part + 1) / parts));
-    }
-  }
-
-  @Override
-  public void run(Precision precision, long count, Step step) {
-    Range range =
-        (from, to) -> {
-          for (long i = from; i < to; i++) {
-            step.at(i);
-          }
-        };
-    queue.run(() -> split(count, 4 * count, range));
-  }
-
-  @Override
-  public int chunk() {
-    return 64;
-  }
-
   @Override
   public void multiply(
       Call call,
       double alphaRe,
       double alphaIm,
-      Operand a,
+      SparseOperand a,
       DeviceVector<?> x,
       double betaRe,
       double betaIm,
@@ -77,23 +39,29 @@ public final class HostSparse implements SparseBackend {
         call,
         new Num(alphaRe, alphaIm),
         a,
-        Dense.of(call.read(x), x),
+        Strided.read(call, x),
         new Num(betaRe, betaIm),
-        Dense.of(call.write(y), y));
+        Strided.write(call, y));
   }
 
   @Override
-  public void multiply(Job job, Num alpha, Operand a, Dense b, Num beta, Dense c) {
+  public void multiply(Job job, Num alpha, SparseOperand a, Strided b, Num beta, Strided c) {
     multiply(job.call(), alpha, a, b, beta, c);
   }
 
-  private void multiply(Call call, Num alpha, Operand a, Dense b, Num beta, Dense c) {
+  private void multiply(Call call, Num alpha, SparseOperand a, Strided b, Num beta, Strided c) {
     HostProduct product = new HostProduct(alpha, a.stored().read(call), a.conjugated(), b, beta, c);
-    queue.run(a.transposed() ? product::scatter : product::gather);
+    if (a.transposed()) {
+      Precision wide = c.values().precision().wide();
+      Values sums = Strided.scratch(call, wide.kind(), c.rows(), 1).values();
+      queue.run(() -> product.scatter(sums));
+    } else {
+      queue.run(product::gather);
+    }
   }
 
   @Override
-  public Triangle analyse(Job job, Csr matrix, boolean lower, boolean unitDiagonal, Dense work) {
+  public Triangle analyse(Job job, Csr matrix, boolean lower, boolean unitDiagonal, Strided work) {
     return new HostTriangle(job, matrix, lower, unitDiagonal);
   }
 
@@ -133,7 +101,8 @@ public final class HostSparse implements SparseBackend {
   }
 
   @Override
-  public @Nullable Csr tryMultiply(Job job, Compressed a, Compressed b, long terms) {
+  public @Nullable Csr tryMultiply(
+      Job job, Compressed a, Compressed b, long terms, boolean longSums) {
     return HostSparseProduct.multiply(job, a, b, terms);
   }
 }

@@ -1,11 +1,12 @@
 package dev.culebra.internal.sparse.host;
 
-import dev.culebra.internal.sparse.Compressed;
-import dev.culebra.internal.sparse.Csr;
-import dev.culebra.internal.sparse.Indices;
-import dev.culebra.internal.sparse.Job;
-import dev.culebra.internal.sparse.Num;
-import dev.culebra.internal.sparse.Scan;
+import dev.culebra.internal.compute.Chunks;
+import dev.culebra.internal.compute.Indices;
+import dev.culebra.internal.compute.Job;
+import dev.culebra.internal.compute.Num;
+import dev.culebra.internal.compute.Scan;
+import dev.culebra.internal.csr.Compressed;
+import dev.culebra.internal.csr.Csr;
 import java.util.Arrays;
 
 /** Sparse times sparse, a row at a time, in memory for one row of the result. */
@@ -13,6 +14,7 @@ final class HostSparseProduct {
   private final Compressed a;
   private final Compressed b;
   private int[] columns = new int[64];
+  private double[] sums = {};
   private int count;
 
   private HostSparseProduct(Compressed a, Compressed b) {
@@ -22,12 +24,12 @@ final class HostSparseProduct {
 
   static Csr multiply(Job job, Compressed a, Compressed b, long work) {
     Indices starts = job.indices(a.rows() + 1, Long.MAX_VALUE);
-    HostSparse.split(
+    Chunks.share(
         a.rows(), work, (from, to) -> new HostSparseProduct(a, b).measure(from, to, starts));
-    Csr result = job.matrix(a.rows(), b.cols(), Scan.positions(job, starts, a.rows()));
+    Csr result = Csr.temporary(job, a.rows(), b.cols(), Scan.positions(job, starts, a.rows()));
     Compressed c = result.write(job.call());
     job.copy(starts, 0, c.offsets(), a.rows() + 1);
-    HostSparse.split(a.rows(), work, (from, to) -> new HostSparseProduct(a, b).fill(from, to, c));
+    Chunks.share(a.rows(), work, (from, to) -> new HostSparseProduct(a, b).fill(from, to, c));
     return result;
   }
 
@@ -44,15 +46,24 @@ final class HostSparseProduct {
       long start = c.start(row);
       for (int i = 0; i < count; i++) {
         c.columns().set(start + i, columns[i]);
-        c.values().set(start + i, Num.ZERO);
       }
+      // In double, whatever the precision.
+      if (sums.length < 2 * count) {
+        sums = new double[2 * columns.length];
+      }
+      Arrays.fill(sums, 0, 2 * count, 0);
       for (long left = a.start(row); left < a.end(row); left++) {
         long inner = a.columns().get(left);
         Num factor = a.values().get(left);
         for (long right = b.start(inner); right < b.end(inner); right++) {
-          long at = start + Arrays.binarySearch(columns, 0, count, (int) b.columns().get(right));
-          c.values().set(at, c.values().get(at).plus(factor.times(b.values().get(right))));
+          int at = Arrays.binarySearch(columns, 0, count, (int) b.columns().get(right));
+          Num term = factor.times(b.values().get(right));
+          sums[2 * at] += term.re();
+          sums[2 * at + 1] += term.im();
         }
+      }
+      for (int i = 0; i < count; i++) {
+        c.values().set(start + i, new Num(sums[2 * i], sums[2 * i + 1]));
       }
     }
   }

@@ -2,15 +2,16 @@ package dev.culebra.internal.sparse.host;
 
 import dev.culebra.I64;
 import dev.culebra.internal.Call;
+import dev.culebra.internal.compute.Chunks;
+import dev.culebra.internal.compute.Indices;
+import dev.culebra.internal.compute.Job;
+import dev.culebra.internal.compute.Num;
+import dev.culebra.internal.compute.Strided;
+import dev.culebra.internal.compute.Values;
+import dev.culebra.internal.csr.Compressed;
+import dev.culebra.internal.csr.Csr;
 import dev.culebra.internal.host.HostStream;
-import dev.culebra.internal.sparse.Compressed;
-import dev.culebra.internal.sparse.Csr;
-import dev.culebra.internal.sparse.Dense;
-import dev.culebra.internal.sparse.Indices;
-import dev.culebra.internal.sparse.Job;
-import dev.culebra.internal.sparse.Num;
-import dev.culebra.internal.sparse.SparseBackend;
-import dev.culebra.internal.sparse.Values;
+import dev.culebra.internal.sparse.spi.SparseBackend;
 
 /** Substitution row by row, with a thread for each few right-hand sides. */
 final class HostTriangle implements SparseBackend.Triangle {
@@ -35,25 +36,25 @@ final class HostTriangle implements SparseBackend.Triangle {
   }
 
   @Override
-  public void refresh(Job job, Dense work) {}
+  public void refresh(Job job, Strided work) {}
 
   @Override
-  public void solve(Job job, Dense b, Dense x) {
+  public void solve(Job job, Strided b, Strided x) {
     Compressed a = matrix.read(job.call());
-    HostSparse.Range sides =
+    Chunks.Range sides =
         (from, to) -> {
           for (long side = from; side < to; side++) {
             substitute(a, b.columns(side, 1), x.columns(side, 1));
           }
         };
     ((HostStream) job.call().backend())
-        .run(() -> HostSparse.split(x.cols(), a.nnz() * x.cols(), sides));
+        .run(() -> Chunks.share(x.cols(), a.nnz() * x.cols(), sides));
   }
 
-  private void substitute(Compressed a, Dense b, Dense x) {
+  private void substitute(Compressed a, Strided b, Strided x) {
     boolean real = !a.values().precision().isComplex();
-    Values known = b.origin();
-    Values unknown = x.origin();
+    Values known = b.values();
+    Values unknown = x.values();
     for (long done = 0; done < a.rows(); done++) {
       long row = lower ? done : a.rows() - 1 - done;
       long from = lower ? a.start(row) : splits.get(row);

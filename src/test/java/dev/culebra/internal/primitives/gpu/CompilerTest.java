@@ -3,9 +3,12 @@ package dev.culebra.internal.primitives.gpu;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.abort;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import dev.culebra.DeviceUnavailableException;
-import dev.culebra.internal.gpu.GpuPlatform;
+import dev.culebra.internal.gpu.KernelSource;
+import dev.culebra.internal.platform.GpuPlatform;
+import dev.culebra.internal.toolchain.Toolchain;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.SymbolLookup;
@@ -14,7 +17,11 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Runs a vendor's real compilers, which need no GPU, and skips where they are not installed. */
@@ -22,9 +29,12 @@ abstract class CompilerTest {
   private final GpuPlatform platform;
   private final String architecture;
 
-  CompilerTest(GpuPlatform platform, String architecture) {
+  private final List<String> architectures;
+
+  CompilerTest(GpuPlatform platform, String... architectures) {
     this.platform = platform;
-    this.architecture = architecture;
+    this.architecture = architectures[0];
+    this.architectures = List.of(architectures);
   }
 
   @Test
@@ -45,12 +55,21 @@ abstract class CompilerTest {
     assertThat(units).allMatch(unit -> symbols.find(unit.name()).isPresent());
   }
 
-  @Test
-  void everyKernelOfOursCompiles() {
+  @TestFactory
+  Stream<DynamicTest> everyKernelOfOursCompiles() {
     assumeRuntimeCompiler();
-    for (OwnKernels.Source source : Samples.kernels()) {
-      assertThat(source.compile(platform, architecture)).startsWith(0x7f, 'E', 'L', 'F');
-    }
+    List<KernelSource> kernels = Samples.kernels();
+    // Each source for one of the GPUs in turn, so that each GPU gets some of every family.
+    return IntStream.range(0, kernels.size())
+        .mapToObj(
+            i -> {
+              String gpu = architectures.get(i % architectures.size());
+              return dynamicTest(
+                  kernels.get(i).name() + " for " + gpu,
+                  () ->
+                      assertThat(platform.compiler().compileCached(kernels.get(i), gpu))
+                          .startsWith(0x7f, 'E', 'L', 'F'));
+            });
   }
 
   final void assumeRuntimeCompiler() {

@@ -1,0 +1,31 @@
+package dev.culebra.internal.compute;
+
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The least kind of fault that a check's items report, at the first position that has it. */
+public record Fault(int kind, long position) {
+  private static final int KIND_SHIFT = 56;
+  private static final int NONE = 0x7f;
+
+  /** Where items report. */
+  @Cpp("METHOD void add(index_t kind, index_t at) const { least.lower(0, kind << 56 | at); }\n")
+  public record Report(Indices least) {
+    public void add(int kind, long position) {
+      least.lower(0, (long) kind << KIND_SHIFT | position);
+    }
+  }
+
+  /** Runs a check, and waits for its answer. */
+  public static @Nullable Fault find(Job job, long count, Function<Report, Step> check) {
+    if (count == 0) {
+      return null;
+    }
+    Indices least = job.keys(1);
+    job.fill(least.address(), Long.BYTES, NONE);
+    job.run(count, check.apply(new Report(least)));
+    long code = job.fetch(least, 0);
+    int kind = (int) (code >>> KIND_SHIFT);
+    return kind == NONE ? null : new Fault(kind, code & ((1L << KIND_SHIFT) - 1));
+  }
+}

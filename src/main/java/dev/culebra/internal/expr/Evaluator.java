@@ -1,0 +1,126 @@
+package dev.culebra.internal.expr;
+
+import static java.lang.invoke.MethodType.methodType;
+
+import dev.culebra.ElementKind;
+import dev.culebra.internal.expr.Arithmetic.Operation;
+import dev.culebra.internal.expr.Code.Step;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Turns an expression into one method handle of {@link #TYPE}. Its frame holds the constants and,
+ * after them, values that are needed twice; each thread has its own.
+ */
+public final class Evaluator {
+  /** From three inputs, the index and the frame, to the result. */
+  private static final MethodType TYPE =
+      methodType(long.class, long.class, long.class, long.class, long.class, long[].class);
+
+  /** The JIT gives up on inlining deeper trees of handles. */
+  private static final int MAX_NESTING = 8;
+
+  private static final MethodHandle APPLY = findApply();
+  private static final MethodHandle LOAD = MethodHandles.arrayElementGetter(long[].class);
+  private static final MethodHandle STORE = MethodHandles.arrayElementSetter(long[].class);
+
+  private final List<Step> steps;
+  private final List<MethodHandle> values = new ArrayList<>();
+  private final List<MethodHandle> statements = new ArrayList<>();
+
+  private Evaluator(Code code) {
+    steps = code.steps();
+  }
+
+  public static long[] newFrame(Program program) {
+    return program.constants(program.constantCount() + program.code().steps().size());
+  }
+
+  public static MethodHandle compile(Code code) {
+    return new Evaluator(code).compile(code.constantCount());
+  }
+
+  private MethodHandle compile(int firstFreeSlot) {
+    int[] uses = new int[steps.size()];
+    steps.forEach(step -> step.operands().forEach(operand -> uses[operand]++));
+    int[] nesting = new int[steps.size()];
+    for (int i = 0; i < steps.size(); i++) {
+      Step step = steps.get(i);
+      MethodHandle value = value(step);
+      for (int operand : step.operands()) {
+        nesting[i] = Math.max(nesting[i], nesting[operand] + 1);
+      }
+      if (nesting[i] == MAX_NESTING || (uses[i] > 1 && nesting[i] > 0)) {
+        statements.add(store(firstFreeSlot + i, value));
+        value = load(firstFreeSlot + i);
+        nesting[i] = 0;
+      }
+      values.add(value);
+    }
+    return statements.isEmpty()
+        ? values.getLast()
+        : MethodHandles.foldArguments(values.getLast(), sequence(statements));
+  }
+
+  private MethodHandle value(Step step) {
+    return switch (step.op()) {
+      case INPUT -> parameter(step.slot());
+      case INDEX -> parameter(3);
+      case CONSTANT -> load(step.slot());
+      case SOURCE ->
+          throw new UnsupportedOperationException("C++ source needs a GPU, and this is the host");
+      default -> call(step);
+    };
+  }
+
+  private MethodHandle call(Step step) {
+    List<Integer> operands = step.operands();
+    ElementKind from = steps.get(operands.getFirst()).kind();
+    MethodHandle handle = APPLY.bindTo(Arithmetic.of(step.op(), from, step.kind()));
+    for (int unused = 2; unused >= operands.size(); unused--) {
+      handle = MethodHandles.insertArguments(handle, unused, 0L);
+    }
+    handle = MethodHandles.dropArguments(handle, operands.size(), TYPE.parameterList());
+    for (int i = operands.size() - 1; i >= 0; i--) {
+      handle = MethodHandles.foldArguments(handle, i, values.get(operands.get(i)));
+    }
+    return handle;
+  }
+
+  private static MethodHandle parameter(int position) {
+    return MethodHandles.permuteArguments(MethodHandles.identity(long.class), TYPE, position);
+  }
+
+  private static MethodHandle load(int slot) {
+    return MethodHandles.permuteArguments(MethodHandles.insertArguments(LOAD, 1, slot), TYPE, 4);
+  }
+
+  private static MethodHandle store(int slot, MethodHandle value) {
+    MethodType valueFirst = TYPE.insertParameterTypes(0, long.class).changeReturnType(void.class);
+    MethodHandle store = MethodHandles.insertArguments(STORE, 1, slot);
+    return MethodHandles.foldArguments(
+        MethodHandles.permuteArguments(store, valueFirst, 5, 0), value);
+  }
+
+  private static MethodHandle sequence(List<MethodHandle> statements) {
+    int half = statements.size() / 2;
+    return half == 0
+        ? statements.getFirst()
+        : MethodHandles.foldArguments(
+            sequence(statements.subList(half, statements.size())),
+            sequence(statements.subList(0, half)));
+  }
+
+  private static MethodHandle findApply() {
+    try {
+      return MethodHandles.lookup()
+          .findVirtual(
+              Operation.class, "apply", methodType(long.class, long.class, long.class, long.class));
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError(e.getMessage(), e);
+    }
+  }
+}

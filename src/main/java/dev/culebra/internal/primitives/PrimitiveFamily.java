@@ -1,0 +1,35 @@
+package dev.culebra.internal.primitives;
+
+import dev.culebra.internal.Call;
+import dev.culebra.internal.compute.Family;
+import dev.culebra.internal.primitives.gpu.PortableSource;
+import dev.culebra.internal.primitives.gpu.PrebuiltJar;
+import dev.culebra.internal.primitives.gpu.TunedPrimitives;
+import dev.culebra.internal.primitives.host.HostPrimitives;
+import dev.culebra.internal.primitives.spi.PrimitiveBackend;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The declaration of the primitives. */
+public final class PrimitiveFamily {
+  public static final Family<Function<Call, PrimitiveBackend>> BACKEND =
+      Family.of(
+          host -> call -> new HostPrimitives(call, host),
+          gpu -> call -> new TunedPrimitives(call, gpu),
+          PortableSource::samples);
+
+  private PrimitiveFamily() {}
+
+  /** Builds a jar of what a run left in {@code recorded}, or else of the common instantiations. */
+  public static void prebuild(@Nullable Path recorded, List<String> architectures, Path jar)
+      throws IOException {
+    if (recorded == null) {
+      PrebuiltJar.buildCommon(architectures, jar);
+    } else {
+      PrebuiltJar.buildRecorded(recorded, architectures, jar);
+    }
+  }
+}
