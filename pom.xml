@@ -307,7 +307,7 @@
                 <id>default-testCompile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>${errorprone.flags} -Xep:NullAway:OFF</arg>
+                    <arg>${errorprone.flags} -Xep:NullAway:OFF -Xep:EnumOrdinal:OFF</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

@@ -10,6 +10,7 @@
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_scan.cuh>
+#include <cub/device/device_select.cuh>
 #include <functional>
 #include <iostream>
 #include <memory>
@@ -183,15 +184,15 @@ Work allocate() {
 // Primitives. Their workspace is allocated once.
 
 template <typename Routine>
-Work on_keys(int keys, int outputs, Routine routine) {
-  int *in = noise(keys, 1, 1), *out = inputs->allocate<int>(outputs);
+Work on_keys(int keys, int digested, Routine routine) {
+  int *in = noise(keys, 1, 1), *out = inputs->allocate<int>(keys);
   size_t bytes = 0;
   CHECK(routine(nullptr, bytes, in, out));
   void* workspace = inputs->allocate<char>(bytes);
   return repeat([=](int) {
     size_t size = bytes;
     CHECK(routine(workspace, size, in, out));
-  }, digest(out, outputs));
+  }, digest(out, digested));
 }
 
 #define CUB(function, ...) \
@@ -201,6 +202,10 @@ Work on_keys(int keys, int outputs, Routine routine) {
 
 struct Xor {
   __device__ int operator()(int a, int b) const { return a ^ b; }
+};
+
+struct Positive {
+  __device__ bool operator()(int a) const { return a > 0; }
 };
 
 // Sparse
@@ -351,6 +356,10 @@ Work open(const std::vector<std::string>& words) {
   if (name == "scan") return on_keys(size, size, CUB(DeviceScan::InclusiveSum, size));
   if (name == "scan-xor") return on_keys(size, size, CUB(DeviceScan::InclusiveScan, Xor(), size));
   if (name == "reduce") return on_keys(size, 1, CUB(DeviceReduce::Sum, size));
+  if (name == "select") {
+    int* count = inputs->allocate<int>(1);
+    return on_keys(size, size / 4, CUB(DeviceSelect::If, count, size, Positive()));
+  }
   return on_grid(words);
 }
 

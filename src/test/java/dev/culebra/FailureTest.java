@@ -228,7 +228,7 @@ class FailureTest extends DeviceTest {
                     () -> s.capture(() -> s.blas().scal(1, x)),
                     s::scope)
                 .get(round % 4);
-        work.get();
+        var _ = work.get();
         fillHeap(work, round);
         recovered += s.blas().nrm2(x) == 5 ? 1 : 0;
         Thread closer = Thread.ofPlatform().daemon().start(device::close);

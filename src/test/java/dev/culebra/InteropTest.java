@@ -110,6 +110,7 @@ class InteropTest extends DeviceTest {
   }
 
   @Test
+  @SuppressWarnings("MustBeClosedChecker")
   void aSegmentWhoseArenaIsClosedIsRefusedWheneverThatHappened() {
     Arena arena = Arena.ofShared();
     MemorySegment segment = viewOf(stream.upload(new double[] {3, 4}), arena);

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.culebra.internal.Call;
 import dev.culebra.testing.DeviceTest;
 import dev.culebra.testing.Simulator;
+import java.io.StringReader;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Tag;
@@ -179,7 +180,7 @@ class LifetimeTest extends DeviceTest {
     try (Scope outer = stream.scope()) {
       dropped = stream.zeros(I32.TYPE, 1);
       group = stream.newGroup();
-      whole = group.standFor(group::close);
+      whole = group.standFor(new StringReader("stands in for a user's object"));
       inGroup = group.make(() -> stream.zeros(I32.TYPE, 1));
       Scope inner = stream.scope();
       inInner = stream.zeros(I32.TYPE, 1);

@@ -210,7 +210,7 @@ class MachineTest extends DeviceTest {
               LockSupport.parkNanos(200_000_000);
               caller.start();
               while (inside.getCount() > 0) {
-                Thread.yield();
+                Thread.onSpinWait();
               }
             };
         Runtime.getRuntime().addShutdownHook(new Thread(hook));

@@ -78,7 +78,7 @@ class ModelTest extends DeviceTest {
               }
             }
           });
-      assertThat(stream.download(counter)).containsOnly(counted.sum());
+      assertThat(stream.download(counter)).containsOnly(counted.doubleValue());
     } finally {
       IntStream.range(0, streams.length()).forEach(i -> streams.get(i).close());
     }

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.DoubleStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -80,7 +81,7 @@ class OverlapTest extends DeviceTest {
         assertThat(CompletableFuture.supplyAsync(() -> other.download(x)).join()).containsOnly(1);
         writer = CompletableFuture.runAsync(() -> other.fill(x, 2));
         while (!writer.isDone() && !isWaitingForAClaim()) {
-          Thread.yield();
+          LockSupport.parkNanos(100_000);
         }
         assertThat(writer).isNotDone();
         assertThat(stream.download(x)).containsOnly(1);

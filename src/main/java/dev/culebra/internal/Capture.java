@@ -2,14 +2,13 @@ package dev.culebra.internal;
 
 import java.util.Comparator;
 import java.util.IdentityHashMap;
-import java.util.Map;
 
 /** The resources that a graph's calls used. They stay alive, closed or not, until it is closed. */
 public final class Capture {
   /** Keeps what the graph uses; a closing owner needs no memory, as a loop over a map would. */
   private final Owner pins;
 
-  private final Map<Resource, Use> used = new IdentityHashMap<>();
+  private final IdentityHashMap<Resource, Use> used = new IdentityHashMap<>();
   private Operand[] operands = {};
 
   /** How a launch passes a resource through the gate. */

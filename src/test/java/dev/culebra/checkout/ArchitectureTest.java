@@ -112,9 +112,9 @@ class ArchitectureTest {
             DescribedPredicate.describe(
                 "asks for a position",
                 call ->
-                    call.getTargetOwner().isAssignableTo(Enum.class)
+                    (call.getTargetOwner().isAssignableTo(Enum.class)
                             && List.of("ordinal", "compareTo").contains(call.getName())
-                            && !isSwitch(call)
+                            && !isSwitch(call))
                         || call.getTarget().getFullName().startsWith("java.util.EnumSet.range")))
         .check(HAND_WRITTEN);
   }

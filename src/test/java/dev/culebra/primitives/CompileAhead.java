@@ -19,7 +19,7 @@ import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
 
 /**
- * Makes each call that needs the C++ compiler, on all cores, so that the tests find them cached.
+ * Makes the common calls on all cores, so that the tests find their code cached.
  */
 final class CompileAhead {
   private static boolean done;

@@ -27,6 +27,8 @@ import org.junit.jupiter.api.io.TempDir;
  * operator.
  */
 class CompileCacheTest extends DeviceTest {
+private static final String TUNED = "-Dculebra.primitives.form=tuned";
+
   @TempDir Path folder;
 
   @BeforeEach
@@ -39,10 +41,10 @@ class CompileCacheTest extends DeviceTest {
     public static void main(String[] args) {
       try (Device device = Device.open(args[0]);
           DeviceStream stream = device.newStream()) {
-        DeviceBuffer<I32> x = stream.upload(new int[] {1, 2, 4});
-        stream.primitives().inclusiveScan(x, (a, b) -> a.or(b), x);
-        int[] result = stream.download(x);
-        System.out.print(Arrays.toString(result));
+        int[] input = Arrays.copyOf(new int[] {1, 2, 4}, Integer.getInteger("length", 3));
+DeviceBuffer<I32> x = stream.upload(input);
+stream.primitives().inclusiveScan(x, (a, b) -> a.or(b), x);
+System.out.print(Arrays.toString(Arrays.copyOf(stream.download(x), 3)));
       }
     }
   }
@@ -63,38 +65,43 @@ class CompileCacheTest extends DeviceTest {
   @Test
   void twoJvmsCompileAtOnceAThirdDoesNotAndADamagedFileIsRebuilt() throws Exception {
     try (ExecutorService threads = Executors.newCachedThreadPool()) {
-      Future<Boolean> other = threads.submit(() -> compiles(scan()));
-      assertThat(List.of(compiles(scan()), other.get())).containsOnly(true);
+      Future<Boolean> other = threads.submit(() -> compiles(scan(TUNED)));
+      assertThat(List.of(compiles(scan(TUNED)), other.get())).containsOnly(true);
     }
-    assertThat(compiles(scan())).isFalse();
+    assertThat(compiles(scan(TUNED))).isFalse();
     try (Stream<Path> files = Files.walk(folder)) {
       for (Path file : files.filter(Files::isRegularFile).toList()) {
         Files.write(file, Arrays.copyOf(Files.readAllBytes(file), (int) Files.size(file) / 2));
       }
     }
-    assertThat(compiles(scan())).isTrue();
+    assertThat(compiles(scan(TUNED))).isTrue();
   }
 
   @Test
-  void withNoCompilerTheErrorSaysWhatToDoAndThatWorks() throws Exception {
-    String[] noCompiler = {
-      "-Dculebra.nvcc=absent",
-      "-Dculebra.hipcc=absent",
-      "-Dculebra.primitives.record=" + folder.resolve("used")
-    };
-    assertThat(Command.run(scan(noCompiler)).err())
-        .contains("scan of I32 has to be compiled", "Install", "Prebuild");
-    String jar = folder.resolve("own.jar").toString();
+  void noCallWaitsForACompilerThatHangs() throws Exception {
+Path compiler = Files.writeString(folder.resolve("compiler"), "#!/bin/sh\nexec sleep 1000\n");
+assertThat(compiler.toFile().setExecutable(true)).isTrue();
+ProcessBuilder scan = scan("-Dlength=10000000", "-Dculebra.nvcc=" + compiler, "-Dculebra.hipcc=" + compiler);
+assertThat(Command.run(scan).succeeded()).isEqualTo("[1, 3, 7]");
+}
+
+@Test
+void withNoCompilerThePortableFormRunsAndAPrebuiltJarGivesTheTunedOne() throws Exception {
+String[] noCompiler = {
+"-Dculebra.nvcc=absent",
+"-Dculebra.hipcc=absent",
+"-Dculebra.primitives.record=" + folder.resolve("used") };
+assertThat(compiles(scan(noCompiler))).isFalse();
+assertThat(Command.run(scan(TUNED, noCompiler[0], noCompiler[1])).err())
+.contains("scan of I32 has to be compiled", "Install");
+String jar = folder.resolve("own.jar").toString();
     Prebuild.main(
         jar,
         device.properties().architecture().split(":", -1)[0],
         folder.resolve("used").toString());
     assertThat(
             compiles(
-                scan(
-                    noCompiler[0],
-                    noCompiler[1],
-                    "-cp",
+                scan(TUNED, noCompiler[0], noCompiler[1], "-cp",
                     System.getProperty("java.class.path") + File.pathSeparator + jar)))
         .isFalse();
   }

@@ -95,11 +95,11 @@ class UnsolvableTest extends DeviceTest {
   @Test
   void cgThatDivergesStopsEarlyWithAboutItsBestIterate() {
     int side = Simulator.isChosen() ? 20 : 100;
-    double[] noise = new Random(1).doubles(side * side, -1, 1).toArray();
+    double[] noise = new Random(1).doubles((long) side * side, -1, 1).toArray();
     double mean = DoubleStream.of(noise).average().orElseThrow();
     CsrMatrix<F64> a = neumann(F64.TYPE, side, side);
     DeviceBuffer<F64> b = stream.upload(DoubleStream.of(noise).map(v -> v - mean + 1e-7).toArray());
-    DeviceBuffer<F64> x = stream.zeros(F64.TYPE, side * side);
+    DeviceBuffer<F64> x = stream.zeros(F64.TYPE, noise.length);
     SolveResult result = Solver.cg().preconditioner(Jacobi.of(stream, a)).solve(stream, a, b, x);
     assertThat(result.reason()).as("%s", result).isEqualTo(StopReason.STAGNATED);
     assertThat(result.detail()).contains("diverges");

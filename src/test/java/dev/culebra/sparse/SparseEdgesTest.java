@@ -44,7 +44,7 @@ class SparseEdgesTest extends DeviceTest {
     // Beside a system that needs none: 4 on its diagonal adds 3 x to b.
     DeviceMatrix<F64> diagonals = filled(2 * n, 1).asRowMajor(n, 2);
     DeviceMatrix<F64> bands = filled(2 * n - 2, 1).asRowMajor(n - 1, 2);
-    DeviceMatrix<F64> both = stream.allocate(F64.TYPE, 2 * n).asRowMajor(n, 2);
+    DeviceMatrix<F64> both = stream.allocate(F64.TYPE, 2L * n).asRowMajor(n, 2);
     stream.fill(diagonals.column(0), 4);
     stream.upload(
         IntStream.range(0, n).mapToDouble(i -> b[i] + 3 * x[i]).toArray(), both.column(0));

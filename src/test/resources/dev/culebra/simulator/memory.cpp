@@ -101,6 +101,8 @@ int cudaMallocFromPoolAsync(char** block, size_t bytes, Pool* pool, Stream* stre
 int cudaFreeAsync(char* block, Stream* stream) {
   ENTER;
   if (stream->capture) return violation("a free is captured"), FAULT;
+  // An idle stream frees at once, or a pool could never shrink.
+  if (!stream->destroyed && stream->done == stream->queued) return release(block), 0;
   return queue(stream, [=] { release(block); });
 }
 // A workspace is never touched, so it gets an address and no memory.

@@ -14,7 +14,11 @@ final class Peers implements AutoCloseable {
   enum Kind {
     CPP("C++"),
     CUPY("CuPy"),
-    SCIPY("SciPy"),
+    TORCH("PyTorch"),
+SCIPY("SciPy"),
+PORTABLE("Culebra"),
+COLD("Culebra"),
+COLD_CUPY("CuPy"),
     CULEBRA("Culebra"),
     BARE("jextract"),
     JAVACPP("JavaCPP"),
@@ -43,13 +47,17 @@ final class Peers implements AutoCloseable {
 
   private Peer start(Kind kind) {
     return switch (kind) {
-      case CPP -> new ProcessPeer(home.resolve("target/peer").toString());
+      case CPP -> new ProcessPeer(Map.of(), home.resolve("target/peer").toString());
       case CUPY -> python("cupy_peer.py");
-      case SCIPY -> python("scipy_peer.py");
-      case CULEBRA -> new CulebraPeer(GPU);
-      case BARE -> new BarePeer(GPU);
+      case TORCH -> python("torch_peer.py");
+case SCIPY -> python("scipy_peer.py");
+case PORTABLE -> ServedPeer.start(Map.of(), "-Dculebra.primitives.form=portable");
+case COLD -> new ColdPeer(home.resolve("target"), ServedPeer::start);
+case COLD_CUPY -> new ColdPeer(home.resolve("target"), caches -> python("cupy_peer.py", caches));
+case CULEBRA -> new CulebraPeer(GPU, true);
+case BARE -> new BarePeer(GPU);
       case JAVACPP -> new JavaCppPeer();
-      case HOST -> new CulebraPeer("host");
+      case HOST -> new CulebraPeer("host", false);
       case OPENBLAS -> new BarePeer("host");
       case JDK -> new JdkPeer();
       case READER -> new ReaderPeer();
@@ -57,7 +65,11 @@ final class Peers implements AutoCloseable {
   }
 
   private Peer python(String script) {
-    return new ProcessPeer(
+return python(script, Map.of());
+}
+
+private Peer python(String script, Map<String, String> environment) {
+return new ProcessPeer(environment,
         System.getenv().getOrDefault("PYTHON", "python3"),
         "-B",
         home.resolve("peers").resolve(script).toString());

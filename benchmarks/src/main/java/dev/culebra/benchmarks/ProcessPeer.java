@@ -1,4 +1,5 @@
 package dev.culebra.benchmarks;
+import java.util.Map;
 
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -16,11 +17,12 @@ final class ProcessPeer implements Peer {
   private final PrintWriter requests;
   private final BufferedReader answers;
 
-  ProcessPeer(String... command) {
+  ProcessPeer(Map<String, String> environment, String... command) {
     this.command = List.of(command);
     try {
-      Process process =
-          new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
+      ProcessBuilder builder = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT);
+builder.environment().putAll(environment);
+Process process = builder.start();
       requests = new PrintWriter(process.outputWriter(), true);
       answers = process.inputReader();
     } catch (IOException e) {

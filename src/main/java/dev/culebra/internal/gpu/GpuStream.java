@@ -1,5 +1,6 @@
 package dev.culebra.internal.gpu;
 
+import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.culebra.internal.Call;
@@ -200,8 +201,9 @@ public final class GpuStream extends StreamBackend {
   @Override
   public Replay endCapture() {
     device.activate(fenceSlot);
-    return new Graph(
-        device.create(out -> runtime.streamEndCapture(handle, out), "StreamEndCapture"));
+    // Nothing is allocated first: the capture must end even where the Java heap is full.
+    status.check(runtime.streamEndCapture(handle, fenceSlot), "StreamEndCapture");
+    return new Graph(fenceSlot.get(ADDRESS, 0));
   }
 
   @Override

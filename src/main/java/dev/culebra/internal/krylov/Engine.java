@@ -26,11 +26,11 @@ import java.util.function.Supplier;
  * @param <T> the element type
  */
 public abstract sealed class Engine<T extends Numeric<?>> permits HostEngine, FusedEngine {
-  public static final Family<Maker> FAMILY =
-      Family.of(_ -> HostEngine::new, _ -> FusedEngine::new, Engine::kernels);
 
   /** Makes a device's engines. */
   public interface Maker {
+    Family<Maker> FAMILY = Family.of(_ -> HostEngine::new, _ -> FusedEngine::new, Engine::kernels);
+
     <T extends Numeric<?>> Engine<T> make(Problem<T> problem);
   }
 
@@ -76,7 +76,7 @@ public abstract sealed class Engine<T extends Numeric<?>> permits HostEngine, Fu
   public static <T extends Numeric<?>> Engine<T> open(Problem<T> problem) {
     Maker maker;
     try (Call call = Call.begin(problem.stream())) {
-      maker = FAMILY.on(call);
+      maker = Maker.FAMILY.on(call);
     }
     return maker.make(problem);
   }

@@ -38,7 +38,7 @@ public final class Platforms {
         BlasFamily.BACKEND,
         SparseFamily.BACKEND,
         PrimitiveFamily.BACKEND,
-        Engine.FAMILY);
+        Engine.Maker.FAMILY);
   }
 
   public static DeviceBackend open(String id) {
