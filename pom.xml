@@ -225,6 +225,15 @@
               <exclude>dev.culebra.cli</exclude>
               <exclude>dev.culebra.ffi.primitives</exclude>
             </excludes>
+            <!-- Blas's superclasses were package-private. scripts/check-api allows it for no other class. -->
+            <overrideCompatibilityChangeParameters>
+              <overrideCompatibilityChangeParameter>
+                <compatibilityChange>SUPERCLASS_REMOVED</compatibilityChange>
+                <binaryCompatible>true</binaryCompatible>
+                <sourceCompatible>true</sourceCompatible>
+                <semanticVersionLevel>PATCH</semanticVersionLevel>
+              </overrideCompatibilityChangeParameter>
+            </overrideCompatibilityChangeParameters>
             <onlyModified>true</onlyModified>
             <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
             <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
@@ -240,6 +249,7 @@
             <directory>examples</directory>
             <directory>benchmarks/src</directory>
             <directory>spark/src</directory>
+            <directory>src/test/released</directory>
           </additionalSourceDirectories>
         </configuration>
         <dependencies>

@@ -18,9 +18,7 @@ import java.util.function.BiConsumer;
 import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
 
-/**
- * Makes the common calls on all cores, so that the tests find their code cached.
- */
+/** Makes the common calls on all cores, so that the tests find their code cached. */
 final class CompileAhead {
   private static boolean done;
 

@@ -27,7 +27,7 @@ import org.junit.jupiter.api.io.TempDir;
  * operator.
  */
 class CompileCacheTest extends DeviceTest {
-private static final String TUNED = "-Dculebra.primitives.form=tuned";
+  private static final String TUNED = "-Dculebra.primitives.form=tuned";
 
   @TempDir Path folder;
 
@@ -42,9 +42,9 @@ private static final String TUNED = "-Dculebra.primitives.form=tuned";
       try (Device device = Device.open(args[0]);
           DeviceStream stream = device.newStream()) {
         int[] input = Arrays.copyOf(new int[] {1, 2, 4}, Integer.getInteger("length", 3));
-DeviceBuffer<I32> x = stream.upload(input);
-stream.primitives().inclusiveScan(x, (a, b) -> a.or(b), x);
-System.out.print(Arrays.toString(Arrays.copyOf(stream.download(x), 3)));
+        DeviceBuffer<I32> x = stream.upload(input);
+        stream.primitives().inclusiveScan(x, (a, b) -> a.or(b), x);
+        System.out.print(Arrays.toString(Arrays.copyOf(stream.download(x), 3)));
       }
     }
   }
@@ -79,29 +79,35 @@ System.out.print(Arrays.toString(Arrays.copyOf(stream.download(x), 3)));
 
   @Test
   void noCallWaitsForACompilerThatHangs() throws Exception {
-Path compiler = Files.writeString(folder.resolve("compiler"), "#!/bin/sh\nexec sleep 1000\n");
-assertThat(compiler.toFile().setExecutable(true)).isTrue();
-ProcessBuilder scan = scan("-Dlength=10000000", "-Dculebra.nvcc=" + compiler, "-Dculebra.hipcc=" + compiler);
-assertThat(Command.run(scan).succeeded()).isEqualTo("[1, 3, 7]");
-}
+    Path compiler = Files.writeString(folder.resolve("compiler"), "#!/bin/sh\nexec sleep 1000\n");
+    assertThat(compiler.toFile().setExecutable(true)).isTrue();
+    ProcessBuilder scan =
+        scan("-Dlength=10000000", "-Dculebra.nvcc=" + compiler, "-Dculebra.hipcc=" + compiler);
+    assertThat(Command.run(scan).succeeded()).isEqualTo("[1, 3, 7]");
+  }
 
-@Test
-void withNoCompilerThePortableFormRunsAndAPrebuiltJarGivesTheTunedOne() throws Exception {
-String[] noCompiler = {
-"-Dculebra.nvcc=absent",
-"-Dculebra.hipcc=absent",
-"-Dculebra.primitives.record=" + folder.resolve("used") };
-assertThat(compiles(scan(noCompiler))).isFalse();
-assertThat(Command.run(scan(TUNED, noCompiler[0], noCompiler[1])).err())
-.contains("scan of I32 has to be compiled", "Install");
-String jar = folder.resolve("own.jar").toString();
+  @Test
+  void withNoCompilerThePortableFormRunsAndAPrebuiltJarGivesTheTunedOne() throws Exception {
+    String[] noCompiler = {
+      "-Dculebra.nvcc=absent",
+      "-Dculebra.hipcc=absent",
+      "-Dculebra.primitives.record=" + folder.resolve("used")
+    };
+    assertThat(compiles(scan(noCompiler))).isFalse();
+    assertThat(Command.run(scan(TUNED, noCompiler[0], noCompiler[1])).err())
+        .contains("scan of I32 has to be compiled", "Install");
+    String jar = folder.resolve("own.jar").toString();
     Prebuild.main(
         jar,
         device.properties().architecture().split(":", -1)[0],
         folder.resolve("used").toString());
     assertThat(
             compiles(
-                scan(TUNED, noCompiler[0], noCompiler[1], "-cp",
+                scan(
+                    TUNED,
+                    noCompiler[0],
+                    noCompiler[1],
+                    "-cp",
                     System.getProperty("java.class.path") + File.pathSeparator + jar)))
         .isFalse();
   }

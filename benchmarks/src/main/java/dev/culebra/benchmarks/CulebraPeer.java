@@ -1,9 +1,4 @@
 package dev.culebra.benchmarks;
-import java.util.stream.IntStream;
-import dev.culebra.primitives.Segments;
-import dev.culebra.primitives.Expr;
-import dev.culebra.I64;
-import dev.culebra.DeviceScalar;
 
 import dev.culebra.C128;
 import dev.culebra.C64;
@@ -11,19 +6,23 @@ import dev.culebra.Device;
 import dev.culebra.DeviceBuffer;
 import dev.culebra.DeviceGraph;
 import dev.culebra.DeviceMatrix;
+import dev.culebra.DeviceScalar;
 import dev.culebra.DeviceStream;
 import dev.culebra.ElementType;
 import dev.culebra.F32;
 import dev.culebra.F64;
 import dev.culebra.HostCsr;
 import dev.culebra.I32;
+import dev.culebra.I64;
 import dev.culebra.Numeric;
 import dev.culebra.Scope;
 import dev.culebra.blas.Batch;
 import dev.culebra.blas.Blas;
 import dev.culebra.io.MatrixMarket;
+import dev.culebra.primitives.Expr;
 import dev.culebra.primitives.Order;
 import dev.culebra.primitives.Primitives;
+import dev.culebra.primitives.Segments;
 import dev.culebra.solve.Jacobi;
 import dev.culebra.solve.Solver;
 import dev.culebra.sparse.CsrMatrix;
@@ -36,6 +35,7 @@ import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.DoubleSupplier;
 import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
 
 /** The typed, checked API, used as the manual shows. */
 final class CulebraPeer implements Peer {
@@ -43,11 +43,11 @@ final class CulebraPeer implements Peer {
   private final Device device;
   private final Blas blas;
   private final boolean warmsUp;
-private Scope scope;
+  private Scope scope;
 
-/** With {@code warmsUp}, the primitives wait for their tuned form before they are timed. */
-CulebraPeer(String deviceId, boolean warmsUp) {
-this.warmsUp = warmsUp;
+  /** With {@code warmsUp}, the primitives wait for their tuned form before they are timed. */
+  CulebraPeer(String deviceId, boolean warmsUp) {
+    this.warmsUp = warmsUp;
     device = Device.open(deviceId);
     stream = device.newStream();
     blas = stream.blas();
@@ -79,8 +79,8 @@ this.warmsUp = warmsUp;
               size(name));
       case "reduce" -> onKeys((in, out) -> primitives().sum(in, out.element(0)), size(name), 1);
       case "select" -> select(size(name));
-case "row-sums" -> rowSums(size(name));
-case "sort-array" -> sortArray();
+      case "row-sums" -> rowSums(size(name));
+      case "sort-array" -> sortArray();
       case "map" -> map(size(name));
       case "sum" -> sum(size(name));
       case "cg" -> cg(size(name), Integer.parseInt(name.get(2)));
@@ -258,48 +258,58 @@ case "sort-array" -> sortArray();
     DeviceBuffer<I32> in = stream.upload(Data.integers(inputs));
     DeviceBuffer<I32> out = stream.zeros(I32.TYPE, outputs);
     return primitive(() -> routine.accept(in, out), () -> digestOfInts(out));
-}
+  }
 
-private Work primitive(Runnable once, DoubleSupplier digest) {
-if (warmsUp) {
-primitives().warmUp(once);
-}
-return repeat(once, digest);
-}
+  private Work primitive(Runnable once, DoubleSupplier digest) {
+    if (warmsUp) {
+      primitives().warmUp(once);
+    }
+    return repeat(once, digest);
+  }
 
-private double digestOfInts(DeviceBuffer<I32> output) {
-int step = Data.digestStep(output.length());
-int[] samples = stream.download(output.strided(0, output.length() / step, step));
-return Data.digest(samples.length, i -> samples[i]);
-}
+  private double digestOfInts(DeviceBuffer<I32> output) {
+    int step = Data.digestStep(output.length());
+    int[] samples = stream.download(output.strided(0, output.length() / step, step));
+    return Data.digest(samples.length, i -> samples[i]);
+  }
 
-/** About half are kept, so the digest reads the first quarter. */
-private Work select(int length) {
-DeviceBuffer<I32> in = stream.upload(Data.integers(length));
-DeviceBuffer<I32> out = stream.zeros(I32.TYPE, length);
-DeviceScalar<I64> count = stream.zeros(I64.TYPE, 1).element(0);
-return primitive(() -> primitives().select(in, v -> v.greaterThan(0), out, count), () -> digestOfInts(out.slice(0, length / 4)));
-}
+  /** About half are kept, so the digest reads the first quarter. */
+  private Work select(int length) {
+    DeviceBuffer<I32> in = stream.upload(Data.integers(length));
+    DeviceBuffer<I32> out = stream.zeros(I32.TYPE, length);
+    DeviceScalar<I64> count = stream.zeros(I64.TYPE, 1).element(0);
+    return primitive(
+        () -> primitives().select(in, v -> v.greaterThan(0), out, count),
+        () -> digestOfInts(out.slice(0, length / 4)));
+  }
 
-/** The floats are 0 or 1, so that their sums are exact in any order. */
-private Work rowSums(int width) {
-int rows = Data.ROW_SUM_FLOATS / width;
-DeviceBuffer<F32> in = stream.allocate(F32.TYPE, Data.ROW_SUM_FLOATS);
-primitives().transform(stream.upload(Data.integers(Data.ROW_SUM_FLOATS)), v -> v.greaterThan(0).cast(F32.TYPE), in);
-Segments segments = primitives().segments(stream.upload(IntStream.rangeClosed(0, rows).map(row -> row * width).toArray()));
-DeviceBuffer<F32> out = stream.zeros(F32.TYPE, rows);
-return primitive(() -> primitives().segmentedReduce(in, segments, 0, Expr::plus, out),
-() -> {
-float[] sums = stream.download(out);
-int step = Data.digestStep(rows);
-return Data.digest(rows / step, i -> sums[i * step]);
-});
-}
+  /** The floats are 0 or 1, so that their sums are exact in any order. */
+  private Work rowSums(int width) {
+    int rows = Data.ROW_SUM_FLOATS / width;
+    DeviceBuffer<F32> in = stream.allocate(F32.TYPE, Data.ROW_SUM_FLOATS);
+    primitives()
+        .transform(
+            stream.upload(Data.integers(Data.ROW_SUM_FLOATS)),
+            v -> v.greaterThan(0).cast(F32.TYPE),
+            in);
+    Segments segments =
+        primitives()
+            .segments(
+                stream.upload(IntStream.rangeClosed(0, rows).map(row -> row * width).toArray()));
+    DeviceBuffer<F32> out = stream.zeros(F32.TYPE, rows);
+    return primitive(
+        () -> primitives().segmentedReduce(in, segments, 0, Expr::plus, out),
+        () -> {
+          float[] sums = stream.download(out);
+          int step = Data.digestStep(rows);
+          return Data.digest(rows / step, i -> sums[i * step]);
+        });
+  }
 
-private Work sortArray() {
+  private Work sortArray() {
     int[] keys = Data.integers(Data.KEYS);
     int[] sorted = new int[keys.length];
-return primitive(
+    return primitive(
         () -> {
           try (DeviceBuffer<I32> onDevice = stream.upload(keys)) {
             primitives().sort(onDevice);

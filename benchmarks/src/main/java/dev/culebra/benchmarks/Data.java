@@ -13,7 +13,7 @@ final class Data {
   static final int TRANSFER_LENGTH = 32 << 20;
   static final int ALLOCATION_BYTES = 1 << 20;
   static final int KEYS = 100_000_000;
-static final int ROW_SUM_FLOATS = 1 << 26;
+  static final int ROW_SUM_FLOATS = 1 << 26;
 
   /** Close to 1, so that repeated scaling neither overflows nor reaches zero. */
   static final double SCALE = 1.001;

@@ -15,10 +15,10 @@ final class Peers implements AutoCloseable {
     CPP("C++"),
     CUPY("CuPy"),
     TORCH("PyTorch"),
-SCIPY("SciPy"),
-PORTABLE("Culebra"),
-COLD("Culebra"),
-COLD_CUPY("CuPy"),
+    SCIPY("SciPy"),
+    PORTABLE("Culebra"),
+    COLD("Culebra"),
+    COLD_CUPY("CuPy"),
     CULEBRA("Culebra"),
     BARE("jextract"),
     JAVACPP("JavaCPP"),
@@ -50,12 +50,13 @@ COLD_CUPY("CuPy"),
       case CPP -> new ProcessPeer(Map.of(), home.resolve("target/peer").toString());
       case CUPY -> python("cupy_peer.py");
       case TORCH -> python("torch_peer.py");
-case SCIPY -> python("scipy_peer.py");
-case PORTABLE -> ServedPeer.start(Map.of(), "-Dculebra.primitives.form=portable");
-case COLD -> new ColdPeer(home.resolve("target"), ServedPeer::start);
-case COLD_CUPY -> new ColdPeer(home.resolve("target"), caches -> python("cupy_peer.py", caches));
-case CULEBRA -> new CulebraPeer(GPU, true);
-case BARE -> new BarePeer(GPU);
+      case SCIPY -> python("scipy_peer.py");
+      case PORTABLE -> ServedPeer.start(Map.of(), "-Dculebra.primitives.form=portable");
+      case COLD -> new ColdPeer(home.resolve("target"), ServedPeer::start);
+      case COLD_CUPY ->
+          new ColdPeer(home.resolve("target"), caches -> python("cupy_peer.py", caches));
+      case CULEBRA -> new CulebraPeer(GPU, true);
+      case BARE -> new BarePeer(GPU);
       case JAVACPP -> new JavaCppPeer();
       case HOST -> new CulebraPeer("host", false);
       case OPENBLAS -> new BarePeer("host");
@@ -65,11 +66,12 @@ case BARE -> new BarePeer(GPU);
   }
 
   private Peer python(String script) {
-return python(script, Map.of());
-}
+    return python(script, Map.of());
+  }
 
-private Peer python(String script, Map<String, String> environment) {
-return new ProcessPeer(environment,
+  private Peer python(String script, Map<String, String> environment) {
+    return new ProcessPeer(
+        environment,
         System.getenv().getOrDefault("PYTHON", "python3"),
         "-B",
         home.resolve("peers").resolve(script).toString());

@@ -1,11 +1,11 @@
 package dev.culebra.benchmarks;
-import java.util.Map;
 
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.Map;
 
 /**
  * A peer in another process, which times itself. A request is a line of tab-separated words, and
@@ -20,9 +20,10 @@ final class ProcessPeer implements Peer {
   ProcessPeer(Map<String, String> environment, String... command) {
     this.command = List.of(command);
     try {
-      ProcessBuilder builder = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT);
-builder.environment().putAll(environment);
-Process process = builder.start();
+      ProcessBuilder builder =
+          new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT);
+      builder.environment().putAll(environment);
+      Process process = builder.start();
       requests = new PrintWriter(process.outputWriter(), true);
       answers = process.inputReader();
     } catch (IOException e) {

@@ -1,10 +1,8 @@
 package dev.culebra.benchmarks;
-import static dev.culebra.benchmarks.Peers.Kind.COLD_CUPY;
-import static dev.culebra.benchmarks.Peers.Kind.COLD;
-import static dev.culebra.benchmarks.Peers.Kind.TORCH;
-import static dev.culebra.benchmarks.Peers.Kind.PORTABLE;
 
 import static dev.culebra.benchmarks.Peers.Kind.BARE;
+import static dev.culebra.benchmarks.Peers.Kind.COLD;
+import static dev.culebra.benchmarks.Peers.Kind.COLD_CUPY;
 import static dev.culebra.benchmarks.Peers.Kind.CPP;
 import static dev.culebra.benchmarks.Peers.Kind.CULEBRA;
 import static dev.culebra.benchmarks.Peers.Kind.CUPY;
@@ -12,8 +10,10 @@ import static dev.culebra.benchmarks.Peers.Kind.HOST;
 import static dev.culebra.benchmarks.Peers.Kind.JAVACPP;
 import static dev.culebra.benchmarks.Peers.Kind.JDK;
 import static dev.culebra.benchmarks.Peers.Kind.OPENBLAS;
+import static dev.culebra.benchmarks.Peers.Kind.PORTABLE;
 import static dev.culebra.benchmarks.Peers.Kind.READER;
 import static dev.culebra.benchmarks.Peers.Kind.SCIPY;
+import static dev.culebra.benchmarks.Peers.Kind.TORCH;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,7 +35,11 @@ final class Rows {
             calls(),
             largeRoutines(),
             memory(),
-            primitives(), portablePrimitives(), rowSums(), firstResults(), againstPlainJava(),
+            primitives(),
+            portablePrimitives(),
+            rowSums(),
+            firstResults(),
+            againstPlainJava(),
             solvers(matrices),
             host(scratch))
         .flatMap(rows -> rows)
@@ -132,24 +136,50 @@ final class Rows {
   }
 
   private static Stream<Row> portablePrimitives() {
-return Stream.of("sort", "scan", "reduce", "select").map(name ->
-new Row("portable-" + name, name + " of 100 million ints, with no nvcc", PORTABLE, name, "" + Data.KEYS)
-.against(CPP).rehearsed(3000, "64").timed(name.equals("sort") ? 5 : 30, 9, 2)
-.atLeast(name.equals("sort") ? 0.8 : 0.9, "C++"));
-}
+    return Stream.of("sort", "scan", "reduce", "select")
+        .map(
+            name ->
+                new Row(
+                        "portable-" + name,
+                        name + " of 100 million ints, with no nvcc",
+                        PORTABLE,
+                        name,
+                        "" + Data.KEYS)
+                    .against(CPP)
+                    .rehearsed(3000, "64")
+                    .timed(name.equals("sort") ? 5 : 30, 9, 2)
+                    .atLeast(name.equals("sort") ? 0.8 : 0.9, "C++"));
+  }
 
-private static Stream<Row> rowSums() {
-return Stream.of(8, 128, 1 << 23).map(width ->
-new Row("row-sums-" + width, "sums of 2²⁶ floats in segments of " + width, CULEBRA, "row-sums", "" + width)
-.against(TORCH).timed(30, 9, 50).atLeast(1, TORCH.label));
-}
+  private static Stream<Row> rowSums() {
+    return Stream.of(8, 128, 1 << 23)
+        .map(
+            width ->
+                new Row(
+                        "row-sums-" + width,
+                        "sums of 2²⁶ floats in segments of " + width,
+                        CULEBRA,
+                        "row-sums",
+                        "" + width)
+                    .against(TORCH)
+                    .timed(30, 9, 50)
+                    .atLeast(1, TORCH.label));
+  }
 
-private static Stream<Row> firstResults() {
-return Stream.of(new Row("first-scan", "first scan of a new JVM, with an empty cache", COLD, "scan", "1000000")
-.against(COLD_CUPY).timed(1, 1, 0).target("under 2 s", result -> result.culebra().median() < 2));
-}
+  private static Stream<Row> firstResults() {
+    return Stream.of(
+        new Row(
+                "first-scan",
+                "first scan of a new JVM, with an empty cache",
+                COLD,
+                "scan",
+                "1000000")
+            .against(COLD_CUPY)
+            .timed(1, 1, 0)
+            .target("under 2 s", result -> result.culebra().median() < 2));
+  }
 
-private static Stream<Row> againstPlainJava() {
+  private static Stream<Row> againstPlainJava() {
     Row sort =
         new Row(
             "sort-array", "sort an int[] of 100 million, with both copies", CULEBRA, "sort-array");

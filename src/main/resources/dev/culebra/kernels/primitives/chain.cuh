@@ -28,7 +28,7 @@ template <class T> HELPER void post(T* word, T value) { *(volatile T*)word = val
 // Polling at full speed slows the very stores that it waits for.
 HELPER void pause(unsigned nanoseconds) {
 #if __CUDA_ARCH__ >= 700
-  if (nanoseconds > 0) __nanosleep(nanoseconds);
+  __nanosleep(nanoseconds);
 #endif
 }
 
@@ -77,7 +77,7 @@ template <class T> struct Chain {
   template <class Combine> METHOD T look_back(i64 tile, Combine combine) const {
     auto reversed = [&](T later, T earlier) { return combine(earlier, later); };
     T prefix = {};
-    pause(FIRST_PAUSE);
+    pause(400);
     ROLLED for (i64 nearest = tile - 1;; nearest -= 32) {
       T value;
       u32 whole, needed;
@@ -86,7 +86,7 @@ template <class T> struct Chain {
         whole = ballot(status == WHOLE_PREFIX);
         needed = whole ^ (whole - 1);
         if ((ballot(status == UNKNOWN) & needed) == 0) break;
-        pause(LATER_PAUSE);
+        pause(100);
       }
       value = shuffle(fold_lanes(value, 32, __popc(needed), reversed), 0);
       prefix = nearest == tile - 1 ? value : combine(value, prefix);

@@ -4,6 +4,7 @@
 namespace culebra {
 
 constexpr int DIGITS = 256, TILE = THREADS * ITEMS, STATUS_SHIFT = 8 * sizeof(C) - 2;
+static_assert(THREADS == DIGITS, "each thread keeps the counts of one digit");
 
 // `flip` inverts a sign bit, and for a descending sort all the others.
 struct Order {
@@ -44,21 +45,20 @@ KERNEL count_digits(const A* keys, i64 count, Order order, u64* totals) {
   }
 }
 
-// The sum over the threads before this one, among the first DIGITS.
+// The sum over the threads before this one.
 template <class T> HELPER T sum_before(T value) {
   __shared__ T by_warp[WARPS];
   T through = scan_warp(value, Plus());
   if (lane() == 31) by_warp[warp()] = through;
   __syncthreads();
-  UNROLLED for (int other = 0; other < DIGITS / 32 - 1; other++) through += other < warp() ? by_warp[other] : 0;
+  UNROLLED for (int other = 0; other < WARPS - 1; other++) through += other < warp() ? by_warp[other] : 0;
   return through - value;
 }
 
 // A block turns one pass's counts into where each digit starts.
 KERNEL place_digits(u64* totals) {
   u64* own = totals + blockIdx.x * DIGITS + threadIdx.x;
-  u64 start = sum_before(threadIdx.x < DIGITS ? *own : 0);
-  if (threadIdx.x < DIGITS) *own = start;
+  *own = sum_before(*own);
 }
 
 // The lanes whose digit is this lane's.
@@ -83,7 +83,7 @@ HELPER u32 peers_of(u32 digit) {
 
 // How many keys with one digit the earlier tiles have. Several links are in flight at a time.
 HELPER C count_before(const C* links, i64 tile) {
-  constexpr int IN_FLIGHT = LOOK;
+  constexpr int IN_FLIGHT = 4;
   C sum = 0;
   ROLLED for (i64 nearest = tile - 1; nearest >= 0; nearest -= IN_FLIGHT) {
     C seen[IN_FLIGHT];
@@ -98,7 +98,7 @@ HELPER C count_before(const C* links, i64 tile) {
 }
 
 // `chain` is zeroed: DIGITS words that start with a counter, and then as many for each tile.
-extern "C" __global__ void __launch_bounds__(THREADS, BLOCKS)
+extern "C" __global__ void __launch_bounds__(THREADS, 3)
     sort_digit(const A* keys, const B* values, i64 count, Order order, int shift, const u64* starts, C* chain,
                A* keys_out, B* values_out) {
   __shared__ u32 places[WARPS][DIGITS];
@@ -107,10 +107,6 @@ extern "C" __global__ void __launch_bounds__(THREADS, BLOCKS)
     A keys[TILE];
     B values[TILE];
   } sorted;
-#if MATCH
-  __shared__ u32 matches[WARPS][DIGITS];
-  UNROLLED for (int digit = lane(); digit < DIGITS; digit += 32) matches[warp()][digit] = 0;
-#endif
   i64 tile = take_tile(chain);
   int valid = int(op_min(count - tile * TILE, i64(TILE))), first = warp() * 32 * ITEMS + lane();
   keys += tile * TILE;
@@ -124,41 +120,26 @@ extern "C" __global__ void __launch_bounds__(THREADS, BLOCKS)
   __syncthreads();
 
   // The counts go out early, so that later tiles need not wait for this one's ranking.
-  bool has_digit = threadIdx.x < DIGITS;
   C* links = chain + DIGITS + threadIdx.x;
   u32 total = 0;
-  if (has_digit) {
-    UNROLLED for (int w = 0; w < WARPS; w++) total += places[w][threadIdx.x];
-    post(links + tile * DIGITS, C(tile == 0 ? WHOLE_PREFIX : OWN_TOTAL) << STATUS_SHIFT | total);
-  }
+  UNROLLED for (int w = 0; w < WARPS; w++) total += places[w][threadIdx.x];
+  post(links + tile * DIGITS, C(tile == 0 ? WHOLE_PREFIX : OWN_TOTAL) << STATUS_SHIFT | total);
   u32 start = sum_before(total);
-  if (has_digit) {
-    u32 place = start;
-    UNROLLED for (int w = 0; w < WARPS; w++) {
-      u32 of_warp = places[w][threadIdx.x];
-      places[w][threadIdx.x] = place;
-      place += of_warp;
-    }
+  u32 next = start;
+  UNROLLED for (int w = 0; w < WARPS; w++) {
+    u32 of_warp = places[w][threadIdx.x];
+    places[w][threadIdx.x] = next;
+    next += of_warp;
   }
   __syncthreads();
 
   u32 ranks[ITEMS];
   UNROLLED for (int k = 0; k < ITEMS; k++) {
     u32 digit = order.digit(own[k], shift), place = 0;
-#if MATCH
-    atomicOr(&matches[warp()][digit], 1u << lane());
-    sync_warp();
-    u32 peers = matches[warp()][digit];
-#else
     u32 peers = peers_of(digit);
-#endif
     int leader = 31 - __clz(peers), before = __popc(peers & ((1u << lane()) - 1));
     if (lane() == leader) place = atomicAdd(&places[warp()][digit], before + 1);
     ranks[k] = shuffle(place, leader) + before;
-#if MATCH
-    if (lane() == leader) matches[warp()][digit] = 0;
-    sync_warp();
-#endif
     sorted.keys[ranks[k]] = own[k];
   }
 #ifdef PAIRS
@@ -167,11 +148,9 @@ extern "C" __global__ void __launch_bounds__(THREADS, BLOCKS)
   UNROLLED for (int k = 0; k < ITEMS; k++) carried[k] = first + 32 * k < valid ? values[first + 32 * k] : B();
 #endif
 
-  if (has_digit) {
-    C before = count_before(links, tile);
-    if (tile > 0) post(links + tile * DIGITS, C(WHOLE_PREFIX) << STATUS_SHIFT | (before + total));
-    targets[threadIdx.x] = C(starts[threadIdx.x]) + before - start;
-  }
+  C before = count_before(links, tile);
+  if (tile > 0) post(links + tile * DIGITS, C(WHOLE_PREFIX) << STATUS_SHIFT | (before + total));
+  targets[threadIdx.x] = C(starts[threadIdx.x]) + before - start;
   __syncthreads();
 
   C to[ITEMS];

@@ -22,8 +22,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives each routine to the vendor's library or to a kernel of ours. */
 public final class GpuBlas implements BlasBackend {
-  /** The library may give each element of a product to one thread. */
-  private static final long LONGEST_SUM = 1 << 18;
 
   private final GpuStream stream;
   private final BlasTable table;
@@ -63,7 +61,12 @@ public final class GpuBlas implements BlasBackend {
 
   @Override
   public long longestSum(Routine routine, boolean batched) {
-    return LONGEST_SUM;
+    // Only a single gemm, or a gemv, shares a long sum among threads where its output is small.
+    return switch (routine) {
+      case GEMV -> 1 << 18;
+      case GEMM, GEMM_F16, GEMM_BF16, GEMM_TF32 -> batched ? 1 << 13 : 1 << 18;
+      default -> 1 << 13;
+    };
   }
 
   @Override

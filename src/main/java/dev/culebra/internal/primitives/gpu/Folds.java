@@ -25,7 +25,7 @@ final class Folds {
   static PortableSource segments(Program operator) {
     return PortableSource.of("segments.cu", THREADS, operator.code().result().kind())
         .operator(operator.widened())
-        .with("TILE", Launcher.tune("seg.tile", TILE));
+        .with("TILE", TILE);
   }
 
   static void reduce(
@@ -37,7 +37,7 @@ final class Folds {
       Strided out,
       Strided[] inputs) {
     PortableSource source = fold(function, operator);
-    int blocks = on.blocks(length, 8 * THREADS, Launcher.tune("fold.blocks", 16));
+    int blocks = on.blocks(length, 8 * THREADS, 16);
     long partials = on.scratch((long) blocks * Long.BYTES);
     on.launch(source, "fold_blocks")
         .words(PortablePrimitives.inputs(function, inputs))
@@ -77,8 +77,8 @@ final class Folds {
       Launcher on, Strided in, Offsets offsets, Program operator, long initial, Strided out) {
     PortableSource source = segments(operator);
     long partials = 0;
-    if (offsets.longest() > source.get("TILE")) {
-      int tiles = Launcher.tiles(in.length(), source.get("TILE"));
+    if (offsets.longest() > TILE) {
+      int tiles = Launcher.tiles(in.length(), TILE);
       partials = on.scratch(2L * tiles * Long.BYTES);
       on.launch(source, "fold_long_segments")
           .arg(in.address())
@@ -89,8 +89,8 @@ final class Folds {
           .arg(partials)
           .run(tiles, THREADS);
     }
-    // As many lanes as give each 8 elements of a mean segment.
-    long lanes = Math.clamp(in.length() / offsets.count() / Launcher.tune("seg.each", 8), 1, 32);
+    // As many lanes as give each 16 elements of a mean segment.
+    long lanes = Math.clamp(in.length() / offsets.count() / 16, 1, 32);
     int logWidth = Long.numberOfTrailingZeros(Long.highestOneBit(lanes));
     on.launch(source, "fold_segments")
         .arg(in.address())

@@ -42,8 +42,4 @@ record Launcher(Call call, GpuStream stream) {
   static @Nullable ElementKind kindOf(Strided values) {
     return values.isPresent() ? values.kind() : null;
   }
-
-  static int tune(String name, int value) {
-    return Integer.getInteger("tune." + name, value);
-  }
 }

@@ -20,20 +20,17 @@ final class RadixSort {
   static PortableSource source(ElementKind key, @Nullable ElementKind value, boolean large) {
     int widest = Math.max(key.byteSize(), value == null ? 0 : value.byteSize());
     // A tile must fit in 48 KiB of shared memory beside its counts.
-    int items = widest == Long.BYTES ? 10 : value == null && !large ? 20 : 16;
+    int items = widest == Long.BYTES ? 16 : value == null && !large ? 32 : 20;
     PortableSource source =
         PortableSource.of(
                 "radix_sort.cu",
-                Launcher.tune("sort.threads", 384),
+                DIGITS,
                 Lanes.unsigned(key),
                 value == null ? ElementKind.U8 : value,
                 large ? ElementKind.U64 : ElementKind.U32)
-            .with("ITEMS", Launcher.tune("sort.items", items))
-            .with("BLOCKS", Launcher.tune("sort.blocks", 2))
-            .with("MATCH", Launcher.tune("sort.match", 0))
-            .with("LOOK", Launcher.tune("sort.look", 4))
+            .with("ITEMS", items)
             .withIf(value != null, "PAIRS");
-    return Scans.chained(source, 1, widest, 1);
+    return Scans.chained(source, 1, widest);
   }
 
   static void sort(
@@ -54,7 +51,7 @@ final class RadixSort {
         .arg(count)
         .words(order)
         .arg(starts)
-        .run(on.countingBlocks(count, 16L * threads, Launcher.tune("sort.counting", 4)), threads);
+        .run(on.countingBlocks(count, 16L * threads, 6), threads);
     on.launch(source, "place_digits").arg(starts).run(passes, threads);
 
     // The passes alternate, so that the last ends in the output, unless the first would start

@@ -15,32 +15,27 @@ final class Scans {
   static final int SCAN = 1;
   static final int REDUCE = 2;
 
+  /** A link has a cache line to itself: blocks that poll a shared one are a fifth slower. */
+  private static final int LINK_WORDS = 16;
+
   private Scans() {}
 
-  /** A thread takes {@code rounds} packs of neighbours, and a link holds a fold of some bytes. */
-  static PortableSource chained(PortableSource source, int rounds, int widest, int linkBytes) {
+  /** A thread takes {@code rounds} packs of neighbours, whose widest type has so many bytes. */
+  static PortableSource chained(PortableSource source, int rounds, int widest) {
     return source
         .with("ROUNDS", rounds)
         .with("PACK", Math.min(4, 16 / widest))
-        .with(
-            "LINK_WORDS",
-            Math.max(Launcher.tune("link", 1), Math.ceilDiv(linkBytes, Integer.BYTES)))
-        .with("FIRST_PAUSE", Launcher.tune("pause1", 0))
-        .with("LATER_PAUSE", Launcher.tune("pause2", 100));
+        .with("LINK_WORDS", LINK_WORDS);
   }
 
   static PortableSource scan(Program operator) {
     ElementKind kind = operator.code().result().kind();
     Program wide = operator.widened();
+    // Wide sums need the registers of a fourth block.
+    int blocks = wide.code().result().kind().byteSize() == Long.BYTES ? 3 : 4;
     PortableSource source =
-        PortableSource.of("scan.cu", Launcher.tune("scan.threads", 256), kind)
-            .operator(wide)
-            .with("BLOCKS", Launcher.tune("scan.blocks", 2));
-    return chained(
-        source,
-        Launcher.tune("scan.rounds", 8),
-        kind.byteSize(),
-        wide.code().result().kind().byteSize());
+        PortableSource.of("scan.cu", 256, kind).operator(wide).with("BLOCKS", blocks);
+    return chained(source, 8, kind.byteSize());
   }
 
   static PortableSource byKey(ElementKind key, Program operator, int form) {
@@ -49,17 +44,13 @@ final class Scans {
         PortableSource.of("scan.cu", 256, kind, Lanes.unsigned(key))
             .operator(operator.widened())
             .with("BY_KEY", form);
-    return chained(source, 4, Math.max(kind.byteSize(), key.byteSize()), 2 * Long.BYTES);
+    return chained(source, 4, Math.max(kind.byteSize(), key.byteSize()));
   }
 
   static PortableSource select(Program test) {
-    PortableSource source =
-        PortableSource.of("select.cu", Launcher.tune("select.threads", 256)).function(test);
-    return chained(
-        source,
-        Launcher.tune("select.rounds", 8),
-        test.code().inputs().getFirst().byteSize(),
-        Long.BYTES);
+    PortableSource source = PortableSource.of("select.cu", 256).function(test);
+    // As many rounds as fit in 48 KiB of shared memory.
+    return chained(source, 11, test.code().inputs().getFirst().byteSize());
   }
 
   /** {@return whether an element's flag is {@code wanted}, or if that is -1, is not 0} */
@@ -76,7 +67,7 @@ final class Scans {
   }
 
   private static long newChain(Launcher on, PortableSource source, long count) {
-    return on.zeroed((tiles(source, count) + 1L) * source.get("LINK_WORDS") * Long.BYTES);
+    return on.zeroed((tiles(source, count) + 1L) * LINK_WORDS * Long.BYTES);
   }
 
   private static long[] struct(Seed seed) {

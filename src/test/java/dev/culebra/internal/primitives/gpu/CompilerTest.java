@@ -76,6 +76,7 @@ abstract class CompilerTest {
     try {
       platform.compiler();
     } catch (DeviceUnavailableException e) {
+      assertThat(System.getProperty("culebra.test.toolkit")).as(e.getMessage()).isNull();
       abort("needs the run-time compiler of " + platform);
     }
   }
