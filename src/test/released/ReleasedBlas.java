@@ -43,12 +43,12 @@ public final class ReleasedBlas {
       blas.gemm(1, a, a, 0, c);
       blas.geam(1, c, -24, a, c);
       blas.scal(2, Batch.of(List.of(c.column(1))));
-      expect(s, c, 9, 12, 24, 32);
+      expect(s, c, 9, 24, 12, 32);
 
       DeviceMatrix<F64> diagonal = s.upload(new double[] {2, 0, 0, 4}).asColumnMajor(2, 2);
       LuFactors<F64> lu = blas.getrf(Batch.of(List.of(diagonal)));
       blas.getrs(lu, Batch.of(List.of(c)));
-      expect(s, c, 4.5, 3, 12, 8);
+      expect(s, c, 4.5, 12, 3, 8);
     }
   }
 
