@@ -6,8 +6,10 @@ import java.lang.System.Logger.Level;
 import java.lang.foreign.MemorySegment;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
@@ -35,6 +37,7 @@ public final class DeviceCore {
   final StreamCore utility;
 
   private final Set<StreamCore> streams = new HashSet<>();
+  private final Queue<Runnable> lastCleanups = new ConcurrentLinkedQueue<>();
   private final ReentrantLock closing = new ReentrantLock();
   private boolean closed;
   private boolean ended;
@@ -265,6 +268,11 @@ public final class DeviceCore {
     captures.runOutside(() -> cleanUp(action));
   }
 
+  /** Runs a cleanup when all else of the device is gone, but for its queues. */
+  public void atEnd(Runnable action) {
+    lastCleanups.add(action);
+  }
+
   void cleanupFailed(Throwable e) {
     try {
       // After a fault everything fails, and every other call already says why.
@@ -317,6 +325,7 @@ public final class DeviceCore {
   }
 
   private void destroy() {
+    lastCleanups.forEach(this::cleanUp);
     queues.close();
     backend.close();
   }

@@ -4,6 +4,7 @@ import dev.culebra.OutOfDeviceMemoryException;
 import java.util.Arrays;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -138,11 +139,12 @@ public final class Leases<V> {
   }
 
   /** Closes those whose last user is closed, unless another thread is making one. */
-  public void closeIdle() {
+  @SuppressWarnings("unchecked") // the array holds only leases of V
+  public void closeIdle(Predicate<V> mayClose) {
     if (lock.tryLock()) {
       try {
         for (Lease<?> lease : leases) {
-          if (lease.lastUser.isRetired()) {
+          if (lease.lastUser.isRetired() && mayClose.test((V) lease.value)) {
             leases = Arrays.stream(leases).filter(each -> each != lease).toArray(Lease<?>[]::new);
             lease.guard.close();
           }

@@ -5,7 +5,7 @@ import java.util.List;
 
 /**
  * A device's queues. That of a closed stream goes to the next, and none is destroyed before the
- * device: a vendor's descriptor may remember a queue, and use it when it is destroyed.
+ * device: a vendor's descriptor may remember a handle, and use its queue when it is destroyed.
  */
 public final class QueuePool {
   private final DeviceCore device;

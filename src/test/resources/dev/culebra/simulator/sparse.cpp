@@ -1,4 +1,4 @@
-// As much of cuSPARSE as has no fallback. An analysis remembers the stream that it last ran on.
+// As much of cuSPARSE as has no fallback. An analysis remembers the handle that it last ran with.
 #include "numbers.h"
 #include "simulator.h"
 
@@ -6,6 +6,7 @@ enum { EXECUTION_FAILED = 6, INSUFFICIENT_RESOURCES = 11 };
 
 struct SparseHandle {
   Stream* stream = nullptr;
+  bool destroyed = false;
 };
 
 struct Csr {
@@ -26,7 +27,7 @@ struct Dense {
 };
 
 struct Analysis {
-  Stream* remembered = nullptr;
+  SparseHandle* remembered = nullptr;
   bool boosts = false;
   double tolerance;
   DoubleComplex boost;
@@ -60,7 +61,7 @@ static int multiply(SparseHandle* h, int op, void* alpha, Csr a, Dense b, void* 
 }
 
 static int solve(SparseHandle* h, Csr a, Dense b, Dense x, Analysis* analysis) {
-  analysis->remembered = h->stream;
+  analysis->remembered = h;
   return in_type(a.type, [&](auto zero) {
     using T = decltype(zero);
     return run(h, [=] {
@@ -128,16 +129,17 @@ template <class T> static void eliminate(int n, const T* lower, const T* main, c
   MAKES(create, Analysis)                                                                        \
   int cusparse##destroy(Analysis* analysis) {                                                    \
     ENTER_OR(EXECUTION_FAILED);                                                                  \
-    if (Stream* stream = analysis->remembered) {                                                 \
-      if (stream->destroyed) violation("an analysis frees its memory on a stream that is gone"); \
-      if (stream->capture) stream->capture->ruined = true;                                       \
+    if (SparseHandle* h = analysis->remembered) {                                                \
+      if (h->destroyed) violation("an analysis reads a handle that is gone");                    \
+      if (h->stream->destroyed) violation("an analysis frees on a stream that is gone");         \
+      if (h->stream->capture) h->stream->capture->ruined = true;                                 \
     }                                                                                            \
     return uncount(analysis);                                                                    \
   }
 #define FACTORISATION(name, T, body)                                                                             \
   NOTHING(name##_bufferSize) NOTHING(name##_analysis)                                                            \
   int cusparse##name(SparseHandle* h, int n, int, void*, T* values, int* offsets, int* columns, Analysis* how) { \
-    how->remembered = h->stream;                                                                                 \
+    how->remembered = h;                                                                                         \
     return run(h, [=, copy = *how] { body(n, values, offsets, columns, copy); });                                \
   }
 #define ROUTINES(P, T, Real)                                                                                       \
@@ -157,7 +159,8 @@ extern "C" {
 
 const char* cusparseGetErrorName(int) { return "CUSPARSE_STATUS_SIMULATED"; }
 const char* cusparseGetErrorString(int) { return "simulated"; }
-MAKES(Create, SparseHandle) DESTROYS(Destroy, SparseHandle)
+MAKES(Create, SparseHandle)
+int cusparseDestroy(SparseHandle* handle) { ENTER_OR(EXECUTION_FAILED); return live_objects--, handle->destroyed = true, 0; }
 MAKES(CreateMatDescr, int) DESTROYS(DestroyMatDescr, int)
 MAKES(SpGEMM_createDescr, int) DESTROYS(SpGEMM_destroyDescr, int)
 DESTROYS(DestroySpMat, Csr) DESTROYS(DestroyDnVec, Dense) DESTROYS(DestroyDnMat, Dense)

@@ -32,7 +32,7 @@ public final class GpuDevice implements DeviceBackend {
   private final Supplier<RuntimeCompiler> compiler;
   private final DeviceProperties properties;
   private final long identity;
-  private final Map<String, Leases<?>> handles = new ConcurrentHashMap<>();
+  private final Map<String, Leases<? extends VendorHandle>> handles = new ConcurrentHashMap<>();
   private final Map<Class<?>, Object> shared = new ConcurrentHashMap<>();
   private @Nullable DeviceCore core;
 
@@ -79,9 +79,9 @@ public final class GpuDevice implements DeviceBackend {
 
   /** Enough for streams that really overlap, within a twentieth of the GPU's memory. */
   @SuppressWarnings("unchecked") // a name has one type of handle
-  <H> Leases<H> handles(String name) {
+  <H extends VendorHandle> Leases<H> handles(String name) {
     int most = Math.clamp(properties.memoryBytes() >> 31, 2, 16);
-    return (Leases<H>) handles.computeIfAbsent(name, _ -> Leases.ofHandles(core(), name, most));
+    return (Leases<H>) handles.computeIfAbsent(name, _ -> Leases.<H>ofHandles(core(), name, most));
   }
 
   /** {@return the device's one object of a type, which must have been made} */
@@ -254,7 +254,7 @@ public final class GpuDevice implements DeviceBackend {
 
   @Override
   public void trim() {
-    handles.values().forEach(Leases::closeIdle);
+    handles.values().forEach(kind -> kind.closeIdle(handle -> !handle.isRemembered()));
     activate();
     status.check(runtime.memPoolTrimTo(pool, 0), "MemPoolTrimTo");
   }

@@ -25,8 +25,10 @@ public abstract class VendorHandle {
 
     int allocationFailed();
 
-    /** {@return whether a descriptor may use the stream of an earlier call when it is destroyed} */
-    boolean remembersStreams();
+    /**
+     * {@return whether destroying a descriptor may use an earlier call's handle, and its stream}
+     */
+    boolean remembersHandles();
 
     int create(MemorySegment out);
 
@@ -56,7 +58,16 @@ public abstract class VendorHandle {
     this.table = table;
     this.address =
         device.obtain(table::create, table.allocationFailed(), status -> check(status, "Create"));
-    parts.onCloseOutsideCaptures(this::destroy);
+    if (isRemembered()) {
+      device.core().atEnd(this::destroy);
+    } else {
+      parts.onCloseOutsideCaptures(this::destroy);
+    }
+  }
+
+  /** Such a handle lasts as long as the device: which descriptors point to it cannot be known. */
+  final boolean isRemembered() {
+    return table.remembersHandles();
   }
 
   private void destroy() {
@@ -71,7 +82,7 @@ public abstract class VendorHandle {
     if (stream != served) {
       served = null;
       detouring = false;
-      used = table.remembersStreams() ? stream.lasting() : stream;
+      used = isRemembered() ? stream.lasting() : stream;
       check(table.setStream(address, used.handle()), "SetStream");
       moved(address);
       served = stream;

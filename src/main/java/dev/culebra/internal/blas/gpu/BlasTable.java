@@ -67,7 +67,7 @@ public interface BlasTable extends Signatures, VendorHandle.Table {
   }
 
   @Override
-  default boolean remembersStreams() {
+  default boolean remembersHandles() {
     return false;
   }
 

@@ -12,9 +12,9 @@ public interface SparseTable extends VendorHandle.Table {
   /** {@return whether the installed library has a function, named without the prefix} */
   boolean has(String function);
 
-  /** cuSPARSE frees what a factorisation's analysis holds on the stream that it last ran on. */
+  /** cuSPARSE's analysis keeps a pointer to a handle, and frees its memory on that one's stream. */
   @Override
-  default boolean remembersStreams() {
+  default boolean remembersHandles() {
     return true;
   }
 
