@@ -1,8 +1,10 @@
 package dev.culebra;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import dev.culebra.internal.Call;
+import dev.culebra.internal.Owner;
 import dev.culebra.testing.DeviceTest;
 import dev.culebra.testing.Simulator;
 import dev.culebra.testing.Threads;
@@ -152,5 +154,28 @@ class OverlapTest extends DeviceTest {
         },
         x);
     assertThat(device.pool().usage().usedBytes()).isEqualTo(before);
+  }
+
+  @Test
+  void aCloseDoesNotCutARoutineThatHasPassedItsOperands() {
+    DeviceBuffer<F64> x = filled(1);
+    DeviceBuffer<F64> enclosed = filled(1);
+    passCloseAndPassAgain(x);
+    stream.runNative(() -> passCloseAndPassAgain(enclosed), enclosed);
+  }
+
+  private void passCloseAndPassAgain(DeviceBuffer<F64> x) {
+    try (Call routine = Call.begin(stream)) {
+      Owner parts = routine.newOwner("parts");
+      routine.hold(parts);
+      long address = routine.read(x).address();
+      CompletableFuture.runAsync(x::close).thenRun(parts::close).join();
+      assertThat(routine.tryHold(parts)).isTrue();
+      assertThat(routine.read(x).address()).isEqualTo(address);
+      assertThat(routine.write(x).address()).isEqualTo(address);
+    }
+    assertThatIllegalStateException()
+        .isThrownBy(() -> stream.fill(x, 2))
+        .withMessageEndingWith("is closed");
   }
 }

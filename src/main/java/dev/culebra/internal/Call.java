@@ -133,11 +133,19 @@ public final class Call implements AutoCloseable {
     requireOwn(resource);
     holdings.reserve();
     if (!resource.tryAcquire()) {
-      return false;
+      if (!hasPassed(resource)) {
+        return false;
+      }
+      resource.retain();
     }
     holdings.push(resource, 0, Resource.USE);
     noteInCapture(resource, use);
     return true;
+  }
+
+  /** What a routine has passed stays open to it, so that another thread's close cannot cut it. */
+  private boolean hasPassed(Resource resource) {
+    return depth > floor && holdings.has(resource, marks[floor]);
   }
 
   private void use(Allocation allocation, boolean write) {
@@ -154,10 +162,11 @@ public final class Call implements AutoCloseable {
       if (STRICT) {
         refuseLate(allocation, write);
       }
-      if (!holdings.claim(allocation, write, pinned)) {
+      if (!holdings.claim(allocation, write, pinned)
+          && !(hasPassed(allocation) && holdings.claim(allocation, write, true))) {
         return false;
       }
-    } else if (floor > 0 && !pinned && allocation.isClosed()) {
+    } else if (floor > 0 && !pinned && !tryHold(allocation, Capture.Use.HELD)) {
       return false;
     }
     noteInCapture(allocation, write ? Capture.Use.WRITTEN : Capture.Use.READ);

@@ -84,7 +84,7 @@ final class Holdings {
   /**
    * Claims an allocation, waiting for its turn if need be.
    *
-   * @param pinned whether a graph keeps it alive, so that it may be closed
+   * @param pinned whether a graph or an older entry keeps it alive, so that it may be closed
    * @return false if it is closed
    */
   boolean claim(Allocation allocation, boolean write, boolean pinned) {
@@ -119,6 +119,16 @@ final class Holdings {
       stream.backend.activate();
     }
     return true;
+  }
+
+  /** {@return whether an entry from {@code first} on holds a resource} */
+  boolean has(Resource resource, int first) {
+    for (int i = first; i < count; i++) {
+      if (entries[i].resource == resource) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** {@return the claims of these calls on an allocation} */
