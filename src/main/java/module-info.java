@@ -1,6 +1,9 @@
 /**
  * GPU math libraries for Java, with a CPU back end. Start at {@link dev.culebra.Device}.
  *
+ * <p>A method that may block says so; views, settings and plain values never do. {@link
+ * dev.culebra.DeviceStream} lists what any call on a stream may throw.
+ *
  * <p>Run with {@code --enable-native-access=dev.culebra}. The {@code ffi} packages follow the
  * vendors' headers, and check nothing.
  */

@@ -48,7 +48,7 @@ public final class Device implements AutoCloseable {
 
   /**
    * Opens the first NVIDIA GPU, or else the first AMD GPU, or else the host. If there is a GPU that
-   * cannot be opened, a warning is logged with the reason.
+   * cannot be opened, a warning is logged with the reason. It blocks while the libraries load.
    */
   public static Device open() {
     return open("auto");
@@ -56,7 +56,7 @@ public final class Device implements AutoCloseable {
 
   /**
    * Opens {@code cuda:N}, {@code hip:N} or {@code host}, and nothing in its place; {@code auto} is
-   * {@link #open()}.
+   * {@link #open()}. It blocks while the libraries load.
    *
    * @throws IllegalArgumentException if {@code id} has none of those forms
    * @throws DeviceUnavailableException if there is no such device, or its libraries are missing
@@ -66,7 +66,7 @@ public final class Device implements AutoCloseable {
   }
 
   /**
-   * Opens the first NVIDIA GPU, or else the first AMD GPU.
+   * Opens the first NVIDIA GPU, or else the first AMD GPU. It blocks while the libraries load.
    *
    * @throws DeviceUnavailableException if neither can be opened
    */
@@ -76,6 +76,7 @@ public final class Device implements AutoCloseable {
 
   /**
    * {@return the devices and libraries of CUDA, HIP and the host} It loads every library it finds.
+   * It blocks.
    */
   public static List<PlatformReport> survey() {
     return Platforms.survey();
@@ -101,7 +102,12 @@ public final class Device implements AutoCloseable {
     return pool;
   }
 
-  /** {@return a new stream} Streams are cheap once one has been closed: its handles are reused. */
+  /**
+   * {@return a new stream} Streams are cheap, since they share the vendors' handles. It does not
+   * block.
+   *
+   * @throws IllegalStateException if the device is closed
+   */
   public DeviceStream newStream() {
     return new DeviceStream(this, core.newStream());
   }
@@ -109,15 +115,20 @@ public final class Device implements AutoCloseable {
   /**
    * {@return a stream that queues work on another library's {@code cudaStream_t} or {@code
    * hipStream_t}} Closing it leaves the handle to its owner. <b>Unchecked:</b> the handle must be a
-   * live stream of this GPU until then, or the JVM may crash.
+   * live stream of this GPU until then, or the JVM may crash. It does not block.
    *
    * @throws UnsupportedOperationException on the host, which has no such handles
+   * @throws IllegalStateException if the device is closed
    */
   public DeviceStream wrapStream(MemorySegment handle) {
     return new DeviceStream(this, core.wrapStream(MemorySegment.ofAddress(handle.address())));
   }
 
-  /** Waits for its streams, closes them, and frees its memory. Closing again does nothing. */
+  /**
+   * Waits for its streams, closes them, and frees its memory. Closing again does nothing.
+   *
+   * @throws IllegalStateException from inside a call on one of its streams
+   */
   @Override
   public void close() {
     core.close();

@@ -43,22 +43,42 @@ public final class DeviceBuffer<T extends Element> extends DeviceVector<T> {
     return new DeviceBuffer<>(backing, other, at(0), byteSize() / width);
   }
 
-  /** {@return a view of all elements as a matrix stored row by row} */
+  /**
+   * {@return a view of all elements as a matrix stored row by row}
+   *
+   * @throws IllegalArgumentException if a size is negative, or the matrix does not fill this
+   * @throws IndexOutOfBoundsException if the matrix does not fit
+   */
   public DeviceMatrix<T> asRowMajor(long rows, long cols) {
     return whole(asRowMajor(rows, cols, Math.max(1, cols)));
   }
 
-  /** {@return a view as a matrix whose rows start {@code leadingDimension} elements apart} */
+  /**
+   * {@return a view as a matrix whose rows start {@code leadingDimension} elements apart}
+   *
+   * @throws IllegalArgumentException if a size is negative, or the leading dimension is too short
+   * @throws IndexOutOfBoundsException if the matrix does not fit
+   */
   public DeviceMatrix<T> asRowMajor(long rows, long cols, long leadingDimension) {
     return matrix(rows, cols, leadingDimension, true);
   }
 
-  /** {@return a view of all elements as a matrix stored column by column} */
+  /**
+   * {@return a view of all elements as a matrix stored column by column}
+   *
+   * @throws IllegalArgumentException if a size is negative, or the matrix does not fill this
+   * @throws IndexOutOfBoundsException if the matrix does not fit
+   */
   public DeviceMatrix<T> asColumnMajor(long rows, long cols) {
     return whole(asColumnMajor(rows, cols, Math.max(1, rows)));
   }
 
-  /** {@return a view as a matrix whose columns start {@code leadingDimension} elements apart} */
+  /**
+   * {@return a view as a matrix whose columns start {@code leadingDimension} elements apart}
+   *
+   * @throws IllegalArgumentException if a size is negative, or the leading dimension is too short
+   * @throws IndexOutOfBoundsException if the matrix does not fit
+   */
   public DeviceMatrix<T> asColumnMajor(long rows, long cols, long leadingDimension) {
     return matrix(rows, cols, leadingDimension, false);
   }

@@ -34,12 +34,20 @@ public final class DeviceEvent implements AutoCloseable {
     }
   }
 
-  /** {@return whether the device has reached this point} It does not block. */
+  /**
+   * {@return whether the device has reached this point} It does not block.
+   *
+   * @throws IllegalStateException if this is closed
+   */
   public boolean isDone() {
     return owner.whileOpen(marker::isDone);
   }
 
-  /** Blocks until the device has reached this point. */
+  /**
+   * Blocks until the device has reached this point.
+   *
+   * @throws IllegalStateException if this is closed
+   */
   public void synchronize() {
     ExitGuard.during(
         () ->
@@ -65,7 +73,10 @@ public final class DeviceEvent implements AutoCloseable {
         owner.whileOpen(() -> start.owner.whileOpen(() -> marker.nanosSince(start.marker))));
   }
 
-  /** Frees the event. Streams that wait for it still do. Closing again does nothing. */
+  /**
+   * Frees the event. Streams that wait for it still do. Closing again does nothing. It does not
+   * block.
+   */
   @Override
   public void close() {
     owner.close();

@@ -49,7 +49,10 @@ public final class DeviceGraph implements AutoCloseable {
     }
   }
 
-  /** Frees the graph, behind launches that are still queued. Closing again does nothing. */
+  /**
+   * Frees the graph, behind launches that are still queued. Closing again does nothing. It blocks
+   * only where closing something that it kept alive does.
+   */
   @Override
   public void close() {
     owner.close();

@@ -79,7 +79,11 @@ public final class DeviceMatrix<T extends Element> extends DeviceMemory<T> {
     return transposed().conjugated();
   }
 
-  /** {@return a view of {@code rows} by {@code cols} elements, from ({@code row}, {@code col})} */
+  /**
+   * {@return a view of {@code rows} by {@code cols} elements, from ({@code row}, {@code col})}
+   *
+   * @throws IndexOutOfBoundsException if it reaches outside this
+   */
   public DeviceMatrix<T> submatrix(long row, long col, long rows, long cols) {
     checkRange("rows", row, rows, this.rows);
     checkRange("columns", col, cols, this.cols);
@@ -92,6 +96,7 @@ public final class DeviceMatrix<T extends Element> extends DeviceMemory<T> {
    * {@return a view of one row}
    *
    * @throws IllegalStateException if this is a conjugated view, which a vector cannot be
+   * @throws IndexOutOfBoundsException if there is no such row
    */
   public DeviceVector<T> row(long row) {
     return line(Objects.checkIndex(row, rows), 0, cols, colStride());
@@ -107,7 +112,12 @@ public final class DeviceMatrix<T extends Element> extends DeviceMemory<T> {
     return diagonal(0);
   }
 
-  /** {@return a view of the diagonal {@code offset} above the main one, or below if negative} */
+  /**
+   * {@return a view of the diagonal {@code offset} above the main one, or below if negative}
+   *
+   * @throws IndexOutOfBoundsException if there is no such diagonal
+   * @throws IllegalStateException as {@link #row} does
+   */
   public DeviceVector<T> diagonal(long offset) {
     if (offset != 0 && (offset >= cols || offset <= -rows)) {
       throw new IndexOutOfBoundsException(

@@ -30,7 +30,11 @@ public sealed class DeviceVector<T extends Element> extends DeviceMemory<T> perm
     return stride;
   }
 
-  /** {@return a view of {@code length} elements from {@code offset}} */
+  /**
+   * {@return a view of {@code length} elements from {@code offset}}
+   *
+   * @throws IndexOutOfBoundsException if it reaches outside this
+   */
   public DeviceVector<T> slice(long offset, long length) {
     return strided(offset, length, 1);
   }
@@ -38,6 +42,9 @@ public sealed class DeviceVector<T extends Element> extends DeviceMemory<T> perm
   /**
    * {@return a view of the {@code length} elements {@code first}, {@code first + step}, and so on}
    * The step may be negative, but not 0.
+   *
+   * @throws IllegalArgumentException if {@code step} is 0
+   * @throws IndexOutOfBoundsException if it reaches outside this
    */
   public final DeviceVector<T> strided(long first, long length, long step) {
     if (step == 0) {
@@ -67,7 +74,11 @@ public sealed class DeviceVector<T extends Element> extends DeviceMemory<T> perm
     return new DeviceVector<>(backing, type, at(0), length, -stride);
   }
 
-  /** {@return a view of one element} */
+  /**
+   * {@return a view of one element}
+   *
+   * @throws IndexOutOfBoundsException if it reaches outside this
+   */
   public final DeviceScalar<T> element(long index) {
     return new DeviceScalar<>(backing, type, addressOf(Objects.checkIndex(index, length)));
   }

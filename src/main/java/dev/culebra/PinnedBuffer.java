@@ -39,7 +39,11 @@ public final class PinnedBuffer<T extends Element> implements AutoCloseable {
     return segment.byteSize() / type.byteSize();
   }
 
-  /** {@return a view of {@code length} elements from {@code offset}} */
+  /**
+   * {@return a view of {@code length} elements from {@code offset}}
+   *
+   * @throws IndexOutOfBoundsException if it reaches outside this
+   */
   public PinnedBuffer<T> slice(long offset, long length) {
     DeviceMemory.checkRange("elements", offset, length, length());
     return new PinnedBuffer<>(

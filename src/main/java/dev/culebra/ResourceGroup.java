@@ -56,7 +56,10 @@ public final class ResourceGroup implements AutoCloseable {
     return whole;
   }
 
-  /** Closes its parts, newest first. Closing again does nothing. */
+  /**
+   * Closes its parts, newest first. Closing again does nothing. It blocks only where closing one of
+   * those does.
+   */
   @Override
   public void close() {
     contents.close();

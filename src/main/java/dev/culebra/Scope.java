@@ -26,7 +26,7 @@ public final class Scope implements AutoCloseable {
   }
 
   /**
-   * Hands something that this scope owns to the scope or stream around it.
+   * Hands something that this scope owns to the scope or stream around it. It does not block.
    *
    * @return {@code resource}
    * @throws IllegalArgumentException if this scope does not own it, or it is closed
@@ -49,7 +49,10 @@ public final class Scope implements AutoCloseable {
     };
   }
 
-  /** Closes what it owns, newest first. Closing again does nothing. */
+  /**
+   * Closes what it owns, newest first. Closing again does nothing. It blocks only where closing one
+   * of those does.
+   */
   @Override
   public void close() {
     contents.close();

@@ -109,18 +109,30 @@ public final class Batch<V> {
     return new Batch<>(block, count, length, index -> block.slice(index * length, length));
   }
 
-  /** {@return the columns of a matrix, which must not be a conjugated view} */
+  /**
+   * {@return the columns of a matrix, which must not be a conjugated view}
+   *
+   * @throws IllegalStateException if it is one
+   */
   public static <T extends Element> Batch<DeviceVector<T>> columns(DeviceMatrix<T> matrix) {
     long stride = matrix.rows() == 0 ? 0 : matrix.isRowMajor() ? 1 : matrix.leadingDimension();
     return new Batch<>(matrix, matrix.cols(), stride, matrix::column);
   }
 
-  /** {@return the rows of a matrix, which must not be a conjugated view} */
+  /**
+   * {@return the rows of a matrix, which must not be a conjugated view}
+   *
+   * @throws IllegalStateException if it is one
+   */
   public static <T extends Element> Batch<DeviceVector<T>> rows(DeviceMatrix<T> matrix) {
     return columns(matrix.transposed());
   }
 
-  /** {@return one input, {@code count} times over} */
+  /**
+   * {@return one input, {@code count} times over}
+   *
+   * @throws IllegalArgumentException if {@code count} is negative
+   */
   public static <V extends DeviceMemory<?>> Batch<V> repeat(V item, long count) {
     if (count < 0) {
       throw new IllegalArgumentException("a batch cannot have " + count + " items");
@@ -173,7 +185,11 @@ public final class Batch<V> {
     return size;
   }
 
-  /** {@return one item} */
+  /**
+   * {@return one item}
+   *
+   * @throws IndexOutOfBoundsException if there is no such item
+   */
   public V get(long index) {
     return items.apply(Objects.checkIndex(index, size));
   }

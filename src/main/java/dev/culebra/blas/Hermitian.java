@@ -17,12 +17,20 @@ public final class Hermitian<S> extends SquareView {
     super(triangle);
   }
 
-  /** {@return the matrix that one triangle of {@code a} defines} */
+  /**
+   * {@return the matrix that one triangle of {@code a} defines}
+   *
+   * @throws IllegalArgumentException if {@code a} is not square
+   */
   public static <T extends Complex<?>> Hermitian<DeviceMatrix<T>> of(DeviceMatrix<T> a, Fill fill) {
     return new Hermitian<>(Triangle.of(a, fill));
   }
 
-  /** {@return the matrix that one half of a band defines} */
+  /**
+   * {@return the matrix that one half of a band defines}
+   *
+   * @throws IllegalArgumentException if {@code a} is not square
+   */
   public static <T extends Complex<?>> Hermitian<BandMatrix<T>> of(BandMatrix<T> a, Fill fill) {
     return new Hermitian<>(Triangle.of(a, fill));
   }

@@ -67,6 +67,9 @@ public final class LuFactors<T extends Numeric<?>> implements AutoCloseable {
   /**
    * {@return for each step of one item's factorisation, the row from 0 that was exchanged with the
    * step's own} It blocks.
+   *
+   * @throws IndexOutOfBoundsException if there is no such item
+   * @throws IllegalStateException if the stream is capturing
    */
   public int[] pivots(long item) {
     long first = Objects.checkIndex(item, matrices.size()) * order();
@@ -74,7 +77,10 @@ public final class LuFactors<T extends Numeric<?>> implements AutoCloseable {
     return Arrays.stream(fromOne).map(row -> row - 1).toArray();
   }
 
-  /** Frees the pivots, behind the work that uses them. Closing again does nothing. */
+  /**
+   * Frees the pivots, behind the work that uses them. Closing again does nothing. It does not
+   * block.
+   */
   @Override
   public void close() {
     owner.close();

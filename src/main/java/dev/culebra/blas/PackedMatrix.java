@@ -31,13 +31,21 @@ public final class PackedMatrix<T extends Numeric<?>> {
     return order * (order + 1) / 2;
   }
 
-  /** {@return a view of a triangle stored column by column} It must fill the storage. */
+  /**
+   * {@return a view of a triangle stored column by column} It must fill the storage.
+   *
+   * @throws IllegalArgumentException if it does not
+   */
   public static <T extends Numeric<?>> PackedMatrix<T> columnMajor(
       DeviceBuffer<T> storage, long order, Fill fill) {
     return new PackedMatrix<>(storage, order, fill, false);
   }
 
-  /** {@return a view of a triangle stored row by row} It must fill the storage. */
+  /**
+   * {@return a view of a triangle stored row by row} It must fill the storage.
+   *
+   * @throws IllegalArgumentException if it does not
+   */
   public static <T extends Numeric<?>> PackedMatrix<T> rowMajor(
       DeviceBuffer<T> storage, long order, Fill fill) {
     return new PackedMatrix<>(storage, order, fill, true);

@@ -17,12 +17,20 @@ public final class Symmetric<S> extends SquareView {
     super(triangle);
   }
 
-  /** {@return the matrix that one triangle of {@code a} defines} */
+  /**
+   * {@return the matrix that one triangle of {@code a} defines}
+   *
+   * @throws IllegalArgumentException if {@code a} is not square
+   */
   public static <T extends Numeric<?>> Symmetric<DeviceMatrix<T>> of(DeviceMatrix<T> a, Fill fill) {
     return new Symmetric<>(Triangle.of(a, fill));
   }
 
-  /** {@return the matrix that one half of a band defines} */
+  /**
+   * {@return the matrix that one half of a band defines}
+   *
+   * @throws IllegalArgumentException if {@code a} is not square
+   */
   public static <T extends Real<T>> Symmetric<BandMatrix<T>> of(BandMatrix<T> a, Fill fill) {
     return new Symmetric<>(Triangle.of(a, fill));
   }

@@ -20,13 +20,21 @@ public final class Triangular<S> extends SquareView {
     this.diagonal = Objects.requireNonNull(diagonal, "diagonal");
   }
 
-  /** {@return the matrix that one triangle of {@code a} defines} */
+  /**
+   * {@return the matrix that one triangle of {@code a} defines}
+   *
+   * @throws IllegalArgumentException if {@code a} is not square
+   */
   public static <T extends Numeric<?>> Triangular<DeviceMatrix<T>> of(
       DeviceMatrix<T> a, Fill fill, Diagonal diagonal) {
     return new Triangular<>(Triangle.of(a, fill), diagonal);
   }
 
-  /** {@return the matrix that one half of a band defines} */
+  /**
+   * {@return the matrix that one half of a band defines}
+   *
+   * @throws IllegalArgumentException if {@code a} is not square
+   */
   public static <T extends Numeric<?>> Triangular<BandMatrix<T>> of(
       BandMatrix<T> a, Fill fill, Diagonal diagonal) {
     return new Triangular<>(Triangle.of(a, fill), diagonal);

@@ -62,9 +62,10 @@ public final class MatrixMarket {
   private MatrixMarket() {}
 
   /**
-   * Reads a matrix as {@link C128} if the file is complex, and as {@link F64} otherwise.
+   * Reads a matrix as {@link C128} if the file is complex, and as {@link F64} otherwise. It blocks.
    *
    * @throws MatrixMarketException if the file is invalid, or the matrix does not fit in the heap
+   * @throws IOException if reading fails
    */
   public static HostCsr<? extends Numeric<F64>> read(Path file) throws IOException {
     try (var reader = open(file)) {
@@ -73,10 +74,11 @@ public final class MatrixMarket {
   }
 
   /**
-   * Reads a matrix. A real file may be read as a complex type.
+   * Reads a matrix. A real file may be read as a complex type. It blocks.
    *
    * @throws MatrixMarketException if the file is invalid, is complex where {@code type} is real, or
    *     the matrix does not fit in the heap
+   * @throws IOException if reading fails
    */
   public static <T extends Numeric<?>> HostCsr<T> read(Path file, ElementType<T> type)
       throws IOException {
@@ -85,7 +87,11 @@ public final class MatrixMarket {
     }
   }
 
-  /** As {@link #read(Path, ElementType)}, from a stream, which this method closes. */
+  /**
+   * As {@link #read(Path, ElementType)}, from a stream, which this method closes. It blocks.
+   *
+   * @throws IOException if reading fails
+   */
   public static <T extends Numeric<?>> HostCsr<T> read(InputStream input, ElementType<T> type)
       throws IOException {
     try (var reader = MatrixReader.open(input, MatrixReader.UNKNOWN_SIZE)) {
@@ -93,7 +99,12 @@ public final class MatrixMarket {
     }
   }
 
-  /** Writes a general coordinate file that reads back exactly, gzipped if it is named *.gz. */
+  /**
+   * Writes a general coordinate file that reads back exactly, gzipped if it is named *.gz. It
+   * blocks.
+   *
+   * @throws IOException if writing fails
+   */
   public static void write(Path file, HostCsr<?> matrix) throws IOException {
     Field field = matrix.type().kind().isComplex() ? Field.COMPLEX : Field.REAL;
     write(file, matrix, Format.COORDINATE, field, Symmetry.GENERAL);
@@ -101,10 +112,11 @@ public final class MatrixMarket {
 
   /**
    * Writes a file of the given kind, gzipped if it is named *.gz. {@link Field#PATTERN} drops the
-   * values.
+   * values. It blocks.
    *
    * @throws IllegalArgumentException before the file is touched, if the matrix lacks the symmetry
    *     or has a value that the field cannot hold
+   * @throws IOException if writing fails
    */
   public static void write(
       Path file, HostCsr<?> matrix, Format format, Field field, Symmetry symmetry)

@@ -31,12 +31,20 @@ public record Grid(
     }
   }
 
-  /** {@return a grid in one dimension} */
+  /**
+   * {@return a grid in one dimension}
+   *
+   * @throws IllegalArgumentException as the constructor does
+   */
   public static Grid of(int blocks, int threadsPerBlock) {
     return new Grid(blocks, 1, 1, threadsPerBlock, 1, 1, 0);
   }
 
-  /** {@return enough blocks of 256 threads to give each of {@code count} elements its own} */
+  /**
+   * {@return enough blocks of 256 threads to give each of {@code count} elements its own}
+   *
+   * @throws IllegalArgumentException if {@code count} is negative, or no grid is large enough
+   */
   public static Grid covering(long count) {
     long blocks = Math.ceilDiv(count, USUAL_THREADS);
     if (count < 0 || blocks > Integer.MAX_VALUE) {
@@ -45,7 +53,11 @@ public record Grid(
     return of((int) blocks, USUAL_THREADS);
   }
 
-  /** {@return this grid with so much {@code extern __shared__} memory in each block} */
+  /**
+   * {@return this grid with so much {@code extern __shared__} memory in each block}
+   *
+   * @throws IllegalArgumentException if {@code bytes} is negative
+   */
   public Grid withSharedBytes(int bytes) {
     return new Grid(blocksX, blocksY, blocksZ, threadsX, threadsY, threadsZ, bytes);
   }

@@ -36,7 +36,7 @@ public final class Kernels {
   /**
    * {@return a kernel compiled from CUDA or HIP C++} The toolkit's headers can be included, and so
    * the vendor's block and warp primitives. The result is cached on disk, unless an option or a
-   * quoted {@code #include} may bring in files of your own.
+   * quoted {@code #include} may bring in files of your own. It blocks while it compiles.
    *
    * @param name a {@code __global__} function as C++ names it, such as {@code scale<float>}
    * @param options for the compiler, such as {@code -DTILE=32}
@@ -47,7 +47,7 @@ public final class Kernels {
   }
 
   /**
-   * {@return a kernel from a PTX, cubin or AMD code object file}
+   * {@return a kernel from a PTX, cubin or AMD code object file} It blocks while it reads.
    *
    * @param symbol its name in the file, which for {@code extern "C"} is its name in the source
    * @throws IOException if the file cannot be read

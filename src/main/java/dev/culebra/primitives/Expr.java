@@ -22,8 +22,9 @@ import java.util.List;
  * the functions of real numbers. An operation on bits throws {@link IllegalArgumentException} for a
  * float.
  *
- * <p>An expression is immutable and holds no resource, and any thread may use it. It may have 1000
- * nodes, of which 128 are constants, nested 500 deep.
+ * <p>An expression is immutable and holds no resource, and any thread may use it. Nothing here
+ * blocks. It may have 1000 nodes, of which 128 are constants, nested 500 deep; more is an {@link
+ * IllegalArgumentException}.
  *
  * @param <T> the type of the value
  */

@@ -19,6 +19,9 @@ public final class Prebuild {
    * @param args the jar; the architectures from the oldest on, such as {@code sm_80,sm_90}; and
    *     optionally the folder that a run with {@code -Dculebra.primitives.record=FOLDER} filled.
    *     Without it, the jar has the built-in operators on int, long, float and double.
+   * @throws IllegalArgumentException if the arguments are not as above
+   * @throws dev.culebra.CompilationException if there is no compiler, or it fails
+   * @throws IOException if a file cannot be read or written
    */
   public static void main(String... args) throws IOException {
     if (args.length < 2 || args.length > 3) {

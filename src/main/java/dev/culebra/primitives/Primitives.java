@@ -25,7 +25,8 @@ import java.util.function.BinaryOperator;
  *
  * <ul>
  *   <li>A method that returns a value waits for the stream, and cannot be captured in a graph. One
- *       that returns nothing only queues work, unless it says that it checks its input.
+ *       that returns nothing only queues work, unless it says that it checks its input. Any may
+ *       throw what {@link DeviceStream} lists.
  *   <li>Empty input is legal. A wrong length throws {@link IllegalArgumentException} before
  *       anything is written, as does an overlap, except that "in place" allows an output to be the
  *       same view as an input.
@@ -59,9 +60,11 @@ public final class Primitives
 
   /**
    * {@return the segments between {@code offsets}} Segment k runs from {@code offsets[k]} to before
-   * {@code offsets[k + 1]}, as a row of a CSR matrix does, and may be empty.
+   * {@code offsets[k + 1]}, as a row of a CSR matrix does, and may be empty. It blocks, to check
+   * them.
    *
    * @throws IllegalArgumentException unless the offsets start at 0 and never fall
+   * @throws IllegalStateException if the stream is capturing
    */
   public Segments segments(DeviceVector<? extends Integral> offsets) {
     try (Work work = new Work(stream)) {

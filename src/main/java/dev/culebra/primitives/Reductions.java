@@ -31,7 +31,12 @@ public sealed interface Reductions permits Primitives {
   /** {@return the stream on which the work is queued} */
   DeviceStream stream();
 
-  /** Folds {@code in}, starting from {@code initial}. */
+  /**
+   * Folds {@code in}, starting from {@code initial}. It does not block.
+   *
+   * @throws IllegalArgumentException if an integer type cannot hold {@code initial}, or {@code
+   *     result} overlaps an input
+   */
   default <T extends Ordered> void reduce(
       DeviceVector<T> in,
       Number initial,
@@ -40,70 +45,116 @@ public sealed interface Reductions permits Primitives {
     fold(Program.identity(in.type().kind()), initial, operator, result, in);
   }
 
-  /** {@return the fold of {@code in}, starting from {@code initial}} */
+  /**
+   * {@return the fold of {@code in}, starting from {@code initial}} It blocks.
+   *
+   * @throws IllegalArgumentException if an integer type cannot hold {@code initial}
+   * @throws IllegalStateException if the stream is capturing
+   */
   default <T extends Ordered> Number reduce(
       DeviceVector<T> in, Number initial, BinaryOperator<Expr<T>> operator) {
     return Work.onHost(
         stream(), "reduce", in.type(), result -> reduce(in, initial, operator, result));
   }
 
-  /** Adds up {@code in}. */
+  /**
+   * Adds up {@code in}. It does not block.
+   *
+   * @throws IllegalArgumentException if {@code result} overlaps {@code in}
+   */
   default <T extends Ordered> void sum(DeviceVector<T> in, DeviceScalar<T> result) {
     reduce(in, 0, Expr::plus, result);
   }
 
-  /** {@return the sum of {@code in}} */
+  /**
+   * {@return the sum of {@code in}} It blocks.
+   *
+   * @throws IllegalStateException if the stream is capturing
+   */
   default <T extends Ordered> Number sum(DeviceVector<T> in) {
     return reduce(in, 0, Expr::plus);
   }
 
   /**
    * Finds the least element, by {@link Math#min}. That of none is the type's greatest value, or ∞.
+   * It does not block.
+   *
+   * @throws IllegalArgumentException if {@code result} overlaps {@code in}
    */
   default <T extends Ordered> void min(DeviceVector<T> in, DeviceScalar<T> result) {
     ElementKind kind = in.type().kind();
     reduce(in, Lanes.toNumber(kind, Lanes.greatest(kind)), Expr::min, result);
   }
 
-  /** {@return what {@link #min(DeviceVector, DeviceScalar)} finds} */
+  /**
+   * {@return what {@link #min(DeviceVector, DeviceScalar)} finds} It blocks.
+   *
+   * @throws IllegalStateException if the stream is capturing
+   */
   default <T extends Ordered> Number min(DeviceVector<T> in) {
     return Work.onHost(stream(), "min", in.type(), result -> min(in, result));
   }
 
   /**
    * Finds the greatest element, by {@link Math#max}. That of none is the type's least value, or −∞.
+   * It does not block.
+   *
+   * @throws IllegalArgumentException if {@code result} overlaps {@code in}
    */
   default <T extends Ordered> void max(DeviceVector<T> in, DeviceScalar<T> result) {
     ElementKind kind = in.type().kind();
     reduce(in, Lanes.toNumber(kind, Lanes.least(kind)), Expr::max, result);
   }
 
-  /** {@return what {@link #max(DeviceVector, DeviceScalar)} finds} */
+  /**
+   * {@return what {@link #max(DeviceVector, DeviceScalar)} finds} It blocks.
+   *
+   * @throws IllegalStateException if the stream is capturing
+   */
   default <T extends Ordered> Number max(DeviceVector<T> in) {
     return Work.onHost(stream(), "max", in.type(), result -> max(in, result));
   }
 
-  /** Finds the first index of the minimum, so of the first NaN if there is one; or -1 if empty. */
+  /**
+   * Finds the first index of the minimum, so of the first NaN if there is one; or -1 if empty. It
+   * does not block.
+   */
   default void argmin(DeviceBuffer<? extends Ordered> in, DeviceScalar<I64> index) {
     argExtreme(in, false, index);
   }
 
-  /** {@return what {@link #argmin(DeviceBuffer, DeviceScalar)} finds} */
+  /**
+   * {@return what {@link #argmin(DeviceBuffer, DeviceScalar)} finds} It blocks.
+   *
+   * @throws IllegalStateException if the stream is capturing
+   */
   default long argmin(DeviceBuffer<? extends Ordered> in) {
     return Work.countOnHost(stream(), "argmin", index -> argmin(in, index));
   }
 
-  /** Finds the first index of the maximum, so of the first NaN if there is one; or -1 if empty. */
+  /**
+   * Finds the first index of the maximum, so of the first NaN if there is one; or -1 if empty. It
+   * does not block.
+   */
   default void argmax(DeviceBuffer<? extends Ordered> in, DeviceScalar<I64> index) {
     argExtreme(in, true, index);
   }
 
-  /** {@return what {@link #argmax(DeviceBuffer, DeviceScalar)} finds} */
+  /**
+   * {@return what {@link #argmax(DeviceBuffer, DeviceScalar)} finds} It blocks.
+   *
+   * @throws IllegalStateException if the stream is capturing
+   */
   default long argmax(DeviceBuffer<? extends Ordered> in) {
     return Work.countOnHost(stream(), "argmax", index -> argmax(in, index));
   }
 
-  /** Folds {@code function(in[i])} in one pass, without storing it. */
+  /**
+   * Folds {@code function(in[i])} in one pass, without storing it. It does not block.
+   *
+   * @throws IllegalArgumentException if an integer type cannot hold {@code initial}, or {@code
+   *     result} overlaps an input
+   */
   default <A extends Ordered, R extends Ordered> void transformReduce(
       DeviceVector<A> in,
       Function<Expr<A>, Expr<R>> function,
@@ -113,7 +164,12 @@ public sealed interface Reductions permits Primitives {
     fold(Lambdas.function(in, function), initial, operator, result, in);
   }
 
-  /** {@return the fold of {@code function(in[i])}, whose results are of {@code type}} */
+  /**
+   * {@return the fold of {@code function(in[i])}, whose results are of {@code type}} It blocks.
+   *
+   * @throws IllegalArgumentException if an integer type cannot hold {@code initial}
+   * @throws IllegalStateException if the stream is capturing
+   */
   default <A extends Ordered, R extends Ordered> Number transformReduce(
       DeviceVector<A> in,
       ElementType<R> type,
@@ -127,7 +183,12 @@ public sealed interface Reductions permits Primitives {
         result -> transformReduce(in, function, initial, operator, result));
   }
 
-  /** Folds {@code function(a[i], b[i])} in one pass, without storing it. */
+  /**
+   * Folds {@code function(a[i], b[i])} in one pass, without storing it. It does not block.
+   *
+   * @throws IllegalArgumentException if the lengths differ, an integer type cannot hold {@code
+   *     initial}, or {@code result} overlaps an input
+   */
   default <A extends Ordered, B extends Ordered, R extends Ordered> void transformReduce(
       DeviceVector<A> a,
       DeviceVector<B> b,
@@ -141,7 +202,9 @@ public sealed interface Reductions permits Primitives {
 
   /**
    * Folds the values of each run of equal, adjacent keys, and counts the runs. The outputs must be
-   * as long as the inputs, and are left alone past the count.
+   * as long as the inputs, and are left alone past the count. It does not block.
+   *
+   * @throws IllegalArgumentException if a length is wrong, or an output overlaps another argument
    */
   default <K extends Ordered, T extends Ordered> void reduceByKey(
       DeviceBuffer<K> keys,
@@ -164,7 +227,12 @@ public sealed interface Reductions permits Primitives {
     }
   }
 
-  /** Folds the values of each run of equal, adjacent keys. {@return the number of runs} */
+  /**
+   * Folds the values of each run of equal, adjacent keys. {@return the number of runs} It blocks.
+   *
+   * @throws IllegalArgumentException if a length is wrong, or an output overlaps another argument
+   * @throws IllegalStateException if the stream is capturing
+   */
   default <K extends Ordered, T extends Ordered> long reduceByKey(
       DeviceBuffer<K> keys,
       DeviceBuffer<T> values,
@@ -179,7 +247,9 @@ public sealed interface Reductions permits Primitives {
 
   /**
    * Writes the key and the length of each run of equal, adjacent keys, and counts the runs. The
-   * outputs must be as long as the input, and are left alone past the count.
+   * outputs must be as long as the input, and are left alone past the count. It does not block.
+   *
+   * @throws IllegalArgumentException if a length is wrong, or an output overlaps another argument
    */
   default <K extends Ordered> void runLengthEncode(
       DeviceBuffer<K> keys,
@@ -206,6 +276,10 @@ public sealed interface Reductions permits Primitives {
 
   /**
    * Writes the key and the length of each run of equal, adjacent keys. {@return the number of runs}
+   * It blocks.
+   *
+   * @throws IllegalArgumentException if a length is wrong, or an output overlaps another argument
+   * @throws IllegalStateException if the stream is capturing
    */
   default <K extends Ordered> long runLengthEncode(
       DeviceBuffer<K> keys, DeviceBuffer<K> keysOut, DeviceBuffer<? extends Integral> lengths) {
@@ -213,7 +287,12 @@ public sealed interface Reductions permits Primitives {
         stream(), "runLengthEncode", count -> runLengthEncode(keys, keysOut, lengths, count));
   }
 
-  /** Folds each segment, starting from {@code initial}, into one element of {@code out}. */
+  /**
+   * Folds each segment, starting from {@code initial}, into one element of {@code out}. It does not
+   * block.
+   *
+   * @throws IllegalArgumentException if a length is wrong, or an output overlaps another argument
+   */
   default <T extends Ordered> void segmentedReduce(
       DeviceBuffer<T> in,
       Segments segments,

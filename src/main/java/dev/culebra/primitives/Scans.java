@@ -26,29 +26,54 @@ public sealed interface Scans permits Primitives {
   /** {@return the stream on which the work is queued} */
   DeviceStream stream();
 
-  /** Writes running sums that include each element. */
+  /**
+   * Writes running sums that include each element. It does not block.
+   *
+   * @throws IllegalArgumentException if the lengths differ, or an output overlaps another argument
+   *     and is not in place
+   */
   default <T extends Ordered> void inclusiveSum(DeviceBuffer<T> in, DeviceBuffer<T> out) {
     inclusiveScan(in, Expr::plus, out);
   }
 
-  /** Writes running sums that start at 0. */
+  /**
+   * Writes running sums that start at 0. It does not block.
+   *
+   * @throws IllegalArgumentException if the lengths differ, or an output overlaps another argument
+   *     and is not in place
+   */
   default <T extends Ordered> void exclusiveSum(DeviceBuffer<T> in, DeviceBuffer<T> out) {
     exclusiveScan(in, 0, Expr::plus, out);
   }
 
-  /** Scans inclusively, from the first element. */
+  /**
+   * Scans inclusively, from the first element. It does not block.
+   *
+   * @throws IllegalArgumentException if the lengths differ, or an output overlaps another argument
+   *     and is not in place
+   */
   default <T extends Ordered> void inclusiveScan(
       DeviceBuffer<T> in, BinaryOperator<Expr<T>> operator, DeviceBuffer<T> out) {
     scan(in, work -> Seed.NONE, operator, out);
   }
 
-  /** Scans inclusively, from {@code initial}. */
+  /**
+   * Scans inclusively, from {@code initial}. It does not block.
+   *
+   * @throws IllegalArgumentException if the lengths differ, or an output overlaps another argument
+   *     and is not in place
+   */
   default <T extends Ordered> void inclusiveScan(
       DeviceBuffer<T> in, Number initial, BinaryOperator<Expr<T>> operator, DeviceBuffer<T> out) {
     scan(in, seed(in, initial, false), operator, out);
   }
 
-  /** Scans inclusively, from a value on the device. */
+  /**
+   * Scans inclusively, from a value on the device. It does not block.
+   *
+   * @throws IllegalArgumentException if the lengths differ, or an output overlaps another argument
+   *     and is not in place
+   */
   default <T extends Ordered> void inclusiveScan(
       DeviceBuffer<T> in,
       DeviceScalar<T> initial,
@@ -57,13 +82,23 @@ public sealed interface Scans permits Primitives {
     scan(in, seed(initial, false, out), operator, out);
   }
 
-  /** Scans exclusively, from {@code initial}. */
+  /**
+   * Scans exclusively, from {@code initial}. It does not block.
+   *
+   * @throws IllegalArgumentException if the lengths differ, or an output overlaps another argument
+   *     and is not in place
+   */
   default <T extends Ordered> void exclusiveScan(
       DeviceBuffer<T> in, Number initial, BinaryOperator<Expr<T>> operator, DeviceBuffer<T> out) {
     scan(in, seed(in, initial, true), operator, out);
   }
 
-  /** Scans exclusively, from a value on the device. */
+  /**
+   * Scans exclusively, from a value on the device. It does not block.
+   *
+   * @throws IllegalArgumentException if the lengths differ, or an output overlaps another argument
+   *     and is not in place
+   */
   default <T extends Ordered> void exclusiveScan(
       DeviceBuffer<T> in,
       DeviceScalar<T> initial,
@@ -72,7 +107,12 @@ public sealed interface Scans permits Primitives {
     scan(in, seed(initial, true, out), operator, out);
   }
 
-  /** Scans each run inclusively, from its first element. */
+  /**
+   * Scans each run inclusively, from its first element. It does not block.
+   *
+   * @throws IllegalArgumentException if the lengths differ, or an output overlaps another argument
+   *     and is not in place
+   */
   default <T extends Ordered> void inclusiveScanByKey(
       DeviceBuffer<? extends Ordered> keys,
       DeviceBuffer<T> in,
@@ -81,7 +121,12 @@ public sealed interface Scans permits Primitives {
     scanByKey(keys, in, work -> Seed.NONE, operator, out);
   }
 
-  /** Scans each run inclusively, from {@code initial}. */
+  /**
+   * Scans each run inclusively, from {@code initial}. It does not block.
+   *
+   * @throws IllegalArgumentException if the lengths differ, or an output overlaps another argument
+   *     and is not in place
+   */
   default <T extends Ordered> void inclusiveScanByKey(
       DeviceBuffer<? extends Ordered> keys,
       DeviceBuffer<T> in,
@@ -91,7 +136,12 @@ public sealed interface Scans permits Primitives {
     scanByKey(keys, in, seed(in, initial, false), operator, out);
   }
 
-  /** Scans each run inclusively, from a value on the device. */
+  /**
+   * Scans each run inclusively, from a value on the device. It does not block.
+   *
+   * @throws IllegalArgumentException if the lengths differ, or an output overlaps another argument
+   *     and is not in place
+   */
   default <T extends Ordered> void inclusiveScanByKey(
       DeviceBuffer<? extends Ordered> keys,
       DeviceBuffer<T> in,
@@ -101,7 +151,12 @@ public sealed interface Scans permits Primitives {
     scanByKey(keys, in, seed(initial, false, out), operator, out);
   }
 
-  /** Scans each run exclusively, from {@code initial}. */
+  /**
+   * Scans each run exclusively, from {@code initial}. It does not block.
+   *
+   * @throws IllegalArgumentException if the lengths differ, or an output overlaps another argument
+   *     and is not in place
+   */
   default <T extends Ordered> void exclusiveScanByKey(
       DeviceBuffer<? extends Ordered> keys,
       DeviceBuffer<T> in,
@@ -111,7 +166,12 @@ public sealed interface Scans permits Primitives {
     scanByKey(keys, in, seed(in, initial, true), operator, out);
   }
 
-  /** Scans each run exclusively, from a value on the device. */
+  /**
+   * Scans each run exclusively, from a value on the device. It does not block.
+   *
+   * @throws IllegalArgumentException if the lengths differ, or an output overlaps another argument
+   *     and is not in place
+   */
   default <T extends Ordered> void exclusiveScanByKey(
       DeviceBuffer<? extends Ordered> keys,
       DeviceBuffer<T> in,
@@ -121,7 +181,12 @@ public sealed interface Scans permits Primitives {
     scanByKey(keys, in, seed(initial, true, out), operator, out);
   }
 
-  /** Scans each segment inclusively, from its first element. */
+  /**
+   * Scans each segment inclusively, from its first element. It does not block.
+   *
+   * @throws IllegalArgumentException if the lengths differ, or an output overlaps another argument
+   *     and is not in place
+   */
   default <T extends Ordered> void segmentedInclusiveScan(
       DeviceBuffer<T> in,
       Segments segments,
@@ -130,7 +195,12 @@ public sealed interface Scans permits Primitives {
     scanSegments(segments, in, work -> Seed.NONE, operator, out);
   }
 
-  /** Scans each segment exclusively, from {@code initial}. */
+  /**
+   * Scans each segment exclusively, from {@code initial}. It does not block.
+   *
+   * @throws IllegalArgumentException if the lengths differ, or an output overlaps another argument
+   *     and is not in place
+   */
   default <T extends Ordered> void segmentedExclusiveScan(
       DeviceBuffer<T> in,
       Segments segments,

@@ -12,9 +12,9 @@ import dev.culebra.internal.primitives.spi.PrimitiveBackend.Bins;
 import dev.culebra.internal.primitives.spi.PrimitiveBackend.Search;
 
 /**
- * The {@link Primitives} that find where elements fall among others: searches and histograms. None
- * needs a C++ compiler. What is searched must be ascending; as in {@link
- * java.util.Arrays#binarySearch}, the results mean nothing otherwise.
+ * The {@link Primitives} that find where elements fall among others: searches and histograms. What
+ * is searched must be ascending; as in {@link java.util.Arrays#binarySearch}, the results mean
+ * nothing otherwise.
  *
  * <p>A histogram overwrites its counts. A bin holds its lower edge and not its upper one, and a
  * sample in no bin, such as NaN, is not counted. With several channels, the samples are
@@ -26,25 +26,47 @@ public sealed interface Searches permits Primitives {
   /** {@return the stream on which the work is queued} */
   DeviceStream stream();
 
-  /** Writes, for each query, the number of elements of {@code sorted} that are less. */
+  /**
+   * Writes, for each query, the number of elements of {@code sorted} that are less. It does not
+   * block.
+   *
+   * @throws IllegalArgumentException if the lengths differ, the output's type is too narrow, or it
+   *     overlaps an input and is not {@code queries} itself
+   */
   default <T extends Ordered> void lowerBound(
       DeviceBuffer<T> sorted, DeviceBuffer<T> queries, DeviceBuffer<? extends Integral> out) {
     search(sorted, queries, Search.LOWER_BOUND, out);
   }
 
-  /** Writes, for each query, the number of elements of {@code sorted} that are less or equal. */
+  /**
+   * Writes, for each query, the number of elements of {@code sorted} that are less or equal. It
+   * does not block.
+   *
+   * @throws IllegalArgumentException if the lengths differ, the output's type is too narrow, or it
+   *     overlaps an input and is not {@code queries} itself
+   */
   default <T extends Ordered> void upperBound(
       DeviceBuffer<T> sorted, DeviceBuffer<T> queries, DeviceBuffer<? extends Integral> out) {
     search(sorted, queries, Search.UPPER_BOUND, out);
   }
 
-  /** Writes, for each query, 1 if it is in {@code sorted}, and otherwise 0. */
+  /**
+   * Writes, for each query, 1 if it is in {@code sorted}, and otherwise 0. It does not block.
+   *
+   * @throws IllegalArgumentException if the lengths differ, the output's type is too narrow, or it
+   *     overlaps an input and is not {@code queries} itself
+   */
   default <T extends Ordered> void binarySearch(
       DeviceBuffer<T> sorted, DeviceBuffer<T> queries, DeviceBuffer<? extends Integral> found) {
     search(sorted, queries, Search.CONTAINS, found);
   }
 
-  /** Counts samples in bins of equal width. The samples are compared as doubles. */
+  /**
+   * Counts samples in bins of equal width. The samples are compared as doubles. It does not block.
+   *
+   * @throws IllegalArgumentException if the range is empty or infinite, the counts are none, too
+   *     many or overlap the samples
+   */
   default void histogramEven(
       DeviceVector<? extends Ordered> samples,
       double lower,
@@ -53,7 +75,13 @@ public sealed interface Searches permits Primitives {
     histogramEven(samples, 1, lower, upper, counts);
   }
 
-  /** Counts each channel's samples in bins of equal width. The samples are compared as doubles. */
+  /**
+   * Counts each channel's samples in bins of equal width. The samples are compared as doubles. It
+   * does not block.
+   *
+   * @throws IllegalArgumentException if the range is empty or infinite, the counts are none, too
+   *     many or overlap the samples, or the channels do not divide them
+   */
   default void histogramEven(
       DeviceVector<? extends Ordered> samples,
       int channels,
@@ -70,13 +98,22 @@ public sealed interface Searches permits Primitives {
     }
   }
 
-  /** Counts samples in the bins between {@code edges}, of which there is one more than counts. */
+  /**
+   * Counts samples in the bins between {@code edges}, of which there is one more than counts. It
+   * does not block.
+   *
+   * @throws IllegalArgumentException if a length is wrong, or the counts overlap an input
+   */
   default <T extends Ordered> void histogram(
       DeviceVector<T> samples, DeviceBuffer<T> edges, DeviceBuffer<I64> counts) {
     histogram(samples, 1, edges, counts);
   }
 
-  /** Counts each channel's samples in the bins between {@code edges}. */
+  /**
+   * Counts each channel's samples in the bins between {@code edges}. It does not block.
+   *
+   * @throws IllegalArgumentException if a length is wrong, or the counts overlap an input
+   */
   default <T extends Ordered> void histogram(
       DeviceVector<T> samples, int channels, DeviceBuffer<T> edges, DeviceBuffer<I64> counts) {
     int bins = binCount(samples, channels, counts);

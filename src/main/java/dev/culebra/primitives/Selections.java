@@ -20,7 +20,7 @@ import java.util.function.Function;
 /**
  * The {@link Primitives} that keep some elements, or group them. All keep the elements' order, in
  * every part. An output may not overlap an input. That of a selection must be at least as long as
- * the input, and is left alone past the count. A predicate needs no C++ compiler.
+ * the input, and is left alone past the count.
  */
 public sealed interface Selections permits Primitives {
   /**
@@ -34,7 +34,11 @@ public sealed interface Selections permits Primitives {
   /** {@return the stream on which the work is queued} */
   DeviceStream stream();
 
-  /** Copies the elements that meet {@code predicate}, and counts them. */
+  /**
+   * Copies the elements that meet {@code predicate}, and counts them. It does not block.
+   *
+   * @throws IllegalArgumentException if a length is wrong, or an output overlaps another argument
+   */
   default <T extends Ordered> void select(
       DeviceBuffer<T> in,
       Function<Expr<T>, Condition> predicate,
@@ -51,13 +55,22 @@ public sealed interface Selections permits Primitives {
     }
   }
 
-  /** Copies the elements that meet {@code predicate}. {@return their number} */
+  /**
+   * Copies the elements that meet {@code predicate}. {@return their number} It blocks.
+   *
+   * @throws IllegalArgumentException if a length is wrong, or an output overlaps another argument
+   * @throws IllegalStateException if the stream is capturing
+   */
   default <T extends Ordered> long select(
       DeviceBuffer<T> in, Function<Expr<T>, Condition> predicate, DeviceBuffer<T> out) {
     return Work.countOnHost(stream(), "select", count -> select(in, predicate, out, count));
   }
 
-  /** Copies the elements whose flag is not 0, and counts them. */
+  /**
+   * Copies the elements whose flag is not 0, and counts them. It does not block.
+   *
+   * @throws IllegalArgumentException if a length is wrong, or an output overlaps another argument
+   */
   default <T extends Element> void select(
       DeviceBuffer<T> in,
       DeviceBuffer<? extends Integral> flags,
@@ -68,13 +81,22 @@ public sealed interface Selections permits Primitives {
     }
   }
 
-  /** Copies the elements whose flag is not 0. {@return their number} */
+  /**
+   * Copies the elements whose flag is not 0. {@return their number} It blocks.
+   *
+   * @throws IllegalArgumentException if a length is wrong, or an output overlaps another argument
+   * @throws IllegalStateException if the stream is capturing
+   */
   default <T extends Element> long select(
       DeviceBuffer<T> in, DeviceBuffer<? extends Integral> flags, DeviceBuffer<T> out) {
     return Work.countOnHost(stream(), "select", count -> select(in, flags, out, count));
   }
 
-  /** Copies the first of each run of equal, adjacent elements, and counts them. */
+  /**
+   * Copies the first of each run of equal, adjacent elements, and counts them. It does not block.
+   *
+   * @throws IllegalArgumentException if a length is wrong, or an output overlaps another argument
+   */
   default <T extends Ordered> void unique(
       DeviceBuffer<T> in, DeviceBuffer<T> out, DeviceScalar<I64> count) {
     try (Work work = begin(in, out, count)) {
@@ -82,12 +104,22 @@ public sealed interface Selections permits Primitives {
     }
   }
 
-  /** Copies the first of each run of equal, adjacent elements. {@return their number} */
+  /**
+   * Copies the first of each run of equal, adjacent elements. {@return their number} It blocks.
+   *
+   * @throws IllegalArgumentException if a length is wrong, or an output overlaps another argument
+   * @throws IllegalStateException if the stream is capturing
+   */
   default <T extends Ordered> long unique(DeviceBuffer<T> in, DeviceBuffer<T> out) {
     return Work.countOnHost(stream(), "unique", count -> unique(in, out, count));
   }
 
-  /** Copies the first key and value of each run of equal, adjacent keys, and counts them. */
+  /**
+   * Copies the first key and value of each run of equal, adjacent keys, and counts them. It does
+   * not block.
+   *
+   * @throws IllegalArgumentException if a length is wrong, or an output overlaps another argument
+   */
   default <K extends Ordered, V extends Element> void uniqueByKey(
       DeviceBuffer<K> keys,
       DeviceBuffer<V> values,
@@ -105,7 +137,13 @@ public sealed interface Selections permits Primitives {
     }
   }
 
-  /** Copies the first key and value of each run of equal, adjacent keys. {@return their number} */
+  /**
+   * Copies the first key and value of each run of equal, adjacent keys. {@return their number} It
+   * blocks.
+   *
+   * @throws IllegalArgumentException if a length is wrong, or an output overlaps another argument
+   * @throws IllegalStateException if the stream is capturing
+   */
   default <K extends Ordered, V extends Element> long uniqueByKey(
       DeviceBuffer<K> keys,
       DeviceBuffer<V> values,
@@ -115,7 +153,12 @@ public sealed interface Selections permits Primitives {
         stream(), "uniqueByKey", count -> uniqueByKey(keys, values, keysOut, valuesOut, count));
   }
 
-  /** Copies the elements that meet {@code predicate}, and counts them; then copies the others. */
+  /**
+   * Copies the elements that meet {@code predicate}, and counts them; then copies the others. It
+   * does not block.
+   *
+   * @throws IllegalArgumentException if a length is wrong, or an output overlaps another argument
+   */
   default <T extends Ordered> void partition(
       DeviceBuffer<T> in,
       Function<Expr<T>, Condition> predicate,
@@ -127,14 +170,23 @@ public sealed interface Selections permits Primitives {
   }
 
   /**
-   * Copies the elements that meet {@code predicate}, then the others. {@return how many meet it}
+   * Copies the elements that meet {@code predicate}, then the others. {@return how many meet it} It
+   * blocks.
+   *
+   * @throws IllegalArgumentException if a length is wrong, or an output overlaps another argument
+   * @throws IllegalStateException if the stream is capturing
    */
   default <T extends Ordered> long partition(
       DeviceBuffer<T> in, Function<Expr<T>, Condition> predicate, DeviceBuffer<T> out) {
     return Work.countOnHost(stream(), "partition", count -> partition(in, predicate, out, count));
   }
 
-  /** Copies the elements whose flag is not 0, and counts them; then copies the others. */
+  /**
+   * Copies the elements whose flag is not 0, and counts them; then copies the others. It does not
+   * block.
+   *
+   * @throws IllegalArgumentException if a length is wrong, or an output overlaps another argument
+   */
   default <T extends Element> void partition(
       DeviceBuffer<T> in,
       DeviceBuffer<? extends Integral> flags,
@@ -145,7 +197,13 @@ public sealed interface Selections permits Primitives {
     }
   }
 
-  /** Copies the elements whose flag is not 0, then the others. {@return how many are flagged} */
+  /**
+   * Copies the elements whose flag is not 0, then the others. {@return how many are flagged} It
+   * blocks.
+   *
+   * @throws IllegalArgumentException if a length is wrong, or an output overlaps another argument
+   * @throws IllegalStateException if the stream is capturing
+   */
   default <T extends Element> long partition(
       DeviceBuffer<T> in, DeviceBuffer<? extends Integral> flags, DeviceBuffer<T> out) {
     return Work.countOnHost(stream(), "partition", count -> partition(in, flags, out, count));
@@ -153,7 +211,9 @@ public sealed interface Selections permits Primitives {
 
   /**
    * Copies the elements that meet {@code first}, then the rest that meet {@code second}, then the
-   * others, and counts the first two parts.
+   * others, and counts the first two parts. It does not block.
+   *
+   * @throws IllegalArgumentException if a length is wrong, or an output overlaps another argument
    */
   default <T extends Ordered> void partitionThreeWay(
       DeviceBuffer<T> in,
@@ -180,7 +240,12 @@ public sealed interface Selections permits Primitives {
     }
   }
 
-  /** Partitions in three. {@return the lengths of the first two parts} */
+  /**
+   * Partitions in three. {@return the lengths of the first two parts} It blocks.
+   *
+   * @throws IllegalArgumentException if a length is wrong, or an output overlaps another argument
+   * @throws IllegalStateException if the stream is capturing
+   */
   default <T extends Ordered> PartSizes partitionThreeWay(
       DeviceBuffer<T> in,
       Function<Expr<T>, Condition> first,

@@ -15,27 +15,36 @@ import java.util.function.BiFunction;
 
 /**
  * The {@link Primitives} that sort and merge. All are stable. Those that take an {@link Order} are
- * radix sorts, which are the fastest, and which may write any NaN key as {@link Double#NaN}.
+ * the fastest, and may write any NaN key as {@link Double#NaN}.
  *
- * <p>A comparator says whether its first argument comes strictly before its second, and must be a
- * consistent order: with another, a GPU may fault. If it leaves NaN unordered, as {@code lessThan}
- * does, or is C++ source, NaNs come last.
+ * <p>A comparator says whether its first argument comes strictly before its second, and should be a
+ * consistent order: with another, the result is some permutation of the input. If it leaves NaN
+ * unordered, as {@code lessThan} does, or is C++ source, NaNs come last.
  */
 public sealed interface Sorts permits Primitives {
   /** {@return the stream on which the work is queued} */
   DeviceStream stream();
 
-  /** Sorts in place, least first. */
+  /** Sorts in place, least first. It does not block. */
   default <K extends Ordered> void sort(DeviceBuffer<K> keys) {
     sort(keys, Order.ASCENDING, keys);
   }
 
-  /** Sorts in place. */
+  /**
+   * Sorts in place. It does not block.
+   *
+   * @throws IllegalArgumentException if the keys lack the bits that {@code order} names
+   */
   default <K extends Ordered> void sort(DeviceBuffer<K> keys, Order order) {
     sort(keys, order, keys);
   }
 
-  /** Sorts into {@code out}, in place or not. */
+  /**
+   * Sorts into {@code out}, in place or not. It does not block.
+   *
+   * @throws IllegalArgumentException if the lengths differ, or an output overlaps another argument
+   *     and is not in place
+   */
   default <K extends Ordered> void sort(DeviceBuffer<K> keys, Order order, DeviceBuffer<K> out) {
     Checks.inPlaceOrDisjoint("out", out, keys);
     try (Work work = new Work(stream())) {
@@ -47,13 +56,23 @@ public sealed interface Sorts permits Primitives {
     }
   }
 
-  /** Sorts keys in place, and moves each value with its key. */
+  /**
+   * Sorts keys in place, and moves each value with its key. It does not block.
+   *
+   * @throws IllegalArgumentException if the lengths differ, or an output overlaps another argument
+   *     and is not in place
+   */
   default <K extends Ordered, V extends Element> void sortPairs(
       DeviceBuffer<K> keys, DeviceBuffer<V> values, Order order) {
     sortPairs(keys, values, order, keys, values);
   }
 
-  /** Sorts keys and their values into the outputs, each in place or not. */
+  /**
+   * Sorts keys and their values into the outputs, each in place or not. It does not block.
+   *
+   * @throws IllegalArgumentException if the lengths differ, or an output overlaps another argument
+   *     and is not in place
+   */
   default <K extends Ordered, V extends Element> void sortPairs(
       DeviceBuffer<K> keys,
       DeviceBuffer<V> values,
@@ -71,7 +90,13 @@ public sealed interface Sorts permits Primitives {
     }
   }
 
-  /** Writes the indices of the keys in their sorted order, and leaves the keys alone. */
+  /**
+   * Writes the indices of the keys in their sorted order, and leaves the keys alone. It does not
+   * block.
+   *
+   * @throws IllegalArgumentException if the lengths differ, the buffers overlap, or the indices'
+   *     type is too narrow
+   */
   default void argsort(
       DeviceBuffer<? extends Ordered> keys, Order order, DeviceBuffer<? extends Integral> indices) {
     Checks.length("indices", indices, keys.length());
@@ -85,7 +110,11 @@ public sealed interface Sorts permits Primitives {
     }
   }
 
-  /** Sorts each segment in place. */
+  /**
+   * Sorts each segment in place. It does not block.
+   *
+   * @throws IllegalArgumentException if the segments do not cover the keys exactly
+   */
   default void segmentedSort(DeviceBuffer<? extends Ordered> keys, Segments segments, Order order) {
     Checks.length("keys", keys, segments.elementCount());
     try (Work work = new Work(stream())) {
@@ -93,7 +122,13 @@ public sealed interface Sorts permits Primitives {
     }
   }
 
-  /** Sorts each segment in place, and moves each value with its key. */
+  /**
+   * Sorts each segment in place, and moves each value with its key. Its scratch memory is one copy
+   * of the keys and values, and under 2% more. It does not block.
+   *
+   * @throws IllegalArgumentException if the segments do not cover each buffer exactly, or those
+   *     overlap
+   */
   default void segmentedSortPairs(
       DeviceBuffer<? extends Ordered> keys,
       DeviceBuffer<?> values,
@@ -105,7 +140,11 @@ public sealed interface Sorts permits Primitives {
     }
   }
 
-  /** Sorts in place by a comparator. */
+  /**
+   * Sorts in place by a comparator. It does not block.
+   *
+   * @throws IllegalArgumentException if the comparator breaks a rule of {@link Expr}
+   */
   default <K extends Ordered> void mergeSort(
       DeviceBuffer<K> keys, BiFunction<Expr<K>, Expr<K>, Condition> comesBefore) {
     try (Work work = new Work(stream())) {
@@ -114,7 +153,11 @@ public sealed interface Sorts permits Primitives {
     }
   }
 
-  /** Sorts keys in place by a comparator, and moves each value with its key. */
+  /**
+   * Sorts keys in place by a comparator, and moves each value with its key. It does not block.
+   *
+   * @throws IllegalArgumentException if the lengths differ, or the buffers overlap
+   */
   default <K extends Ordered> void mergeSortPairs(
       DeviceBuffer<K> keys,
       DeviceBuffer<?> values,
@@ -125,17 +168,25 @@ public sealed interface Sorts permits Primitives {
   }
 
   /**
-   * Merges two ascending buffers. Among equal keys, those of {@code a} come first. Like every merge
-   * it checks its input, which waits for the stream, because unsorted input can make a GPU fault.
+   * Merges two ascending buffers. Among equal keys, those of {@code a} come first. Like every
+   * merge, it checks its input. It blocks.
    *
-   * @throws IllegalArgumentException if an input is not sorted
+   * @throws IllegalArgumentException if an input is not sorted, a length is wrong, or an output
+   *     overlaps another argument
+   * @throws IllegalStateException if the stream is capturing
    */
   default <K extends Ordered> void merge(
       DeviceBuffer<K> a, DeviceBuffer<K> b, DeviceBuffer<K> out) {
     mergeKeys(a, b, Lambdas.naturalOrder(a), out);
   }
 
-  /** Merges two buffers that are sorted by a comparator, and checks that they are. */
+  /**
+   * Merges two buffers that are sorted by a comparator, and checks that they are. It blocks.
+   *
+   * @throws IllegalArgumentException if an input is not sorted, a length is wrong, or an output
+   *     overlaps another argument
+   * @throws IllegalStateException if the stream is capturing
+   */
   default <K extends Ordered> void merge(
       DeviceBuffer<K> a,
       DeviceBuffer<K> b,
@@ -144,7 +195,13 @@ public sealed interface Sorts permits Primitives {
     mergeKeys(a, b, Lambdas.comparator(a, comesBefore), out);
   }
 
-  /** Merges ascending keys, checks that they are, and moves each value with its key. */
+  /**
+   * Merges ascending keys, checks that they are, and moves each value with its key. It blocks.
+   *
+   * @throws IllegalArgumentException if an input is not sorted, a length is wrong, or an output
+   *     overlaps another argument
+   * @throws IllegalStateException if the stream is capturing
+   */
   default <K extends Ordered, V extends Element> void mergePairs(
       DeviceBuffer<K> a,
       DeviceBuffer<V> aValues,
@@ -156,7 +213,12 @@ public sealed interface Sorts permits Primitives {
   }
 
   /**
-   * Merges keys sorted by a comparator, checks that they are, and moves each value with its key.
+   * Merges keys sorted by a comparator, checks that they are, and moves each value with its key. It
+   * blocks.
+   *
+   * @throws IllegalArgumentException if an input is not sorted, a length is wrong, or an output
+   *     overlaps another argument
+   * @throws IllegalStateException if the stream is capturing
    */
   default <K extends Ordered, V extends Element> void mergePairs(
       DeviceBuffer<K> a,

@@ -21,9 +21,8 @@ import java.util.function.BinaryOperator;
 import java.util.function.Function;
 
 /**
- * The {@link Primitives} that compute or move elements one by one. They take views at any stride,
- * and none needs a C++ compiler. To fill a view, use {@link DeviceStream#fill(DeviceMemory,
- * double)}.
+ * The {@link Primitives} that compute or move elements one by one. They take views at any stride.
+ * To fill a view, use {@link DeviceStream#fill(DeviceMemory, double)}.
  */
 public sealed interface Transforms permits Primitives {
   /** A function of three elements. */
@@ -36,13 +35,23 @@ public sealed interface Transforms permits Primitives {
   /** {@return the stream on which the work is queued} */
   DeviceStream stream();
 
-  /** Sets {@code out[i] = function(in[i])}, in place or not. */
+  /**
+   * Sets {@code out[i] = function(in[i])}, in place or not. It does not block.
+   *
+   * @throws IllegalArgumentException if the lengths differ, or an output overlaps another argument
+   *     and is not in place
+   */
   default <A extends Ordered, R extends Ordered> void transform(
       DeviceVector<A> in, Function<Expr<A>, Expr<R>> function, DeviceVector<R> out) {
     map(Lambdas.function(in, function), out, in);
   }
 
-  /** Sets {@code out[i] = function(a[i], b[i])}, in place or not. */
+  /**
+   * Sets {@code out[i] = function(a[i], b[i])}, in place or not. It does not block.
+   *
+   * @throws IllegalArgumentException if the lengths differ, or an output overlaps another argument
+   *     and is not in place
+   */
   default <A extends Ordered, B extends Ordered, R extends Ordered> void transform(
       DeviceVector<A> a,
       DeviceVector<B> b,
@@ -51,7 +60,13 @@ public sealed interface Transforms permits Primitives {
     map(Lambdas.function(a, b, function), out, a, b);
   }
 
-  /** Sets {@code out[i] = function(a[i], b)}, in place or not, where earlier work may compute b. */
+  /**
+   * Sets {@code out[i] = function(a[i], b)}, in place or not, where earlier work may compute b. It
+   * does not block.
+   *
+   * @throws IllegalArgumentException if the lengths differ, or an output overlaps another argument
+   *     and is not in place
+   */
   default <A extends Ordered, B extends Ordered, R extends Ordered> void transform(
       DeviceVector<A> a,
       DeviceScalar<B> b,
@@ -67,7 +82,12 @@ public sealed interface Transforms permits Primitives {
     }
   }
 
-  /** Sets {@code out[i] = function(a[i], b[i], c[i])}, in place or not. */
+  /**
+   * Sets {@code out[i] = function(a[i], b[i], c[i])}, in place or not. It does not block.
+   *
+   * @throws IllegalArgumentException if the lengths differ, or an output overlaps another argument
+   *     and is not in place
+   */
   default <A extends Ordered, B extends Ordered, C extends Ordered, R extends Ordered>
       void transform(
           DeviceVector<A> a,
@@ -81,18 +101,31 @@ public sealed interface Transforms permits Primitives {
     map(Program.of(function.apply(x, y, z).node, x.node, y.node, z.node), out, a, b, c);
   }
 
-  /** Sets {@code out[i] = function(i)}. */
+  /**
+   * Sets {@code out[i] = function(i)}. It does not block.
+   *
+   * @throws IllegalArgumentException if the function breaks a rule of {@link Expr}
+   */
   default <R extends Ordered> void tabulate(
       Function<Expr<I64>, Expr<R>> function, DeviceVector<R> out) {
     map(Program.of(function.apply(new Expr<>(Node.INDEX)).node), out);
   }
 
-  /** Sets {@code out[i] = start + i * step}, in the arithmetic of its type. */
+  /**
+   * Sets {@code out[i] = start + i * step}, in the arithmetic of its type. It does not block.
+   *
+   * @throws IllegalArgumentException if an integer type cannot hold {@code start} or {@code step}
+   */
   default <T extends Ordered> void sequence(Number start, Number step, DeviceVector<T> out) {
     tabulate(i -> i.cast(out.type()).times(step).plus(start), out);
   }
 
-  /** Casts each element as {@link Expr#cast} does, in place or not. */
+  /**
+   * Casts each element as {@link Expr#cast} does, in place or not. It does not block.
+   *
+   * @throws IllegalArgumentException if the lengths differ, or an output overlaps another argument
+   *     and is not in place
+   */
   default <A extends Ordered, R extends Ordered> void convert(
       DeviceVector<A> in, DeviceVector<R> out) {
     transform(in, a -> a.cast(out.type()), out);
@@ -100,6 +133,10 @@ public sealed interface Transforms permits Primitives {
 
   /**
    * Sets {@code out[i] = operator(in[i], in[i - 1])} and copies the first element, in place or not.
+   * It does not block.
+   *
+   * @throws IllegalArgumentException if the lengths differ, or an output overlaps another argument
+   *     and is not in place
    */
   default <T extends Ordered> void adjacentDifferenceLeft(
       DeviceVector<T> in, BinaryOperator<Expr<T>> operator, DeviceVector<T> out) {
@@ -108,6 +145,10 @@ public sealed interface Transforms permits Primitives {
 
   /**
    * Sets {@code out[i] = operator(in[i], in[i + 1])} and copies the last element, in place or not.
+   * It does not block.
+   *
+   * @throws IllegalArgumentException if the lengths differ, or an output overlaps another argument
+   *     and is not in place
    */
   default <T extends Ordered> void adjacentDifferenceRight(
       DeviceVector<T> in, BinaryOperator<Expr<T>> operator, DeviceVector<T> out) {
@@ -130,6 +171,8 @@ public sealed interface Transforms permits Primitives {
    * waits for the stream; {@link #gatherOrZero} does not.
    *
    * @throws IndexOutOfBoundsException if an index is not in {@code source}
+   * @throws IllegalArgumentException if a length is wrong, or an output overlaps another argument
+   * @throws IllegalStateException if the stream is capturing
    */
   default <T extends Element> void gather(
       DeviceVector<T> source, DeviceVector<? extends Integral> indices, DeviceVector<T> out) {
@@ -141,7 +184,11 @@ public sealed interface Transforms permits Primitives {
     }
   }
 
-  /** Gathers, and writes 0 for an index that is not in {@code source}. */
+  /**
+   * Gathers, and writes 0 for an index that is not in {@code source}. It does not block.
+   *
+   * @throws IllegalArgumentException if a length is wrong, or an output overlaps another argument
+   */
   default <T extends Element> void gatherOrZero(
       DeviceVector<T> source, DeviceVector<? extends Integral> indices, DeviceVector<T> out) {
     Checks.length("out", out, indices.length());
@@ -162,6 +209,8 @@ public sealed interface Transforms permits Primitives {
    * waits for the stream; {@link #scatterInRange} does not.
    *
    * @throws IndexOutOfBoundsException if an index is not in {@code target}
+   * @throws IllegalArgumentException if a length is wrong, or an output overlaps another argument
+   * @throws IllegalStateException if the stream is capturing
    */
   default <T extends Element> void scatter(
       DeviceVector<T> in, DeviceVector<? extends Integral> indices, DeviceVector<T> target) {
@@ -173,7 +222,11 @@ public sealed interface Transforms permits Primitives {
     }
   }
 
-  /** Scatters, and skips an index that is not in {@code target}. */
+  /**
+   * Scatters, and skips an index that is not in {@code target}. It does not block.
+   *
+   * @throws IllegalArgumentException if a length is wrong, or an output overlaps another argument
+   */
   default <T extends Element> void scatterInRange(
       DeviceVector<T> in, DeviceVector<? extends Integral> indices, DeviceVector<T> target) {
     Checks.length("indices", indices, in.length());

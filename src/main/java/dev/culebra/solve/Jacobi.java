@@ -25,17 +25,24 @@ public final class Jacobi<T extends Numeric<?>> implements Preconditioner<T>, Au
   }
 
   /**
-   * {@return the preconditioner for a square matrix}
+   * {@return the preconditioner for a square matrix} It blocks.
    *
    * @throws dev.culebra.sparse.ZeroPivotException with the first row whose diagonal entry is not
    *     stored, or is zero, not finite, or too small to invert
+   * @throws IllegalArgumentException if {@code a} is not square
+   * @throws IllegalStateException if the stream is capturing
    */
   public static <T extends Numeric<?>> Jacobi<T> of(DeviceStream stream, SparseMatrix<T> a) {
     Solver.requireSquare(a);
     return InverseDiagonal.of(stream, a, Jacobi::new);
   }
 
-  /** {@return what {@link #of(DeviceStream, SparseMatrix)} does} */
+  /**
+   * {@return what {@link #of(DeviceStream, SparseMatrix)} does} It blocks.
+   *
+   * @throws IllegalArgumentException if {@code a} is not square
+   * @throws IllegalStateException if the stream is capturing
+   */
   public static <T extends Numeric<?>> Jacobi<T> of(DeviceStream stream, CsrMatrix<T> a) {
     return of(stream, (SparseMatrix<T>) a);
   }
@@ -46,6 +53,7 @@ public final class Jacobi<T extends Numeric<?>> implements Preconditioner<T>, Au
    * @throws IllegalArgumentException if the matrix has another shape
    * @throws dev.culebra.sparse.ZeroPivotException as {@link #of(DeviceStream, SparseMatrix)} does;
    *     the old diagonal then stays
+   * @throws IllegalStateException if the stream is capturing
    */
   public void refactor(DeviceStream stream, SparseMatrix<T> a) {
     Solver.requireSquare(a);
@@ -56,7 +64,12 @@ public final class Jacobi<T extends Numeric<?>> implements Preconditioner<T>, Au
     diagonal.refactor(stream, a);
   }
 
-  /** Divides {@code r} by the diagonal; {@code z} may be {@code r} itself. It does not block. */
+  /**
+   * Divides {@code r} by the diagonal; {@code z} may be {@code r} itself. It does not block.
+   *
+   * @throws IllegalArgumentException if the sizes do not match, or the two overlap without being
+   *     the same view
+   */
   @Override
   public void apply(DeviceStream stream, DeviceVector<T> r, DeviceVector<T> z) {
     requireOrder(r.length());
@@ -79,7 +92,10 @@ public final class Jacobi<T extends Numeric<?>> implements Preconditioner<T>, Au
     return true;
   }
 
-  /** Frees the diagonal behind the work that is queued on it. Closing again does nothing. */
+  /**
+   * Frees the diagonal behind the work that is queued on it. Closing again does nothing. It does
+   * not block.
+   */
   @Override
   public void close() {
     diagonal.close();

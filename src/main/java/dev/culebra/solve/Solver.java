@@ -55,7 +55,11 @@ public final class Solver<T extends Numeric<?>> {
     return gmres(DEFAULT_RESTART);
   }
 
-  /** {@return GMRES that restarts every {@code restart} iterations} It keeps a vector for each. */
+  /**
+   * {@return GMRES that restarts every {@code restart} iterations} It keeps a vector for each.
+   *
+   * @throws IllegalArgumentException if {@code restart} is less than 1
+   */
   public static Solver<Numeric<?>> gmres(int restart) {
     return of(Method.GMRES, requireAtLeast(1, restart, "restart"));
   }
@@ -74,7 +78,11 @@ public final class Solver<T extends Numeric<?>> {
     return new Solver<>(settings.withTolerance(tolerance), preconditioner);
   }
 
-  /** {@return this solver with a limit on iterations} The default is 10,000. */
+  /**
+   * {@return this solver with a limit on iterations} The default is 10,000.
+   *
+   * @throws IllegalArgumentException if it is negative
+   */
   public Solver<T> maxIterations(int limit) {
     return new Solver<>(
         settings.withMaxIterations(requireAtLeast(0, limit, "maxIterations")), preconditioner);
@@ -93,6 +101,8 @@ public final class Solver<T extends Numeric<?>> {
   /**
    * {@return this solver with a listener that is called after every {@code interval} iterations} A
    * GPU idles during each call, which can cost more than an iteration of a small system.
+   *
+   * @throws IllegalArgumentException if {@code interval} is less than 1
    */
   public Solver<T> onProgress(int interval, ProgressListener listener) {
     return new Solver<>(

@@ -11,7 +11,11 @@ import dev.culebra.ComplexValue;
  * @param value what replaces it
  */
 public record Boost(double tolerance, ComplexValue value) {
-  /** Checks that the tolerance is not negative, and that the value is finite and not zero. */
+  /**
+   * Checks that the tolerance is not negative, and that the value is finite and not zero.
+   *
+   * @throws IllegalArgumentException if the tolerance is negative, or the value is 0 or not finite
+   */
   public Boost {
     if (!(tolerance >= 0)) {
       throw new IllegalArgumentException("tolerance must be 0 or more, not " + tolerance);
@@ -21,7 +25,11 @@ public record Boost(double tolerance, ComplexValue value) {
     }
   }
 
-  /** Replaces pivots by a real value. */
+  /**
+   * Replaces pivots by a real value.
+   *
+   * @throws IllegalArgumentException if the tolerance is negative, or the value is 0 or not finite
+   */
   public Boost(double tolerance, double value) {
     this(tolerance, new ComplexValue(value, 0));
   }

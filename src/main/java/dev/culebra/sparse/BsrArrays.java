@@ -31,13 +31,21 @@ public record BsrArrays<T extends Numeric<?>, I extends Integral>(
     DeviceBuffer<I> columns,
     DeviceBuffer<T> values,
     int base) {
-  /** Checks the shape and the base. */
+  /**
+   * Checks the shape and the base.
+   *
+   * @throws IllegalArgumentException if a size is negative, or the base is not 0 or 1
+   */
   public BsrArrays {
     Imports.requireShape(rows, cols, base);
     Blocks.requireSize(blockSize);
   }
 
-  /** Names arrays that count from 0. */
+  /**
+   * Names arrays that count from 0.
+   *
+   * @throws IllegalArgumentException if a size is negative
+   */
   public BsrArrays(
       long rows,
       long cols,

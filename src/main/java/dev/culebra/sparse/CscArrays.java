@@ -27,12 +27,20 @@ public record CscArrays<T extends Numeric<?>, I extends Integral>(
     DeviceBuffer<I> rowIndices,
     DeviceBuffer<T> values,
     int base) {
-  /** Checks the shape and the base. */
+  /**
+   * Checks the shape and the base.
+   *
+   * @throws IllegalArgumentException if a size is negative, or the base is not 0 or 1
+   */
   public CscArrays {
     Imports.requireShape(rows, cols, base);
   }
 
-  /** Names arrays that count from 0. */
+  /**
+   * Names arrays that count from 0.
+   *
+   * @throws IllegalArgumentException if a size is negative
+   */
   public CscArrays(
       long rows,
       long cols,

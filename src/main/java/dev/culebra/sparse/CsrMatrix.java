@@ -31,7 +31,7 @@ public final class CsrMatrix<T extends Numeric<?>> extends SparseMatrix<T>
 
   /**
    * Frees the matrix behind the work that is queued on it. Solvers and factorisations made from it
-   * stay usable. Closing again does nothing.
+   * stay usable. Closing again does nothing. It does not block.
    */
   @Override
   public void close() {

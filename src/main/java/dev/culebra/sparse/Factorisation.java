@@ -28,6 +28,10 @@ public abstract sealed class Factorisation<T extends Numeric<?>>
   /**
    * Solves with both factors; {@code z} may be {@code r} itself. This does not block, and can be
    * captured in a graph.
+   *
+   * @throws IllegalArgumentException if the sizes do not match, or the two overlap without being
+   *     the same view
+   * @throws IllegalStateException if the last values that it was given failed
    */
   @Override
   public final void apply(DeviceStream stream, DeviceVector<T> r, DeviceVector<T> z) {
@@ -39,7 +43,14 @@ public abstract sealed class Factorisation<T extends Numeric<?>>
     return true;
   }
 
-  /** Solves for each column, as {@link TriangularSolver} does. */
+  /**
+   * Solves for each column, as {@link TriangularSolver} does. The first with a new number of
+   * columns may block.
+   *
+   * @throws IllegalArgumentException if the sizes do not match, or the two overlap without being
+   *     the same view
+   * @throws IllegalStateException if the last values that it was given failed
+   */
   public final void apply(DeviceStream stream, DeviceMatrix<T> r, DeviceMatrix<T> z) {
     substitution.solve(stream, r, z);
   }
@@ -50,6 +61,7 @@ public abstract sealed class Factorisation<T extends Numeric<?>>
    *
    * @throws IllegalArgumentException if the pattern differs; the old factors then stay
    * @throws ZeroPivotException if it fails; other methods then throw until this succeeds
+   * @throws IllegalStateException if the stream is capturing
    */
   public final void refactor(DeviceStream stream, SparseMatrix<T> a) {
     substitution.update(stream, a.operand);

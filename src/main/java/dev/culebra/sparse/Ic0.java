@@ -16,7 +16,11 @@ public final class Ic0<T extends Numeric<?>> extends Factorisation<T> {
     super(substitution, type);
   }
 
-  /** {@return a copy of L} It blocks. */
+  /**
+   * {@return a copy of L} It blocks.
+   *
+   * @throws IllegalStateException if the stream is capturing, or the last refactoring failed
+   */
   public CsrMatrix<T> lower(DeviceStream stream) {
     return triangle(stream, true, false);
   }

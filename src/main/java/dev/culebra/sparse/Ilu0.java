@@ -16,12 +16,20 @@ public final class Ilu0<T extends Numeric<?>> extends Factorisation<T> {
     super(substitution, type);
   }
 
-  /** {@return a copy of L, with its diagonal of ones stored} It blocks. */
+  /**
+   * {@return a copy of L, with its diagonal of ones stored} It blocks.
+   *
+   * @throws IllegalStateException if the stream is capturing, or the last refactoring failed
+   */
   public CsrMatrix<T> lower(DeviceStream stream) {
     return triangle(stream, true, true);
   }
 
-  /** {@return a copy of U} It blocks. */
+  /**
+   * {@return a copy of U} It blocks.
+   *
+   * @throws IllegalStateException if the stream is capturing, or the last refactoring failed
+   */
   public CsrMatrix<T> upper(DeviceStream stream) {
     return triangle(stream, false, false);
   }

@@ -13,7 +13,11 @@ public final class Pruning {
     rule = new Selection.Rule(threshold, percentage, keepsDiagonal);
   }
 
-  /** {@return pruning by a threshold, which is rounded to the matrix's precision} */
+  /**
+   * {@return pruning by a threshold, which is rounded to the matrix's precision}
+   *
+   * @throws IllegalArgumentException if it is negative or NaN
+   */
   public static Pruning threshold(double threshold) {
     if (!(threshold >= 0)) {
       throw new IllegalArgumentException("threshold must be 0 or more, not " + threshold);
@@ -24,6 +28,8 @@ public final class Pruning {
   /**
    * {@return pruning of the smallest {@code percentage} of the entries, rounded up, and of any that
    * tie with them} A dense matrix's zeros count as entries.
+   *
+   * @throws IllegalArgumentException unless it is 0 to 100
    */
   public static Pruning percentage(double percentage) {
     if (!(percentage >= 0 && percentage <= 100)) {

@@ -38,7 +38,7 @@ import java.util.function.Function;
  * <p>Products with dense operands, {@link #diagonal}, {@link #toDense} and the tridiagonal solves
  * only queue work, and can be captured in a graph. The rest may block, to learn a size or the
  * result of a check, and cannot be captured; apart from {@link #download}, they copy only a few
- * scalars to the host.
+ * scalars to the host. Any may throw what {@link DeviceStream} lists.
  *
  * <p>Operands may be empty. With alpha = 0 the inputs are not read, and with beta = 0 the output is
  * not. An output must not overlap an input. On a GPU, the last bits of a product can differ between
@@ -64,15 +64,22 @@ public final class Sparse {
 
   // Making matrices
 
-  /** {@return a copy on the device} Its indices are checked again there. */
+  /**
+   * {@return a copy on the device} Its indices are checked again there. It blocks.
+   *
+   * @throws IllegalArgumentException naming the position of the first bad offset or index
+   * @throws IllegalStateException if the stream is capturing
+   */
   public <T extends Numeric<?>> CsrMatrix<T> upload(HostCsr<T> a) {
     return make(a.type(), "upload", job -> Imports.upload(job, a));
   }
 
   /**
-   * {@return a matrix with a copy of these entries, sorted, and with duplicates summed in order}
+   * {@return a matrix with a copy of these entries, sorted, and with duplicates summed in order} It
+   * blocks.
    *
    * @throws IllegalArgumentException naming the position of the first bad offset or index
+   * @throws IllegalStateException if the stream is capturing
    */
   public <T extends Numeric<?>> CsrMatrix<T> matrix(CsrArrays<T, ?> a) {
     Pattern rows = new Pattern(a.rowOffsets(), "rowOffsets", a.columns(), "columns", a.base());
@@ -82,7 +89,12 @@ public final class Sparse {
         job -> Imports.compressed(job, a.rows(), a.cols(), rows, a.values()));
   }
 
-  /** {@return a matrix, as {@link #matrix(CsrArrays)} makes it} */
+  /**
+   * {@return a matrix, as {@link #matrix(CsrArrays)} makes it} It blocks.
+   *
+   * @throws IllegalArgumentException naming the position of the first bad offset or index
+   * @throws IllegalStateException if the stream is capturing
+   */
   public <T extends Numeric<?>> CsrMatrix<T> matrix(CscArrays<T, ?> a) {
     Pattern columns =
         new Pattern(a.columnOffsets(), "columnOffsets", a.rowIndices(), "rowIndices", a.base());
@@ -95,7 +107,12 @@ public final class Sparse {
         });
   }
 
-  /** {@return a matrix assembled from triplets, as {@link #matrix(CsrArrays)} makes it} */
+  /**
+   * {@return a matrix assembled from triplets, as {@link #matrix(CsrArrays)} makes it} It blocks.
+   *
+   * @throws IllegalArgumentException naming the position of the first bad offset or index
+   * @throws IllegalStateException if the stream is capturing
+   */
   public <T extends Numeric<?>> CsrMatrix<T> matrix(CooArrays<T, ?> a) {
     return make(
         a.values().type(),
@@ -105,7 +122,13 @@ public final class Sparse {
                 job, a.rows(), a.cols(), a.rowIndices(), a.columns(), a.values(), a.base()));
   }
 
-  /** {@return a matrix, as {@link #matrix(CsrArrays)} makes it} Zeros in a block are stored. */
+  /**
+   * {@return a matrix, as {@link #matrix(CsrArrays)} makes it} Zeros in a block are stored. It
+   * blocks.
+   *
+   * @throws IllegalArgumentException naming the position of the first bad offset or index
+   * @throws IllegalStateException if the stream is capturing
+   */
   public <T extends Numeric<?>> CsrMatrix<T> matrix(BsrArrays<T, ?> a) {
     Pattern rows = new Pattern(a.rowOffsets(), "rowOffsets", a.columns(), "columns", a.base());
     return make(
@@ -114,44 +137,81 @@ public final class Sparse {
         job -> Blocks.expand(job, a.rows(), a.cols(), a.blockSize(), rows, a.values()));
   }
 
-  /** {@return a matrix of the elements that are not zero, NaN among them} */
+  /**
+   * {@return a matrix of the elements that are not zero, NaN among them} It may block.
+   *
+   * @throws IllegalStateException if the stream is capturing
+   */
   public <T extends Numeric<?>> CsrMatrix<T> fromDense(DeviceMatrix<T> a) {
     return make(a.type(), "fromDense", job -> Selection.nonZeros(job, a));
   }
 
-  /** {@return a square matrix that stores this diagonal, zeros too} */
+  /**
+   * {@return a square matrix that stores this diagonal, zeros too} It may block.
+   *
+   * @throws IllegalStateException if the stream is capturing
+   */
   public <T extends Numeric<?>> CsrMatrix<T> fromDiagonal(DeviceVector<T> diagonal) {
     return make(diagonal.type(), "fromDiagonal", job -> Imports.diagonal(job, diagonal));
   }
 
-  /** {@return a copy} That of {@code a.transposed()} is the transpose, stored by its own rows. */
+  /**
+   * {@return a copy} That of {@code a.transposed()} is the transpose, stored by its own rows. It
+   * may block.
+   *
+   * @throws IllegalStateException if the stream is capturing
+   */
   public <T extends Numeric<?>> CsrMatrix<T> copy(SparseMatrix<T> a) {
     return make(a.type(), "copy", job -> Algebra.copy(job, a.operand));
   }
 
-  /** {@return a matrix of the entries that {@code pruning} keeps} */
+  /**
+   * {@return a matrix of the entries that {@code pruning} keeps} It may block.
+   *
+   * @throws IllegalStateException if the stream is capturing
+   */
   public <T extends Numeric<?>> CsrMatrix<T> prune(SparseMatrix<T> a, Pruning pruning) {
     return make(a.type(), "prune", job -> Selection.prune(job, a.operand, pruning.rule));
   }
 
-  /** {@return a matrix of the elements that {@code pruning} keeps} */
+  /**
+   * {@return a matrix of the elements that {@code pruning} keeps} It may block.
+   *
+   * @throws IllegalStateException if the stream is capturing
+   */
   public <T extends Numeric<?>> CsrMatrix<T> prune(DeviceMatrix<T> a, Pruning pruning) {
     return make(a.type(), "prune", job -> Selection.prune(job, a, pruning.rule));
   }
 
-  /** {@return alpha a + beta b} It stores every entry that either stores, even if that is 0. */
+  /**
+   * {@return alpha a + beta b} It stores every entry that either stores, even if that is 0. It may
+   * block.
+   *
+   * @throws IllegalArgumentException if the shapes do not match
+   * @throws IllegalStateException if the stream is capturing
+   */
   public <T extends Numeric<?>> CsrMatrix<T> add(
       double alpha, SparseMatrix<T> a, double beta, SparseMatrix<T> b) {
     return add(Scalar.of(alpha), a, Scalar.of(beta), b);
   }
 
-  /** {@return alpha a + beta b} */
+  /**
+   * {@return alpha a + beta b} It may block.
+   *
+   * @throws IllegalArgumentException if the shapes do not match
+   * @throws IllegalStateException if the stream is capturing
+   */
   public <T extends Numeric<?>> CsrMatrix<T> add(
       Scalar<? super T> alpha, SparseMatrix<T> a, Scalar<? super T> beta, SparseMatrix<T> b) {
     return make(a.type(), "add", job -> Algebra.add(job, alpha, a.operand, beta, b.operand));
   }
 
-  /** {@return a times b} An entry whose terms cancel is stored. */
+  /**
+   * {@return a times b} An entry whose terms cancel is stored. It may block.
+   *
+   * @throws IllegalArgumentException if the shapes do not match
+   * @throws IllegalStateException if the stream is capturing
+   */
   public <T extends Numeric<?>> CsrMatrix<T> multiply(SparseMatrix<T> a, SparseMatrix<T> b) {
     return make(a.type(), "multiply", job -> Algebra.multiply(job, a.operand, b.operand));
   }
@@ -165,7 +225,12 @@ public final class Sparse {
 
   // Other formats
 
-  /** {@return a copy on the heap} */
+  /**
+   * {@return a copy on the heap} It blocks.
+   *
+   * @throws IllegalArgumentException if the matrix does not fit in Java arrays
+   * @throws IllegalStateException if the stream is capturing
+   */
   public <T extends Numeric<?>> HostCsr<T> download(SparseMatrix<T> a) {
     try (Job job = Job.blocking(stream, a.type(), "download")) {
       return Exports.download(job, a.operand, a.type());
@@ -173,10 +238,11 @@ public final class Sparse {
   }
 
   /**
-   * {@return a copy in new buffers: sorted, without duplicates, and counted from 0}
+   * {@return a copy in new buffers: sorted, without duplicates, and counted from 0} It may block.
    *
    * @param indices {@code I32.TYPE} or {@code I64.TYPE}
    * @throws IllegalArgumentException if the indices do not fit that type
+   * @throws IllegalStateException if the stream is capturing
    */
   public <T extends Numeric<?>, I extends Integral> CsrArrays<T, I> toCsr(
       SparseMatrix<T> a, ElementType<I> indices) {
@@ -192,7 +258,12 @@ public final class Sparse {
                 Exports.values(job, rows, a.type())));
   }
 
-  /** {@return a copy by columns, as {@link #toCsr} makes it} */
+  /**
+   * {@return a copy by columns, as {@link #toCsr} makes it} It may block.
+   *
+   * @throws IllegalArgumentException if the indices do not fit their type
+   * @throws IllegalStateException if the stream is capturing
+   */
   public <T extends Numeric<?>, I extends Integral> CscArrays<T, I> toCsc(
       SparseMatrix<T> a, ElementType<I> indices) {
     CsrArrays<T, I> transpose = toCsr(a.transposed(), indices);
@@ -200,7 +271,12 @@ public final class Sparse {
         a.rows(), a.cols(), transpose.rowOffsets(), transpose.columns(), transpose.values());
   }
 
-  /** {@return a copy as triplets, row by row, as {@link #toCsr} makes it} */
+  /**
+   * {@return a copy as triplets, row by row, as {@link #toCsr} makes it} It may block.
+   *
+   * @throws IllegalArgumentException if the indices do not fit their type
+   * @throws IllegalStateException if the stream is capturing
+   */
   public <T extends Numeric<?>, I extends Integral> CooArrays<T, I> toCoo(
       SparseMatrix<T> a, ElementType<I> indices) {
     return export(
@@ -215,7 +291,13 @@ public final class Sparse {
                 Exports.values(job, rows, a.type())));
   }
 
-  /** {@return a copy in blocks, filled out with zeros, as {@link #toCsr} makes it} */
+  /**
+   * {@return a copy in blocks, filled out with zeros, as {@link #toCsr} makes it} It may block.
+   *
+   * @throws IllegalArgumentException if {@code blockSize} is below 1 or too large, or the indices
+   *     do not fit their type
+   * @throws IllegalStateException if the stream is capturing
+   */
   public <T extends Numeric<?>, I extends Integral> BsrArrays<T, I> toBsr(
       SparseMatrix<T> a, int blockSize, ElementType<I> indices) {
     return export(
@@ -240,14 +322,22 @@ public final class Sparse {
     }
   }
 
-  /** {@return a dense copy, stored row by row} */
+  /**
+   * {@return a dense copy, stored row by row} It does not block.
+   *
+   * @throws dev.culebra.OutOfDeviceMemoryException if it does not fit
+   */
   public <T extends Numeric<?>> DeviceMatrix<T> toDense(SparseMatrix<T> a) {
     try (Job job = Job.queued(stream, a.type())) {
       return job.finish(Exports.dense(job, a.operand, a.type()));
     }
   }
 
-  /** {@return a copy of the diagonal, with 0 where no entry is stored} */
+  /**
+   * {@return a copy of the diagonal, with 0 where no entry is stored} It does not block.
+   *
+   * @throws dev.culebra.OutOfDeviceMemoryException if it does not fit
+   */
   public <T extends Numeric<?>> DeviceBuffer<T> diagonal(SparseMatrix<T> a) {
     try (Job job = Job.queued(stream, a.type())) {
       return job.finish(Exports.diagonal(job, a.operand, a.type()));
@@ -256,13 +346,21 @@ public final class Sparse {
 
   // Products with dense operands
 
-  /** Sets y to alpha a x + beta y. */
+  /**
+   * Sets y to alpha a x + beta y. It does not block.
+   *
+   * @throws IllegalArgumentException if the sizes do not match, or the output overlaps an input
+   */
   public <T extends Numeric<?>> void spmv(
       double alpha, SparseMatrix<T> a, DeviceVector<T> x, double beta, DeviceVector<T> y) {
     Products.spmv(stream, alpha, a.operand, x, beta, y);
   }
 
-  /** Sets y to alpha a x + beta y. */
+  /**
+   * Sets y to alpha a x + beta y. It does not block.
+   *
+   * @throws IllegalArgumentException if the sizes do not match, or the output overlaps an input
+   */
   public <T extends Numeric<?>> void spmv(
       Scalar<? super T> alpha,
       SparseMatrix<T> a,
@@ -272,13 +370,21 @@ public final class Sparse {
     Products.multiply(stream, alpha, a.operand, x, beta, y);
   }
 
-  /** Sets c to alpha a b + beta c. */
+  /**
+   * Sets c to alpha a b + beta c. It does not block.
+   *
+   * @throws IllegalArgumentException if the sizes do not match, or the output overlaps an input
+   */
   public <T extends Numeric<?>> void spmm(
       double alpha, SparseMatrix<T> a, DeviceMatrix<T> b, double beta, DeviceMatrix<T> c) {
     spmm(Scalar.of(alpha), a, b, Scalar.of(beta), c);
   }
 
-  /** Sets c to alpha a b + beta c. */
+  /**
+   * Sets c to alpha a b + beta c. It does not block.
+   *
+   * @throws IllegalArgumentException if the sizes do not match, or the output overlaps an input
+   */
   public <T extends Numeric<?>> void spmm(
       Scalar<? super T> alpha,
       SparseMatrix<T> a,
@@ -292,9 +398,11 @@ public final class Sparse {
 
   /**
    * {@return a solver for one triangle of a square matrix} The other triangle is ignored, and so is
-   * a unit diagonal.
+   * a unit diagonal. It blocks.
    *
    * @throws ZeroPivotException if the diagonal is needed, and has a gap or a zero
+   * @throws IllegalArgumentException if {@code a} is not square
+   * @throws IllegalStateException if the stream is capturing
    */
   public <T extends Numeric<?>> TriangularSolver<T> triangularSolver(
       SparseMatrix<T> a, Fill triangle, Diagonal diagonal) {
@@ -306,31 +414,61 @@ public final class Sparse {
   }
 
   /**
-   * {@return the ILU(0) of a square matrix}
+   * {@return the ILU(0) of a square matrix} It blocks.
    *
    * @throws ZeroPivotException naming the row
    * @throws dev.culebra.MissingFunctionException if the vendor's library no longer has it
+   * @throws IllegalArgumentException if {@code a} is not square
+   * @throws IllegalStateException if the stream is capturing
    */
   public <T extends Numeric<?>> Ilu0<T> ilu0(SparseMatrix<T> a) {
     return ilu0(a, IluOptions.DEFAULT);
   }
 
-  /** {@return the {@linkplain #ilu0(SparseMatrix) ILU(0)}, by this policy} */
+  /**
+   * {@return the {@linkplain #ilu0(SparseMatrix) ILU(0)}, by this policy} It blocks.
+   *
+   * @throws IllegalArgumentException if {@code a} is not square
+   * @throws ZeroPivotException naming the row
+   * @throws IllegalStateException if the stream is capturing
+   */
   public <T extends Numeric<?>> Ilu0<T> ilu0(SparseMatrix<T> a, LevelPolicy policy) {
     return ilu0(a, IluOptions.DEFAULT.levels(policy));
   }
 
-  /** {@return the {@linkplain #ilu0(SparseMatrix) ILU(0)}, with small pivots replaced} */
+  /**
+   * {@return the {@linkplain #ilu0(SparseMatrix) ILU(0)}, with small pivots replaced} It blocks.
+   *
+   * @throws IllegalArgumentException if {@code a} is not square, or is real where the boost is
+   *     complex
+   * @throws ZeroPivotException naming the row
+   * @throws IllegalStateException if the stream is capturing
+   */
   public <T extends Numeric<?>> Ilu0<T> ilu0(SparseMatrix<T> a, Boost boost) {
     return ilu0(a, IluOptions.DEFAULT.boost(boost));
   }
 
-  /** {@return the {@linkplain #ilu0(SparseMatrix) ILU(0)}, by this policy and with this boost} */
+  /**
+   * {@return the {@linkplain #ilu0(SparseMatrix) ILU(0)}, by this policy and with this boost} It
+   * blocks.
+   *
+   * @throws IllegalArgumentException if {@code a} is not square, or is real where the boost is
+   *     complex
+   * @throws ZeroPivotException naming the row
+   * @throws IllegalStateException if the stream is capturing
+   */
   public <T extends Numeric<?>> Ilu0<T> ilu0(SparseMatrix<T> a, LevelPolicy policy, Boost boost) {
     return ilu0(a, IluOptions.DEFAULT.levels(policy).boost(boost));
   }
 
-  /** {@return the {@linkplain #ilu0(SparseMatrix) ILU(0)}, with these options} */
+  /**
+   * {@return the {@linkplain #ilu0(SparseMatrix) ILU(0)}, with these options} It blocks.
+   *
+   * @throws IllegalArgumentException if {@code a} is not square, or is real where the boost is
+   *     complex
+   * @throws ZeroPivotException naming the row
+   * @throws IllegalStateException if the stream is capturing
+   */
   public <T extends Numeric<?>> Ilu0<T> ilu0(SparseMatrix<T> a, IluOptions options) {
     Boost boost = options.boost;
     if (boost != null && boost.value().im() != 0 && !a.type().kind().isComplex()) {
@@ -344,16 +482,24 @@ public final class Sparse {
   }
 
   /**
-   * {@return the IC(0) of a Hermitian matrix, of which only the lower triangle is read}
+   * {@return the IC(0) of a Hermitian matrix, of which only the lower triangle is read} It blocks.
    *
    * @throws ZeroPivotException naming the row, which can happen to a positive definite matrix too
    * @throws dev.culebra.MissingFunctionException if the vendor's library no longer has it
+   * @throws IllegalArgumentException if {@code a} is not square
+   * @throws IllegalStateException if the stream is capturing
    */
   public <T extends Numeric<?>> Ic0<T> ic0(SparseMatrix<T> a) {
     return ic0(a, LevelPolicy.WHEN_REFACTORED);
   }
 
-  /** {@return the {@linkplain #ic0(SparseMatrix) IC(0)}, by this policy} */
+  /**
+   * {@return the {@linkplain #ic0(SparseMatrix) IC(0)}, by this policy} It blocks.
+   *
+   * @throws IllegalArgumentException if {@code a} is not square
+   * @throws ZeroPivotException naming the row
+   * @throws IllegalStateException if the stream is capturing
+   */
   public <T extends Numeric<?>> Ic0<T> ic0(SparseMatrix<T> a, LevelPolicy policy) {
     try (Job job = Job.blocking(stream, a.type(), "ic0")) {
       return new Ic0<>(Substitutions.ic0(job, a.operand, Objects.requireNonNull(policy)), a.type());
@@ -363,14 +509,21 @@ public final class Sparse {
   /**
    * Overwrites {@code b} with the solution of a tridiagonal system, with pivoting. {@code lower}
    * and {@code upper} are one shorter than {@code diagonal}. A singular system gives infinities or
-   * NaN.
+   * NaN. It does not block.
+   *
+   * @throws IllegalArgumentException if the sizes do not match
    */
   public <T extends Numeric<?>> void solveTridiagonal(
       DeviceVector<T> lower, DeviceVector<T> diagonal, DeviceVector<T> upper, DeviceVector<T> b) {
     Tridiagonal.solve(stream, lower, diagonal, upper, b, 1);
   }
 
-  /** Overwrites each column of {@code b} with the solution of one tridiagonal system. */
+  /**
+   * Overwrites each column of {@code b} with the solution of one tridiagonal system. It does not
+   * block.
+   *
+   * @throws IllegalArgumentException if the sizes do not match
+   */
   public <T extends Numeric<?>> void solveTridiagonal(
       DeviceVector<T> lower, DeviceVector<T> diagonal, DeviceVector<T> upper, DeviceMatrix<T> b) {
     Tridiagonal.solve(stream, lower, diagonal, upper, b, 1);
@@ -378,7 +531,10 @@ public final class Sparse {
 
   /**
    * Solves many tridiagonal systems, each given by one column of all four operands, and overwrites
-   * {@code b}. A GPU is far slower on those that need pivoting than on the others.
+   * {@code b}. A GPU is far slower on those that need pivoting than on the others. It does not
+   * block.
+   *
+   * @throws IllegalArgumentException if the sizes do not match
    */
   public <T extends Numeric<?>> void solveTridiagonalBatched(
       DeviceMatrix<T> lower, DeviceMatrix<T> diagonal, DeviceMatrix<T> upper, DeviceMatrix<T> b) {

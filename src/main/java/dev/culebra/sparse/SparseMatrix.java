@@ -59,7 +59,11 @@ public sealed class SparseMatrix<T extends Numeric<?>> implements LinearOperator
     return transposed().conjugated();
   }
 
-  /** Sets {@code y} to this times {@code x}. It can be captured in a graph. */
+  /**
+   * Sets {@code y} to this times {@code x}. It can be captured in a graph. It does not block.
+   *
+   * @throws IllegalArgumentException if the sizes do not match, or the two overlap
+   */
   @Override
   public final void apply(DeviceStream stream, DeviceVector<T> x, DeviceVector<T> y) {
     Products.spmv(stream, 1, operand, x, 0, y);

@@ -25,6 +25,10 @@ public final class TriangularSolver<T extends Numeric<?>> implements AutoCloseab
   /**
    * Solves for {@code x}, which may be {@code b} itself but not otherwise overlap it. This does not
    * block, and can be captured in a graph.
+   *
+   * @throws IllegalArgumentException if the sizes do not match, or the two overlap without being
+   *     the same view
+   * @throws IllegalStateException if the last values that it was given failed
    */
   public void solve(DeviceStream stream, DeviceVector<T> b, DeviceVector<T> x) {
     substitution.solve(stream, b, x);
@@ -33,6 +37,10 @@ public final class TriangularSolver<T extends Numeric<?>> implements AutoCloseab
   /**
    * Solves for each column. It can be captured in a graph; outside one, the first solve with a new
    * number of columns may block.
+   *
+   * @throws IllegalArgumentException if the sizes do not match, or the two overlap without being
+   *     the same view
+   * @throws IllegalStateException if the last values that it was given failed
    */
   public void solve(DeviceStream stream, DeviceMatrix<T> b, DeviceMatrix<T> x) {
     substitution.solve(stream, b, x);
@@ -44,12 +52,16 @@ public final class TriangularSolver<T extends Numeric<?>> implements AutoCloseab
    * @throws IllegalArgumentException if the pattern differs; the old values then stay
    * @throws ZeroPivotException if the diagonal has a zero; solves then throw until an update
    *     succeeds
+   * @throws IllegalStateException if the stream is capturing
    */
   public void update(DeviceStream stream, SparseMatrix<T> a) {
     substitution.update(stream, a.operand);
   }
 
-  /** Does what {@link #update} does, under the name that a {@link Factorisation} has for it. */
+  /**
+   * Does what {@link #update} does, under the name that a {@link Factorisation} has for it. It
+   * blocks and throws as that does.
+   */
   public void refactor(DeviceStream stream, SparseMatrix<T> a) {
     update(stream, a);
   }
