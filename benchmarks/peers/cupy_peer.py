@@ -9,6 +9,8 @@ from cupy import cublas
 from cupyx import cusparse
 from cupyx.scipy import sparse
 from cupyx.scipy.sparse import linalg
+from cupyx.scipy.special import ndtr, softmax
+from formulas import DRAWS, MATRIX, call_price, mean_payoff, options
 from protocol import Work, repeat, serve
 from scipy.io import mmread
 
@@ -134,8 +136,26 @@ def solve(path: str, method: str) -> Work:
     return repeat(once, lambda: np.linalg.norm(b - host @ x) <= 1.01e-8 * np.linalg.norm(b))
 
 
+def column(seed: int, mean: float, reach: float, length: int) -> cp.ndarray:
+    return integers(length, seed) * (reach * 2.0**-31) + mean
+
+
+def on_matrix(function: Callable[[cp.ndarray], cp.ndarray]) -> Work:
+    x = column(1, 0, 4, MATRIX[0] * MATRIX[1]).astype(cp.float32).reshape(MATRIX)
+    return returning(lambda: function(x).ravel())
+
+
+def black_scholes() -> Work:
+    inputs = options(column)
+    return returning(lambda: call_price(cp, ndtr, *inputs))
+
+
 serve(
     {
+        "softmax": partial(on_matrix, partial(softmax, axis=1)),
+        "standardise": partial(on_matrix, lambda x: (x - x.mean(0)) / x.std(0)),
+        "black-scholes": black_scholes,
+        "monte-carlo": lambda: returning(lambda: mean_payoff(cp, cp.random.standard_normal(DRAWS))),
         "axpy": axpy,
         "gemv": gemv,
         "gemm": gemm,

@@ -1,10 +1,15 @@
 """The benchmarks' work in PyTorch. Inputs and digests follow Data.java."""
 
+from collections.abc import Callable
+
 import torch
+from formulas import DRAWS, MATRIX, ROWS, call_price, mean_payoff, options
 from protocol import Work, repeat, serve
 
 WORD = 0xFFFFFFFF
 ROW_SUM_FLOATS = 1 << 26
+LINE_ITEMS = 60_000_000
+NEAREST = 10
 
 
 def integers(length: int, seed: int = 1) -> torch.Tensor:
@@ -25,4 +30,91 @@ def row_sums(width: str) -> Work:
     return repeat(lambda: torch.sum(rows, 1, out=out), lambda: digest(out))
 
 
-serve({"row-sums": row_sums}, torch.cuda.synchronize)
+def column(seed: int, mean: float, reach: float, length: int) -> torch.Tensor:
+    return integers(length, seed).double() * (reach * 2.0**-31) + mean
+
+
+def floats(seed: int, reach: float, rows: int, cols: int) -> torch.Tensor:
+    values = column(seed, 0, reach, rows * cols).float().reshape(rows, cols)
+    torch.cuda.empty_cache()
+    return values
+
+
+def whole(seed: int, bound: int, length: int) -> torch.Tensor:
+    return (integers(length, seed) >> 1 & 0x7FFFFFFF) % bound
+
+
+def job(function: Callable[..., torch.Tensor], *inputs: torch.Tensor) -> Work:
+    last = [torch.empty(0)]
+    return repeat(lambda: last.__setitem__(0, function(*inputs)), lambda: digest(last[0].flatten()))
+
+
+def standardise(x: torch.Tensor) -> torch.Tensor:
+    deviation, mean = torch.std_mean(x, 0, correction=0)
+    return (x - mean) / deviation
+
+
+def groups(count: str) -> Work:
+    return job(
+        lambda index, values: values.new_zeros(int(count)).index_add_(0, index, values),
+        whole(2, int(count), ROWS),
+        column(1, 1, 1, ROWS),
+    )
+
+
+def nearest(points: torch.Tensor, queries: torch.Tensor) -> torch.Tensor:
+    distances = torch.addmm((points * points).sum(1), queries, points.T, alpha=-2)
+    return distances.topk(NEAREST, largest=False).values
+
+
+def q1() -> Work:
+    date = whole(1, 2500, LINE_ITEMS)
+    flag, status = whole(2, 3, LINE_ITEMS).char(), whole(3, 2, LINE_ITEMS).char()
+    quantity, price = column(4, 25, 24, LINE_ITEMS), column(5, 1000, 900, LINE_ITEMS)
+    discount, tax = column(6, 0.05, 0.05, LINE_ITEMS), column(7, 0.04, 0.04, LINE_ITEMS)
+
+    def query() -> torch.Tensor:
+        group = torch.where(date <= 2400, 2 * flag + status, 6)
+        net = price * (1 - discount)
+        weights = (quantity, price, discount, net, net * (1 + tax), None)
+        return torch.stack([torch.bincount(group, each)[:6].double() for each in weights])
+
+    return job(query)
+
+
+def q6() -> Work:
+    date, discount = whole(1, 2500, LINE_ITEMS), column(6, 0.05, 0.05, LINE_ITEMS)
+    quantity, price = column(4, 25, 24, LINE_ITEMS), column(5, 1000, 900, LINE_ITEMS)
+
+    def query() -> torch.Tensor:
+        rows = (date >= 365) & (date < 730) & (discount >= 0.05) & (discount <= 0.07)
+        chosen = (rows & (quantity < 24)).nonzero().squeeze(1)
+        return price[chosen] @ discount[chosen]
+
+    return job(query)
+
+
+serve(
+    {
+        "row-sums": row_sums,
+        "softmax": lambda: job(lambda x: x.softmax(1), floats(1, 4, *MATRIX)),
+        "standardise": lambda: job(standardise, floats(1, 4, *MATRIX)),
+        "top": lambda: job(lambda x: x.topk(NEAREST).values, floats(1, 1, 1000, 1_000_000)),
+        "black-scholes": lambda: job(
+            lambda *inputs: call_price(torch, torch.special.ndtr, *inputs), *options(column)
+        ),
+        "monte-carlo": lambda: job(
+            lambda: mean_payoff(torch, torch.randn(DRAWS, dtype=torch.float64, device="cuda"))
+        ),
+        "groups": groups,
+        "bincount": lambda count: job(
+            torch.bincount, whole(2, int(count), ROWS), column(1, 1, 1, ROWS)
+        ),
+        "nearest": lambda: job(
+            nearest, floats(1, 1, 1_000_000, 128), floats(1 << 29, 1, 1024, 128)
+        ),
+        "q1": q1,
+        "q6": q6,
+    },
+    torch.cuda.synchronize,
+)

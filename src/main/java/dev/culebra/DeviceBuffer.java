@@ -83,6 +83,15 @@ public final class DeviceBuffer<T extends Element> extends DeviceVector<T> {
     return matrix(rows, cols, leadingDimension, false);
   }
 
+  /**
+   * {@return a view of all elements as an array stored row by row}
+   *
+   * @throws IllegalArgumentException if the shape has more than 8 axes, or does not fill this
+   */
+  public DeviceArray<T> asArray(long... shape) {
+    return asArray().reshape(shape);
+  }
+
   private DeviceMatrix<T> matrix(long rows, long cols, long leadingDimension, boolean rowMajor) {
     long run = rowMajor ? cols : rows;
     long runs = rowMajor ? rows : cols;

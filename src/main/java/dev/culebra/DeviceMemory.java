@@ -2,6 +2,7 @@ package dev.culebra;
 
 import dev.culebra.internal.Allocation;
 import dev.culebra.internal.Backing;
+import dev.culebra.internal.compute.Region;
 import java.lang.foreign.MemorySegment;
 
 /**
@@ -13,7 +14,7 @@ import java.lang.foreign.MemorySegment;
  *
  * @param <T> the element type
  */
-public abstract sealed class DeviceMemory<T extends Element> implements AutoCloseable
+public abstract sealed class DeviceMemory<T extends Element> implements DeviceView<T>, AutoCloseable
     permits DeviceVector, DeviceMatrix, DeviceScalar {
   final Backing backing;
   final Allocation allocation;
@@ -35,8 +36,18 @@ public abstract sealed class DeviceMemory<T extends Element> implements AutoClos
   }
 
   /** {@return the element type} */
+  @Override
   public final ElementType<T> type() {
     return type;
+  }
+
+  @Override
+  public final DeviceArray<T> asArray() {
+    if (this instanceof DeviceMatrix<?> matrix && matrix.isConjugated()) {
+      throw new IllegalStateException(
+          "an array cannot be a conjugated view; take it from conjugated()");
+    }
+    return new DeviceArray<>(this, Region.of(this));
   }
 
   /**

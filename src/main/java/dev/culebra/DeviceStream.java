@@ -4,6 +4,8 @@ import dev.culebra.blas.Blas;
 import dev.culebra.internal.Call;
 import dev.culebra.internal.StreamCore;
 import dev.culebra.internal.compute.Bits;
+import dev.culebra.internal.compute.Extents;
+import dev.culebra.internal.compute.Region;
 import dev.culebra.internal.compute.Strided;
 import dev.culebra.kernel.Kernels;
 import dev.culebra.primitives.Primitives;
@@ -384,6 +386,75 @@ public final class DeviceStream implements AutoCloseable {
   public <T extends Element> CompletableFuture<Void> copyAsync(
       DeviceBuffer<T> source, PinnedBuffer<T> target) {
     return Transfers.copyAsync(this, target, source, false);
+  }
+
+  // Arrays
+
+  /**
+   * {@return an array, stored row by row, whose contents are undefined} It blocks only if the
+   * device is full.
+   *
+   * @throws IllegalArgumentException if a length is negative, or there are more than 8
+   * @throws OutOfDeviceMemoryException if it does not fit
+   */
+  public <T extends Element> DeviceArray<T> allocateArray(ElementType<T> type, long... shape) {
+    return allocate(type, Extents.count(Extents.checked(shape))).asArray(shape);
+  }
+
+  /**
+   * Fills any view, as {@link #fill(DeviceMemory, double)} does. It does not block.
+   *
+   * @throws IllegalArgumentException if an integer type cannot hold {@code value}, or the target is
+   *     a broadcast view
+   */
+  public void fill(DeviceView<?> target, double value) {
+    ArrayTransfers.fill(this, target, Bits.of(target.type().kind(), value, 0));
+  }
+
+  /**
+   * Copies between any views of one shape on this device. It does not block.
+   *
+   * @throws IllegalArgumentException if the shapes differ, or the target is a broadcast view
+   */
+  public <T extends Element> void copy(DeviceView<T> source, DeviceView<T> target) {
+    ArrayTransfers.copy(this, source, target);
+  }
+
+  /**
+   * Overwrites any view from a Java array that holds it row by row. It may block.
+   *
+   * @throws IllegalArgumentException if the sizes differ, or the target is a broadcast view
+   * @throws IllegalStateException if the stream is capturing
+   */
+  public <A> void upload(A source, DeviceView<? extends CarriedBy<A>> target) {
+    ArrayTransfers.upload(this, JavaArrays.segment(source), target);
+  }
+
+  /** Does the same from a segment. It blocks and throws alike. */
+  public void upload(MemorySegment source, DeviceView<?> target) {
+    ArrayTransfers.upload(this, source, target);
+  }
+
+  /**
+   * {@return a new Java array of any view's elements, row by row} It blocks.
+   *
+   * @throws IllegalArgumentException if the elements do not fit in one
+   * @throws IllegalStateException if the stream is capturing
+   */
+  public <A> A download(DeviceView<? extends CarriedBy<A>> source) {
+    A array = JavaArrays.create(source.type(), Region.of(source).count());
+    download(source, JavaArrays.segment(array));
+    return array;
+  }
+
+  /**
+   * Copies any view to a segment, row by row. It blocks.
+   *
+   * @throws IllegalArgumentException if the sizes differ, or {@code target} is read-only
+   * @throws IllegalStateException if the stream is capturing
+   */
+  public void download(DeviceView<?> source, MemorySegment target) {
+    ArrayTransfers.download(this, source, target);
   }
 
   // Order and time

@@ -47,26 +47,23 @@ public sealed class DeviceVector<T extends Element> extends DeviceMemory<T> perm
    * @throws IndexOutOfBoundsException if it reaches outside this
    */
   public final DeviceVector<T> strided(long first, long length, long step) {
-    if (step == 0) {
-      throw new IllegalArgumentException("step must not be 0");
-    }
-    checkRange("elements", first, Math.min(length, 1), this.length);
+    checkSteps(first, length, step, this.length);
     if (length == 0) {
       return new DeviceVector<>(backing, type, at(0), 0, 1);
     }
-    long stepsThatFit = step > 0 ? (this.length - 1 - first) / step : -(first / step);
-    if (length - 1 > stepsThatFit) {
-      throw new IndexOutOfBoundsException(
-          length
-              + " elements from "
-              + first
-              + " in steps of "
-              + step
-              + " do not fit in "
-              + this.length);
-    }
     long start = Math.min(addressOf(first), addressOf(first + (length - 1) * step));
     return new DeviceVector<>(backing, type, start, length, stride * step);
+  }
+
+  static void checkSteps(long first, long length, long step, long size) {
+    if (step == 0) {
+      throw new IllegalArgumentException("step must not be 0");
+    }
+    checkRange("elements", first, Math.min(length, 1), size);
+    if (length > 0 && length - 1 > (step > 0 ? (size - 1 - first) / step : -(first / step))) {
+      throw new IndexOutOfBoundsException(
+          length + " elements from " + first + " in steps of " + step + " do not fit in " + size);
+    }
   }
 
   /** {@return a view of the same elements, last first} */

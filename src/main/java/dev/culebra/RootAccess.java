@@ -33,4 +33,14 @@ final class RootAccess extends Access {
       Backing backing, ElementType<T> type, long length) {
     return new DeviceBuffer<>(backing, type, backing.allocation().address(), length);
   }
+
+  @Override
+  protected DeviceMemory<?> memory(DeviceArray<?> array) {
+    return array.memory;
+  }
+
+  @Override
+  protected long first(DeviceArray<?> array) {
+    return array.region.address();
+  }
 }

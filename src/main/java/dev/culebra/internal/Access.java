@@ -1,5 +1,6 @@
 package dev.culebra.internal;
 
+import dev.culebra.DeviceArray;
 import dev.culebra.DeviceBuffer;
 import dev.culebra.DeviceMemory;
 import dev.culebra.DeviceStream;
@@ -30,6 +31,10 @@ public abstract class Access {
   protected abstract Allocation allocation(DeviceMemory<?> view);
 
   protected abstract Allocation.Pinned allocation(PinnedBuffer<?> buffer);
+
+  protected abstract DeviceMemory<?> memory(DeviceArray<?> array);
+
+  protected abstract long first(DeviceArray<?> array);
 
   protected abstract MemorySegment address(DeviceMemory<?> view);
 

@@ -1,14 +1,18 @@
 package dev.culebra.primitives;
 
+import dev.culebra.CarriedBy;
+import dev.culebra.DeviceBuffer;
 import dev.culebra.ElementType;
+import dev.culebra.I64;
 import dev.culebra.Ordered;
 import dev.culebra.U8;
 import dev.culebra.internal.expr.Node;
 import dev.culebra.internal.expr.Op;
+import java.util.Objects;
 
 /**
- * A truth value inside a lambda, made by comparing {@linkplain Expr expressions}. It is immutable
- * and holds no resource, and any thread may use it.
+ * A truth value in a lambda or a formula, made by comparing {@linkplain Expr expressions}. It is
+ * immutable and holds no resource, and any thread may use it.
  */
 public final class Condition {
   final Node node;
@@ -25,6 +29,21 @@ public final class Condition {
   public static Condition source(String body, Expr<?>... arguments) {
     return Expr.source(U8.TYPE, "return [&]() -> bool { " + body + "\n}();", arguments)
         .notEqualTo(0);
+  }
+
+  /**
+   * {@return a vector of {@code length} bits of a bitmap, from {@code firstBit}} A byte's lowest
+   * bit comes first, as in Arrow.
+   *
+   * @throws IllegalArgumentException if a number is negative
+   * @throws IndexOutOfBoundsException if the bitmap is too short
+   */
+  public static Condition ofBits(
+      DeviceBuffer<? extends CarriedBy<byte[]>> bitmap, long firstBit, long length) {
+    Expr<I64> bit = Expr.index(0, length).plus(firstBit);
+    Objects.checkFromIndexSize(firstBit, length, bitmap.length() * Byte.SIZE);
+    Expr<U8> bytes = Expr.of(bitmap.reinterpret(U8.TYPE)).take(0, bit.shiftRight(3));
+    return new Condition(bytes.shiftRight(bit.and(7).cast(U8.TYPE)).and(1).node);
   }
 
   /** {@return whether both hold} */
@@ -65,5 +84,19 @@ public final class Condition {
   /** {@return 1 if this holds, and otherwise 0} */
   public <T extends Ordered> Expr<T> cast(ElementType<T> type) {
     return new Expr<>(node.cast(type.kind()));
+  }
+
+  /**
+   * {@return for how many elements along an axis this holds}
+   *
+   * @throws IndexOutOfBoundsException if there is no such axis
+   */
+  public Expr<I64> countAlong(int axis) {
+    return cast(I64.TYPE).sumAlong(axis);
+  }
+
+  /** {@return for how many elements this holds} */
+  public Expr<I64> countAll() {
+    return cast(I64.TYPE).sumAll();
   }
 }

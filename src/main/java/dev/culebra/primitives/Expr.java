@@ -1,15 +1,39 @@
 package dev.culebra.primitives;
 
+import dev.culebra.BF16;
+import dev.culebra.F16;
+import dev.culebra.I8;
+import dev.culebra.U32;
+
+import dev.culebra.DeviceView;
+import dev.culebra.ElementKind;
 import dev.culebra.ElementType;
+import dev.culebra.I64;
+import dev.culebra.Integral;
 import dev.culebra.Ordered;
+import dev.culebra.internal.array.Formulas;
+import dev.culebra.internal.array.Planner;
+import dev.culebra.internal.array.Reducer;
+import dev.culebra.internal.compute.Extents;
+import dev.culebra.internal.compute.Region;
 import dev.culebra.internal.expr.Lanes;
 import dev.culebra.internal.expr.Node;
 import dev.culebra.internal.expr.Op;
+import dev.culebra.internal.expr.Program;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.BinaryOperator;
 
 /**
- * A value inside an operator, such as {@code a} in {@code (a, b) -> a.max(b)}.
+ * A value inside an operator, such as {@code a} in {@code (a, b) -> a.max(b)}, or a formula over
+ * whole arrays, which starts with {@link #of} and is computed by {@link Evaluations}.
+ *
+ * <p>A formula has a shape. Two shapes are lined up at their last axes, and an axis of length 1 is
+ * repeated, as in NumPy; any other difference throws {@link IllegalArgumentException}. Axes count
+ * from 0, or from the end if they are negative, and one that is not there throws {@link
+ * IndexOutOfBoundsException}. A reduction keeps its axes, with length 1. A function or a predicate
+ * may use formulas, in which its parameters stand for their whole vectors; an operator or a
+ * comparator may not.
  *
  * <p>The lambda runs once for each call of a primitive, not once for each element. It builds a
  * tree, which is compiled for the device. Numbers in it are arguments of the compiled code, so a
@@ -33,6 +57,30 @@ public final class Expr<T extends Ordered> {
 
   Expr(Node node) {
     this.node = node;
+  }
+
+  /** {@return the elements of a view, which are read when the formula is evaluated} */
+  public static <T extends Ordered> Expr<T> of(DeviceView<T> view) {
+    return new Expr<>(Formulas.view(Region.of(view)));
+  }
+
+  /**
+   * {@return the elements of a view of any real type, {@code F16} and {@code BF16} too, cast to
+   * another}
+   *
+   * @throws IllegalArgumentException if they are complex
+   */
+  public static <T extends Ordered> Expr<T> of(DeviceView<?> view, ElementType<T> type) {
+    return new Expr<>(Halves.read(Region.of(view)).cast(type.kind()));
+  }
+
+  /**
+   * {@return the positions on one axis of a shape, from 0} Its other axes have length 1.
+   *
+   * @throws IllegalArgumentException if a length is negative, or there are more than 8
+   */
+  public static Expr<I64> index(int axis, long... shape) {
+    return new Expr<>(Formulas.positions(Extents.checked(shape), Formulas.axisSet(shape, axis)));
   }
 
   /** {@return a number as an expression} */
@@ -294,6 +342,221 @@ public final class Expr<T extends Ordered> {
   /** {@return whether this is neither infinite nor NaN} */
   public Condition isFinite() {
     return minus(this).equalTo(0);
+  }
+
+  /** {@return {@link #dividedBy(Expr)}, under the name of Kotlin's operator} */
+  public Expr<T> div(Expr<T> other) {
+    return dividedBy(other);
+  }
+
+  /** {@return {@link #dividedBy(Number)}, under the name of Kotlin's operator} */
+  public Expr<T> div(Number other) {
+    return dividedBy(other);
+  }
+
+  /** {@return {@link #remainder(Expr)}, under the name of Kotlin's operator} */
+  public Expr<T> rem(Expr<T> other) {
+    return remainder(other);
+  }
+
+  /** {@return {@link #remainder(Number)}, under the name of Kotlin's operator} */
+  public Expr<T> rem(Number other) {
+    return remainder(other);
+  }
+
+  /** {@return {@link #negate}, under the name of Kotlin's operator} */
+  public Expr<T> unaryMinus() {
+    return negate();
+  }
+
+  // Whole arrays
+
+  /** {@return a new array with the length of each axis} */
+  public long[] shape() {
+    return node.shape().clone();
+  }
+
+  /**
+   * {@return the elements at some positions on an axis, which the indices' axes replace} Those of
+   * length 1 are left out. An index that is out of range gives 0.
+   *
+   * @throws IllegalArgumentException if that makes more than 8 axes
+   */
+  public Expr<T> take(int axis, Expr<? extends Integral> indices) {
+    return new Expr<>(Formulas.take(node, axis, Formulas.indices(indices.node)));
+  }
+
+  /**
+   * {@return the sum along an axis} Floats are added in double; integers wrap, unless they are cast
+   * first.
+   */
+  public Expr<T> sumAlong(int axis) {
+    return fold(axisSet(axis), Op.ADD);
+  }
+
+  /**
+   * {@return the sum over all axes} Floats are added in double; integers wrap, unless they are cast
+   * first.
+   */
+  public Expr<T> sumAll() {
+    return fold(Formulas.ALL_AXES, Op.ADD);
+  }
+
+  /**
+   * {@return the minimum along an axis} NaN wins. That of none is the type's greatest value, or ∞.
+   */
+  public Expr<T> minAlong(int axis) {
+    return fold(axisSet(axis), Op.MIN);
+  }
+
+  /**
+   * {@return the minimum over all axes} NaN wins. That of none is the type's greatest value, or ∞.
+   */
+  public Expr<T> minAll() {
+    return fold(Formulas.ALL_AXES, Op.MIN);
+  }
+
+  /**
+   * {@return the maximum along an axis} NaN wins. That of none is the type's least value, or −∞.
+   */
+  public Expr<T> maxAlong(int axis) {
+    return fold(axisSet(axis), Op.MAX);
+  }
+
+  /**
+   * {@return the maximum over all axes} NaN wins. That of none is the type's least value, or −∞.
+   */
+  public Expr<T> maxAll() {
+    return fold(Formulas.ALL_AXES, Op.MAX);
+  }
+
+  /**
+   * {@return the first position of the minimum along an axis} It counts row by row, and is -1 among
+   * none.
+   */
+  public Expr<I64> argminAlong(int axis) {
+    return new Expr<>(Formulas.positionOf(node, axisSet(axis), Op.MIN));
+  }
+
+  /**
+   * {@return the first position of the minimum over all axes} It counts row by row, and is -1 among
+   * none.
+   */
+  public Expr<I64> argminAll() {
+    return new Expr<>(Formulas.positionOf(node, Formulas.ALL_AXES, Op.MIN));
+  }
+
+  /**
+   * {@return the first position of the maximum along an axis} It counts row by row, and is -1 among
+   * none.
+   */
+  public Expr<I64> argmaxAlong(int axis) {
+    return new Expr<>(Formulas.positionOf(node, axisSet(axis), Op.MAX));
+  }
+
+  /**
+   * {@return the first position of the maximum over all axes} It counts row by row, and is -1 among
+   * none.
+   */
+  public Expr<I64> argmaxAll() {
+    return new Expr<>(Formulas.positionOf(node, Formulas.ALL_AXES, Op.MAX));
+  }
+
+  /**
+   * {@return the mean along an axis}
+   *
+   * @throws IllegalArgumentException if this is of an integer type
+   */
+  public Expr<T> meanAlong(int axis) {
+    return real(Formulas.mean(node, axisSet(axis)));
+  }
+
+  /**
+   * {@return the mean over all axes}
+   *
+   * @throws IllegalArgumentException if this is of an integer type
+   */
+  public Expr<T> meanAll() {
+    return real(Formulas.mean(node, Formulas.ALL_AXES));
+  }
+
+  /**
+   * {@return the mean square about the mean along an axis}
+   *
+   * @throws IllegalArgumentException if this is of an integer type
+   */
+  public Expr<T> varianceAlong(int axis) {
+    return real(Formulas.variance(node, axisSet(axis)));
+  }
+
+  /**
+   * {@return the mean square about the mean over all axes}
+   *
+   * @throws IllegalArgumentException if this is of an integer type
+   */
+  public Expr<T> varianceAll() {
+    return real(Formulas.variance(node, Formulas.ALL_AXES));
+  }
+
+  /**
+   * {@return the fold along an axis} The operator must be associative and commutative, and {@code
+   * identity} must change nothing.
+   *
+   * @throws IllegalArgumentException if the operator uses an array
+   */
+  public Expr<T> reduceAlong(int axis, Number identity, BinaryOperator<Expr<T>> operator) {
+    return fold(axisSet(axis), identity, operator);
+  }
+
+  /**
+   * {@return the fold over all axes} The operator must be associative and commutative, and {@code
+   * identity} must change nothing.
+   *
+   * @throws IllegalArgumentException if the operator uses an array
+   */
+  public Expr<T> reduceAll(Number identity, BinaryOperator<Expr<T>> operator) {
+    return fold(Formulas.ALL_AXES, identity, operator);
+  }
+
+  /**
+   * {@return the running sums along an axis, each with its own element} They take scratch memory.
+   */
+  public Expr<T> cumulativeSumAlong(int axis) {
+    return new Expr<>(Formulas.stage(node, new RunningSum(Extents.axis(node.shape(), axis))));
+  }
+
+  /**
+   * {@return an assignment of this to {@code out}, for evaluating with others}
+   *
+   * @throws IllegalArgumentException if the shapes do not fit, or {@code out} is a broadcast view
+   */
+  public Assignment into(DeviceView<T> out) {
+    return new Assignment(Planner.Output.fitted(node, Region.of(out)));
+  }
+
+  private int axisSet(int axis) {
+    return Formulas.axisSet(node.shape(), axis);
+  }
+
+  private Expr<T> fold(int axes, Op op) {
+    return new Expr<>(Formulas.fold(node, axes, op));
+  }
+
+  private Expr<T> fold(int axes, Number identity, BinaryOperator<Expr<T>> operator) {
+    Program program =
+        Program.binary(node.kind(), (a, b) -> operator.apply(new Expr<>(a), new Expr<>(b)).node)
+            .widened();
+    ElementKind kind = program.code().result().kind();
+    Reducer reducer = new Reducer(program, Lanes.of(kind, identity));
+    return new Expr<>(Formulas.fold(node.cast(kind), axes, reducer).cast(node.kind()));
+  }
+
+  private Expr<T> real(Node wide) {
+    if (node.kind().isIntegral()) {
+      throw new IllegalArgumentException(
+          "a mean of " + node.kind() + " is no integer; cast it first");
+    }
+    return new Expr<>(wide.cast(node.kind()));
   }
 
   Expr<T> constant(Number value) {

@@ -3,6 +3,8 @@ package dev.culebra.primitives;
 import dev.culebra.DeviceMemory;
 import dev.culebra.ElementKind;
 import dev.culebra.Ordered;
+import dev.culebra.internal.array.Formulas;
+import dev.culebra.internal.compute.Region;
 import dev.culebra.internal.expr.Interpreter;
 import dev.culebra.internal.expr.Lanes;
 import dev.culebra.internal.expr.Node;
@@ -17,33 +19,33 @@ final class Lambdas {
   private Lambdas() {}
 
   static <T extends Ordered> Expr<T> parameter(int number, DeviceMemory<T> view) {
-    return new Expr<>(Node.input(number, view.type().kind()));
+    return new Expr<>(Formulas.parameter(number, Region.of(view)));
   }
 
-  static <A extends Ordered, R extends Ordered> Program function(
+  static <A extends Ordered, R extends Ordered> Lambda function(
       DeviceMemory<A> in, Function<Expr<A>, Expr<R>> function) {
     Expr<A> a = parameter(0, in);
-    return Program.of(function.apply(a).node, a.node);
+    return new Lambda(function.apply(a).node, a.node);
   }
 
-  static <A extends Ordered, B extends Ordered, R extends Ordered> Program function(
+  static <A extends Ordered, B extends Ordered, R extends Ordered> Lambda function(
       DeviceMemory<A> first,
       DeviceMemory<B> second,
       BiFunction<Expr<A>, Expr<B>, Expr<R>> function) {
     Expr<A> a = parameter(0, first);
     Expr<B> b = parameter(1, second);
-    return Program.of(function.apply(a, b).node, a.node, b.node);
+    return new Lambda(function.apply(a, b).node, a.node, b.node);
   }
 
   static <T extends Ordered> Program operator(
       DeviceMemory<T> in, BinaryOperator<Expr<T>> operator) {
-    return function(in, in, operator);
+    return function(in, in, operator).program();
   }
 
-  static <T extends Ordered> Program predicate(
+  static <T extends Ordered> Lambda predicate(
       DeviceMemory<T> in, Function<Expr<T>, Condition> predicate) {
     Expr<T> a = parameter(0, in);
-    return Program.of(predicate.apply(a).node, a.node);
+    return new Lambda(predicate.apply(a).node, a.node);
   }
 
   /**

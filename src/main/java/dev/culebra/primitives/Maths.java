@@ -130,4 +130,19 @@ public final class Maths {
   public static <T extends Real<T>> Expr<T> fma(Expr<T> a, Expr<T> b, Expr<T> c) {
     return new Expr<>(a.node.fma(b.node, c.node));
   }
+
+  /** {@return the error function of {@code a}} */
+  public static <T extends Real<T>> Expr<T> erf(Expr<T> a) {
+    return a.unary(Op.ERF);
+  }
+
+  /** {@return {@code 1 - erf(a)}, accurate where that is tiny} */
+  public static <T extends Real<T>> Expr<T> erfc(Expr<T> a) {
+    return a.unary(Op.ERFC);
+  }
+
+  /** {@return the probability that a standard normal number is at most {@code a}} */
+  public static <T extends Real<T>> Expr<T> normalCdf(Expr<T> a) {
+    return erfc(a.times(-Math.sqrt(0.5))).times(0.5);
+  }
 }

@@ -38,6 +38,10 @@ public final class Order {
     return new Order(descending, beginBit, endBit);
   }
 
+  boolean isWhole() {
+    return endBit == ALL;
+  }
+
   int endBit(ElementKind keys) {
     int width = Byte.SIZE * keys.byteSize();
     if (endBit != ALL && (!keys.isIntegral() || endBit > width)) {

@@ -1,5 +1,9 @@
 package dev.culebra.primitives;
 
+import dev.culebra.C128;
+import dev.culebra.internal.array.Keys;
+
+
 import dev.culebra.DeviceBuffer;
 import dev.culebra.DeviceStream;
 import dev.culebra.DeviceVector;
@@ -40,7 +44,7 @@ import java.util.function.BinaryOperator;
  * <p>This object owns nothing and needs no closing. Any thread may use it.
  */
 public final class Primitives
-    implements Transforms, Reductions, Scans, Sorts, Selections, Searches {
+    implements Transforms, Reductions, Scans, Sorts, Selections, Searches, Evaluations {
   private final DeviceStream stream;
 
   /**

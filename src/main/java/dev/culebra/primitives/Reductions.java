@@ -1,5 +1,7 @@
 package dev.culebra.primitives;
 
+import dev.culebra.U64;
+
 import dev.culebra.DeviceBuffer;
 import dev.culebra.DeviceScalar;
 import dev.culebra.DeviceStream;
@@ -12,6 +14,7 @@ import dev.culebra.Ordered;
 import dev.culebra.internal.compute.Checks;
 import dev.culebra.internal.compute.Strided;
 import dev.culebra.internal.expr.Lanes;
+import dev.culebra.internal.expr.Node;
 import dev.culebra.internal.expr.Op;
 import dev.culebra.internal.expr.Program;
 import java.util.function.BiFunction;
@@ -42,7 +45,8 @@ public sealed interface Reductions permits Primitives {
       Number initial,
       BinaryOperator<Expr<T>> operator,
       DeviceScalar<T> result) {
-    fold(Program.identity(in.type().kind()), initial, operator, result, in);
+    Node element = Node.input(0, in.type().kind());
+    fold(new Lambda(element, element), initial, operator, result, in);
   }
 
   /**
@@ -315,7 +319,7 @@ public sealed interface Reductions permits Primitives {
   }
 
   private <R extends Ordered> void fold(
-      Program function,
+      Lambda function,
       Number initial,
       BinaryOperator<Expr<R>> operator,
       DeviceScalar<R> result,
@@ -324,7 +328,17 @@ public sealed interface Reductions permits Primitives {
     Program fold = Lambdas.operator(result, operator);
     long start = Lanes.of(result.type().kind(), initial);
     try (Work work = new Work(stream())) {
-      work.reduce(function, inputs[0].length(), fold, start, work.out(result), work.in(inputs));
+      Strided target = work.out(result);
+      Strided[] sources = work.in(inputs);
+      long length = inputs[0].length();
+      if (function.result().isFormula()) {
+        // An operator with no identity cannot be part of a formula's pass.
+        Strided values = work.backend.scratch(target.kind(), length);
+        work.transform(function, values);
+        work.reduce(Program.identity(target.kind()), length, fold, start, target, values);
+      } else {
+        work.reduce(function.program(), length, fold, start, target, sources);
+      }
     }
   }
 

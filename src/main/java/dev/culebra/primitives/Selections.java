@@ -13,6 +13,7 @@ import dev.culebra.U8;
 import dev.culebra.internal.compute.Checks;
 import dev.culebra.internal.compute.Strided;
 import dev.culebra.internal.expr.Lanes;
+import dev.culebra.internal.expr.Node;
 import dev.culebra.internal.expr.Op;
 import dev.culebra.internal.expr.Program;
 import java.util.function.Function;
@@ -45,12 +46,14 @@ public sealed interface Selections permits Primitives {
       DeviceBuffer<T> out,
       DeviceScalar<I64> count) {
     checkSelect(in, out, count);
-    Program test = Lambdas.predicate(in, predicate);
+    Lambda test = Lambdas.predicate(in, predicate);
     try (Work work = begin(in, out, count)) {
       if (in.length() == 0) {
         work.fill(work.out(count), 0);
+      } else if (test.result().isFormula()) {
+        select(work, in, flags(work, test, in), out, count);
       } else {
-        work.backend.selectIf(work.in(in), test, work.out(out), work.out(count));
+        work.backend.selectIf(work.in(in), test.program(), work.out(out), work.out(count));
       }
     }
   }
@@ -226,7 +229,7 @@ public sealed interface Selections permits Primitives {
     Checks.disjoint("out", out, in, firstCount, secondCount);
     Checks.disjoint("firstCount", firstCount, in, secondCount);
     Checks.disjoint("secondCount", secondCount, in);
-    Program part =
+    Lambda part =
         Lambdas.function(in, a -> first.apply(a).select(2, second.apply(a).cast(U8.TYPE)));
     try (Work work = begin(in, out, firstCount, secondCount)) {
       Strided parts = flags(work, part, in);
@@ -260,7 +263,7 @@ public sealed interface Selections permits Primitives {
     }
   }
 
-  private static Strided flags(Work work, Program function, DeviceBuffer<?> in) {
+  private static Strided flags(Work work, Lambda function, DeviceBuffer<?> in) {
     Strided flags = work.backend.scratch(ElementKind.U8, in.length());
     work.transform(function, flags, work.in(in));
     return flags;
@@ -269,12 +272,9 @@ public sealed interface Selections permits Primitives {
   private static Strided byteFlags(Work work, DeviceBuffer<?> flags, DeviceMemory<?>... outputs) {
     Checks.disjoint("flags", flags, outputs);
     ElementKind kind = flags.type().kind();
-    return kind.byteSize() == 1
-        ? work.in(flags)
-        : flags(
-            work,
-            Program.unary(kind, flag -> flag.compare(Op.EQUAL, flag.constant(0)).not()),
-            flags);
+    Node flag = Node.input(0, kind);
+    Lambda isSet = new Lambda(flag.compare(Op.EQUAL, flag.constant(0)).not(), flag);
+    return kind.byteSize() == 1 ? work.in(flags) : flags(work, isSet, flags);
   }
 
   private static Strided runStarts(Work work, Strided keys) {

@@ -1,5 +1,7 @@
 package dev.culebra.primitives;
 
+import dev.culebra.C128;
+
 import dev.culebra.DeviceMemory;
 import dev.culebra.DeviceScalar;
 import dev.culebra.DeviceStream;
@@ -9,6 +11,7 @@ import dev.culebra.ElementKind;
 import dev.culebra.I64;
 import dev.culebra.Integral;
 import dev.culebra.Ordered;
+import dev.culebra.internal.array.Formulas;
 import dev.culebra.internal.compute.Checks;
 import dev.culebra.internal.compute.Strided;
 import dev.culebra.internal.expr.Lanes;
@@ -57,6 +60,8 @@ public sealed interface Transforms permits Primitives {
       DeviceVector<B> b,
       BiFunction<Expr<A>, Expr<B>, Expr<R>> function,
       DeviceVector<R> out) {
+    Checks.length("out", out, a.length());
+    Checks.length("out", out, b.length());
     map(Lambdas.function(a, b, function), out, a, b);
   }
 
@@ -73,12 +78,13 @@ public sealed interface Transforms permits Primitives {
       BiFunction<Expr<A>, Expr<B>, Expr<R>> function,
       DeviceVector<R> out) {
     Checks.inPlaceOrDisjoint("out", out, a);
-    Program program = Lambdas.function(a, b, function);
+    Lambda lambda = Lambdas.function(a, b, function);
     try (Work work = new Work(stream())) {
       Strided target = work.out(out);
       Strided first = work.in(a);
-      Strided second = Checks.overlap(out, b) ? work.copyOf(work.in(b)) : work.in(b);
-      work.transform(program, target, first, second.repeat(a.length()));
+      boolean copies = Checks.overlap(out, b) && !lambda.result().isFormula();
+      Strided second = copies ? work.copyOf(work.in(b)) : work.in(b);
+      work.transform(lambda, target, first, second.repeat(a.length()));
     }
   }
 
@@ -95,10 +101,11 @@ public sealed interface Transforms permits Primitives {
           DeviceVector<C> c,
           Ternary<A, B, C, R> function,
           DeviceVector<R> out) {
+    List.of(a, b, c).forEach(in -> Checks.length("out", out, in.length()));
     Expr<A> x = Lambdas.parameter(0, a);
     Expr<B> y = Lambdas.parameter(1, b);
     Expr<C> z = Lambdas.parameter(2, c);
-    map(Program.of(function.apply(x, y, z).node, x.node, y.node, z.node), out, a, b, c);
+    map(new Lambda(function.apply(x, y, z).node, x.node, y.node, z.node), out, a, b, c);
   }
 
   /**
@@ -108,7 +115,7 @@ public sealed interface Transforms permits Primitives {
    */
   default <R extends Ordered> void tabulate(
       Function<Expr<I64>, Expr<R>> function, DeviceVector<R> out) {
-    map(Program.of(function.apply(new Expr<>(Node.INDEX)).node), out);
+    map(new Lambda(function.apply(new Expr<>(Formulas.index(out.length()))).node), out);
   }
 
   /**
@@ -241,7 +248,7 @@ public sealed interface Transforms permits Primitives {
     }
   }
 
-  private void map(Program function, DeviceVector<?> out, DeviceVector<?>... inputs) {
+  private void map(Lambda function, DeviceVector<?> out, DeviceVector<?>... inputs) {
     for (DeviceVector<?> in : inputs) {
       Checks.inPlaceOrDisjoint("out", out, in);
     }

@@ -1,5 +1,7 @@
 package dev.culebra.primitives;
 
+import dev.culebra.internal.array.Passes;
+
 import dev.culebra.DeviceMemory;
 import dev.culebra.DeviceScalar;
 import dev.culebra.DeviceStream;
@@ -9,8 +11,10 @@ import dev.culebra.ElementType;
 import dev.culebra.I64;
 import dev.culebra.Ordered;
 import dev.culebra.internal.Call;
+import dev.culebra.internal.array.Planner;
 import dev.culebra.internal.compute.Bits;
 import dev.culebra.internal.compute.Moves;
+import dev.culebra.internal.compute.Region;
 import dev.culebra.internal.compute.Strided;
 import dev.culebra.internal.expr.Lanes;
 import dev.culebra.internal.expr.Node;
@@ -30,11 +34,15 @@ final class Work implements AutoCloseable {
   Work(DeviceStream stream) {
     call = Call.begin(stream);
     try {
-      backend = PrimitiveFamily.BACKEND.on(call).apply(call);
+      backend = backendOf(call);
     } catch (RuntimeException | Error e) {
       call.close();
       throw e;
     }
+  }
+
+  static PrimitiveBackend backendOf(Call call) {
+    return PrimitiveFamily.BACKEND.on(call).apply(call);
   }
 
   /** Passes operands through the gate ahead of their use, where that follows other work. */
@@ -84,6 +92,15 @@ final class Work implements AutoCloseable {
   void transform(Program function, Strided out, Strided... inputs) {
     if (out.length() > 0) {
       backend.transform(function, out, inputs);
+    }
+  }
+
+  /** A formula's leaves pass the gate here, so this must be the call's first work. */
+  void transform(Lambda function, Strided out, Strided... inputs) {
+    if (function.result().isFormula()) {
+      new Planner(call).assign(function.result(), Region.of(out));
+    } else {
+      transform(function.program(), out, inputs);
     }
   }
 

@@ -132,12 +132,52 @@ CULEBRA_MATH(sqrt) CULEBRA_MATH(cbrt) CULEBRA_MATH(exp) CULEBRA_MATH(expm1) CULE
 CULEBRA_MATH(log10) CULEBRA_MATH(log1p) CULEBRA_MATH(sin) CULEBRA_MATH(cos) CULEBRA_MATH(tan)
 CULEBRA_MATH(asin) CULEBRA_MATH(acos) CULEBRA_MATH(atan) CULEBRA_MATH(sinh) CULEBRA_MATH(cosh)
 CULEBRA_MATH(tanh) CULEBRA_MATH(floor) CULEBRA_MATH(ceil) CULEBRA_MATH(rint) CULEBRA_MATH(atan2)
-CULEBRA_MATH(hypot) CULEBRA_MATH(fma)
+CULEBRA_MATH(hypot) CULEBRA_MATH(fma) CULEBRA_MATH(erf) CULEBRA_MATH(erfc)
 
 // C makes 1 of 1 to the power of NaN or infinity, and Java makes NaN.
 template <class T> CULEBRA_FUNCTION T op_pow(T a, T b) {
   return fabs(a) == 1 && b - b != 0 ? b - b : pow(a, b);
 }
+
+template <class To, class From> CULEBRA_FUNCTION To op_reinterpret(From a) {
+  if constexpr (!is_float<From>) return from_bits<To>(u64(a));
+  else if constexpr (sizeof(From) == 4) return To(__float_as_int(a));
+  else return To(__double_as_longlong(a));
+}
+
+template <class T> CULEBRA_FUNCTION T op_peek(i64 address) { return *(const T*)address; }
+CULEBRA_FUNCTION u64 op_multiply_high(u64 a, u64 b) { return __umul64hi(a, b); }
+
+// NVIDIA's half type is in a header.
+#ifdef __CUDACC__
+CULEBRA_FUNCTION f32 op_from_half(u16 bits) {
+  f32 value;
+  asm("cvt.f32.f16 %0, %1;" : "=f"(value) : "h"(bits));
+  return value;
+}
+CULEBRA_FUNCTION u16 op_to_half(f32 value) {
+  u16 bits;
+  asm("cvt.rn.f16.f32 %0, %1;" : "=h"(bits) : "f"(value));
+  return bits;
+}
+#else
+CULEBRA_FUNCTION f32 op_from_half(u16 bits) { return __builtin_bit_cast(_Float16, bits); }
+CULEBRA_FUNCTION u16 op_to_half(f32 value) { return __builtin_bit_cast(u16, _Float16(value)); }
+#endif
+
+// Philox4x32-10, as in Philox.java.
+template <bool UPPER> CULEBRA_FUNCTION u64 philox(u64 low, u64 high, u64 key) {
+  u32 c0 = low, c1 = low >> 32, c2 = high, c3 = high >> 32;
+#pragma unroll
+  for (u32 round = 0; round < 10; round++) {
+    u64 first = u64(0xD2511F53u) * c0, second = u64(0xCD9E8D57u) * c2;
+    c0 = u32(second >> 32) ^ c1 ^ (u32(key) + round * 0x9E3779B9u), c1 = second;
+    c2 = u32(first >> 32) ^ c3 ^ (u32(key >> 32) + round * 0xBB67AE85u), c3 = first;
+  }
+  return UPPER ? u64(c3) << 32 | c2 : u64(c1) << 32 | c0;
+}
+CULEBRA_FUNCTION u64 op_philox_low(u64 low, u64 high, u64 key) { return philox<false>(low, high, key); }
+CULEBRA_FUNCTION u64 op_philox_high(u64 low, u64 high, u64 key) { return philox<true>(low, high, key); }
 
 template <int Count> struct Constants { u64 bits[Count]; };
 

@@ -45,12 +45,14 @@ inline unsigned __ballot_sync(unsigned, bool vote) {
 template <class T, class U> T atomicAdd(T* at, U value) { T old = *at; return *at += value, old; }
 template <class T, class U> T atomicOr(T* at, U value) { T old = *at; return *at |= value, old; }
 template <class T> T atomicMin(T* at, T value) { T old = *at; return *at = value < old ? value : old, old; }
+template <class T> T atomicMax(T* at, T value) { T old = *at; return *at = old < value ? value : old, old; }
 template <class T> T __ldcs(const T* at) { return *at; }
 template <class T, class U> auto min(T a, U b) { return a < b ? a : b; }
 inline long long clock64() { static long long now; return now += 1 << 30; }
 
 inline int __popc(unsigned a) { return __builtin_popcount(a); }
 inline int __popcll(unsigned long long a) { return __builtin_popcountll(a); }
+inline unsigned long long __umul64hi(unsigned long long a, unsigned long long b) { return (unsigned __int128)a * b >> 64; }
 inline int __clz(unsigned a) { return __builtin_clz(a); }
 inline int __ffs(unsigned a) { return __builtin_ffs(a); }
 inline float __int_as_float(int a) { return sim_cast<float>(a); }
@@ -64,7 +66,7 @@ inline long long __double_as_longlong(double a) { return sim_cast<long long>(a);
 SIM_MATH(fabs) SIM_MATH(fmod) SIM_MATH(sqrt) SIM_MATH(cbrt) SIM_MATH(exp) SIM_MATH(expm1) SIM_MATH(log)
 SIM_MATH(log10) SIM_MATH(log1p) SIM_MATH(sin) SIM_MATH(cos) SIM_MATH(tan) SIM_MATH(asin) SIM_MATH(acos)
 SIM_MATH(atan) SIM_MATH(sinh) SIM_MATH(cosh) SIM_MATH(tanh) SIM_MATH(floor) SIM_MATH(ceil) SIM_MATH(rint)
-SIM_MATH(atan2) SIM_MATH(hypot) SIM_MATH(fma) SIM_MATH(pow) SIM_MATH(erf)
+SIM_MATH(atan2) SIM_MATH(hypot) SIM_MATH(fma) SIM_MATH(pow) SIM_MATH(erf) SIM_MATH(erfc)
 // A GPU's put -0 before 0.
 template <class T> T fmin(T a, T b) { return a != a || b < a || (a == b && __builtin_signbit(b)) ? b : a; }
 template <class T> T fmax(T a, T b) { return a != a || a < b || (a == b && __builtin_signbit(a)) ? b : a; }

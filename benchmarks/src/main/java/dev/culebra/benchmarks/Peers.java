@@ -15,11 +15,14 @@ final class Peers implements AutoCloseable {
     CPP("C++"),
     CUPY("CuPy"),
     TORCH("PyTorch"),
+    JAX("JAX"),
     SCIPY("SciPy"),
     PORTABLE("Culebra"),
     COLD("Culebra"),
     COLD_CUPY("CuPy"),
     CULEBRA("Culebra"),
+    FORMULAS("Culebra"),
+    HOST_FORMULAS("Culebra"),
     BARE("jextract"),
     JAVACPP("JavaCPP"),
     HOST("Culebra"),
@@ -50,6 +53,9 @@ final class Peers implements AutoCloseable {
       case CPP -> new ProcessPeer(Map.of(), home.resolve("target/peer").toString());
       case CUPY -> python("cupy_peer.py");
       case TORCH -> python("torch_peer.py");
+      case JAX -> python("jax_peer.py", Map.of("XLA_PYTHON_CLIENT_PREALLOCATE", "false"));
+      case FORMULAS -> new FormulaPeer(GPU);
+      case HOST_FORMULAS -> new FormulaPeer("host");
       case SCIPY -> python("scipy_peer.py");
       case PORTABLE -> ServedPeer.start(Map.of(), "-Dculebra.primitives.form=portable");
       case COLD -> new ColdPeer(home.resolve("target"), ServedPeer::start);

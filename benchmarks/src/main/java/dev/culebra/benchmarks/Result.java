@@ -19,8 +19,6 @@ import java.util.stream.IntStream;
  * @param garbagePerRepetition the bytes of heap that Culebra's calls took
  */
 record Result(Row row, SequencedMap<String, Timing> timings, double garbagePerRepetition) {
-  private static final double AGREEMENT = 1e-7;
-
   /**
    * A GPU takes a few hundred microseconds to change over from another process. So a repetition of
    * fewer seconds than this is run once before its sample.
@@ -69,7 +67,7 @@ record Result(Row row, SequencedMap<String, Timing> timings, double garbagePerRe
       work.time(1);
       double digest = work.digest();
       expected = works.isEmpty() ? digest : expected;
-      boolean agrees = Math.abs(digest - expected) <= AGREEMENT * Math.abs(expected);
+      boolean agrees = Math.abs(digest - expected) <= row.agreement * Math.abs(expected);
       if (entry.sameResult() && !agrees) {
         throw new IllegalStateException(
             "%s: %s's digest is %s, and Culebra's %s"

@@ -12,6 +12,7 @@ final class Row {
   final String title;
   final List<Entry> entries = new ArrayList<>();
   final List<Target> targets = new ArrayList<>();
+  double agreement = 1e-7;
   int repetitions = 1;
   int rounds = 7;
   int warmUpRounds = 2;
@@ -72,6 +73,12 @@ final class Row {
   /** Reports the time of one of a repetition's steps. */
   Row per(int steps) {
     unitsPerRepetition = steps;
+    return this;
+  }
+
+  /** Allows for single precision, or for different random numbers. */
+  Row agreeingTo(double relative) {
+    agreement = relative;
     return this;
   }
 

@@ -38,6 +38,7 @@ final class Rows {
             primitives(),
             portablePrimitives(),
             rowSums(),
+            FormulaRows.all(),
             firstResults(),
             againstPlainJava(),
             solvers(matrices),

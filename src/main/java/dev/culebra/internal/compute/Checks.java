@@ -3,6 +3,7 @@ package dev.culebra.internal.compute;
 import dev.culebra.DeviceMatrix;
 import dev.culebra.DeviceMemory;
 import dev.culebra.DeviceVector;
+import dev.culebra.DeviceView;
 import dev.culebra.ElementKind;
 import dev.culebra.ElementType;
 import dev.culebra.internal.Allocation;
@@ -44,7 +45,7 @@ public final class Checks {
   }
 
   /** For an output of integers. */
-  public static void canHold(String name, DeviceVector<?> out, long greatest) {
+  public static void canHold(String name, DeviceView<?> out, long greatest) {
     ElementKind kind = out.type().kind();
     int bits = Byte.SIZE * kind.byteSize() - (kind.isUnsigned() ? 0 : 1);
     if (greatest > 0 && Long.SIZE - Long.numberOfLeadingZeros(greatest) > bits) {

@@ -1,6 +1,16 @@
 package dev.culebra.internal.expr;
 
 import dev.culebra.ElementKind;
+import dev.culebra.F32;
+import dev.culebra.F64;
+import dev.culebra.I16;
+import dev.culebra.I32;
+import dev.culebra.I64;
+import dev.culebra.I8;
+import dev.culebra.U16;
+import dev.culebra.U32;
+import dev.culebra.U64;
+import dev.culebra.U8;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.LongBinaryOperator;
@@ -22,6 +32,13 @@ public final class Arithmetic {
     return switch (op) {
       case SELECT -> (a, b, c) -> a != 0 ? b : c;
       case CAST -> cast(from, to);
+      case REINTERPRET -> wrapped(to == ElementKind.F32 ? ElementKind.I32 : to, (a, b) -> a);
+      case FROM_HALF -> (a, b, c) -> bits(Float.float16ToFloat((short) a));
+      case TO_HALF -> (a, b, c) -> Float.floatToFloat16(f(a)) & 0xffff;
+      case MULTIPLY_HIGH -> (a, b, c) -> Math.unsignedMultiplyHigh(a, b);
+      case PHILOX_LOW -> (a, b, c) -> Philox.half(a, b, c, false);
+      case PHILOX_HIGH -> (a, b, c) -> Philox.half(a, b, c, true);
+      case PEEK -> (a, b, c) -> Memory.load(to, a);
       case LESS, LESS_OR_EQUAL, EQUAL, SORTS_BEFORE ->
           from.isIntegral()
               ? compareIntegers(op, from)
@@ -154,6 +171,8 @@ public final class Arithmetic {
       case FLOOR -> Math::floor;
       case CEIL -> Math::ceil;
       case RINT -> Math::rint;
+      case ERF -> a -> ErrorFunction.of(a, false);
+      case ERFC -> a -> ErrorFunction.of(a, true);
       default -> throw new AssertionError(op);
     };
   }

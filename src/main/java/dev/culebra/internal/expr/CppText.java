@@ -47,7 +47,7 @@ public final class CppText {
       if (step.op() == Op.SOURCE) {
         text.append(usersFunction(i, step, steps));
       }
-      body.append("  const " + type(step.kind()) + " v" + i + " = " + value(i, step) + ";\n");
+      body.append(declaration(i, step, value(i, step)));
     }
     return text
         + "static __device__ Result apply(const Constants<constant_count>& k, i64 index, A x0 = 0, B x1 = 0, C x2 = 0) {\n"
@@ -57,20 +57,26 @@ public final class CppText {
         + ";\n}\n};\n";
   }
 
-  private static String value(int position, Step step) {
+  /** {@return the statement that names a step's value {@code vN}} */
+  public static String declaration(int position, Step step, String value) {
+    return "  const " + type(step.kind()) + " v" + position + " = " + value + ";\n";
+  }
+
+  public static String value(int position, Step step) {
     String operands =
         step.operands().stream().map(operand -> "v" + operand).collect(joining(", ", "(", ")"));
+    String function = "op_" + step.op().name().toLowerCase(Locale.ROOT);
     return switch (step.op()) {
       case INPUT -> "x" + step.slot();
       case INDEX -> "index";
       case CONSTANT -> "from_bits<" + type(step.kind()) + ">(k.bits[" + step.slot() + "])";
       case SOURCE -> "source" + position + operands;
-      case CAST -> "op_cast<" + type(step.kind()) + ">" + operands;
-      default -> "op_" + step.op().name().toLowerCase(Locale.ROOT) + operands;
+      case CAST, REINTERPRET, PEEK -> function + "<" + type(step.kind()) + ">" + operands;
+      default -> function + operands;
     };
   }
 
-  private static String usersFunction(int position, Step step, List<Step> steps) {
+  public static String usersFunction(int position, Step step, List<Step> steps) {
     String parameters =
         IntStream.range(0, step.operands().size())
             .mapToObj(

@@ -13,7 +13,7 @@ import java.util.List;
 
 /**
  * Turns an expression into one method handle of {@link #TYPE}. Its frame holds the constants and,
- * after them, values that are needed twice; each thread has its own.
+ * after them, values that are needed twice, and then its slots; each thread has its own.
  */
 public final class Evaluator {
   /** From three inputs, the index and the frame, to the result. */
@@ -27,16 +27,39 @@ public final class Evaluator {
   private static final MethodHandle LOAD = MethodHandles.arrayElementGetter(long[].class);
   private static final MethodHandle STORE = MethodHandles.arrayElementSetter(long[].class);
 
+  /** A slot is an address and its step, and a fold's result. */
+  private static final int SLOT_WORDS = 3;
+
   private final List<Step> steps;
+  private final int firstSlot;
   private final List<MethodHandle> values = new ArrayList<>();
   private final List<MethodHandle> statements = new ArrayList<>();
 
   private Evaluator(Code code) {
     steps = code.steps();
+    firstSlot = code.constantCount() + steps.size();
   }
 
   public static long[] newFrame(Program program) {
-    return program.constants(program.constantCount() + program.code().steps().size());
+    return newFrame(program, 0);
+  }
+
+  public static long[] newFrame(Program program, int slots) {
+    return program.constants(slotAt(program, slots));
+  }
+
+  /** Makes {@code POSITION} give {@code first + index * step}, and {@code LOAD} what is there. */
+  public static void point(Program program, long[] frame, int slot, long first, long step) {
+    frame[slotAt(program, slot)] = first;
+    frame[slotAt(program, slot) + 1] = step;
+  }
+
+  public static void setFolded(Program program, long[] frame, int slot, long value) {
+    frame[slotAt(program, slot) + 2] = value;
+  }
+
+  private static int slotAt(Program program, int slot) {
+    return program.constantCount() + program.code().steps().size() + SLOT_WORDS * slot;
   }
 
   public static MethodHandle compile(Code code) {
@@ -70,6 +93,10 @@ public final class Evaluator {
       case INPUT -> parameter(step.slot());
       case INDEX -> parameter(3);
       case CONSTANT -> load(step.slot());
+      case FOLDED -> load(firstSlot + SLOT_WORDS * step.slot() + 2);
+      case POSITION -> position(step.slot());
+      case LOAD ->
+          call(Arithmetic.of(Op.PEEK, step.kind(), step.kind()), List.of(position(step.slot())));
       case SOURCE ->
           throw new UnsupportedOperationException("C++ source needs a GPU, and this is the host");
       default -> call(step);
@@ -79,13 +106,23 @@ public final class Evaluator {
   private MethodHandle call(Step step) {
     List<Integer> operands = step.operands();
     ElementKind from = steps.get(operands.getFirst()).kind();
-    MethodHandle handle = APPLY.bindTo(Arithmetic.of(step.op(), from, step.kind()));
+    return call(
+        Arithmetic.of(step.op(), from, step.kind()), operands.stream().map(values::get).toList());
+  }
+
+  private MethodHandle position(int slot) {
+    int at = firstSlot + SLOT_WORDS * slot;
+    return call((a, b, c) -> a + b * c, List.of(load(at), load(at + 1), parameter(3)));
+  }
+
+  private static MethodHandle call(Operation operation, List<MethodHandle> operands) {
+    MethodHandle handle = APPLY.bindTo(operation);
     for (int unused = 2; unused >= operands.size(); unused--) {
       handle = MethodHandles.insertArguments(handle, unused, 0L);
     }
     handle = MethodHandles.dropArguments(handle, operands.size(), TYPE.parameterList());
     for (int i = operands.size() - 1; i >= 0; i--) {
-      handle = MethodHandles.foldArguments(handle, i, values.get(operands.get(i)));
+      handle = MethodHandles.foldArguments(handle, i, operands.get(i));
     }
     return handle;
   }

@@ -51,5 +51,28 @@ public enum Op {
   ATAN2,
   HYPOT,
   POW,
-  FMA
+  FMA,
+  ERF,
+  ERFC,
+  REINTERPRET,
+  FROM_HALF,
+  TO_HALF,
+  MULTIPLY_HIGH,
+  PHILOX_LOW,
+  PHILOX_HIGH,
+
+  // A formula over whole arrays has these too. Its planner leaves none of them in a program.
+  VIEW,
+  COORDINATE,
+  TAKE,
+  RESHAPE,
+  BROADCAST,
+  FOLD,
+  STAGE,
+
+  // It leaves these: a slot's element or address, a fold's result, and what is at an address.
+  LOAD,
+  POSITION,
+  FOLDED,
+  PEEK
 }

@@ -30,6 +30,10 @@ public final class Program {
 
   /** {@return the program that computes {@code root} from {@code inputs}} */
   public static Program of(Node root, Node... inputs) {
+    if (root.isFormula()) {
+      throw new IllegalArgumentException(
+          "an operator or a comparator can use only its parameters and numbers, and no array");
+    }
     Flattener flattener = new Flattener(List.of(inputs));
     flattener.visit(root);
     List<ElementKind> kinds = new ArrayList<>(inputs.length);
@@ -39,6 +43,17 @@ public final class Program {
     return new Program(
         new Code(kinds, flattener.steps),
         Arrays.copyOf(flattener.constants, flattener.constantCount));
+  }
+
+  /** One program with several results, and the position of each among its steps. */
+  public record Joint(Program program, Map<Node, Integer> positions) {}
+
+  public static Joint ofAll(List<Node> roots) {
+    Flattener flattener = new Flattener(List.of());
+    roots.forEach(flattener::visit);
+    long[] constants = Arrays.copyOf(flattener.constants, flattener.constantCount);
+    return new Joint(
+        new Program(new Code(List.of(), flattener.steps), constants), flattener.positions);
   }
 
   public static Program unary(ElementKind kind, UnaryOperator<Node> function) {

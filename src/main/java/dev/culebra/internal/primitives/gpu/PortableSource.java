@@ -84,7 +84,7 @@ public record PortableSource(
     // After the lambdas, so that no name of ours can change a user's source.
     text.append("}\n");
     defines.forEach(define -> text.append(KernelSource.define(define.name, define.value)));
-    text.append(KernelSource.file("primitives/warps.cuh"));
+    text.append(KernelSource.file("warps.cuh"));
     if (get("LINK_WORDS") > 0) {
       text.append(KernelSource.file("primitives/chain.cuh"));
     }

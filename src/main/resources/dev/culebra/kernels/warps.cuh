@@ -1,4 +1,4 @@
-// What the portable primitives share. Here a warp is always 32 lanes, which may be half of an AMD
+// What the portable primitives and the passes over arrays share. Here a warp is always 32 lanes, which may be half of an AMD
 // wavefront, and a block is THREADS threads in one dimension.
 namespace culebra {
 

@@ -1,0 +1,48 @@
+package dev.culebra.internal.array;
+
+import dev.culebra.I32;
+import dev.culebra.I64;
+
+import dev.culebra.ElementKind;
+import dev.culebra.internal.expr.Lanes;
+import dev.culebra.internal.expr.Node;
+import dev.culebra.internal.expr.Op;
+
+/** Turns values into I32 or I64 keys that are ordered as {@link Double#compare} orders those. */
+public final class Keys {
+  private Keys() {}
+
+  static ElementKind kindFor(ElementKind value) {
+    return value.byteSize() == Long.BYTES ? ElementKind.I64 : ElementKind.I32;
+  }
+
+  /** All NaNs get one key, which is the greatest or the least. */
+  public static Node of(Node value, boolean nanLast) {
+    ElementKind kind = kindFor(value.kind());
+    if (value.kind().isIntegral()) {
+      return flip(value.cast(kind), value.kind());
+    }
+    long nan = nanLast ? Lanes.greatest(kind) : Lanes.least(kind);
+    return value
+        .compare(Op.EQUAL, value)
+        .select(flip(value.as(kind), value.kind()), Node.constant(kind, nan));
+  }
+
+  public static Node valueOf(Node key, ElementKind kind) {
+    return kind.isIntegral() ? flip(key, kind).cast(kind) : flip(key, kind).as(kind);
+  }
+
+  /** {@return keys in the opposite order} */
+  public static Node reversed(Node key) {
+    return key.apply(Op.XOR, key.constant(-1));
+  }
+
+  /** It is its own inverse. */
+  private static Node flip(Node bits, ElementKind of) {
+    if (!of.isIntegral()) {
+      Node sign = bits.apply(Op.SHIFT_RIGHT, bits.constant(-1));
+      return bits.apply(Op.XOR, sign.apply(Op.AND, bits.constant(Lanes.greatest(bits.kind()))));
+    }
+    return of.isUnsigned() ? bits.apply(Op.XOR, bits.constant(Lanes.least(bits.kind()))) : bits;
+  }
+}

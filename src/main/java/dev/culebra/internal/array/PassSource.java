@@ -1,0 +1,147 @@
+package dev.culebra.internal.array;
+
+import dev.culebra.ElementKind;
+import dev.culebra.internal.expr.Code;
+import dev.culebra.internal.expr.Node;
+import dev.culebra.internal.expr.Op;
+import dev.culebra.internal.expr.Program;
+import dev.culebra.internal.gpu.KernelSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+
+/**
+ * What decides a pass's kernel. No size is among it, so that a new one seldom compiles.
+ *
+ * @param pack how many neighbours a thread takes at once
+ * @param packsRows whether those are rows, and not a row's elements
+ */
+record PassSource(
+    Code code,
+    int rank,
+    int rowRank,
+    int pack,
+    boolean packsRows,
+    List<Slot> slots,
+    List<Fold> folds,
+    List<Sink> sinks)
+    implements KernelSource {
+  static final int THREADS = 256;
+  private static final int PACK = 4;
+
+  /** So much in flight for each thread fills the memory's bandwidth. */
+  private static final int BYTES_IN_FLIGHT = 64;
+
+  /** Longer code hides the memory's delay by itself, and would be slow to compile several times. */
+  private static final int MOST_UNROLLED_STEPS = 128;
+
+  /** The axes along which it moves, as bits; and whether one instruction can move a pack. */
+  record Slot(ElementKind kind, int moves, boolean packed) {}
+
+  record Fold(int value, Code operator, int round) {}
+
+  /** A {@link Pass.Sink}, with positions of steps in place of nodes. */
+  sealed interface Sink {
+    List<Integer> steps();
+  }
+
+  record Store(List<Integer> steps, int slot, boolean perRow) implements Sink {}
+
+  record Scatter(List<Integer> steps, Op op) implements Sink {}
+
+  record Least(List<Integer> steps, int perLane, int keySlot, int indexSlot) implements Sink {}
+
+  record Bound(PassSource source, Program program) {}
+
+  static int pack(Space space, boolean ofRows) {
+    return space.sizes()[(ofRows ? space.rowRank() : space.sizes().length) - 1] % PACK == 0
+        ? PACK
+        : 1;
+  }
+
+  static Bound of(Pass pass) {
+    Space space = pass.space();
+    List<Node> roots = new ArrayList<>();
+    pass.folds().forEach(fold -> roots.add(fold.value()));
+    pass.sinks().forEach(sink -> roots.addAll(sink.nodes()));
+    Program.Joint joint = Program.ofAll(roots);
+    Function<Node, Integer> step = node -> Objects.requireNonNull(joint.positions().get(node));
+    boolean packsRows = space.rowsAreNearer() && !pass.folds().isEmpty();
+    int axis = (packsRows ? space.rowRank() : space.sizes().length) - 1;
+    List<Slot> slots = new ArrayList<>();
+    space.slots().forEach(slot -> slots.add(describe(slot, axis)));
+    List<Fold> folds = new ArrayList<>();
+    for (Pass.Fold fold : pass.folds()) {
+      folds.add(new Fold(step.apply(fold.value()), fold.reducer().operator().code(), fold.round()));
+    }
+    List<Sink> sinks = new ArrayList<>();
+    for (Pass.Sink sink : pass.sinks()) {
+      List<Integer> steps = sink.nodes().stream().map(step).toList();
+      sinks.add(
+          switch (sink) {
+            case Pass.Store store -> new Store(steps, store.slot(), store.perRow());
+            case Pass.Scatter scatter -> new Scatter(steps, scatter.op());
+            case Pass.Least least ->
+                new Least(steps, Math.ceilDiv(least.k(), 32), least.keySlot(), least.indexSlot());
+          });
+    }
+    Code code = joint.program().code();
+    return new Bound(
+        new PassSource(
+            code,
+            space.sizes().length,
+            space.rowRank(),
+            pack(space, packsRows),
+            packsRows,
+            slots,
+            folds,
+            sinks),
+        joint.program());
+  }
+
+  private static Slot describe(Space.Slot slot, int packedAxis) {
+    int width = slot.kind().byteSize();
+    int moves = 0;
+    long offsets = slot.first();
+    for (int axis = 0; axis < slot.steps().length; axis++) {
+      moves |= slot.steps()[axis] == 0 ? 0 : 1 << axis;
+      offsets |= axis == packedAxis ? 0 : slot.steps()[axis];
+    }
+    boolean packed = slot.steps()[packedAxis] == width && offsets % Math.min(16, PACK * width) == 0;
+    return new Slot(slot.kind(), moves, packed);
+  }
+
+  int packedAxis() {
+    return (packsRows ? rowRank : rank) - 1;
+  }
+
+  /** {@return how many packs a thread loads before it uses one} */
+  int inFlight() {
+    int bytes = 0;
+    for (Code.Step step : code.steps()) {
+      if (step.op() == Op.LOAD && slots.get(step.slot()).moves >> rowRank != 0) {
+        bytes +=
+            step.kind().byteSize()
+                * ((slots.get(step.slot()).moves >> packedAxis() & 1) == 0 ? 0 : pack);
+      }
+    }
+    int most = Math.clamp(MOST_UNROLLED_STEPS / (code.steps().size() * pack / 2 + 1), 1, 8);
+    return Math.clamp(BYTES_IN_FLIGHT / Math.max(bytes, 8), 1, bytes == 0 ? 1 : most);
+  }
+
+  @Override
+  public String name() {
+    return "a pass over arrays";
+  }
+
+  @Override
+  public boolean contracts() {
+    return false;
+  }
+
+  @Override
+  public String text() {
+    return new PassText(this).write();
+  }
+}

@@ -1,0 +1,121 @@
+package dev.culebra.primitives;
+
+import dev.culebra.F64;
+import java.util.Random;
+
+import dev.culebra.DeviceScalar;
+import dev.culebra.ElementKind;
+import dev.culebra.ElementType;
+import dev.culebra.I64;
+import dev.culebra.Integral;
+import dev.culebra.Real;
+import dev.culebra.U64;
+import dev.culebra.internal.array.Formulas;
+import dev.culebra.internal.array.Keys;
+import dev.culebra.internal.compute.Extents;
+import dev.culebra.internal.expr.Lanes;
+import dev.culebra.internal.expr.Node;
+import dev.culebra.internal.expr.Op;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
+
+/**
+ * Random numbers as formulas, which take no memory until they are stored.
+ *
+ * {@snippet :
+ * Draws draws = Draws.seeded(42);
+ * Expr<F64> x = draws.uniform(F64.TYPE, n), y = draws.uniform(F64.TYPE, n);
+ * long inside = p.count(Maths.hypot(x, y).lessThan(1));
+ * }
+ *
+ * <p>Each method takes the next draw, which is independent of the others. One expression gives the
+ * same numbers each time it is used. An element is made from Philox4x32-10, with the seed as its
+ * key, and its position, row by row, and the draw's number, from 0, as its counter. So the numbers
+ * are the same on every device, except that normal ones may differ in their last bits.
+ *
+ * <p>This holds no resource, and any thread may use it. Nothing here blocks. A shape with a
+ * negative length or more than 8 axes throws {@link IllegalArgumentException}.
+ */
+public final class Draws {
+  private final Node key;
+  private final AtomicLong taken = new AtomicLong();
+
+  private Draws(Node key) {
+    this.key = key;
+  }
+
+  /** {@return the draws of a seed} */
+  public static Draws seeded(long seed) {
+    return new Draws(Node.constant(ElementKind.U64, seed));
+  }
+
+  /**
+   * {@return the draws of a seed that is read each time they are computed} A graph that also
+   * changes the seed draws fresh numbers at each launch.
+   */
+  public static Draws seeded(DeviceScalar<I64> seed) {
+    return new Draws(Expr.of(seed).node.cast(ElementKind.U64));
+  }
+
+  /** {@return 64 random bits each: Philox's first word, and above it the second} */
+  public Expr<U64> bits(long... shape) {
+    return next(shape).getFirst();
+  }
+
+  /** {@return numbers from 0 to below 1} They are multiples of 2⁻²⁴ or 2⁻⁵³. */
+  public <T extends Real<T>> Expr<T> uniform(ElementType<T> type, long... shape) {
+    return fraction(type, bits(shape));
+  }
+
+  /** {@return normal numbers with mean 0 and variance 1} */
+  public <T extends Real<T>> Expr<T> normal(ElementType<T> type, long... shape) {
+    // Box and Muller's method. Half a turn has every sine, and needs no reduction of the angle.
+    List<Expr<U64>> halves = next(shape);
+    Expr<T> aboveZero = fraction(type, halves.getFirst()).negate().plus(1);
+    Expr<T> angle = fraction(type, halves.getLast()).minus(0.5).times(Math.PI);
+    return Maths.sqrt(Maths.log(aboveZero).times(-2)).times(Maths.sin(angle));
+  }
+
+  /**
+   * {@return whole numbers from {@code origin} to below {@code bound}} Their probabilities differ
+   * by at most 2⁻⁶⁴.
+   *
+   * @throws IllegalArgumentException if there are none, or the type cannot hold them
+   */
+  public <T extends Integral> Expr<T> integers(
+      ElementType<T> type, long origin, long bound, long... shape) {
+    if (origin >= bound || (origin < 0 && type.kind().isUnsigned())) {
+      throw new IllegalArgumentException(
+          "no " + type + " runs from " + origin + " to below " + bound);
+    }
+    Expr<T> first = Expr.constant(type, origin);
+    Lanes.of(type.kind(), bound - 1);
+    Expr<U64> range = Expr.constant(U64.TYPE, bound - origin);
+    return bits(shape).binary(Op.MULTIPLY_HIGH, range).cast(type).plus(first);
+  }
+
+  /**
+   * {@return the numbers from 0 to below {@code length}, in a random order} Unlike the other draws,
+   * it is sorted in scratch memory each time it is computed.
+   */
+  public Expr<I64> permutation(long length) {
+    Node keys = Keys.of(bits(length).node, true);
+    return new Expr<>(
+        Formulas.stage(keys, (planner, all) -> RowSorts.sort(planner, all).indices()));
+  }
+
+  private List<Expr<U64>> next(long[] shape) {
+    Node position =
+        Formulas.positions(Extents.checked(shape), Formulas.ALL_AXES).cast(ElementKind.U64);
+    Node draw = key.constant(taken.getAndIncrement());
+    return Stream.of(Op.PHILOX_LOW, Op.PHILOX_HIGH)
+        .map(half -> new Expr<U64>(Node.of(half, ElementKind.U64, 0, position, draw, key)))
+        .toList();
+  }
+
+  private static <T extends Real<T>> Expr<T> fraction(ElementType<T> type, Expr<U64> bits) {
+    int digits = type.kind() == ElementKind.F32 ? Float.PRECISION : Double.PRECISION;
+    return bits.shiftRight(Long.SIZE - digits).cast(type).times(Math.scalb(1.0, -digits));
+  }
+}
