@@ -9,17 +9,15 @@ import dev.culebra.DeviceBuffer;
 import dev.culebra.DeviceStream;
 import dev.culebra.I32;
 import dev.culebra.I64;
-import dev.culebra.primitives.Order;
-import dev.culebra.primitives.Primitives;
+import dev.culebra.primitives.Expr;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Map;
+import java.util.Arrays;
 import java.util.SplittableRandom;
-import java.util.TreeMap;
 
 /** SELECT shop, SUM(cents) GROUP BY shop, over two memory-mapped columns, a piece at a time. */
 public class GroupBy {
@@ -34,15 +32,15 @@ public class GroupBy {
         Device device = Device.open(args.length > 0 ? args[0] : "auto")) {
       MemorySegment shops = file.map(READ_WRITE, 0, ROWS * Integer.BYTES, arena);
       MemorySegment cents = file.map(READ_WRITE, shops.byteSize(), shops.byteSize(), arena);
-      Map<Integer, Long> expected = makeSales(shops, cents);
+      long[] expected = makeSales(shops, cents);
 
-      Map<Integer, Long> totals = new TreeMap<>();
+      long[] totals = new long[SHOPS];
       for (long at = 0; at < shops.byteSize(); at += PIECE_ROWS * Integer.BYTES) {
         long bytes = Math.min(PIECE_ROWS * Integer.BYTES, shops.byteSize() - at);
         addTotals(device, shops.asSlice(at, bytes), cents.asSlice(at, bytes), totals);
       }
-      System.out.printf("%d rows fell into %d groups on %s%n", ROWS, totals.size(), device);
-      if (!totals.equals(expected)) {
+      System.out.printf("%d rows fell into %d groups on %s%n", ROWS, SHOPS, device);
+      if (!Arrays.equals(totals, expected)) {
         throw new AssertionError("the totals are wrong");
       }
       System.out.println("Checked every total against a plain loop.");
@@ -50,31 +48,20 @@ public class GroupBy {
   }
 
   static void addTotals(
-      Device device,
-      MemorySegment shopColumn,
-      MemorySegment centColumn,
-      Map<Integer, Long> totals) {
+      Device device, MemorySegment shopColumn, MemorySegment centColumn, long[] totals) {
     try (DeviceStream stream = device.newStream()) { // closing it frees the piece
-      Primitives primitives = stream.primitives();
-      DeviceBuffer<I32> shops = stream.upload(shopColumn, I32.TYPE);
-      DeviceBuffer<I64> cents = stream.allocate(I64.TYPE, shops.length()); // sums outgrow 32 bits
-      primitives.convert(stream.upload(centColumn, I32.TYPE), cents);
-      primitives.sortPairs(shops, cents, Order.ASCENDING);
+      Expr<I32> shops = Expr.of(stream.upload(shopColumn, I32.TYPE));
+      Expr<I32> cents = Expr.of(stream.upload(centColumn, I32.TYPE));
+      DeviceBuffer<I64> sums = stream.allocate(I64.TYPE, SHOPS); // they outgrow 32 bits
+      stream.primitives().sumByIndex(shops, cents.cast(I64.TYPE), sums);
 
-      DeviceBuffer<I32> keys = stream.allocate(I32.TYPE, shops.length());
-      DeviceBuffer<I64> sums = stream.allocate(I64.TYPE, shops.length());
-      long groups = primitives.reduceByKey(shops, cents, (a, b) -> a.plus(b), keys, sums);
-
-      int[] shop = stream.download(keys.slice(0, groups));
-      long[] sum = stream.download(sums.slice(0, groups));
-      for (int group = 0; group < groups; group++) {
-        totals.merge(shop[group], sum[group], Long::sum);
-      }
+      long[] piece = stream.download(sums);
+      Arrays.setAll(totals, shop -> totals[shop] + piece[shop]);
     }
   }
 
   /** Fills the columns, and returns their totals. */
-  static Map<Integer, Long> makeSales(MemorySegment shops, MemorySegment cents) {
+  static long[] makeSales(MemorySegment shops, MemorySegment cents) {
     var random = new SplittableRandom(1);
     long[] sums = new long[SHOPS];
     for (long row = 0; row < ROWS; row++) {
@@ -84,10 +71,6 @@ public class GroupBy {
       cents.setAtIndex(JAVA_INT, row, amount);
       sums[shop] += amount;
     }
-    Map<Integer, Long> totals = new TreeMap<>();
-    for (int shop = 0; shop < SHOPS; shop++) {
-      totals.put(shop, sums[shop]);
-    }
-    return totals;
+    return sums;
   }
 }

@@ -1,15 +1,16 @@
 import dev.culebra.Device;
-import dev.culebra.DeviceBuffer;
+import dev.culebra.DeviceArray;
 import dev.culebra.DeviceMatrix;
 import dev.culebra.DeviceStream;
 import dev.culebra.F64;
-import dev.culebra.Scope;
-import dev.culebra.blas.Blas;
+import dev.culebra.I64;
+import dev.culebra.primitives.Aggregate;
+import dev.culebra.primitives.Expr;
 import dev.culebra.primitives.Primitives;
 import java.util.Arrays;
 import java.util.Random;
 
-/** Lloyd's k-means: matrix products for the distances and the means, and lambdas in between. */
+/** Lloyd's k-means: a matrix product for the distances, an argmin, and sums by label. */
 public class KMeans {
   static final int POINTS = 100_000;
   static final int DIMENSIONS = 16;
@@ -26,23 +27,13 @@ public class KMeans {
         DeviceStream stream = device.newStream()) {
       DeviceMatrix<F64> points = stream.upload(values).asRowMajor(POINTS, DIMENSIONS);
       DeviceMatrix<F64> centres =
-          stream.allocate(F64.TYPE, truth.length).asRowMajor(CLUSTERS, DIMENSIONS);
-      stream.copy(points.submatrix(0, 0, CLUSTERS, DIMENSIONS), centres);
-
-      double[] before;
-      double[] after = stream.download(centres);
-      int steps = 0;
-      do {
-        before = after;
-        try (Scope _ = stream.scope()) { // frees the step's temporaries
-          moveToMeans(stream, points, nearest(stream, points, centres), centres);
-        }
-        after = stream.download(centres);
-      } while (!Arrays.equals(before, after) && ++steps < 100);
+          stream.upload(Arrays.copyOf(values, truth.length)).asRowMajor(CLUSTERS, DIMENSIONS);
+      int steps = cluster(stream, points, centres);
 
       System.out.printf("%d points settled in %d steps on %s%n", POINTS, steps, device);
+      double[] found = stream.download(centres);
       for (int k = 0; k < truth.length; k++) {
-        if (!(Math.abs(after[k] - truth[k]) < 0.15)) {
+        if (!(Math.abs(found[k] - truth[k]) < 0.15)) {
           throw new AssertionError("centre " + k / DIMENSIONS + " is not where its cloud is");
         }
       }
@@ -50,46 +41,26 @@ public class KMeans {
     }
   }
 
-  /** Returns the number of each point's nearest centre. */
-  static DeviceBuffer<F64> nearest(
-      DeviceStream stream, DeviceMatrix<F64> points, DeviceMatrix<F64> centres) {
-    Primitives primitives = stream.primitives();
+  /** Moves the centres until no point changes its cluster, and returns the number of steps. */
+  static int cluster(DeviceStream stream, DeviceMatrix<F64> points, DeviceMatrix<F64> centres) {
+    Primitives p = stream.primitives();
+    DeviceMatrix<F64> products = stream.allocateArray(F64.TYPE, POINTS, CLUSTERS).asMatrix();
+    DeviceArray<I64> labels = stream.zeros(I64.TYPE, POINTS).asArray(POINTS, 1);
+    DeviceArray<F64> sums = stream.allocateArray(F64.TYPE, CLUSTERS, DIMENSIONS);
+    DeviceArray<F64> sizes = stream.allocateArray(F64.TYPE, CLUSTERS, 1);
     // |p - c|^2 = |p|^2 - 2 p.c + |c|^2, and the first term is the same for every centre.
-    DeviceMatrix<F64> distances =
-        stream.allocate(F64.TYPE, CLUSTERS * POINTS).asRowMajor(CLUSTERS, POINTS);
-    stream.blas().gemm(-2, centres, points.transposed(), 0, distances);
-
-    DeviceBuffer<F64> labels = stream.zeros(F64.TYPE, POINTS);
-    DeviceBuffer<F64> least = stream.allocate(F64.TYPE, POINTS);
-    stream.fill(least, Double.POSITIVE_INFINITY);
-    for (int k = 0; k < CLUSTERS; k++) {
-      int centre = k;
-      double square = stream.blas().dot(centres.row(k), centres.row(k));
-      primitives.transform(
-          distances.row(k),
-          least,
-          labels,
-          (d, best, label) -> d.plus(square).lessThan(best).select(centre, label),
-          labels);
-      primitives.transform(distances.row(k), least, (d, best) -> d.plus(square).min(best), least);
-    }
-    return labels;
-  }
-
-  static void moveToMeans(
-      DeviceStream stream,
-      DeviceMatrix<F64> points,
-      DeviceBuffer<F64> labels,
-      DeviceMatrix<F64> centres) {
-    Blas blas = stream.blas();
-    DeviceBuffer<F64> member = stream.allocate(F64.TYPE, POINTS);
-    for (int k = 0; k < CLUSTERS; k++) {
-      int centre = k;
-      stream.primitives().transform(labels, label -> label.equalTo(centre).cast(F64.TYPE), member);
-      double size = blas.asum(member);
-      if (size > 0) {
-        blas.gemv(1 / size, points.transposed(), member, 0, centres.row(k));
+    Expr<F64> c = Expr.of(centres.transposed());
+    Expr<I64> nearest = Expr.of(products).plus(c.times(c).sumAlong(0)).argminAlong(1);
+    Expr<F64> means = Expr.of(sums).dividedBy(Expr.of(sizes));
+    for (int step = 0; ; step++) {
+      stream.blas().gemm(-2, points, centres.transposed(), 0, products);
+      if (step == 100 || p.count(nearest.notEqualTo(Expr.of(labels))) == 0) {
+        return step;
       }
+      p.evaluate(nearest, labels);
+      p.aggregateByIndex(
+          Expr.of(labels), Aggregate.sum(Expr.of(points), sums), Aggregate.count(sizes));
+      p.evaluate(Expr.of(sizes).greaterThan(0).select(means, Expr.of(centres)), centres);
     }
   }
 }

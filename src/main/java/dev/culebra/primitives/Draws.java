@@ -1,7 +1,5 @@
 package dev.culebra.primitives;
 
-import dev.culebra.F64;
-import java.util.Random;
 
 import dev.culebra.DeviceScalar;
 import dev.culebra.ElementKind;

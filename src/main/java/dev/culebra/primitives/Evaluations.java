@@ -1,7 +1,5 @@
 package dev.culebra.primitives;
 
-import dev.culebra.BF16;
-import dev.culebra.F16;
 
 import dev.culebra.CarriedBy;
 import dev.culebra.DeviceStream;

@@ -1,9 +1,5 @@
 package dev.culebra.primitives;
 
-import dev.culebra.BF16;
-import dev.culebra.F16;
-import dev.culebra.I8;
-import dev.culebra.U32;
 
 import dev.culebra.DeviceView;
 import dev.culebra.ElementKind;
@@ -92,7 +88,7 @@ public final class Expr<T extends Ordered> {
    * {@return the result of a C++ function} Using it on the host throws {@link
    * UnsupportedOperationException}, and an error in it is reported in the compiler's own words.
    *
-   * @param body the function's statements, such as {@code "return erf(a) * b;"}
+   * @param body the function's statements, such as {@code "return tgamma(a) * b;"}
    * @param arguments at most three, which the body knows as {@code a}, {@code b} and {@code c}
    */
   public static <T extends Ordered> Expr<T> source(

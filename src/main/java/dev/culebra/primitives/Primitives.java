@@ -1,8 +1,5 @@
 package dev.culebra.primitives;
 
-import dev.culebra.C128;
-import dev.culebra.internal.array.Keys;
-
 
 import dev.culebra.DeviceBuffer;
 import dev.culebra.DeviceStream;

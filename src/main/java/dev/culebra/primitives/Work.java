@@ -1,6 +1,5 @@
 package dev.culebra.primitives;
 
-import dev.culebra.internal.array.Passes;
 
 import dev.culebra.DeviceMemory;
 import dev.culebra.DeviceScalar;

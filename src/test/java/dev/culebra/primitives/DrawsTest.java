@@ -1,34 +1,33 @@
 package dev.culebra.primitives;
 
-import dev.culebra.testing.Simulator;
-import org.junit.jupiter.api.Tag;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.within;
 
 import dev.culebra.DeviceBuffer;
 import dev.culebra.DeviceGraph;
 import dev.culebra.DeviceMatrix;
 import dev.culebra.DeviceScalar;
-import dev.culebra.testing.DeviceTest;
 import dev.culebra.ElementKind;
 import dev.culebra.F32;
 import dev.culebra.F64;
 import dev.culebra.I16;
 import dev.culebra.I32;
 import dev.culebra.I64;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.stream.LongStream;
-import dev.culebra.internal.expr.Node;
-import dev.culebra.internal.expr.Op;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import dev.culebra.U64;
 import dev.culebra.U8;
+import dev.culebra.internal.expr.Node;
+import dev.culebra.internal.expr.Op;
+import dev.culebra.testing.DeviceTest;
+import dev.culebra.testing.Simulator;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
-import static org.assertj.core.api.Assertions.within;
 
 @Tag(Simulator.TAG)
 class DrawsTest extends DeviceTest {
@@ -47,17 +46,29 @@ class DrawsTest extends DeviceTest {
         "243f6a88 85a308d3 13198a2e 03707344 a4093822 299f31d0 d16cfe09 94fdcceb 5001e420 24126ea1"
       })
   void philoxGivesItsPublishedVectors(String line) {
-    long[] words = Stream.of(line.split(" ", -1)).mapToLong(word -> Long.parseLong(word, 16)).toArray();
-    long[] pairs = IntStream.range(0, 5).mapToLong(i -> words[2 * i + 1] << 32 | words[2 * i]).toArray();
-    Node[] arguments = IntStream.range(0, 3).mapToObj(i -> Node.constant(ElementKind.U64, pairs[i])).toArray(Node[]::new);
-    assertThat(Stream.of(Op.PHILOX_LOW, Op.PHILOX_HIGH).map(half -> stream.primitives().value(new Expr<U64>(Node.of(half, ElementKind.U64, 0, arguments)))))
+    long[] words =
+        Stream.of(line.split(" ", -1)).mapToLong(word -> Long.parseLong(word, 16)).toArray();
+    long[] pairs =
+        IntStream.range(0, 5).mapToLong(i -> words[2 * i + 1] << 32 | words[2 * i]).toArray();
+    Node[] arguments =
+        IntStream.range(0, 3)
+            .mapToObj(i -> Node.constant(ElementKind.U64, pairs[i]))
+            .toArray(Node[]::new);
+    assertThat(
+            Stream.of(Op.PHILOX_LOW, Op.PHILOX_HIGH)
+                .map(
+                    half ->
+                        stream
+                            .primitives()
+                            .value(new Expr<U64>(Node.of(half, ElementKind.U64, 0, arguments)))))
         .containsExactly(pairs[3], pairs[4]);
   }
 
   @Test
   void theFirstDrawOfSeedZeroComesFromThoseBits() {
     assertThat(stream.primitives().value(Draws.seeded(0).bits())).isEqualTo(0xe169c58d6627e8d5L);
-    assertThat(value(Draws.seeded(0).uniform(F64.TYPE))).isEqualTo((0xe169c58d6627e8d5L >>> 11) * 0x1p-53);
+    assertThat(value(Draws.seeded(0).uniform(F64.TYPE)))
+        .isEqualTo((0xe169c58d6627e8d5L >>> 11) * 0x1p-53);
     assertThat(value(Draws.seeded(0).uniform(F32.TYPE))).isEqualTo(0xe169c5 * 0x1p-24);
     assertThat(value(Draws.seeded(0).integers(I16.TYPE, -100, 156))).isEqualTo(0xe1 - 100);
   }
@@ -80,14 +91,19 @@ class DrawsTest extends DeviceTest {
   @Test
   void integersCoverTheirRangeEvenlyAndAShapeCountsRowByRow() {
     DeviceBuffer<I32> counts = stream.allocate(I32.TYPE, 8);
-    stream.primitives().aggregateByIndex(Draws.seeded(1).integers(U8.TYPE, 1, 7, 60_000), Aggregate.count(counts));
+    stream
+        .primitives()
+        .aggregateByIndex(Draws.seeded(1).integers(U8.TYPE, 1, 7, 60_000), Aggregate.count(counts));
     assertThat(IntStream.of(stream.download(counts)).asDoubleStream().toArray())
         .containsExactly(new double[] {0, 1e4, 1e4, 1e4, 1e4, 1e4, 1e4, 0}, within(460.0));
     DeviceBuffer<U64> flat = stream.allocate(U64.TYPE, 6);
     DeviceMatrix<U64> byColumns = stream.allocate(U64.TYPE, 6).asColumnMajor(2, 3);
-    stream.primitives().evaluate(Draws.seeded(1).bits(6).into(flat), Draws.seeded(1).bits(2, 3).into(byColumns));
+    stream
+        .primitives()
+        .evaluate(Draws.seeded(1).bits(6).into(flat), Draws.seeded(1).bits(2, 3).into(byColumns));
     assertThat(stream.download(byColumns)).isEqualTo(stream.download(flat)).doesNotHaveDuplicates();
-    assertThatIllegalArgumentException().isThrownBy(() -> Draws.seeded(1).integers(U8.TYPE, 0, 257));
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> Draws.seeded(1).integers(U8.TYPE, 0, 257));
   }
 
   @Test
@@ -95,8 +111,10 @@ class DrawsTest extends DeviceTest {
     DeviceBuffer<I64> out = stream.allocate(I64.TYPE, 5000);
     stream.primitives().evaluate(Draws.seeded(2).permutation(5000), out);
     long[] found = stream.download(out);
-    assertThat(LongStream.of(found).sorted().toArray()).isEqualTo(LongStream.range(0, 5000).toArray());
-    assertThat(IntStream.range(1, 5000).filter(i -> found[i] > found[i - 1]).count()).isBetween(2400L, 2600L);
+    assertThat(LongStream.of(found).sorted().toArray())
+        .isEqualTo(LongStream.range(0, 5000).toArray());
+    assertThat(IntStream.range(1, 5000).filter(i -> found[i] > found[i - 1]).count())
+        .isBetween(2400L, 2600L);
   }
 
   @Test
@@ -104,7 +122,12 @@ class DrawsTest extends DeviceTest {
     Primitives p = stream.primitives();
     DeviceScalar<I64> seed = stream.scalar(I64.TYPE, 10);
     DeviceScalar<F64> drawn = stream.scalar(F64.TYPE);
-    DeviceGraph graph = stream.capture(() -> p.evaluate(Draws.seeded(seed).uniform(F64.TYPE).into(drawn), Expr.of(seed).plus(1).into(seed)));
+    DeviceGraph graph =
+        stream.capture(
+            () ->
+                p.evaluate(
+                    Draws.seeded(seed).uniform(F64.TYPE).into(drawn),
+                    Expr.of(seed).plus(1).into(seed)));
     for (long now = 10; now < 13; now++) {
       graph.launch();
       assertThat(stream.getDouble(drawn)).isEqualTo(value(Draws.seeded(now).uniform(F64.TYPE)));

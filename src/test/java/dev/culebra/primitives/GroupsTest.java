@@ -1,36 +1,48 @@
 package dev.culebra.primitives;
 
-import dev.culebra.testing.Simulator;
-import org.junit.jupiter.api.Tag;
-
-import java.util.Arrays;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.culebra.DeviceArray;
-import dev.culebra.DeviceBuffer;
-import dev.culebra.testing.DeviceTest;
-import dev.culebra.F32;
-import dev.culebra.I32;
-import dev.culebra.I64;
-import java.util.stream.IntStream;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Random;
-import org.junit.jupiter.api.Test;
-import dev.culebra.U32;
-import org.junit.jupiter.params.provider.ValueSource;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+
+import dev.culebra.DeviceArray;
+import dev.culebra.DeviceBuffer;
+import dev.culebra.F32;
+import dev.culebra.I32;
+import dev.culebra.I64;
+import dev.culebra.U32;
+import dev.culebra.testing.DeviceTest;
+import dev.culebra.testing.Simulator;
+import java.util.Arrays;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Tag(Simulator.TAG)
 class GroupsTest extends DeviceTest {
   private final Random random = new Random(3);
 
   @ParameterizedTest
-  @CsvSource({"0, 2", "0, 100", "1, 2", "100000, 1", "100001, 6", "100000, 13", "70001, 1000", "5000, 200000"})
+  @CsvSource({
+    "0, 2",
+    "0, 100",
+    "1, 2",
+    "100000, 1",
+    "100001, 6",
+    "100000, 13",
+    "70001, 1000",
+    "5000, 200000"
+  })
   void severalAggregatesSkipWhatIsOutOfRange(int rows, int groups) {
     int[] index = random.ints(rows, -2, groups + 2).toArray();
-    double[] given = random.ints(rows, -50, 50).mapToDouble(i -> i == 7 && random.nextInt(300) == 0 ? Double.NaN : i / 4.0).toArray();
+    double[] given =
+        random
+            .ints(rows, -50, 50)
+            .mapToDouble(i -> i == 7 && random.nextInt(300) == 0 ? Double.NaN : i / 4.0)
+            .toArray();
     // The outputs are the inner columns of a table, so that a stray write shows.
     double[] expected = new double[(groups + 2) * 4];
     for (int group = 1; group <= groups; group++) {
@@ -50,14 +62,17 @@ class GroupsTest extends DeviceTest {
     DeviceArray<F32> out = table.slice(0, 1, groups);
     stream.fill(out, 9);
     Expr<F32> values = Expr.of(stream.upload(given), F32.TYPE);
-    stream.primitives().aggregateByIndex(
-        Expr.of(stream.upload(index)),
-        Aggregate.sum(values, out.at(1, 0)),
-        Aggregate.count(out.at(1, 1)),
-        Aggregate.min(values, out.at(1, 2)),
-        Aggregate.max(values, out.at(1, 3)));
+    stream
+        .primitives()
+        .aggregateByIndex(
+            Expr.of(stream.upload(index)),
+            Aggregate.sum(values, out.at(1, 0)),
+            Aggregate.count(out.at(1, 1)),
+            Aggregate.min(values, out.at(1, 2)),
+            Aggregate.max(values, out.at(1, 3)));
     float[] found = stream.download(table);
-    assertArrayEquals(expected, IntStream.range(0, found.length).mapToDouble(i -> found[i]).toArray());
+    assertArrayEquals(
+        expected, IntStream.range(0, found.length).mapToDouble(i -> found[i]).toArray());
   }
 
   @ParameterizedTest
@@ -76,7 +91,9 @@ class GroupsTest extends DeviceTest {
     Expr<I64> x = Expr.of(stream.upload(given).asRowMajor(rows, cols));
     DeviceArray<I64> out = stream.allocateArray(I64.TYPE, groups, cols);
     DeviceArray<I64> sizes = stream.allocateArray(I64.TYPE, groups, 1);
-    stream.primitives().aggregateByIndex(x.sumAlong(1).and(1023), Aggregate.sum(x, out), Aggregate.count(sizes));
+    stream
+        .primitives()
+        .aggregateByIndex(x.sumAlong(1).and(1023), Aggregate.sum(x, out), Aggregate.count(sizes));
     assertArrayEquals(sums, stream.download(out));
     assertArrayEquals(counts, stream.download(sizes));
   }
@@ -89,7 +106,9 @@ class GroupsTest extends DeviceTest {
     stream.primitives().aggregateByIndex(Expr.index(0, 3).div(3), Aggregate.max(values, most));
     assertThat(stream.download(most)).startsWith(-1, 0);
     DeviceBuffer<F32> sums = stream.allocate(F32.TYPE, groups);
-    stream.primitives().sumByIndex(Expr.index(0, 17 << 20).times(0), Expr.constant(F32.TYPE, 1), sums);
+    stream
+        .primitives()
+        .sumByIndex(Expr.index(0, 17 << 20).times(0), Expr.constant(F32.TYPE, 1), sums);
     assertThat(stream.download(sums)).startsWith(17_825_792, 0);
   }
 

@@ -1,11 +1,10 @@
 package dev.culebra.primitives;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collections;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+
 import dev.culebra.DeviceArray;
 import dev.culebra.DeviceBuffer;
-import dev.culebra.testing.DeviceTest;
 import dev.culebra.Element;
 import dev.culebra.ElementType;
 import dev.culebra.F32;
@@ -14,18 +13,19 @@ import dev.culebra.I16;
 import dev.culebra.I32;
 import dev.culebra.I64;
 import dev.culebra.I8;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.stream.LongStream;
 import dev.culebra.Ordered;
-import java.util.Random;
+import dev.culebra.testing.DeviceTest;
 import dev.culebra.testing.Simulator;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import java.util.function.UnaryOperator;
-
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 
 /** Random formulas over random shapes, strides, broadcasts and overlaps, against plain loops. */
 @Tag(Simulator.TAG)
@@ -49,12 +49,15 @@ class RandomFormulasTest extends DeviceTest {
   @Test
   void agreeWithPlainLoops() {
     long first = Long.getLong("culebra.test.seed", 1) * 10_000;
-    int count = Integer.getInteger("culebra.test.formulas", Simulator.isChosen() ? 10 : device.isGpu() ? 60 : 150);
+    int count =
+        Integer.getInteger(
+            "culebra.test.formulas", Simulator.isChosen() ? 10 : device.isGpu() ? 60 : 150);
     random = new Random(first);
     longs = random.longs(MEMORY, -1000, 1000).toArray();
     small = random.longs(MEMORY, -100, 100).toArray();
     longMemory = stream.upload(small);
-    smallMemories = List.of(narrowed(I8.TYPE), narrowed(I16.TYPE), narrowed(F32.TYPE), narrowed(F64.TYPE));
+    smallMemories =
+        List.of(narrowed(I8.TYPE), narrowed(I16.TYPE), narrowed(F32.TYPE), narrowed(F64.TYPE));
     for (long seed = first; seed < first + count; seed++) {
       random = new Random(new Random(seed).nextLong());
       stream.upload(longs, longMemory);
@@ -73,17 +76,26 @@ class RandomFormulasTest extends DeviceTest {
   private void check(String what) {
     long most = Simulator.isChosen() ? 20_000 : 120_000;
     do {
-      shape = random.ints(1 + random.nextInt(random.nextBoolean() ? 2 : 5), 0, LENGTHS.length).mapToLong(i -> LENGTHS[i]).toArray();
+      shape =
+          random
+              .ints(1 + random.nextInt(random.nextBoolean() ? 2 : 5), 0, LENGTHS.length)
+              .mapToLong(i -> LENGTHS[i])
+              .toArray();
     } while (LongStream.of(shape).asDoubleStream().reduce(1, (a, b) -> a * b) > most);
     long[] expected = longs.clone();
     List<Assignment> assignments = new ArrayList<>();
     Both shared = formula(random.nextInt(3));
     for (int outputs = 1 + random.nextInt(2); outputs > 0; outputs--) {
-      Both both = random.nextBoolean() ? binary(formula(1 + random.nextInt(3)), shared) : reduction(binary(shared, leaf()));
+      Both both =
+          random.nextBoolean()
+              ? binary(formula(1 + random.nextInt(3)), shared)
+              : reduction(binary(shared, leaf()));
       assertThat(both.formula.shape()).as(what).isEqualTo(both.table.shape());
       Placed<I64> out =
           longLeaves.stream()
-              .filter(leaf -> Arrays.equals(leaf.view.shape(), both.table.shape()) && random.nextBoolean())
+              .filter(
+                  leaf ->
+                      Arrays.equals(leaf.view.shape(), both.table.shape()) && random.nextBoolean())
               .findFirst()
               .orElseGet(() -> place(longMemory, both.table.shape()));
       assignments.add(both.formula.into(out.view));
@@ -92,7 +104,15 @@ class RandomFormulasTest extends DeviceTest {
       }
     }
     stream.primitives().evaluate(assignments.toArray(Assignment[]::new));
-    assertArrayEquals(expected, stream.download(longMemory), () -> what + " of " + Arrays.toString(shape) + "\n" + stream.primitives().explain(assignments.toArray(Assignment[]::new)));
+    assertArrayEquals(
+        expected,
+        stream.download(longMemory),
+        () ->
+            what
+                + " of "
+                + Arrays.toString(shape)
+                + "\n"
+                + stream.primitives().explain(assignments.toArray(Assignment[]::new)));
   }
 
   private Both formula(int depth) {
@@ -113,7 +133,9 @@ class RandomFormulasTest extends DeviceTest {
               Arrays.parallelPrefix(line, Long::sum);
               return line;
             };
-        yield new Both(operand.formula.cumulativeSumAlong(axis), operand.table.lines(axis, operand.table.shape()[axis], running));
+        yield new Both(
+            operand.formula.cumulativeSumAlong(axis),
+            operand.table.lines(axis, operand.table.shape()[axis], running));
       }
     };
   }
@@ -121,7 +143,8 @@ class RandomFormulasTest extends DeviceTest {
   private Both binary(Both a, Both b) {
     return switch (random.nextInt(4)) {
       case 0 -> new Both(a.formula.plus(b.formula), a.table.with(b.table, Long::sum));
-      case 1 -> new Both(a.formula.times(3).minus(b.formula), a.table.with(b.table, (x, y) -> 3 * x - y));
+      case 1 ->
+          new Both(a.formula.times(3).minus(b.formula), a.table.with(b.table, (x, y) -> 3 * x - y));
       case 2 -> new Both(a.formula.times(b.formula), a.table.with(b.table, (x, y) -> x * y));
       default -> new Both(a.formula.xor(b.formula), a.table.with(b.table, (x, y) -> x ^ y));
     };
@@ -132,11 +155,23 @@ class RandomFormulasTest extends DeviceTest {
     int rank = of.table.shape().length;
     int axis = random.nextInt(rank);
     return switch (random.nextInt(6)) {
-      case 0, 1 -> new Both(x.sumAlong(axis), of.table.fold(axis, line -> LongStream.of(line).sum()));
-      case 2 -> new Both(x.maxAlong(axis - rank), of.table.fold(axis, line -> LongStream.of(line).max().orElseThrow()));
+      case 0, 1 ->
+          new Both(x.sumAlong(axis), of.table.fold(axis, line -> LongStream.of(line).sum()));
+      case 2 ->
+          new Both(
+              x.maxAlong(axis - rank),
+              of.table.fold(axis, line -> LongStream.of(line).max().orElseThrow()));
       case 3 -> new Both(x.argminAlong(axis), of.table.fold(axis, RandomFormulasTest::argmin));
-      case 4 -> new Both(x.reduceAlong(axis, 0, Expr::xor), of.table.fold(axis, line -> LongStream.of(line).reduce(0, (a, b) -> a ^ b)));
-      default -> new Both(x.sumAll(), Table.of(LongStream.generate(() -> 1).limit(rank).toArray(), _ -> LongStream.of(of.table.values()).sum()));
+      case 4 ->
+          new Both(
+              x.reduceAlong(axis, 0, Expr::xor),
+              of.table.fold(axis, line -> LongStream.of(line).reduce(0, (a, b) -> a ^ b)));
+      default ->
+          new Both(
+              x.sumAll(),
+              Table.of(
+                  LongStream.generate(() -> 1).limit(rank).toArray(),
+                  _ -> LongStream.of(of.table.values()).sum()));
     };
   }
 
@@ -153,8 +188,13 @@ class RandomFormulasTest extends DeviceTest {
     int axis = random.nextInt(of.table.shape().length);
     long length = of.table.shape()[axis];
     UnaryOperator<long[]> taken =
-        line -> LongStream.range(0, length).map(i -> i * 7 % (length + 2) - 1).map(i -> i < 0 || i >= length ? 0 : line[(int) i]).toArray();
-    Expr<I32> indices = Expr.index(0, length).times(7).remainder(length + 2).minus(1).cast(I32.TYPE);
+        line ->
+            LongStream.range(0, length)
+                .map(i -> i * 7 % (length + 2) - 1)
+                .map(i -> i < 0 || i >= length ? 0 : line[(int) i])
+                .toArray();
+    Expr<I32> indices =
+        Expr.index(0, length).times(7).remainder(length + 2).minus(1).cast(I32.TYPE);
     return new Both(of.formula.take(axis, indices), of.table.lines(axis, length, taken));
   }
 
@@ -170,7 +210,8 @@ class RandomFormulasTest extends DeviceTest {
     }
     if (kind <= smallMemories.size()) {
       Placed<?> leaf = place(smallMemories.get(kind - 1), own);
-      return new Both(Expr.of(leaf.view, I64.TYPE), Table.of(own, at -> small[(int) leaf.places.get(at)]));
+      return new Both(
+          Expr.of(leaf.view, I64.TYPE), Table.of(own, at -> small[(int) leaf.places.get(at)]));
     }
     Placed<I64> leaf = place(longMemory, own);
     longLeaves.add(leaf);
@@ -191,10 +232,15 @@ class RandomFormulasTest extends DeviceTest {
       stored[order.get(axis)] = own[axis] * (axis == odd ? Math.abs(step) : 1);
     }
     long count = LongStream.of(stored).reduce(1, (a, b) -> a * b);
-    long offset = random.nextInt(random.nextBoolean() ? 16 : (int) (MEMORY - count)) & (packed ? -4 : -1);
+    long offset =
+        random.nextInt(random.nextBoolean() ? 16 : (int) (MEMORY - count)) & (packed ? -4 : -1);
     long first = step < 0 ? stored[order.get(odd)] - 1 : 0;
     DeviceArray<T> view =
-        memory.slice(offset, count).asArray(stored).permute(order.stream().mapToInt(i -> i).toArray()).slice(odd, first, own[odd], step);
+        memory
+            .slice(offset, count)
+            .asArray(stored)
+            .permute(order.stream().mapToInt(i -> i).toArray())
+            .slice(odd, first, own[odd], step);
     Table numbers = new Table(stored, LongStream.range(offset, offset + count).toArray());
     return new Placed<>(
         view,

@@ -3,12 +3,11 @@ package dev.culebra.primitives;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
-import java.util.function.LongBinaryOperator;
-import java.util.stream.LongStream;
 import java.util.Map;
-import java.util.function.UnaryOperator;
-
+import java.util.function.LongBinaryOperator;
 import java.util.function.ToLongFunction;
+import java.util.function.UnaryOperator;
+import java.util.stream.LongStream;
 
 /** An array of longs on the heap, row by row, with the plainest loops for each operation. */
 @SuppressWarnings("ArrayRecordComponent")
@@ -38,7 +37,8 @@ record Table(long[] shape, long[] values) {
     long[] both = (shape.length > other.shape.length ? shape : other.shape).clone();
     for (long[] each : List.of(shape, other.shape)) {
       for (int k = 1; k <= each.length; k++) {
-        both[both.length - k] = each[each.length - k] == 1 ? both[both.length - k] : each[each.length - k];
+        both[both.length - k] =
+            each[each.length - k] == 1 ? both[both.length - k] : each[each.length - k];
       }
     }
     return of(both, at -> operator.applyAsLong(get(at), other.get(at)));
@@ -54,7 +54,8 @@ record Table(long[] shape, long[] values) {
         at -> {
           int own = (int) at[axis];
           at[axis] = 0;
-          return done.computeIfAbsent(Arrays.toString(at), _ -> function.apply(line(axis, at)))[own];
+          return done.computeIfAbsent(Arrays.toString(at), _ -> function.apply(line(axis, at)))[
+              own];
         });
   }
 

@@ -1,30 +1,30 @@
 package dev.culebra.benchmarks;
 
-import dev.culebra.primitives.Aggregate;
-import dev.culebra.primitives.Condition;
 import dev.culebra.Device;
 import dev.culebra.DeviceArray;
 import dev.culebra.DeviceMatrix;
 import dev.culebra.DeviceStream;
-import dev.culebra.primitives.Draws;
 import dev.culebra.ElementType;
-import dev.culebra.primitives.Expr;
 import dev.culebra.F32;
 import dev.culebra.F64;
-import dev.culebra.kernel.Grid;
 import dev.culebra.I32;
 import dev.culebra.I64;
 import dev.culebra.I8;
 import dev.culebra.Integral;
-import dev.culebra.kernel.Kernel;
-import java.util.List;
-import java.util.stream.LongStream;
-import dev.culebra.primitives.Maths;
-import dev.culebra.primitives.Order;
 import dev.culebra.Ordered;
-import dev.culebra.primitives.Primitives;
 import dev.culebra.Real;
 import dev.culebra.Scope;
+import dev.culebra.kernel.Grid;
+import dev.culebra.kernel.Kernel;
+import dev.culebra.primitives.Aggregate;
+import dev.culebra.primitives.Condition;
+import dev.culebra.primitives.Draws;
+import dev.culebra.primitives.Expr;
+import dev.culebra.primitives.Maths;
+import dev.culebra.primitives.Order;
+import dev.culebra.primitives.Primitives;
+import java.util.List;
+import java.util.stream.LongStream;
 
 /** Whole jobs as formulas. The inputs follow {@code formulas.py}. */
 final class FormulaPeer implements Peer {
@@ -72,13 +72,15 @@ final class FormulaPeer implements Peer {
     return h.xor(h.shiftRightUnsigned(13));
   }
 
-  private <T extends Ordered> DeviceArray<T> stored(ElementType<T> type, Expr<?> flat, long... shape) {
+  private <T extends Ordered> DeviceArray<T> stored(
+      ElementType<T> type, Expr<?> flat, long... shape) {
     DeviceArray<T> array = stream.allocateArray(type, shape);
     p.evaluate(flat.cast(type), array.asVector());
     return array;
   }
 
-  private <T extends Real<T>> DeviceArray<T> reals(ElementType<T> type, int seed, double mean, double reach, long... shape) {
+  private <T extends Real<T>> DeviceArray<T> reals(
+      ElementType<T> type, int seed, double mean, double reach, long... shape) {
     long count = LongStream.of(shape).reduce(1, (a, b) -> a * b);
     return stored(type, noise(seed, count).cast(F64.TYPE).times(reach * 0x1p-31).plus(mean), shape);
   }
@@ -131,9 +133,11 @@ final class FormulaPeer implements Peer {
     Expr<F64> strike = column(2, 100, 20, ROWS);
     Expr<F64> years = column(3, 1.25, 1, ROWS);
     Expr<F64> spread = Maths.sqrt(years).times(sigma);
-    Expr<F64> d1 = Maths.log(spot.div(strike)).plus(years.times(rate + sigma * sigma / 2)).div(spread);
+    Expr<F64> d1 =
+        Maths.log(spot.div(strike)).plus(years.times(rate + sigma * sigma / 2)).div(spread);
     Expr<F64> discounted = strike.times(Maths.exp(years.times(-rate)));
-    Expr<F64> call = spot.times(Maths.normalCdf(d1)).minus(discounted.times(Maths.normalCdf(d1.minus(spread))));
+    Expr<F64> call =
+        spot.times(Maths.normalCdf(d1)).minus(discounted.times(Maths.normalCdf(d1.minus(spread))));
     DeviceArray<F64> out = stream.allocateArray(F64.TYPE, ROWS);
     return repeat(() -> p.evaluate(call, out), out);
   }
@@ -169,7 +173,8 @@ final class FormulaPeer implements Peer {
 
   private Work q1() {
     Expr<I32> date = whole(I32.TYPE, 1, 2500, LINE_ITEMS);
-    Expr<I8> kind = whole(I8.TYPE, 2, 3, LINE_ITEMS).times(2).plus(whole(I8.TYPE, 3, 2, LINE_ITEMS));
+    Expr<I8> kind =
+        whole(I8.TYPE, 2, 3, LINE_ITEMS).times(2).plus(whole(I8.TYPE, 3, 2, LINE_ITEMS));
     Expr<F64> quantity = column(4, 25, 24, LINE_ITEMS);
     Expr<F64> price = column(5, 1000, 900, LINE_ITEMS);
     Expr<F64> discount = column(6, 0.05, 0.05, LINE_ITEMS);
@@ -193,7 +198,11 @@ final class FormulaPeer implements Peer {
     Expr<I32> date = whole(I32.TYPE, 1, 2500, LINE_ITEMS);
     Expr<F64> discount = column(6, 0.05, 0.05, LINE_ITEMS);
     Condition chosen =
-        date.atLeast(365).and(date.lessThan(730)).and(discount.atLeast(0.05)).and(discount.atMost(0.07)).and(column(4, 25, 24, LINE_ITEMS).lessThan(24));
+        date.atLeast(365)
+            .and(date.lessThan(730))
+            .and(discount.atLeast(0.05))
+            .and(discount.atMost(0.07))
+            .and(column(4, 25, 24, LINE_ITEMS).lessThan(24));
     Expr<F64> revenue = chosen.select(column(5, 1000, 900, LINE_ITEMS).times(discount), 0).sumAll();
     DeviceArray<F64> out = stream.allocateArray(F64.TYPE, 1);
     return repeat(() -> p.evaluate(revenue, out), out);
@@ -209,11 +218,16 @@ final class FormulaPeer implements Peer {
 
   private Work smallKernel() {
     Kernel kernel =
-        stream.kernels().compile(
-            "__global__ void f(double* x, double* y, double* out) { int i = threadIdx.x; out[i] = fabs(x[i] * y[i] + x[i] - 2) * 3; }", "f");
+        stream
+            .kernels()
+            .compile(
+                "__global__ void f(double* x, double* y, double* out) { int i = threadIdx.x; out[i] = fabs(x[i] * y[i] + x[i] - 2) * 3; }",
+                "f");
     DeviceArray<F64> out = stream.allocateArray(F64.TYPE, Data.SMALL_VECTOR);
     Object[] views = {
-      reals(F64.TYPE, 1, 0, 1, Data.SMALL_VECTOR).asVector(), reals(F64.TYPE, 2, 0, 1, Data.SMALL_VECTOR).asVector(), out.asVector()
+      reals(F64.TYPE, 1, 0, 1, Data.SMALL_VECTOR).asVector(),
+      reals(F64.TYPE, 2, 0, 1, Data.SMALL_VECTOR).asVector(),
+      out.asVector()
     };
     Grid grid = Grid.of(1, Data.SMALL_VECTOR);
     return repeat(() -> kernel.launch(stream, grid, views), out);

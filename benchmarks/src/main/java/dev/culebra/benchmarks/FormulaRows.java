@@ -1,13 +1,13 @@
 package dev.culebra.benchmarks;
 
-import java.util.stream.Stream;
-
 import static dev.culebra.benchmarks.Peers.Kind.CUPY;
 import static dev.culebra.benchmarks.Peers.Kind.FORMULAS;
 import static dev.culebra.benchmarks.Peers.Kind.HOST_FORMULAS;
 import static dev.culebra.benchmarks.Peers.Kind.JAX;
 import static dev.culebra.benchmarks.Peers.Kind.JDK;
 import static dev.culebra.benchmarks.Peers.Kind.TORCH;
+
+import java.util.stream.Stream;
 
 /** The rows of whole jobs, and their targets. */
 final class FormulaRows {
@@ -18,14 +18,23 @@ final class FormulaRows {
 
   static Stream<Row> all() {
     return Stream.of(
-        row("softmax of 65,536 × 1,024 floats", "softmax").against(CUPY, TORCH, JAX).agreeingTo(FLOATS_AGREE).atLeast(0.9, TORCH.label),
+        row("softmax of 65,536 × 1,024 floats", "softmax")
+            .against(CUPY, TORCH, JAX)
+            .agreeingTo(FLOATS_AGREE)
+            .atLeast(0.9, TORCH.label),
         againstAll(1.8, row("its columns standardised", "standardise").agreeingTo(FLOATS_AGREE)),
-        row("top 10 of 1,000 rows of a million floats", "top").against(TORCH).atLeast(5, TORCH.label),
+        row("top 10 of 1,000 rows of a million floats", "top")
+            .against(TORCH)
+            .atLeast(5, TORCH.label),
         againstAll(3, row("Black-Scholes, 50 million doubles", "black-scholes")),
-        againstAll(3, row("mean payoff of 200 million normal doubles", "monte-carlo").agreeingTo(1e-3)),
+        againstAll(
+            3, row("mean payoff of 200 million normal doubles", "monte-carlo").agreeingTo(1e-3)),
         groups(6, 40),
         groups(100_000, 1),
-        row("10 nearest of a million × 128 floats, 1,024 queries", "nearest").against(TORCH).agreeingTo(FLOATS_AGREE).atLeast(2, TORCH.label),
+        row("10 nearest of a million × 128 floats, 1,024 queries", "nearest")
+            .against(TORCH)
+            .agreeingTo(FLOATS_AGREE)
+            .atLeast(2, TORCH.label),
         row("TPC-H Q1's arithmetic, 60 million rows", "q1").against(TORCH).atLeast(10, TORCH.label),
         row("TPC-H Q6's", "q6").against(TORCH).atLeast(2, TORCH.label),
         row("five operations on 256 doubles, per call", "small")
@@ -44,7 +53,9 @@ final class FormulaRows {
     return row.against(CUPY, TORCH, JAX)
         .target(
             Table.factor(speedUp) + " the best",
-            result -> Stream.of(CUPY, TORCH, JAX).allMatch(peer -> result.speedUp(peer.label) >= speedUp));
+            result ->
+                Stream.of(CUPY, TORCH, JAX)
+                    .allMatch(peer -> result.speedUp(peer.label) >= speedUp));
   }
 
   private static Row groups(int groups, double speedUp) {
@@ -55,7 +66,12 @@ final class FormulaRows {
   }
 
   private static Row onHost(String work) {
-    return new Row("host-formula-" + work, "host " + work + " of 10 million doubles, as a formula", HOST_FORMULAS, work, "10000000")
+    return new Row(
+            "host-formula-" + work,
+            "host " + work + " of 10 million doubles, as a formula",
+            HOST_FORMULAS,
+            work,
+            "10000000")
         .against(JDK)
         .timed(5, 15, 30)
         .atLeast(1, JDK.label);

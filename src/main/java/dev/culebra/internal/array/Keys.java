@@ -1,7 +1,5 @@
 package dev.culebra.internal.array;
 
-import dev.culebra.I32;
-import dev.culebra.I64;
 
 import dev.culebra.ElementKind;
 import dev.culebra.internal.expr.Lanes;

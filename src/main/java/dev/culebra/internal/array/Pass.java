@@ -1,7 +1,5 @@
 package dev.culebra.internal.array;
 
-import dev.culebra.F64;
-import dev.culebra.I64;
 
 import dev.culebra.internal.expr.Node;
 import dev.culebra.internal.expr.Op;
