@@ -1,5 +1,6 @@
 package dev.culebra.primitives;
 
+import dev.culebra.internal.array.Evaluation;
 import dev.culebra.internal.array.Planner;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,16 +10,16 @@ import java.util.List;
  * is immutable and holds no resource, and any thread may use it.
  */
 public final class Assignment {
-  final List<Planner.Output> outputs;
+  final Evaluation evaluation;
 
   Assignment(Planner.Output... outputs) {
-    this.outputs = List.of(outputs);
+    this.evaluation = new Evaluation(List.of(outputs));
   }
 
   static List<Planner.Output> outputsOf(Assignment... all) {
     List<Planner.Output> outputs = new ArrayList<>();
     for (Assignment assignment : all) {
-      outputs.addAll(assignment.outputs);
+      outputs.addAll(assignment.evaluation.outputs());
     }
     return outputs;
   }

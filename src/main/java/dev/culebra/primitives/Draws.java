@@ -1,6 +1,5 @@
 package dev.culebra.primitives;
 
-
 import dev.culebra.DeviceScalar;
 import dev.culebra.ElementKind;
 import dev.culebra.ElementType;

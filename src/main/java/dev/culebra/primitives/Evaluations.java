@@ -1,6 +1,5 @@
 package dev.culebra.primitives;
 
-
 import dev.culebra.CarriedBy;
 import dev.culebra.DeviceStream;
 import dev.culebra.DeviceView;
@@ -8,6 +7,7 @@ import dev.culebra.F32;
 import dev.culebra.Integral;
 import dev.culebra.Ordered;
 import dev.culebra.internal.Call;
+import dev.culebra.internal.array.Evaluation;
 import dev.culebra.internal.array.Formulas;
 import dev.culebra.internal.array.Groups;
 import dev.culebra.internal.array.Keys;
@@ -70,7 +70,10 @@ public sealed interface Evaluations permits Primitives {
    */
   default void evaluate(Assignment... assignments) {
     try (Call call = Call.begin(stream())) {
-      new Planner(call).assign(Assignment.outputsOf(assignments));
+      (assignments.length == 1
+              ? assignments[0].evaluation
+              : new Evaluation(Assignment.outputsOf(assignments)))
+          .run(call);
     }
   }
 

@@ -1,6 +1,5 @@
 package dev.culebra.primitives;
 
-
 import dev.culebra.DeviceView;
 import dev.culebra.ElementKind;
 import dev.culebra.ElementType;
@@ -19,6 +18,7 @@ import dev.culebra.internal.expr.Program;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.BinaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A value inside an operator, such as {@code a} in {@code (a, b) -> a.max(b)}, or a formula over
@@ -50,6 +50,11 @@ import java.util.function.BinaryOperator;
  */
 public final class Expr<T extends Ordered> {
   final Node node;
+
+  /** A loop that evaluates this again and again finds its plan here. */
+  private volatile @Nullable LastUse lastUse;
+
+  private record LastUse(DeviceView<?> out, Assignment assignment) {}
 
   Expr(Node node) {
     this.node = node;
@@ -527,7 +532,12 @@ public final class Expr<T extends Ordered> {
    * @throws IllegalArgumentException if the shapes do not fit, or {@code out} is a broadcast view
    */
   public Assignment into(DeviceView<T> out) {
-    return new Assignment(Planner.Output.fitted(node, Region.of(out)));
+    LastUse use = lastUse;
+    if (use == null || use.out != out) {
+      use = new LastUse(out, new Assignment(Planner.Output.fitted(node, Region.of(out))));
+      lastUse = use;
+    }
+    return use.assignment;
   }
 
   private int axisSet(int axis) {

@@ -1,6 +1,5 @@
 package dev.culebra.primitives;
 
-
 import dev.culebra.DeviceBuffer;
 import dev.culebra.DeviceScalar;
 import dev.culebra.DeviceStream;

@@ -1,6 +1,5 @@
 package dev.culebra.primitives;
 
-
 import dev.culebra.DeviceMemory;
 import dev.culebra.DeviceScalar;
 import dev.culebra.DeviceStream;

@@ -89,12 +89,13 @@ template <class T> CULEBRA_FUNCTION T op_remainder(T a, T b) {
 }
 
 // fmin and fmax order the zeros as Java does, on both vendors' hardware, but they drop a NaN.
+template <class T> CULEBRA_FUNCTION T unless_nan(T a, T otherwise) { return a != a ? a : otherwise; }
 template <class T> CULEBRA_FUNCTION T op_min(T a, T b) {
-  if constexpr (is_float<T>) return a != a ? a : b != b ? b : fmin(a, b);
+  if constexpr (is_float<T>) return unless_nan(a, unless_nan(b, fmin(a, b)));
   else return b < a ? b : a;
 }
 template <class T> CULEBRA_FUNCTION T op_max(T a, T b) {
-  if constexpr (is_float<T>) return a != a ? a : b != b ? b : fmax(a, b);
+  if constexpr (is_float<T>) return unless_nan(a, unless_nan(b, fmax(a, b)));
   else return a < b ? b : a;
 }
 

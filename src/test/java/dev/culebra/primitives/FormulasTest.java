@@ -16,6 +16,7 @@ import dev.culebra.DeviceBuffer;
 import dev.culebra.DeviceGraph;
 import dev.culebra.DeviceMatrix;
 import dev.culebra.DeviceScalar;
+import dev.culebra.DeviceStream;
 import dev.culebra.F16;
 import dev.culebra.F32;
 import dev.culebra.F64;
@@ -162,7 +163,7 @@ class FormulasTest extends DeviceTest {
     assertThat(p.value(Maths.erf(one.div(2))).doubleValue())
         .isCloseTo(0.5204998778130465, within(1e-15));
     assertThat(p.value(Maths.erfc(one.times(5))).doubleValue())
-        .isCloseTo(1.5374597944280349e-12, withinPercentage(1e-12));
+        .isCloseTo(1.537459794428035e-12, withinPercentage(1e-12));
     assertThat(p.value(Maths.normalCdf(Expr.constant(F32.TYPE, 1.96))).doubleValue())
         .isCloseTo(0.9750021, within(2e-7));
     assertThat(p.value(one.times(7).rem(4).unaryMinus())).isEqualTo(-3.0);
@@ -212,6 +213,22 @@ class FormulasTest extends DeviceTest {
   }
 
   @Test
+  void aFormulaThatIsEvaluatedAgainSeesNewValuesStreamsAndCloses() {
+    DeviceBuffer<I32> x = stream.upload(new int[] {1, 2});
+    DeviceBuffer<I32> other = stream.allocate(I32.TYPE, 2);
+    DeviceScalar<I32> factor = stream.scalar(I32.TYPE, 3);
+    Expr<I32> scaled = Expr.of(x).times(Expr.of(factor));
+    try (DeviceStream second = device.newStream()) {
+      List.of(stream, stream, second, second, stream)
+          .forEach(on -> on.primitives().evaluate(scaled, x));
+    }
+    p.evaluate(scaled, other);
+    assertThat(stream.download(other)).containsExactly(729, 1458);
+    factor.close();
+    assertThatIllegalStateException().isThrownBy(() -> p.evaluate(scaled, other));
+  }
+
+  @Test
   void mistakesAreNamedBeforeAnythingRuns() {
     DeviceArray<F64> memory = stream.upload(new double[] {1, 2, 3, 4, 5, 6}).asArray(2, 3);
     Expr<F64> x = Expr.of(memory);
@@ -243,6 +260,7 @@ class FormulasTest extends DeviceTest {
     p.evaluate(
         Expr.index(1, 2, cols).plus(Expr.index(0, 2, cols)).equalTo(cols).cast(U8.TYPE), bytes);
     assertThat(p.value(Expr.of(bytes).argmaxAll())).isEqualTo(2 * cols - 1);
-    assertThat(values(Expr.of(bytes).equalTo(0).countAlong(1))).containsExactly(cols, cols - 1);
+    assertThat(values(Expr.of(bytes).equalTo(0).countAlong(1)))
+        .containsExactly((double) cols, cols - 1.0);
   }
 }

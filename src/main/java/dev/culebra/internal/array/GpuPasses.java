@@ -3,10 +3,11 @@ package dev.culebra.internal.array;
 import dev.culebra.internal.Call;
 import dev.culebra.internal.gpu.GpuStream;
 import dev.culebra.internal.gpu.Launch;
+import java.util.function.Consumer;
 import java.util.stream.LongStream;
 
 /** Launches a pass as one kernel. Sizes, steps and constants are its arguments. */
-final class GpuPasses extends Passes {
+final class GpuPasses implements Passes {
   private static final int THREADS = PassSource.THREADS;
   private static final int WARP = 32;
 
@@ -44,7 +45,7 @@ final class GpuPasses extends Passes {
   }
 
   @Override
-  int foldParts(Space space) {
+  public int foldParts(Space space) {
     int width = foldWidth(space);
     long blocks = Math.ceilDiv(packedRows(space) * width, THREADS);
     long perThread = space.length() / width;
@@ -52,28 +53,30 @@ final class GpuPasses extends Passes {
       return 1;
     }
     return (int)
-        Math.min(BLOCKS_PER_PROCESSOR * processors / blocks, perThread / (2 * ELEMENTS_PER_THREAD));
+        Math.min(
+            (long) BLOCKS_PER_PROCESSOR * processors / blocks,
+            perThread / (2 * ELEMENTS_PER_THREAD));
   }
 
   @Override
-  int leastParts(Space space, int k) {
+  public int leastParts(Space space, int k) {
     long warps = (long) BLOCKS_PER_PROCESSOR * processors * THREADS / WARP;
     // A part's first keys are all kept, and each costs far more than one that is passed over.
     return (int) Math.max(1, Math.min(warps / space.rows(), space.length() / (1024 + 64L * k)));
   }
 
   @Override
-  int scatterParts(long count, long cells) {
+  public int scatterParts(long count, long cells) {
     return Math.clamp(Math.min(BUSY_CELLS, count / 16) / cells, 1, BUSY_CELLS);
   }
 
   @Override
-  int mostFoldedCells() {
+  public int mostFoldedCells() {
     return 48;
   }
 
   @Override
-  void run(Call call, Pass pass) {
+  public Consumer<Call> prepare(Pass pass) {
     Space space = pass.space();
     PassSource.Bound bound = PassSource.of(pass);
     PassSource source = bound.source();
@@ -113,10 +116,8 @@ final class GpuPasses extends Passes {
           "a formula's %d views of %d axes are too many for one kernel; evaluate it in parts"
               .formatted(space.slots().size(), space.sizes().length));
     }
-    stream
-        .launch(call, source, "pass")
-        .words(arguments)
-        .run(Math.toIntExact(rowBlocks * parts), THREADS);
+    int blocks = Math.toIntExact(rowBlocks * parts);
+    return call -> stream.launch(call, source, "pass").words(arguments).run(blocks, THREADS);
   }
 
   private static void addAll(LongStream.Builder words, long[] values) {

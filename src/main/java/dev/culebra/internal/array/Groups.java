@@ -1,6 +1,5 @@
 package dev.culebra.internal.array;
 
-
 import dev.culebra.ElementKind;
 import dev.culebra.internal.compute.Extents;
 import dev.culebra.internal.compute.Region;

@@ -5,11 +5,12 @@ import dev.culebra.internal.compute.Chunks;
 import dev.culebra.internal.host.HostStream;
 import java.lang.foreign.Arena;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /**
  * Runs passes on the cores. How a fold is cut depends on its sizes alone, so its result repeats.
  */
-final class HostPasses extends Passes {
+final class HostPasses implements Passes {
   private static final int CHUNK = 1 << 14;
 
   /** Elements of a row that is read across memory: their lines stay cached for the next rows. */
@@ -22,7 +23,7 @@ final class HostPasses extends Passes {
   }
 
   @Override
-  int foldParts(Space space) {
+  public int foldParts(Space space) {
     if (space.rowsAreNearer()) {
       return Math.clamp(space.length() / CACHED_LINES, 1, Integer.MAX_VALUE);
     }
@@ -30,45 +31,42 @@ final class HostPasses extends Passes {
   }
 
   @Override
-  int leastParts(Space space, int k) {
+  public int leastParts(Space space, int k) {
     return space.rows() >= 64 ? 1 : Math.clamp(space.length() / CHUNK, 1, 256);
   }
 
   @Override
-  int scatterParts(long count, long cells) {
+  public int scatterParts(long count, long cells) {
     return Math.clamp(count / Math.max(CHUNK, 4 * cells), 1, 32);
   }
 
   @Override
-  int mostFoldedCells() {
+  public int mostFoldedCells() {
     return 0;
   }
 
   @Override
-  void run(Call call, Pass pass) {
+  public Consumer<Call> prepare(Pass pass) {
     Space space = pass.space();
     boolean isMap = pass.isElementwise() && pass.sinks().getFirst() instanceof Pass.Store;
     long parts = isMap ? Math.ceilDiv(space.length(), CHUNK) : pass.parts();
     long rows = space.rows();
     long perPart = Math.ceilDiv(space.length(), parts);
     Map<Object, HostRows.Compiled> code = HostRows.compile(pass);
-    stream.run(
-        () ->
-            Chunks.share(
-                rows * parts,
-                rows * space.length(),
-                (from, to) -> {
-                  try (Arena arena = Arena.ofConfined()) {
-                    HostRows worker = new HostRows(pass, code, arena);
-                    for (long task = from; task < to; task++) {
-                      long part = task / rows;
-                      worker.run(
-                          task % rows,
-                          part,
-                          part * perPart,
-                          Math.min(space.length(), (part + 1) * perPart));
-                    }
-                  }
-                }));
+    Chunks.Range tasks =
+        (from, to) -> {
+          try (Arena arena = Arena.ofConfined()) {
+            HostRows worker = new HostRows(pass, code, arena);
+            for (long task = from; task < to; task++) {
+              long part = task / rows;
+              worker.run(
+                  task % rows,
+                  part,
+                  part * perPart,
+                  Math.min(space.length(), (part + 1) * perPart));
+            }
+          }
+        };
+    return _ -> stream.run(() -> Chunks.share(rows * parts, rows * space.length(), tasks));
   }
 }

@@ -11,7 +11,7 @@ import dev.culebra.internal.expr.Op;
 import dev.culebra.internal.expr.Program;
 import java.lang.foreign.Arena;
 import java.util.Arrays;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.IntConsumer;
@@ -29,7 +29,7 @@ final class HostRows {
   private final Pass pass;
   private final Space space;
   private final int last;
-  private final Map<Object, Value> values = new IdentityHashMap<>();
+  private final Map<Object, Value> values = new HashMap<>();
   private final int rounds;
   private final boolean storesElements;
   private final long[] rowStarts;
@@ -39,16 +39,16 @@ final class HostRows {
 
   /** {@return the code of each fold, and of each node of a sink} */
   static Map<Object, Compiled> compile(Pass pass) {
-    Map<Object, Compiled> code = new IdentityHashMap<>();
+    Map<Object, Compiled> code = new HashMap<>();
     for (Pass.Sink sink : pass.sinks()) {
       for (Node node : sink.nodes()) {
-        Program program = Program.of(node);
+        Program program = Program.of(node).withContiguous(pass.space()::isContiguous);
         Program identity = Program.identity(node.kind());
         code.put(node, new Compiled(program, Loops.of(program, identity), Loops.of(identity)));
       }
     }
     for (Pass.Fold fold : pass.folds()) {
-      Program program = Program.of(fold.value());
+      Program program = Program.of(fold.value()).withContiguous(pass.space()::isContiguous);
       Loops loops = Loops.of(program, fold.reducer().operator());
       code.put(fold, new Compiled(program, loops, loops));
     }

@@ -1,6 +1,5 @@
 package dev.culebra.internal.array;
 
-
 import dev.culebra.ElementKind;
 import dev.culebra.internal.expr.Lanes;
 import dev.culebra.internal.expr.Node;

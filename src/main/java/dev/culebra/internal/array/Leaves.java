@@ -11,14 +11,17 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** The views that some formulas read. */
+/** The views that some formulas read, and those that they are stored in. */
 public final class Leaves {
+  private final List<Region> targets;
+
   /** Those read only where the formula's own element is, and the others. */
   private final List<Region> inStep = new ArrayList<>();
 
   private final List<Region> elsewhere = new ArrayList<>();
 
-  Leaves(List<Node> values) {
+  Leaves(List<Node> values, List<Region> targets) {
+    this.targets = targets;
     Set<Node> seenInStep = new HashSet<>();
     Set<Node> seenElsewhere = new HashSet<>();
     values.forEach(value -> collect(value, seenInStep, seenElsewhere, true));
@@ -39,6 +42,11 @@ public final class Leaves {
   }
 
   void admit(Call call) {
+    for (Region target : targets) {
+      if (target.memory() != null) {
+        call.write(target.memory());
+      }
+    }
     for (List<Region> regions : List.of(inStep, elsewhere)) {
       for (Region region : regions) {
         if (region.memory() != null) {

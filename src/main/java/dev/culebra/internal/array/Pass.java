@@ -1,6 +1,5 @@
 package dev.culebra.internal.array;
 
-
 import dev.culebra.internal.expr.Node;
 import dev.culebra.internal.expr.Op;
 import java.util.List;

@@ -8,7 +8,6 @@ import dev.culebra.internal.expr.Op;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -68,7 +67,7 @@ final class PassBuilder {
     /** For a node's axis that is k from its last, the pass's axis. */
     private final int[] axes;
 
-    private final Map<Node, Lowered> lowered = new IdentityHashMap<>();
+    private final Map<Node, Lowered> lowered = new HashMap<>();
     private final Map<Region, Node> loads = new HashMap<>();
 
     private record Lowered(Node node, int rounds) {}

@@ -118,16 +118,19 @@ record PassSource(
 
   /** {@return how many packs a thread loads before it uses one} */
   int inFlight() {
-    int bytes = 0;
+    int streamed = 0;
+    int held = 0;
+    int elementAxes = (1 << rank) - (1 << rowRank);
     for (Code.Step step : code.steps()) {
-      if (step.op() == Op.LOAD && slots.get(step.slot()).moves >> rowRank != 0) {
-        bytes +=
-            step.kind().byteSize()
-                * ((slots.get(step.slot()).moves >> packedAxis() & 1) == 0 ? 0 : pack);
+      if (step.op() == Op.LOAD) {
+        // What is broadcast comes from the cache, but takes registers all the same.
+        int moves = slots.get(step.slot()).moves & elementAxes;
+        streamed += moves == elementAxes ? step.kind().byteSize() * pack : 0;
+        held += moves != 0 ? step.kind().byteSize() * pack : 0;
       }
     }
     int most = Math.clamp(MOST_UNROLLED_STEPS / (code.steps().size() * pack / 2 + 1), 1, 8);
-    return Math.clamp(BYTES_IN_FLIGHT / Math.max(bytes, 8), 1, bytes == 0 ? 1 : most);
+    return Math.clamp(BYTES_IN_FLIGHT / Math.max(8, Math.max(streamed, held / 2)), 1, most);
   }
 
   @Override

@@ -65,6 +65,7 @@ final class PassText {
     return text.toString();
   }
 
+  @SuppressWarnings("AnnotateFormatMethod") // not worth a dependency
   private void line(String format, Object... arguments) {
     text.append(String.format(Locale.ROOT, format, arguments)).append('\n');
   }

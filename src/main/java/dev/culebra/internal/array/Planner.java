@@ -4,6 +4,7 @@ import dev.culebra.ElementKind;
 import dev.culebra.internal.Call;
 import dev.culebra.internal.compute.Bits;
 import dev.culebra.internal.compute.Extents;
+import dev.culebra.internal.compute.Family;
 import dev.culebra.internal.compute.Region;
 import dev.culebra.internal.expr.Lanes;
 import dev.culebra.internal.expr.Node;
@@ -21,6 +22,9 @@ import org.jspecify.annotations.Nullable;
  * there are rows enough to keep the device busy. Any other is finished first, into scratch memory.
  */
 public final class Planner {
+  static final Family<Passes> PASSES = Family.of(HostPasses::new, GpuPasses::new, PassSamples::all);
+  public static final Family<?> FAMILY = PASSES;
+
   /** No device's memory is up here. */
   private static final long IMAGINARY = 1L << 60;
 
@@ -28,6 +32,8 @@ public final class Planner {
   private final Call call;
   private final @Nullable List<String> account;
   private final Stages stages = new Stages(this);
+  private final List<Consumer<Call>> done = new ArrayList<>();
+  private boolean usesScratch;
   private long imagined = IMAGINARY;
 
   /** A formula, and where its values go. */
@@ -62,23 +68,18 @@ public final class Planner {
   public Planner(Call call, @Nullable List<String> account) {
     this.call = call;
     this.account = account;
-    this.passes = Passes.FAMILY.on(call);
+    this.passes = PASSES.on(call);
   }
 
   /** Passes what is read and written through the gate, which must precede all work. */
   public Leaves admit(List<Node> values, List<Region> targets) {
-    Leaves leaves = new Leaves(values);
-    for (Region target : targets) {
-      if (target.memory() != null) {
-        call.write(target.memory());
-      }
-    }
+    Leaves leaves = new Leaves(values, targets);
     leaves.admit(call);
     return leaves;
   }
 
   /** Sets the outputs as if all values were computed before any is stored. */
-  public void assign(List<Output> all) {
+  public Leaves assign(List<Output> all) {
     Leaves leaves =
         admit(all.stream().map(Output::value).toList(), all.stream().map(Output::target).toList());
     List<Output> outputs = all.stream().filter(output -> output.target.count() > 0).toList();
@@ -102,6 +103,12 @@ public final class Planner {
     }
     evaluate(direct);
     copies.forEach(copy -> evaluate(List.of(copy)));
+    return leaves;
+  }
+
+  /** {@return what has been run, unless it used memory that ends with the call} */
+  Evaluation.@Nullable Plan repeatable(Leaves leaves) {
+    return usesScratch ? null : new Evaluation.Plan(passes, leaves, done);
   }
 
   public void assign(Node value, Region target) {
@@ -130,6 +137,7 @@ public final class Planner {
   /** {@return packed memory that lasts until the call ends} */
   public Region scratch(ElementKind kind, long... shape) {
     long bytes = Math.max(1, Extents.count(shape)) * kind.byteSize();
+    usesScratch = true;
     if (account == null) {
       return Region.packed(kind, call.scratch(bytes).address(), shape);
     }
@@ -161,7 +169,8 @@ public final class Planner {
 
   void run(Pass pass) {
     if (account == null) {
-      passes.run(call, pass);
+      done.add(passes.prepare(pass));
+      done.getLast().accept(call);
       return;
     }
     Space space = pass.space();

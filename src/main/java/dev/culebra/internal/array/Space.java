@@ -86,6 +86,10 @@ record Space(long[] sizes, int rowRank, boolean rowsAreNearer, List<Slot> slots)
     return slots.stream().allMatch(slot -> slot.steps[outer] == slot.steps[inner] * innerLength);
   }
 
+  boolean isContiguous(int slot) {
+    return slots.get(slot).steps[sizes.length - 1] == slots.get(slot).kind.byteSize();
+  }
+
   long rows() {
     return product(0, rowRank);
   }

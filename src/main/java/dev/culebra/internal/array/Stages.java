@@ -7,7 +7,6 @@ import dev.culebra.internal.expr.Op;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -19,10 +18,10 @@ final class Stages {
   private final Planner planner;
 
   /** For each node, the first one seen that computes the same. */
-  private final Map<Node, Node> firsts = new IdentityHashMap<>(2);
+  private final Map<Node, Node> firsts = new HashMap<>();
 
   private final Map<List<?>, Node> bySignature = new HashMap<>();
-  private final Map<Node, Node> replacements = new IdentityHashMap<>(2);
+  private final Map<Node, Node> replacements = new HashMap<>();
 
   Stages(Planner planner) {
     this.planner = planner;
@@ -105,7 +104,7 @@ final class Stages {
     /** Nodes with a pending fold, whose user broadcasts them. */
     final List<Node> repeated = new ArrayList<>();
 
-    private final Map<Node, Boolean> pending = new IdentityHashMap<>(2);
+    private final Map<Node, Boolean> pending = new HashMap<>();
 
     Survey(List<Node> values) {
       values.forEach(this::isPending);

@@ -1,6 +1,5 @@
 package dev.culebra.internal.compute;
 
-
 import java.util.Arrays;
 import java.util.stream.LongStream;
 

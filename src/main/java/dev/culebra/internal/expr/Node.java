@@ -1,6 +1,5 @@
 package dev.culebra.internal.expr;
 
-
 import dev.culebra.ElementKind;
 import dev.culebra.internal.compute.Extents;
 import java.util.Arrays;

@@ -72,6 +72,7 @@ public enum Op {
 
   // It leaves these: a slot's element or address, a fold's result, and what is at an address.
   LOAD,
+  LOAD_CONTIGUOUS,
   POSITION,
   FOLDED,
   PEEK

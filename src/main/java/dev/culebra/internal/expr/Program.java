@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BinaryOperator;
+import java.util.function.IntPredicate;
 import java.util.function.UnaryOperator;
 
 /** An expression ready to run: its shape, and its constants as run-time arguments. Immutable. */
@@ -46,7 +47,7 @@ public final class Program {
   }
 
   /** One program with several results, and the position of each among its steps. */
-  public record Joint(Program program, Map<Node, Integer> positions) {}
+  public record Joint(Program program, IdentityHashMap<Node, Integer> positions) {}
 
   public static Joint ofAll(List<Node> roots) {
     Flattener flattener = new Flattener(List.of());
@@ -80,6 +81,19 @@ public final class Program {
     boolean sumsFloats =
         code.isBuiltIn() && code.result().op() == Op.ADD && code.result().kind() == ElementKind.F32;
     return sumsFloats ? operator(ElementKind.F64, Op.ADD) : this;
+  }
+
+  /**
+   * {@return this, knowing which slots step by one element} The JIT makes tighter loops of those.
+   */
+  public Program withContiguous(IntPredicate slots) {
+    List<Step> steps = new ArrayList<>(code.steps());
+    steps.replaceAll(
+        step ->
+            step.op() == Op.LOAD && slots.test(step.slot())
+                ? new Step(Op.LOAD_CONTIGUOUS, step.kind(), step.operands(), step.slot(), "")
+                : step);
+    return new Program(new Code(code.inputs(), steps), constants);
   }
 
   /** {@return the constants as C++ takes them} */

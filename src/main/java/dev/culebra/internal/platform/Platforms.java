@@ -7,7 +7,7 @@ import dev.culebra.PlatformReport;
 import dev.culebra.internal.DeviceBackend;
 import dev.culebra.internal.ExitGuard;
 import dev.culebra.internal.Log;
-import dev.culebra.internal.array.Passes;
+import dev.culebra.internal.array.Planner;
 import dev.culebra.internal.blas.BlasFamily;
 import dev.culebra.internal.compute.Family;
 import dev.culebra.internal.compute.Job;
@@ -36,7 +36,7 @@ public final class Platforms {
   public static List<Family<?>> families() {
     return List.of(
         Job.STEPS,
-        Passes.FAMILY,
+        Planner.FAMILY,
         BlasFamily.BACKEND,
         SparseFamily.BACKEND,
         PrimitiveFamily.BACKEND,
