@@ -5,8 +5,10 @@ namespace culebra {
 constexpr int PACKED_AXIS = (PACKS_ROWS ? ROW_RANK : RANK) - 1;
 constexpr int ROWS = PACKS_ROWS ? PACK : 1;
 
+// The compiler knows that a kernel's pointers are to global memory, but not that integers are.
 struct Slot {
-  i64 first, step[RANK];
+  char* first;
+  i64 step[RANK];
 };
 
 // Lengths are in packs.
@@ -48,26 +50,38 @@ struct Place {
 };
 
 // MOVES has a bit for each axis whose step is not 0.
-template <int MOVES> HELPER i64 position(const Slot& slot, const At& at, int neighbour) {
-  i64 sum = slot.first;
+template <int MOVES> HELPER i64 offset(const Slot& slot, const At& at, int neighbour) {
+  i64 sum = 0;
   UNROLLED for (int d = 0; d < RANK; d++) {
     if (MOVES >> d & 1) sum += at.axis[d] * slot.step[d];
   }
   return MOVES >> PACKED_AXIS & 1 ? sum + neighbour * slot.step[PACKED_AXIS] : sum;
 }
 
+template <int MOVES> HELPER char* position(const Slot& slot, const At& at, int neighbour) {
+  return slot.first + offset<MOVES>(slot, at, neighbour);
+}
+
+// For a slot that may be a number, such as an index.
+template <int MOVES> HELPER i64 number(const Slot& slot, const At& at, int neighbour) {
+  return i64(slot.first) + offset<MOVES>(slot, at, neighbour);
+}
+
 template <class T, int MOVES, bool PACKED> HELPER Pack<T, PACK> load(const Slot& slot, const At& at) {
-  if constexpr (PACKED) return *(const Pack<T, PACK>*)position<MOVES>(slot, at, 0);
   Pack<T, PACK> pack;
-  UNROLLED for (int j = 0; j < PACK; j++) pack.at[j] = *(const T*)position<MOVES>(slot, at, j);
+  if constexpr (PACKED) {
+    pack = *(const Pack<T, PACK>*)position<MOVES>(slot, at, 0);
+  } else {
+    UNROLLED for (int j = 0; j < PACK; j++) pack.at[j] = *(const T*)position<MOVES>(slot, at, j);
+  }
   return pack;
 }
 
-template <class T, int MOVES, bool PACKED> HELPER void store(const Slot& slot, const At& at, i64 offset, Pack<T, PACK> pack) {
+template <class T, int MOVES, bool PACKED> HELPER void store(const Slot& slot, const At& at, i64 shift, Pack<T, PACK> pack) {
   if constexpr (PACKED) {
-    *(Pack<T, PACK>*)(position<MOVES>(slot, at, 0) + offset) = pack;
+    *(Pack<T, PACK>*)(position<MOVES>(slot, at, 0) + shift) = pack;
   } else {
-    UNROLLED for (int j = 0; j < (MOVES >> PACKED_AXIS & 1 ? PACK : 1); j++) *(T*)(position<MOVES>(slot, at, j) + offset) = pack.at[j];
+    UNROLLED for (int j = 0; j < (MOVES >> PACKED_AXIS & 1 ? PACK : 1); j++) *(T*)(position<MOVES>(slot, at, j) + shift) = pack.at[j];
   }
 }
 
@@ -123,7 +137,8 @@ template <class T, class Combine> HELPER void finish_fold(const Space& space, Pa
 enum Combining { ADD, MIN, MAX };
 
 struct Cells {
-  i64 address, count, copies;
+  char* address;
+  i64 count, copies;
 
   METHOD Cells own_copy() const {
     return {address + (blockIdx.x * THREADS + threadIdx.x) % u32(copies) * count * 8, count, 1};
@@ -164,6 +179,14 @@ template <class Key, int PER_LANE> struct Least {
 
   METHOD Least(int count) : k(count) {
     UNROLLED for (int i = 0; i < PER_LANE; i++) kept[i] = last;
+  }
+
+  // Most packs are passed over, for one vote.
+  METHOD void offer(Pack<Key, PACK> keys, Pack<i64, PACK> indices, bool live) {
+    Key least = keys.at[0];
+    UNROLLED for (int j = 1; j < PACK; j++) least = op_min(least, keys.at[j]);
+    if (ballot(least <= last.key) == 0) return;
+    UNROLLED for (int j = 0; j < PACK; j++) offer({keys.at[j], indices.at[j]}, live);
   }
 
   METHOD void offer(Entry own, bool live) {

@@ -46,7 +46,7 @@ final class FormulaRows {
   }
 
   private static Row row(String title, String... work) {
-    return new Row("formula-" + String.join("-", work), title, FORMULAS, work).timed(4, 7, 8);
+    return new Row("formula-" + String.join("-", work), title, FORMULAS, work).timed(20, 7, 40);
   }
 
   private static Row againstAll(double speedUp, Row row) {

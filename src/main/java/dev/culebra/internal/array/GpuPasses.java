@@ -1,7 +1,9 @@
 package dev.culebra.internal.array;
 
 import dev.culebra.internal.Call;
+import dev.culebra.internal.cache.BoundedCache;
 import dev.culebra.internal.gpu.GpuStream;
+import dev.culebra.internal.gpu.KernelSource;
 import dev.culebra.internal.gpu.Launch;
 import java.util.function.Consumer;
 import java.util.stream.LongStream;
@@ -12,13 +14,39 @@ final class GpuPasses implements Passes {
   private static final int WARP = 32;
 
   /** A thread's share of a row, if threads are plenty: few enough to stay cached between rounds. */
-  private static final int ELEMENTS_PER_THREAD = 16;
+  private static final int ELEMENTS_PER_THREAD = 32;
 
-  private static final int BLOCKS_PER_PROCESSOR = 16;
+  private static final int BLOCKS_PER_PROCESSOR = 8;
   private static final int MOST_MAP_BLOCKS = 1 << 20;
 
   /** Atomic operations on fewer cells than this wait for each other. */
   private static final int BUSY_CELLS = 1 << 16;
+
+  private static final BoundedCache<PassSource, Key> KEYS = new BoundedCache<>(1024, _ -> {});
+
+  /** Stands for a source by identity: comparing whole sources is slow until the JIT has run. */
+  private static final class Key implements KernelSource {
+    private final PassSource source;
+
+    Key(PassSource source) {
+      this.source = source;
+    }
+
+    @Override
+    public String name() {
+      return source.name();
+    }
+
+    @Override
+    public String text() {
+      return source.text();
+    }
+
+    @Override
+    public boolean contracts() {
+      return source.contracts();
+    }
+  }
 
   private final GpuStream stream;
   private final int processors;
@@ -117,7 +145,8 @@ final class GpuPasses implements Passes {
               .formatted(space.slots().size(), space.sizes().length));
     }
     int blocks = Math.toIntExact(rowBlocks * parts);
-    return call -> stream.launch(call, source, "pass").words(arguments).run(blocks, THREADS);
+    KernelSource key = KEYS.get(source, Key::new);
+    return call -> stream.launch(call, key, "pass").words(arguments).run(blocks, THREADS);
   }
 
   private static void addAll(LongStream.Builder words, long[] values) {

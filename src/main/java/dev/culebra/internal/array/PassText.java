@@ -165,9 +165,9 @@ final class PassText {
     loop(
         "each_element",
         least.steps(),
-        "",
-        "least.offer({v" + key + ", v" + least.steps().getLast() + "}, live);",
-        "");
+        "Pack<" + typeOf(key) + ", PACK> keys; Pack<i64, PACK> indices;\n",
+        "keys.at[j] = v" + key + ", indices.at[j] = v" + least.steps().getLast() + ";",
+        "least.offer(keys, indices, live);");
     line(
         "least.write(me, a.space.slot[%d], a.space.slot[%d]);", least.keySlot(), least.indexSlot());
   }
@@ -199,7 +199,7 @@ final class PassText {
     return switch (step.op()) {
       case LOAD -> "loaded.v" + position + ".at[j]";
       case POSITION ->
-          "position<"
+          "number<"
               + source.slots().get(step.slot()).moves()
               + ">(a.space.slot["
               + step.slot()
