@@ -28,8 +28,9 @@ import java.util.stream.Stream;
  *
  * <p>Each method takes the next draw, which is independent of the others. One expression gives the
  * same numbers each time it is used. An element is made from Philox4x32-10, with the seed as its
- * key, and its position, row by row, and the draw's number, from 0, as its counter. So the numbers
- * are the same on every device, except that normal ones may differ in their last bits.
+ * key, and its position, row by row, and the draw's number, from 0, as its counter; two
+ * neighbouring normal numbers share the counter of half their position. So the numbers are the same
+ * on every device, except that normal ones may differ in their last bits.
  *
  * <p>This holds no resource, and any thread may use it. Nothing here blocks. A shape with a
  * negative length or more than 8 axes throws {@link IllegalArgumentException}.
@@ -57,7 +58,7 @@ public final class Draws {
 
   /** {@return 64 random bits each: Philox's first word, and above it the second} */
   public Expr<U64> bits(long... shape) {
-    return next(shape).getFirst();
+    return next(positions(shape)).getFirst();
   }
 
   /** {@return numbers from 0 to below 1} They are multiples of 2⁻²⁴ or 2⁻⁵³. */
@@ -67,10 +68,13 @@ public final class Draws {
 
   /** {@return normal numbers with mean 0 and variance 1} */
   public <T extends Real<T>> Expr<T> normal(ElementType<T> type, long... shape) {
-    // Box and Muller's method. Half a turn has every sine, and needs no reduction of the angle.
-    List<Expr<U64>> halves = next(shape);
+    // Box and Muller's method, in which two neighbours share a radius.
+    Expr<U64> position = positions(shape);
+    Expr<U64> one = new Expr<>(Node.of(Op.LITERAL, ElementKind.U64, 1));
+    List<Expr<U64>> halves = next(position.shiftRight(one));
     Expr<T> aboveZero = fraction(type, halves.getFirst()).negate().plus(1);
-    Expr<T> angle = fraction(type, halves.getLast()).minus(0.5).times(Math.PI);
+    Expr<T> quarterTurns = fraction(type, halves.getLast()).times(4).minus(2);
+    Expr<T> angle = quarterTurns.plus(position.and(one).cast(type)).times(Math.PI / 2);
     return Maths.sqrt(Maths.log(aboveZero).times(-2)).times(Maths.sin(angle));
   }
 
@@ -102,12 +106,15 @@ public final class Draws {
         Formulas.stage(keys, (planner, all) -> RowSorts.sort(planner, all).indices()));
   }
 
-  private List<Expr<U64>> next(long[] shape) {
-    Node position =
-        Formulas.positions(Extents.checked(shape), Formulas.ALL_AXES).cast(ElementKind.U64);
+  private static Expr<U64> positions(long[] shape) {
+    return new Expr<I64>(Formulas.positions(Extents.checked(shape), Formulas.ALL_AXES))
+        .cast(U64.TYPE);
+  }
+
+  private List<Expr<U64>> next(Expr<U64> counter) {
     Node draw = key.constant(taken.getAndIncrement());
     return Stream.of(Op.PHILOX_LOW, Op.PHILOX_HIGH)
-        .map(half -> new Expr<U64>(Node.of(half, ElementKind.U64, 0, position, draw, key)))
+        .map(half -> new Expr<U64>(Node.of(half, ElementKind.U64, 0, counter.node, draw, key)))
         .toList();
   }
 

@@ -62,8 +62,10 @@ template <int MOVES> HELPER char* position(const Slot& slot, const At& at, int n
   return slot.first + offset<MOVES>(slot, at, neighbour);
 }
 
-// For a slot that may be a number, such as an index.
-template <int MOVES> HELPER i64 number(const Slot& slot, const At& at, int neighbour) {
+// For a slot that may be a number, such as an index. Where the compiler can see its low bits, it
+// computes once what neighbours share.
+template <int MOVES, bool PACKED> HELPER i64 number(const Slot& slot, const At& at, int neighbour) {
+  if constexpr (PACKED) return (i64(slot.first) + offset<MOVES>(slot, at, 0)) & -PACK | neighbour;
   return i64(slot.first) + offset<MOVES>(slot, at, neighbour);
 }
 

@@ -85,6 +85,10 @@ class DrawsTest extends DeviceTest {
       assertThat(value(each.varianceAll())).isCloseTo(1, within(error * Math.sqrt(2)));
       assertThat(value(each.lessThan(-1.96).countAll()) / N).isCloseTo(0.025, within(error * 0.16));
     }
+    Expr<I64> even = Expr.index(0, N / 2).times(2);
+    Expr<F64> neighbours = z.take(0, even).times(z.take(0, even.plus(1)));
+    assertThat(value(neighbours.meanAll())).isCloseTo(0, within(error * Math.sqrt(2)));
+    assertThat(value(neighbours.varianceAll())).isCloseTo(1, within(error * 4));
     assertThat(value(z.times(other).meanAll())).isCloseTo(0, within(error));
   }
 

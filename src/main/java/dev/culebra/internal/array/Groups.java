@@ -41,6 +41,9 @@ public final class Groups {
   /** {@return the column with shapes [rows, ...] and [groups, ...], and no other length of 1} */
   private static Column fitted(Column column, long rows) {
     Node value = column.value;
+    if (value.kind() != column.target.kind()) {
+      throw new IllegalArgumentException(column.target + " must hold " + value.kind());
+    }
     long[] shape = Extents.squeezed(value.shape());
     boolean hasRows = rows == 1 || (shape.length > 0 && shape[0] == rows);
     if (!hasRows && shape.length > 0) {

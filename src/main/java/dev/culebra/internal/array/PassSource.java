@@ -101,7 +101,7 @@ record PassSource(
   }
 
   private static Slot describe(Space.Slot slot, int packedAxis) {
-    int width = slot.kind().byteSize();
+    int width = slot.weight() == 0 ? 1 : slot.kind().byteSize();
     int moves = 0;
     long offsets = slot.first();
     for (int axis = 0; axis < slot.steps().length; axis++) {

@@ -201,6 +201,8 @@ final class PassText {
       case POSITION ->
           "number<"
               + source.slots().get(step.slot()).moves()
+              + ", "
+              + source.slots().get(step.slot()).packed()
               + ">(a.space.slot["
               + step.slot()
               + "], at, j)";

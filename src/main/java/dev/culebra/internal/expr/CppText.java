@@ -70,6 +70,7 @@ public final class CppText {
       case INPUT -> "x" + step.slot();
       case INDEX -> "index";
       case CONSTANT -> "from_bits<" + type(step.kind()) + ">(k.bits[" + step.slot() + "])";
+      case LITERAL -> Integer.toString(step.slot());
       case SOURCE -> "source" + position + operands;
       case CAST, REINTERPRET, PEEK -> function + "<" + type(step.kind()) + ">" + operands;
       default -> function + operands;

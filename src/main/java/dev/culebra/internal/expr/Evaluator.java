@@ -93,6 +93,9 @@ public final class Evaluator {
       case INPUT -> parameter(step.slot());
       case INDEX -> parameter(3);
       case CONSTANT -> load(step.slot());
+      case LITERAL ->
+          MethodHandles.dropArguments(
+              MethodHandles.constant(long.class, step.slot()), 0, TYPE.parameterList());
       case FOLDED -> load(firstSlot + SLOT_WORDS * step.slot() + 2);
       case POSITION -> position(step.slot());
       case LOAD ->

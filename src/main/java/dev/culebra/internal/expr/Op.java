@@ -5,6 +5,8 @@ public enum Op {
   INPUT,
   INDEX,
   CONSTANT,
+  /** A small integer that is part of the code, for the compiler to reason with. */
+  LITERAL,
   SOURCE,
   CAST,
   SELECT,
