@@ -1,5 +1,6 @@
 package dev.culebra.primitives;
 
+import dev.culebra.ElementKind;
 import dev.culebra.internal.expr.Node;
 import dev.culebra.internal.expr.Program;
 
@@ -8,7 +9,14 @@ import dev.culebra.internal.expr.Program;
  */
 @SuppressWarnings("ArrayRecordComponent") // never changed or compared
 record Lambda(Node result, Node... parameters) {
+  static Lambda identity(ElementKind kind) {
+    Node element = Node.input(0, kind);
+    return new Lambda(element, element);
+  }
+
   Program program() {
-    return Program.of(result, parameters);
+    return parameters.length == 1 && result == parameters[0]
+        ? Program.identity(result.kind())
+        : Program.of(result, parameters);
   }
 }

@@ -12,7 +12,6 @@ import dev.culebra.Ordered;
 import dev.culebra.internal.compute.Checks;
 import dev.culebra.internal.compute.Strided;
 import dev.culebra.internal.expr.Lanes;
-import dev.culebra.internal.expr.Node;
 import dev.culebra.internal.expr.Op;
 import dev.culebra.internal.expr.Program;
 import java.util.function.BiFunction;
@@ -43,8 +42,7 @@ public sealed interface Reductions permits Primitives {
       Number initial,
       BinaryOperator<Expr<T>> operator,
       DeviceScalar<T> result) {
-    Node element = Node.input(0, in.type().kind());
-    fold(new Lambda(element, element), initial, operator, result, in);
+    fold(Lambda.identity(in.type().kind()), initial, operator, result, in);
   }
 
   /**

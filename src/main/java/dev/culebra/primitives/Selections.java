@@ -272,9 +272,12 @@ public sealed interface Selections permits Primitives {
   private static Strided byteFlags(Work work, DeviceBuffer<?> flags, DeviceMemory<?>... outputs) {
     Checks.disjoint("flags", flags, outputs);
     ElementKind kind = flags.type().kind();
+    if (kind.byteSize() == 1) {
+      return work.in(flags);
+    }
     Node flag = Node.input(0, kind);
     Lambda isSet = new Lambda(flag.compare(Op.EQUAL, flag.constant(0)).not(), flag);
-    return kind.byteSize() == 1 ? work.in(flags) : flags(work, isSet, flags);
+    return flags(work, isSet, flags);
   }
 
   private static Strided runStarts(Work work, Strided keys) {
