@@ -11,6 +11,8 @@ enum Component {
   CUBLAS("cublas", "#", "#", "cublas64_#.dll", CUBLAS_LT),
   NVJITLINK("nvJitLink", "#", "#", "nvJitLink_#0_0.dll"),
   CUSPARSE("cusparse", "12", "12", "cusparse64_12.dll", NVJITLINK),
+  CUSOLVER("cusolver", "11", "12", "cusolver64_1?.dll", CUBLAS, CUSPARSE),
+  CUFFT("cufft", "11", "12", "cufft64_1?.dll", NVJITLINK),
 
   HSA("hsa-runtime64", "1", "1", "hsa-runtime64.dll"),
   AMDHIP("amdhip64", "#", "#", "amdhip64_#.dll", HSA),
@@ -18,7 +20,11 @@ enum Component {
   ROCBLAS("rocblas", "4", "5", "rocblas.dll", AMDHIP),
   HIPBLAS("hipblas", "2", "3", "hipblas.dll", ROCBLAS),
   ROCSPARSE("rocsparse", "1", "1", "rocsparse.dll", AMDHIP),
-  HIPSPARSE("hipsparse", "1", "4", "hipsparse.dll", ROCSPARSE);
+  HIPSPARSE("hipsparse", "1", "4", "hipsparse.dll", ROCSPARSE),
+  ROCSOLVER("rocsolver", "0", "0", "rocsolver.dll", ROCBLAS),
+  HIPSOLVER("hipsolver", "0", "1", "hipsolver.dll", ROCSOLVER),
+  ROCFFT("rocfft", "0", "0", "rocfft.dll", AMDHIP, HIPRTC),
+  HIPFFT("hipfft", "0", "0", "hipfft.dll", ROCFFT);
 
   private final String stem;
   private final String olderSoVersion;
@@ -40,6 +46,11 @@ enum Component {
   /** The libraries that this one pulls in, which must come from the same install. */
   List<Component> dependencies() {
     return dependencies;
+  }
+
+  /** What its packages are called, but for a prefix. */
+  String stem() {
+    return stem;
   }
 
   /** How the name of every version's file starts. */

@@ -32,6 +32,25 @@ final class GpuLibraries {
     }
   }
 
+  static SharedObject openOptional(
+      String title, Toolkit toolkit, Component component, String user) {
+    Install install = toolkit.install();
+    if (install.find(component).isEmpty()) {
+      String stem = component.stem();
+      throw new DeviceUnavailableException(
+          "%s, which only %s needs, is missing: %s has no %s.\nAdd it to that install: %s."
+              .formatted(
+                  title,
+                  user,
+                  install,
+                  component.fileName(toolkit, install.major()),
+                  toolkit == Toolkit.CUDA
+                      ? "the package is lib" + stem + ", or for pip nvidia-" + stem + (install.major() == 12 ? "-cu12" : "")
+                      : "the package is " + stem));
+    }
+    return open(title, toolkit, component);
+  }
+
   static SharedObject open(String title, Toolkit toolkit, Component component) {
     Install install = toolkit.install();
     Path file = install.find(component).orElseThrow(() -> lacks(install, component, ""));

@@ -20,6 +20,7 @@ final class HostBlas {
   private static final Setting LIBRARY = new Setting("culebra.cblas.library");
   private static final String RESOURCES = "/dev/culebra/native/linux-" + Platform.ARCH + "/";
   private static final String OPENBLAS = "libopenblas.so.0";
+  private static final String LAPACKE = "liblapacke.so.3";
   private static final List<String> DEPENDENCIES_FIRST =
       List.of("libgcc_s.so.1", "libquadmath.so.0", "libgfortran.so.5", OPENBLAS);
   private static final List<String> SYSTEM_NAMES =
@@ -46,6 +47,21 @@ final class HostBlas {
                 "No CBLAS library can be opened.",
                 search.tried,
                 "Install OpenBLAS, or name a CBLAS library's file with " + LIBRARY + "."));
+  }
+
+  /** LAPACK's C interface is part of most builds of OpenBLAS. Debian's has it apart. */
+  static SharedObject openLapack(SharedObject cblas) {
+    if (cblas.symbols().find("LAPACKE_dgetrf_work").isPresent()) {
+      return new SharedObject(cblas.symbols(), "LAPACK in " + cblas.description());
+    }
+    try {
+      return new SharedObject(SharedObject.open(LAPACKE), "LAPACK (" + LAPACKE + ")");
+    } catch (SharedObject.Refused e) {
+      throw SharedObject.unavailable(
+          "LAPACK's C interface, which only linalg() needs, is missing.",
+          List.of(cblas.description() + ": has no LAPACKE functions", String.valueOf(e.getMessage())),
+          "Install liblapacke, or name an OpenBLAS that has it with " + LIBRARY + ".");
+    }
   }
 
   private Optional<SharedObject> openSystem() {

@@ -1,5 +1,7 @@
 package dev.culebra.internal.load;
 
+import dev.culebra.internal.Call;
+
 import dev.culebra.DeviceUnavailableException;
 import java.lang.foreign.SymbolLookup;
 import java.util.function.Supplier;
@@ -14,11 +16,16 @@ public enum NativeLibrary {
   NVRTC("NVRTC", Toolkit.CUDA, Component.NVRTC),
   CUBLAS("cuBLAS", Toolkit.CUDA, Component.CUBLAS),
   CUSPARSE("cuSPARSE", Toolkit.CUDA, Component.CUSPARSE),
+  CUSOLVER("cuSOLVER", Toolkit.CUDA, Component.CUSOLVER, "linalg()"),
+  CUFFT("cuFFT", Toolkit.CUDA, Component.CUFFT, "fft()"),
   HIP_RUNTIME("HIP runtime", Toolkit.ROCM, Component.AMDHIP),
   HIPRTC("hipRTC", Toolkit.ROCM, Component.HIPRTC),
   HIPBLAS("hipBLAS", Toolkit.ROCM, Component.HIPBLAS),
   HIPSPARSE("hipSPARSE", Toolkit.ROCM, Component.HIPSPARSE),
-  CBLAS(HostBlas::open);
+  HIPSOLVER("hipSOLVER", Toolkit.ROCM, Component.HIPSOLVER, "linalg()"),
+  HIPFFT("hipFFT", Toolkit.ROCM, Component.HIPFFT, "fft()"),
+  CBLAS(HostBlas::open),
+  LAPACK(() -> HostBlas.openLapack(CBLAS.opened.get()));
 
   @SuppressWarnings("ImmutableEnumChecker") // memoised
   private final Once<SharedObject> opened;
@@ -29,6 +36,11 @@ public enum NativeLibrary {
 
   NativeLibrary(String title, Toolkit toolkit, Component component) {
     this(() -> GpuLibraries.open(title, toolkit, component));
+  }
+
+  /** An optional library, which only {@code user} needs. */
+  NativeLibrary(String title, Toolkit toolkit, Component component, String user) {
+    this(() -> GpuLibraries.openOptional(title, toolkit, component, user));
   }
 
   /**

@@ -1,0 +1,2 @@
+/* What jextract reads for Cufft. */
+#include <cufft.h>

@@ -1,0 +1,2 @@
+/* What jextract reads for Cusolver. */
+#include <cusolverDn.h>

@@ -1,0 +1,3 @@
+/* What jextract reads for Hipfft. */
+#define __HIP_PLATFORM_AMD__
+#include <hipfft/hipfft.h>

@@ -1,0 +1,3 @@
+/* What jextract reads for Hipsolver. */
+#define __HIP_PLATFORM_AMD__
+#include <hipsolver/hipsolver.h>

@@ -1,0 +1,2 @@
+/* What jextract reads for Lapack. */
+#include <lapacke.h>
