@@ -8,8 +8,10 @@ import numpy as np
 from cupy import cublas
 from cupyx import cusparse
 from cupyx.scipy import sparse
+from cupyx.scipy.linalg import lu_factor
 from cupyx.scipy.sparse import linalg
 from cupyx.scipy.special import ndtr, softmax
+from dense import POINTS, SHIFT, factor, symmetric
 from formulas import DRAWS, MATRIX, call_price, mean_payoff, options
 from protocol import Work, repeat, serve
 from scipy.io import mmread
@@ -150,8 +152,24 @@ def black_scholes() -> Work:
     return returning(lambda: call_price(cp, ndtr, *inputs))
 
 
+def eigh(order: str) -> Work:
+    a = symmetric(cp, column, order)
+    return returning(lambda: cp.linalg.eigh(a)[0])
+
+
+def transform(routine: Callable[[cp.ndarray], cp.ndarray]) -> Work:
+    signal = column(1, 0, 4096, 2 * POINTS).astype(cp.float32).view(cp.complex64)
+    return returning(lambda: routine(signal).view(cp.float32))
+
+
 serve(
     {
+        "cholesky": lambda n: factor(cp, cp.linalg.cholesky, symmetric(cp, column, n, SHIFT), 2),
+        "lu": lambda n: factor(cp, lambda a: lu_factor(a)[0], symmetric(cp, column, n)),
+        "qr": lambda n: factor(cp, lambda a: cp.linalg.qr(a, "raw")[0], symmetric(cp, column, n)),
+        "eigh": eigh,
+        "fft": partial(transform, cp.fft.fft),
+        "ifft": partial(transform, cp.fft.ifft),
         "softmax": partial(on_matrix, partial(softmax, axis=1)),
         "standardise": partial(on_matrix, lambda x: (x - x.mean(0)) / x.std(0)),
         "black-scholes": black_scholes,

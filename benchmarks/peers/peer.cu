@@ -2,6 +2,7 @@
 // and the requests ProcessPeer.java.
 
 #include <cublas_v2.h>
+#include <cusolverDn.h>
 #include <cusparse.h>
 
 #include <chrono>
@@ -31,6 +32,7 @@ const double ONE = 1, ZERO = 0, SCALE = 1.001;
 cudaStream_t stream;
 cublasHandle_t blas;
 cusparseHandle_t sparse;
+cusolverDnHandle_t solver;
 
 struct Work {
   std::function<void(int)> loop;
@@ -216,7 +218,9 @@ struct Csr {
 
   cusparseSpMatDescr_t describe(Scope& scope) const {
     cusparseSpMatDescr_t matrix;
-    CHECK(cusparseCreateCsr(&matrix, n, n, nnz, offsets, columns, values, CUSPARSE_INDEX_32I,
+    CHECK(cusolverDnCreate(&solver));
+  CHECK(cusolverDnSetStream(solver, stream));
+  CHECK(cusparseCreateCsr(&matrix, n, n, nnz, offsets, columns, values, CUSPARSE_INDEX_32I,
                             CUSPARSE_INDEX_32I, CUSPARSE_INDEX_BASE_ZERO, CUDA_R_64F));
     return scope.own(matrix, cusparseDestroySpMat);
   }
@@ -338,6 +342,44 @@ Work on_grid(const std::vector<std::string>& words) {
   return repeat([=](int) { once(); }, digest(y, a.n));
 }
 
+// Factorisations
+
+__global__ void symmetrise(const double* in, double* out, int n, double shift) {
+  int row = blockIdx.x * blockDim.x + threadIdx.x, col = blockIdx.y;
+  if (row < n) out[col * n + row] = in[col * n + row] + in[row * n + col] + (row == col) * shift;
+}
+
+// Each repetition copies the matrix, runs the routine, and reads its report.
+Work factorisation(const std::string& name, int n) {
+  double *input = doubles(n * n, 1), *a = doubles(n * n, 1), *extra = doubles(n, 1);
+  symmetrise<<<dim3((n + 255) / 256, n), 256, 0, stream>>>(a, input, n, name == "cholesky" ? 150 : 0);
+  int size, *info = inputs->allocate<int>(1);
+  auto lower = CUBLAS_FILL_MODE_LOWER;
+  auto vectors = CUSOLVER_EIG_MODE_VECTOR;
+  CHECK(name == "cholesky" ? cusolverDnDpotrf_bufferSize(solver, lower, n, a, n, &size)
+        : name == "lu"     ? cusolverDnDgetrf_bufferSize(solver, n, n, a, n, &size)
+        : name == "qr"     ? cusolverDnDgeqrf_bufferSize(solver, n, n, a, n, &size)
+                           : cusolverDnDsyevd_bufferSize(solver, vectors, lower, n, a, n, extra, &size));
+  double* work = inputs->allocate<double>(size);
+  auto log_determinant = [=] {
+    std::vector<double> diagonal(n);
+    CHECK(cudaMemcpy2D(diagonal.data(), 8, a, (n + 1) * 8, 8, n, cudaMemcpyDefault));
+    double sum = 0;
+    for (double each : diagonal) sum += std::log(std::abs(each));
+    return name == "cholesky" ? 2 * sum : sum;
+  };
+  return repeat([=](int) {
+    copy(a, input, sizeof(double) * n * n);
+    CHECK(name == "cholesky" ? cusolverDnDpotrf(solver, lower, n, a, n, work, size, info)
+          : name == "lu"     ? cusolverDnDgetrf(solver, n, n, a, n, work, (int*)extra, info)
+          : name == "qr"     ? cusolverDnDgeqrf(solver, n, n, a, n, extra, work, size, info)
+                             : cusolverDnDsyevd(solver, vectors, lower, n, a, n, extra, work, size, info));
+    int report;
+    copy(&report, info, sizeof report);
+    CHECK(report);
+  }, name == "eigh" ? digest(extra, n) : log_determinant);
+}
+
 Work open(const std::vector<std::string>& words) {
   const std::string& name = words.at(1);
   int size = words.size() > 2 ? std::stoi(words[2]) : 0;
@@ -345,6 +387,7 @@ Work open(const std::vector<std::string>& words) {
   if (name == "axpy-loop" || name == "axpy-graph") return axpy_batch(name == "axpy-graph");
   if (name == "gemv") return gemv(size);
   if (name == "gemm") return gemm(size);
+  if (name == "cholesky" || name == "lu" || name == "qr" || name == "eigh") return factorisation(name, size);
   if (name == "scal-batch") return scal_loop(size);
   if (name == "copy") return move(doubles(size, 2), doubles(size, 1), size);
   if (name == "upload" || name == "upload-pinned") {

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 import torch
+from dense import POINTS, SHIFT, factor, symmetric
 from formulas import DRAWS, MATRIX, ROWS, call_price, mean_payoff, options
 from protocol import Work, repeat, serve
 
@@ -94,8 +95,47 @@ def q6() -> Work:
     return job(query)
 
 
+def transform(routine: Callable[[torch.Tensor], torch.Tensor]) -> Work:
+    signal = torch.view_as_complex(floats(1, 4096, POINTS, 2))
+    return job(lambda: torch.view_as_real(routine(signal)))
+
+
+def ridge(features: str) -> Work:
+    x, y = floats(1, 1, 100_000, int(features)), floats(1 << 29, 300, 100_000, 1)
+
+    def fit() -> torch.Tensor:
+        gram = x.T @ x
+        gram.diagonal().add_(1)
+        return torch.cholesky_solve(x.T @ y, torch.linalg.cholesky(gram))
+
+    return job(fit)
+
+
+def network() -> Work:
+    x = floats(1, 1, 16_384, 1024).bfloat16()
+    first = floats(1 << 26, 0.05, 4096, 1024).bfloat16(), floats(2, 1, 1, 4096)[0].bfloat16()
+    second = floats(1 << 27, 0.05, 1024, 4096).bfloat16(), floats(3, 1, 1, 1024)[0].bfloat16()
+    linear = torch.nn.functional.linear
+    return job(lambda: linear(linear(x, *first).relu_(), *second))
+
+
 serve(
     {
+        "cholesky": lambda n: factor(
+            torch, torch.linalg.cholesky, symmetric(torch, column, n, SHIFT), 2
+        ),
+        "lu": lambda n: factor(
+            torch, lambda a: torch.linalg.lu_factor(a)[0], symmetric(torch, column, n)
+        ),
+        "qr": lambda n: factor(torch, lambda a: torch.geqrf(a)[0], symmetric(torch, column, n)),
+        "eigh": lambda n: job(lambda a: torch.linalg.eigh(a)[0], symmetric(torch, column, n)),
+        "svd": lambda n: job(
+            lambda a: torch.linalg.svd(a)[1], column(1, 0, 1, int(n) ** 2).reshape(int(n), -1)
+        ),
+        "fft": lambda: transform(torch.fft.fft),
+        "ifft": lambda: transform(torch.fft.ifft),
+        "ridge": ridge,
+        "network": network,
         "row-sums": row_sums,
         "softmax": lambda: job(lambda x: x.softmax(1), floats(1, 4, *MATRIX)),
         "standardise": lambda: job(standardise, floats(1, 4, *MATRIX)),

@@ -18,8 +18,10 @@ module dev.culebra {
   exports dev.culebra.ffi.cblas;
   exports dev.culebra.ffi.cuda;
   exports dev.culebra.ffi.hip;
+  exports dev.culebra.fft;
   exports dev.culebra.io;
   exports dev.culebra.kernel;
+  exports dev.culebra.linalg;
   exports dev.culebra.primitives;
   exports dev.culebra.solve;
   exports dev.culebra.sparse;

@@ -1,6 +1,7 @@
 package dev.culebra;
 
 import dev.culebra.blas.Blas;
+import dev.culebra.fft.Fft;
 import dev.culebra.internal.Call;
 import dev.culebra.internal.StreamCore;
 import dev.culebra.internal.compute.Bits;
@@ -8,6 +9,7 @@ import dev.culebra.internal.compute.Extents;
 import dev.culebra.internal.compute.Region;
 import dev.culebra.internal.compute.Strided;
 import dev.culebra.kernel.Kernels;
+import dev.culebra.linalg.Linalg;
 import dev.culebra.primitives.Primitives;
 import dev.culebra.sparse.CsrMatrix;
 import dev.culebra.sparse.Sparse;
@@ -44,6 +46,8 @@ public final class DeviceStream implements AutoCloseable {
   private final Primitives primitives = new Primitives(this);
   private final Kernels kernels = new Kernels(this);
   private final Sparse sparse = new Sparse(this);
+  private final Linalg linalg = new Linalg(this);
+  private final Fft fft = new Fft(this);
 
   DeviceStream(Device device, StreamCore core) {
     this.device = device;
@@ -75,6 +79,16 @@ public final class DeviceStream implements AutoCloseable {
   /** {@return the sparse routines, on this stream} */
   public Sparse sparse() {
     return sparse;
+  }
+
+  /** {@return this stream's dense factorisations} */
+  public Linalg linalg() {
+    return linalg;
+  }
+
+  /** {@return this stream's Fourier transforms} */
+  public Fft fft() {
+    return fft;
   }
 
   // Memory

@@ -4,6 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 
 import dev.culebra.BF16;
+import dev.culebra.CarriedBy;
 import dev.culebra.Complex;
 import dev.culebra.ComplexValue;
 import dev.culebra.DeviceBuffer;
@@ -1348,6 +1349,18 @@ public final class Blas {
     try (Invocation in = begin(F32.TYPE)) {
       extensions.mixedGemm(in.alpha(alpha).beta(beta), Routine.GEMM_BF16, BF16.TYPE, a, b, c);
     }
+  }
+
+  /**
+   * c = alpha a b + beta c, all in {@link F16} or all in {@link BF16}, so that layers chain. It is
+   * summed in float, and rounded once, to nearest even. It does not block.
+   *
+   * @throws IllegalArgumentException if the type is another, the sizes do not match, or c overlaps
+   *     an input
+   */
+  public <H extends CarriedBy<short[]>> void gemmRounded(
+      double alpha, DeviceMatrix<H> a, DeviceMatrix<H> b, double beta, DeviceMatrix<H> c) {
+    extensions.roundedGemm(alpha, a, b, beta, c);
   }
 
   /**

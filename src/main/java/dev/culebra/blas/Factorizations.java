@@ -2,14 +2,24 @@ package dev.culebra.blas;
 
 import dev.culebra.DeviceBuffer;
 import dev.culebra.DeviceMatrix;
+import dev.culebra.DeviceUnavailableException;
 import dev.culebra.I32;
 import dev.culebra.Numeric;
+import dev.culebra.internal.Call;
 import dev.culebra.internal.Views;
 import dev.culebra.internal.blas.spi.Routine;
 import dev.culebra.internal.compute.Checks;
+import dev.culebra.internal.compute.Indices;
+import dev.culebra.internal.compute.Job;
+import dev.culebra.internal.compute.Strided;
+import dev.culebra.internal.linalg.LinalgFamily;
+import dev.culebra.internal.linalg.spi.LinalgBackend;
 
 /** Batched LU. */
 final class Factorizations extends Routines {
+
+  /** A batch with at most one matrix for so many elements of each is not worth batching. */
+  private static final long ELEMENTS_PER_ITEM = 1 << 15;
 
   Factorizations(Routines shared) {
     super(shared);
@@ -25,8 +35,35 @@ final class Factorizations extends Routines {
     // The stored array is factored; how the matrix sees it matters only to a solve.
     args.a.transposed = false;
     args.a.conjugated = false;
-    in.run(Routine.GETRF);
+    if (!tryOneByOne(in.call(), factors, info)) {
+      in.run(Routine.GETRF);
+    }
     return factors;
+  }
+
+  /** The batched routine gives each matrix a few threads, which is slow for a few large ones. */
+  private boolean tryOneByOne(Call call, LuFactors<?> factors, DeviceBuffer<I32> info) {
+    long order = factors.order();
+    if (call.isCapturing() || factors.matrices.size() > order * order / ELEMENTS_PER_ITEM) {
+      return false;
+    }
+    LinalgBackend backend;
+    try {
+      backend = LinalgFamily.BACKEND.on(call);
+    } catch (DeviceUnavailableException optional) {
+      return false;
+    }
+    Indices pivots = new Indices(Views.lowest(factors.pivots), false);
+    Indices reports = new Indices(Views.lowest(info), false);
+    for (long item = 0; item < factors.matrices.size(); item++) {
+      DeviceMatrix<?> a = factors.matrices.get(item);
+      Strided stored =
+          Strided.of(a.isRowMajor() ? a.transposed() : a).conjugatedIf(a.isConjugated());
+      try (Job job = Job.queued(stream, a.type())) {
+        backend.getrf(job, stored, pivots.from(item * order), reports.from(item));
+      }
+    }
+    return true;
   }
 
   int[] reportsOn(LuFactors<?> factors, DeviceBuffer<I32> info) {

@@ -73,9 +73,13 @@ public final class Draws {
     Expr<U64> one = new Expr<>(Node.of(Op.LITERAL, ElementKind.U64, 1));
     List<Expr<U64>> halves = next(position.shiftRight(one));
     Expr<T> aboveZero = fraction(type, halves.getFirst()).negate().plus(1);
-    Expr<T> quarterTurns = fraction(type, halves.getLast()).times(4).minus(2);
-    Expr<T> angle = quarterTurns.plus(position.and(one).cast(type)).times(Math.PI / 2);
-    return Maths.sqrt(Maths.log(aboveZero).times(-2)).times(Maths.sin(angle));
+    // A whole turn is 2^64. The neighbour is a quarter further, and the far half folds onto the
+    // near.
+    Expr<I64> phase = halves.getLast().plus(position.and(one).times(1L << 62)).cast(I64.TYPE);
+    Expr<I64> folded = phase.shiftLeft(1).xor(phase.xor(phase.shiftLeft(1)).shiftRight(63));
+    Expr<T> angle = folded.cast(type).times(Math.PI * 0x1p-64);
+    Expr<T> logarithm = new Expr<>(aboveZero.node.apply(Op.LOG_OF_NORMAL));
+    return Maths.sqrt(logarithm.times(-2)).times(new Expr<T>(angle.node.apply(Op.SIN_OF_ACUTE)));
   }
 
   /**

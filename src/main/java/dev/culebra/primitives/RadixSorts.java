@@ -1,6 +1,7 @@
 package dev.culebra.primitives;
 
 import dev.culebra.ElementKind;
+import dev.culebra.internal.array.Keys;
 import dev.culebra.internal.compute.Strided;
 import dev.culebra.internal.expr.Lanes;
 import dev.culebra.internal.expr.Node;
@@ -49,7 +50,10 @@ final class RadixSorts {
         order.beginBit,
         endBit);
     if (floats) {
-      work.transform(Program.unary(keysOut.kind(), RadixSorts::flipIfNegative), keysOut, keysOut);
+      work.transform(
+          Program.unary(keysOut.kind(), key -> Keys.valueOf(key, in.keys().kind()).as(key.kind())),
+          keysOut,
+          keysOut);
     }
   }
 
@@ -57,18 +61,8 @@ final class RadixSorts {
    * The vendors take the two zeros as equal and order NaNs by their bits, so floats go as integers.
    */
   private static Program encoder(ElementKind real, ElementKind signed) {
-    return Program.unary(
-        signed,
-        bits -> {
-          Node magnitude = bits.apply(Op.AND, bits.constant(Lanes.greatest(signed)));
-          Node isNaN = bits.constant(Lanes.greatest(real)).compare(Op.LESS, magnitude);
-          return isNaN.select(bits.constant(Lanes.of(real, Double.NaN)), flipIfNegative(bits));
-        });
-  }
-
-  private static Node flipIfNegative(Node bits) {
-    Node flipped = bits.apply(Op.XOR, bits.constant(Lanes.greatest(bits.kind())));
-    return bits.compare(Op.LESS, bits.constant(0)).select(flipped, bits);
+    Node nan = Node.constant(signed, Lanes.of(real, Double.NaN));
+    return Program.unary(signed, bits -> Keys.of(bits.as(real), true).apply(Op.MIN, nan));
   }
 
   /**

@@ -26,16 +26,44 @@ HELPER void move(const char* source, index_t source_row, index_t source_column, 
   }
 }
 
-#define MOVE(name, T)                                                                          \
-  KERNEL name(const char* source, index_t source_row, index_t source_column, char* target,     \
-              index_t target_row, index_t target_column, index_t rows, index_t columns,        \
-              word_t low, word_t high) {                                                       \
-    move(source, source_row, source_column, target, target_row, target_column, rows, columns, \
-         from_words<T>(low, high));                                                            \
+// The same for a source that is best read along its rows, by blocks of 32 by 8 threads.
+template <typename T>
+HELPER void move_across(const char* source, index_t source_row, index_t source_column, char* target,
+                        index_t target_row, index_t target_column, index_t rows, index_t columns,
+                        T bits) {
+  __shared__ T tile[32][33];
+  int x = threadIdx.x;
+  for (index_t left = 32 * (index_t)blockIdx.y; left < columns; left += 32 * (index_t)gridDim.y) {
+    for (index_t top = 32 * (index_t)blockIdx.x; top < rows; top += 32 * (index_t)gridDim.x) {
+#pragma unroll
+      for (int k = 0, y = threadIdx.y; k < 4; k++, y += 8) {
+        if (top + y < rows && left + x < columns) {
+          tile[y][x] = *(const T*)(source + (top + y) * source_row + (left + x) * source_column);
+        }
+      }
+      __syncthreads();
+#pragma unroll
+      for (int k = 0, y = threadIdx.y; k < 4; k++, y += 8) {
+        if (top + x < rows && left + y < columns) {
+          *(T*)(target + (top + x) * target_row + (left + y) * target_column) = (T)(tile[x][y] ^ bits);
+        }
+      }
+      __syncthreads();
+    }
   }
+}
 
-MOVE(move_1, unsigned char)
-MOVE(move_2, unsigned short)
-MOVE(move_4, unsigned int)
-MOVE(move_8, word_t)
-MOVE(move_16, sixteen_t)
+#define MOVE(how, width, T)                                                                   \
+  KERNEL how##_##width(const char* source, index_t source_row, index_t source_column,         \
+                       char* target, index_t target_row, index_t target_column, index_t rows, \
+                       index_t columns, word_t low, word_t high) {                            \
+    how(source, source_row, source_column, target, target_row, target_column, rows, columns,  \
+        from_words<T>(low, high));                                                            \
+  }
+#define MOVES(width, T) MOVE(move, width, T) MOVE(move_across, width, T)
+
+MOVES(1, unsigned char)
+MOVES(2, unsigned short)
+MOVES(4, unsigned int)
+MOVES(8, word_t)
+MOVES(16, sixteen_t)

@@ -99,6 +99,17 @@ template <class T> CULEBRA_FUNCTION T op_max(T a, T b) {
   else return a < b ? b : a;
 }
 
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+CULEBRA_FUNCTION f32 op_min(f32 a, f32 b) {
+  asm("min.NaN.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
+  return a;
+}
+CULEBRA_FUNCTION f32 op_max(f32 a, f32 b) {
+  asm("max.NaN.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
+  return a;
+}
+#endif
+
 template <class T> CULEBRA_FUNCTION u32 distance(T b) { return u32(b) & (sizeof(T) == 8 ? 63 : 31); }
 template <class T> CULEBRA_FUNCTION T op_shift_left(T a, T b) { return T(wrapping<T>(a) << distance(b)); }
 template <class T> CULEBRA_FUNCTION T op_shift_right(T a, T b) { return T(a >> distance(b)); }
@@ -179,6 +190,26 @@ template <bool UPPER> CULEBRA_FUNCTION u64 philox(u64 low, u64 high, u64 key) {
 }
 CULEBRA_FUNCTION u64 op_philox_low(u64 low, u64 high, u64 key) { return philox<false>(low, high, key); }
 CULEBRA_FUNCTION u64 op_philox_high(u64 low, u64 high, u64 key) { return philox<true>(low, high, key); }
+
+// These have no branches, so that the compiler computes once what neighbouring normal numbers share.
+CULEBRA_FUNCTION f32 op_log_of_normal(f32 a) { return log(a); }
+CULEBRA_FUNCTION f64 op_log_of_normal(f64 a) {
+  // With a = m 2^power and m within a factor of root 2 of 1, log m = 2 atanh((m - 1) / (m + 1)).
+  i64 bits = __double_as_longlong(a), power = (bits - 0x3fe6a09e667f3bcdLL) >> 52;
+  f64 m = __longlong_as_double(bits - power * (1LL << 52)), s = (m - 1) / (m + 1), series = 2.0 / 19;
+#pragma unroll
+  for (int k = 17; k > 1; k -= 2) series = fma(series, s * s, 2.0 / k);
+  return fma(f64(i32(power)), 0.6931471805599453, fma(s * (s * s), series, 2 * s));
+}
+
+template <class T> CULEBRA_FUNCTION T op_sin_of_acute(T a) {
+  constexpr int LAST = sizeof(T) == 8 ? 21 : 13;
+  f64 term = sizeof(T) == 8 ? 1 / 51090942171709440000.0 : 1 / 6227020800.0;  // 1 / LAST!
+  T series = T(term);
+#pragma unroll
+  for (int k = LAST; k > 3; k -= 2) series = fma(series, a * a, T(term *= -k * (k - 1)));
+  return fma(a * (a * a), series, a);
+}
 
 template <int Count> struct Constants { u64 bits[Count]; };
 

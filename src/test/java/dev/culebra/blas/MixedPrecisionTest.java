@@ -37,6 +37,38 @@ class MixedPrecisionTest extends BlasTest {
   }
 
   @Test
+  void halvesOutAreRoundedOnce() {
+    check(F16.TYPE, F16.TYPE, blas::gemmRounded);
+    check(BF16.TYPE, BF16.TYPE, blas::gemmRounded);
+  }
+
+  /** {@return the nearest number of so many significant bits, or the even one of two} */
+  private static int rounded(int value, int bits) {
+    int dropped = Math.max(0, Math.getExponent((double) value) + 1 - bits);
+    return (int) Math.scalb(Math.rint(Math.scalb((double) value, -dropped)), dropped);
+  }
+
+  private int[] download(DeviceMatrix<?> matrix) {
+    int[] words = new int[(int) (matrix.rows() * matrix.cols())];
+    short[] halves = new short[words.length];
+    stream.download(
+        matrix,
+        matrix.type().byteSize() == 2
+            ? MemorySegment.ofArray(halves)
+            : MemorySegment.ofArray(words));
+    Arrays.setAll(
+        words,
+        i ->
+            switch (matrix.type().kind()) {
+              case F16 -> (int) Float.float16ToFloat(halves[i]);
+              case BF16 -> (int) Float.intBitsToFloat(halves[i] << 16);
+              case F32 -> (int) Float.intBitsToFloat(words[i]);
+              default -> words[i];
+            });
+    return words;
+  }
+
+  @Test
   void bytes() {
     check(I8.TYPE, I32.TYPE, blas::gemmI8);
   }
@@ -71,18 +103,17 @@ class MixedPrecisionTest extends BlasTest {
             matrix(in, b, k, n, (layout & 2) != 0, offset),
             beta,
             result);
-        int[] actual = new int[m * n];
-        stream.download(result, MemorySegment.ofArray(actual));
-        if (out != I32.TYPE) {
-          Arrays.setAll(actual, i -> (int) Float.intBitsToFloat(actual[i]));
-        }
+
         int[] expected = new int[m * n];
         Arrays.setAll(
             expected,
             i ->
                 alpha * IntStream.range(0, k).map(l -> a[i / n * k + l] * b[l * n + i % n]).sum()
                     + beta * c[i]);
-        assertThat(actual)
+        if (out.byteSize() == 2) {
+          Arrays.setAll(expected, i -> rounded(expected[i], out == F16.TYPE ? 11 : 8));
+        }
+        assertThat(download(result))
             .as("%s %s, layout %d", in, Arrays.toString(shape), layout)
             .isEqualTo(expected);
       }

@@ -35,7 +35,7 @@ class ArchitectureTest {
   private static final DescribedPredicate<JavaClass> FFI = resideInAPackage("dev.culebra.ffi..");
 
   private static final List<String> FAMILIES =
-      List.of("blas", "sparse", "primitives", "krylov", "kernel");
+      List.of("blas", "sparse", "primitives", "krylov", "kernel", "linalg", "fft");
 
   /** The one door through which the solvers reach their fused kernels. */
   private static final DescribedPredicate<JavaClass> FUSED =
@@ -98,8 +98,10 @@ class ArchitectureTest {
     for (String family : FAMILIES) {
       String inside = "dev.culebra.internal." + family + "..";
       String typed = "dev.culebra." + (family.equals("krylov") ? "solve" : family);
+      // A batched LU of a few large matrices is a loop of single ones.
+      var guest = simpleName(family.equals("linalg") ? "Factorizations" : "");
       forbid(
-          not(resideInAnyPackage(inside, typed, "dev.culebra.internal.platform")),
+          not(resideInAnyPackage(inside, typed, "dev.culebra.internal.platform").or(guest)),
           resideInAPackage(inside));
     }
   }

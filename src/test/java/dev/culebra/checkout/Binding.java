@@ -5,11 +5,15 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.culebra.ffi.cuda.Cublas;
 import dev.culebra.ffi.cuda.CudaDriver;
 import dev.culebra.ffi.cuda.CudaRuntime;
+import dev.culebra.ffi.cuda.Cufft;
+import dev.culebra.ffi.cuda.Cusolver;
 import dev.culebra.ffi.cuda.Cusparse;
 import dev.culebra.ffi.cuda.Nvrtc;
 import dev.culebra.ffi.hip.HipRuntime;
 import dev.culebra.ffi.hip.Hipblas;
+import dev.culebra.ffi.hip.Hipfft;
 import dev.culebra.ffi.hip.Hiprtc;
+import dev.culebra.ffi.hip.Hipsolver;
 import dev.culebra.ffi.hip.Hipsparse;
 import dev.culebra.internal.load.NativeLibrary;
 import dev.culebra.internal.load.Toolkit;
@@ -49,13 +53,17 @@ record Binding(NativeLibrary library, Class<?> headerClass) {
               new Binding(NativeLibrary.CUDA_RUNTIME, CudaRuntime.class),
               new Binding(NativeLibrary.NVRTC, Nvrtc.class),
               new Binding(NativeLibrary.CUBLAS, Cublas.class),
-              new Binding(NativeLibrary.CUSPARSE, Cusparse.class));
+              new Binding(NativeLibrary.CUSPARSE, Cusparse.class),
+              new Binding(NativeLibrary.CUSOLVER, Cusolver.class),
+              new Binding(NativeLibrary.CUFFT, Cufft.class));
       case ROCM ->
           List.of(
               new Binding(NativeLibrary.HIP_RUNTIME, HipRuntime.class),
               new Binding(NativeLibrary.HIPRTC, Hiprtc.class),
               new Binding(NativeLibrary.HIPBLAS, Hipblas.class),
-              new Binding(NativeLibrary.HIPSPARSE, Hipsparse.class));
+              new Binding(NativeLibrary.HIPSPARSE, Hipsparse.class),
+              new Binding(NativeLibrary.HIPSOLVER, Hipsolver.class),
+              new Binding(NativeLibrary.HIPFFT, Hipfft.class));
     };
   }
 

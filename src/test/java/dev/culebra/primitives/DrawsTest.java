@@ -16,6 +16,7 @@ import dev.culebra.I32;
 import dev.culebra.I64;
 import dev.culebra.U64;
 import dev.culebra.U8;
+import dev.culebra.internal.expr.Arithmetic;
 import dev.culebra.internal.expr.Node;
 import dev.culebra.internal.expr.Op;
 import dev.culebra.testing.DeviceTest;
@@ -74,6 +75,28 @@ class DrawsTest extends DeviceTest {
   }
 
   /** Each bound is five standard errors. */
+  @Test
+  void normalsAreBoxAndMullersToTheLastFewBits() {
+    int pairs = 20_000;
+    DeviceBuffer<F64> doubles = stream.allocate(F64.TYPE, 2L * pairs);
+    DeviceBuffer<F32> floats = stream.allocate(F32.TYPE, 2L * pairs);
+    stream.primitives().evaluate(Draws.seeded(5).normal(F64.TYPE, 2L * pairs), doubles);
+    stream.primitives().evaluate(Draws.seeded(5).normal(F32.TYPE, 2L * pairs), floats);
+    double[] wide = stream.download(doubles);
+    float[] narrow = stream.download(floats);
+    for (int i = 0; i < 2 * pairs; i++) {
+      long low = Arithmetic.of(Op.PHILOX_LOW, ElementKind.U64, ElementKind.U64).apply(i / 2, 0, 5);
+      long high =
+          Arithmetic.of(Op.PHILOX_HIGH, ElementKind.U64, ElementKind.U64).apply(i / 2, 0, 5);
+      double angle = 2 * Math.PI * (high * 0x1p-64);
+      double wave = i % 2 == 0 ? Math.sin(angle) : Math.cos(angle);
+      double radius = Math.sqrt(-2 * Math.log(1 - (low >>> 11) * 0x1p-53));
+      double coarse = Math.sqrt(-2 * Math.log(1 - (low >>> 40) * 0x1p-24));
+      assertThat(wide[i]).isCloseTo(radius * wave, within(1e-15 * radius));
+      assertThat((double) narrow[i]).isCloseTo(coarse * wave, within(5e-7 * coarse));
+    }
+  }
+
   @Test
   void normalsHaveTheirMomentsAndTailsAndDrawsAreIndependent() {
     Draws draws = Draws.seeded(7);

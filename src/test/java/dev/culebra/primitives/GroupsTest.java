@@ -119,4 +119,15 @@ class GroupsTest extends DeviceTest {
         .isThrownBy(() -> stream.primitives().sumByIndex(Expr.index(0, 4), Expr.of(x), x))
         .withMessageContainingAll("4 elements", "[3]");
   }
+
+  @Test
+  void aHundredMillionGroups() {
+    assumeLarge();
+    long groups = 100_000_000;
+    Expr<I64> row = Expr.index(0, 2 * groups + 1);
+    DeviceBuffer<I64> sums = stream.allocate(I64.TYPE, groups);
+    stream.primitives().sumByIndex(row.dividedBy(2), row, sums);
+    Expr<I64> expected = Expr.index(0, groups).times(4).plus(1);
+    assertThat(stream.primitives().count(Expr.of(sums).equalTo(expected))).isEqualTo(groups);
+  }
 }

@@ -1,9 +1,7 @@
 package dev.culebra.benchmarks;
 
-import dev.culebra.Device;
 import dev.culebra.DeviceArray;
 import dev.culebra.DeviceMatrix;
-import dev.culebra.DeviceStream;
 import dev.culebra.ElementType;
 import dev.culebra.F32;
 import dev.culebra.F64;
@@ -11,9 +9,6 @@ import dev.culebra.I32;
 import dev.culebra.I64;
 import dev.culebra.I8;
 import dev.culebra.Integral;
-import dev.culebra.Ordered;
-import dev.culebra.Real;
-import dev.culebra.Scope;
 import dev.culebra.kernel.Grid;
 import dev.culebra.kernel.Kernel;
 import dev.culebra.primitives.Aggregate;
@@ -22,27 +17,17 @@ import dev.culebra.primitives.Draws;
 import dev.culebra.primitives.Expr;
 import dev.culebra.primitives.Maths;
 import dev.culebra.primitives.Order;
-import dev.culebra.primitives.Primitives;
 import java.util.List;
-import java.util.stream.LongStream;
 
 /** Whole jobs as formulas. The inputs follow {@code formulas.py}. */
-final class FormulaPeer implements Peer {
+final class FormulaPeer extends ArrayPeer {
   private static final long[] MATRIX = {65_536, 1024};
   private static final long ROWS = 50_000_000;
   private static final long LINE_ITEMS = 60_000_000;
   private static final int NEAREST = 10;
 
-  private final Device device;
-  private final DeviceStream stream;
-  private final Primitives p;
-  private Scope scope;
-
   FormulaPeer(String deviceId) {
-    device = Device.open(deviceId);
-    stream = device.newStream();
-    p = stream.primitives();
-    scope = stream.scope();
+    super(deviceId);
   }
 
   @Override
@@ -65,44 +50,12 @@ final class FormulaPeer implements Peer {
     };
   }
 
-  /** {@return {@link Data}'s noise} */
-  private static Expr<I32> noise(int seed, long count) {
-    Expr<I32> h = Expr.index(0, count).cast(I32.TYPE).plus(seed).times(0x9e3779b1);
-    h = h.xor(h.shiftRightUnsigned(15)).times(0x85ebca77);
-    return h.xor(h.shiftRightUnsigned(13));
-  }
-
-  private <T extends Ordered> DeviceArray<T> stored(
-      ElementType<T> type, Expr<?> flat, long... shape) {
-    DeviceArray<T> array = stream.allocateArray(type, shape);
-    p.evaluate(flat.cast(type), array.asVector());
-    return array;
-  }
-
-  private <T extends Real<T>> DeviceArray<T> reals(
-      ElementType<T> type, int seed, double mean, double reach, long... shape) {
-    long count = LongStream.of(shape).reduce(1, (a, b) -> a * b);
-    return stored(type, noise(seed, count).cast(F64.TYPE).times(reach * 0x1p-31).plus(mean), shape);
-  }
-
   private Expr<F64> column(int seed, double mean, double reach, long rows) {
     return Expr.of(reals(F64.TYPE, seed, mean, reach, rows));
   }
 
   private <T extends Integral> Expr<T> whole(ElementType<T> type, int seed, int bound, long rows) {
     return Expr.of(stored(type, noise(seed, rows).shiftRightUnsigned(1).remainder(bound), rows));
-  }
-
-  private Work repeat(Runnable once, DeviceArray<?> output) {
-    return Peer.work(Peer.loop(once), stream::synchronize, () -> digest(output));
-  }
-
-  private double digest(DeviceArray<?> output) {
-    int step = Data.digestStep(output.count());
-    long count = output.count() / step;
-    Expr<F64> sampled = Expr.of(output.asVector().strided(0, count, step), F64.TYPE);
-    double[] samples = stream.download(stored(F64.TYPE, sampled, count));
-    return Data.digest(samples.length, i -> samples[i]);
   }
 
   private Work softmax() {
@@ -243,17 +196,5 @@ final class FormulaPeer implements Peer {
     Expr<F64> x = column(1, 0, 1, length);
     DeviceArray<F64> out = stream.allocateArray(F64.TYPE, 1);
     return repeat(() -> p.evaluate(x.sumAll(), out), out);
-  }
-
-  @Override
-  public void release() {
-    scope.close();
-    device.pool().trim();
-    scope = stream.scope();
-  }
-
-  @Override
-  public void close() {
-    device.close();
   }
 }

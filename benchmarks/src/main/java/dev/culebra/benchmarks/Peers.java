@@ -22,6 +22,7 @@ final class Peers implements AutoCloseable {
     COLD_CUPY("CuPy"),
     CULEBRA("Culebra"),
     FORMULAS("Culebra"),
+    DENSE("Culebra"),
     HOST_FORMULAS("Culebra"),
     BARE("jextract"),
     JAVACPP("JavaCPP"),
@@ -55,6 +56,7 @@ final class Peers implements AutoCloseable {
       case TORCH -> python("torch_peer.py");
       case JAX -> python("jax_peer.py", Map.of("XLA_PYTHON_CLIENT_PREALLOCATE", "false"));
       case FORMULAS -> new FormulaPeer(GPU);
+      case DENSE -> new DensePeer();
       case HOST_FORMULAS -> new FormulaPeer("host");
       case SCIPY -> python("scipy_peer.py");
       case PORTABLE -> ServedPeer.start(Map.of(), "-Dculebra.primitives.form=portable");

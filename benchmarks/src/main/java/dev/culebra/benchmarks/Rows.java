@@ -39,6 +39,7 @@ final class Rows {
             portablePrimitives(),
             rowSums(),
             FormulaRows.all(),
+            DenseRows.all(),
             firstResults(),
             againstPlainJava(),
             solvers(matrices),

@@ -2,6 +2,7 @@ package dev.culebra.internal.array;
 
 import dev.culebra.ElementKind;
 import dev.culebra.internal.compute.Strided;
+import dev.culebra.internal.expr.Code;
 import dev.culebra.internal.expr.Evaluator;
 import dev.culebra.internal.expr.Lanes;
 import dev.culebra.internal.expr.Loops;
@@ -12,6 +13,7 @@ import dev.culebra.internal.expr.Program;
 import java.lang.foreign.Arena;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.IntConsumer;
@@ -21,16 +23,32 @@ import java.util.function.IntConsumer;
  */
 final class HostRows {
   private static final int RUN = 1024;
-  private static final Strided[] NO_INPUTS = {};
+  private static final int LONE_RUN = 1 << 16;
+  private static final int MOST_INPUTS = 3;
 
-  /** A value's loops, and those that copy it from a buffer. */
-  record Compiled(Program program, Loops loops, Loops copier) {}
+  /** A value's loops, the loads that are their inputs, and loops that copy it from a buffer. */
+  record Compiled(Program program, List<Code.Step> inputs, Loops loops, Loops copier) {
+    /** The JIT makes tighter loops over contiguous inputs than over loads. */
+    static Compiled of(Node value, Space space, Program operator) {
+      Program plain = Program.of(value);
+      List<Code.Step> inputs =
+          plain.code().steps().stream()
+              .filter(step -> step.op() == Op.LOAD && space.isContiguous(step.slot()))
+              .distinct()
+              .limit(MOST_INPUTS)
+              .toList();
+      Program program = plain.withInputs(inputs);
+      return new Compiled(
+          program, inputs, Loops.of(program, operator), Loops.of(Program.identity(value.kind())));
+    }
+  }
 
   private final Pass pass;
   private final Space space;
   private final int last;
   private final Map<Object, Value> values = new HashMap<>();
   private final int rounds;
+  private final int run;
   private final boolean storesElements;
   private final long[] rowStarts;
   private final long[] runStarts;
@@ -42,15 +60,11 @@ final class HostRows {
     Map<Object, Compiled> code = new HashMap<>();
     for (Pass.Sink sink : pass.sinks()) {
       for (Node node : sink.nodes()) {
-        Program program = Program.of(node).withContiguous(pass.space()::isContiguous);
-        Program identity = Program.identity(node.kind());
-        code.put(node, new Compiled(program, Loops.of(program, identity), Loops.of(identity)));
+        code.put(node, Compiled.of(node, pass.space(), Program.identity(node.kind())));
       }
     }
     for (Pass.Fold fold : pass.folds()) {
-      Program program = Program.of(fold.value()).withContiguous(pass.space()::isContiguous);
-      Loops loops = Loops.of(program, fold.reducer().operator());
-      code.put(fold, new Compiled(program, loops, loops));
+      code.put(fold, Compiled.of(fold.value(), pass.space(), fold.reducer().operator()));
     }
     return code;
   }
@@ -61,6 +75,12 @@ final class HostRows {
     rounds = pass.rounds();
     storesElements =
         pass.sinks().stream().anyMatch(sink -> sink instanceof Pass.Store store && !store.perRow());
+    // One value at a time needs no buffer, and shares its inputs with no other.
+    boolean alone =
+        pass.folds().size() == rounds
+            && pass.sinks().size() == 1
+            && pass.sinks().getFirst() instanceof Pass.Store;
+    run = alone ? LONE_RUN : RUN;
     last = space.sizes().length - 1;
     rowStarts = new long[space.slots().size()];
     runStarts = new long[space.slots().size()];
@@ -111,7 +131,7 @@ final class HostRows {
   private void forEachRun(long from, long to, IntConsumer work) {
     long line = space.sizes()[last];
     for (long at = from; at < to; ) {
-      int count = (int) Math.min(Math.min(to - at, line - at % line), RUN);
+      int count = (int) Math.min(Math.min(to - at, line - at % line), run);
       System.arraycopy(rowStarts, 0, runStarts, 0, runStarts.length);
       move(runStarts, at, space.rowRank(), last + 1);
       work.accept(count);
@@ -128,8 +148,8 @@ final class HostRows {
       Pass.Fold fold = pass.folds().get(i);
       if (fold.round() == round) {
         Value value = value(fold);
-        long run = value.code.loops.fold(NO_INPUTS, 0, count, value.frame, operatorFrames[i]);
-        folded[i] = value.code.loops.combine(folded[i], run, operatorFrames[i]);
+        long part = value.code.loops.fold(value.inputs, 0, count, value.frame, operatorFrames[i]);
+        folded[i] = value.code.loops.combine(folded[i], part, operatorFrames[i]);
       }
     }
   }
@@ -230,9 +250,11 @@ final class HostRows {
     final Compiled code;
     final long[] frame;
     final Strided buffer;
+    final Strided[] inputs;
 
     Value(Compiled code, Arena arena) {
       this.code = code;
+      inputs = new Strided[code.inputs.size()];
       frame = Evaluator.newFrame(code.program, Math.max(rowStarts.length, folded.length));
       long length = Math.min(RUN, space.length());
       long address = arena.allocate(length * Long.BYTES, Long.BYTES).address();
@@ -241,6 +263,10 @@ final class HostRows {
 
     /** {@return this, at the start of the present run} */
     Value aimed() {
+      for (int i = 0; i < inputs.length; i++) {
+        Code.Step load = code.inputs.get(i);
+        inputs[i] = Strided.vector(load.kind(), runStarts[load.slot()], run, 1);
+      }
       for (int slot = 0; slot < runStarts.length; slot++) {
         Evaluator.point(
             code.program, frame, slot, runStarts[slot], space.slots().get(slot).steps()[last]);
@@ -252,7 +278,7 @@ final class HostRows {
     }
 
     void into(Strided target, int count) {
-      code.loops.map(NO_INPUTS, 0, count, frame, target);
+      code.loops.map(inputs, 0, count, frame, target);
     }
 
     Strided buffered(int count) {

@@ -60,7 +60,13 @@ final class PassSamples {
               }));
     }
     Region halves = Region.packed(ElementKind.U16, 256, 8);
-    Node single = Node.of(Op.FROM_HALF, ElementKind.F32, 0, Formulas.view(halves)).apply(Op.ERFC);
+    Node single =
+        Node.of(Op.FROM_HALF, ElementKind.F32, 0, Formulas.view(halves))
+            .apply(Op.ERFC)
+            .cast(ElementKind.F64)
+            .apply(Op.LOG_OF_NORMAL)
+            .apply(Op.SIN_OF_ACUTE)
+            .cast(ElementKind.F32);
     Node wide = single.cast(ElementKind.U64);
     Node drawn =
         Node.of(Op.PHILOX_LOW, wide.kind(), 0, wide, wide, wide).apply(Op.MULTIPLY_HIGH, wide);

@@ -11,6 +11,7 @@ record GpuRunner(GpuStream stream) implements Runner {
   static final KernelSource MOVES = new KernelSource.InPrecision("memory.cu", Precision.D);
 
   private static final int THREADS = 256;
+  private static final int TILE = 32;
   private static final int MAX_BLOCKS = 65_535;
 
   @Override
@@ -29,12 +30,16 @@ record GpuRunner(GpuStream stream) implements Runner {
 
   @Override
   public void move(Call call, @Nullable Strided source, Strided target, Bits bits) {
-    int down = (int) Math.min(THREADS, Long.highestOneBit(2 * target.rows() - 1));
+    boolean tiled =
+        source != null
+            && source.prefersTranspose()
+            && Math.min(target.rows(), target.cols()) >= TILE / 2;
+    int down = tiled ? TILE : (int) Math.min(THREADS, Long.highestOneBit(2 * target.rows() - 1));
     int across = THREADS / down;
     int width = target.width();
     Strided from = source != null ? source : Strided.NONE;
     stream
-        .launch(call, MOVES, "move_" + width)
+        .launch(call, MOVES, (tiled ? "move_across_" : "move_") + width)
         .arg(from.address())
         .arg(from.rowStep() * width)
         .arg(from.colStep() * width)
@@ -45,7 +50,14 @@ record GpuRunner(GpuStream stream) implements Runner {
         .arg(target.cols())
         .arg(bits.low())
         .arg(bits.high())
-        .run(blocks(target.rows(), down), blocks(target.cols(), across), 1, down, across, 1, 0);
+        .run(
+            blocks(target.rows(), down),
+            blocks(target.cols(), tiled ? TILE : across),
+            1,
+            down,
+            across,
+            1,
+            0);
   }
 
   private static int blocks(long count, int threads) {

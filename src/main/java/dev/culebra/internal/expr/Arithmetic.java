@@ -38,6 +38,8 @@ public final class Arithmetic {
       case MULTIPLY_HIGH -> (a, b, c) -> Math.unsignedMultiplyHigh(a, b);
       case PHILOX_LOW -> (a, b, c) -> Philox.half(a, b, c, false);
       case PHILOX_HIGH -> (a, b, c) -> Philox.half(a, b, c, true);
+      case LOG_OF_NORMAL -> of(Op.LOG, from, to);
+      case SIN_OF_ACUTE -> of(Op.SIN, from, to);
       case PEEK -> (a, b, c) -> Memory.load(to, a);
       case LESS, LESS_OR_EQUAL, EQUAL, SORTS_BEFORE ->
           from.isIntegral()

@@ -100,13 +100,6 @@ public final class Evaluator {
       case POSITION -> position(step.slot());
       case LOAD ->
           call(Arithmetic.of(Op.PEEK, step.kind(), step.kind()), List.of(position(step.slot())));
-      case LOAD_CONTIGUOUS -> {
-        ElementKind kind = step.kind();
-        long width = kind.byteSize();
-        yield call(
-            (a, b, c) -> Memory.load(kind, a + b * width),
-            List.of(load(firstSlot + SLOT_WORDS * step.slot()), parameter(3)));
-      }
       case SOURCE ->
           throw new UnsupportedOperationException("C++ source needs a GPU, and this is the host");
       default -> call(step);

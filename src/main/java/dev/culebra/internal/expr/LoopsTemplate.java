@@ -66,11 +66,17 @@ final class LoopsTemplate extends Loops {
       long bAt = b.addressOf(i);
       long cAt = c.addressOf(i);
       int count = (int) Math.min(to - i, Integer.MAX_VALUE);
-      for (int k = 0; k < count; k++) {
+      // Two halves at once, so that no combination waits for the one before.
+      int half = count / 2;
+      long later = 0;
+      for (int k = 0, l = half; k < half; k++, l++) {
         long next = apply(aAt + k * A_BYTES, bAt + k * B_BYTES, cAt + k * C_BYTES, i + k, frame);
+        long far = apply(aAt + l * A_BYTES, bAt + l * B_BYTES, cAt + l * C_BYTES, i + l, frame);
         total = combine(total, widen(next), operatorFrame);
+        later = k == 0 ? widen(far) : combine(later, widen(far), operatorFrame);
       }
-      i += count;
+      total = half == 0 ? total : combine(total, later, operatorFrame);
+      i += 2L * half;
     }
     for (; i < to; i++) {
       total = combine(total, widen(apply(a, b, c, i, frame)), operatorFrame);

@@ -62,6 +62,10 @@ public enum Op {
   MULTIPLY_HIGH,
   PHILOX_LOW,
   PHILOX_HIGH,
+  /** The logarithm of a positive, normal number. */
+  LOG_OF_NORMAL,
+  /** The sine of at most a right angle either way. */
+  SIN_OF_ACUTE,
 
   // A formula over whole arrays has these too. Its planner leaves none of them in a program.
   VIEW,
@@ -74,7 +78,6 @@ public enum Op {
 
   // It leaves these: a slot's element or address, a fold's result, and what is at an address.
   LOAD,
-  LOAD_CONTIGUOUS,
   POSITION,
   FOLDED,
   PEEK

@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BinaryOperator;
-import java.util.function.IntPredicate;
 import java.util.function.UnaryOperator;
 
 /** An expression ready to run: its shape, and its constants as run-time arguments. Immutable. */
@@ -83,17 +82,15 @@ public final class Program {
     return sumsFloats ? operator(ElementKind.F64, Op.ADD) : this;
   }
 
-  /**
-   * {@return this, knowing which slots step by one element} The JIT makes tighter loops of those.
-   */
-  public Program withContiguous(IntPredicate slots) {
+  /** {@return this, with what some of its steps load given as inputs, in that order} */
+  public Program withInputs(List<Step> loads) {
     List<Step> steps = new ArrayList<>(code.steps());
     steps.replaceAll(
         step ->
-            step.op() == Op.LOAD && slots.test(step.slot())
-                ? new Step(Op.LOAD_CONTIGUOUS, step.kind(), step.operands(), step.slot(), "")
+            loads.contains(step)
+                ? new Step(Op.INPUT, step.kind(), List.of(), loads.indexOf(step), "")
                 : step);
-    return new Program(new Code(code.inputs(), steps), constants);
+    return new Program(new Code(loads.stream().map(Step::kind).toList(), steps), constants);
   }
 
   /** {@return the constants as C++ takes them} */

@@ -21,7 +21,10 @@ public abstract class VendorHandle {
 
     String statusName(int status);
 
-    String statusText(int status);
+    /** Not every library can describe a status. */
+    default String statusText(int status) {
+      return "see the vendor's manual";
+    }
 
     int allocationFailed();
 

@@ -45,7 +45,11 @@ final class GpuLibraries {
                   install,
                   component.fileName(toolkit, install.major()),
                   toolkit == Toolkit.CUDA
-                      ? "the package is lib" + stem + ", or for pip nvidia-" + stem + (install.major() == 12 ? "-cu12" : "")
+                      ? "the package is lib"
+                          + stem
+                          + ", or for pip nvidia-"
+                          + stem
+                          + (install.major() == 12 ? "-cu12" : "")
                       : "the package is " + stem));
     }
     return open(title, toolkit, component);

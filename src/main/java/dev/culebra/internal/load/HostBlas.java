@@ -59,7 +59,8 @@ final class HostBlas {
     } catch (SharedObject.Refused e) {
       throw SharedObject.unavailable(
           "LAPACK's C interface, which only linalg() needs, is missing.",
-          List.of(cblas.description() + ": has no LAPACKE functions", String.valueOf(e.getMessage())),
+          List.of(
+              cblas.description() + ": has no LAPACKE functions", String.valueOf(e.getMessage())),
           "Install liblapacke, or name an OpenBLAS that has it with " + LIBRARY + ".");
     }
   }

@@ -1,7 +1,5 @@
 package dev.culebra.internal.load;
 
-import dev.culebra.internal.Call;
-
 import dev.culebra.DeviceUnavailableException;
 import java.lang.foreign.SymbolLookup;
 import java.util.function.Supplier;

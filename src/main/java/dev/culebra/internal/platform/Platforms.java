@@ -11,8 +11,10 @@ import dev.culebra.internal.array.Planner;
 import dev.culebra.internal.blas.BlasFamily;
 import dev.culebra.internal.compute.Family;
 import dev.culebra.internal.compute.Job;
+import dev.culebra.internal.fft.FftFamily;
 import dev.culebra.internal.host.HostDevice;
 import dev.culebra.internal.krylov.Engine;
+import dev.culebra.internal.linalg.LinalgFamily;
 import dev.culebra.internal.load.NativeLibrary;
 import dev.culebra.internal.primitives.PrimitiveFamily;
 import dev.culebra.internal.sparse.SparseFamily;
@@ -39,6 +41,8 @@ public final class Platforms {
         Planner.FAMILY,
         BlasFamily.BACKEND,
         SparseFamily.BACKEND,
+        LinalgFamily.BACKEND,
+        FftFamily.BACKEND,
         PrimitiveFamily.BACKEND,
         Engine.Maker.FAMILY);
   }
@@ -97,7 +101,10 @@ public final class Platforms {
       reports.add(report(platform.id(), platform::devices, platform.libraries()));
     }
     reports.add(
-        report(HOST, () -> List.of(new HostDevice().properties()), List.of(NativeLibrary.CBLAS)));
+        report(
+            HOST,
+            () -> List.of(new HostDevice().properties()),
+            List.of(NativeLibrary.CBLAS, NativeLibrary.LAPACK)));
     return List.copyOf(reports);
   }
 

@@ -21,6 +21,12 @@ import dev.culebra.Scalar;
 import dev.culebra.internal.Call;
 import dev.culebra.internal.Precision;
 import dev.culebra.internal.StreamBackend;
+import dev.culebra.internal.fft.HalfSpectra;
+import dev.culebra.internal.fft.spi.Transform;
+import dev.culebra.internal.linalg.Ranges;
+import dev.culebra.internal.linalg.Rearrangements;
+import dev.culebra.internal.linalg.Reports;
+import dev.culebra.internal.linalg.gpu.GpuLinalg;
 import dev.culebra.internal.platform.Platforms;
 import dev.culebra.solve.Jacobi;
 import dev.culebra.sparse.Boost;
@@ -100,6 +106,8 @@ class StepTwinsTest extends DeviceTest {
       }
       exercise(s, F64.TYPE);
       exercise(s, C64.TYPE);
+      exerciseDense(s, F64.TYPE);
+      exerciseDense(s, C64.TYPE);
     }
     List<Class<?>> declared =
         new ClassFileImporter()
@@ -177,6 +185,41 @@ class StepTwinsTest extends DeviceTest {
               s.scalar(real, 0.5),
               s.scalar(real, count % 3),
               s.allocate(real, 5));
+    }
+  }
+
+  /** The simulator has none of the libraries that these steps stand around. */
+  private static <T extends Numeric<?>> void exerciseDense(DeviceStream s, ElementType<T> type) {
+    DeviceBuffer<T> first = numbers(s, type, 48);
+    DeviceBuffer<T> second = numbers(s, type, 49).slice(0, 48);
+    DeviceBuffer<I32> order = s.upload(new int[] {0, 3, 1, 2});
+    s.fill(first.element(21), Double.NaN);
+    s.blas().scal(1000, second);
+    try (Job job = Job.queued(s, type)) {
+      Strided bad = Strided.write(job.call(), first.asColumnMajor(4, 12));
+      Strided a = Strided.write(job.call(), second.asColumnMajor(4, 12));
+      Indices rows = new Indices(job.call().read(order).address(), false);
+      Strided out = job.dense(4, 12);
+      for (boolean flag : new boolean[] {false, true}) {
+        Ranges.of(job, bad, 4).measure(job, bad, flag);
+        Rearrangements.permuteRows(job, a, rows, out);
+        Ranges ranges = Ranges.of(job, out, 4);
+        ranges.measure(job, out, flag);
+        ranges.shrink(job, out, flag);
+        ranges.restore(job, out.values(), 12);
+        Rearrangements.triangle(job, a, flag, 4, out);
+        Reports.firstBadPivot(job, flag ? out : bad, rows);
+      }
+      Rearrangements.transpose(job, out.columns(4, 4));
+      Ranges.divideRows(job, out, a.values());
+      Reports.firstFailure(job, rows, 4);
+      GpuLinalg.pointers(job, a);
+      for (long n : new long[] {2, 3}) {
+        HalfSpectra.symmetrise(
+            job,
+            new Transform(Transform.Kind.TO_REAL, job.precision(), List.of(3L, 4L, n), 2, false),
+            a.address());
+      }
     }
   }
 }

@@ -78,7 +78,10 @@ public final class CublasTable implements BlasTable {
 
   @Override
   public int setDefaultMath(MemorySegment handle) {
-    return Cublas.cublasSetMathMode(handle, Cublas.CUBLAS_DEFAULT_MATH());
+    // Or else the parts of a long sum may be added in a half-precision output.
+    return Cublas.cublasSetMathMode(
+        handle,
+        Cublas.CUBLAS_DEFAULT_MATH() | Cublas.CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION());
   }
 
   @Override

@@ -161,7 +161,8 @@ final class VendorCalls {
           case GEMM_I8 -> types.i8();
           default -> types.f32();
         };
-    int out = routine == Routine.GEMM_I8 ? types.i32() : types.f32();
+    int wide = routine == Routine.GEMM_I8 ? types.i32() : types.f32();
+    int out = args.c.width == Short.BYTES ? in : wide;
     int compute =
         switch (routine) {
           case GEMM_I8 -> types.compute32i();

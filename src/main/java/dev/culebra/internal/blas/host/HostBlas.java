@@ -10,22 +10,15 @@ import dev.culebra.internal.blas.spi.Operand;
 import dev.culebra.internal.blas.spi.Routine;
 import dev.culebra.internal.compute.Chunks;
 import dev.culebra.internal.host.HostStream;
+import dev.culebra.internal.host.OpenBlas;
 import dev.culebra.internal.load.NativeLibrary;
 import java.lang.foreign.MemorySegment;
-import java.util.concurrent.Semaphore;
 
 /**
  * Gives each routine to CBLAS or to Java, and keeps within what OpenBLAS can take. Its BLAS needs
  * under 50 KiB of stack, and HotSpot keeps 80 KiB free for native code on every thread.
  */
 public final class HostBlas implements BlasBackend {
-  /**
-   * OpenBLAS has 128 work buffers for its up to 64 threads and its callers together, and its
-   * threads spin while they wait for each other, so callers beyond the processors only slow it.
-   */
-  private static final Semaphore CALLERS =
-      new Semaphore(Math.clamp(Runtime.getRuntime().availableProcessors(), 2, 32));
-
   /** OpenBLAS computes a complex vector's offsets in 32 bits, counting parts. */
   private static final long VECTOR_REACH = Integer.MAX_VALUE / 2;
 
@@ -114,13 +107,13 @@ public final class HostBlas implements BlasBackend {
         }
         return;
       }
-      CALLERS.acquireUninterruptibly();
+      OpenBlas.CALLERS.acquireUninterruptibly();
       try {
         for (long item = from; item < to; item++) {
           runCblas(routine, itemOf(routine, args, item));
         }
       } finally {
-        CALLERS.release();
+        OpenBlas.CALLERS.release();
       }
     }
 

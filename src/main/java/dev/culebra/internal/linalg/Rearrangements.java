@@ -1,0 +1,85 @@
+package dev.culebra.internal.linalg;
+
+import dev.culebra.internal.compute.Cpp;
+import dev.culebra.internal.compute.Indices;
+import dev.culebra.internal.compute.Job;
+import dev.culebra.internal.compute.Num;
+import dev.culebra.internal.compute.Step;
+import dev.culebra.internal.compute.Strided;
+
+/** Copies of dense matrices that move or drop elements. */
+public final class Rearrangements {
+  private Rearrangements() {}
+
+  /**
+   * Copies a triangle, and zeroes the rest.
+   *
+   * @param period the columns of each matrix, where several stand side by side
+   */
+  public static void triangle(Job job, Strided source, boolean lower, long period, Strided target) {
+    job.run(target.count(), new CopyTriangle(source, lower, period, target));
+  }
+
+  @Cpp(
+      """
+      index_t row = i % target.rows, col = i / target.rows;
+      bool inside = lower ? row >= col % period : row <= col % period;
+      target.set(row, col, inside ? source.get(row, col) : make_scalar(0));
+      """)
+  private record CopyTriangle(Strided source, boolean lower, long period, Strided target)
+      implements Step {
+    @Override
+    public void at(long i) {
+      long row = i % target.rows();
+      long col = i / target.rows();
+      boolean inside = lower ? row >= col % period : row <= col % period;
+      target.set(row, col, inside ? source.get(row, col) : Num.ZERO);
+    }
+  }
+
+  /** Row i of the target is row {@code order[i]} of the source. */
+  public static void permuteRows(Job job, Strided source, Indices order, Strided target) {
+    job.run(target.count(), new PermuteRows(source, order, target));
+  }
+
+  @Cpp(
+      """
+      index_t row = i % target.rows, col = i / target.rows;
+      target.set(row, col, source.get(order[row], col));
+      """)
+  private record PermuteRows(Strided source, Indices order, Strided target) implements Step {
+    @Override
+    public void at(long i) {
+      long row = i % target.rows();
+      long col = i / target.rows();
+      target.set(row, col, source.get(order.get(row), col));
+    }
+  }
+
+  /** Transposes a square matrix where it lies. */
+  public static void transpose(Job job, Strided a) {
+    job.run(a.count(), new Transpose(a));
+  }
+
+  @Cpp(
+      """
+      index_t row = i % a.rows, col = i / a.rows;
+      if (row > col) {
+        scalar_t below = a.get(row, col);
+        a.set(row, col, a.get(col, row));
+        a.set(col, row, below);
+      }
+      """)
+  private record Transpose(Strided a) implements Step {
+    @Override
+    public void at(long i) {
+      long below = i % a.rows();
+      long above = i / a.rows();
+      if (below > above) {
+        Num held = a.get(below, above);
+        a.set(below, above, a.get(above, below));
+        a.set(above, below, held);
+      }
+    }
+  }
+}

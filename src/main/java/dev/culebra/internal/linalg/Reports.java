@@ -1,0 +1,54 @@
+package dev.culebra.internal.linalg;
+
+import dev.culebra.internal.compute.Cpp;
+import dev.culebra.internal.compute.Fault;
+import dev.culebra.internal.compute.Indices;
+import dev.culebra.internal.compute.Job;
+import dev.culebra.internal.compute.Step;
+import dev.culebra.internal.compute.Strided;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the first failure in what a back end leaves on the device. Each method blocks. */
+public final class Reports {
+  private Reports() {}
+
+  /** {@return the first matrix whose info is not 0} */
+  public static @Nullable Fault firstFailure(Job job, Indices info, long count) {
+    return Fault.find(job, count, report -> new CheckInfo(info, report));
+  }
+
+  @Cpp("if (info[i] != 0) report.add(0, i);\n")
+  private record CheckInfo(Indices info, Fault.Report report) implements Step {
+    @Override
+    public void at(long i) {
+      if (info.get(i) != 0) {
+        report.add(0, i);
+      }
+    }
+  }
+
+  /**
+   * {@return the first column of a batch of Cholesky factors whose pivot is not a positive number}
+   * Not every library counts NaN as a failure.
+   */
+  public static @Nullable Fault firstBadPivot(Job job, Strided factors, Indices info) {
+    return Fault.find(job, factors.cols(), report -> new CheckRoots(factors, info, report));
+  }
+
+  @Cpp(
+      """
+      index_t row = i % factors.rows;
+      real_t root = real_part(factors.get(row, i));
+      if (info[i / factors.rows] == row + 1 || !(root > 0 && isfinite(root))) report.add(0, i);
+      """)
+  private record CheckRoots(Strided factors, Indices info, Fault.Report report) implements Step {
+    @Override
+    public void at(long i) {
+      long row = i % factors.rows();
+      double root = factors.get(row, i).re();
+      if (info.get(i / factors.rows()) == row + 1 || !(root > 0 && Double.isFinite(root))) {
+        report.add(0, i);
+      }
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** The table of cuSOLVER. */
+@NullMarked
+package dev.culebra.internal.linalg.cuda;
+
+import org.jspecify.annotations.NullMarked;

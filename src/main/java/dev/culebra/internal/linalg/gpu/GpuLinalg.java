@@ -1,0 +1,357 @@
+package dev.culebra.internal.linalg.gpu;
+
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.culebra.internal.Call;
+import dev.culebra.internal.Owner;
+import dev.culebra.internal.compute.Cpp;
+import dev.culebra.internal.compute.Indices;
+import dev.culebra.internal.compute.Job;
+import dev.culebra.internal.compute.Moves;
+import dev.culebra.internal.compute.Step;
+import dev.culebra.internal.compute.Strided;
+import dev.culebra.internal.compute.Values;
+import dev.culebra.internal.gpu.GpuDevice;
+import dev.culebra.internal.gpu.GpuStream;
+import dev.culebra.internal.gpu.Handles;
+import dev.culebra.internal.gpu.VendorHandle;
+import dev.culebra.internal.linalg.spi.Dense;
+import dev.culebra.internal.linalg.spi.LinalgBackend;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+
+/** The dense factorisations of either vendor. */
+public final class GpuLinalg implements LinalgBackend {
+  /** Beyond this order, a batch is done one matrix at a time. */
+  private static final int LARGEST_BATCHED = 128;
+
+  /** From these widths on, the polar SVD is the faster: with vectors, and without. */
+  private static final int POLAR_WITH_VECTORS = 48;
+
+  private static final int POLAR_FOR_VALUES = 96;
+
+  private final SolverTable table;
+  private final SolverTable.Constants constants;
+  private final Handles<Handle> handles;
+
+  private static final class Handle extends VendorHandle {
+    final MemorySegment jacobi;
+
+    Handle(GpuDevice device, SolverTable table, Owner parts) {
+      super(device, table, parts);
+      jacobi = create(parts, "CreateSyevjInfo", table::createSyevjInfo, table::destroySyevjInfo);
+    }
+  }
+
+  private interface Query {
+    int ask(MemorySegment handle, MemorySegment size);
+  }
+
+  private interface Run {
+    int on(MemorySegment handle, MemorySegment work, int size);
+  }
+
+  public GpuLinalg(GpuStream stream, SolverTable table) {
+    this.table = table;
+    this.constants = table.constants();
+    this.handles =
+        new Handles<>(
+            stream, "a solver handle", parts -> new Handle(stream.device(), table, parts));
+  }
+
+  private void withWorkspace(Job job, String routine, Query query, Run run) {
+    String name = job.precision() + routine;
+    try (Call call = job.call().nest()) {
+      Handle handle = handles.take(call);
+      long size =
+          handle.bufferSize(call, name + "_bufferSize", out -> query.ask(handle.handle(), out));
+      if (size > Integer.MAX_VALUE) {
+        throw new IllegalArgumentException(
+            "the matrix is too large for " + table.prefix() + name + " to count its workspace");
+      }
+      MemorySegment work = job.values(size).pointer();
+      handle.check(run.on(handle.handle(), work, (int) size), name);
+    }
+  }
+
+  @Override
+  public void getrf(Job job, Strided a, Indices pivots, Indices info) {
+    var getrf = table.getrf(job.precision());
+    Dense m = new Dense(a);
+    withWorkspace(
+        job,
+        "getrf",
+        (h, size) -> getrf.size().call(h, m.rows(), m.cols(), m.at(), m.ld(), size),
+        (h, work, _) ->
+            getrf
+                .run()
+                .call(
+                    h, m.rows(), m.cols(), m.at(), m.ld(), work, pivots.pointer(), info.pointer()));
+  }
+
+  /** A batched routine gives each matrix few threads, so it pays only for enough of them. */
+  private static boolean paysToBatch(Strided batch) {
+    long count = batch.cols() / batch.rows();
+    return batch.rows() <= LARGEST_BATCHED && count > 1 && count >= batch.rows() / 8;
+  }
+
+  @Override
+  public void potrf(Job job, Strided batch, Indices info) {
+    int n = (int) batch.rows();
+    int count = (int) (batch.cols() / n);
+    int ld = (int) batch.colStep();
+    int lower = constants.lower();
+    if (paysToBatch(batch)) {
+      var batched = table.potrfBatched(job.precision());
+      MemorySegment all = pointers(job, batch).pointer();
+      withWorkspace(
+          job,
+          "potrfBatched",
+          (h, size) -> batched.size().call(h, lower, n, all, ld, size, count),
+          (h, work, size) ->
+              batched.run().call(h, lower, n, all, ld, work, size, info.pointer(), count));
+      return;
+    }
+    var potrf = table.potrf(job.precision());
+    for (long item = 0; item < count; item++) {
+      MemorySegment a = batch.columns(item * n, n).pointer();
+      MemorySegment report = info.from(item).pointer();
+      withWorkspace(
+          job,
+          "potrf",
+          (h, size) -> potrf.size().call(h, lower, n, a, ld, size),
+          (h, work, size) -> potrf.run().call(h, lower, n, a, ld, work, size, report));
+    }
+  }
+
+  /** {@return the address of each matrix of a batch} */
+  public static Indices pointers(Job job, Strided batch) {
+    long count = batch.cols() / batch.rows();
+    Indices all = job.keys(count);
+    job.run(
+        count, new Pointers(batch.address(), batch.rows() * batch.colStep() * batch.width(), all));
+    return all;
+  }
+
+  @Cpp("all.set(i, first + i * pitch);\n")
+  private record Pointers(long first, long pitch, Indices all) implements Step {
+    @Override
+    public void at(long i) {
+      all.set(i, first + i * pitch);
+    }
+  }
+
+  @Override
+  public void geqrf(Job job, Strided a, Values tau) {
+    var geqrf = table.geqrf(job.precision());
+    Dense m = new Dense(a);
+    MemorySegment info = unreadInfo(job);
+    withWorkspace(
+        job,
+        "geqrf",
+        (h, size) -> geqrf.size().call(h, m.rows(), m.cols(), m.at(), m.ld(), size),
+        (h, work, size) ->
+            geqrf
+                .run()
+                .call(h, m.rows(), m.cols(), m.at(), m.ld(), tau.pointer(), work, size, info));
+  }
+
+  /** For the routines that report only a bad argument, which their status does too. */
+  private static MemorySegment unreadInfo(Job job) {
+    return job.indices(1, 0).pointer();
+  }
+
+  @Override
+  public void ungqr(Job job, Strided a, Values tau) {
+    var ungqr = table.ungqr(job.precision());
+    Dense m = new Dense(a);
+    int k = m.cols();
+    MemorySegment info = unreadInfo(job);
+    withWorkspace(
+        job,
+        "ungqr",
+        (h, size) -> ungqr.size().call(h, m.rows(), k, k, m.at(), m.ld(), tau.pointer(), size),
+        (h, work, size) ->
+            ungqr.run().call(h, m.rows(), k, k, m.at(), m.ld(), tau.pointer(), work, size, info));
+  }
+
+  @Override
+  public void unmqr(Job job, Strided reflectors, Values tau, boolean adjoint, Strided c) {
+    var unmqr = table.unmqr(job.precision());
+    Dense q = new Dense(reflectors);
+    Dense m = new Dense(c);
+    int left = constants.left();
+    int flip = job.precision().isComplex() ? constants.adjoint() : constants.transpose();
+    int op = adjoint ? flip : constants.plain();
+    MemorySegment info = unreadInfo(job);
+    withWorkspace(
+        job,
+        "unmqr",
+        (h, size) ->
+            unmqr
+                .size()
+                .call(
+                    h,
+                    left,
+                    op,
+                    m.rows(),
+                    m.cols(),
+                    q.cols(),
+                    q.at(),
+                    q.ld(),
+                    tau.pointer(),
+                    m.at(),
+                    m.ld(),
+                    size),
+        (h, work, size) ->
+            unmqr
+                .run()
+                .call(
+                    h,
+                    left,
+                    op,
+                    m.rows(),
+                    m.cols(),
+                    q.cols(),
+                    q.at(),
+                    q.ld(),
+                    tau.pointer(),
+                    m.at(),
+                    m.ld(),
+                    work,
+                    size,
+                    info));
+  }
+
+  private int mode(boolean vectors) {
+    return vectors ? constants.withVectors() : constants.valuesOnly();
+  }
+
+  @Override
+  public void eigh(Job job, Strided batch, boolean vectors, Values values, Indices info) {
+    int n = (int) batch.rows();
+    int count = (int) (batch.cols() / n);
+    int ld = (int) batch.colStep();
+    int mode = mode(vectors);
+    int lower = constants.lower();
+    if (paysToBatch(batch)) {
+      var heevj = table.heevjBatched(job.precision());
+      MemorySegment jacobi = handles.take(job.call()).jacobi;
+      MemorySegment a = batch.pointer();
+      MemorySegment w = values.pointer();
+      withWorkspace(
+          job,
+          "heevjBatched",
+          (h, size) -> heevj.size().call(h, mode, lower, n, a, ld, w, size, jacobi, count),
+          (h, work, size) ->
+              heevj
+                  .run()
+                  .call(h, mode, lower, n, a, ld, w, work, size, info.pointer(), jacobi, count));
+      return;
+    }
+    var heevd = table.heevd(job.precision());
+    for (long item = 0; item < count; item++) {
+      MemorySegment a = batch.columns(item * n, n).pointer();
+      MemorySegment w = values.from(item * n).pointer();
+      MemorySegment report = info.from(item).pointer();
+      withWorkspace(
+          job,
+          "heevd",
+          (h, size) -> heevd.size().call(h, mode, lower, n, a, ld, w, size),
+          (h, work, size) -> heevd.run().call(h, mode, lower, n, a, ld, w, work, size, report));
+    }
+  }
+
+  @Override
+  public void svd(Job job, Strided a, Strided u, Values values, Strided vh, Indices info) {
+    if (a.cols() >= (u.isPresent() ? POLAR_WITH_VECTORS : POLAR_FOR_VALUES)
+        && tryPolar(job, a, u, values, vh, info)) {
+      return;
+    }
+    var gesvd = table.gesvd(job.precision());
+    Dense m = new Dense(a);
+    byte thin = (byte) (u.isPresent() ? 'S' : 'N');
+    MemorySegment reals = job.values(5 * a.cols()).pointer();
+    withWorkspace(
+        job,
+        "gesvd",
+        (h, size) -> gesvd.size().call(h, m.rows(), m.cols(), size),
+        (h, work, size) ->
+            gesvd
+                .run()
+                .call(
+                    h,
+                    thin,
+                    thin,
+                    m.rows(),
+                    m.cols(),
+                    m.at(),
+                    m.ld(),
+                    values.pointer(),
+                    u.pointer(),
+                    m.rows(),
+                    vh.pointer(),
+                    m.cols(),
+                    work,
+                    size,
+                    reals,
+                    info.pointer()));
+  }
+
+  /**
+   * {@return whether the result can be kept} The routine perturbs a matrix that is nearly singular,
+   * by far more than rounding does, and says so. It works on a copy.
+   */
+  private boolean tryPolar(Job job, Strided a, Strided u, Values values, Strided vh, Indices info) {
+    var gesvdp = table.gesvdp(job.precision());
+    if (gesvdp == null) {
+      return false;
+    }
+    try (Call call = job.call().nest();
+        Arena arena = Arena.ofConfined()) {
+      Strided copy = Moves.copyOf(call, a);
+      Strided left = u.isPresent() ? u : job.dense(a.rows(), a.cols());
+      Strided v = job.dense(a.cols(), a.cols());
+      int mode = mode(u.isPresent());
+      MemorySegment hostBytes = arena.allocate(JAVA_LONG);
+      MemorySegment error = arena.allocate(JAVA_DOUBLE);
+      Handle handle = handles.take(call);
+      long bytes =
+          handle.bufferSize(
+              call,
+              "Xgesvdp_bufferSize",
+              size ->
+                  gesvdp
+                      .size()
+                      .call(handle.handle(), mode, copy, values, left, v, size, hostBytes));
+      MemorySegment work = call.scratch(bytes);
+      MemorySegment hostWork = arena.allocate(hostBytes.get(JAVA_LONG, 0), 16);
+      try {
+        handle.check(
+            gesvdp
+                .run()
+                .call(
+                    handle.handle(),
+                    mode,
+                    copy,
+                    values,
+                    left,
+                    v,
+                    work,
+                    bytes,
+                    hostWork,
+                    info,
+                    error),
+            "Xgesvdp");
+      } finally {
+        call.synchronize();
+      }
+      boolean exact = job.fetch(info, 0) == 0 && error.get(JAVA_DOUBLE, 0) == 0;
+      if (exact && vh.isPresent()) {
+        Moves.copy(call, v.transposed().conjugatedIf(true), vh);
+      }
+      return exact;
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** Dense factorisations on either vendor's GPU. */
+@NullMarked
+package dev.culebra.internal.linalg.gpu;
+
+import org.jspecify.annotations.NullMarked;

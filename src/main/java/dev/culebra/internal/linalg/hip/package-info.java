@@ -1,0 +1,5 @@
+/** The table of hipSOLVER. */
+@NullMarked
+package dev.culebra.internal.linalg.hip;
+
+import org.jspecify.annotations.NullMarked;

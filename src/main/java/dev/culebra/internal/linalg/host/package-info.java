@@ -1,0 +1,5 @@
+/** Dense factorisations on the host: LAPACK. */
+@NullMarked
+package dev.culebra.internal.linalg.host;
+
+import org.jspecify.annotations.NullMarked;

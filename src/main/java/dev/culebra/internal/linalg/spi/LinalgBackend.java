@@ -1,0 +1,35 @@
+package dev.culebra.internal.linalg.spi;
+
+import dev.culebra.internal.compute.Indices;
+import dev.culebra.internal.compute.Job;
+import dev.culebra.internal.compute.Strided;
+import dev.culebra.internal.compute.Values;
+
+/**
+ * LAPACK's routines, outside any capture. A matrix is column-major, not conjugated and not empty,
+ * and spans under 2<sup>31</sup> elements. A batch is square matrices side by side. An {@code info}
+ * is on the device, with one element for each matrix, and means what LAPACK's does.
+ */
+public interface LinalgBackend {
+  /** The pivots count from 1. */
+  void getrf(Job job, Strided a, Indices pivots, Indices info);
+
+  /** Factors the lower triangles of a batch. The upper ones may be overwritten. */
+  void potrf(Job job, Strided batch, Indices info);
+
+  void geqrf(Job job, Strided a, Values tau);
+
+  /** Replaces reflectors, one in each column, by the first columns of their product Q. */
+  void ungqr(Job job, Strided a, Values tau);
+
+  /** Multiplies c from the left by Q, or by its adjoint. The reflectors may change meanwhile. */
+  void unmqr(Job job, Strided reflectors, Values tau, boolean adjoint, Strided c);
+
+  /** Finds the eigenvalues of a batch, which is finite, and leaves the vectors in it if asked. */
+  void eigh(Job job, Strided batch, boolean vectors, Values values, Indices info);
+
+  /**
+   * Overwrites a, which is finite and not wide. The vectors are packed, or {@link Strided#NONE}.
+   */
+  void svd(Job job, Strided a, Strided u, Values values, Strided vh, Indices info);
+}

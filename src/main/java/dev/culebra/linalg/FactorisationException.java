@@ -1,0 +1,60 @@
+package dev.culebra.linalg;
+
+import dev.culebra.CulebraException;
+
+/** A matrix's values, not its shape, stopped a factorisation. The stream stays usable. */
+public final class FactorisationException extends CulebraException {
+  private static final long serialVersionUID = 1;
+
+  /** What was wrong. */
+  public enum Reason {
+    /** The pivot at the index is exactly 0. */
+    SINGULAR,
+    /** The Cholesky pivot at the index is not a positive, finite number. */
+    NOT_POSITIVE_DEFINITE,
+    /** The row at the index holds an infinity or NaN. */
+    NOT_FINITE,
+    /** An iteration stopped short. The index is LAPACK's info, less 1. */
+    NOT_CONVERGED
+  }
+
+  /** What was wrong. */
+  private final Reason reason;
+
+  /** The matrix's position in its batch. */
+  private final long item;
+
+  /** Where in the matrix. */
+  private final long index;
+
+  /** The item is -1 outside a batch. */
+  FactorisationException(Reason reason, long item, long index, String predicate) {
+    super((item < 0 ? "the matrix " : "matrix " + item + " of the batch ") + predicate);
+    this.reason = reason;
+    this.item = Math.max(0, item);
+    this.index = index;
+  }
+
+  static FactorisationException singular(long pivot) {
+    return new FactorisationException(
+        Reason.SINGULAR,
+        -1,
+        pivot,
+        "is singular: its pivot " + pivot + " is 0; leastSquares takes any rank");
+  }
+
+  /** {@return what was wrong} */
+  public Reason reason() {
+    return reason;
+  }
+
+  /** {@return the position in a batch of the first matrix that failed; 0 for a single one} */
+  public long item() {
+    return item;
+  }
+
+  /** {@return the pivot or row, from 0, that the {@link Reason} speaks of} */
+  public long index() {
+    return index;
+  }
+}

@@ -1,0 +1,196 @@
+package dev.culebra.linalg;
+
+import dev.culebra.DeviceMatrix;
+import dev.culebra.DeviceMemory;
+import dev.culebra.DeviceStream;
+import dev.culebra.DeviceVector;
+import dev.culebra.ElementType;
+import dev.culebra.Numeric;
+import dev.culebra.blas.Side;
+import dev.culebra.blas.Triangular;
+import dev.culebra.internal.Call;
+import dev.culebra.internal.Owner;
+import dev.culebra.internal.Precision;
+import dev.culebra.internal.compute.Checks;
+import dev.culebra.internal.compute.Fault;
+import dev.culebra.internal.compute.Job;
+import dev.culebra.internal.compute.Moves;
+import dev.culebra.internal.compute.Num;
+import dev.culebra.internal.compute.Strided;
+import dev.culebra.internal.compute.Values;
+import dev.culebra.internal.linalg.LinalgFamily;
+import dev.culebra.internal.linalg.Ranges;
+import dev.culebra.internal.linalg.Rearrangements;
+import dev.culebra.internal.linalg.spi.LinalgBackend;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/** One call: its temporaries, its back end, and the checks that the routines share. */
+final class Work<T extends Numeric<?>> implements AutoCloseable {
+  final DeviceStream stream;
+  final Job job;
+  final Call call;
+  final ElementType<T> type;
+
+  private Work(Job job, ElementType<T> type) {
+    this.stream = job.stream();
+    this.job = job;
+    this.call = job.call();
+    this.type = type;
+  }
+
+  static <T extends Numeric<?>> Work<T> queued(DeviceStream stream, ElementType<T> type) {
+    return new Work<>(Job.queued(stream, type), type);
+  }
+
+  static <T extends Numeric<?>> Work<T> blocking(
+      DeviceStream stream, ElementType<T> type, String operation) {
+    return new Work<>(Job.blocking(stream, type, operation), type);
+  }
+
+  LinalgBackend backend() {
+    return LinalgFamily.BACKEND.on(call);
+  }
+
+  static void requireShape(
+      String name, DeviceMemory<?> view, ElementType<?> type, long rows, long cols) {
+    Checks.type(view, type);
+    Strided shape = Strided.of(view);
+    if (shape.rows() != rows || shape.cols() != cols) {
+      throw new IllegalArgumentException(
+          "%s is %d x %d, but must be %d x %d"
+              .formatted(name, shape.rows(), shape.cols(), rows, cols));
+    }
+    require32Bits(name, rows * cols);
+  }
+
+  static void require32Bits(String name, long elements) {
+    if (elements > Integer.MAX_VALUE) {
+      throw new IllegalArgumentException(
+          "%s has %d elements, but the factorisations take at most %d"
+              .formatted(name, elements, Integer.MAX_VALUE));
+    }
+  }
+
+  static void requireSquare(DeviceMatrix<?> a) {
+    Checks.sameSize("a's height", a.rows(), "its width", a.cols());
+  }
+
+  /** Checks the sides of a x = b, and passes them through the gate. */
+  void admitSides(DeviceMatrix<T> a, DeviceMemory<T> b, DeviceMemory<T> x) {
+    long count = Strided.of(b).cols();
+    requireShape("b", b, type, a.rows(), count);
+    requireShape("x", x, type, a.cols(), count);
+    call.write(x);
+    call.read(b);
+  }
+
+  /** Passes a matrix to be factored through the gate, and makes sure that there is a library. */
+  void admit(DeviceMatrix<T> a, boolean overwrite) {
+    require32Bits("a", a.rows() * a.cols());
+    if (overwrite) {
+      call.write(a);
+    } else {
+      call.read(a);
+    }
+    backend();
+  }
+
+  DeviceMatrix<T> temporary(long rows, long cols) {
+    return call.temporary(type, rows * cols).asColumnMajor(rows, cols);
+  }
+
+  /** {@return an uninitialised matrix for the user, once the job is finished} */
+  DeviceMatrix<T> result(long rows, long cols) {
+    return job.result(type, rows * cols).asColumnMajor(rows, cols);
+  }
+
+  void copy(DeviceMemory<?> source, DeviceMemory<?> target) {
+    Moves.copy(call, Strided.of(source), Strided.of(target));
+  }
+
+  DeviceMatrix<T> copyOf(DeviceMemory<T> source) {
+    Strided shape = Strided.of(source);
+    DeviceMatrix<T> copy = temporary(shape.rows(), shape.cols());
+    copy(source, copy);
+    return copy;
+  }
+
+  /**
+   * {@return a's elements as the back end takes them: in a's own memory if that is allowed and
+   * possible, or else in a copy}
+   *
+   * @param owner keeps the copy; null for one that ends with the call
+   */
+  DeviceMatrix<T> columns(DeviceMatrix<T> a, boolean overwrite, @Nullable Owner owner) {
+    long span = Math.max(a.rows(), a.cols()) * a.leadingDimension();
+    if (overwrite && !a.isConjugated() && span <= Integer.MAX_VALUE) {
+      if (!a.isRowMajor()) {
+        return a;
+      } else if (a.rows() == a.cols()) {
+        Rearrangements.transpose(job, Strided.of(a));
+        return a.transposed();
+      }
+    }
+    if (owner == null) {
+      return copyOf(a);
+    }
+    DeviceMatrix<T> copy =
+        call.allocate(owner, type, a.rows() * a.cols()).asColumnMajor(a.rows(), a.cols());
+    call.write(copy);
+    copy(a, copy);
+    return copy;
+  }
+
+  /** {@return the sizes of the matrices that stand side by side in {@code a}} It is not empty. */
+  Ranges requireFinite(Strided a, long period, boolean hermitian, boolean transposed) {
+    Ranges ranges = Ranges.of(job, a, period);
+    Fault fault = ranges.measure(job, a, hermitian);
+    if (fault != null) {
+      long down = fault.position() % a.rows();
+      long across = fault.position() / a.rows();
+      long row = transposed ? across % period : down;
+      throw new FactorisationException(
+          FactorisationException.Reason.NOT_FINITE,
+          item(a, period, across),
+          row,
+          "has an infinity or NaN at (%d, %d)".formatted(row, transposed ? down : across % period));
+    }
+    return ranges;
+  }
+
+  /** {@return which matrix of a batch has a column; -1 if there is only one} */
+  static long item(Strided batch, long period, long column) {
+    return batch.cols() == period ? -1 : column / period;
+  }
+
+  /** Replaces b by the solution of a triangular system. */
+  void substitute(Triangular<DeviceMatrix<T>> a, DeviceMatrix<T> b) {
+    if (b.cols() == 1) {
+      stream.blas().trsv(a, b.column(0));
+    } else {
+      stream.blas().trsm(Side.LEFT, 1, a, b);
+    }
+  }
+
+  void setIdentity(DeviceMatrix<T> a) {
+    stream.fill(a, 0.0);
+    stream.fill(a.diagonal(), 1.0);
+  }
+
+  Num[] download(DeviceVector<?> vector) {
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment host = arena.allocate(vector.length() * vector.type().byteSize());
+      stream.download(vector, host);
+      Values values = new Values(host.address(), Precision.of(vector.type()));
+      return LongStream.range(0, vector.length()).mapToObj(values::get).toArray(Num[]::new);
+    }
+  }
+
+  @Override
+  public void close() {
+    job.close();
+  }
+}
