@@ -218,9 +218,7 @@ struct Csr {
 
   cusparseSpMatDescr_t describe(Scope& scope) const {
     cusparseSpMatDescr_t matrix;
-    CHECK(cusolverDnCreate(&solver));
-  CHECK(cusolverDnSetStream(solver, stream));
-  CHECK(cusparseCreateCsr(&matrix, n, n, nnz, offsets, columns, values, CUSPARSE_INDEX_32I,
+    CHECK(cusparseCreateCsr(&matrix, n, n, nnz, offsets, columns, values, CUSPARSE_INDEX_32I,
                             CUSPARSE_INDEX_32I, CUSPARSE_INDEX_BASE_ZERO, CUDA_R_64F));
     return scope.own(matrix, cusparseDestroySpMat);
   }
@@ -426,6 +424,8 @@ void start() {
   CHECK(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
   CHECK(cublasCreate(&blas));
   CHECK(cublasSetStream(blas, stream));
+  CHECK(cusolverDnCreate(&solver));
+  CHECK(cusolverDnSetStream(solver, stream));
   CHECK(cusparseCreate(&sparse));
   CHECK(cusparseSetStream(sparse, stream));
   inputs = std::make_unique<Scope>();

@@ -32,7 +32,7 @@ final class Extensions extends Routines {
     equations.matrixProduct(routine);
   }
 
-  /** A GPU's library rounds as it stores. Any other case goes through floats. */
+  /** A GPU's library rounds as it stores, but twice if it adds c. Other cases go through floats. */
   <H extends CarriedBy<short[]>> void roundedGemm(
       double alpha, DeviceMatrix<H> a, DeviceMatrix<H> b, double beta, DeviceMatrix<H> c) {
     Routine routine =
@@ -46,6 +46,7 @@ final class Extensions extends Routines {
       long inner = a.cols();
       if (stream.device().isGpu()
           && alpha != 0
+          && beta == 0
           && inner > 0
           && inner <= in.backend().longestSum(routine, false)) {
         equations.matrixProduct(routine);

@@ -60,6 +60,16 @@ record PassSource(
         : 1;
   }
 
+  /** A map of narrow elements takes more at once, since an instruction can move 16 bytes. */
+  private static int pack(Pass pass, boolean ofRows) {
+    Space space = pass.space();
+    boolean narrow =
+        pass.isElementwise()
+            && space.sizes()[space.sizes().length - 1] % (2 * PACK) == 0
+            && space.slots().stream().allMatch(slot -> slot.kind().byteSize() <= 2);
+    return narrow ? 2 * PACK : pack(space, ofRows);
+  }
+
   static Bound of(Pass pass) {
     Space space = pass.space();
     List<Node> roots = new ArrayList<>();
@@ -69,8 +79,9 @@ record PassSource(
     Function<Node, Integer> step = node -> Objects.requireNonNull(joint.positions().get(node));
     boolean packsRows = space.rowsAreNearer() && !pass.folds().isEmpty();
     int axis = (packsRows ? space.rowRank() : space.sizes().length) - 1;
+    int pack = pack(pass, packsRows);
     List<Slot> slots = new ArrayList<>();
-    space.slots().forEach(slot -> slots.add(describe(slot, axis)));
+    space.slots().forEach(slot -> slots.add(describe(slot, axis, pack)));
     List<Fold> folds = new ArrayList<>();
     for (Pass.Fold fold : pass.folds()) {
       folds.add(new Fold(step.apply(fold.value()), fold.reducer().operator().code(), fold.round()));
@@ -89,18 +100,11 @@ record PassSource(
     Code code = joint.program().code();
     return new Bound(
         new PassSource(
-            code,
-            space.sizes().length,
-            space.rowRank(),
-            pack(space, packsRows),
-            packsRows,
-            slots,
-            folds,
-            sinks),
+            code, space.sizes().length, space.rowRank(), pack, packsRows, slots, folds, sinks),
         joint.program());
   }
 
-  private static Slot describe(Space.Slot slot, int packedAxis) {
+  private static Slot describe(Space.Slot slot, int packedAxis, int pack) {
     int width = slot.weight() == 0 ? 1 : slot.kind().byteSize();
     int moves = 0;
     long offsets = slot.first();
@@ -108,7 +112,7 @@ record PassSource(
       moves |= slot.steps()[axis] == 0 ? 0 : 1 << axis;
       offsets |= axis == packedAxis ? 0 : slot.steps()[axis];
     }
-    boolean packed = slot.steps()[packedAxis] == width && offsets % Math.min(16, PACK * width) == 0;
+    boolean packed = slot.steps()[packedAxis] == width && offsets % Math.min(16, pack * width) == 0;
     return new Slot(slot.kind(), moves, packed);
   }
 

@@ -44,6 +44,11 @@ public final class CusolverTable implements SolverTable {
   }
 
   @Override
+  public int executionFailed() {
+    return Cusolver.CUSOLVER_STATUS_EXECUTION_FAILED();
+  }
+
+  @Override
   public Constants constants() {
     return new Constants(
         Cusolver.CUBLAS_FILL_MODE_LOWER(),

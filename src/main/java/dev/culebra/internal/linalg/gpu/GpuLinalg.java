@@ -301,7 +301,7 @@ public final class GpuLinalg implements LinalgBackend {
 
   /**
    * {@return whether the result can be kept} The routine perturbs a matrix that is nearly singular,
-   * by far more than rounding does, and says so. It works on a copy.
+   * by far more than rounding does, and says so; or it gives up. It works on a copy.
    */
   private boolean tryPolar(Job job, Strided a, Strided u, Values values, Strided vh, Indices info) {
     var gesvdp = table.gesvdp(job.precision());
@@ -327,8 +327,9 @@ public final class GpuLinalg implements LinalgBackend {
                       .call(handle.handle(), mode, copy, values, left, v, size, hostBytes));
       MemorySegment work = call.scratch(bytes);
       MemorySegment hostWork = arena.allocate(hostBytes.get(JAVA_LONG, 0), 16);
+      int status;
       try {
-        handle.check(
+        status =
             gesvdp
                 .run()
                 .call(
@@ -342,12 +343,12 @@ public final class GpuLinalg implements LinalgBackend {
                     bytes,
                     hostWork,
                     info,
-                    error),
-            "Xgesvdp");
+                    error);
+        handle.check(status == table.executionFailed() ? 0 : status, "Xgesvdp");
       } finally {
         call.synchronize();
       }
-      boolean exact = job.fetch(info, 0) == 0 && error.get(JAVA_DOUBLE, 0) == 0;
+      boolean exact = status == 0 && job.fetch(info, 0) == 0 && error.get(JAVA_DOUBLE, 0) == 0;
       if (exact && vh.isPresent()) {
         Moves.copy(call, v.transposed().conjugatedIf(true), vh);
       }

@@ -52,6 +52,8 @@ public interface SolverTable extends VendorHandle.Table {
 
   Sized<GesvdSize, Gesvd> gesvd(Precision p);
 
+  int executionFailed();
+
   /** {@return the SVD by polar decomposition, whose query gives bytes; null if there is none} */
   @Nullable Sized<GesvdpSize, Gesvdp> gesvdp(Precision p);
 

@@ -45,6 +45,11 @@ public final class HipsolverTable implements SolverTable {
   }
 
   @Override
+  public int executionFailed() {
+    return Hipsolver.HIPSOLVER_STATUS_EXECUTION_FAILED();
+  }
+
+  @Override
   public Constants constants() {
     return new Constants(
         Hipsolver.HIPBLAS_FILL_MODE_LOWER(),
