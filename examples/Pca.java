@@ -39,7 +39,7 @@ public class Pca {
       double cosine = Math.abs(Arrays.stream(first).sum()) / Math.sqrt(FEATURES);
       if (!(cosine > 0.999 && Math.abs(share - 1 / 1.01) < 0.003)) {
         throw new AssertionError(
-            "it should weigh all features alike, and have 99% of the variance");
+            "it should weigh all features alike, and have nearly all of the variance");
       }
       System.out.println("Checked it against how the data were made.");
     }
