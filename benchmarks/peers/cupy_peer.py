@@ -129,13 +129,39 @@ def solve(path: str, method: str) -> Work:
 
     def once() -> None:
         a = sparse.csr_matrix(host)
-        jacobi = None
-        if method.endswith("jacobi"):
-            inverse = 1 / a.diagonal()
-            jacobi = linalg.LinearOperator(a.shape, lambda r: inverse * r, dtype=a.dtype)
-        solver(a, cp.asarray(b), rtol=1e-8, maxiter=10_000, M=jacobi)[0].get(out=x)
+        inverse = jacobi(a) if method.endswith("jacobi") else None
+        solver(a, cp.asarray(b), rtol=1e-8, maxiter=10_000, M=inverse)[0].get(out=x)
 
     return repeat(once, lambda: np.linalg.norm(b - host @ x) <= 1.01e-8 * np.linalg.norm(b))
+
+
+def model(path: str) -> tuple[sparse.csr_matrix, cp.ndarray, float]:
+    """Reads what Model.java writes."""
+    with open(path, "rb") as file:
+        order, entries = (int(size) for size in np.fromfile(file, count=2))
+        tolerance = np.fromfile(file, count=1)[0]
+        b, values = (cp.asarray(np.fromfile(file, count=count)) for count in (order, entries))
+        offsets, columns = (cp.asarray(np.fromfile(file, np.int32, count)) for count in (order + 1, entries))
+    return sparse.csr_matrix((values, columns, offsets), shape=(order, order)), b, tolerance
+
+
+def jacobi(a: sparse.csr_matrix) -> linalg.LinearOperator:
+    inverse = 1 / a.diagonal()
+    return linalg.LinearOperator(a.shape, lambda r: inverse * r, dtype=a.dtype)
+
+
+def solve_model(solver: Callable[..., tuple[cp.ndarray, int]], path: str) -> Work:
+    a, b, tolerance = model(path)
+    x = cp.zeros_like(b)
+    return repeat(
+        lambda: cp.copyto(x, solver(a, b, rtol=tolerance, maxiter=20_000, M=jacobi(a))[0]),
+        lambda: cp.linalg.norm(b - a @ x) <= 1.1 * tolerance * cp.linalg.norm(b),
+    )
+
+
+def sparse_square(path: str) -> Work:
+    a = model(path)[0]
+    return returning(lambda: (a @ a).data)
 
 
 def column(seed: int, mean: float, reach: float, length: int) -> cp.ndarray:
@@ -186,6 +212,9 @@ serve(
         "reduce": partial(on_keys, partial(cp.sum, dtype=cp.int32)),
         "cg": cg,
         "solve": solve,
+        "model-cg": partial(solve_model, linalg.cg),
+        "model-bicgstab": partial(solve_model, linalg.bicgstab),
+        "square": sparse_square,
     },
     cp.cuda.Device().synchronize,
 )

@@ -14,7 +14,10 @@ record Attempt(Method method, Precond precond, boolean boosted, int restart, int
     AUTO,
     CG,
     BICGSTAB,
-    GMRES;
+    GMRES,
+    MINRES,
+    LSQR,
+    DIRECT;
 
     @Override
     public String toString() {
@@ -27,7 +30,8 @@ record Attempt(Method method, Precond precond, boolean boosted, int restart, int
     NONE,
     JACOBI,
     ILU0,
-    IC0;
+    IC0,
+    AMG;
 
     @Override
     public String toString() {
@@ -41,6 +45,9 @@ record Attempt(Method method, Precond precond, boolean boosted, int restart, int
 
   @Override
   public String toString() {
+    if (method == Method.DIRECT) {
+      return "dense LU";
+    }
     String preconditioner =
         precond == Precond.NONE ? "no preconditioner" : (boosted ? "boosted " : "") + precond;
     return method + (method == Method.GMRES ? "(" + restart + ")" : "") + " with " + preconditioner;

@@ -1,10 +1,17 @@
 package dev.culebra.cli;
 
+import dev.culebra.CulebraException;
 import dev.culebra.DeviceBuffer;
 import dev.culebra.DeviceStream;
+import dev.culebra.DeviceUnavailableException;
 import dev.culebra.F64;
+import dev.culebra.MissingFunctionException;
 import dev.culebra.Numeric;
+import dev.culebra.OutOfDeviceMemoryException;
 import dev.culebra.Scope;
+import dev.culebra.linalg.FactorisationException;
+import dev.culebra.linalg.Lu;
+import dev.culebra.solve.Amg;
 import dev.culebra.solve.Jacobi;
 import dev.culebra.solve.ProgressListener;
 import dev.culebra.solve.SolveResult;
@@ -54,7 +61,7 @@ final class DeviceSystem<T extends Numeric<F64>> {
         options.prune == null
             ? a
             : stream.sparse().prune(a, Pruning.threshold(options.prune).keepingDiagonal());
-    this.best = new double[system.b().length];
+    this.best = new double[system.a().cols() * HostMath.width(system.a())];
   }
 
   /** The entries that preconditioners are built from. */
@@ -71,18 +78,35 @@ final class DeviceSystem<T extends Numeric<F64>> {
     return bestOutcome;
   }
 
-  /** Solves from x = 0. An impatient attempt ends when it stalls. */
+  /** Solves from x = 0. An impatient attempt ends when it stalls, or lacks memory or a library. */
   Outcome run(Attempt attempt, boolean impatient) {
     try (Scope _ = stream.scope()) {
       Solver<? super T> solver = phases.run("setup", () -> solver(attempt, impatient));
-      DeviceBuffer<T> x = stream.zeros(a.type(), a.rows());
+      DeviceBuffer<T> x = stream.zeros(a.type(), a.cols());
       SolveResult result = phases.run("solve", () -> solver.solve(stream, a, b, x));
       return phases.run("check", () -> check(attempt, result, x));
     } catch (ZeroPivotException e) {
-      double residual = system.residual(new double[best.length]);
-      return new Outcome(
-          attempt, "zero_pivot", String.valueOf(e.getMessage()), 0, residual, new double[0], e);
+      return failed(attempt, "zero_pivot", e);
+    } catch (FactorisationException e) {
+      return e.reason() == FactorisationException.Reason.SINGULAR
+          ? failed(
+              attempt,
+              "zero_pivot",
+              new ZeroPivotException(
+                  e.index(),
+                  ZeroPivotException.Kind.NUMERICAL,
+                  "the dense LU: the matrix is singular"))
+          : failed(attempt, "not_finite", e);
+    } catch (OutOfDeviceMemoryException | DeviceUnavailableException | MissingFunctionException e) {
+      if (!impatient) {
+        throw e;
+      }
+      return failed(attempt, "unavailable", e);
     }
+  }
+
+  private Outcome failed(Attempt attempt, String stop, CulebraException cause) {
+    return Outcome.failed(attempt, stop, cause, system.residual(new double[best.length]));
   }
 
   private Solver<? super T> solver(Attempt attempt, boolean impatient) {
@@ -96,21 +120,35 @@ final class DeviceSystem<T extends Numeric<F64>> {
         switch (attempt.method()) {
           case CG -> Solver.cg();
           case BICGSTAB -> Solver.bicgstab();
-          case GMRES, AUTO -> Solver.gmres(attempt.restart());
+          case GMRES, DIRECT, AUTO -> Solver.gmres(attempt.restart());
+          case MINRES -> Solver.minres();
+          case LSQR -> Solver.lsqr();
         };
     Solver<Numeric<?>> solver =
         method
             .tolerance(options.tolerance)
             .maxIterations(Math.min(options.maxIterations, attempt.iterationLimit()))
             .onProgress(stream.device().isGpu() ? GPU_REPORT_EVERY : HOST_REPORT_EVERY, listener);
+    if (attempt.method() == Attempt.Method.DIRECT) {
+      // The iterations refine the solution, and one is usually enough.
+      return solver.<T>preconditioner(denseLu()::solve);
+    }
     Sparse sparse = stream.sparse();
     return switch (attempt.precond()) {
       case NONE, AUTO -> solver;
       case JACOBI -> solver.preconditioner(Jacobi.of(stream, pruned));
+      case AMG -> solver.preconditioner(Amg.of(stream, pruned));
       case IC0 -> solver.preconditioner(sparse.ic0(pruned));
       case ILU0 ->
           solver.preconditioner(attempt.boosted() ? boostedIlu0(sparse) : sparse.ilu0(pruned));
     };
+  }
+
+  private Lu<T> denseLu() {
+    if (a.rows() * a.rows() > Integer.MAX_VALUE) {
+      throw new BadInput("--method direct takes at most 46340 rows, not " + a.rows());
+    }
+    return stream.linalg().overwriting().lu(stream.sparse().toDense(a));
   }
 
   private Preconditioner<T> boostedIlu0(Sparse sparse) {
@@ -126,7 +164,9 @@ final class DeviceSystem<T extends Numeric<F64>> {
     double[] x = new double[best.length];
     stream.download(onDevice, MemorySegment.ofArray(x));
     double residual = system.residual(x);
-    boolean converged = residual <= options.tolerance;
+    Double slope = attempt.method() == Attempt.Method.LSQR ? system.slope(x) : null;
+    boolean converged =
+        residual <= options.tolerance || (slope != null && slope <= options.tolerance);
     // The device and the host round differently, so near the tolerance only the device may be
     // content.
     boolean stalled = result.reason() == StopReason.CANCELLED || result.converged();
@@ -139,7 +179,16 @@ final class DeviceSystem<T extends Numeric<F64>> {
         "%s; %d iterations, residual %s"
             .formatted(why, result.iterations(), Reporting.scientific(residual));
     var outcome =
-        new Outcome(attempt, stop, detail, result.iterations(), residual, result.history(), null);
+        new Outcome(
+            attempt,
+            stop,
+            detail,
+            result.iterations(),
+            residual,
+            slope,
+            result.history(),
+            result.warning().orElse(null),
+            null);
     if (bestOutcome == null || Double.compare(residual, bestOutcome.residual()) < 0) {
       best = x;
       bestOutcome = outcome;

@@ -14,6 +14,14 @@ final class Escalation {
   private static final int LONG_RESTART = 2000;
   private static final int LONG_BASIS_VALUES = 1 << 26;
 
+  /** A dense LU of this order takes 3 GB, and a CPU about a minute. */
+  private static final int LARGEST_DIRECT = 20_000;
+
+  /** From this order on, multigrid pays once Jacobi has taken about as long as its set-up would. */
+  private static final int LEAST_FOR_MULTIGRID = 20_000;
+
+  private static final int STEPS_BEFORE_MULTIGRID = 500;
+
   private final Deque<Attempt> remaining = new ArrayDeque<>();
   private final boolean mayBoost;
 
@@ -24,25 +32,31 @@ final class Escalation {
    */
   Escalation(LinearSystem<?> system, Method method, Precond precond, int restart) {
     mayBoost = precond == Precond.AUTO;
-    boolean definite =
-        method == Method.CG
-            || (method == Method.AUTO && HostMath.mayBePositiveDefinite(system.a()));
+    int rows = system.a().rows();
     int steps = restart == 0 ? DEFAULT_RESTART : restart;
-    if (definite) {
-      // Jacobi's step is far cheaper than two triangular solves, above all on a GPU.
-      add(
-          List.of(Method.CG),
-          orElse(precond, Precond.JACOBI, Precond.IC0, Precond.ILU0, Precond.NONE),
-          steps);
-    }
-    if (method != Method.CG) {
-      List<Method> methods =
-          method == Method.AUTO ? List.of(Method.BICGSTAB, Method.GMRES) : List.of(method);
-      add(methods, orElse(precond, Precond.ILU0, Precond.JACOBI, Precond.NONE), steps);
+    switch (method) {
+      case AUTO -> {
+        if (HostMath.mayBePositiveDefinite(system.a())) {
+          addDefinite(rows, precond, steps);
+        }
+        addGeneral(List.of(Method.BICGSTAB, Method.GMRES), precond, steps);
+        if (precond == Precond.AUTO && rows <= LARGEST_DIRECT) {
+          add(List.of(Method.DIRECT), List.of(Precond.NONE), steps);
+        }
+      }
+      case CG -> addDefinite(rows, precond, steps);
+      case BICGSTAB, GMRES -> addGeneral(List.of(method), precond, steps);
+      case MINRES ->
+          add(
+              List.of(method),
+              HostMath.mayBePositiveDefinite(system.a())
+                  ? orElse(precond, Precond.JACOBI, Precond.NONE)
+                  : orElse(precond, Precond.NONE),
+              steps);
+      case LSQR, DIRECT -> add(List.of(method), List.of(Precond.NONE), steps);
     }
     // The last resort is GMRES with so long a restart that it is nearly a direct method. Its steps
     // are costly, so they are few.
-    int rows = system.a().rows();
     int longSteps = Math.min(Math.min(rows, LONG_RESTART), LONG_BASIS_VALUES / Math.max(1, rows));
     if (method == Method.AUTO && restart == 0 && longSteps > 2 * steps) {
       Precond last = orElse(precond, Precond.NONE).getFirst();
@@ -54,6 +68,22 @@ final class Escalation {
       remaining.clear();
       add(List.of(first.method()), orElse(precond, Precond.NONE), steps);
     }
+  }
+
+  private void addDefinite(int rows, Precond precond, int steps) {
+    if (precond == Precond.AUTO && rows >= LEAST_FOR_MULTIGRID) {
+      remaining.add(new Attempt(Method.CG, Precond.JACOBI, false, steps, STEPS_BEFORE_MULTIGRID));
+      add(List.of(Method.CG), List.of(Precond.AMG), steps);
+    }
+    // Jacobi's step is far cheaper than two triangular solves, above all on a GPU.
+    add(
+        List.of(Method.CG),
+        orElse(precond, Precond.JACOBI, Precond.IC0, Precond.ILU0, Precond.NONE),
+        steps);
+  }
+
+  private void addGeneral(List<Method> methods, Precond precond, int steps) {
+    add(methods, orElse(precond, Precond.ILU0, Precond.JACOBI, Precond.NONE), steps);
   }
 
   private static List<Precond> orElse(Precond chosen, Precond... automatic) {
@@ -77,6 +107,9 @@ final class Escalation {
 
   /** A preconditioner with a zero pivot has it for every method: boost it, or drop it. */
   void zeroPivotIn(Attempt failed) {
+    if (failed.method() == Method.DIRECT) {
+      return;
+    }
     var rest = new ArrayList<>(remaining);
     boolean boost = mayBoost && failed.precond() == Precond.ILU0 && !failed.boosted();
     if (boost) {

@@ -46,6 +46,23 @@ final class HostMath {
     return y;
   }
 
+  static double[] multiplyAdjoint(HostCsr<?> a, double[] y) {
+    double[] x = new double[a.cols() * width(a)];
+    double[] values = a.values();
+    for (int row = 0; row < a.rows(); row++) {
+      for (int k = a.rowOffsets()[row]; k < a.rowOffsets()[row + 1]; k++) {
+        int j = a.columns()[k];
+        if (width(a) == 2) {
+          x[2 * j] += values[2 * k] * y[2 * row] + values[2 * k + 1] * y[2 * row + 1];
+          x[2 * j + 1] += values[2 * k] * y[2 * row + 1] - values[2 * k + 1] * y[2 * row];
+        } else {
+          x[j] += values[k] * y[row];
+        }
+      }
+    }
+    return x;
+  }
+
   /**
    * Whether a square matrix is Hermitian with a positive diagonal, as a positive definite one is.
    */

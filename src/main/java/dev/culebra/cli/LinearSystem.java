@@ -9,21 +9,30 @@ import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Ax = b on the host. It is complex if either A or b is. */
-record LinearSystem<T extends Numeric<F64>>(HostCsr<T> a, double[] b) {
+/**
+ * Ax = b on the host. It is complex if either A or b is.
+ *
+ * @param solvedByOnes whether b is A times a vector of ones
+ */
+record LinearSystem<T extends Numeric<F64>>(HostCsr<T> a, double[] b, boolean solvedByOnes) {
 
   /** Without a file for it, b is A times a vector of ones. */
-  static LinearSystem<?> load(String source, @Nullable Path rhs) {
+  static LinearSystem<?> load(String source, @Nullable Path rhs, boolean anyShape) {
     HostCsr<? extends Numeric<F64>> a = Inputs.matrix(source);
-    if (a.rows() != a.cols()) {
+    if (a.rows() != a.cols() && !anyShape) {
       throw new BadInput(
-          source + ": solve needs a square matrix, not " + a.rows() + " x " + a.cols());
+          source
+              + ": solve needs a square matrix, not "
+              + a.rows()
+              + " x "
+              + a.cols()
+              + "; --method lsqr takes any");
     }
     if (rhs == null) {
       int width = HostMath.width(a);
       double[] ones = new double[a.cols() * width];
       Arrays.setAll(ones, k -> k % width == 0 ? 1 : 0);
-      return of(a, HostMath.multiply(a, ones));
+      return of(a, HostMath.multiply(a, ones), true);
     }
     HostCsr<?> b = Inputs.read(rhs);
     if (Math.min(b.rows(), b.cols()) > 1 || (long) b.rows() * b.cols() != a.rows()) {
@@ -39,11 +48,12 @@ record LinearSystem<T extends Numeric<F64>>(HostCsr<T> a, double[] b) {
     }
     HostCsr<? extends Numeric<F64>> widened =
         HostMath.width(b) > HostMath.width(a) ? toComplex(a) : a;
-    return of(widened, toVector(b, HostMath.width(widened)));
+    return of(widened, toVector(b, HostMath.width(widened)), false);
   }
 
-  private static <T extends Numeric<F64>> LinearSystem<T> of(HostCsr<T> a, double[] b) {
-    return new LinearSystem<>(a, b);
+  private static <T extends Numeric<F64>> LinearSystem<T> of(
+      HostCsr<T> a, double[] b, boolean solvedByOnes) {
+    return new LinearSystem<>(a, b, solvedByOnes);
   }
 
   private static HostCsr<C128> toComplex(HostCsr<?> real) {
@@ -72,14 +82,34 @@ record LinearSystem<T extends Numeric<F64>>(HostCsr<T> a, double[] b) {
 
   /** The norm of b - Ax over that of b, or by itself if b is 0. */
   double residual(double[] x) {
+    double scale = HostMath.norm(b);
+    return HostMath.norm(difference(x)) / (scale == 0 ? 1 : scale);
+  }
+
+  private double[] difference(double[] x) {
     double[] difference = HostMath.multiply(a, x);
     Arrays.setAll(difference, k -> b[k] - difference[k]);
-    double scale = HostMath.norm(b);
-    return HostMath.norm(difference) / (scale == 0 ? 1 : scale);
+    return difference;
+  }
+
+  /** How far x is from the least squares: the norm of Aᴴr over that of r and Frobenius's of A. */
+  double slope(double[] x) {
+    double[] r = difference(x);
+    double gradient = HostMath.norm(HostMath.multiplyAdjoint(a, r));
+    return gradient == 0 ? 0 : gradient / HostMath.norm(r) / HostMath.norm(a.values());
+  }
+
+  /** The largest |x - 1|. */
+  double error(double[] x) {
+    boolean complex = HostMath.width(a) == 2;
+    return IntStream.range(0, a.cols())
+        .mapToDouble(j -> complex ? Math.hypot(x[2 * j] - 1, x[2 * j + 1]) : Math.abs(x[j] - 1))
+        .max()
+        .orElse(0);
   }
 
   HostCsr<T> asColumn(double[] x) {
-    int n = a.rows();
+    int n = a.cols();
     return HostCsr.of(a.type(), n, 1, IntStream.rangeClosed(0, n).toArray(), new int[n], x);
   }
 }

@@ -29,7 +29,11 @@ final class SolveCommand extends Reporting implements Callable<Integer> {
     try (Device device = phases.run("open", () -> Device.open(options.device));
         DeviceStream stream = device.newStream()) {
       LinearSystem<?> system =
-          phases.run("read", () -> LinearSystem.load(options.source, options.rhs));
+          phases.run(
+              "read",
+              () ->
+                  LinearSystem.load(
+                      options.source, options.rhs, options.method == Attempt.Method.LSQR));
       DeviceSystem<?> onDevice =
           phases.run("upload", () -> new DeviceSystem<>(system, options, stream, phases));
       int restart = Objects.requireNonNullElse(options.restart, 0);
@@ -47,6 +51,9 @@ final class SolveCommand extends Reporting implements Callable<Integer> {
       }
       if (options.plot != null) {
         writePlot(options.plot, device);
+      }
+      if (outcome.warning() != null) {
+        err().println("culebra: warning: " + outcome.warning());
       }
       if (!outcome.converged()) {
         err()
@@ -73,9 +80,11 @@ final class SolveCommand extends Reporting implements Callable<Integer> {
 
   private Json toJson(
       Device device, LinearSystem<?> system, DeviceSystem<?> onDevice, Outcome outcome) {
-    return outcome
-        .toJson()
-        .put("device", device.id())
+    Json json = outcome.toJson();
+    if (system.solvedByOnes()) {
+      json.put("error", system.error(onDevice.bestSolution()));
+    }
+    return json.put("device", device.id())
         .put("rows", system.a().rows())
         .put("nnz", system.a().nnz())
         .put("precond_nnz", onDevice.keptEntries())
@@ -98,6 +107,13 @@ final class SolveCommand extends Reporting implements Callable<Integer> {
         .filter(other -> other != outcome)
         .forEach(other -> lines.add(row("tried", other)));
     lines.add(row("result", outcome));
+    if (system.solvedByOnes()) {
+      lines.add(
+          row(
+              "error",
+              Reporting.scientific(system.error(onDevice.bestSolution()))
+                  + ", the largest |x - 1|"));
+    }
     lines.add(row("seconds", phases));
     return lines;
   }

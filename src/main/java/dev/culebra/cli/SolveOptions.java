@@ -27,13 +27,13 @@ final class SolveOptions {
   @Option(
       names = "--method",
       paramLabel = "NAME",
-      description = "auto (the default), cg, bicgstab or gmres.")
+      description = "auto (the default), cg, bicgstab, gmres, minres, lsqr or direct.")
   Method method = Method.AUTO;
 
   @Option(
       names = "--precond",
       paramLabel = "NAME",
-      description = "auto (the default), none, jacobi, ilu0 or ic0.")
+      description = "auto (the default), none, jacobi, ilu0, ic0 or amg.")
   Precond precond = Precond.AUTO;
 
   @Option(
@@ -85,6 +85,11 @@ final class SolveOptions {
     require(
         prune == null || (prune >= 0 && Double.isFinite(prune)),
         "--prune must be a number from 0 up, not " + prune);
+    require(
+        (method != Method.LSQR && method != Method.DIRECT)
+            || precond == Precond.AUTO
+            || precond == Precond.NONE,
+        "--method " + method + " takes no preconditioner, so not --precond " + precond);
     var inUse = new ArrayList<>(Stream.of(Path.of(source), rhs).filter(Objects::nonNull).toList());
     for (Path output : Stream.of(out, plot).filter(Objects::nonNull).toList()) {
       checkWritable(output, inUse);

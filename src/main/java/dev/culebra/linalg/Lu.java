@@ -63,7 +63,7 @@ public final class Lu<T extends Numeric<?>> extends DenseFactors<T> {
 
   /** {@return LAPACK's pivots, and then its info} */
   private static int[] factor(Work<?> work, Strided a) {
-    work.requireFinite(a, a.cols(), false, false);
+    work.requireFinite(a, false);
     DeviceBuffer<I32> report = work.call.temporary(I32.TYPE, a.rows() + 1);
     Indices pivots = new Indices(work.call.write(report).address(), false);
     work.backend().getrf(work.job, a, pivots, pivots.from(a.rows()));

@@ -42,7 +42,7 @@ public final class Qr<T extends Numeric<?>> extends DenseFactors<T> {
     DeviceMatrix<T> packed = work.columns(a, overwrite, owner);
     DeviceBuffer<T> tau = work.call.allocate(owner, a.type(), Math.min(a.rows(), a.cols()));
     if (tau.length() > 0) {
-      work.requireFinite(Strided.of(packed), a.cols(), false, transposed);
+      work.requireFinite(Strided.of(packed), transposed);
       work.backend().geqrf(work.job, Strided.of(packed), Strided.write(work.call, tau).values());
     }
     Num[] diagonal = work.download(packed.diagonal());

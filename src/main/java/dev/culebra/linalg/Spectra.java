@@ -34,7 +34,7 @@ final class Spectra {
     iterate(
         work,
         batch,
-        work.requireFinite(batch, batch.rows(), true, false),
+        work.measure(batch, batch.rows(), true, false),
         true,
         values,
         (found, info) -> work.backend().eigh(work.job, batch, vectors, found, info));
@@ -51,7 +51,7 @@ final class Spectra {
     iterate(
         work,
         matrix,
-        work.requireFinite(matrix, a.cols(), false, transposed),
+        work.measure(matrix, a.cols(), false, transposed),
         false,
         values,
         (found, info) -> work.backend().svd(work.job, matrix, orNone(u), found, orNone(vh), info));

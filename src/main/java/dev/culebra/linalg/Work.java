@@ -21,6 +21,7 @@ import dev.culebra.internal.compute.Values;
 import dev.culebra.internal.linalg.LinalgFamily;
 import dev.culebra.internal.linalg.Ranges;
 import dev.culebra.internal.linalg.Rearrangements;
+import dev.culebra.internal.linalg.Reports;
 import dev.culebra.internal.linalg.spi.LinalgBackend;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -145,9 +146,17 @@ final class Work<T extends Numeric<?>> implements AutoCloseable {
   }
 
   /** {@return the sizes of the matrices that stand side by side in {@code a}} It is not empty. */
-  Ranges requireFinite(Strided a, long period, boolean hermitian, boolean transposed) {
+  Ranges measure(Strided a, long period, boolean hermitian, boolean transposed) {
     Ranges ranges = Ranges.of(job, a, period);
-    Fault fault = ranges.measure(job, a, hermitian);
+    refuse(ranges.measure(job, a, hermitian), a, period, transposed);
+    return ranges;
+  }
+
+  void requireFinite(Strided a, boolean transposed) {
+    refuse(Reports.firstNotFinite(job, a), a, a.cols(), transposed);
+  }
+
+  private static void refuse(@Nullable Fault fault, Strided a, long period, boolean transposed) {
     if (fault != null) {
       long down = fault.position() % a.rows();
       long across = fault.position() / a.rows();
@@ -158,7 +167,6 @@ final class Work<T extends Numeric<?>> implements AutoCloseable {
           row,
           "has an infinity or NaN at (%d, %d)".formatted(row, transposed ? down : across % period));
     }
-    return ranges;
   }
 
   /** {@return which matrix of a batch has a column; -1 if there is only one} */

@@ -6,15 +6,12 @@ import static dev.culebra.internal.krylov.Recurrence.SOLUTION;
 import dev.culebra.DeviceBuffer;
 import dev.culebra.DeviceStream;
 import dev.culebra.DeviceVector;
-import dev.culebra.ElementKind;
 import dev.culebra.Numeric;
 import dev.culebra.blas.Blas;
 import dev.culebra.internal.krylov.Engine;
-import dev.culebra.internal.krylov.Problem;
-import dev.culebra.sparse.LinearOperator;
+import dev.culebra.solve.Gauge.Reading;
 import dev.culebra.sparse.Preconditioner;
 import java.util.Arrays;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,55 +27,44 @@ final class Run<T extends Numeric<?>> {
   /** After a recurrence has drifted, it aims this much lower, so as not to fall short again. */
   private static final double MARGIN = 0.5;
 
-  /** A residual means nothing once merely rounding x changes it by this much of b. */
-  private static final double MOST_NOISE = 0.01;
+  /**
+   * It aims this much lower again, each time that meeting its aim does little for the criterion.
+   */
+  private static final double DEEPER = 1e-3;
 
-  /** Any factor that rounds. */
-  private static final double NUDGE = 0.7;
-
+  private final Workspace<T> shared;
   private final Settings settings;
   private final DeviceStream stream;
   private final Blas blas;
-  private final LinearOperator<T> a;
-  private final @Nullable Preconditioner<T> preconditioner;
   private final DeviceVector<T> b;
   private final DeviceVector<T> x;
-  private final boolean single;
-  private final double tolerance;
   private final int restart;
+
   private double[] history = new double[64];
   private int iterations;
   private double rightHandNorm;
-  private double aim;
-  private double best = Double.POSITIVE_INFINITY;
-  private @Nullable DeviceBuffer<T> checkpoint;
+  private double aim = 1;
+  private boolean metAim;
+  private double measure;
+  private @Nullable Reading best;
 
   /** Why a cycle ended, if that may end the solve. */
   private record Stop(StopReason reason, String detail) {}
 
-  Run(
-      Settings settings,
-      DeviceStream stream,
-      LinearOperator<T> a,
-      @Nullable Preconditioner<T> preconditioner,
-      DeviceVector<T> b,
-      DeviceVector<T> x) {
-    this.settings = settings;
-    this.stream = stream;
+  Run(Workspace<T> shared, DeviceVector<T> b, DeviceVector<T> x) {
+    this.shared = shared;
+    this.settings = shared.settings;
+    this.stream = shared.stream;
     this.blas = stream.blas();
-    this.a = a;
-    this.preconditioner = preconditioner;
     this.b = b;
     this.x = x;
-    single = b.type().kind() == ElementKind.F32 || b.type().kind() == ElementKind.C64;
-    tolerance = Objects.requireNonNullElse(settings.tolerance(), single ? 1e-5 : 1e-8);
-    restart = (int) Math.min(Math.min(settings.restart(), settings.maxIterations()), a.rows());
+    restart = shared.restart;
   }
 
   SolveResult solve() {
     Engine.check(stream, b, x);
-    if (preconditioner instanceof Jacobi<T> jacobi) {
-      jacobi.requireOrder(a.rows());
+    if (shared.preconditioner instanceof Jacobi<T> jacobi) {
+      jacobi.requireOrder(x.length());
     }
     rightHandNorm = blas.nrm2(b);
     if (rightHandNorm == 0) {
@@ -86,45 +72,36 @@ final class Run<T extends Numeric<?>> {
       return result(StopReason.CONVERGED, "converged");
     }
     if (!Double.isFinite(rightHandNorm)) {
-      history[0] = Double.NaN;
+      note(Double.NaN, Double.NaN);
       return result(StopReason.NOT_FINITE, "the right-hand side's norm is infinite or NaN");
     }
-    return cycles(
-        Engine.open(
-            new Problem<>(
-                stream,
-                b.type(),
-                settings.method().recurrence(preconditioner != null),
-                a,
-                preconditioner,
-                preconditioner instanceof Jacobi<T> jacobi ? jacobi.diagonal : null,
-                restart)));
+    Engine<T> engine = shared.engine(b.type());
+    engine.clear();
+    return cycles(engine, new Gauge<>(shared, b, x, rightHandNorm));
   }
 
-  private SolveResult cycles(Engine<T> engine) {
-    aim = tolerance;
+  private SolveResult cycles(Engine<T> engine, Gauge<T> gauge) {
     int failures = 0;
     int iterationsBefore = -1;
     Stop stop = null;
     while (true) {
-      double norm = recomputeResidual(engine.vector(RESIDUAL));
-      double residual = history[iterations];
-      if (residual <= tolerance) {
-        return isNoise(engine)
-            ? giveUp(StopReason.STAGNATED, "x is so large that its residual is rounding noise")
-            : result(StopReason.CONVERGED, "converged");
+      Reading reading = gauge.read();
+      note(reading.residual(), reading.measure());
+      if (gauge.isMet(reading)) {
+        return accept(gauge.doubt(reading));
       }
-      if (!Double.isFinite(residual)) {
+      if (!Double.isFinite(reading.weighted())) {
         return result(StopReason.NOT_FINITE, "the residual is infinite or NaN");
       }
-      failures = residual < best ? 0 : failures + 1;
+      double gain = best == null ? 0 : reading.weighted() / best.weighted();
+      failures = gain < 1 ? 0 : failures + 1;
       boolean stuck = failures >= PATIENCE || iterations == iterationsBefore;
       if (stop != null && stop.reason == StopReason.BREAKDOWN && stuck) {
         return giveUp(stop.reason, stop.detail);
       }
       if (stop != null && stop.reason == StopReason.STAGNATED) {
         // A cycle from much the same x would diverge in the same way.
-        if (residual > best / 2 || iterations == settings.maxIterations()) {
+        if (gain > 0.5 || iterations == settings.maxIterations()) {
           return giveUp(stop.reason, stop.detail);
         }
       } else if (stop != null && stop.reason != StopReason.BREAKDOWN) {
@@ -140,78 +117,73 @@ final class Run<T extends Numeric<?>> {
       if (stuck) {
         return giveUp(StopReason.STAGNATED, "the residual has stopped falling");
       }
-      if (residual < best) {
-        best = residual;
-        checkpoint = checkpoint != null ? checkpoint : stream.allocate(b.type(), b.length());
-        stream.copy(x, checkpoint);
+      if (gain < 1) {
+        best = reading;
+        stream.copy(x, shared.checkpoint(b.type()));
+      }
+      if (metAim) {
+        boolean weighted = settings.goal().criterion() != Criterion.RESIDUAL;
+        aim = Math.min(MARGIN, weighted && gain > 0.5 ? aim * DEEPER : aim);
       }
       iterationsBefore = iterations;
-      stop = cycle(engine, norm);
+      stop = cycle(engine, gauge, reading);
     }
   }
 
-  /** Scaling x and b alike changes the residual only by the roundings of x and of the product. */
-  private boolean isNoise(Engine<T> engine) {
-    DeviceBuffer<T> nudged = engine.vector(SOLUTION);
-    DeviceBuffer<T> negated = engine.vector(RESIDUAL);
-    stream.copy(x, nudged);
-    blas.scal(NUDGE, nudged);
-    a.apply(stream, nudged, negated);
-    blas.axpy(-NUDGE, b, negated);
-    double noise = blas.nrm2(negated) / rightHandNorm;
-    if (noise > tolerance + MOST_NOISE) {
-      history[iterations] = noise;
-      return true;
+  private void note(double residual, double measured) {
+    history[iterations] = residual;
+    measure = measured;
+  }
+
+  private SolveResult accept(Gauge.Doubt doubt) {
+    if (doubt.noise() == 0) {
+      return result(StopReason.CONVERGED, "converged", doubt.warning());
     }
-    return false;
+    note(doubt.noise(), doubt.noise());
+    return giveUp(StopReason.STAGNATED, "x is so large that its residual is rounding noise");
   }
 
   /** Ends with the better of x and the checkpoint. */
   private SolveResult giveUp(StopReason reason, String detail) {
-    if (checkpoint != null && best < history[iterations]) {
-      stream.copy(checkpoint, x);
-      history[iterations] = best;
+    if (best != null && best.measure() < measure) {
+      stream.copy(shared.checkpoint(b.type()), x);
+      note(best.residual(), best.measure());
     }
     return result(reason, detail);
   }
 
-  /** Leaves Ax − b in {@code negated}, and returns its norm. */
-  private double recomputeResidual(DeviceBuffer<T> negated) {
-    a.apply(stream, x, negated);
-    blas.axpy(-1, b, negated);
-    double norm = blas.nrm2(negated);
-    history[iterations] = norm / rightHandNorm;
-    return norm;
-  }
-
-  private @Nullable Stop cycle(Engine<T> engine, double norm) {
+  /**
+   * A method watches the plain residual, and lowers it by as much as the weighted one must fall.
+   */
+  private @Nullable Stop cycle(Engine<T> engine, Gauge<T> gauge, Reading reading) {
     // A power of two rounds nothing, and keeps the squares of a huge or tiny residual in range.
-    int range = (single ? Float.MAX_EXPONENT : Double.MAX_EXPONENT) - 1;
+    int range = (Settings.isSingle(b.type()) ? Float.MAX_EXPONENT : Double.MAX_EXPONENT) - 1;
+    double norm = reading.norm();
     double scale = Math.scalb(1.0, Math.clamp(Math.getExponent(norm), -range, range));
     blas.scal(-1 / scale, engine.vector(RESIDUAL));
     double toRelative = scale / rightHandNorm;
-    double epsilon = single ? Math.ulp(1f) : Math.ulp(1.0);
-    double noise = epsilon * (norm / scale);
-    double target = Math.max(aim / toRelative, noise);
+    double epsilon = Settings.epsilon(b.type());
+    double target = Math.max(aim * gauge.goal / reading.weighted(), epsilon) * (norm / scale);
     int first = iterations;
     Divergence divergence = new Divergence(settings.method(), epsilon, norm / scale);
+    engine.start(target, MARGIN * gauge.slopeGoal());
     Stop stop = iterate(engine, target, toRelative, divergence);
     int steps = iterations - first;
     if (stop != null && stop.reason == StopReason.STAGNATED) {
       // Going back over the best steps costs nothing until now, as keeping each iterate would.
-      recomputeResidual(engine.vector(RESIDUAL));
+      gauge.recompute();
       blas.scal(-1 / scale, engine.vector(RESIDUAL));
       steps = repeat(engine, target, divergence.bestStep());
     }
     if (steps > 0 && (stop == null || stop.reason != StopReason.NOT_FINITE)) {
-      blas.axpy(scale, correction(engine, steps, norm / scale), x);
+      blas.axpy(scale, correction(engine, steps, norm / scale).slice(0, x.length()), x);
     }
     return stop;
   }
 
   /** {@return how many of the steps were taken again} */
   private int repeat(Engine<T> engine, double target, int steps) {
-    engine.start(target);
+    engine.start(target, 0);
     int done = 0;
     while (done < steps) {
       Engine.Progress progress = engine.advance(steps - done);
@@ -229,7 +201,7 @@ final class Run<T extends Numeric<?>> {
     int allowed = settings.maxIterations() - iterations;
     int end = iterations + (restart == 0 ? allowed : Math.min(allowed, restart));
     int interval = settings.interval();
-    engine.start(target);
+    metAim = false;
     while (iterations < end) {
       var progress = engine.advance(Math.min(end - iterations, interval - iterations % interval));
       double[] residuals = progress.residuals();
@@ -242,6 +214,9 @@ final class Run<T extends Numeric<?>> {
           && (residuals.length == 0 || residuals[residuals.length - 1] > target)) {
         return new Stop(StopReason.STAGNATED, "the residual diverges; the system may be singular");
       }
+      if (progress.isSettled()) {
+        break;
+      }
       if (progress.cause() != 0) {
         return progress.isNotFinite()
             ? new Stop(StopReason.NOT_FINITE, engine.describe(progress))
@@ -252,7 +227,7 @@ final class Run<T extends Numeric<?>> {
         return new Stop(StopReason.CANCELLED, "cancelled");
       }
       if (residuals[residuals.length - 1] <= target) {
-        aim = MARGIN * tolerance;
+        metAim = true;
         break;
       }
     }
@@ -262,6 +237,7 @@ final class Run<T extends Numeric<?>> {
   private DeviceBuffer<T> correction(Engine<T> engine, int steps, double norm) {
     DeviceBuffer<T> correction = engine.vector(SOLUTION);
     if (restart > 0) {
+      Preconditioner<T> preconditioner = engine.isFlexible() ? null : shared.preconditioner;
       DeviceBuffer<T> combined = preconditioner == null ? correction : engine.vector(RESIDUAL);
       engine.combineBasis(steps, norm, combined);
       if (preconditioner != null) {
@@ -279,6 +255,11 @@ final class Run<T extends Numeric<?>> {
   }
 
   private SolveResult result(StopReason reason, String detail) {
-    return new SolveResult(reason, detail, Arrays.copyOf(history, iterations + 1));
+    return result(reason, detail, null);
+  }
+
+  private SolveResult result(StopReason reason, String detail, @Nullable String warning) {
+    return new SolveResult(
+        reason, detail, Arrays.copyOf(history, iterations + 1), measure, warning);
   }
 }

@@ -1,20 +1,31 @@
 package dev.culebra.solve;
 
 import java.util.Locale;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** How a solve went. It is immutable, holds nothing on a device, and any thread may use it. */
 public final class SolveResult {
   private final StopReason reason;
   private final String detail;
   private final double[] history;
+  private final double measure;
+  private final @Nullable String warning;
 
-  SolveResult(StopReason reason, String detail, double[] history) {
+  SolveResult(
+      StopReason reason,
+      String detail,
+      double[] history,
+      double measure,
+      @Nullable String warning) {
     this.reason = reason;
     this.detail = detail;
     this.history = history;
+    this.measure = measure;
+    this.warning = warning;
   }
 
-  /** {@return whether {@link #residual()} meets the tolerance} */
+  /** {@return whether {@link #measure()} meets the tolerance, or the absolute one is met} */
   public boolean converged() {
     return reason == StopReason.CONVERGED;
   }
@@ -40,6 +51,23 @@ public final class SolveResult {
   }
 
   /**
+   * {@return the figure that the tolerance bounds} By default it is {@link #residual()}; see {@link
+   * Criterion} and {@link Solver#lsqr}.
+   */
+  public double measure() {
+    return measure;
+  }
+
+  /**
+   * {@return why a solve that converged may still be far off} It is given where the rows of a
+   * sparse matrix differ so much in scale that the default criterion ignores some; {@link
+   * Criterion#SCALED} does not.
+   */
+  public Optional<String> warning() {
+    return Optional.ofNullable(warning);
+  }
+
+  /**
    * {@return a new array of the relative residual at the start and after each iteration} The first,
    * the last and those at restarts are recomputed from x; the others are the method's own figures.
    */
@@ -50,6 +78,7 @@ public final class SolveResult {
   @Override
   public String toString() {
     return String.format(
-        Locale.ROOT, "%s: %d iterations, residual %.3g", detail, iterations(), residual());
+            Locale.ROOT, "%s: %d iterations, residual %.3g", detail, iterations(), residual())
+        + (warning == null ? "" : "; but " + warning);
   }
 }

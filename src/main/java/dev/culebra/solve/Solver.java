@@ -3,10 +3,10 @@ package dev.culebra.solve;
 import dev.culebra.DeviceStream;
 import dev.culebra.DeviceVector;
 import dev.culebra.Numeric;
-import dev.culebra.internal.krylov.Engine;
 import dev.culebra.internal.krylov.Method;
 import dev.culebra.sparse.LinearOperator;
 import dev.culebra.sparse.Preconditioner;
+import dev.culebra.sparse.SparseMatrix;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +36,13 @@ public final class Solver<T extends Numeric<?>> {
 
   private static Solver<Numeric<?>> of(Method method, int restart) {
     return new Solver<>(
-        new Settings(method, restart, null, DEFAULT_ITERATIONS, Integer.MAX_VALUE, (_, _) -> true),
+        new Settings(
+            method,
+            restart,
+            new Settings.Goal(Criterion.RESIDUAL, null, 0),
+            DEFAULT_ITERATIONS,
+            Integer.MAX_VALUE,
+            (_, _) -> true),
         null);
   }
 
@@ -65,17 +71,71 @@ public final class Solver<T extends Numeric<?>> {
   }
 
   /**
-   * {@return this solver with a bound on ‖b − Ax‖₂ / ‖b‖₂} The default is 1e-8 in double precision,
-   * and 1e-5 in single.
+   * {@return GMRES for a preconditioner that may change from call to call, such as an inner solve}
+   * It keeps two vectors for each of the {@code restart} iterations.
+   *
+   * @throws IllegalArgumentException if {@code restart} is less than 1
+   */
+  public static Solver<Numeric<?>> flexibleGmres(int restart) {
+    return of(Method.FLEXIBLE_GMRES, requireAtLeast(1, restart, "restart"));
+  }
+
+  /**
+   * {@return MINRES, for a Hermitian matrix that may be indefinite} A preconditioner must be
+   * positive definite.
+   */
+  public static Solver<Numeric<?>> minres() {
+    return of(Method.MINRES, 0);
+  }
+
+  /**
+   * {@return LSQR, which minimises ‖b − Ax‖₂ for a matrix of any shape and rank} It also converges
+   * when ‖Aᴴr‖ / (‖A‖ ‖r‖) meets the tolerance. From x = 0 and with no preconditioner, it finds the
+   * least such x. A preconditioner stands for AᴴA, and must be positive definite.
+   */
+  public static Solver<Numeric<?>> lsqr() {
+    return of(Method.LSQR, 0);
+  }
+
+  /**
+   * {@return this solver with a bound on ‖b − Ax‖₂ / ‖b‖₂, or on what its criterion says} The
+   * default is 1e-8 in double precision, and 1e-5 in single.
    *
    * @throws IllegalArgumentException if it is negative, infinite or NaN
    */
   public Solver<T> tolerance(double tolerance) {
-    if (tolerance < 0 || !Double.isFinite(tolerance)) {
-      throw new IllegalArgumentException(
-          "tolerance must be finite and at least 0, but is " + tolerance);
+    Settings.Goal goal = settings.goal();
+    return new Solver<>(
+        settings.withGoal(goal.criterion(), requireBound(tolerance, "tolerance"), goal.absolute()),
+        preconditioner);
+  }
+
+  /**
+   * {@return this solver with a bound on the criterion's numerator alone, by default ‖b − Ax‖₂}
+   * Meeting either tolerance is enough. The default is 0.
+   *
+   * @throws IllegalArgumentException if it is negative, infinite or NaN
+   */
+  public Solver<T> absoluteTolerance(double tolerance) {
+    Settings.Goal goal = settings.goal();
+    return new Solver<>(
+        settings.withGoal(
+            goal.criterion(), goal.tolerance(), requireBound(tolerance, "absoluteTolerance")),
+        preconditioner);
+  }
+
+  /**
+   * {@return this solver with another measure of the residual}
+   *
+   * @throws IllegalArgumentException for LSQR, whose solution the weights would change
+   */
+  public Solver<T> criterion(Criterion criterion) {
+    if (!criterion.equals(Criterion.RESIDUAL) && settings.isLeastSquares()) {
+      throw new IllegalArgumentException("LSQR takes only the plain residual, not " + criterion);
     }
-    return new Solver<>(settings.withTolerance(tolerance), preconditioner);
+    Settings.Goal goal = settings.goal();
+    return new Solver<>(
+        settings.withGoal(criterion, goal.tolerance(), goal.absolute()), preconditioner);
   }
 
   /**
@@ -88,7 +148,10 @@ public final class Solver<T extends Numeric<?>> {
         settings.withMaxIterations(requireAtLeast(0, limit, "maxIterations")), preconditioner);
   }
 
-  /** {@return this solver with a preconditioner, which must be the same linear map at each call} */
+  /**
+   * {@return this solver with a preconditioner} It must be the same linear map at each call, but
+   * for {@link #flexibleGmres}.
+   */
   public <U extends T> Solver<U> preconditioner(Preconditioner<U> preconditioner) {
     return new Solver<>(settings, Objects.requireNonNull(preconditioner, "preconditioner"));
   }
@@ -119,20 +182,49 @@ public final class Solver<T extends Numeric<?>> {
    * @param x the start, such as zeros; then the last iterate. After stagnation or a breakdown it is
    *     the best one kept, and after an infinity or a NaN the last whose residual was recomputed.
    *     It becomes 0 if b is 0.
-   * @throws IllegalArgumentException if {@code a} is not square, a size differs from its order, or
-   *     x overlaps b
+   * @throws IllegalArgumentException if {@code a} is not square and this is not LSQR, a size does
+   *     not match, x overlaps b, or the criterion needs a sparse matrix
    * @throws IllegalStateException if the stream is capturing, or something is closed
    */
-  @SuppressWarnings("unchecked") // with a preconditioner T is a final class, so U is T
   public <U extends T> SolveResult solve(
       DeviceStream stream, LinearOperator<U> a, DeviceVector<U> b, DeviceVector<U> x) {
-    requireSquare(a);
-    if (b.length() != a.rows() || x.length() != a.rows()) {
-      throw new IllegalArgumentException(
-          "a has order " + a.rows() + ", but b has length " + b.length() + " and x " + x.length());
+    try (PreparedSolver<U> once = prepare(stream, a)) {
+      return once.solve(b, x);
     }
-    return Engine.inScope(
-        stream, new Run<>(settings, stream, a, (Preconditioner<U>) preconditioner, b, x)::solve);
+  }
+
+  /**
+   * {@return this solver for repeated solves with one operator} It does not block.
+   *
+   * @throws IllegalArgumentException if {@code a} is not square and this is not LSQR, or the
+   *     criterion needs a sparse matrix
+   */
+  @SuppressWarnings("unchecked") // with a preconditioner T is a final class, so U is T
+  public <U extends T> PreparedSolver<U> prepare(DeviceStream stream, LinearOperator<U> a) {
+    if (!settings.isLeastSquares()) {
+      requireSquare(a);
+    }
+    if (settings.goal().criterion() == Criterion.SCALED && !(a instanceof SparseMatrix<?>)) {
+      throw new IllegalArgumentException(
+          "the scaled criterion needs the rows of a sparse matrix, not " + a);
+    }
+    Workspace<U> shared = new Workspace<>(settings, stream, a, (Preconditioner<U>) preconditioner);
+    return shared.parts.standFor(new PreparedSolver<>(shared));
+  }
+
+  static void requireFit(LinearOperator<?> a, long b, long x) {
+    if (b != a.rows() || x != a.cols()) {
+      String shape =
+          a.rows() == a.cols() ? "has order " + a.rows() : "is " + a.rows() + " x " + a.cols();
+      throw new IllegalArgumentException("a " + shape + ", but b has length " + b + " and x " + x);
+    }
+  }
+
+  static double requireBound(double bound, String name) {
+    if (bound < 0 || !Double.isFinite(bound)) {
+      throw new IllegalArgumentException(name + " must be finite and at least 0, but is " + bound);
+    }
+    return bound;
   }
 
   static void requireSquare(LinearOperator<?> a) {
@@ -142,7 +234,7 @@ public final class Solver<T extends Numeric<?>> {
     }
   }
 
-  private static int requireAtLeast(int least, int value, String name) {
+  static int requireAtLeast(int least, int value, String name) {
     if (value < least) {
       throw new IllegalArgumentException(name + " must be at least " + least + ", but is " + value);
     }

@@ -1,9 +1,11 @@
 package dev.culebra.sparse;
 
+import dev.culebra.DeviceBuffer;
 import dev.culebra.DeviceMatrix;
 import dev.culebra.DeviceStream;
 import dev.culebra.DeviceVector;
 import dev.culebra.ElementType;
+import dev.culebra.I64;
 import dev.culebra.Numeric;
 import dev.culebra.internal.sparse.Substitution;
 
@@ -65,6 +67,14 @@ public abstract sealed class Factorisation<T extends Numeric<?>>
    */
   public final void refactor(DeviceStream stream, SparseMatrix<T> a) {
     substitution.update(stream, a.operand);
+  }
+
+  /**
+   * {@return for each row and column of the factors, which of the matrix it is} It counts up from
+   * 0, unless the order is {@linkplain IluOptions#multicolour multicolour}. It does not block.
+   */
+  public final DeviceBuffer<I64> permutation(DeviceStream stream) {
+    return substitution.permutation(stream);
   }
 
   final CsrMatrix<T> triangle(DeviceStream stream, boolean lower, boolean unitDiagonal) {

@@ -24,9 +24,18 @@ public interface LinearOperator<T extends Numeric<?>> {
   void apply(DeviceStream stream, DeviceVector<T> x, DeviceVector<T> y);
 
   /**
-   * {@return whether {@link #apply} may be captured in a graph and replayed} It must then only
-   * queue work on its stream, the same each time. It is first called directly, with the same
-   * vectors.
+   * Queues the same for the conjugate transpose. Only LSQR needs it.
+   *
+   * @throws UnsupportedOperationException unless it is overridden
+   */
+  default void applyAdjoint(DeviceStream stream, DeviceVector<T> x, DeviceVector<T> y) {
+    throw new UnsupportedOperationException(this + " does not implement applyAdjoint");
+  }
+
+  /**
+   * {@return whether {@link #apply} and {@link #applyAdjoint} may be captured in a graph and
+   * replayed} It must then only queue work on its stream, the same each time. It is first called
+   * directly, with the same vectors.
    */
   default boolean isCapturable() {
     return false;

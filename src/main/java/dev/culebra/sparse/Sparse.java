@@ -12,32 +12,35 @@ import dev.culebra.Scalar;
 import dev.culebra.blas.Diagonal;
 import dev.culebra.blas.Fill;
 import dev.culebra.internal.compute.Job;
-import dev.culebra.internal.compute.Num;
 import dev.culebra.internal.csr.Compressed;
 import dev.culebra.internal.csr.Csr;
 import dev.culebra.internal.csr.SparseOperand;
 import dev.culebra.internal.sparse.Algebra;
 import dev.culebra.internal.sparse.Blocks;
+import dev.culebra.internal.sparse.Edits;
 import dev.culebra.internal.sparse.Exports;
 import dev.culebra.internal.sparse.Imports;
 import dev.culebra.internal.sparse.Imports.Pattern;
+import dev.culebra.internal.sparse.IncompleteFactors;
 import dev.culebra.internal.sparse.Products;
+import dev.culebra.internal.sparse.Reassembly;
 import dev.culebra.internal.sparse.Selection;
 import dev.culebra.internal.sparse.SparseFamily;
+import dev.culebra.internal.sparse.Submatrices;
 import dev.culebra.internal.sparse.Substitutions;
 import dev.culebra.internal.sparse.Tridiagonal;
-import dev.culebra.internal.sparse.spi.SparseBackend.PivotBoost;
 import java.util.Objects;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The sparse routines of one stream, from {@link DeviceStream#sparse()}. It owns nothing, and any
  * thread may use it. The stream, or the thread's open scope, owns what it makes.
  *
- * <p>Products with dense operands, {@link #diagonal}, {@link #toDense} and the tridiagonal solves
- * only queue work, and can be captured in a graph. The rest may block, to learn a size or the
- * result of a check, and cannot be captured; apart from {@link #download}, they copy only a few
+ * <p>Products with dense operands, scaling, {@link #diagonal}, {@link #toDense} and the tridiagonal
+ * solves only queue work, and can be captured in a graph. The rest may block, to learn a size or
+ * the result of a check, and cannot be captured; apart from {@link #download}, they copy only a few
  * scalars to the host. Any may throw what {@link DeviceStream} lists.
  *
  * <p>Operands may be empty. With alpha = 0 the inputs are not read, and with beta = 0 the output is
@@ -114,12 +117,29 @@ public final class Sparse {
    * @throws IllegalStateException if the stream is capturing
    */
   public <T extends Numeric<?>> CsrMatrix<T> matrix(CooArrays<T, ?> a) {
-    return make(
-        a.values().type(),
-        "matrix",
-        job ->
-            Imports.triplets(
-                job, a.rows(), a.cols(), a.rowIndices(), a.columns(), a.values(), a.base()));
+    return make(a.values().type(), "matrix", job -> Imports.triplets(job, triplets(a)));
+  }
+
+  /**
+   * {@return an assembler, whose matrix is what {@link #matrix(CooArrays)} makes} A triplet with a
+   * negative index is skipped. It blocks.
+   *
+   * @throws IllegalArgumentException naming the position of the first bad index
+   * @throws IllegalStateException if the stream is capturing
+   */
+  public <T extends Numeric<?>> Assembler<T> assembler(CooArrays<T, ?> a) {
+    ElementType<T> type = a.values().type();
+    try (Job job = Job.blocking(stream, type, "assembler")) {
+      return job.call()
+          .build(
+              "an assembler",
+              owner -> new Assembler<>(new Reassembly(job, owner, triplets(a)), type));
+    }
+  }
+
+  private static Imports.Triplets triplets(CooArrays<?, ?> a) {
+    return new Imports.Triplets(
+        a.rows(), a.cols(), a.rowIndices(), a.columns(), a.values(), a.base());
   }
 
   /**
@@ -216,10 +236,135 @@ public final class Sparse {
     return make(a.type(), "multiply", job -> Algebra.multiply(job, a.operand, b.operand));
   }
 
+  /**
+   * Overwrites c with a times b, in the pattern that it has: that of an earlier product of such
+   * matrices, or a larger one. It blocks.
+   *
+   * @throws IllegalArgumentException if the shapes do not match, c is an input, or it lacks an
+   *     entry of the product; it then stays as it was
+   * @throws IllegalStateException if the stream is capturing
+   */
+  public <T extends Numeric<?>> void multiply(
+      SparseMatrix<T> a, SparseMatrix<T> b, CsrMatrix<T> c) {
+    try (Job job = Job.blocking(stream, a.type(), "multiply")) {
+      Algebra.multiply(job, a.operand, b.operand, c.operand.stored());
+    }
+  }
+
+  /**
+   * {@return a copy of some rows and columns, which may be in any order and may repeat} They are
+   * {@code I32} or {@code I64}, and count from 0. It blocks.
+   *
+   * @throws IllegalArgumentException naming the position of the first bad index
+   * @throws IllegalStateException if the stream is capturing
+   */
+  public <T extends Numeric<?>> CsrMatrix<T> submatrix(
+      SparseMatrix<T> a,
+      DeviceBuffer<? extends Integral> rows,
+      DeviceBuffer<? extends Integral> columns) {
+    return make(a.type(), "submatrix", job -> Submatrices.of(job, a.operand, rows, columns));
+  }
+
+  /**
+   * {@return a copy of the block whose first element is at ({@code row}, {@code col})} It blocks.
+   *
+   * @throws IndexOutOfBoundsException if it does not lie within {@code a}
+   * @throws IllegalStateException if the stream is capturing
+   */
+  public <T extends Numeric<?>> CsrMatrix<T> submatrix(
+      SparseMatrix<T> a, long row, long col, long rows, long cols) {
+    return make(
+        a.type(), "submatrix", job -> Submatrices.range(job, a.operand, row, col, rows, cols));
+  }
+
+  /**
+   * {@return a copy whose row and column i are row and column {@code order[i]} of a} It blocks.
+   *
+   * @throws IllegalArgumentException if {@code a} is not square, or the order is no permutation
+   * @throws IllegalStateException if the stream is capturing
+   */
+  public <T extends Numeric<?>> CsrMatrix<T> permute(
+      SparseMatrix<T> a, DeviceBuffer<? extends Integral> order) {
+    return make(a.type(), "permute", job -> Submatrices.permuted(job, a.operand, order));
+  }
+
   private <T extends Numeric<?>> CsrMatrix<T> make(
       ElementType<T> type, String operation, Function<Job, Csr> maker) {
     try (Job job = Job.blocking(stream, type, operation)) {
       return new CsrMatrix<>(SparseFamily.publish(job, maker.apply(job)), type);
+    }
+  }
+
+  // Changing values
+
+  /**
+   * Multiplies each row by its factor. It does not block.
+   *
+   * @throws IllegalArgumentException if the sizes do not match, or the two overlap
+   */
+  public <T extends Numeric<?>> void scaleRows(CsrMatrix<T> a, DeviceVector<T> factors) {
+    try (Job job = Job.queued(stream, a.type())) {
+      Edits.scale(job, a.operand.stored(), true, factors);
+    }
+  }
+
+  /**
+   * Multiplies each column by its factor. It does not block.
+   *
+   * @throws IllegalArgumentException if the sizes do not match, or the two overlap
+   */
+  public <T extends Numeric<?>> void scaleColumns(CsrMatrix<T> a, DeviceVector<T> factors) {
+    try (Job job = Job.queued(stream, a.type())) {
+      Edits.scale(job, a.operand.stored(), false, factors);
+    }
+  }
+
+  /**
+   * Sets some rows to 0, but for their diagonal entries. The zeros stay stored. It blocks.
+   *
+   * @throws IllegalArgumentException if an index is bad, or a row does not store a diagonal entry
+   *     and that is not to be 0; nothing is then changed
+   * @throws IllegalStateException if the stream is capturing
+   */
+  public void zeroRows(CsrMatrix<?> a, DeviceBuffer<? extends Integral> rows, double diagonal) {
+    zero(a, rows, false, diagonal, null);
+  }
+
+  /**
+   * Zeroes some rows as {@link #zeroRows} does, and the same columns. It blocks.
+   *
+   * @throws IllegalArgumentException as that does, or if {@code a} is not square
+   * @throws IllegalStateException if the stream is capturing
+   */
+  public void zeroRowsAndColumns(
+      CsrMatrix<?> a, DeviceBuffer<? extends Integral> rows, double diagonal) {
+    zero(a, rows, true, diagonal, null);
+  }
+
+  /**
+   * The same, and changes b so that the solution of a x = b has in those rows what x has there now.
+   * It blocks.
+   *
+   * @throws IllegalArgumentException as that does, or if the sizes do not match, or b overlaps x
+   * @throws IllegalStateException if the stream is capturing
+   */
+  public <T extends Numeric<?>> void zeroRowsAndColumns(
+      CsrMatrix<T> a,
+      DeviceBuffer<? extends Integral> rows,
+      double diagonal,
+      DeviceVector<T> x,
+      DeviceVector<T> b) {
+    zero(a, rows, true, diagonal, new Edits.Known(x, b));
+  }
+
+  private void zero(
+      CsrMatrix<?> a,
+      DeviceBuffer<?> rows,
+      boolean columns,
+      double diagonal,
+      Edits.@Nullable Known known) {
+    try (Job job = Job.blocking(stream, a.type(), "zeroing rows")) {
+      Edits.zero(job, a.operand.stored(), rows, columns, diagonal, known);
     }
   }
 
@@ -417,7 +562,6 @@ public final class Sparse {
    * {@return the ILU(0) of a square matrix} It blocks.
    *
    * @throws ZeroPivotException naming the row
-   * @throws dev.culebra.MissingFunctionException if the vendor's library no longer has it
    * @throws IllegalArgumentException if {@code a} is not square
    * @throws IllegalStateException if the stream is capturing
    */
@@ -474,10 +618,8 @@ public final class Sparse {
     if (boost != null && boost.value().im() != 0 && !a.type().kind().isComplex()) {
       throw new IllegalArgumentException("boost has a complex value, but a is " + a);
     }
-    PivotBoost pivots =
-        boost == null ? null : new PivotBoost(boost.tolerance(), Num.of(boost.value()));
     try (Job job = Job.blocking(stream, a.type(), "ilu0")) {
-      return new Ilu0<>(Substitutions.ilu0(job, a.operand, options.policy, pivots), a.type());
+      return new Ilu0<>(IncompleteFactors.ilu0(job, a.operand, options.choices()), a.type());
     }
   }
 
@@ -485,7 +627,6 @@ public final class Sparse {
    * {@return the IC(0) of a Hermitian matrix, of which only the lower triangle is read} It blocks.
    *
    * @throws ZeroPivotException naming the row, which can happen to a positive definite matrix too
-   * @throws dev.culebra.MissingFunctionException if the vendor's library no longer has it
    * @throws IllegalArgumentException if {@code a} is not square
    * @throws IllegalStateException if the stream is capturing
    */
@@ -501,8 +642,22 @@ public final class Sparse {
    * @throws IllegalStateException if the stream is capturing
    */
   public <T extends Numeric<?>> Ic0<T> ic0(SparseMatrix<T> a, LevelPolicy policy) {
+    return ic0(a, IluOptions.DEFAULT.levels(policy));
+  }
+
+  /**
+   * {@return the {@linkplain #ic0(SparseMatrix) IC(0)}, with these options} It blocks.
+   *
+   * @throws IllegalArgumentException if {@code a} is not square, or the options have a boost
+   * @throws ZeroPivotException naming the row
+   * @throws IllegalStateException if the stream is capturing
+   */
+  public <T extends Numeric<?>> Ic0<T> ic0(SparseMatrix<T> a, IluOptions options) {
+    if (options.boost != null) {
+      throw new IllegalArgumentException("IC(0) takes no boost");
+    }
     try (Job job = Job.blocking(stream, a.type(), "ic0")) {
-      return new Ic0<>(Substitutions.ic0(job, a.operand, Objects.requireNonNull(policy)), a.type());
+      return new Ic0<>(IncompleteFactors.ic0(job, a.operand, options.choices()), a.type());
     }
   }
 

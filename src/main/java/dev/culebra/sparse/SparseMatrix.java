@@ -69,6 +69,17 @@ public sealed class SparseMatrix<T extends Numeric<?>> implements LinearOperator
     Products.spmv(stream, 1, operand, x, 0, y);
   }
 
+  /**
+   * Sets {@code y} to the conjugate transpose times {@code x}. It can be captured in a graph. It
+   * does not block.
+   *
+   * @throws IllegalArgumentException if the sizes do not match, or the two overlap
+   */
+  @Override
+  public final void applyAdjoint(DeviceStream stream, DeviceVector<T> x, DeviceVector<T> y) {
+    adjoint().apply(stream, x, y);
+  }
+
   @Override
   public final boolean isCapturable() {
     return true;

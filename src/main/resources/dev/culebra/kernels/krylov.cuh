@@ -21,7 +21,7 @@ HELPER stored_t narrow(scalar_t a) { return (stored_t)a; }
 
 struct State {
   scalar_t s[REGISTERS];
-  double target;
+  double target, threshold;
   unsigned arrivals;
   int iteration;
   int stopped;  // no further iteration may begin
@@ -66,6 +66,8 @@ HELPER stored_t* coefficients(const Problem& p, const State& state, int pass) {
 
 HELPER scalar_t epsilon() { return make_scalar(sizeof(STORED) == 4 ? 0x1p-23 : 0x1p-52); }
 HELPER scalar_t negated(scalar_t a) { return -a; }
+HELPER scalar_t real_only(scalar_t a) { return make_scalar(real_part(a)); }
+HELPER scalar_t plus(scalar_t a, scalar_t b) { return a + b; }
 HELPER scalar_t root(scalar_t a) { return make_scalar(sqrt(real_part(a))); }
 HELPER scalar_t times(scalar_t a, scalar_t b) { return a * b; }
 HELPER scalar_t over(scalar_t a, scalar_t b) { return is_zero(b) ? make_scalar(0) : a / b; }
@@ -380,7 +382,8 @@ HELPER void run_together(const Problem& p, int steps) {
   if (blockIdx.x == 0) copy_state(state, p.control->state);
 }
 
-KERNEL reset(Problem p, double target) {
+KERNEL reset(Problem p, double target, double threshold) {
   *p.control = Control{};
   p.control->state.target = target;
+  p.control->state.threshold = threshold;
 }

@@ -12,6 +12,13 @@ HELPER void atomicAdd(double* sum, double term) {
 }
 #endif
 
+// The sum over a row's threads, on the first of them.
+HELPER wide_t total(wide_t sum, int lanes, bool whole_block) {
+  if (whole_block) return block_sum(sum);
+  for (int gap = lanes / 2; gap > 0; gap /= 2) sum = sum + shuffle_down(sum, gap);
+  return sum;
+}
+
 template <typename I>
 struct Rows {
   const I* offsets;
@@ -53,16 +60,46 @@ struct Rows {
           sum = sum + to_wide(scaled(value(at), x[columns[at] * x_step]));
         }
       }
-      if (whole_block) {
-        sum = block_sum(sum);
-      } else {
-        for (int gap = step / 2; gap > 0; gap /= 2) sum = sum + shuffle_down(sum, gap);
-      }
+      sum = total(sum, step, whole_block);
       if (row >= 0 && lane == 0) {
         scalar_t term = scaled(alpha, from_wide(sum));
         y[row * y_step] = is_zero(beta) ? term : term + scaled(beta, y[row * y_step]);
       }
     });
+  }
+
+  // Whatever does not depend on another load is asked for early, so that the waits overlap.
+  __device__ void relax(index_t rows, int lanes, const I* places, const scalar_t* base, real_t weight,
+                        const scalar_t* scale, const scalar_t* b, const scalar_t* __restrict__ x,
+                        scalar_t* out) const {
+    constexpr int IN_FLIGHT = 4;
+    auto share = [&](index_t row, int lane, int step, bool whole_block) {
+      bool writes = row >= 0 && lane == 0;
+      index_t place = writes && places ? places[row] : row;
+      scalar_t old = writes && base ? base[place] : scalar_t{}, right = writes && b ? b[place] : scalar_t{};
+      scalar_t factor = weight * (writes && scale ? scale[row] : make_scalar(1));
+      wide_t sum = {};
+      if (row >= 0 && x) {
+        _Pragma("unroll 1")
+        for (index_t at = (index_t)offsets[row] + lane, end = offsets[row + 1]; at < end; at += IN_FLIGHT * step) {
+          I column[IN_FLIGHT];
+          scalar_t entry[IN_FLIGHT], operand[IN_FLIGHT];
+#pragma unroll
+          for (int k = 0; k < IN_FLIGHT; k++) {
+            column[k] = at + k * step < end ? columns[at + k * step] : -1;
+            entry[k] = at + k * step < end ? values[at + k * step] : scalar_t{};
+          }
+#pragma unroll
+          for (int k = 0; k < IN_FLIGHT; k++) operand[k] = column[k] >= 0 ? x[column[k]] : scalar_t{};
+#pragma unroll
+          for (int k = 0; k < IN_FLIGHT; k++) sum = sum + to_wide(entry[k] * operand[k]);
+        }
+      }
+      sum = total(sum, step, whole_block);
+      if (writes) out[place] = old + factor * (right - from_wide(sum));
+    };
+    if (x) deal(rows, lanes, share);
+    else FOR_EACH(row, rows) share(row, 0, 1, false);
   }
 
   // Adds the product with the transpose to y, which scale has already multiplied by beta.
@@ -98,6 +135,16 @@ struct Rows {
 PRODUCT(gather, gather, scalar_t)
 PRODUCT(scatter, scatter, real_t)
 PRODUCT(scatter_wide, scatter, double)
+
+#define RELAX(name, I)                                                                                      \
+  KERNEL name(index_t rows, const I* offsets, const I* columns, const scalar_t* values, int lanes,          \
+              const I* places, const scalar_t* base, double weight, const scalar_t* scale,                  \
+              const scalar_t* b, const scalar_t* x, scalar_t* out) {                                        \
+    Rows<I>{offsets, columns, values, 0}.relax(rows, lanes, places, base, (real_t)weight, scale, b, x, out); \
+  }
+
+RELAX(relax, int)
+RELAX(relax_wide, index_t)
 
 KERNEL scale(index_t n, scalar_t beta, scalar_t* y, index_t y_step) {
   FOR_EACH(i, n) y[i * y_step] = is_zero(beta) ? make_scalar(0) : scaled(beta, y[i * y_step]);

@@ -13,3 +13,9 @@ HELPER bool is_finite(scalar_t a) { return isfinite(real_part(a)) && isfinite(im
 HELPER double size_of(scalar_t a) {
   return IS_COMPLEX ? (real_t)hypot((double)real_part(a), (double)imag_part(a)) : magnitude(a);
 }
+
+HELPER index_t scramble(unsigned long long index) {
+  unsigned long long mask = (1ULL << 61) - 1, mixed = index * 0x9e3779b97f4a7c15ULL & mask;
+  mixed = (mixed ^ mixed >> 31) * 0xbf58476d1ce4e5b9ULL & mask;
+  return mixed ^ mixed >> 29;
+}

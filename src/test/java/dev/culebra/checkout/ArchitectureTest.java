@@ -35,16 +35,16 @@ class ArchitectureTest {
   private static final DescribedPredicate<JavaClass> FFI = resideInAPackage("dev.culebra.ffi..");
 
   private static final List<String> FAMILIES =
-      List.of("blas", "sparse", "primitives", "krylov", "kernel", "linalg", "fft");
+      List.of("blas", "sparse", "primitives", "krylov", "kernel", "linalg", "fft", "multigrid");
 
-  /** The one door through which the solvers reach their fused kernels. */
-  private static final DescribedPredicate<JavaClass> FUSED =
-      resideInAPackage("dev.culebra.internal.krylov..");
+  /** The doors through which the solvers reach their kernels. */
+  private static final DescribedPredicate<JavaClass> ENGINES =
+      resideInAnyPackage("dev.culebra.internal.krylov..", "dev.culebra.internal.multigrid..");
 
   @Test
   void clientsUseOnlyThePublicApi() {
     forbid(resideInAnyPackage("dev.culebra.cli..", "dev.culebra.io.."), INTERNAL.or(FFI));
-    forbid(resideInAPackage("dev.culebra.solve.."), INTERNAL.and(not(FUSED)).or(FFI));
+    forbid(resideInAPackage("dev.culebra.solve.."), INTERNAL.and(not(ENGINES)).or(FFI));
   }
 
   @Test
@@ -97,9 +97,15 @@ class ArchitectureTest {
   void noFamilyReachesIntoAnothersInternals() {
     for (String family : FAMILIES) {
       String inside = "dev.culebra.internal." + family + "..";
-      String typed = "dev.culebra." + (family.equals("krylov") ? "solve" : family);
-      // A batched LU of a few large matrices is a loop of single ones.
-      var guest = simpleName(family.equals("linalg") ? "Factorizations" : "");
+      String typed =
+          "dev.culebra." + (List.of("krylov", "multigrid").contains(family) ? "solve" : family);
+      // A batched LU of a few large matrices is a loop of single ones, and solvers are sparse work.
+      DescribedPredicate<JavaClass> guest =
+          switch (family) {
+            case "linalg" -> simpleName("Factorizations");
+            case "sparse" -> ENGINES;
+            default -> DescribedPredicate.alwaysFalse();
+          };
       forbid(
           not(resideInAnyPackage(inside, typed, "dev.culebra.internal.platform").or(guest)),
           resideInAPackage(inside));

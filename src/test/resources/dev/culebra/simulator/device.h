@@ -44,6 +44,7 @@ inline unsigned __ballot_sync(unsigned, bool vote) {
 
 template <class T, class U> T atomicAdd(T* at, U value) { T old = *at; return *at += value, old; }
 template <class T, class U> T atomicOr(T* at, U value) { T old = *at; return *at |= value, old; }
+template <class T> T atomicCAS(T* at, T expected, T value) { T old = *at; return *at = old == expected ? value : old, old; }
 template <class T> T atomicMin(T* at, T value) { T old = *at; return *at = value < old ? value : old, old; }
 template <class T> T atomicMax(T* at, T value) { T old = *at; return *at = old < value ? value : old, old; }
 template <class T> T __ldcs(const T* at) { return *at; }

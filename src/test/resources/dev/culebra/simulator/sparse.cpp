@@ -2,7 +2,7 @@
 #include "numbers.h"
 #include "simulator.h"
 
-enum { EXECUTION_FAILED = 6, INSUFFICIENT_RESOURCES = 11 };
+enum { EXECUTION_FAILED = 6 };
 
 struct SparseHandle {
   Stream* stream = nullptr;
@@ -142,6 +142,10 @@ template <class T> static void eliminate(int n, const T* lower, const T* main, c
     how->remembered = h;                                                                                         \
     return run(h, [=, copy = *how] { body(n, values, offsets, columns, copy); });                                \
   }
+#ifdef NO_INCOMPLETE_FACTORS
+#undef FACTORISATION
+#define FACTORISATION(name, T, body)
+#endif
 #define ROUTINES(P, T, Real)                                                                                       \
   FACTORISATION(P##csrilu02, T, factorise_lu) FACTORISATION(P##csric02, T, factorise_cholesky)                     \
   int cusparse##P##csrilu02_numericBoost(SparseHandle*, Analysis* how, int, double* tolerance, T* value) {         \
@@ -162,7 +166,6 @@ const char* cusparseGetErrorString(int) { return "simulated"; }
 MAKES(Create, SparseHandle)
 int cusparseDestroy(SparseHandle* handle) { ENTER_OR(EXECUTION_FAILED); return live_objects--, handle->destroyed = true, 0; }
 MAKES(CreateMatDescr, int) DESTROYS(DestroyMatDescr, int)
-MAKES(SpGEMM_createDescr, int) DESTROYS(SpGEMM_destroyDescr, int)
 DESTROYS(DestroySpMat, Csr) DESTROYS(DestroyDnVec, Dense) DESTROYS(DestroyDnMat, Dense)
 ANALYSIS(CreateCsrilu02Info, DestroyCsrilu02Info) ANALYSIS(CreateCsric02Info, DestroyCsric02Info)
 ANALYSIS(SpSV_createDescr, SpSV_destroyDescr) ANALYSIS(SpSM_createDescr, SpSM_destroyDescr)
@@ -171,7 +174,6 @@ NOTHING(SpSV_bufferSize) NOTHING(SpSV_analysis) NOTHING(SpSM_bufferSize) NOTHING
 EACH_PRECISION(ROUTINES)
 
 int cusparseSetStream(SparseHandle* handle, Stream* stream) { ENTER_OR(EXECUTION_FAILED); return handle->stream = stream, 0; }
-int cusparseSpGEMM_workEstimation() { return INSUFFICIENT_RESOURCES; }
 
 int cusparseCreateCsr(Csr** a, int64_t rows, int64_t cols, int64_t, int* offsets, int* columns, void* values, int, int,
                       int, int type) {

@@ -179,7 +179,7 @@ final class CulebraPeer implements Peer {
   private record Grid(CsrMatrix<F64> a, DeviceBuffer<F64> in, DeviceBuffer<F64> out) {}
 
   private Grid grid(int side) {
-    HostCsr<F64> a = Data.poisson3d(side);
+    HostCsr<F64> a = Grids.poisson(3, side);
     return new Grid(stream.upload(a), doubles(a.rows(), 1), stream.zeros(F64.TYPE, a.rows()));
   }
 

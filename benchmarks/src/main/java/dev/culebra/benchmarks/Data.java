@@ -1,7 +1,5 @@
 package dev.culebra.benchmarks;
 
-import dev.culebra.F64;
-import dev.culebra.HostCsr;
 import java.util.Arrays;
 import java.util.function.IntToDoubleFunction;
 
@@ -63,25 +61,5 @@ final class Data {
   static double digest(int[] all) {
     int step = digestStep(all.length);
     return digest(all.length / step, i -> all[i * step]);
-  }
-
-  /** {@return the seven-point Laplacian of a cube} */
-  static HostCsr<F64> poisson3d(int side) {
-    int order = side * side * side;
-    int[] offsets = new int[order + 1];
-    int[] columns = new int[7 * order - 6 * side * side];
-    double[] values = new double[columns.length];
-    int[] steps = {-side * side, -side, -1, 0, 1, side, side * side};
-    int at = 0;
-    for (int row = 0; row < order; row++) {
-      for (int step : steps) {
-        if (step == 0 || row / Math.abs(step) % side != (step < 0 ? 0 : side - 1)) {
-          columns[at] = row + step;
-          values[at++] = step == 0 ? 6 : -1;
-        }
-      }
-      offsets[row + 1] = at;
-    }
-    return HostCsr.of(F64.TYPE, order, order, offsets, columns, values);
   }
 }

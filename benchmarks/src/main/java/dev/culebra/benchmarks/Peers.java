@@ -23,6 +23,7 @@ final class Peers implements AutoCloseable {
     CULEBRA("Culebra"),
     FORMULAS("Culebra"),
     DENSE("Culebra"),
+    SOLVERS("Culebra"),
     HOST_FORMULAS("Culebra"),
     BARE("jextract"),
     JAVACPP("JavaCPP"),
@@ -57,6 +58,7 @@ final class Peers implements AutoCloseable {
       case JAX -> python("jax_peer.py", Map.of("XLA_PYTHON_CLIENT_PREALLOCATE", "false"));
       case FORMULAS -> new FormulaPeer(GPU);
       case DENSE -> new DensePeer();
+      case SOLVERS -> new SolverPeer(GPU);
       case HOST_FORMULAS -> new FormulaPeer("host");
       case SCIPY -> python("scipy_peer.py");
       case PORTABLE -> ServedPeer.start(Map.of(), "-Dculebra.primitives.form=portable");

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** One line of the table: who does what, how often, and what Culebra must reach. */
@@ -12,6 +13,7 @@ final class Row {
   final String title;
   final List<Entry> entries = new ArrayList<>();
   final List<Target> targets = new ArrayList<>();
+  final List<Supplier<String>> notes = new ArrayList<>();
   double agreement = 1e-7;
   int repetitions = 1;
   int rounds = 7;
@@ -79,6 +81,12 @@ final class Row {
   /** Allows for single precision, or for different random numbers. */
   Row agreeingTo(double relative) {
     agreement = relative;
+    return this;
+  }
+
+  /** Adds a fact about Culebra's run to its cell. */
+  Row noting(Supplier<String> note) {
+    notes.add(note);
     return this;
   }
 

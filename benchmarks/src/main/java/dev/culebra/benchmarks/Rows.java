@@ -40,6 +40,7 @@ final class Rows {
             rowSums(),
             FormulaRows.all(),
             DenseRows.all(),
+            SolverRows.all(scratch),
             firstResults(),
             againstPlainJava(),
             solvers(matrices),

@@ -16,7 +16,10 @@ final class Table {
   private Table() {}
 
   static String line(Result result) {
-    List<String> cells = new ArrayList<>(List.of(result.row().title, time(result.culebra())));
+    String notes =
+        result.row().notes.stream().map(note -> ", " + note.get()).collect(Collectors.joining());
+    List<String> cells =
+        new ArrayList<>(List.of(result.row().title, time(result.culebra()) + notes));
     MAIN_PEERS.forEach(
         peer -> cells.add(result.timings().containsKey(peer) ? cell(result, peer) : ""));
     cells.add(

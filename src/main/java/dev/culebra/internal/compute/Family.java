@@ -49,6 +49,11 @@ public final class Family<B> {
     return new Family<>(host, gpu, Map.of(), kernels);
   }
 
+  /** {@return a family that has only steps, and no back end of its own} */
+  public static Family<Object> ofSteps(Class<?>... holders) {
+    return of(queue -> queue, queue -> queue, () -> StepSource.declaredIn(holders));
+  }
+
   /** {@return a family whose GPU back end gets its vendor's table} */
   public static <B, T> Family<B> of(
       Function<HostStream, B> host,

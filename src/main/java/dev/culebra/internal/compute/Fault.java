@@ -1,5 +1,6 @@
 package dev.culebra.internal.compute;
 
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -9,21 +10,32 @@ public record Fault(int kind, long position) {
   private static final int NONE = 0x7f;
 
   /** Where items report. */
-  @Cpp("METHOD void add(index_t kind, index_t at) const { least.lower(0, kind << 56 | at); }\n")
+  @Cpp(
+      """
+      METHOD void add(index_t kind, index_t at) const {
+        if (least.address) least.lower(0, kind << 56 | at);
+      }
+      """)
   public record Report(Indices least) {
+    public static final Report NOWHERE = new Report(Indices.NONE);
+
     public void add(int kind, long position) {
-      least.lower(0, (long) kind << KIND_SHIFT | position);
+      if (least.isPresent()) {
+        least.lower(0, (long) kind << KIND_SHIFT | position);
+      }
     }
   }
 
   /** Runs a check, and waits for its answer. */
   public static @Nullable Fault find(Job job, long count, Function<Report, Step> check) {
-    if (count == 0) {
-      return null;
-    }
+    return count == 0 ? null : during(job, report -> job.run(count, check.apply(report)));
+  }
+
+  /** Queues work that may report, and waits for its answer. */
+  public static @Nullable Fault during(Job job, Consumer<Report> work) {
     Indices least = job.keys(1);
     job.fill(least.address(), Long.BYTES, NONE);
-    job.run(count, check.apply(new Report(least)));
+    work.accept(new Report(least));
     long code = job.fetch(least, 0);
     int kind = (int) (code >>> KIND_SHIFT);
     return kind == NONE ? null : new Fault(kind, code & ((1L << KIND_SHIFT) - 1));

@@ -29,9 +29,16 @@ import java.lang.foreign.MemorySegment;
     }
     """)
 public record Indices(long address, boolean wide) {
+  /** Stands for an operand that is left out. */
+  public static final Indices NONE = new Indices(0, false);
+
   /** {@return whether numbers up to {@code largest}, and one that is too large, need 64 bits} */
   public static boolean needsWide(long largest) {
     return largest >= Integer.MAX_VALUE;
+  }
+
+  public boolean isPresent() {
+    return address != 0;
   }
 
   public MemorySegment pointer() {

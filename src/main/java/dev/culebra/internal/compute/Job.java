@@ -4,6 +4,8 @@ import dev.culebra.DeviceBuffer;
 import dev.culebra.DeviceStream;
 import dev.culebra.Element;
 import dev.culebra.ElementType;
+import dev.culebra.I32;
+import dev.culebra.I64;
 import dev.culebra.internal.Call;
 import dev.culebra.internal.Owner;
 import dev.culebra.internal.Precision;
@@ -54,6 +56,11 @@ public final class Job implements AutoCloseable {
       job.close();
       throw e;
     }
+  }
+
+  /** {@return a job within this one, whose scratch memory is freed sooner} */
+  public Job nest() {
+    return new Job(stream, type);
   }
 
   public DeviceStream stream() {
@@ -110,6 +117,18 @@ public final class Job implements AutoCloseable {
     made.add(owner);
     call.hold(owner);
     return owner;
+  }
+
+  /** {@return an array that lasts as long as {@code owner}, whose users must keep order} */
+  public Values values(Owner owner, long count) {
+    return new Values(call.write(call.allocate(owner, type, count)).address(), precision);
+  }
+
+  /** {@return the same, for numbers up to {@code largest}} */
+  public Indices indices(Owner owner, long count, long largest) {
+    boolean wide = Indices.needsWide(largest);
+    ElementType<?> index = wide ? I64.TYPE : I32.TYPE;
+    return new Indices(call.write(call.allocate(owner, index, count)).address(), wide);
   }
 
   /** {@return a buffer for the user, which is closed with this job unless that is finished} */

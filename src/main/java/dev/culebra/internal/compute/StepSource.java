@@ -47,13 +47,18 @@ public record StepSource(Class<?> step, Precision precision) implements KernelSo
 
   @Override
   public String text() {
-    StringBuilder text = new StringBuilder(KernelSource.common(precision));
-    text.append(KernelSource.file("steps.cuh"));
-    declare(step, new HashSet<>(), text);
-    return text
+    return declarations(step, precision)
         + "KERNEL run(index_t n, "
         + name()
         + " step) { LOOP FOR_EACH(i, n) step.at(i); }\n";
+  }
+
+  /** {@return the common text, and then the structs of a record and of those in it} */
+  static String declarations(Class<?> type, Precision precision) {
+    StringBuilder text = new StringBuilder(KernelSource.common(precision));
+    text.append(KernelSource.file("steps.cuh"));
+    declare(type, new HashSet<>(), text);
+    return text.toString();
   }
 
   /** Every number takes 8 bytes, so that the struct has no padding. */
@@ -80,8 +85,8 @@ public record StepSource(Class<?> step, Precision precision) implements KernelSo
     return type.getSimpleName();
   }
 
-  /** {@return a step as its struct} */
-  static long[] flatten(Step step) {
+  /** {@return a record as its struct} */
+  static long[] flatten(Object step) {
     LongStream.Builder words = LongStream.builder();
     try {
       flatten(step, words);

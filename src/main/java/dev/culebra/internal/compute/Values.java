@@ -10,6 +10,13 @@ import java.lang.foreign.MemorySegment;
 /** An array of numbers on a device. Only the host can get and set, and it computes in double. */
 @Cpp("METHOD scalar_t& operator[](index_t i) const { return ((scalar_t*)address)[i]; }\n")
 public record Values(long address, Precision precision) {
+  /** Stands for an operand that is left out. */
+  public static final Values NONE = new Values(0, Precision.D);
+
+  public boolean isPresent() {
+    return address != 0;
+  }
+
   public MemorySegment pointer() {
     return MemorySegment.ofAddress(address);
   }
@@ -55,5 +62,10 @@ public record Values(long address, Precision precision) {
   /** {@return {@code value} as this precision holds it} */
   public double rounded(double value) {
     return precision.isSingle() ? (float) value : value;
+  }
+
+  /** {@return an element's magnitude, as {@code size_of} in {@code steps.cuh} gives it} */
+  public double sizeOf(long i) {
+    return precision.isComplex() ? rounded(get(i).abs()) : Math.abs(part(i));
   }
 }

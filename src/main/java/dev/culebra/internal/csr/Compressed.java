@@ -34,6 +34,15 @@ public record Compressed(
     return at < end(row) && columns.get(at) == col ? at : -1;
   }
 
+  /** {@return the same rows, with other columns, which may be in any order} */
+  public Compressed withColumns(Indices others) {
+    return new Compressed(rows, cols, nnz, offsets, others, values);
+  }
+
+  public Compressed withValues(Values others) {
+    return new Compressed(rows, cols, nnz, offsets, columns, others);
+  }
+
   public Strided valuesAsColumn() {
     return values.asMatrix(nnz, 1);
   }

@@ -70,6 +70,12 @@ public final class Csr {
     return this;
   }
 
+  /** {@return the arrays, which now last as long as {@code whole}, whose users must keep order} */
+  public Compressed giveTo(Job job, Owner whole) {
+    whole.adopt(keep(job).owner);
+    return write(job.call());
+  }
+
   public void note(LongLines found) {
     longLines = found;
   }

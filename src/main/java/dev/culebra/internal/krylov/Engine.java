@@ -21,7 +21,8 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /**
- * Runs a recurrence for one solve, on one thread. What it allocates belongs to the present scope.
+ * Runs a recurrence, for one solve at a time. What it allocates at first belongs to the present
+ * scope.
  *
  * @param <T> the element type
  */
@@ -61,6 +62,10 @@ public abstract sealed class Engine<T extends Numeric<?>> permits HostEngine, Fu
     public boolean isNotFinite() {
       return cause == Recurrence.NOT_FINITE;
     }
+
+    public boolean isSettled() {
+      return cause == Recurrence.SETTLED;
+    }
   }
 
   Engine(Problem<T> problem) {
@@ -69,7 +74,10 @@ public abstract sealed class Engine<T extends Numeric<?>> permits HostEngine, Fu
     precision = Precision.of(problem.type());
     stride = Math.ceilDiv(problem.order(), ALIGNMENT) * ALIGNMENT;
     work = stream.allocate(problem.type(), stride * problem.recurrence().vectors);
-    basis = stream.allocate(problem.type(), Math.multiplyExact(stride, problem.basisColumns()));
+    basis =
+        stream.allocate(
+            problem.type(),
+            Math.multiplyExact(stride, (long) problem.recurrence().bases * problem.basisColumns()));
     hessenberg = stream.zeros(problem.type(), 2 * columnStart(problem.basisColumns()));
   }
 
@@ -84,12 +92,16 @@ public abstract sealed class Engine<T extends Numeric<?>> permits HostEngine, Fu
   /** Each method, with each of its parts fused or called, and each precision once. */
   private static List<KernelSource> kernels() {
     List<KernelSource> all = new ArrayList<>(KernelSource.InPrecision.all("krylov_setup.cu"));
-    all.addAll(StepSource.declaredIn(InverseDiagonal.class));
+    all.addAll(StepSource.declaredIn(InverseDiagonal.class, RowScales.class));
     for (Method method : List.of(Method.CG, Method.BICGSTAB, Method.GMRES)) {
       all.add(FusedProgram.of(method.recurrence(true), true, true).source(Precision.D));
       all.add(FusedProgram.of(method.recurrence(true), true, false).source(Precision.C));
       all.add(FusedProgram.of(method.recurrence(true), false, true).source(Precision.S));
       all.add(FusedProgram.of(method.recurrence(false), false, false).source(Precision.Z));
+    }
+    for (Method method : List.of(Method.FLEXIBLE_GMRES, Method.MINRES, Method.LSQR)) {
+      all.add(FusedProgram.of(method.recurrence(true), true, true).source(Precision.D));
+      all.add(FusedProgram.of(method.recurrence(true), false, false).source(Precision.C));
     }
     return all;
   }
@@ -117,8 +129,15 @@ public abstract sealed class Engine<T extends Numeric<?>> permits HostEngine, Fu
     Checks.disjoint("x", x, "b", b);
   }
 
+  /** Zeroes the ends of a rectangle's vectors, where an earlier solve may have left NaN. */
+  public final void clear() {
+    if (!problem.isSquare()) {
+      stream.fill(work, 0);
+    }
+  }
+
   /** Begins afresh, to run until the residual's norm is at most {@code target}. */
-  public abstract void start(double target);
+  public abstract void start(double target, double threshold);
 
   /** Runs between 1 and {@code limit} iterations, unless it must stop. It blocks. */
   public abstract Progress advance(int limit);
@@ -156,6 +175,11 @@ public abstract sealed class Engine<T extends Numeric<?>> permits HostEngine, Fu
     return columns;
   }
 
+  /** {@return whether {@link #combineBasis} gives what is already preconditioned} */
+  public final boolean isFlexible() {
+    return problem.recurrence().bases > 1;
+  }
+
   /** Sets a vector to the combination of the basis's first columns that leaves least of a norm. */
   public final void combineBasis(int count, double norm, DeviceBuffer<T> target) {
     Num[] factors = LeastSquares.solve(hessenbergColumns(count), norm, NOISE * precision.epsilon());
@@ -166,10 +190,17 @@ public abstract sealed class Engine<T extends Numeric<?>> permits HostEngine, Fu
         new Values(host.address(), precision).set(i, factors[i]);
       }
       stream.upload(host, onDevice);
+      long first = isFlexible() ? stride * problem.basisColumns() : 0;
       stream
           .blas()
           .gemv(
-              1, basis.asColumnMajor(problem.order(), factors.length, stride), onDevice, 0, target);
+              1,
+              basis
+                  .slice(first, basis.length() - first)
+                  .asColumnMajor(problem.order(), factors.length, stride),
+              onDevice,
+              0,
+              target);
     }
   }
 }

@@ -9,6 +9,8 @@ public sealed interface Formula {
 
   record Epsilon() implements Formula {}
 
+  record Threshold() implements Formula {}
+
   record Unary(Function function, Formula argument) implements Formula {}
 
   record Binary(Operator operator, Formula left, Formula right) implements Formula {}
@@ -17,11 +19,13 @@ public sealed interface Formula {
   enum Function {
     NEGATED,
     CONJUGATE,
+    REAL_ONLY,
     ROOT
   }
 
   /** Named as in {@code krylov.cuh}. */
   enum Operator {
+    PLUS,
     TIMES,
     OVER,
     LENGTH
@@ -35,9 +39,17 @@ public sealed interface Formula {
     return new Unary(Function.CONJUGATE, this);
   }
 
+  default Formula real() {
+    return new Unary(Function.REAL_ONLY, this);
+  }
+
   /** {@return the square root of the real part} */
   default Formula root() {
     return new Unary(Function.ROOT, this);
+  }
+
+  default Formula plus(Formula other) {
+    return new Binary(Operator.PLUS, this, other);
   }
 
   default Formula times(Formula other) {

@@ -68,10 +68,12 @@ final class FusedEngine<T extends Numeric<?>> extends Engine<T> {
   FusedEngine(Problem<T> problem) {
     super(problem);
     tiles =
-        problem.operator() instanceof CsrMatrix<T> csr
+        problem.operator() instanceof CsrMatrix<T> csr && problem.isSquare()
             ? RowTiles.of(stream, SparseOperand.of(csr).stored())
             : null;
-    program = FusedProgram.of(problem.recurrence(), tiles != null, problem.diagonal() != null);
+    program =
+        FusedProgram.of(
+            problem.recurrence(), tiles != null, problem.diagonal() != null && problem.isSquare());
     source = program.source(precision);
     processors = stream.device().properties().processors();
     pieces = Math.max(Math.ceilDiv(problem.order(), THREADS), tiles == null ? 0 : tiles.count());
@@ -95,12 +97,12 @@ final class FusedEngine<T extends Numeric<?>> extends Engine<T> {
   }
 
   @Override
-  public void start(double target) {
+  public void start(double target, double threshold) {
     this.target = target;
     iteration = 0;
     lastResidual = 1;
     try (Call call = Call.begin(stream)) {
-      launch(call, "reset").arg(target).run(1, 1);
+      launch(call, "reset").arg(target).arg(threshold).run(1, 1);
     }
     runStages(0, program.firstRepeated);
   }
@@ -159,7 +161,13 @@ final class FusedEngine<T extends Numeric<?>> extends Engine<T> {
 
   private void queueIteration() {
     if (graph == null && launchedDirectly >= ITERATIONS_BEFORE_GRAPH && problem.isCapturable()) {
-      graph = stream.capture(() -> runStages(program.firstRepeated, program.stages.size()));
+      graph =
+          problem
+              .parts()
+              .make(
+                  () ->
+                      stream.capture(
+                          () -> runStages(program.firstRepeated, program.stages.size())));
     }
     if (graph == null) {
       runStages(program.firstRepeated, program.stages.size());

@@ -36,7 +36,13 @@ final class FusedProgram {
 
   private static List<Stage> split(List<Statement> steps, Key key) {
     return Stage.split(
-        steps, step -> step instanceof Statement.Multiply ? key.product : key.diagonal);
+        steps,
+        step ->
+            switch (step) {
+              case Statement.Multiply _ -> key.product;
+              case Statement.MultiplyAdjoint _ -> false;
+              case Statement.Precondition _ -> key.diagonal;
+            });
   }
 
   /** The flags say whether a CSR product and a diagonal preconditioner are fused. */
@@ -99,6 +105,7 @@ final class FusedProgram {
       case Formula.Register(int index) -> "state.s[" + index + "]";
       case Formula.Constant(int value) -> "make_scalar(" + value + ")";
       case Formula.Epsilon() -> "epsilon()";
+      case Formula.Threshold() -> "make_scalar(state.threshold)";
       case Formula.Unary(var function, var argument) -> call(function, formula(argument));
       case Formula.Binary(var operator, var left, var right) ->
           call(operator, formula(left) + ", " + formula(right));
@@ -151,8 +158,10 @@ final class FusedProgram {
           terms.forEach(term -> sum.add(factor(term.factor()) + read(term.vector())));
           write(target, sum.toString());
         }
-        case Statement.Append(Vector vector) ->
-            stores.append("store(basis(p, state.iteration), i, %s);\n".formatted(read(vector)));
+        case Statement.Append(Vector vector, int basis) ->
+            stores.append(
+                "store(basis(p, %s * p.columns_of_basis + state.iteration), i, %s);\n"
+                    .formatted(basis, read(vector)));
         case Statement.Dot(var result, Vector conjugated, Vector other) -> {
           row.append(
               "sums[%s] = sums[%1$s] + conjugate(%s) * %s;\n"

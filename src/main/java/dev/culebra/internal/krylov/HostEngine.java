@@ -17,6 +17,7 @@ final class HostEngine<T extends Numeric<?>> extends Engine<T> {
   private int iteration;
   private int cause;
   private double residual;
+  private double threshold;
 
   HostEngine(Problem<T> problem) {
     super(problem);
@@ -25,7 +26,8 @@ final class HostEngine<T extends Numeric<?>> extends Engine<T> {
   }
 
   @Override
-  public void start(double target) {
+  public void start(double target, double threshold) {
+    this.threshold = threshold;
     Arrays.fill(registers, Num.real(0));
     iteration = 0;
     cause = 0;
@@ -68,8 +70,11 @@ final class HostEngine<T extends Numeric<?>> extends Engine<T> {
         registers[result.index()] = sum;
         cause = sum.isFinite() ? 0 : Recurrence.NOT_FINITE;
       }
-      case Statement.Append(var vector) ->
-          stream.copy(vector(vector), basis.slice(iteration * stride, problem.order()));
+      case Statement.Append(var vector, int which) ->
+          stream.copy(
+              vector(vector),
+              basis.slice(
+                  ((long) which * problem.basisColumns() + iteration) * stride, problem.order()));
       case Statement.Orthogonalize(var vector, int pass) ->
           orthogonalize(call, at(call, vector), pass);
       case Statement.Assign(var target, var value) -> registers[target.index()] = evaluate(value);
@@ -118,14 +123,17 @@ final class HostEngine<T extends Numeric<?>> extends Engine<T> {
       case Formula.Register(int index) -> registers[index];
       case Formula.Constant(int value) -> Num.real(value);
       case Formula.Epsilon() -> Num.real(precision.epsilon());
+      case Formula.Threshold() -> Num.real(threshold);
       case Formula.Unary(var function, var argument) ->
           switch (function) {
             case NEGATED -> evaluate(argument).negated();
             case CONJUGATE -> evaluate(argument).conjugate();
+            case REAL_ONLY -> Num.real(evaluate(argument).re());
             case ROOT -> Num.real(Math.sqrt(evaluate(argument).re()));
           };
       case Formula.Binary(var operator, var left, var right) ->
           switch (operator) {
+            case PLUS -> evaluate(left).plus(evaluate(right));
             case TIMES -> evaluate(left).times(evaluate(right));
             case OVER -> evaluate(left).overOrZero(evaluate(right));
             case LENGTH -> Num.real(Math.hypot(evaluate(left).abs(), evaluate(right).abs()));

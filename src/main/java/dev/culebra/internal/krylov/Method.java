@@ -9,12 +9,16 @@ import static dev.culebra.internal.krylov.Recurrence.ZERO;
 import dev.culebra.internal.krylov.Formula.Register;
 import dev.culebra.internal.krylov.Statement.Vector;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
-/** The three algorithms, each written once for every precision and back end. */
+/** The algorithms, each written once for every precision and back end. */
 public final class Method {
   public static final Method CG = new Method(Method::cg);
   public static final Method BICGSTAB = new Method(Method::bicgstab);
-  public static final Method GMRES = new Method(Method::arnoldi);
+  public static final Method GMRES = new Method(k -> arnoldi(k, false));
+  public static final Method FLEXIBLE_GMRES = new Method(k -> arnoldi(k, true));
+  public static final Method MINRES = new Method(Method::minres);
+  public static final Method LSQR = new Method(Method::lsqr);
 
   private final Recurrence plain;
   private final Recurrence preconditioned;
@@ -100,7 +104,7 @@ public final class Method {
    * {@code u} and a new column is the entry that a Givens rotation would meet, which gives the
    * residual's norm with no triangular matrix on the device.
    */
-  private static void arnoldi(Recurrence k) {
+  private static void arnoldi(Recurrence k, boolean flexible) {
     Vector w = RESIDUAL;
     Vector v = k.vector();
     Vector z = k.preconditionedForm(v);
@@ -113,9 +117,12 @@ public final class Method {
 
     k.repeat();
     k.set(v, ONE.over(length).times(w));
-    k.append(v);
+    k.append(v, 0);
     k.set(u, sine.times(u), turn.times(v));
     k.precondition(v, z);
+    if (flexible && !z.equals(v)) {
+      k.append(z, 1);
+    }
     k.multiply(z, w);
     Register diagonal = k.dot(u, w);
     Formula size = k.dot(w, w).root();
@@ -127,5 +134,120 @@ public final class Method {
     k.set(sine, length.over(pivot));
     k.set(turn, diagonal.conjugate().over(pivot).negated());
     k.finish(k.set(residual, residual.times(sine)));
+  }
+
+  /**
+   * Paige and Saunders's method. It minimises a norm that the preconditioner defines, so it also
+   * updates the plain residual.
+   */
+  private static void minres(Recurrence k) {
+    Vector r = RESIDUAL;
+    Vector older = k.vector();
+    Vector newer = k.vector();
+    Vector y = k.preconditionedForm(newer);
+    Vector v = k.vector();
+    Vector q = k.vector();
+    Vector olderDirection = k.vector();
+    Vector direction = k.vector();
+    Register ratio = k.register();
+    Register sine = k.register();
+    Register carried = k.register();
+    Register farAbove = k.register();
+    Stream.of(SOLUTION, older, olderDirection, direction).forEach(vector -> k.set(vector));
+    k.set(newer, ONE.times(r));
+    Register beta = k.set(k.register(), preconditionedLength(k, newer, y));
+    Register remaining = k.set(k.register(), beta);
+    Register cosine = k.set(k.register(), ONE.negated());
+
+    k.repeat();
+    k.set(v, ONE.over(beta).times(y));
+    k.multiply(v, q);
+    Register alpha =
+        k.set(k.register(), k.dot(v, q).plus(ratio.negated().times(k.dot(v, older))).real());
+    k.set(q, ONE.times(q), ratio.negated().times(older), alpha.over(beta).negated().times(newer));
+    k.set(older, ONE.times(newer));
+    k.set(newer, ONE.times(q));
+    Formula nextBeta = preconditionedLength(k, newer, y);
+    k.set(ratio, nextBeta.over(beta));
+    k.set(beta, nextBeta);
+    Register far = k.set(k.register(), farAbove);
+    Register near = k.set(k.register(), cosine.times(carried).plus(sine.times(alpha)));
+    Register diagonal =
+        k.set(k.register(), sine.times(carried).plus(cosine.negated().times(alpha)));
+    k.set(farAbove, sine.times(beta));
+    k.set(carried, cosine.negated().times(beta));
+    Register pivot = k.set(k.register(), diagonal.length(beta));
+    k.breakIf(pivot, EPSILON.times(far.length(near)), "the preconditioned matrix is singular");
+    k.set(cosine, diagonal.over(pivot));
+    k.set(sine, beta.over(pivot));
+    Register step = k.set(k.register(), cosine.times(remaining));
+    k.set(remaining, sine.times(remaining));
+    k.set(
+        q,
+        ONE.over(pivot).times(v),
+        far.over(pivot).negated().times(olderDirection),
+        near.over(pivot).negated().times(direction));
+    k.set(olderDirection, ONE.times(direction));
+    k.set(direction, ONE.times(q));
+    k.set(SOLUTION, ONE.times(SOLUTION), step.times(direction));
+    k.set(r, sine.times(sine).times(r), remaining.times(cosine).over(beta).negated().times(newer));
+    k.finish(k.dot(r, r).root());
+  }
+
+  /** {@return the length of a vector in the norm of the preconditioner, which it applies} */
+  private static Formula preconditionedLength(Recurrence k, Vector source, Vector target) {
+    k.precondition(source, target);
+    Formula square = k.dot(source, target).real();
+    k.breakIf(
+        ONE.plus(square.over(square.length(ZERO))),
+        ZERO,
+        "the preconditioner is not positive definite");
+    return square.root();
+  }
+
+  /**
+   * Paige and Saunders's other method. Its preconditioner stands for AᴴA, and it settles once ‖Aᴴr‖
+   * / ‖r‖ meets the threshold.
+   */
+  private static void lsqr(Recurrence k) {
+    Vector u = RESIDUAL;
+    Vector image = k.vector();
+    Vector p = k.vector();
+    Vector z = k.preconditionedForm(p);
+    Vector v = k.vector();
+    Vector w = k.vector();
+    k.set(SOLUTION);
+    Register beta = k.set(k.register(), k.dot(u, u).root());
+    Register remaining = k.set(k.register(), beta);
+    k.set(u, ONE.over(beta).times(u));
+    k.multiplyAdjoint(u, p);
+    Formula firstGradient = k.dot(p, p).root();
+    Register alpha = k.set(k.register(), preconditionedLength(k, p, z));
+    Register slope = k.set(k.register(), firstGradient);
+    Register carried = k.set(k.register(), alpha);
+    k.set(v, ONE.over(alpha).times(z));
+    k.set(w, ONE.times(v));
+
+    k.repeat();
+    k.multiply(v, image);
+    k.set(u, alpha.negated().times(u), ONE.times(image));
+    Formula length = k.dot(u, u).root();
+    k.settleIf(slope);
+    k.set(beta, length);
+    k.set(u, ONE.over(beta).times(u));
+    k.multiplyAdjoint(u, v);
+    k.set(p, beta.over(alpha).negated().times(p), ONE.times(v));
+    Formula gradient = k.dot(p, p).root();
+    k.set(alpha, preconditionedLength(k, p, z));
+    Register pivot = k.set(k.register(), carried.length(beta));
+    Register cosine = k.set(k.register(), carried.over(pivot));
+    k.set(slope, cosine.times(gradient));
+    Register sine = k.set(k.register(), beta.over(pivot));
+    Register step = k.set(k.register(), cosine.times(remaining).over(pivot));
+    k.set(carried, cosine.negated().times(alpha));
+    k.set(SOLUTION, ONE.times(SOLUTION), step.times(w));
+    k.set(v, ONE.over(alpha).times(z));
+    k.set(w, sine.times(alpha).over(pivot).negated().times(w), ONE.times(v));
+    k.finish(k.set(remaining, sine.times(remaining)));
   }
 }

@@ -22,15 +22,23 @@ public final class Recurrence {
   /** The distance from 1 to the next number of the vectors' type. */
   public static final Formula EPSILON = new Formula.Epsilon();
 
+  /** A bound that the caller gives at the start, besides its target. */
+  public static final Formula THRESHOLD = new Formula.Threshold();
+
   /** The cause of a stop at a sum that is infinite or NaN. */
   static final int NOT_FINITE = 1;
+
+  /** The cause of a stop at {@link #settleIf}. */
+  static final int SETTLED = 2;
 
   final List<Statement> start = new ArrayList<>();
   final List<Statement> iteration = new ArrayList<>();
   int vectors = 2;
   int registers;
+  int bases;
   private final boolean preconditioned;
-  private final List<String> causes = new ArrayList<>(List.of("a value is infinite or NaN"));
+  private final List<String> causes =
+      new ArrayList<>(List.of("a value is infinite or NaN", "settled"));
   private List<Statement> steps = start;
 
   public Recurrence(boolean preconditioned, Consumer<Recurrence> method) {
@@ -82,6 +90,10 @@ public final class Recurrence {
     steps.add(new Statement.Multiply(source, target));
   }
 
+  public void multiplyAdjoint(Vector source, Vector target) {
+    steps.add(new Statement.MultiplyAdjoint(source, target));
+  }
+
   /** {@return a vector for {@link #precondition}: the source itself, with no preconditioner} */
   public Vector preconditionedForm(Vector source) {
     return preconditioned ? vector() : source;
@@ -93,9 +105,13 @@ public final class Recurrence {
     }
   }
 
-  /** Makes a copy of a vector this iteration's column of the basis. */
-  public void append(Vector vector) {
-    steps.add(new Statement.Append(vector));
+  /**
+   * Makes a copy of a vector this iteration's column of a basis. The first basis is orthogonalised
+   * against, and the last gives the solution.
+   */
+  public void append(Vector vector, int basis) {
+    bases = Math.max(bases, basis + 1);
+    steps.add(new Statement.Append(vector, basis));
   }
 
   /**
@@ -116,6 +132,11 @@ public final class Recurrence {
   public void breakIf(Formula value, Formula floor, String cause) {
     causes.add(cause);
     steps.add(new Statement.BreakIf(value, floor, causes.size()));
+  }
+
+  /** Stops likewise, and with no fault, at {@link #THRESHOLD}. */
+  public void settleIf(Formula value) {
+    steps.add(new Statement.BreakIf(value, THRESHOLD, SETTLED));
   }
 
   /** Counts the iteration. If the norm meets the target, this iteration is the last. */

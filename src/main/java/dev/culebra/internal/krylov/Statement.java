@@ -14,7 +14,7 @@ public sealed interface Statement {
 
   record Dot(Register result, Vector conjugated, Vector other) implements Statement {}
 
-  record Append(Vector vector) implements Statement {}
+  record Append(Vector vector, int basis) implements Statement {}
 
   record Orthogonalize(Vector vector, int pass) implements Statement {}
 
@@ -26,6 +26,8 @@ public sealed interface Statement {
   }
 
   record Multiply(Vector source, Vector target) implements Apply {}
+
+  record MultiplyAdjoint(Vector source, Vector target) implements Apply {}
 
   record Precondition(Vector source, Vector target) implements Apply {}
 

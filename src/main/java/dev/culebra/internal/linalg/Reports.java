@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the first failure in what a back end leaves on the device. Each method blocks. */
 public final class Reports {
+  private static final int COLUMNS_AT_ONCE = 8;
+
   private Reports() {}
 
   /** {@return the first matrix whose info is not 0} */
@@ -48,6 +50,32 @@ public final class Reports {
       double root = factors.get(row, i).re();
       if (info.get(i / factors.rows()) == row + 1 || !(root > 0 && Double.isFinite(root))) {
         report.add(0, i);
+      }
+    }
+  }
+
+  /** {@return the first element that is not finite, counted down the columns} */
+  public static @Nullable Fault firstNotFinite(Job job, Strided a) {
+    long items = a.rows() * Math.ceilDiv(a.cols(), COLUMNS_AT_ONCE);
+    return Fault.find(job, items, report -> new CheckFinite(a, report));
+  }
+
+  @Cpp(
+      """
+      index_t row = i % a.rows, first = i / a.rows * 8;
+      scalar_t values[8];
+      for (int k = 0; k < 8; k++) values[k] = first + k < a.cols ? a.get(row, first + k) : make_scalar(0);
+      for (int k = 0; k < 8; k++) if (!is_finite(values[k])) report.add(0, (first + k) * a.rows + row);
+      """)
+  private record CheckFinite(Strided a, Fault.Report report) implements Step {
+    @Override
+    public void at(long i) {
+      long row = i % a.rows();
+      long first = i / a.rows() * COLUMNS_AT_ONCE;
+      for (long col = first; col < Math.min(a.cols(), first + COLUMNS_AT_ONCE); col++) {
+        if (!a.get(row, col).isFinite()) {
+          report.add(0, col * a.rows() + row);
+        }
       }
     }
   }

@@ -16,6 +16,7 @@ import dev.culebra.internal.host.HostDevice;
 import dev.culebra.internal.krylov.Engine;
 import dev.culebra.internal.linalg.LinalgFamily;
 import dev.culebra.internal.load.NativeLibrary;
+import dev.culebra.internal.multigrid.Hierarchy;
 import dev.culebra.internal.primitives.PrimitiveFamily;
 import dev.culebra.internal.sparse.SparseFamily;
 import java.lang.System.Logger.Level;
@@ -44,6 +45,7 @@ public final class Platforms {
         LinalgFamily.BACKEND,
         FftFamily.BACKEND,
         PrimitiveFamily.BACKEND,
+        Hierarchy.FAMILY,
         Engine.Maker.FAMILY);
   }
 

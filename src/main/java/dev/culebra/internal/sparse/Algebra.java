@@ -3,16 +3,13 @@ package dev.culebra.internal.sparse;
 import dev.culebra.Scalar;
 import dev.culebra.internal.compute.Coefficient;
 import dev.culebra.internal.compute.Combination;
-import dev.culebra.internal.compute.Cpp;
+import dev.culebra.internal.compute.Fault;
 import dev.culebra.internal.compute.Indices;
 import dev.culebra.internal.compute.Job;
 import dev.culebra.internal.compute.Moves;
 import dev.culebra.internal.compute.Num;
-import dev.culebra.internal.compute.Scan;
 import dev.culebra.internal.compute.Sorted;
-import dev.culebra.internal.compute.Step;
 import dev.culebra.internal.compute.Strided;
-import dev.culebra.internal.compute.Values;
 import dev.culebra.internal.csr.Compressed;
 import dev.culebra.internal.csr.Csr;
 import dev.culebra.internal.csr.SparseOperand;
@@ -27,9 +24,12 @@ public final class Algebra {
   }
 
   public static Csr copy(Job job, SparseOperand a) {
-    Compressed source = a.stored().read(job.call());
-    Csr result = a.transposed() ? transpose(job, source) : duplicate(job, source);
-    if (a.conjugated()) {
+    return copy(job, a.stored().read(job.call()), a.transposed(), a.conjugated());
+  }
+
+  public static Csr copy(Job job, Compressed source, boolean transposed, boolean conjugated) {
+    Csr result = transposed ? transpose(job, source) : duplicate(job, source);
+    if (conjugated && job.precision().isComplex()) {
       Strided values = result.write(job.call()).valuesAsColumn();
       Moves.copy(job.call(), values.conjugatedIf(true), values);
     }
@@ -86,53 +86,67 @@ public final class Algebra {
   }
 
   public static Csr multiply(Job job, SparseOperand a, SparseOperand b) {
+    requireFit(a, b);
+    b.stored().read(job.call());
+    return multiply(job, rowsOf(job, a), rowsOf(job, b));
+  }
+
+  public static Csr multiply(Job job, Compressed a, Compressed b) {
+    Csr result = productPattern(job, a, b);
+    productValues(job, a, b, result.write(job.call()));
+    return result;
+  }
+
+  /** Sets the values of c, which may store more than the product needs. */
+  public static void multiply(Job job, SparseOperand a, SparseOperand b, Csr c) {
+    requireFit(a, b);
+    if (c.rows() != a.rows() || c.cols() != b.cols() || c.type() != a.stored().type()) {
+      throw new IllegalArgumentException(
+          "a is " + a + " and b is " + b + ", but c is " + SparseOperand.of(c));
+    }
+    if (c == a.stored() || c == b.stored()) {
+      throw new IllegalArgumentException("c must not be a or b");
+    }
+    a.stored().read(job.call());
+    b.stored().read(job.call());
+    Compressed target = c.write(job.call());
+    Compressed left = rowsOf(job, a);
+    Compressed right = rowsOf(job, b);
+    Compressed fresh = target.withValues(job.values(target.nnz()));
+    Fault fault = Fault.during(job, report -> productValues(job, left, right, fresh, report));
+    if (fault != null) {
+      throw new IllegalArgumentException(
+          "c lacks an entry of the product in row " + fault.position());
+    }
+    job.copy(fresh.values(), target.values(), target.nnz());
+  }
+
+  private static void requireFit(SparseOperand a, SparseOperand b) {
     if (a.cols() != b.rows() || a.stored().type() != b.stored().type()) {
       throw new IllegalArgumentException("a is " + a + ", but b is " + b);
     }
-    b.stored().read(job.call());
-    Compressed left = rowsOf(job, a);
-    Compressed right = rowsOf(job, b);
-    Indices starts = job.keys(left.nnz() + 1);
-    job.run(left.nnz(), new CountProducts(left, right, starts));
-    long count = Scan.positions(job, starts, left.nnz());
-    if (count > 0 && !left.offsets().wide() && !right.offsets().wide()) {
-      Csr result =
-          SparseFamily.on(job)
-              .tryMultiply(job, left, right, count, a.hasLongRows() && b.transpose().hasLongRows());
-      if (result != null) {
-        return result;
-      }
-    }
-    Indices keys = Assembly.keys(job, a.rows(), b.cols(), count);
-    Strided values = job.dense(count, 1);
-    job.run(count, new ListProducts(left, right, starts, keys, values.values()));
-    return Assembly.build(job, a.rows(), b.cols(), keys, values);
   }
 
-  @Cpp("counts.set(i, b.offsets[a.columns[i] + 1] - b.offsets[a.columns[i]]);\n")
-  private record CountProducts(Compressed a, Compressed b, Indices counts) implements Step {
-    @Override
-    public void at(long i) {
-      long inner = a.columns().get(i);
-      counts.set(i, b.end(inner) - b.start(inner));
+  /** {@return a matrix with the places of a b, and no values} A's columns may be in any order. */
+  public static Csr productPattern(Job job, Compressed a, Compressed b) {
+    if (a.nnz() > 0 && b.nnz() > 0) {
+      return SparseFamily.on(job).productPattern(job, a, b);
     }
+    Csr empty = Csr.temporary(job, a.rows(), b.cols(), 0);
+    Indices offsets = empty.write(job.call()).offsets();
+    job.fill(offsets.address(), (a.rows() + 1) * offsets.width(), 0);
+    return empty;
   }
 
-  @Cpp(
-      """
-      index_t left = starts.lower_bound(1, a.nnz, i + 1) - 1;
-      index_t right = b.offsets[a.columns[left]] + i - starts[left];
-      keys.set(i, a.row_of(left) * b.cols + b.columns[right]);
-      products[i] = a.values[left] * b.values[right];
-      """)
-  private record ListProducts(
-      Compressed a, Compressed b, Indices starts, Indices keys, Values products) implements Step {
-    @Override
-    public void at(long i) {
-      long left = starts.lowerBound(1, a.nnz(), i + 1) - 1;
-      long right = b.start(a.columns().get(left)) + i - starts.get(left);
-      keys.set(i, a.rowOf(left) * b.cols() + b.columns().get(right));
-      products.set(i, a.values().get(left).times(b.values().get(right)));
+  /** Sets the values of a matrix from {@link #productPattern}. */
+  public static void productValues(Job job, Compressed a, Compressed b, Compressed c) {
+    productValues(job, a, b, c, Fault.Report.NOWHERE);
+  }
+
+  private static void productValues(
+      Job job, Compressed a, Compressed b, Compressed c, Fault.Report report) {
+    if (a.rows() > 0) {
+      SparseFamily.on(job).productValues(job, a, b, c, report);
     }
   }
 }

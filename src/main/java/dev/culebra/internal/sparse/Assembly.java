@@ -37,9 +37,12 @@ final class Assembly {
 
   /** {@return the matrix, in which entries with one key are summed in the order given} */
   static Csr build(Job job, long rows, long cols, Indices keys, Strided values) {
-    long count = values.rows();
+    return build(job, rows, cols, sort(job, keys, values.rows()), values);
+  }
+
+  static Sorted sort(Job job, Indices keys, long count) {
     boolean ascends = Fault.find(job, count, report -> new CheckAscending(keys, report)) == null;
-    return build(job, rows, cols, Sorted.of(job, keys, count, ascends ? count : 1), values);
+    return Sorted.of(job, keys, count, ascends ? count : 1);
   }
 
   static Csr build(Job job, long rows, long cols, Sorted sorted, Strided values) {

@@ -5,6 +5,8 @@ import dev.culebra.DeviceVector;
 import dev.culebra.ElementKind;
 import dev.culebra.ElementType;
 import dev.culebra.HostCsr;
+import dev.culebra.I32;
+import dev.culebra.I64;
 import dev.culebra.internal.compute.Cpp;
 import dev.culebra.internal.compute.Fault;
 import dev.culebra.internal.compute.Indices;
@@ -38,6 +40,15 @@ public final class Imports {
       String offsetsName,
       DeviceBuffer<?> indices,
       String indicesName,
+      int base) {}
+
+  /** A user's entries, in any order. */
+  public record Triplets(
+      long rows,
+      long cols,
+      DeviceBuffer<?> rowIndices,
+      DeviceBuffer<?> columns,
+      DeviceBuffer<?> values,
       int base) {}
 
   /** A checked copy, whose values are still to be filled, and whether its rows are in order. */
@@ -137,30 +148,44 @@ public final class Imports {
                 base));
   }
 
-  public static Csr triplets(
-      Job job,
-      long rows,
-      long cols,
-      DeviceBuffer<?> rowIndices,
-      DeviceBuffer<?> columns,
-      DeviceBuffer<?> values,
-      int base) {
-    long count = values.length();
-    requireLength("rowIndices", rowIndices, count, "one for each value");
-    requireLength("columns", columns, count, "one for each value");
-    Indices keys = Assembly.keys(job, rows, cols, count);
-    Indices down = read(job, rowIndices);
-    Indices across = read(job, columns);
-    Strided given = Strided.read(job.call(), values);
+  public static Csr triplets(Job job, Triplets given) {
+    Indices keys = keys(job, given, false);
+    return Assembly.build(job, given.rows, given.cols, keys, Strided.of(given.values));
+  }
+
+  /** {@return the triplets' keys, for {@link Assembly}} It passes their values through the gate. */
+  static Indices keys(Job job, Triplets given, boolean skipsNegative) {
+    long count = given.values.length();
+    requireLength("rowIndices", given.rowIndices, count, "one for each value");
+    requireLength("columns", given.columns, count, "one for each value");
+    Indices keys = Assembly.keys(job, given.rows, given.cols, count);
+    Indices down = read(job, given.rowIndices);
+    Indices across = read(job, given.columns);
+    job.call().read(given.values);
     Fault fault =
         Fault.find(
-            job, count, report -> new KeyTriplets(down, across, base, rows, cols, keys, report));
+            job,
+            count,
+            report ->
+                new KeyTriplets(
+                    down, across, given.base, skipsNegative, given.rows, given.cols, keys, report));
     if (fault != null) {
       throw fault.kind() == BAD_ROW
-          ? badIndex(job, "rowIndices", rowIndices, fault.position(), base, rows)
-          : badIndex(job, "columns", columns, fault.position(), base, cols);
+          ? badIndex(job, "rowIndices", given.rowIndices, fault.position(), given.base, given.rows)
+          : badIndex(job, "columns", given.columns, fault.position(), given.base, given.cols);
     }
-    return Assembly.build(job, rows, cols, keys, given);
+    return keys;
+  }
+
+  /** {@return a copy of a user's list of rows or columns, of which there are {@code size}} */
+  static Indices checkedIndices(Job job, String name, DeviceBuffer<?> indices, long size) {
+    Indices copy = job.indices(indices.length(), size);
+    job.copy(read(job, indices), 0, copy, indices.length());
+    Fault fault = Fault.find(job, indices.length(), report -> new CheckRange(copy, size, report));
+    if (fault != null) {
+      throw badIndex(job, name, indices, fault.position(), 0, size);
+    }
+    return copy;
   }
 
   public static Csr diagonal(Job job, DeviceVector<?> diagonal) {
@@ -240,7 +265,8 @@ public final class Imports {
   @Cpp(
       """
       enum { BAD_ROW = 1, BAD_INDEX = 2 };
-      if (down[i] < base || down[i] - base >= rows) report.add(BAD_ROW, i);
+      if (skipsNegative && (down[i] < 0 || across[i] < 0)) keys.set(i, rows * cols);
+      else if (down[i] < base || down[i] - base >= rows) report.add(BAD_ROW, i);
       else if (across[i] < base || across[i] - base >= cols) report.add(BAD_INDEX, i);
       else keys.set(i, (down[i] - base) * cols + across[i] - base);
       """)
@@ -248,6 +274,7 @@ public final class Imports {
       Indices down,
       Indices across,
       long base,
+      boolean skipsNegative,
       long rows,
       long cols,
       Indices keys,
@@ -257,12 +284,24 @@ public final class Imports {
     public void at(long i) {
       long row = down.get(i) - base;
       long col = across.get(i) - base;
-      if (row < 0 || row >= rows) {
+      if (skipsNegative && (down.get(i) < 0 || across.get(i) < 0)) {
+        keys.set(i, rows * cols);
+      } else if (row < 0 || row >= rows) {
         report.add(BAD_ROW, i);
       } else if (col < 0 || col >= cols) {
         report.add(BAD_INDEX, i);
       } else {
         keys.set(i, row * cols + col);
+      }
+    }
+  }
+
+  @Cpp("if (indices[i] < 0 || indices[i] >= size) report.add(0, i);\n")
+  private record CheckRange(Indices indices, long size, Fault.Report report) implements Step {
+    @Override
+    public void at(long i) {
+      if (indices.get(i) < 0 || indices.get(i) >= size) {
+        report.add(0, i);
       }
     }
   }

@@ -2,6 +2,7 @@ package dev.culebra.internal.sparse;
 
 import dev.culebra.internal.compute.Cpp;
 import dev.culebra.internal.compute.Fault;
+import dev.culebra.internal.compute.Indices;
 import dev.culebra.internal.compute.Job;
 import dev.culebra.internal.compute.Num;
 import dev.culebra.internal.compute.Step;
@@ -17,43 +18,54 @@ import java.util.function.Function;
  * stalls other streams and breaks their captures, and misses pivots that are negative or not
  * finite.
  */
-final class Pivots {
+public final class Pivots {
   private Pivots() {}
 
-  static void requireStored(Job job, Compressed a, String what) {
+  public static void requireStored(Job job, Compressed a, String what) {
     require(
         job,
         a,
+        Indices.NONE,
         report -> new CheckDiagonalStored(a, report),
         Kind.STRUCTURAL,
         what + ": the matrix stores no diagonal entry there");
   }
 
-  /** The diagonal must be stored. */
-  static void requireNonZero(Job job, Compressed a, String what) {
+  /**
+   * The diagonal must be stored. {@code order}, if present, gives the user's number of each row.
+   */
+  public static void requireNonZero(Job job, Compressed a, Indices order, String what) {
     require(
         job,
         a,
+        order,
         report -> new CheckPivots(a, report),
         Kind.NUMERICAL,
         what + ": the pivot is zero or not finite");
   }
 
   /** Checks a Cholesky factor against the diagonal that it was made from. */
-  static void requirePositive(Job job, Compressed factor, Strided diagonal, String what) {
+  static void requirePositive(
+      Job job, Compressed factor, Strided diagonal, Indices order, String what) {
     require(
         job,
         factor,
+        order,
         report -> new CheckSquareRoots(factor, diagonal, report),
         Kind.NUMERICAL,
         what + ": the pivot is not positive");
   }
 
   private static void require(
-      Job job, Compressed a, Function<Fault.Report, Step> check, Kind kind, String message) {
+      Job job,
+      Compressed a,
+      Indices order,
+      Function<Fault.Report, Step> check,
+      Kind kind,
+      String message) {
     Fault fault = Fault.find(job, a.rows(), check);
     if (fault != null) {
-      throw new ZeroPivotException(fault.position(), kind, message);
+      throw new ZeroPivotException(Patterns.usersRow(job, order, fault), kind, message);
     }
   }
 

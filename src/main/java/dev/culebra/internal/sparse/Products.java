@@ -111,7 +111,7 @@ public final class Products {
     Checks.disjoint(name, output, "the matrix's values", a.stored().values());
   }
 
-  static void requireFit(
+  public static void requireFit(
       SparseOperand a,
       String inputName,
       DeviceMemory<?> input,

@@ -47,8 +47,18 @@ public final class Selection {
 
   /** {@return the lower or upper triangle, with the diagonal} */
   static Csr triangle(Job job, Compressed a, boolean lower) {
+    return beyond(job, a, lower, 0);
+  }
+
+  static Csr strictTriangle(Job job, Compressed a, boolean lower) {
+    return beyond(job, a, lower, 1);
+  }
+
+  private static Csr beyond(Job job, Compressed a, boolean lower, long gap) {
     return select(
-        job, a, new Filter(lower ? Long.MIN_VALUE : 0, lower ? 0 : Long.MAX_VALUE, -1, true, true));
+        job,
+        a,
+        new Filter(lower ? Long.MIN_VALUE : gap, lower ? -gap : Long.MAX_VALUE, -1, true, true));
   }
 
   public static Csr prune(Job job, SparseOperand operand, Rule rule) {

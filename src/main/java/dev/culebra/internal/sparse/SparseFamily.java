@@ -27,7 +27,7 @@ public final class SparseFamily {
 
   private SparseFamily() {}
 
-  static SparseBackend on(Job job) {
+  public static SparseBackend on(Job job) {
     return BACKEND.on(job.call());
   }
 
@@ -38,12 +38,18 @@ public final class SparseFamily {
   }
 
   private static List<KernelSource> kernels() {
-    List<KernelSource> all = new ArrayList<>(KernelSource.InPrecision.all("sparse_product.cu"));
+    List<KernelSource> all = new ArrayList<>(GpuSparse.kernels());
     all.addAll(
         StepSource.declaredIn(
-            Algebra.class,
             Assembly.class,
             Blocks.class,
+            Colouring.class,
+            Edits.class,
+            Grouping.class,
+            RelaxedFactors.class,
+            Patterns.class,
+            Reassembly.class,
+            Submatrices.class,
             Exports.class,
             Imports.class,
             Pivots.class,

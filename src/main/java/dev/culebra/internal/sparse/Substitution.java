@@ -3,13 +3,15 @@ package dev.culebra.internal.sparse;
 import dev.culebra.DeviceBuffer;
 import dev.culebra.DeviceMemory;
 import dev.culebra.DeviceStream;
+import dev.culebra.I64;
 import dev.culebra.internal.Call;
 import dev.culebra.internal.compute.Checks;
 import dev.culebra.internal.compute.Cpp;
-import dev.culebra.internal.compute.Fault;
+import dev.culebra.internal.compute.Indices;
 import dev.culebra.internal.compute.Job;
 import dev.culebra.internal.compute.Moves;
 import dev.culebra.internal.compute.Num;
+import dev.culebra.internal.compute.Sorted;
 import dev.culebra.internal.compute.Step;
 import dev.culebra.internal.compute.Strided;
 import dev.culebra.internal.csr.Compressed;
@@ -41,7 +43,7 @@ public abstract class Substitution {
     matrix.owner().awaitOnClose(between);
   }
 
-  static SparseOperand square(SparseOperand a, String name) {
+  public static SparseOperand square(SparseOperand a, String name) {
     if (a.rows() != a.cols()) {
       throw new IllegalArgumentException(name + " needs a square matrix, not " + a);
     }
@@ -63,7 +65,7 @@ public abstract class Substitution {
   abstract List<Triangle> analyse(Job job, Strided work);
 
   /** Finishes construction. */
-  final void start(Job job) {
+  final Substitution start(Job job) {
     if (matrix.rows() > 0) {
       Runnable check = prepare(job);
       triangles = analyse(job, enter(job.call(), false));
@@ -71,6 +73,7 @@ public abstract class Substitution {
     }
     usable = true;
     matrix.keep(job);
+    return this;
   }
 
   public final Csr matrix() {
@@ -94,19 +97,30 @@ public abstract class Substitution {
   }
 
   private Compressed withSamePattern(Job job, SparseOperand a) {
-    Compressed own = matrix.read(job.call());
-    if (a.rows() != own.rows() || a.cols() != own.cols() || a.stored().type() != matrix.type()) {
-      throw new IllegalArgumentException(
-          name + " was made for " + SparseOperand.of(matrix) + ", not " + a);
-    }
+    Patterns.requireShape(matrix, a, name);
     Compressed given = partOf(job, a);
-    long count = Math.max(own.rows(), Math.min(own.nnz(), given.nnz()));
-    Fault fault = Fault.find(job, count, report -> new ComparePatterns(own, given, report));
-    if (fault != null) {
-      throw new IllegalArgumentException(
-          name + " was made for another pattern: they first differ in row " + fault.position());
-    }
+    Patterns.requireSame(job, matrix.read(job.call()), given, order(), name);
     return given;
+  }
+
+  /** {@return for each row of {@link #matrix}, the user's; not present if they are the same} */
+  Indices order() {
+    return Indices.NONE;
+  }
+
+  /** {@return that order, for the user} */
+  public final DeviceBuffer<I64> permutation(DeviceStream stream) {
+    try (Job job = Job.queued(stream, matrix.type())) {
+      enter(job.call(), false);
+      DeviceBuffer<I64> result = job.result(I64.TYPE, matrix.rows());
+      Indices target = new Indices(job.call().write(result).address(), true);
+      if (order().isPresent()) {
+        job.copy(order(), 0, target, matrix.rows());
+      } else {
+        job.run(matrix.rows(), new Sorted.CountUp(target));
+      }
+      return job.finish(result);
+    }
   }
 
   /** Solves for a vector, or for each column of a matrix. */
@@ -171,23 +185,6 @@ public abstract class Substitution {
     if (!usable) {
       throw new IllegalStateException(
           name + " has no values, since the last that it was given failed; give it others");
-    }
-  }
-
-  @Cpp(
-      """
-      if (i < a.rows && a.offsets[i + 1] != b.offsets[i + 1]) report.add(0, i);
-      if (i < lesser(a.nnz, b.nnz) && a.columns[i] != b.columns[i]) report.add(0, a.row_of(i));
-      """)
-  private record ComparePatterns(Compressed a, Compressed b, Fault.Report report) implements Step {
-    @Override
-    public void at(long i) {
-      if (i < a.rows() && a.end(i) != b.end(i)) {
-        report.add(0, i);
-      }
-      if (i < Math.min(a.nnz(), b.nnz()) && a.columns().get(i) != b.columns().get(i)) {
-        report.add(0, a.rowOf(i));
-      }
     }
   }
 

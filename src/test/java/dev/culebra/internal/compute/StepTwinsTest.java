@@ -213,6 +213,7 @@ class StepTwinsTest extends DeviceTest {
       Rearrangements.transpose(job, out.columns(4, 4));
       Ranges.divideRows(job, out, a.values());
       Reports.firstFailure(job, rows, 4);
+      Reports.firstNotFinite(job, bad);
       GpuLinalg.pointers(job, a);
       for (long n : new long[] {2, 3}) {
         HalfSpectra.symmetrise(

@@ -63,9 +63,7 @@ public final class CusparseTable implements SparseTable {
       case SPMM_ALGORITHM -> Cusparse.CUSPARSE_SPMM_ALG_DEFAULT();
       case SPSV_ALGORITHM -> Cusparse.CUSPARSE_SPSV_ALG_DEFAULT();
       case SPSM_ALGORITHM -> Cusparse.CUSPARSE_SPSM_ALG_DEFAULT();
-      case SPGEMM_ALGORITHM -> Cusparse.CUSPARSE_SPGEMM_DEFAULT();
       case CSR2CSC_ALGORITHM -> Cusparse.CUSPARSE_CSR2CSC_ALG1();
-      case INSUFFICIENT_RESOURCES -> Cusparse.CUSPARSE_STATUS_INSUFFICIENT_RESOURCES();
     };
   }
 
@@ -115,18 +113,6 @@ public final class CusparseTable implements SparseTable {
       int type) {
     return Cusparse.cusparseCreateCsr(
         out, rows, cols, nnz, offsets, columns, values, offsetType, columnType, base, type);
-  }
-
-  @Override
-  public int csrSetPointers(
-      MemorySegment a, MemorySegment offsets, MemorySegment columns, MemorySegment values) {
-    return Cusparse.cusparseCsrSetPointers(a, offsets, columns, values);
-  }
-
-  @Override
-  public int spMatGetSize(
-      MemorySegment a, MemorySegment rows, MemorySegment cols, MemorySegment nnz) {
-    return Cusparse.cusparseSpMatGetSize(a, rows, cols, nnz);
   }
 
   @Override
@@ -191,16 +177,6 @@ public final class CusparseTable implements SparseTable {
   }
 
   @Override
-  public int createSpgemm(MemorySegment out) {
-    return Cusparse.cusparseSpGEMM_createDescr(out);
-  }
-
-  @Override
-  public int destroySpgemm(MemorySegment state) {
-    return Cusparse.cusparseSpGEMM_destroyDescr(state);
-  }
-
-  @Override
   public Spmv spmvBufferSize() {
     return Cusparse::cusparseSpMV_bufferSize;
   }
@@ -255,23 +231,6 @@ public final class CusparseTable implements SparseTable {
   public Spsm spsmSolve() {
     return (handle, opA, opB, alpha, a, b, c, type, algorithm, analysis, _) ->
         Cusparse.cusparseSpSM_solve(handle, opA, opB, alpha, a, b, c, type, algorithm, analysis);
-  }
-
-  @Override
-  public Spgemm spgemmWorkEstimation() {
-    return Cusparse::cusparseSpGEMM_workEstimation;
-  }
-
-  @Override
-  public Spgemm spgemmCompute() {
-    return Cusparse::cusparseSpGEMM_compute;
-  }
-
-  @Override
-  public Spgemm spgemmCopy() {
-    return (handle, opA, opB, alpha, a, b, beta, c, type, algorithm, state, _, _) ->
-        Cusparse.cusparseSpGEMM_copy(
-            handle, opA, opB, alpha, a, b, beta, c, type, algorithm, state);
   }
 
   @Override

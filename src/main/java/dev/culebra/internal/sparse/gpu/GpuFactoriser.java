@@ -35,10 +35,6 @@ final class GpuFactoriser implements SparseBackend.Factoriser {
       Csr matrix,
       LevelPolicy policy,
       @Nullable PivotBoost boost) {
-    if (matrix.read(job.call()).offsets().wide()) {
-      throw new UnsupportedOperationException(
-          routine + " takes 32-bit indices, which are too few for " + SparseOperand.of(matrix));
-    }
     this.name = job.precision() + routine;
     this.functions = functions;
     this.matrix = matrix;

@@ -8,17 +8,24 @@ import dev.culebra.DeviceVector;
 import dev.culebra.internal.Call;
 import dev.culebra.internal.Precision;
 import dev.culebra.internal.compute.Combination;
+import dev.culebra.internal.compute.Fault;
+import dev.culebra.internal.compute.Indices;
 import dev.culebra.internal.compute.Job;
 import dev.culebra.internal.compute.Moves;
 import dev.culebra.internal.compute.Num;
+import dev.culebra.internal.compute.RecordKernels;
 import dev.culebra.internal.compute.Strided;
 import dev.culebra.internal.csr.Compressed;
 import dev.culebra.internal.csr.Csr;
 import dev.culebra.internal.csr.SparseOperand;
 import dev.culebra.internal.gpu.GpuStream;
+import dev.culebra.internal.gpu.KernelSource;
+import dev.culebra.internal.sparse.spi.Relaxation;
 import dev.culebra.internal.sparse.spi.SparseBackend;
 import dev.culebra.sparse.LevelPolicy;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Function;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +33,10 @@ import org.jspecify.annotations.Nullable;
 /** The sparse routines on either vendor's GPU. Its library is loaded only when one needs it. */
 public final class GpuSparse implements SparseBackend {
   private static final int LEAST_TRIDIAGONAL = 3;
+  private static final String FACTOR_FILE = "sparse_factor.cu";
+  private static final int FACTOR_THREADS = 128;
+
+  private record Factoring(Compressed a, boolean cholesky, PivotBoost boost, long flags) {}
 
   private final SparseTable table;
   private final GpuSpmv spmv;
@@ -34,6 +45,13 @@ public final class GpuSparse implements SparseBackend {
     this.table = table;
     queue.device().shared(SparseTable.class, () -> table);
     this.spmv = new GpuSpmv(queue);
+  }
+
+  public static List<KernelSource> kernels() {
+    List<KernelSource> all = new ArrayList<>(KernelSource.InPrecision.all("sparse_product.cu"));
+    all.addAll(RecordKernels.all(GpuSparseProduct.FILE, GpuSparseProduct.Product.class));
+    all.addAll(RecordKernels.all(FACTOR_FILE, Factoring.class));
+    return all;
   }
 
   @Override
@@ -78,15 +96,33 @@ public final class GpuSparse implements SparseBackend {
   }
 
   @Override
-  public Factoriser ilu0(Job job, Csr matrix, LevelPolicy policy, @Nullable PivotBoost boost) {
-    SparseTable.Incomplete functions = table.csrilu02(job.precision());
-    return new GpuFactoriser(job, "csrilu02", functions, matrix, policy, boost);
+  public @Nullable Factoriser tryIlu0(
+      Job job, Csr matrix, LevelPolicy policy, @Nullable PivotBoost boost) {
+    return vendorFactorises(job, "csrilu02", matrix)
+        ? new GpuFactoriser(job, "csrilu02", table.csrilu02(job.precision()), matrix, policy, boost)
+        : null;
   }
 
   @Override
-  public Factoriser ic0(Job job, Csr matrix, LevelPolicy policy) {
-    SparseTable.Incomplete functions = table.csric02(job.precision());
-    return new GpuFactoriser(job, "csric02", functions, matrix, policy, null);
+  public @Nullable Factoriser tryIc0(Job job, Csr matrix, LevelPolicy policy) {
+    return vendorFactorises(job, "csric02", matrix)
+        ? new GpuFactoriser(job, "csric02", table.csric02(job.precision()), matrix, policy, null)
+        : null;
+  }
+
+  /** cuSPARSE deprecates both routines. */
+  private boolean vendorFactorises(Job job, String routine, Csr matrix) {
+    return !matrix.read(job.call()).offsets().wide() && table.has(job.precision() + routine);
+  }
+
+  @Override
+  public void factorise(Job job, Compressed a, boolean cholesky, @Nullable PivotBoost boost) {
+    Indices flags = job.indices(a.rows() + 1, 0);
+    job.fill(flags.address(), (a.rows() + 1) * Integer.BYTES, 0);
+    PivotBoost pivots = boost != null ? boost : new PivotBoost(-1, Num.ZERO);
+    RecordKernels.launch(
+            job, FACTOR_FILE, "factorise", new Factoring(a, cholesky, pivots, flags.address()))
+        .run(Math.toIntExact(Math.ceilDiv(a.rows(), FACTOR_THREADS)), FACTOR_THREADS);
   }
 
   @Override
@@ -119,9 +155,19 @@ public final class GpuSparse implements SparseBackend {
   }
 
   @Override
-  public @Nullable Csr tryMultiply(
-      Job job, Compressed a, Compressed b, long terms, boolean longSums) {
-    return terms < Integer.MAX_VALUE && !longSums ? new GpuSpgemm(job, a, b).multiply() : null;
+  public Csr productPattern(Job job, Compressed a, Compressed b) {
+    return new GpuSparseProduct(job, a, b).pattern();
+  }
+
+  @Override
+  public void productValues(
+      Job job, Compressed a, Compressed b, Compressed c, Fault.Report report) {
+    new GpuSparseProduct(job, a, b).values(c, report);
+  }
+
+  @Override
+  public void relax(Job job, Relaxation relaxation) {
+    spmv.relax(job, relaxation);
   }
 
   @Override

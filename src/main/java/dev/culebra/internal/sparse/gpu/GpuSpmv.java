@@ -26,6 +26,7 @@ import dev.culebra.internal.gpu.GpuStream;
 import dev.culebra.internal.gpu.Launch;
 import dev.culebra.internal.gpu.Vendor;
 import dev.culebra.internal.sparse.gpu.SparseTable.Constant;
+import dev.culebra.internal.sparse.spi.Relaxation;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -48,6 +49,8 @@ final class GpuSpmv {
   private static final int THREADS = 256;
   private static final String FILE = "sparse_product.cu";
   private static final GpuKernel GATHER = new GpuKernel(FILE, "gather");
+  private static final GpuKernel RELAX = new GpuKernel(FILE, "relax");
+  private static final GpuKernel RELAX_WIDE = new GpuKernel(FILE, "relax_wide");
   private static final GpuKernel SCALE = new GpuKernel(FILE, "scale");
   private static final GpuKernel SCATTER = new GpuKernel(FILE, "scatter");
   private static final GpuKernel SCATTER_WIDE = new GpuKernel(FILE, "scatter_wide");
@@ -152,6 +155,32 @@ final class GpuSpmv {
     launch(call, matrix, a, x.address(), x.stride(), y.address(), y.stride());
   }
 
+  /** Rows that do not start at 0 have places, which are as wide as the matrix's indices. */
+  void relax(Job job, Relaxation work) {
+    Compressed a = work.a();
+    long first = work.firstRow();
+    int lanes = work.x().isPresent() ? lanesFor(a) : 1;
+    queue
+        .launch(job.call(), a.offsets().wide() ? RELAX_WIDE : RELAX, job.precision())
+        .arg(work.rows())
+        .arg(a.offsets().from(first).address())
+        .arg(a.columns().address())
+        .arg(a.values().address())
+        .arg(lanes)
+        .arg(work.places().from(first).address())
+        .arg(work.base().address())
+        .arg(work.weight())
+        .arg(work.scale().isPresent() ? work.scale().from(first).address() : 0)
+        .arg(work.b().address())
+        .arg(work.x().address())
+        .arg(work.out().address())
+        .run(blocks(work.rows(), lanes), THREADS);
+  }
+
+  private static int blocks(long rows, int lanes) {
+    return Math.clamp(Math.ceilDiv(rows * lanes, THREADS), 1, 1 << 20);
+  }
+
   /** Alpha and beta are in the call's first two slots. */
   private void launch(
       Call call, Compressed matrix, SparseOperand a, long x, long xStep, long y, long yStep) {
@@ -204,7 +233,7 @@ final class GpuSpmv {
         .bytes(call.slot(1))
         .arg(y)
         .arg(yStep)
-        .run(Math.clamp(Math.ceilDiv(matrix.rows() * lanes, THREADS), 1, 1 << 20), THREADS);
+        .run(blocks(matrix.rows(), lanes), THREADS);
   }
 
   private static boolean suitsVendor(DeviceVector<?> vector, MemorySegment lowest) {

@@ -44,9 +44,7 @@ public interface SparseTable extends VendorHandle.Table {
     SPMM_ALGORITHM,
     SPSV_ALGORITHM,
     SPSM_ALGORITHM,
-    SPGEMM_ALGORITHM,
-    CSR2CSC_ALGORITHM,
-    INSUFFICIENT_RESOURCES
+    CSR2CSC_ALGORITHM
   }
 
   int createMatDescr(MemorySegment out);
@@ -65,11 +63,6 @@ public interface SparseTable extends VendorHandle.Table {
       int columnType,
       int base,
       int type);
-
-  int csrSetPointers(
-      MemorySegment a, MemorySegment offsets, MemorySegment columns, MemorySegment values);
-
-  int spMatGetSize(MemorySegment a, MemorySegment rows, MemorySegment cols, MemorySegment nnz);
 
   int spMatSetAttribute(MemorySegment a, int attribute, MemorySegment data, long size);
 
@@ -96,10 +89,6 @@ public interface SparseTable extends VendorHandle.Table {
 
   int destroySpsm(MemorySegment analysis);
 
-  int createSpgemm(MemorySegment out);
-
-  int destroySpgemm(MemorySegment state);
-
   Spmv spmvBufferSize();
 
   Spmv spmvPreprocess();
@@ -121,12 +110,6 @@ public interface SparseTable extends VendorHandle.Table {
   Spsm spsmAnalysis();
 
   Spsm spsmSolve();
-
-  Spgemm spgemmWorkEstimation();
-
-  Spgemm spgemmCompute();
-
-  Spgemm spgemmCopy();
 
   Csr2csc csr2cscBufferSize();
 
@@ -219,23 +202,6 @@ public interface SparseTable extends VendorHandle.Table {
         int algorithm,
         MemorySegment analysis,
         MemorySegment sizeOrBuffer);
-  }
-
-  interface Spgemm {
-    int call(
-        MemorySegment handle,
-        int opA,
-        int opB,
-        MemorySegment alpha,
-        MemorySegment a,
-        MemorySegment b,
-        MemorySegment beta,
-        MemorySegment c,
-        int type,
-        int algorithm,
-        MemorySegment state,
-        MemorySegment size,
-        MemorySegment buffer);
   }
 
   interface Csr2csc {

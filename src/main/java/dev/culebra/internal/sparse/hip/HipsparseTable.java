@@ -63,9 +63,7 @@ public final class HipsparseTable implements SparseTable {
       case SPMM_ALGORITHM -> Hipsparse.HIPSPARSE_SPMM_ALG_DEFAULT();
       case SPSV_ALGORITHM -> Hipsparse.HIPSPARSE_SPSV_ALG_DEFAULT();
       case SPSM_ALGORITHM -> Hipsparse.HIPSPARSE_SPSM_ALG_DEFAULT();
-      case SPGEMM_ALGORITHM -> Hipsparse.HIPSPARSE_SPGEMM_DEFAULT();
       case CSR2CSC_ALGORITHM -> Hipsparse.HIPSPARSE_CSR2CSC_ALG1();
-      case INSUFFICIENT_RESOURCES -> Hipsparse.HIPSPARSE_STATUS_INSUFFICIENT_RESOURCES();
     };
   }
 
@@ -115,18 +113,6 @@ public final class HipsparseTable implements SparseTable {
       int type) {
     return Hipsparse.hipsparseCreateCsr(
         out, rows, cols, nnz, offsets, columns, values, offsetType, columnType, base, type);
-  }
-
-  @Override
-  public int csrSetPointers(
-      MemorySegment a, MemorySegment offsets, MemorySegment columns, MemorySegment values) {
-    return Hipsparse.hipsparseCsrSetPointers(a, offsets, columns, values);
-  }
-
-  @Override
-  public int spMatGetSize(
-      MemorySegment a, MemorySegment rows, MemorySegment cols, MemorySegment nnz) {
-    return Hipsparse.hipsparseSpMatGetSize(a, rows, cols, nnz);
   }
 
   @Override
@@ -191,16 +177,6 @@ public final class HipsparseTable implements SparseTable {
   }
 
   @Override
-  public int createSpgemm(MemorySegment out) {
-    return Hipsparse.hipsparseSpGEMM_createDescr(out);
-  }
-
-  @Override
-  public int destroySpgemm(MemorySegment state) {
-    return Hipsparse.hipsparseSpGEMM_destroyDescr(state);
-  }
-
-  @Override
   public Spmv spmvBufferSize() {
     return Hipsparse::hipsparseSpMV_bufferSize;
   }
@@ -254,23 +230,6 @@ public final class HipsparseTable implements SparseTable {
   @Override
   public Spsm spsmSolve() {
     return Hipsparse::hipsparseSpSM_solve;
-  }
-
-  @Override
-  public Spgemm spgemmWorkEstimation() {
-    return Hipsparse::hipsparseSpGEMM_workEstimation;
-  }
-
-  @Override
-  public Spgemm spgemmCompute() {
-    return Hipsparse::hipsparseSpGEMM_compute;
-  }
-
-  @Override
-  public Spgemm spgemmCopy() {
-    return (handle, opA, opB, alpha, a, b, beta, c, type, algorithm, state, _, _) ->
-        Hipsparse.hipsparseSpGEMM_copy(
-            handle, opA, opB, alpha, a, b, beta, c, type, algorithm, state);
   }
 
   @Override

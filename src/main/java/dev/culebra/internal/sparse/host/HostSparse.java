@@ -3,6 +3,7 @@ package dev.culebra.internal.sparse.host;
 import dev.culebra.DeviceVector;
 import dev.culebra.internal.Call;
 import dev.culebra.internal.Precision;
+import dev.culebra.internal.compute.Fault;
 import dev.culebra.internal.compute.Indices;
 import dev.culebra.internal.compute.Job;
 import dev.culebra.internal.compute.Num;
@@ -12,8 +13,8 @@ import dev.culebra.internal.csr.Compressed;
 import dev.culebra.internal.csr.Csr;
 import dev.culebra.internal.csr.SparseOperand;
 import dev.culebra.internal.host.HostStream;
+import dev.culebra.internal.sparse.spi.Relaxation;
 import dev.culebra.internal.sparse.spi.SparseBackend;
-import dev.culebra.sparse.LevelPolicy;
 import org.jspecify.annotations.Nullable;
 
 /** The sparse routines in plain Java. */
@@ -66,13 +67,12 @@ public final class HostSparse implements SparseBackend {
   }
 
   @Override
-  public Factoriser ilu0(Job job, Csr matrix, LevelPolicy policy, @Nullable PivotBoost boost) {
-    return later -> HostFactors.lu(matrix.write(later.call()), boost);
-  }
-
-  @Override
-  public Factoriser ic0(Job job, Csr matrix, LevelPolicy policy) {
-    return later -> HostFactors.cholesky(matrix.write(later.call()));
+  public void factorise(Job job, Compressed a, boolean cholesky, @Nullable PivotBoost boost) {
+    if (cholesky) {
+      HostFactors.cholesky(a);
+    } else {
+      HostFactors.lu(a, boost);
+    }
   }
 
   @Override
@@ -101,8 +101,18 @@ public final class HostSparse implements SparseBackend {
   }
 
   @Override
-  public @Nullable Csr tryMultiply(
-      Job job, Compressed a, Compressed b, long terms, boolean longSums) {
-    return HostSparseProduct.multiply(job, a, b, terms);
+  public Csr productPattern(Job job, Compressed a, Compressed b) {
+    return HostSparseProduct.pattern(job, a, b);
+  }
+
+  @Override
+  public void productValues(
+      Job job, Compressed a, Compressed b, Compressed c, Fault.Report report) {
+    HostSparseProduct.values(a, b, c, report);
+  }
+
+  @Override
+  public void relax(Job job, Relaxation relaxation) {
+    queue.run(new HostRelaxation(relaxation));
   }
 }

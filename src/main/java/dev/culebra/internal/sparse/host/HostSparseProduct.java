@@ -1,6 +1,7 @@
 package dev.culebra.internal.sparse.host;
 
 import dev.culebra.internal.compute.Chunks;
+import dev.culebra.internal.compute.Fault;
 import dev.culebra.internal.compute.Indices;
 import dev.culebra.internal.compute.Job;
 import dev.culebra.internal.compute.Num;
@@ -13,24 +14,36 @@ import java.util.Arrays;
 final class HostSparseProduct {
   private final Compressed a;
   private final Compressed b;
-  private int[] columns = new int[64];
-  private double[] sums = {};
+
+  /** The last column met of those that end in the same bits. It spares sorting most repeats. */
+  private final long[] recent = new long[1 << 10];
+
+  private final long[] recentRows = new long[recent.length];
+  private long[] columns = new long[64];
   private int count;
 
   private HostSparseProduct(Compressed a, Compressed b) {
     this.a = a;
     this.b = b;
+    Arrays.fill(recentRows, -1);
   }
 
-  static Csr multiply(Job job, Compressed a, Compressed b, long work) {
-    Indices starts = job.indices(a.rows() + 1, Long.MAX_VALUE);
-    Chunks.share(
-        a.rows(), work, (from, to) -> new HostSparseProduct(a, b).measure(from, to, starts));
+  private static void share(Compressed a, Compressed b, Chunks.Range rows) {
+    Chunks.share(a.rows(), a.rows() + a.nnz() * (1 + b.nnz() / Math.max(1, b.rows())), rows);
+  }
+
+  static Csr pattern(Job job, Compressed a, Compressed b) {
+    Indices starts = job.keys(a.rows() + 1);
+    share(a, b, (from, to) -> new HostSparseProduct(a, b).measure(from, to, starts));
     Csr result = Csr.temporary(job, a.rows(), b.cols(), Scan.positions(job, starts, a.rows()));
     Compressed c = result.write(job.call());
     job.copy(starts, 0, c.offsets(), a.rows() + 1);
-    Chunks.share(a.rows(), work, (from, to) -> new HostSparseProduct(a, b).fill(from, to, c));
+    share(a, b, (from, to) -> new HostSparseProduct(a, b).list(from, to, c));
     return result;
+  }
+
+  static void values(Compressed a, Compressed b, Compressed c, Fault.Report report) {
+    share(a, b, (from, to) -> new HostSparseProduct(a, b).add(from, to, c, report));
   }
 
   private void measure(long from, long to, Indices lengths) {
@@ -40,27 +53,31 @@ final class HostSparseProduct {
     }
   }
 
-  private void fill(long from, long to, Compressed c) {
+  private void list(long from, long to, Compressed c) {
     for (long row = from; row < to; row++) {
       collectColumns(row);
-      long start = c.start(row);
       for (int i = 0; i < count; i++) {
-        c.columns().set(start + i, columns[i]);
+        c.columns().set(c.start(row) + i, columns[i]);
       }
-      // In double, whatever the precision.
-      if (sums.length < 2 * count) {
-        sums = new double[2 * columns.length];
+    }
+  }
+
+  /** In double, whatever the precision. */
+  private void add(long from, long to, Compressed c, Fault.Report report) {
+    double[] sums = new double[2 * columns.length];
+    for (long row = from; row < to; row++) {
+      long start = c.start(row);
+      count = Math.toIntExact(c.end(row) - start);
+      if (columns.length < count) {
+        columns = new long[count];
+        sums = new double[Math.multiplyExact(2, count)];
+      }
+      for (int i = 0; i < count; i++) {
+        columns[i] = c.columns().get(start + i);
       }
       Arrays.fill(sums, 0, 2 * count, 0);
-      for (long left = a.start(row); left < a.end(row); left++) {
-        long inner = a.columns().get(left);
-        Num factor = a.values().get(left);
-        for (long right = b.start(inner); right < b.end(inner); right++) {
-          int at = Arrays.binarySearch(columns, 0, count, (int) b.columns().get(right));
-          Num term = factor.times(b.values().get(right));
-          sums[2 * at] += term.re();
-          sums[2 * at + 1] += term.im();
-        }
+      if (!addRow(row, sums)) {
+        report.add(0, row);
       }
       for (int i = 0; i < count; i++) {
         c.values().set(start + i, new Num(sums[2 * i], sums[2 * i + 1]));
@@ -68,19 +85,46 @@ final class HostSparseProduct {
     }
   }
 
+  private boolean addRow(long row, double[] sums) {
+    for (long left = a.start(row); left < a.end(row); left++) {
+      long inner = a.columns().get(left);
+      Num factor = a.values().get(left);
+      for (long right = b.start(inner), end = b.end(inner); right < end; right++) {
+        int at = Arrays.binarySearch(columns, 0, count, b.columns().get(right));
+        if (at < 0) {
+          return false;
+        }
+        Num term = factor.times(b.values().get(right));
+        sums[2 * at] += term.re();
+        sums[2 * at + 1] += term.im();
+      }
+    }
+    return true;
+  }
+
   private void collectColumns(long row) {
     count = 0;
     for (long left = a.start(row); left < a.end(row); left++) {
       long inner = a.columns().get(left);
-      for (long right = b.start(inner); right < b.end(inner); right++) {
-        if (count == columns.length) {
-          dropRepeats();
-          columns = Arrays.copyOf(columns, Math.max(columns.length, Math.multiplyExact(4, count)));
-        }
-        columns[count++] = (int) b.columns().get(right);
+      for (long right = b.start(inner), end = b.end(inner); right < end; right++) {
+        collect(row, b.columns().get(right));
       }
     }
     dropRepeats();
+  }
+
+  private void collect(long row, long column) {
+    int slot = (int) column & (recent.length - 1);
+    if (recentRows[slot] == row && recent[slot] == column) {
+      return;
+    }
+    recentRows[slot] = row;
+    recent[slot] = column;
+    if (count == columns.length) {
+      dropRepeats();
+      columns = Arrays.copyOf(columns, Math.max(columns.length, Math.multiplyExact(4, count)));
+    }
+    columns[count++] = column;
   }
 
   private void dropRepeats() {

@@ -2,8 +2,10 @@ package dev.culebra.internal.sparse.spi;
 
 import dev.culebra.DeviceVector;
 import dev.culebra.internal.Call;
+import dev.culebra.internal.compute.Fault;
 import dev.culebra.internal.compute.Job;
 import dev.culebra.internal.compute.Num;
+import dev.culebra.internal.compute.Step;
 import dev.culebra.internal.compute.Strided;
 import dev.culebra.internal.csr.Compressed;
 import dev.culebra.internal.csr.Csr;
@@ -39,17 +41,33 @@ public interface SparseBackend {
    */
   Triangle analyse(Job job, Csr matrix, boolean lower, boolean unitDiagonal, Strided work);
 
-  /** Prepares ILU(0) of a matrix that stores its whole diagonal. */
-  Factoriser ilu0(Job job, Csr matrix, LevelPolicy policy, @Nullable PivotBoost boost);
+  /** Prepares a vendor's ILU(0) of a matrix that stores its whole diagonal. */
+  default @Nullable Factoriser tryIlu0(
+      Job job, Csr matrix, LevelPolicy policy, @Nullable PivotBoost boost) {
+    return null;
+  }
 
-  /** Prepares IC(0) of a lower triangle that stores its whole diagonal. */
-  Factoriser ic0(Job job, Csr matrix, LevelPolicy policy);
+  /** Prepares a vendor's IC(0) of a lower triangle that stores its whole diagonal. */
+  default @Nullable Factoriser tryIc0(Job job, Csr matrix, LevelPolicy policy) {
+    return null;
+  }
 
-  /** Fills {@code target}. Indices have 32 bits, here and in the next two. */
+  /** Does what a {@link Factoriser} would, with no analysis and no vendor's routine. */
+  void factorise(Job job, Compressed a, boolean cholesky, @Nullable PivotBoost boost);
+
+  /** Fills {@code target}. Indices have 32 bits. */
   void transpose(Job job, Compressed source, Compressed target);
 
-  @Nullable Csr tryMultiply(Job job, Compressed a, Compressed b, long terms, boolean longSums);
+  /** {@return a matrix with the places of a b, and no values} A's columns may be in any order. */
+  Csr productPattern(Job job, Compressed a, Compressed b);
 
+  /** Sets c's values to those of a b, the same in each run. It reports a row that lacks a place. */
+  void productValues(Job job, Compressed a, Compressed b, Compressed c, Fault.Report report);
+
+  /** It can be captured. */
+  void relax(Job job, Relaxation relaxation);
+
+  /** Indices have 32 bits. */
   default @Nullable Csr tryPrune(Job job, Compressed a, double threshold) {
     return null;
   }

@@ -1,0 +1,120 @@
+package dev.culebra.benchmarks;
+
+import static dev.culebra.benchmarks.Peers.Kind.CUPY;
+import static dev.culebra.benchmarks.Peers.Kind.SOLVERS;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** The rows of time to solution, and their targets. */
+final class SolverRows {
+  private static final String JACOBI = "Jacobi";
+  private static final String EXACT = "exact ILU(0)";
+
+  private final Path file;
+
+  private SolverRows(Path scratch) {
+    file = scratch.resolve("model.bin");
+  }
+
+  static Stream<Row> all(Path scratch) {
+    return new SolverRows(scratch).rows();
+  }
+
+  private Stream<Row> rows() {
+    return Stream.of(
+        multigrid("poisson2d:300", 25).rehearsed(60, "poisson2d:100", "amg"),
+        multigrid("poisson2d:1000", 25),
+        besideJacobi(solve("whole", "poisson2d:1000", "multicolour", "CG with multicolour ILU(0)"))
+            .against(EXACT, SOLVERS, "whole", "poisson2d:1000", "ilu0")
+            .atLeast(25, EXACT),
+        multigrid("poisson2d:3000", 25).atLeast(15, JACOBI),
+        multigrid("poisson3d:200", 25).atLeast(1, JACOBI),
+        further("poisson3d:200").atLeast(3, JACOBI),
+        solve("refreshed", "poisson3d:200", "amg", "new values and a solve")
+            .against("a new Amg", SOLVERS, "whole", "poisson3d:200", "amg"),
+        withCuPy(steps(solve("whole", "inclusions:100", "amg", "CG with multigrid"), 60), false)
+            .yardstick("20,000 steps with Jacobi", SOLVERS, "whole", "inclusions:100", "jacobi"),
+        multigrid("beam:35", 30),
+        further("beam:35").atLeast(2, JACOBI),
+        besideJacobi(
+                solve("whole", "convection:100", "multicolour", "BiCGSTAB with multicolour ILU(0)"))
+            .against("2 sweeps", SOLVERS, "whole", "convection:100", "2")
+            .against(EXACT, SOLVERS, "whole", "convection:100", "ilu0")
+            .atLeast(1, JACOBI),
+        new Row(
+                "sparse-prepared",
+                "3 steps of a prepared solver, poisson2d:100",
+                SOLVERS,
+                "prepared-steps",
+                "poisson2d:100")
+            .against("unprepared", SOLVERS, "steps", "poisson2d:100")
+            .timed(100, 21, 100),
+        withCuPy(
+                new Row(
+                    "sparse-square", "poisson3d:200 squared", SOLVERS, "square", "poisson3d:200"),
+                true)
+            .against("in its old pattern", SOLVERS, "square-again", "poisson3d:200")
+            .noting(() -> "peak " + megabytes(List.of("square", "poisson3d:200")))
+            .timed(1, 3, 1),
+        new Row(
+                "sparse-assemble",
+                "112 million triplets assembled again",
+                SOLVERS,
+                "reassemble",
+                "poisson3d:200")
+            .against("from nothing", SOLVERS, "assemble", "poisson3d:200")
+            .timed(1, 5, 1));
+  }
+
+  private static Row solve(String what, String problem, String preconditioner, String title) {
+    String id = String.join("-", "sparse", what, preconditioner, problem);
+    Row row = new Row(id, problem + ", " + title, SOLVERS, what, problem, preconditioner);
+    return row.timed(1, 3, 0).noting(() -> facts(work(row)).steps() + " steps");
+  }
+
+  private Row multigrid(String problem, int mostSteps) {
+    Row row = solve("whole", problem, "amg", "CG with multigrid");
+
+    return besideJacobi(steps(row, mostSteps)).noting(() -> megabytes(work(row)));
+  }
+
+  private static Row further(String problem) {
+    return solve("again", problem, "amg", "each further solve")
+        .against(JACOBI, SOLVERS, "again", problem, "jacobi");
+  }
+
+  private Row besideJacobi(Row row) {
+    return withCuPy(row, true).against(JACOBI, SOLVERS, "whole", work(row).get(1), "jacobi");
+  }
+
+  private Row withCuPy(Row row, boolean sameResult) {
+    String problem = work(row).get(1);
+    String routine =
+        work(row).size() == 2
+            ? "square"
+            : problem.startsWith("convection") ? "model-bicgstab" : "model-cg";
+    row.after(() -> Model.named(problem).write(file));
+    return sameResult
+        ? row.against(CUPY.label, CUPY, routine, file.toString())
+        : row.yardstick(CUPY.label, CUPY, routine, file.toString());
+  }
+
+  private static Row steps(Row row, int most) {
+    return row.check("at most " + most + " steps", () -> facts(work(row)).steps() <= most);
+  }
+
+  private static List<String> work(Row row) {
+    return row.entries.getFirst().work();
+  }
+
+  private static SolverPeer.Facts facts(List<String> work) {
+    return Objects.requireNonNull(SolverPeer.FACTS.get(work));
+  }
+
+  private static String megabytes(List<String> work) {
+    return facts(work).bytes() / 1_000_000 + " MB";
+  }
+}

@@ -1,0 +1,158 @@
+package dev.culebra.internal.sparse;
+
+import dev.culebra.internal.Owner;
+import dev.culebra.internal.compute.Cpp;
+import dev.culebra.internal.compute.Fault;
+import dev.culebra.internal.compute.Indices;
+import dev.culebra.internal.compute.Job;
+import dev.culebra.internal.compute.Scramble;
+import dev.culebra.internal.compute.Step;
+import dev.culebra.internal.csr.Compressed;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.LongStream;
+
+/**
+ * An order of a matrix's rows, in runs of one colour within which no two rows are coupled.
+ *
+ * <p>Each row takes the least colour that its neighbours of higher rank have left. Rows at an even
+ * depth of a spanning forest rank first, so a grid gets two colours, where a random order would
+ * give it five or more.
+ *
+ * @param order for each place, its row
+ * @param starts each colour's first place, and then the number of rows
+ */
+record Colouring(Indices order, List<Long> starts) {
+  private static final int UNFINISHED = 0;
+  private static final int COLOURED = 1;
+
+  /** The order lasts as long as the job. */
+  static Colouring of(Job job, Compressed a) {
+    long n = a.rows();
+    Compressed mirror = Algebra.copy(job, a, true, false).read(job.call());
+    Indices paths = pathsToRoots(job, a, mirror);
+    Indices[] colours = {job.indices(n, n), job.indices(n, n)};
+    job.fill(colours[0].address(), n * colours[0].width(), -1);
+    Fault least;
+    do {
+      least =
+          Fault.find(
+              job, n, report -> new Colour(a, mirror, paths, colours[0], colours[1], report));
+      Collections.swap(Arrays.asList(colours), 0, 1);
+    } while (least != null && least.kind() == UNFINISHED);
+    long count = least == null ? 0 : n - least.position() + 1;
+    Compressed members = Grouping.byGroup(job, colours[0], n, count);
+    return new Colouring(
+        members.columns(),
+        LongStream.rangeClosed(0, count).mapToObj(c -> job.fetch(members.offsets(), c)).toList());
+  }
+
+  Colouring keptBy(Job job, Owner owner) {
+    long n = starts.getLast();
+    Indices kept = job.indices(owner, n, n);
+    job.copy(order, 0, kept, n);
+    return new Colouring(kept, starts);
+  }
+
+  /** {@return for each row, twice its root plus 1 if its depth is odd} */
+  private static Indices pathsToRoots(Job job, Compressed a, Compressed mirror) {
+    Indices paths = job.indices(a.rows(), 2 * a.rows());
+    Indices longer = job.indices(a.rows(), 2 * a.rows());
+    job.run(a.rows(), new FindParents(a, mirror, paths));
+    for (long length = 1; length < a.rows(); length *= 4) {
+      job.run(a.rows(), new DoublePaths(paths, longer));
+      job.run(a.rows(), new DoublePaths(longer, paths));
+    }
+    return paths;
+  }
+
+  /** Every row and column stores its diagonal, so neither is empty. */
+  @Cpp(
+      """
+      index_t parent = lesser(a.columns[a.offsets[i]], mirror.columns[mirror.offsets[i]]);
+      paths.set(i, 2 * parent + (parent != i));
+      """)
+  private record FindParents(Compressed a, Compressed mirror, Indices paths) implements Step {
+    @Override
+    public void at(long row) {
+      long parent =
+          Math.min(a.columns().get(a.start(row)), mirror.columns().get(mirror.start(row)));
+      paths.set(row, 2 * parent + (parent != row ? 1 : 0));
+    }
+  }
+
+  @Cpp("longer.set(i, paths[paths[i] / 2] ^ (paths[i] & 1));\n")
+  private record DoublePaths(Indices paths, Indices longer) implements Step {
+    @Override
+    public void at(long row) {
+      longer.set(row, paths.get(paths.get(row) / 2) ^ (paths.get(row) & 1));
+    }
+  }
+
+  /** One round. It looks for a free colour among 64 at a time. */
+  @Cpp(
+      """
+      enum { UNFINISHED, COLOURED };
+      auto turn = [&](index_t row) { return (paths[row] & 1) << 61 | scramble(row); };
+      index_t colour = before[i], own = turn(i);
+      bool waits = false;
+      LOOP for (index_t first = 0; colour < 0 && !waits; first += 64) {
+        unsigned long long taken = 0;
+        auto look = [&](const Compressed& side) {
+          LOOP for (index_t at = side.offsets[i]; at < side.offsets[i + 1] && !waits; at++) {
+            index_t other = side.columns[at], theirs = before[other];
+            if (theirs < 0) waits = turn(other) < own;
+            else if (theirs >= first && theirs < first + 64) taken |= 1ULL << (theirs - first);
+          }
+        };
+        look(a), look(mirror);
+        if (!waits && ~taken) LOOP for (colour = first; taken & 1; taken >>= 1) colour++;
+      }
+      after.set(i, colour);
+      report.add(waits ? UNFINISHED : COLOURED, waits ? 0 : a.rows - colour);
+      """)
+  private record Colour(
+      Compressed a,
+      Compressed mirror,
+      Indices paths,
+      Indices before,
+      Indices after,
+      Fault.Report report)
+      implements Step {
+    @Override
+    public void at(long row) {
+      long colour = before.get(row);
+      boolean waits = colour < 0 && (waits(a, row) || waits(mirror, row));
+      for (long first = 0; colour < 0 && !waits; first += Long.SIZE) {
+        long free = ~(taken(a, row, first) | taken(mirror, row, first));
+        colour = free == 0 ? -1 : first + Long.numberOfTrailingZeros(free);
+      }
+      after.set(row, colour);
+      report.add(waits ? UNFINISHED : COLOURED, waits ? 0 : a.rows() - colour);
+    }
+
+    private long turn(long row) {
+      return (paths.get(row) & 1) << 61 | Scramble.of(row);
+    }
+
+    private boolean waits(Compressed side, long row) {
+      for (long at = side.start(row); at < side.end(row); at++) {
+        long other = side.columns().get(at);
+        if (before.get(other) < 0 && turn(other) < turn(row)) {
+          return true;
+        }
+      }
+      return false;
+    }
+
+    private long taken(Compressed side, long row, long first) {
+      long taken = 0;
+      for (long at = side.start(row); at < side.end(row); at++) {
+        long bit = before.get(side.columns().get(at)) - first;
+        taken |= bit >= 0 && bit < Long.SIZE ? 1L << bit : 0;
+      }
+      return taken;
+    }
+  }
+}

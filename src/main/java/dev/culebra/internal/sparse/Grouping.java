@@ -1,0 +1,56 @@
+package dev.culebra.internal.sparse;
+
+import dev.culebra.internal.compute.Cpp;
+import dev.culebra.internal.compute.Indices;
+import dev.culebra.internal.compute.Job;
+import dev.culebra.internal.compute.Num;
+import dev.culebra.internal.compute.Scan;
+import dev.culebra.internal.compute.Step;
+import dev.culebra.internal.csr.Compressed;
+import dev.culebra.internal.csr.Csr;
+
+/** Labels as a matrix, so that transposes and products can sort and join them. */
+public final class Grouping {
+  private Grouping() {}
+
+  /** {@return a matrix with a 1 in each row, in the column of its label unless that is negative} */
+  public static Compressed byItem(Job job, Indices labels, long count, long groups) {
+    Indices places = job.indices(count + 1, count);
+    job.run(count, new MarkLabelled(labels, places));
+    Compressed result =
+        Csr.temporary(job, count, groups, Scan.positions(job, places, count)).write(job.call());
+    job.run(count + 1, new ListLabels(labels, places, result));
+    return result;
+  }
+
+  /** {@return the transpose of that: a row for each group, whose columns are its members} */
+  public static Compressed byGroup(Job job, Indices labels, long count, long groups) {
+    return Algebra.copy(job, byItem(job, labels, count, groups), true, false).read(job.call());
+  }
+
+  @Cpp("marks.set(i, labels[i] >= 0);\n")
+  private record MarkLabelled(Indices labels, Indices marks) implements Step {
+    @Override
+    public void at(long i) {
+      marks.set(i, labels.get(i) >= 0 ? 1 : 0);
+    }
+  }
+
+  @Cpp(
+      """
+      target.offsets.set(i, places[i]);
+      if (i == target.rows || labels[i] < 0) return;
+      target.columns.set(places[i], labels[i]);
+      target.values[places[i]] = make_scalar(1);
+      """)
+  private record ListLabels(Indices labels, Indices places, Compressed target) implements Step {
+    @Override
+    public void at(long i) {
+      target.offsets().set(i, places.get(i));
+      if (i < target.rows() && labels.get(i) >= 0) {
+        target.columns().set(places.get(i), labels.get(i));
+        target.values().set(places.get(i), Num.ONE);
+      }
+    }
+  }
+}
