@@ -1,4 +1,7 @@
 package dev.culebra;
+import dev.culebra.sparse.CsrMatrix;
+import dev.culebra.sparse.Ilu0;
+import java.util.stream.Stream;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -127,11 +130,19 @@ class MachineTest extends DeviceTest {
   @Test
   void aDriverThatCannotListParametersStillRunsUsersKernels() throws Exception {
     Simulator.assume();
-    String[] old =
-        Simulator.properties("-DOLD_DRIVER").entrySet().stream()
-            .map(entry -> "-D" + entry)
-            .toArray(String[]::new);
-    assertThat(Command.run(child("kernel", old)).succeeded()).isEqualTo("[5][0]");
+    assertThat(onSimulatorWith("-DOLD_DRIVER", "kernel")).isEqualTo("[5][0]");
+  }
+
+  /** The matrix is L L* for L = [[2, 0], [1, 3]], and b is its product with (1, 2). */
+  @Test
+  void aSparseLibraryWithoutIncompleteFactorisationsGetsOurs() throws Exception {
+    Simulator.assume();
+    assertThat(onSimulatorWith("-DNO_INCOMPLETE_FACTORS", "factors")).isEqualTo("[4.0, 2.0, 9.0][2.0, 1.0, 3.0][1.0, 2.0]");
+  }
+
+  private static String onSimulatorWith(String macro, String scenario) throws Exception {
+    String[] flags = Simulator.properties(macro).entrySet().stream().map(entry -> "-D" + entry).toArray(String[]::new);
+    return Command.run(child(scenario, flags)).succeeded();
   }
 
   static final class Child {
@@ -143,6 +154,7 @@ class MachineTest extends DeviceTest {
         case "compiling" -> compileForEver(device);
         case "threads" -> System.out.print(Cblas.openblas_get_num_threads());
         case "kernel" -> launch(s);
+case "factors" -> factorise(s);
         case "column" -> {
           DeviceBuffer<F64> x = s.upload(new double[] {1, 2, 3, 4, 5, 6});
           System.out.print(Arrays.toString(s.download(x.asRowMajor(2, 3).column(1))));
@@ -179,6 +191,14 @@ class MachineTest extends DeviceTest {
       Thread.ofPlatform().daemon().start(compile);
       Thread.ofPlatform().daemon().start(compile);
       busy.await();
+    }
+
+    private static void factorise(DeviceStream s) {
+      CsrMatrix<F64> a = s.upload(HostCsr.of(F64.TYPE, 2, 2, new int[] {0, 2, 4}, new int[] {0, 1, 0, 1}, new double[] {4, 2, 2, 10}));
+      Ilu0<F64> ilu = s.sparse().ilu0(a);
+      DeviceBuffer<F64> b = s.upload(new double[] {8, 22});
+      ilu.apply(s, b, b);
+      Stream.of(ilu.upper(s).values(), s.sparse().ic0(a).lower(s).values(), b).forEach(values -> System.out.print(Arrays.toString(s.download(values))));
     }
 
     private static void launch(DeviceStream s) {

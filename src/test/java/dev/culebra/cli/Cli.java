@@ -39,7 +39,7 @@ record Cli(int status, String out, String err) {
   /** Asserts a solution to the default tolerance. */
   JsonObject solved() {
     assertThat(status).as(out + err).isZero();
-    assertThat(err).isEmpty();
+    assertThat(err).hasLineCount(json().get("warning") == null ? 0 : 1);
     assertThat(json().get("converged").asBoolean()).isTrue();
     assertThat(json().get("residual").asDouble()).isLessThanOrEqualTo(1e-8);
     assertThat(json().get("device").asString()).isEqualTo(DeviceTest.DEVICE_ID);

@@ -40,7 +40,9 @@ class SolverTest extends DeviceTest {
     return Stream.of(
         Named.of("cg", Solver.cg()),
         Named.of("bicgstab", Solver.bicgstab()),
-        Named.of("gmres", Solver.gmres(12)));
+        Named.of("gmres", Solver.gmres(12)),
+ Named.of("flexible gmres", Solver.flexibleGmres(12)),
+ Named.of("minres", Solver.minres()));
   }
 
   static Stream<Arguments> methodsAndTypes() {
@@ -50,7 +52,7 @@ class SolverTest extends DeviceTest {
                 TestSystem.TYPES.stream()
                     .map(
                         type ->
-                            Arguments.of(method, type, method.getName().equals("cg") ? 0 : 0.5)));
+                            Arguments.of(method, type, method.getName().matches("cg|minres") ? 0 : 0.5)));
   }
 
   @ParameterizedTest

@@ -131,6 +131,11 @@ final class TestSystem<T extends Numeric<?>> {
     return y;
   }
 
+  /** For complex vectors, the real part of u* v. */
+  static double dot(double[] u, double[] v) {
+    return IntStream.range(0, u.length).mapToDouble(i -> u[i] * v[i]).sum();
+  }
+
   DeviceBuffer<T> upload(double[] values) {
     float[] narrow = new float[values.length];
     IntStream.range(0, values.length).forEach(i -> narrow[i] = (float) values[i]);

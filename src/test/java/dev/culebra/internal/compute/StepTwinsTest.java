@@ -1,4 +1,12 @@
 package dev.culebra.internal.compute;
+import dev.culebra.C128;
+import dev.culebra.ElementKind;
+import java.util.stream.IntStream;
+import dev.culebra.solve.Amg;
+import dev.culebra.solve.Criterion;
+import dev.culebra.solve.Solver;
+import dev.culebra.sparse.IluOptions;
+import dev.culebra.solve.AmgOptions;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -105,7 +113,7 @@ class StepTwinsTest extends DeviceTest {
             Arrays.asList((Object[]) field.get(call.backend())), gpu, new Twins(gpu));
       }
       exercise(s, F64.TYPE);
-      exercise(s, C64.TYPE);
+      exercise(s, C64.TYPE); exercise(s, C128.TYPE);
       exerciseDense(s, F64.TYPE);
       exerciseDense(s, C64.TYPE);
     }
@@ -127,8 +135,7 @@ class StepTwinsTest extends DeviceTest {
     int parts = type.kind().isComplex() ? 2 * count : count;
     DeviceBuffer<F64> drawn = s.upload(new Random(count).doubles(parts, -1, 1).toArray());
     DeviceBuffer<T> numbers = s.allocate(type, count);
-    if (type.kind().isComplex()) {
-      s.primitives().convert(drawn, numbers.reinterpret(F32.TYPE));
+    if (type.kind() == ElementKind.C64) { s.primitives().convert(drawn, numbers.reinterpret(F32.TYPE));
     } else {
       s.copy(drawn, numbers.reinterpret(F64.TYPE));
     }
@@ -154,6 +161,8 @@ class StepTwinsTest extends DeviceTest {
     sparse.ic0(definite).refactor(s, definite);
     sparse.ilu0(definite, new Boost(4, 5)).lower(s);
     Jacobi.of(s, definite);
+    // These steps keep maxima as doubles, which a comparison of floats would misread.
+if (type.kind() != ElementKind.C64) { exerciseSolvers(s, definite); }
     DeviceMatrix<T> diagonals = numbers(s, type, 2 * n).asRowMajor(n, 2);
     DeviceMatrix<T> bands = numbers(s, type, 2 * n - 2).asRowMajor(n - 1, 2);
     s.fill(diagonals.row(0).element(0), 0);
@@ -186,6 +195,35 @@ class StepTwinsTest extends DeviceTest {
               s.scalar(real, count % 3),
               s.allocate(real, 5));
     }
+  }
+
+  private static <T extends Numeric<?>> void exerciseSolvers(DeviceStream s, CsrMatrix<T> a) {
+    Sparse sparse = s.sparse();
+    int n = (int) a.rows();
+    DeviceBuffer<T> b = numbers(s, a.type(), n);
+    DeviceBuffer<T> x = s.zeros(a.type(), n);
+    sparse.ic0(a, IluOptions.DEFAULT.multicolour()).permutation(s);
+    sparse.ilu0(a, IluOptions.DEFAULT.sweeps(2));
+    Solver.cg().criterion(Criterion.SCALED).tolerance(0.1).solve(s, a, b, x);
+    sparse.assembler(sparse.toCoo(a, I32.TYPE));
+    sparse.multiply(a, a, sparse.multiply(a, a));
+
+    DeviceBuffer<I32> some = s.upload(new int[] {4, 1, 4});
+    sparse.submatrix(a, some, some);
+    CsrMatrix<T> copy = sparse.submatrix(a, 0, 0, n, n);
+    sparse.scaleRows(copy, b);
+    sparse.zeroRowsAndColumns(copy, some, 2, x, b);
+
+    // A chain that is long enough to be coarsened.
+    int order = 600;
+    int[] rows = IntStream.range(0, 3 * order).map(i -> i / 3).toArray();
+    int[] columns = IntStream.range(0, 3 * order).map(i -> (i / 3 + i % 3 - 1) % order).toArray();
+    DeviceBuffer<T> values = s.allocate(a.type(), rows.length);
+    s.fill(values, -1);
+    s.fill(values.strided(1, order, 3), 2.5);
+    CsrMatrix<T> chain = sparse.assembler(new CooArrays<>(order, order, s.upload(rows), s.upload(columns), values)).matrix();
+    Amg.of(s, chain).refactor(s, chain);
+    Amg.of(s, chain, AmgOptions.DEFAULT.blockSize(2));
   }
 
   /** The simulator has none of the libraries that these steps stand around. */
