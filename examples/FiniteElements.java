@@ -1,6 +1,5 @@
 import dev.culebra.Device;
 import dev.culebra.DeviceBuffer;
-import dev.culebra.DeviceMatrix;
 import dev.culebra.DeviceStream;
 import dev.culebra.F64;
 import dev.culebra.I32;
@@ -39,16 +38,20 @@ public class FiniteElements {
       Sparse sparse = stream.sparse();
       DeviceBuffer<I32> down = stream.upload(rows);
       DeviceBuffer<I32> across = stream.upload(columns);
-      DeviceBuffer<F64> mass = stream.upload(IntStream.range(0, count).mapToDouble(FiniteElements::mass).toArray());
-      DeviceBuffer<F64> stiffness = stream.upload(IntStream.range(0, count).mapToDouble(FiniteElements::stiffness).toArray());
-      CooArrays<F64, I32> triplets = new CooArrays<>(start.length, start.length, down, across, mass);
+      DeviceBuffer<F64> mass =
+          stream.upload(IntStream.range(0, count).mapToDouble(FiniteElements::mass).toArray());
+      DeviceBuffer<F64> stiffness =
+          stream.upload(IntStream.range(0, count).mapToDouble(FiniteElements::stiffness).toArray());
+      CooArrays<F64, I32> triplets =
+          new CooArrays<>(start.length, start.length, down, across, mass);
       CsrMatrix<F64> m = sparse.assembler(triplets).matrix();
       Assembler<F64> system = sparse.assembler(triplets);
 
       DeviceBuffer<F64> values = stream.allocate(F64.TYPE, count);
       assemble(stream, system, mass, stiffness, values, 0);
       Amg<F64> amg = Amg.of(stream, system.matrix());
-      PreparedSolver<F64> cg = Solver.cg().tolerance(1e-11).preconditioner(amg).prepare(stream, system.matrix());
+      PreparedSolver<F64> cg =
+          Solver.cg().tolerance(1e-11).preconditioner(amg).prepare(stream, system.matrix());
       DeviceBuffer<F64> u = stream.upload(start);
       DeviceBuffer<F64> load = stream.allocate(F64.TYPE, start.length);
 
@@ -65,12 +68,19 @@ public class FiniteElements {
         }
         iterations += result.iterations();
       }
-      System.out.printf("%d steps took %d iterations on %s, by %s%n", STEPS, iterations, device, amg);
+      System.out.printf(
+          "%d steps took %d iterations on %s, by %s%n", STEPS, iterations, device, amg);
       check(stream.download(u));
     }
   }
 
-  static void assemble(DeviceStream stream, Assembler<F64> system, DeviceBuffer<F64> mass, DeviceBuffer<F64> stiffness, DeviceBuffer<F64> values, int step) {
+  static void assemble(
+      DeviceStream stream,
+      Assembler<F64> system,
+      DeviceBuffer<F64> mass,
+      DeviceBuffer<F64> stiffness,
+      DeviceBuffer<F64> values,
+      int step) {
     stream.copy(mass, values);
     stream.blas().axpy(DT * conductivity(step), stiffness, values);
     system.assemble(stream, values);

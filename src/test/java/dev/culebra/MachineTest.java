@@ -1,7 +1,4 @@
 package dev.culebra;
-import dev.culebra.sparse.CsrMatrix;
-import dev.culebra.sparse.Ilu0;
-import java.util.stream.Stream;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -10,6 +7,8 @@ import dev.culebra.ffi.cblas.Cblas;
 import dev.culebra.kernel.Grid;
 import dev.culebra.kernel.Kernel;
 import dev.culebra.primitives.Expr;
+import dev.culebra.sparse.CsrMatrix;
+import dev.culebra.sparse.Ilu0;
 import dev.culebra.testing.CCompiler;
 import dev.culebra.testing.Command;
 import dev.culebra.testing.DeviceTest;
@@ -25,6 +24,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -137,11 +137,15 @@ class MachineTest extends DeviceTest {
   @Test
   void aSparseLibraryWithoutIncompleteFactorisationsGetsOurs() throws Exception {
     Simulator.assume();
-    assertThat(onSimulatorWith("-DNO_INCOMPLETE_FACTORS", "factors")).isEqualTo("[4.0, 2.0, 9.0][2.0, 1.0, 3.0][1.0, 2.0]");
+    assertThat(onSimulatorWith("-DNO_INCOMPLETE_FACTORS", "factors"))
+        .isEqualTo("[4.0, 2.0, 9.0][2.0, 1.0, 3.0][1.0, 2.0]");
   }
 
   private static String onSimulatorWith(String macro, String scenario) throws Exception {
-    String[] flags = Simulator.properties(macro).entrySet().stream().map(entry -> "-D" + entry).toArray(String[]::new);
+    String[] flags =
+        Simulator.properties(macro).entrySet().stream()
+            .map(entry -> "-D" + entry)
+            .toArray(String[]::new);
     return Command.run(child(scenario, flags)).succeeded();
   }
 
@@ -154,7 +158,7 @@ class MachineTest extends DeviceTest {
         case "compiling" -> compileForEver(device);
         case "threads" -> System.out.print(Cblas.openblas_get_num_threads());
         case "kernel" -> launch(s);
-case "factors" -> factorise(s);
+        case "factors" -> factorise(s);
         case "column" -> {
           DeviceBuffer<F64> x = s.upload(new double[] {1, 2, 3, 4, 5, 6});
           System.out.print(Arrays.toString(s.download(x.asRowMajor(2, 3).column(1))));
@@ -194,11 +198,20 @@ case "factors" -> factorise(s);
     }
 
     private static void factorise(DeviceStream s) {
-      CsrMatrix<F64> a = s.upload(HostCsr.of(F64.TYPE, 2, 2, new int[] {0, 2, 4}, new int[] {0, 1, 0, 1}, new double[] {4, 2, 2, 10}));
+      CsrMatrix<F64> a =
+          s.upload(
+              HostCsr.of(
+                  F64.TYPE,
+                  2,
+                  2,
+                  new int[] {0, 2, 4},
+                  new int[] {0, 1, 0, 1},
+                  new double[] {4, 2, 2, 10}));
       Ilu0<F64> ilu = s.sparse().ilu0(a);
       DeviceBuffer<F64> b = s.upload(new double[] {8, 22});
       ilu.apply(s, b, b);
-      Stream.of(ilu.upper(s).values(), s.sparse().ic0(a).lower(s).values(), b).forEach(values -> System.out.print(Arrays.toString(s.download(values))));
+      Stream.of(ilu.upper(s).values(), s.sparse().ic0(a).lower(s).values(), b)
+          .forEach(values -> System.out.print(Arrays.toString(s.download(values))));
     }
 
     private static void launch(DeviceStream s) {

@@ -13,29 +13,31 @@ import org.jspecify.annotations.Nullable;
  */
 public final class IluOptions {
   /** {@link LevelPolicy#WHEN_REFACTORED}, no boost, the matrix's own order, and exact solves. */
-  public static final IluOptions DEFAULT =
-      new IluOptions(LevelPolicy.WHEN_REFACTORED, null, false, 0);
+  public static final IluOptions DEFAULT = new IluOptions(LevelPolicy.WHEN_REFACTORED, null, 0, 0);
+
+  private static final int DEFAULT_COLOURS = 2;
+  private static final int MOST_COLOURS = 1024;
 
   private final LevelPolicy policy;
   final @Nullable Boost boost;
-  private final boolean multicolour;
+  private final int colours;
   private final int sweeps;
 
-  private IluOptions(LevelPolicy policy, @Nullable Boost boost, boolean multicolour, int sweeps) {
+  private IluOptions(LevelPolicy policy, @Nullable Boost boost, int colours, int sweeps) {
     this.policy = policy;
     this.boost = boost;
-    this.multicolour = multicolour;
+    this.colours = colours;
     this.sweeps = sweeps;
   }
 
   /** {@return these options, with a policy on the analysis of levels} */
   public IluOptions levels(LevelPolicy levels) {
-    return new IluOptions(Objects.requireNonNull(levels, "levels"), boost, multicolour, sweeps);
+    return new IluOptions(Objects.requireNonNull(levels, "levels"), boost, colours, sweeps);
   }
 
   /** {@return these options, with small pivots replaced} Only ILU(0) takes it. */
   public IluOptions boost(Boost pivots) {
-    return new IluOptions(policy, Objects.requireNonNull(pivots, "boost"), multicolour, sweeps);
+    return new IluOptions(policy, Objects.requireNonNull(pivots, "boost"), colours, sweeps);
   }
 
   /**
@@ -44,7 +46,21 @@ public final class IluOptions {
    * It replaces {@link #sweeps}.
    */
   public IluOptions multicolour() {
-    return new IluOptions(policy, boost, true, 0);
+    return multicolour(DEFAULT_COLOURS);
+  }
+
+  /**
+   * {@return the same, with about so many colours, or as many more as the pattern needs} More
+   * colours take fewer iterations, each of which is slower. The default is 2.
+   *
+   * @throws IllegalArgumentException unless {@code count} is from 2 to 1,024
+   */
+  public IluOptions multicolour(int count) {
+    if (count < 2 || count > MOST_COLOURS) {
+      throw new IllegalArgumentException(
+          "colours must be from 2 to " + MOST_COLOURS + ", but is " + count);
+    }
+    return new IluOptions(policy, boost, count, 0);
   }
 
   /**
@@ -57,12 +73,12 @@ public final class IluOptions {
     if (count < 1) {
       throw new IllegalArgumentException("sweeps must be at least 1, but is " + count);
     }
-    return new IluOptions(policy, boost, false, count);
+    return new IluOptions(policy, boost, 0, count);
   }
 
   IncompleteFactors.Choices choices() {
     PivotBoost pivots =
         boost == null ? null : new PivotBoost(boost.tolerance(), Num.of(boost.value()));
-    return new IncompleteFactors.Choices(policy, pivots, multicolour, sweeps);
+    return new IncompleteFactors.Choices(policy, pivots, colours, sweeps);
   }
 }

@@ -1,28 +1,33 @@
 package dev.culebra.cli;
-import dev.culebra.testing.SharedFiles;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
 import com.eclipsesource.json.JsonValue;
-import dev.culebra.testing.DeviceTest;
+import dev.culebra.io.MatrixMarket;
+import dev.culebra.testing.SharedFiles;
 import java.io.IOException;
 import java.nio.file.Files;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.api.Test;
 import java.nio.file.Path;
-import dev.culebra.io.MatrixMarket;
 import java.util.List;
-import static org.assertj.core.api.Assertions.within;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class MethodChoiceTest {
   @TempDir Path folder;
 
   private Path file(String name, String lines) throws IOException {
-    return Files.writeString(folder.resolve(name), "%%MatrixMarket matrix array " + lines.replace('/', '\n'));
+    return Files.writeString(
+        folder.resolve(name), "%%MatrixMarket matrix array " + lines.replace('/', '\n'));
   }
 
   private static List<String> tried(Cli run) {
-    return run.json().get("attempts").asArray().values().stream().map(JsonValue::asObject).map(attempt -> attempt.get("method").asString() + " " + attempt.get("precond").asString()).toList();
+    return run.json().get("attempts").asArray().values().stream()
+        .map(JsonValue::asObject)
+        .map(attempt -> attempt.get("method").asString() + " " + attempt.get("precond").asString())
+        .toList();
   }
 
   @Test
@@ -46,8 +51,11 @@ class MethodChoiceTest {
   @ParameterizedTest
   @ValueSource(strings = {"minres", "lsqr", "direct"})
   void solvesAnIndefiniteSystem(String method) throws IOException {
-    for (String lines : List.of("real symmetric/2 2/1/2/-1", "complex hermitian/2 2/1 0/2 1/-1 0")) {
-      assertThat(Cli.solve(file("a.mtx", lines), "--method", method).solved().get("error").asDouble()).isLessThan(1e-12);
+    for (String lines :
+        List.of("real symmetric/2 2/1/2/-1", "complex hermitian/2 2/1 0/2 1/-1 0")) {
+      assertThat(
+              Cli.solve(file("a.mtx", lines), "--method", method).solved().get("error").asDouble())
+          .isLessThan(1e-12);
     }
   }
 
@@ -63,7 +71,15 @@ class MethodChoiceTest {
   void lsqrFitsALine() throws IOException {
     Path tall = file("a.mtx", "real general/3 2/1/1/1/0/1/2");
     Path out = folder.resolve("x.mtx");
-    Cli run = Cli.solve(tall, "--method", "lsqr", "--rhs", file("b.mtx", "real general/3 1/1/0/5"), "--out", out);
+    Cli run =
+        Cli.solve(
+            tall,
+            "--method",
+            "lsqr",
+            "--rhs",
+            file("b.mtx", "real general/3 1/1/0/5"),
+            "--out",
+            out);
     assertThat(run.status()).as(run.err()).isZero();
     assertThat(run.json().get("normal_residual").asDouble()).isLessThan(1e-8);
     assertThat(run.json().get("residual").asDouble()).isCloseTo(Math.sqrt(6 / 26.0), within(1e-12));
@@ -77,7 +93,9 @@ class MethodChoiceTest {
     Path a = file("a.mtx", "real symmetric/3 3/1000000000001/-1/0/2/-1/1");
     Path b = file("b.mtx", "real general/3 1/3e14/0/0");
     Cli run = Cli.solve(a, "--rhs", b, "--precond", "jacobi");
-assertThat(run.err()).startsWith("culebra: warning: ").contains("scale", run.solved().get("warning").asString());
-assertThat(Cli.solve("poisson2d:20").solved().get("warning")).isNull();
+    assertThat(run.err())
+        .startsWith("culebra: warning: ")
+        .contains("scale", run.solved().get("warning").asString());
+    assertThat(Cli.solve("poisson2d:20").solved().get("warning")).isNull();
   }
 }

@@ -88,7 +88,21 @@ class ReferenceMatricesTest {
 
   /** Ragusa16, bcspwr10, plsk1919 and zenios are singular, and lp_e226 is not square. */
   @ParameterizedTest
-  @ValueSource(strings = {"1138_bus", "bcsstk08", "bcsstk13", "bcsstk28", "e05r0000", "jpwh_991", "lap2D_5pt_n100", "memplus", "orsirr_1", "sherman5", "west0479", "young1c"})
+  @ValueSource(
+      strings = {
+        "1138_bus",
+        "bcsstk08",
+        "bcsstk13",
+        "bcsstk28",
+        "e05r0000",
+        "jpwh_991",
+        "lap2D_5pt_n100",
+        "memplus",
+        "orsirr_1",
+        "sherman5",
+        "west0479",
+        "young1c"
+      })
   void autoComesNearTheSolutionOfEveryNonsingularMatrix(String name) {
     JsonObject result = Cli.solve(SharedFiles.path("matrices/" + name + ".mtx.gz")).solved();
     assertThat(result.get("error").asDouble()).isLessThan(name.equals("west0479") ? 1e-6 : 1e-2);

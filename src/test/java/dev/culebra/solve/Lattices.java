@@ -1,10 +1,11 @@
 package dev.culebra.solve;
-import java.util.HashMap;
-import dev.culebra.HostCsr;
-import dev.culebra.F64;
-import java.util.Map;
-import dev.culebra.Numeric;
+
 import dev.culebra.ElementType;
+import dev.culebra.F64;
+import dev.culebra.HostCsr;
+import dev.culebra.Numeric;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.stream.IntStream;
 
 /** Matrices of elliptic problems on a square grid of nodes. */
@@ -20,47 +21,64 @@ final class Lattices {
     return diffusion(type, side, (_, _) -> 1);
   }
 
-  static <T extends Numeric<?>> HostCsr<T> diffusion(ElementType<T> type, int side, Conductance conductance) {
-    return TestSystem.matrix(type, side * side, node -> {
-      Map<Integer, double[]> row = new HashMap<>();
-      double[] diagonal = new double[2];
-      for (int[] step : new int[][] {{1, 0}, {-1, 0}, {0, 1}, {0, -1}}) {
-        int other = neighbour(side, node, step);
-        diagonal[0] += conductance.between(node, other);
-        row.put(other, new double[] {-conductance.between(node, other), 0});
-      }
-      row.put(node, diagonal);
-      return row;
-    });
+  static <T extends Numeric<?>> HostCsr<T> diffusion(
+      ElementType<T> type, int side, Conductance conductance) {
+    return TestSystem.matrix(
+        type,
+        side * side,
+        node -> {
+          Map<Integer, double[]> row = new HashMap<>();
+          double[] diagonal = new double[2];
+          for (int[] step : new int[][] {{1, 0}, {-1, 0}, {0, 1}, {0, -1}}) {
+            int other = neighbour(side, node, step);
+            diagonal[0] += conductance.between(node, other);
+            row.put(other, new double[] {-conductance.between(node, other), 0});
+          }
+          row.put(node, diagonal);
+          return row;
+        });
   }
 
   /** The eigenvalues of {@link #laplacian}, ascending. */
   static double[] eigenvalues(int side) {
     double angle = Math.PI / (side + 1);
-    return IntStream.range(0, side * side).mapToDouble(i -> 4 - 2 * Math.cos((i % side + 1) * angle) - 2 * Math.cos((Math.floorDiv(i, side) + 1) * angle)).sorted().toArray();
+    return IntStream.range(0, side * side)
+        .mapToDouble(
+            i ->
+                4
+                    - 2 * Math.cos((i % side + 1) * angle)
+                    - 2 * Math.cos((Math.floorDiv(i, side) + 1) * angle))
+        .sorted()
+        .toArray();
   }
 
   /** Springs along the edges and diagonals, with two unknowns at a node; three nodes are held. */
   static HostCsr<F64> truss(int side) {
-    return TestSystem.matrix(F64.TYPE, 2 * side * side, i -> {
-      Map<Integer, double[]> row = new HashMap<>();
-      row.put(i, new double[] {i / 2 < 3 ? 1 : 0});
-      for (int k = 0; k < 9; k++) {
-        int[] step = {k % 3 - 1, k / 3 - 1};
-        int other = neighbour(side, i / 2, step);
-        for (int axis = 0; axis < 2 && other >= 0; axis++) {
-          int stiffness = step[i % 2] * step[axis];
-          row.computeIfAbsent(i / 2 * 2 + axis, _ -> new double[1])[0] += stiffness;
-          row.computeIfAbsent(2 * other + axis, _ -> new double[1])[0] -= stiffness;
-        }
-      }
-      return row;
-    });
+    return TestSystem.matrix(
+        F64.TYPE,
+        2 * side * side,
+        i -> {
+          Map<Integer, double[]> row = new HashMap<>();
+          row.put(i, new double[] {i / 2 < 3 ? 1 : 0});
+          for (int k = 0; k < 9; k++) {
+            int[] step = {k % 3 - 1, k / 3 - 1};
+            int other = neighbour(side, i / 2, step);
+            for (int axis = 0; axis < 2 && other >= 0; axis++) {
+              int stiffness = step[i % 2] * step[axis];
+              row.computeIfAbsent(i / 2 * 2 + axis, _ -> new double[1])[0] += stiffness;
+              row.computeIfAbsent(2 * other + axis, _ -> new double[1])[0] -= stiffness;
+            }
+          }
+          return row;
+        });
   }
 
   /** The truss's two translations and its rotation, row by row. */
   static double[] rigidMotions(int side) {
-    return IntStream.range(0, side * side).flatMap(node -> IntStream.of(1, 0, -(node / side), 0, 1, node % side)).asDoubleStream().toArray();
+    return IntStream.range(0, side * side)
+        .flatMap(node -> IntStream.of(1, 0, -(node / side), 0, 1, node % side))
+        .asDoubleStream()
+        .toArray();
   }
 
   private static int neighbour(int side, int node, int[] step) {

@@ -41,8 +41,8 @@ class SolverTest extends DeviceTest {
         Named.of("cg", Solver.cg()),
         Named.of("bicgstab", Solver.bicgstab()),
         Named.of("gmres", Solver.gmres(12)),
- Named.of("flexible gmres", Solver.flexibleGmres(12)),
- Named.of("minres", Solver.minres()));
+        Named.of("flexible gmres", Solver.flexibleGmres(12)),
+        Named.of("minres", Solver.minres()));
   }
 
   static Stream<Arguments> methodsAndTypes() {
@@ -52,7 +52,8 @@ class SolverTest extends DeviceTest {
                 TestSystem.TYPES.stream()
                     .map(
                         type ->
-                            Arguments.of(method, type, method.getName().matches("cg|minres") ? 0 : 0.5)));
+                            Arguments.of(
+                                method, type, method.getName().matches("cg|minres") ? 0 : 0.5)));
   }
 
   @ParameterizedTest

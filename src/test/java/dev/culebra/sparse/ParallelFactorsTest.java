@@ -1,20 +1,22 @@
 package dev.culebra.sparse;
-import org.junit.jupiter.api.Test;
-import dev.culebra.testing.Simulator;
-import dev.culebra.ComplexValue;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Tag;
-import java.util.stream.LongStream;
-import dev.culebra.DeviceBuffer;
-import dev.culebra.F64;
-import org.junit.jupiter.params.provider.MethodSource;
-import dev.culebra.ElementType;
-import dev.culebra.Numeric;
-import dev.culebra.DeviceVector;
-import java.util.List;
+
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
-import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.culebra.ComplexValue;
+import dev.culebra.DeviceBuffer;
+import dev.culebra.DeviceVector;
+import dev.culebra.ElementType;
+import dev.culebra.F64;
+import dev.culebra.Numeric;
+import dev.culebra.testing.Simulator;
+import java.util.List;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Incomplete factors by colours, and solves by sweeps. */
 @Tag(Simulator.TAG)
@@ -38,7 +40,8 @@ class ParallelFactorsTest extends SparseTestBase {
   private Reference permutation(Factorisation<?> factors) {
     long[] order = stream.download(factors.permutation(stream));
     assertThat(order).containsExactlyInAnyOrder(LongStream.range(0, order.length).toArray());
-    return new Reference(order.length, order.length, (i, j) -> order[i] == j ? Reference.ONE : null);
+    return new Reference(
+        order.length, order.length, (i, j) -> order[i] == j ? Reference.ONE : null);
   }
 
   @ParameterizedTest
@@ -51,6 +54,9 @@ class ParallelFactorsTest extends SparseTestBase {
     Reference other = a.conjugated().withDiagonal(new ComplexValue(-3, 0));
     ilu.refactor(stream, upload(type, other));
     checkColours(type, ilu, other);
+    for (int count : new int[] {2, 3, 100}) {
+      checkColours(type, sparse.ilu0(upload(type, a), IluOptions.DEFAULT.multicolour(count)), a);
+    }
 
     // IC(0) reads only the lower triangle.
     Ic0<T> ic = sparse.ic0(upload(type, a.withDiagonal(new ComplexValue(4, 0))), COLOURS);
@@ -59,7 +65,8 @@ class ParallelFactorsTest extends SparseTestBase {
     checkColours(type, ic, hermitian(a.conjugated()));
   }
 
-  private <T extends Numeric<?>> Reference checkColours(ElementType<T> type, Factorisation<T> factors, Reference a) {
+  private <T extends Numeric<?>> Reference checkColours(
+      ElementType<T> type, Factorisation<T> factors, Reference a) {
     Reference p = permutation(factors);
     Reference f = p.times(a).times(p.transposed()).ilu0(-1, null);
     Reference x = Reference.full(type, a.rows, 1, 1);
@@ -67,7 +74,8 @@ class ParallelFactorsTest extends SparseTestBase {
     return f;
   }
 
-  private <T extends Numeric<?>> void checkApply(ElementType<T> type, Factorisation<T> factors, Reference right, Reference expected) {
+  private <T extends Numeric<?>> void checkApply(
+      ElementType<T> type, Factorisation<T> factors, Reference right, Reference expected) {
     DeviceVector<T> r = strided(type, right);
     DeviceBuffer<T> z = vector(type, poison(right.rows, 1));
     stream.capture(() -> factors.apply(stream, r, z)).launch();
@@ -81,7 +89,10 @@ class ParallelFactorsTest extends SparseTestBase {
   @MethodSource(SYSTEMS)
   <T extends Numeric<?>> void sweepsAreThoseOfJacobisMethod(ElementType<T> type, Reference stored) {
     // Large enough beside the diagonal for each sweep to show in single precision.
-    Reference a = stored.times(new ComplexValue(stored.rows < 100 ? 6 : 1, 0)).withDiagonal(new ComplexValue(4, 0));
+    Reference a =
+        stored
+            .times(new ComplexValue(stored.rows < 100 ? 6 : 1, 0))
+            .withDiagonal(new ComplexValue(4, 0));
     Reference r = Reference.full(type, a.rows, 1, 1);
     for (int sweeps = 1; sweeps <= 3; sweeps++) {
       IluOptions options = IluOptions.DEFAULT.sweeps(sweeps);
@@ -96,7 +107,9 @@ class ParallelFactorsTest extends SparseTestBase {
   }
 
   private static Reference jacobi(Reference t, Reference b, int sweeps) {
-    Reference inverse = new Reference(t.rows, t.rows, (i, j) -> i == j ? Reference.over(Reference.ONE, t.get(i, i)) : null);
+    Reference inverse =
+        new Reference(
+            t.rows, t.rows, (i, j) -> i == j ? Reference.over(Reference.ONE, t.get(i, i)) : null);
     Reference rest = t.where((i, j) -> i != j).times(new ComplexValue(-1, 0));
     Reference x = inverse.times(b);
     for (int sweep = 0; sweep < sweeps; sweep++) {
@@ -109,20 +122,48 @@ class ParallelFactorsTest extends SparseTestBase {
   void aZeroPivotHasTheUsersRowNumberAndCanBeBoosted() {
     for (int row = 0; row < 9; row++) {
       int bad = row;
-      Reference a = new Reference(9, 9, (i, j) -> Math.abs(i - j) > 1 ? null : new ComplexValue(i == bad || j == bad ? 0 : i == j ? 4 : 1, 0));
+      Reference a =
+          new Reference(
+              9,
+              9,
+              (i, j) ->
+                  Math.abs(i - j) > 1
+                      ? null
+                      : new ComplexValue(i == bad || j == bad ? 0 : i == j ? 4 : 1, 0));
       CsrMatrix<F64> matrix = upload(F64.TYPE, a);
-      for (Runnable factorise : List.<Runnable>of(() -> sparse.ilu0(matrix, COLOURS), () -> sparse.ic0(matrix, COLOURS))) {
-        assertThatExceptionOfType(ZeroPivotException.class).isThrownBy(factorise::run).returns((long) bad, ZeroPivotException::row);
+      for (Runnable factorise :
+          List.<Runnable>of(
+              () -> sparse.ilu0(matrix, COLOURS), () -> sparse.ic0(matrix, COLOURS))) {
+        assertThatExceptionOfType(ZeroPivotException.class)
+            .isThrownBy(factorise::run)
+            .returns((long) bad, ZeroPivotException::row);
       }
-      Reference mended = a.plus(new Reference(9, 9, (i, j) -> i == bad && j == bad ? new ComplexValue(2, 0) : null));
+      Reference mended =
+          a.plus(
+              new Reference(9, 9, (i, j) -> i == bad && j == bad ? new ComplexValue(2, 0) : null));
       checkColours(F64.TYPE, sparse.ilu0(matrix, COLOURS.boost(new Boost(0, 2))), mended);
     }
+  }
+
+  @Test
+  void aChainIsColouredCyclically() {
+    CsrMatrix<F64> chain =
+        upload(
+            F64.TYPE,
+            new Reference(
+                8, 8, (i, j) -> Math.abs(i - j) > 1 ? null : new ComplexValue(i == j ? 4 : 1, 0)));
+    assertThat(
+            stream.download(
+                sparse.ilu0(chain, IluOptions.DEFAULT.multicolour(3)).permutation(stream)))
+        .containsExactly(0, 3, 6, 1, 4, 7, 2, 5);
   }
 
   @Test
   void refusesOptionsThatMeanNothing() {
     CsrMatrix<F64> a = upload(F64.TYPE, Reference.of(1, 1, 1));
     assertThatIllegalArgumentException().isThrownBy(() -> IluOptions.DEFAULT.sweeps(0));
-    assertThatIllegalArgumentException().isThrownBy(() -> sparse.ic0(a, COLOURS.boost(new Boost(0, 1))));
+    assertThatIllegalArgumentException().isThrownBy(() -> IluOptions.DEFAULT.multicolour(1));
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> sparse.ic0(a, COLOURS.boost(new Boost(0, 1))));
   }
 }

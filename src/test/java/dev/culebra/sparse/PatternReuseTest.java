@@ -1,23 +1,25 @@
 package dev.culebra.sparse;
-import org.junit.jupiter.api.Tag;
-import dev.culebra.DeviceVector;
-import dev.culebra.DeviceStream;
-import org.junit.jupiter.api.Test;
-import java.util.Random;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.culebra.DeviceBuffer;
-import org.junit.jupiter.params.provider.MethodSource;
-import dev.culebra.ElementType;
-import java.util.stream.IntStream;
-import dev.culebra.testing.Simulator;
-import dev.culebra.I32;
-import dev.culebra.Numeric;
-import dev.culebra.F64;
-import dev.culebra.DeviceGraph;
-import dev.culebra.Device;
+
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
-import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.culebra.Device;
+import dev.culebra.DeviceBuffer;
+import dev.culebra.DeviceGraph;
+import dev.culebra.DeviceStream;
+import dev.culebra.DeviceVector;
+import dev.culebra.ElementType;
+import dev.culebra.F64;
+import dev.culebra.I32;
+import dev.culebra.Numeric;
+import dev.culebra.testing.Simulator;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Assembly and products that keep a pattern, and the memory that a product takes. */
 @Tag(Simulator.TAG)
@@ -30,7 +32,10 @@ class PatternReuseTest extends SparseTestBase {
       int[] rows = random.ints(count, -2, 11).toArray();
       int[] cols = random.ints(count, -1, 7).toArray();
       Reference first = Reference.full(type, count, 1, 2);
-      Assembler<T> assembler = sparse.assembler(new CooArrays<>(12, 7, stream.upload(rows), stream.upload(cols), vector(type, first)));
+      Assembler<T> assembler =
+          sparse.assembler(
+              new CooArrays<>(
+                  12, 7, stream.upload(rows), stream.upload(cols), vector(type, first)));
       assertSparse(assembler.matrix(), summed(rows, cols, first), 0, count);
 
       Reference second = Reference.full(type, count, 1, 3);
@@ -43,17 +48,29 @@ class PatternReuseTest extends SparseTestBase {
   }
 
   private static Reference summed(int[] rows, int[] cols, Reference values) {
-    return new Reference(12, 7, (i, j) -> IntStream.range(0, rows.length).filter(k -> rows[k] == i && cols[k] == j).mapToObj(k -> values.get(k, 0)).reduce(Reference::plus).orElse(null));
+    return new Reference(
+        12,
+        7,
+        (i, j) ->
+            IntStream.range(0, rows.length)
+                .filter(k -> rows[k] == i && cols[k] == j)
+                .mapToObj(k -> values.get(k, 0))
+                .reduce(Reference::plus)
+                .orElse(null));
   }
 
   @Test
   void anAssemblerRefusesWhatDoesNotFit() {
     DeviceBuffer<I32> places = stream.upload(new int[] {0, 1});
     DeviceBuffer<F64> values = stream.upload(new double[] {1, 2});
-    assertThatIllegalArgumentException().isThrownBy(() -> sparse.assembler(new CooArrays<>(2, 1, places, places, values))).withMessageContaining("columns has 1 at position 1");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> sparse.assembler(new CooArrays<>(2, 1, places, places, values)))
+        .withMessageContaining("columns has 1 at position 1");
     Assembler<F64> assembler = sparse.assembler(new CooArrays<>(2, 2, places, places, values));
-    assertThatIllegalArgumentException().isThrownBy(() -> assembler.assemble(stream, values.slice(0, 1)));
-    assertThatIllegalArgumentException().isThrownBy(() -> assembler.assemble(stream, assembler.matrix().values()));
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> assembler.assemble(stream, values.slice(0, 1)));
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> assembler.assemble(stream, assembler.matrix().values()));
     assembler.close();
     assertThatIllegalStateException().isThrownBy(() -> assembler.assemble(stream, values));
     assertThatIllegalStateException().isThrownBy(() -> sparse.download(assembler.matrix()));
@@ -76,7 +93,9 @@ class PatternReuseTest extends SparseTestBase {
     Reference narrow = a.where((i, j) -> j <= i);
     CsrMatrix<F64> full = upload(F64.TYPE, a);
     CsrMatrix<F64> c = upload(F64.TYPE, narrow);
-    assertThatIllegalArgumentException().isThrownBy(() -> sparse.multiply(full, full, c)).withMessageContaining("row 0");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> sparse.multiply(full, full, c))
+        .withMessageContaining("row 0");
     assertThatIllegalArgumentException().isThrownBy(() -> sparse.multiply(full, c, full));
     assertSparse(c, narrow, 0, "c");
     assertSparse(full, a, 0, "a");
@@ -104,8 +123,11 @@ class PatternReuseTest extends SparseTestBase {
     try (Device own = Device.open(DEVICE_ID);
         DeviceStream s = own.newStream()) {
       own.pool().setLimit(64 << 20);
-      CsrMatrix<F64> x = s.upload(new Reference(1024, 128, (_, _) -> Reference.ONE).toCsr(F64.TYPE));
-      assertThat(s.download(s.sparse().multiply(x.transposed(), x).values())).hasSize(16_384).containsOnly(1024);
+      CsrMatrix<F64> x =
+          s.upload(new Reference(1024, 128, (_, _) -> Reference.ONE).toCsr(F64.TYPE));
+      assertThat(s.download(s.sparse().multiply(x.transposed(), x).values()))
+          .hasSize(16_384)
+          .containsOnly(1024);
     }
   }
 }

@@ -102,6 +102,7 @@ final class SolverPeer extends ArrayPeer {
       case "jacobi" -> () -> Jacobi.of(stream, a);
       case "ilu0" -> () -> sparse.ilu0(a);
       case "multicolour" -> () -> sparse.ilu0(a, IluOptions.DEFAULT.multicolour());
+      case "8-colours" -> () -> sparse.ilu0(a, IluOptions.DEFAULT.multicolour(8));
       default -> () -> sparse.ilu0(a, IluOptions.DEFAULT.sweeps(Integer.parseInt(name)));
     };
   }

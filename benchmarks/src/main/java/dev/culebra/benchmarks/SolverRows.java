@@ -40,7 +40,8 @@ final class SolverRows {
         multigrid("beam:35", 30),
         further("beam:35").atLeast(2, JACOBI),
         besideJacobi(
-                solve("whole", "convection:100", "multicolour", "BiCGSTAB with multicolour ILU(0)"))
+                solve("whole", "convection:100", "8-colours", "BiCGSTAB with ILU(0) in 8 colours"))
+            .against("2 colours", SOLVERS, "whole", "convection:100", "multicolour")
             .against("2 sweeps", SOLVERS, "whole", "convection:100", "2")
             .against(EXACT, SOLVERS, "whole", "convection:100", "ilu0")
             .atLeast(1, JACOBI),

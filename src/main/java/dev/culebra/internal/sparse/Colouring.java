@@ -16,9 +16,9 @@ import java.util.stream.LongStream;
 /**
  * An order of a matrix's rows, in runs of one colour within which no two rows are coupled.
  *
- * <p>Each row takes the least colour that its neighbours of higher rank have left. Rows at an even
- * depth of a spanning forest rank first, so a grid gets two colours, where a random order would
- * give it five or more.
+ * <p>A row's phase is its depth in a spanning forest, modulo a period. It takes the least colour
+ * from its phase on that its neighbours of earlier turn have left. So a grid gets as many colours
+ * as the period, in the order of its own wavefronts.
  *
  * @param order for each place, its row
  * @param starts each colour's first place, and then the number of rows
@@ -28,17 +28,19 @@ record Colouring(Indices order, List<Long> starts) {
   private static final int COLOURED = 1;
 
   /** The order lasts as long as the job. */
-  static Colouring of(Job job, Compressed a) {
+  static Colouring of(Job job, Compressed a, long period) {
     long n = a.rows();
     Compressed mirror = Algebra.copy(job, a, true, false).read(job.call());
-    Indices paths = pathsToRoots(job, a, mirror);
+    Indices paths = pathsToRoots(job, a, mirror, period);
     Indices[] colours = {job.indices(n, n), job.indices(n, n)};
     job.fill(colours[0].address(), n * colours[0].width(), -1);
     Fault least;
     do {
       least =
           Fault.find(
-              job, n, report -> new Colour(a, mirror, paths, colours[0], colours[1], report));
+              job,
+              n,
+              report -> new Colour(a, mirror, paths, period, colours[0], colours[1], report));
       Collections.swap(Arrays.asList(colours), 0, 1);
     } while (least != null && least.kind() == UNFINISHED);
     long count = least == null ? 0 : n - least.position() + 1;
@@ -55,14 +57,14 @@ record Colouring(Indices order, List<Long> starts) {
     return new Colouring(kept, starts);
   }
 
-  /** {@return for each row, twice its root plus 1 if its depth is odd} */
-  private static Indices pathsToRoots(Job job, Compressed a, Compressed mirror) {
-    Indices paths = job.indices(a.rows(), 2 * a.rows());
-    Indices longer = job.indices(a.rows(), 2 * a.rows());
-    job.run(a.rows(), new FindParents(a, mirror, paths));
+  /** {@return for each row, its root times the period, plus its phase} */
+  private static Indices pathsToRoots(Job job, Compressed a, Compressed mirror, long period) {
+    Indices paths = job.indices(a.rows(), period * a.rows());
+    Indices longer = job.indices(a.rows(), period * a.rows());
+    job.run(a.rows(), new FindParents(a, mirror, period, paths));
     for (long length = 1; length < a.rows(); length *= 4) {
-      job.run(a.rows(), new DoublePaths(paths, longer));
-      job.run(a.rows(), new DoublePaths(longer, paths));
+      job.run(a.rows(), new DoublePaths(paths, period, longer));
+      job.run(a.rows(), new DoublePaths(longer, period, paths));
     }
     return paths;
   }
@@ -71,22 +73,28 @@ record Colouring(Indices order, List<Long> starts) {
   @Cpp(
       """
       index_t parent = lesser(a.columns[a.offsets[i]], mirror.columns[mirror.offsets[i]]);
-      paths.set(i, 2 * parent + (parent != i));
+      paths.set(i, period * parent + (parent != i));
       """)
-  private record FindParents(Compressed a, Compressed mirror, Indices paths) implements Step {
+  private record FindParents(Compressed a, Compressed mirror, long period, Indices paths)
+      implements Step {
     @Override
     public void at(long row) {
       long parent =
           Math.min(a.columns().get(a.start(row)), mirror.columns().get(mirror.start(row)));
-      paths.set(row, 2 * parent + (parent != row ? 1 : 0));
+      paths.set(row, period * parent + (parent != row ? 1 : 0));
     }
   }
 
-  @Cpp("longer.set(i, paths[paths[i] / 2] ^ (paths[i] & 1));\n")
-  private record DoublePaths(Indices paths, Indices longer) implements Step {
+  @Cpp(
+      """
+      index_t above = paths[paths[i] / period];
+      longer.set(i, above - above % period + (above + paths[i]) % period);
+      """)
+  private record DoublePaths(Indices paths, long period, Indices longer) implements Step {
     @Override
     public void at(long row) {
-      longer.set(row, paths.get(paths.get(row) / 2) ^ (paths.get(row) & 1));
+      long above = paths.get(paths.get(row) / period);
+      longer.set(row, above - above % period + (above + paths.get(row)) % period);
     }
   }
 
@@ -94,15 +102,17 @@ record Colouring(Indices order, List<Long> starts) {
   @Cpp(
       """
       enum { UNFINISHED, COLOURED };
-      auto turn = [&](index_t row) { return (paths[row] & 1) << 61 | scramble(row); };
-      index_t colour = before[i], own = turn(i);
+      index_t colour = before[i], phase = paths[i] % period;
+      auto precedes = [&](index_t row) {
+        return paths[row] % period == phase ? scramble(row) < scramble(i) : paths[row] % period < phase;
+      };
       bool waits = false;
-      LOOP for (index_t first = 0; colour < 0 && !waits; first += 64) {
+      LOOP for (index_t first = phase; colour < 0 && !waits; first += 64) {
         unsigned long long taken = 0;
         auto look = [&](const Compressed& side) {
           LOOP for (index_t at = side.offsets[i]; at < side.offsets[i + 1] && !waits; at++) {
             index_t other = side.columns[at], theirs = before[other];
-            if (theirs < 0) waits = turn(other) < own;
+            if (theirs < 0) waits = precedes(other);
             else if (theirs >= first && theirs < first + 64) taken |= 1ULL << (theirs - first);
           }
         };
@@ -116,6 +126,7 @@ record Colouring(Indices order, List<Long> starts) {
       Compressed a,
       Compressed mirror,
       Indices paths,
+      long period,
       Indices before,
       Indices after,
       Fault.Report report)
@@ -124,7 +135,7 @@ record Colouring(Indices order, List<Long> starts) {
     public void at(long row) {
       long colour = before.get(row);
       boolean waits = colour < 0 && (waits(a, row) || waits(mirror, row));
-      for (long first = 0; colour < 0 && !waits; first += Long.SIZE) {
+      for (long first = phase(row); colour < 0 && !waits; first += Long.SIZE) {
         long free = ~(taken(a, row, first) | taken(mirror, row, first));
         colour = free == 0 ? -1 : first + Long.numberOfTrailingZeros(free);
       }
@@ -132,14 +143,20 @@ record Colouring(Indices order, List<Long> starts) {
       report.add(waits ? UNFINISHED : COLOURED, waits ? 0 : a.rows() - colour);
     }
 
-    private long turn(long row) {
-      return (paths.get(row) & 1) << 61 | Scramble.of(row);
+    private long phase(long row) {
+      return paths.get(row) % period;
+    }
+
+    private boolean precedes(long other, long row) {
+      return phase(other) == phase(row)
+          ? Scramble.of(other) < Scramble.of(row)
+          : phase(other) < phase(row);
     }
 
     private boolean waits(Compressed side, long row) {
       for (long at = side.start(row); at < side.end(row); at++) {
         long other = side.columns().get(at);
-        if (before.get(other) < 0 && turn(other) < turn(row)) {
+        if (before.get(other) < 0 && precedes(other, row)) {
           return true;
         }
       }

@@ -25,9 +25,11 @@ public abstract class IncompleteFactors extends Substitution {
   private final int sweeps;
   private final @Nullable Colouring colouring;
 
-  /** What a user chose. {@code sweeps} is 0 for exact solves. */
-  public record Choices(
-      LevelPolicy policy, @Nullable PivotBoost boost, boolean multicolour, int sweeps) {}
+  /**
+   * What a user chose. {@code colours} is 0 for the given order, and {@code sweeps} for exact
+   * solves.
+   */
+  public record Choices(LevelPolicy policy, @Nullable PivotBoost boost, int colours, int sweeps) {}
 
   private IncompleteFactors(
       Job job, Csr matrix, boolean cholesky, Choices choices, @Nullable Colouring found) {
@@ -69,7 +71,9 @@ public abstract class IncompleteFactors extends Substitution {
 
   private static @Nullable Colouring checkAndColour(Job job, Csr a, String name, Choices choices) {
     Pivots.requireStored(job, a.read(job.call()), name);
-    return choices.multicolour && a.rows() > 0 ? Colouring.of(job, a.read(job.call())) : null;
+    return choices.colours > 0 && a.rows() > 0
+        ? Colouring.of(job, a.read(job.call()), choices.colours)
+        : null;
   }
 
   /** A permutation moves entries across the diagonal, so both triangles go through it. */

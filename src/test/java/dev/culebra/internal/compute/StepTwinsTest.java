@@ -1,23 +1,17 @@
 package dev.culebra.internal.compute;
-import dev.culebra.C128;
-import dev.culebra.ElementKind;
-import java.util.stream.IntStream;
-import dev.culebra.solve.Amg;
-import dev.culebra.solve.Criterion;
-import dev.culebra.solve.Solver;
-import dev.culebra.sparse.IluOptions;
-import dev.culebra.solve.AmgOptions;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import dev.culebra.C128;
 import dev.culebra.C64;
 import dev.culebra.Device;
 import dev.culebra.DeviceBuffer;
 import dev.culebra.DeviceMatrix;
 import dev.culebra.DeviceStream;
+import dev.culebra.ElementKind;
 import dev.culebra.ElementType;
 import dev.culebra.F32;
 import dev.culebra.F64;
@@ -36,11 +30,16 @@ import dev.culebra.internal.linalg.Rearrangements;
 import dev.culebra.internal.linalg.Reports;
 import dev.culebra.internal.linalg.gpu.GpuLinalg;
 import dev.culebra.internal.platform.Platforms;
+import dev.culebra.solve.Amg;
+import dev.culebra.solve.AmgOptions;
+import dev.culebra.solve.Criterion;
 import dev.culebra.solve.Jacobi;
+import dev.culebra.solve.Solver;
 import dev.culebra.sparse.Boost;
 import dev.culebra.sparse.CooArrays;
 import dev.culebra.sparse.CsrArrays;
 import dev.culebra.sparse.CsrMatrix;
+import dev.culebra.sparse.IluOptions;
 import dev.culebra.sparse.Pruning;
 import dev.culebra.sparse.Sparse;
 import dev.culebra.sparse.ZeroPivotException;
@@ -54,6 +53,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -113,7 +113,8 @@ class StepTwinsTest extends DeviceTest {
             Arrays.asList((Object[]) field.get(call.backend())), gpu, new Twins(gpu));
       }
       exercise(s, F64.TYPE);
-      exercise(s, C64.TYPE); exercise(s, C128.TYPE);
+      exercise(s, C64.TYPE);
+      exercise(s, C128.TYPE);
       exerciseDense(s, F64.TYPE);
       exerciseDense(s, C64.TYPE);
     }
@@ -135,7 +136,8 @@ class StepTwinsTest extends DeviceTest {
     int parts = type.kind().isComplex() ? 2 * count : count;
     DeviceBuffer<F64> drawn = s.upload(new Random(count).doubles(parts, -1, 1).toArray());
     DeviceBuffer<T> numbers = s.allocate(type, count);
-    if (type.kind() == ElementKind.C64) { s.primitives().convert(drawn, numbers.reinterpret(F32.TYPE));
+    if (type.kind() == ElementKind.C64) {
+      s.primitives().convert(drawn, numbers.reinterpret(F32.TYPE));
     } else {
       s.copy(drawn, numbers.reinterpret(F64.TYPE));
     }
@@ -162,7 +164,9 @@ class StepTwinsTest extends DeviceTest {
     sparse.ilu0(definite, new Boost(4, 5)).lower(s);
     Jacobi.of(s, definite);
     // These steps keep maxima as doubles, which a comparison of floats would misread.
-if (type.kind() != ElementKind.C64) { exerciseSolvers(s, definite); }
+    if (type.kind() != ElementKind.C64) {
+      exerciseSolvers(s, definite);
+    }
     DeviceMatrix<T> diagonals = numbers(s, type, 2 * n).asRowMajor(n, 2);
     DeviceMatrix<T> bands = numbers(s, type, 2 * n - 2).asRowMajor(n - 1, 2);
     s.fill(diagonals.row(0).element(0), 0);
@@ -205,7 +209,9 @@ if (type.kind() != ElementKind.C64) { exerciseSolvers(s, definite); }
     sparse.ic0(a, IluOptions.DEFAULT.multicolour()).permutation(s);
     sparse.ilu0(a, IluOptions.DEFAULT.sweeps(2));
     Solver.cg().criterion(Criterion.SCALED).tolerance(0.1).solve(s, a, b, x);
-    sparse.assembler(sparse.toCoo(a, I32.TYPE));
+    CooArrays<T, I32> triplets = sparse.toCoo(a, I32.TYPE);
+    sparse.assembler(triplets).assemble(s, triplets.values());
+    sparse.permute(a, s.upload(IntStream.range(0, n).map(i -> n - 1 - i).toArray()));
     sparse.multiply(a, a, sparse.multiply(a, a));
 
     DeviceBuffer<I32> some = s.upload(new int[] {4, 1, 4});
@@ -221,7 +227,10 @@ if (type.kind() != ElementKind.C64) { exerciseSolvers(s, definite); }
     DeviceBuffer<T> values = s.allocate(a.type(), rows.length);
     s.fill(values, -1);
     s.fill(values.strided(1, order, 3), 2.5);
-    CsrMatrix<T> chain = sparse.assembler(new CooArrays<>(order, order, s.upload(rows), s.upload(columns), values)).matrix();
+    CsrMatrix<T> chain =
+        sparse
+            .assembler(new CooArrays<>(order, order, s.upload(rows), s.upload(columns), values))
+            .matrix();
     Amg.of(s, chain).refactor(s, chain);
     Amg.of(s, chain, AmgOptions.DEFAULT.blockSize(2));
   }
