@@ -30,12 +30,12 @@ class NoGpuRocmTest {
   }
 
   @Test
-  void theSurveyListsAllFourLibraries() {
+  void theSurveyListsEveryLibrary() {
     PlatformReport hip = Platforms.survey().get(1);
 
     assertThat(hip.devices()).isEmpty();
     assertThat(hip.libraries())
-        .hasSize(4)
+        .hasSize(6)
         .anyMatch(line -> line.startsWith("HIP runtime " + Toolkit.ROCM.install().major()));
     assertThat(hip.problems()).singleElement().asString().contains("no AMD GPU");
   }
