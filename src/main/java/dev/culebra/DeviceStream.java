@@ -524,7 +524,7 @@ public final class DeviceStream implements AutoCloseable {
    * Runs {@code work}, recording its calls on this stream in place of running them. Other threads'
    * calls on this stream wait until it returns. It may allocate. A call that needs the host, such
    * as an upload, a download or an event, throws {@link IllegalStateException} and leaves the
-   * stream usable. This does not wait for queued work.
+   * stream usable. This waits for queued work only on AMD's GPUs.
    *
    * @return the recorded calls, which have not run yet
    * @throws IllegalStateException if the stream is capturing already

@@ -115,28 +115,28 @@ class MachineTest extends DeviceTest {
       })
   void anUnfitGpuIsRefusedWhenItIsOpened(String variable, String value, String cause, String remedy)
       throws Exception {
-    Simulator.assume();
+    Simulator.assumeCuda();
     assertThat(withVariable(child("column"), variable, value).err())
         .contains("DeviceUnavailableException", cause, remedy, "Device.open");
   }
 
   @Test
   void aGpuThatTheCompilerDoesNotKnowWorks() throws Exception {
-    Simulator.assume();
+    Simulator.assumeCuda();
     assertThat(withVariable(child("column"), "SIM_CAPABILITY", "120").succeeded())
         .isEqualTo("[2.0, 5.0]");
   }
 
   @Test
   void aDriverThatCannotListParametersStillRunsUsersKernels() throws Exception {
-    Simulator.assume();
+    Simulator.assumeCuda();
     assertThat(onSimulatorWith("-DOLD_DRIVER", "kernel")).isEqualTo("[5][0]");
   }
 
   /** The matrix is L L* for L = [[2, 0], [1, 3]], and b is its product with (1, 2). */
   @Test
   void aSparseLibraryWithoutIncompleteFactorisationsGetsOurs() throws Exception {
-    Simulator.assume();
+    Simulator.assumeCuda();
     assertThat(onSimulatorWith("-DNO_INCOMPLETE_FACTORS", "factors"))
         .isEqualTo("[4.0, 2.0, 9.0][2.0, 1.0, 3.0][1.0, 2.0]");
   }

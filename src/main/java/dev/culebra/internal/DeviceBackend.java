@@ -16,6 +16,14 @@ public interface DeviceBackend {
   /** {@return whether a kernel fault has killed the device} */
   boolean isFaulted();
 
+  /**
+   * {@return whether captures follow ROCm's rules} There no event of a capturing stream may be
+   * used, however old, and a synchronous call ruins every capture in the process.
+   */
+  default boolean hasFragileCaptures() {
+    return false;
+  }
+
   StreamBackend newStream();
 
   StreamBackend wrapStream(MemorySegment handle);

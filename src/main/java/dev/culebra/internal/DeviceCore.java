@@ -48,7 +48,7 @@ public final class DeviceCore {
   public DeviceCore(DeviceBackend backend) {
     this.backend = backend;
     this.account = new MemoryAccount(backend.properties().memoryBytes());
-    this.captures = Captures.on(backend.properties().id());
+    this.captures = Captures.on(backend);
     this.contents = new Owner(this, "device " + this);
     try {
       this.utility = new StreamCore(this, queues.take(), false);
@@ -266,6 +266,14 @@ public final class DeviceCore {
   /** The same for a part that could ruin a capture, which runs when the GPU has none. */
   public void outsideCaptures(Runnable action) {
     captures.runOutside(() -> cleanUp(action));
+  }
+
+  /**
+   * {@return a vendor's handle or plan, made when that cannot ruin a capture} The device must be
+   * made current, both in {@code maker} and afterwards.
+   */
+  public <V> V makeOutsideCaptures(String name, Supplier<V> maker) {
+    return captures.make(name, maker);
   }
 
   /** Runs a cleanup when all else of the device is gone, but for its queues. */

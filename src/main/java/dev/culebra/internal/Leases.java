@@ -2,9 +2,11 @@ package dev.culebra.internal;
 
 import dev.culebra.OutOfDeviceMemoryException;
 import java.util.Arrays;
+import java.util.Objects;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -71,7 +73,7 @@ public final class Leases<V> {
     while (true) {
       Lease<?> lease = usedLastBy(call.stream);
       if (lease == null) {
-        lease = choose(call, maker);
+        lease = handles ? chooseHandle(call, maker) : Objects.requireNonNull(choose(call, maker));
         call.activate();
       }
       if (call.tryUse(lease.guard, true, false)) {
@@ -95,7 +97,19 @@ public final class Leases<V> {
     return null;
   }
 
-  private Lease<?> choose(Call call, @Nullable Function<Owner, V> maker) {
+  /** Where making one would ruin a capture, it shares. Only the first has to wait. */
+  private Lease<?> chooseHandle(Call call, @Nullable Function<Owner, V> maker) {
+    Captures captures = parent.device.captures;
+    Supplier<Lease<?>> mayMake = () -> Objects.requireNonNull(choose(call, maker));
+    Lease<?> lease = captures.tryMake(mayMake);
+    if (lease == null) {
+      lease = choose(call, null);
+    }
+    return lease != null ? lease : captures.make(name, mayMake);
+  }
+
+  /** {@return null if there is none, and none may be made} */
+  private @Nullable Lease<?> choose(Call call, @Nullable Function<Owner, V> maker) {
     lock.lock();
     try {
       for (Lease<?> lease : leases) {
@@ -111,6 +125,9 @@ public final class Leases<V> {
             throw full;
           }
         }
+      }
+      if (leases.length == 0) {
+        return null;
       }
       victim = (victim + 1) % leases.length;
       return leases[victim];

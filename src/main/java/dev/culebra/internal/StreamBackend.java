@@ -84,6 +84,17 @@ public abstract class StreamBackend {
 
   public abstract Replay endCapture();
 
+  /**
+   * Notes that the queued work is done, so that the vendor is never again asked about the events
+   * recorded so far. The caller holds the fence lock too.
+   */
+  public void settle() {}
+
+  /** Keeps what has been captured, which {@link #beginCapture} then continues. */
+  public void pauseCapture() {
+    throw new AssertionError("only a fragile capture is paused");
+  }
+
   /** Destroys the queue, which is idle. */
   public abstract void close();
 

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -74,6 +75,10 @@ public final class StreamCore {
 
   boolean isInCall() {
     return lock.isLocked();
+  }
+
+  boolean isInCallOfThisThread() {
+    return lock.isHeldByCurrentThread();
   }
 
   void unlock() {
@@ -259,10 +264,17 @@ public final class StreamCore {
   }
 
   private StreamBackend.Replay record(Runnable work, Capture used) {
-    device.captures.begin();
+    boolean fragile = device.backend.hasFragileCaptures();
+    if (fragile) {
+      backend.synchronize();
+    }
+    device.captures.begin(this);
     try {
       synchronized (fenceLock) {
         backend.advanceFence();
+        if (fragile) {
+          backend.settle();
+        }
         backend.beginCapture();
         capture = used;
       }
@@ -278,7 +290,22 @@ public final class StreamCore {
       }
       return endCapture();
     } finally {
-      device.captures.end();
+      device.captures.end(this);
+    }
+  }
+
+  /** Runs an action while the vendor sees no capture on this stream, which this thread captures. */
+  <V> V whilePaused(Supplier<V> action) {
+    synchronized (fenceLock) {
+      backend.pauseCapture();
+    }
+    try {
+      device.captures.end(this);
+      return action.get();
+    } finally {
+      device.captures.begin(this);
+      backend.activate();
+      backend.beginCapture();
     }
   }
 
@@ -315,6 +342,7 @@ public final class StreamCore {
         synchronized (fenceLock) {
           // Another thread may have freed here meanwhile.
           spares.freeAll();
+          backend.settle();
           retired = true;
         }
         device.streamClosed(this, borrowed);

@@ -99,17 +99,20 @@ HELPER real_t sum_of_squares(index_t n, const scalar_t* x, index_t step, real_t 
   return block_sum(sum);
 }
 
-// One pass, and a second one scaled by a power of two where the squares overflowed or vanished.
+// The norm of each piece of each vector. A second pass, scaled by a power of two, follows where the
+// squares overflowed or vanished.
 KERNEL __launch_bounds__(1024)
-    batched_nrm2(index_t n, index_t count, Operand x, Operand, real_t* results) {
+    batched_nrm2(index_t n, index_t count, index_t pieces, Operand x, real_t* results) {
   const bool single = sizeof(real_t) == 4;
   const real_t safe = (real_t)(single ? 0x1p100 : 0x1p900), far = (real_t)(single ? 0x1p90 : 0x1p600);
-  for (index_t item = blockIdx.x; item < count; item += gridDim.x) {
-    const scalar_t* xs = item_of(x, item);
-    real_t sum = sum_of_squares(n, xs, x.col_step, 1);
+  const index_t longest = (n + pieces - 1) / pieces;
+  for (index_t piece = blockIdx.x; piece < count * pieces; piece += gridDim.x) {
+    index_t start = piece % pieces * longest, length = n - start < longest ? n - start : longest;
+    const scalar_t* xs = item_of(x, piece / pieces) + start * x.col_step;
+    real_t sum = sum_of_squares(length, xs, x.col_step, 1);
     real_t scale = sum > safe ? 1 / far : sum < 1 / safe ? far : 1;
-    if (scale != 1) sum = sum_of_squares(n, xs, x.col_step, scale);
-    if (threadIdx.x == 0) results[item] = sqrt(sum) / scale;
+    if (scale != 1) sum = sum_of_squares(length, xs, x.col_step, scale);
+    if (threadIdx.x == 0) results[piece] = sqrt(sum) / scale;
   }
 }
 

@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 class OptionalLibrariesTest extends DeviceTest {
   @Test
   void aCallAndTheSurveySayWhatToInstall() {
-    Simulator.assume();
+    Simulator.assumeCuda();
     DeviceBuffer<C64> x = stream.zeros(C64.TYPE, 4);
     for (int attempt = 0; attempt < 2; attempt++) {
       assertThatThrownBy(() -> stream.linalg().lu(x.asRowMajor(2, 2)))

@@ -11,6 +11,7 @@ import dev.culebra.DeviceBuffer;
 import dev.culebra.DeviceStream;
 import dev.culebra.DeviceVector;
 import dev.culebra.ElementType;
+import dev.culebra.F32;
 import dev.culebra.F64;
 import dev.culebra.HostCsr;
 import dev.culebra.Numeric;
@@ -218,6 +219,18 @@ class SolverTest extends DeviceTest {
               assertThat(system.solve(method.getPayload()).converged()).isTrue();
               assertThat(system.residual()).isLessThan(1e-8);
             });
+  }
+
+  /** The squares of b vanish in single precision. x is b / 5. */
+  @Test
+  void aTinyRightHandSideIsNotTakenForZero() {
+    HostCsr<F32> a =
+        HostCsr.of(F32.TYPE, 2, 2, new int[] {0, 1, 2}, new int[] {0, 1}, new double[] {5, 5});
+    DeviceBuffer<F32> x = stream.zeros(F32.TYPE, 2);
+    DeviceBuffer<F32> b = stream.upload(new float[] {6e-24f, 7e-24f});
+    assertThat(Solver.cg().solve(stream, stream.upload(a), b, x).converged()).isTrue();
+    assertThat(stream.download(x))
+        .containsExactly(new float[] {1.2e-24f, 1.4e-24f}, within(1e-29f));
   }
 
   /** These go through the host, so no graph could hold them. */

@@ -6,10 +6,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import com.eclipsesource.json.JsonObject;
+import dev.culebra.C128;
 import dev.culebra.ComplexValue;
 import dev.culebra.DeviceBuffer;
 import dev.culebra.DeviceGraph;
@@ -87,6 +89,21 @@ class SparseFactorsTest extends SparseTestBase {
       ic.refactor(stream, upload(type, second));
       checkIc(type, ic, second);
     }
+  }
+
+  /** A is [[1, -i, 1], [i, 2, i], [1, -i, 2]], and L is [[1], [i, 1], [1, 0, 1]]. */
+  @Test
+  void ic0ConjugatesTheEarlierRow() {
+    HostCsr<C128> a =
+        HostCsr.of(
+            C128.TYPE,
+            3,
+            3,
+            new int[] {0, 1, 3, 6},
+            new int[] {0, 0, 1, 0, 1, 2},
+            new double[] {1, 0, 0, 1, 2, 0, 1, 0, 0, -1, 2, 0});
+    assertThat(download(sparse.ic0(stream.upload(a)).lower(stream).values()))
+        .containsExactly(new double[] {1, 0, 0, 1, 1, 0, 1, 0, 0, 0, 1, 0}, within(1e-15));
   }
 
   /** The ILU(0) of a Hermitian matrix is L D L*, so its IC(0) is L times the root of D. */

@@ -25,7 +25,7 @@ public abstract class DeviceTest {
   private static String chooseDevice() {
     if (Simulator.isChosen()) {
       Simulator.properties().forEach(System::setProperty);
-      return "cuda:0";
+      return Simulator.deviceId();
     }
     return System.getProperty("culebra.test.device", "host");
   }

@@ -52,10 +52,6 @@ static void** fetch(hipblasHandle_t handle, const void* pointers, int64_t count)
           int64_t count, T* results)                                                  \
   LOOP(xs, ys, hipblas##name##_64(handle, n, x[i], incx, y[i], incy, results + i))
 
-#define NRM2(name, T, R)                                                      \
-  BATCHED(name, const T* const xs[], int64_t incx, int64_t count, R* results) \
-  LOOP(xs, xs, hipblas##name##_64(handle, n, x[i], incx, results + i))
-
 #define UPDATES(letter, T) SCAL(letter##scal, T) AXPY(letter##axpy, T) COPY(letter##copy, T)
 
 UPDATES(S, float)
@@ -68,7 +64,3 @@ DOT(Cdotu, hipComplex)
 DOT(Cdotc, hipComplex)
 DOT(Zdotu, hipDoubleComplex)
 DOT(Zdotc, hipDoubleComplex)
-NRM2(Snrm2, float, float)
-NRM2(Dnrm2, double, double)
-NRM2(Scnrm2, hipComplex, float)
-NRM2(Dznrm2, hipDoubleComplex, double)

@@ -2,7 +2,7 @@
 #include "numbers.h"
 #include "simulator.h"
 
-enum { ALLOC_FAILED = 3, EXECUTION_FAILED = 13 };
+enum { ALLOC_FAILED = AMD ? 2 : 3, EXECUTION_FAILED = AMD ? 5 : 13, PLAIN = AMD ? 111 : 0 };
 constexpr size_t HANDLE_BYTES = 64 << 20;
 
 struct Handle {
@@ -14,7 +14,7 @@ struct Handle {
 // The library loads its kernels when they are first used, and that takes memory too.
 static int run(Handle* handle, std::function<void()> work, bool gives_result = false) {
   ENTER_OR(EXECUTION_FAILED);
-  if (!handle->has_workspace) violation("a BLAS handle has no workspace");
+  if (!handle->has_workspace && (!AMD || handle->stream->capture)) violation("a BLAS handle has no workspace");
   if (!take_memory(2 << 20)) return EXECUTION_FAILED;
   return_memory(2 << 20);
   int status = queue(handle->stream, work, handle->workspace);
@@ -66,6 +66,7 @@ template <class T, class Real> int nrm2(Handle* h, int64_t n, T* x, int64_t incx
   }                                                                                                                \
   int cublas##P##gemv_v2_64(Handle* h, int op, int64_t rows, int64_t cols, T* alpha, T* a, int64_t lda, T* x,      \
                             int64_t incx, T* beta, T* y, int64_t incy) {                                           \
+    op -= PLAIN;                                                                                                   \
     return run(h, [=, first = Scalar<T>(h, alpha), second = Scalar<T>(h, beta)] {                                  \
       int64_t m = op ? cols : rows, n = op ? rows : cols;                                                          \
       for (int64_t row = 0; row < m; row++) {                                                                      \
@@ -88,6 +89,7 @@ extern "C" {
 const char* cublasGetStatusName(int) { return "CUBLAS_STATUS_SIMULATED"; }
 int cublasCreate_v2(Handle** handle) {
   ENTER_OR(EXECUTION_FAILED);
+  synchronous_on_amd();
   return take_memory(HANDLE_BYTES) ? (*handle = counted(new Handle), 0) : ALLOC_FAILED;
 }
 int cublasDestroy_v2(Handle* handle) {
@@ -106,5 +108,7 @@ int cublasSetAtomicsMode() { return 0; }
 EACH_PRECISION(ROUTINES)
 DOT(Sdot, float, false) DOT(Ddot, double, false) DOT(Cdotu, Complex, false) DOT(Zdotu, DoubleComplex, false)
 DOT(Cdotc, Complex, true) DOT(Zdotc, DoubleComplex, true)
+#if !AMD  // rocBLAS's overflow, and must not be used.
 NRM2(Snrm2, float, float) NRM2(Dnrm2, double, double) NRM2(Scnrm2, Complex, float) NRM2(Dznrm2, DoubleComplex, double)
+#endif
 }

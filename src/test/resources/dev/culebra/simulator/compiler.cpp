@@ -68,7 +68,7 @@ int nvrtcGetLoweredName(Program* program, const char* name, const char** symbol)
 
 int nvrtcCompileProgram(Program* program, int, const char** options) {
   std::string target = options[0];
-  if (target.substr(target.size() - 3) != "_75" && target.substr(target.size() - 3) != "_90") return 5;
+  if (!AMD && target.substr(target.size() - 3) != "_75" && target.substr(target.size() - 3) != "_90") return 5;
   char name[] = "/tmp/culebra-simulator-XXXXXX";
   std::string folder = mkdtemp(name), home = HOME_FOLDER;
   auto run = [&](const std::string& options) {

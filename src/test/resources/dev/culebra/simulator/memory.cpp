@@ -70,12 +70,20 @@ int cudaSetDevice(int) { return 0; }
 int cuCtxGetCurrent(intptr_t* context) { return *context = 1, 0; }
 int cuDeviceGetName(char* name, int, int) { return strcpy(name, "Simulator"), 0; }
 int cuDeviceTotalMem_v2(size_t* bytes, int) { return *bytes = CAPACITY, 0; }
+#if AMD
+int hipGetDevice(int* device) { return *device = 0, 0; }
+int hipGetDevicePropertiesR0600(char* properties, int) { return strcpy(properties + 1160, "gfx1100"), 0; }
+int hipDeviceGetAttribute(int* value, int attribute, int) {
+  return *value = std::map<int, int>{{56, 1024}, {63, 2}, {74, 49152}, {87, 32}, {88, 1}}.at(attribute), 0;
+}
+#else
 int cudaDeviceGetAttribute(int* value, int attribute, int) {
   long capability = setting("SIM_CAPABILITY", 90);
   std::map<int, long> values = {{1, 1024}, {8, 49152}, {10, 32}, {16, 2}, {75, capability / 10},
                                 {76, capability % 10}, {115, setting("SIM_POOLS", 1)}};
   return *value = values.at(attribute), 0;
 }
+#endif
 int cudaMemGetInfo(size_t* free, size_t* total) { ENTER; return *free = CAPACITY - taken, *total = CAPACITY, 0; }
 
 int cudaMemPoolCreate(Pool** pool, void*) { ENTER; return *pool = counted(new Pool), 0; }

@@ -1,5 +1,6 @@
 // A CUDA that runs on the CPU, and is as awkward as a GPU is allowed to be: queued work runs only
 // when something waits for it, and only as far as that needs. A broken rule is a sticky fault.
+// With AMD set, and its functions renamed, it is a ROCm with all the rules of versions 6.4 and 7.
 #pragma once
 #include <cstdint>
 #include <cstdlib>
@@ -37,7 +38,7 @@ struct Stream {
   };
   std::deque<Item> items;
   uint64_t queued = 0, done = 0;
-  bool destroyed = false;
+  bool destroyed = false, ruined = false;
   Graph* capture = nullptr;
 };
 
@@ -53,6 +54,8 @@ long setting(const char* name, long otherwise);
 int queue(Stream* stream, std::function<void()> run, std::shared_ptr<Turns> turns = nullptr);
 int synchronize(Stream* stream);
 void synchronize_device();
+// Marks a call that ROCm makes with hipMemset or hipDeviceSynchronize, which ruins every capture.
+void synchronous_on_amd();
 
 // Memory that the vendor takes for itself, which the pool's spare memory is no use for.
 bool take_memory(size_t bytes);

@@ -2,7 +2,7 @@
 #include "numbers.h"
 #include "simulator.h"
 
-enum { EXECUTION_FAILED = 6 };
+enum { INVALID_ARGUMENT = 3, EXECUTION_FAILED = 6 };
 
 struct SparseHandle {
   Stream* stream = nullptr;
@@ -43,7 +43,9 @@ static int run(SparseHandle* handle, std::function<void()> work, std::shared_ptr
   return queue(handle->stream, work, turns) ? EXECUTION_FAILED : 0;
 }
 
-static int multiply(SparseHandle* h, int op, void* alpha, Csr a, Dense b, void* beta, Dense c) {
+static int multiply(SparseHandle* h, int op, void* alpha, Csr a, Dense b, void* beta, Dense c, void* buffer) {
+  // No routine here asks for a workspace.
+  if (AMD && buffer) return INVALID_ARGUMENT;
   return in_type(a.type, [&](auto zero) {
     using T = decltype(zero);
     return run(h, [=, first = *(T*)alpha, second = *(T*)beta] {
@@ -105,7 +107,9 @@ template <class T> static void factorise_cholesky(int n, T* values, int* offsets
     for (int at = offsets[row]; at < offsets[row + 1]; at++) {
       int col = columns[at];
       for (int left = offsets[row]; left < at; left++) {
-        if (T* other = entry(values, offsets, columns, col, columns[left])) values[at] -= values[left] * conjugate(*other);
+        T* other = entry(values, offsets, columns, col, columns[left]);
+        // As rocSPARSE does, wrongly.
+        if (other) values[at] -= AMD ? conjugate(values[left]) * *other : values[left] * conjugate(*other);
       }
       values[at] = col == row ? T(std::sqrt(std::real(values[at]))) : values[at] / values[offsets[col + 1] - 1];
     }
@@ -163,10 +167,14 @@ extern "C" {
 
 const char* cusparseGetErrorName(int) { return "CUSPARSE_STATUS_SIMULATED"; }
 const char* cusparseGetErrorString(int) { return "simulated"; }
-MAKES(Create, SparseHandle)
+int cusparseCreate(SparseHandle** handle) {
+  ENTER_OR(EXECUTION_FAILED);
+  return synchronous_on_amd(), *handle = counted(new SparseHandle), 0;
+}
+int cusparseDestroySpMat(Csr* a) { ENTER_OR(EXECUTION_FAILED); return synchronous_on_amd(), uncount(a); }
 int cusparseDestroy(SparseHandle* handle) { ENTER_OR(EXECUTION_FAILED); return live_objects--, handle->destroyed = true, 0; }
 MAKES(CreateMatDescr, int) DESTROYS(DestroyMatDescr, int)
-DESTROYS(DestroySpMat, Csr) DESTROYS(DestroyDnVec, Dense) DESTROYS(DestroyDnMat, Dense)
+DESTROYS(DestroyDnVec, Dense) DESTROYS(DestroyDnMat, Dense)
 ANALYSIS(CreateCsrilu02Info, DestroyCsrilu02Info) ANALYSIS(CreateCsric02Info, DestroyCsric02Info)
 ANALYSIS(SpSV_createDescr, SpSV_destroyDescr) ANALYSIS(SpSM_createDescr, SpSM_destroyDescr)
 NOTHING(SpMV_bufferSize) NOTHING(SpMM_bufferSize) NOTHING(Csr2cscEx2_bufferSize)
@@ -189,11 +197,13 @@ int cusparseCreateDnVec(Dense** x, int64_t n, void* values) { return cusparseCre
 int cusparseDnVecSetValues(Dense* x, void* values) { return x->values = values, 0; }
 int cusparseDnMatSetValues(Dense* b, void* values) { return b->values = values, 0; }
 
-int cusparseSpMV(SparseHandle* h, int op, void* alpha, Csr* a, Dense* x, void* beta, Dense* y) {
-  return multiply(h, op, alpha, *a, *x, beta, *y);
+int cusparseSpMV(SparseHandle* h, int op, void* alpha, Csr* a, Dense* x, void* beta, Dense* y, int, int, void* buffer) {
+  return multiply(h, op, alpha, *a, *x, beta, *y, buffer);
 }
-int cusparseSpMM(SparseHandle* h, int op, int op_b, void* alpha, Csr* a, Dense* b, void* beta, Dense* c) {
-  return multiply(h, op, alpha, *a, op_b ? Dense{b->cols, b->rows, b->col_step, b->row_step, b->values} : *b, beta, *c);
+int cusparseSpMM(SparseHandle* h, int op, int op_b, void* alpha, Csr* a, Dense* b, void* beta, Dense* c, int, int,
+                 void* buffer) {
+  Dense seen = op_b ? Dense{b->cols, b->rows, b->col_step, b->row_step, b->values} : *b;
+  return multiply(h, op, alpha, *a, seen, beta, *c, buffer);
 }
 int cusparseSpSV_solve(SparseHandle* h, int, void*, Csr* a, Dense* b, Dense* x, int, int, Analysis* analysis) {
   return solve(h, *a, *b, *x, analysis);

@@ -7,7 +7,7 @@
 std::recursive_mutex gpu;
 long live_objects;
 static bool faulted;
-static long calls, first_failure = -1, failures;
+static long device_syncs, calls, first_failure = -1, failures;
 static std::set<Stream*> streams;
 
 struct Event {
@@ -62,6 +62,7 @@ static void push(Stream* stream, Stream::Item item) {
 
 int queue(Stream* stream, std::function<void()> run, std::shared_ptr<Turns> turns) {
   if (!is_usable(stream)) return FAULT;
+  if (stream->ruined) return CAPTURE_RUINED;
   if (!stream->capture) return push(stream, {{run, turns}, turns ? turns->issued++ : 0}), 0;
   stream->capture->work.push_back({run, turns});
   return stream->capture->ruined ? CAPTURE_RUINED : 0;
@@ -75,10 +76,27 @@ int synchronize(Stream* stream) {
 }
 
 void synchronize_device() {
+  device_syncs++;
   for (Stream* stream : streams) {
     if (stream->capture) stream->capture->ruined = true;
     run_to(stream, stream->queued);
   }
+}
+
+void synchronous_on_amd() {
+  if (!AMD) return;
+  for (Stream* stream : streams) {
+    if (stream->capture) violation("a synchronous call is made during a capture");
+  }
+  synchronize_device();
+}
+
+// ROCm looks at the stream on which an event was last recorded, however long ago.
+static bool may_ask(Event* event) {
+  if (!AMD || !event->stream) return true;
+  if (event->stream->destroyed) violation("an event's stream is gone");
+  if (event->stream->capture && !event->capture) violation("an earlier event of a capturing stream is used");
+  return !faulted;
 }
 
 extern "C" {
@@ -89,6 +107,7 @@ void sim_fail(long after, long count) {
   first_failure = calls + after, failures = count;
 }
 long sim_calls() { return calls; }
+long sim_device_syncs() { return device_syncs; }
 long sim_live_objects() { return live_objects; }
 
 int cudaGetLastError() { return faulted ? FAULT : 0; }
@@ -111,6 +130,7 @@ int cudaStreamDestroy(Stream* stream) {
   streams.erase(stream);
   return status;
 }
+int cudaDeviceSynchronize() { ENTER; return synchronize_device(), 0; }
 int cudaStreamSynchronize(Stream* stream) { ENTER; return synchronize(stream); }
 int cudaStreamQuery(Stream* stream) {
   ENTER;
@@ -118,7 +138,7 @@ int cudaStreamQuery(Stream* stream) {
 }
 int cudaStreamWaitEvent(Stream* stream, Event* event, unsigned) {
   ENTER;
-  if (!is_usable(stream)) return FAULT;
+  if (!is_usable(stream) || !may_ask(event)) return FAULT;
   if (stream->capture && stream->capture != event->capture) return stream->capture->ruined = true, CAPTURE_FORBIDS;
   if (event->capture) stream->capture = event->capture;
   else push(stream, {{}, 0, event->stream, event->count});
@@ -134,26 +154,27 @@ int cudaEventRecord(Event* event, Stream* stream) {
 }
 int cudaEventSynchronize(Event* event) {
   ENTER;
-  if (event->stream) run_to(event->stream, event->count);
+  if (event->stream && may_ask(event)) run_to(event->stream, event->count);
   return faulted ? FAULT : 0;
 }
 // Asking again and again is a kind of waiting.
 int cudaEventQuery(Event* event) {
   ENTER;
-  if (event->stream && ++event->queries > 3) run_to(event->stream, event->count);
+  if (event->stream && may_ask(event) && ++event->queries > 3) run_to(event->stream, event->count);
   return faulted ? FAULT : !event->stream || event->stream->done >= event->count ? 0 : NOT_READY;
 }
 int cudaEventElapsedTime(float* millis, Event*, Event*) { ENTER; return *millis = 1, 0; }
 
 int cudaStreamBeginCapture(Stream* stream, int) {
   ENTER;
-  return stream->capture ? CAPTURE_FORBIDS : (stream->capture = counted(new Graph), 0);
+  return stream->capture ? CAPTURE_FORBIDS : (stream->ruined = false, stream->capture = counted(new Graph), 0);
 }
-// As CUDA's, it ends the capture even where it fails.
+// It ends the capture even where it fails. ROCm's stream then stays ruined until the next one.
 int cudaStreamEndCapture(Stream* stream, Graph** graph) {
   std::lock_guard<std::recursive_mutex> guard(gpu);
   int error = enter();
-  *graph = stream->capture;
+  if (!(*graph = stream->capture)) return INVALID_VALUE;
+  stream->ruined = AMD && stream->capture->ruined;
   for (Stream* each : streams) {
     if (each->capture == *graph) each->capture = nullptr;
   }

@@ -130,6 +130,11 @@ public final class GpuDevice implements DeviceBackend {
     return status.isFaulted();
   }
 
+  @Override
+  public boolean hasFragileCaptures() {
+    return vendor == Vendor.HIP;
+  }
+
   /** {@return what a runtime function gives through its one pointer} */
   MemorySegment create(ToIntFunction<MemorySegment> function, String name) {
     try (Arena arena = Arena.ofConfined()) {

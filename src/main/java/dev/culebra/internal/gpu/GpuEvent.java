@@ -5,12 +5,19 @@ import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 import dev.culebra.internal.StreamBackend;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.function.IntSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** A vendor's event. */
 final class GpuEvent implements StreamBackend.Marker {
   private final GpuDevice device;
   private final GpuRuntime runtime;
   private final MemorySegment handle;
+
+  /** Where and when it was last recorded. One that never was counts as done. */
+  private @Nullable Epochs origin;
+
+  private long epoch;
 
   /** The device must be current. */
   GpuEvent(GpuDevice device, boolean timed) {
@@ -34,10 +41,26 @@ final class GpuEvent implements StreamBackend.Marker {
 
   void record(GpuStream stream) {
     device.status.check(runtime.eventRecord(handle, stream.handle()), "EventRecord");
+    origin = stream.epochs;
+    epoch = stream.epochs.current();
+  }
+
+  /** {@return the status of a function of this event, or 0 where it is known to be done} */
+  private int ask(IntSupplier function) {
+    Epochs epochs = origin;
+    if (epochs == null || !epochs.tryEnter(epoch)) {
+      return 0;
+    }
+    try {
+      return function.getAsInt();
+    } finally {
+      epochs.leave();
+    }
   }
 
   void precede(GpuStream stream) {
-    device.status.check(runtime.streamWaitEvent(stream.handle(), handle), "StreamWaitEvent");
+    device.status.check(
+        ask(() -> runtime.streamWaitEvent(stream.handle(), handle)), "StreamWaitEvent");
   }
 
   @Override
@@ -48,7 +71,7 @@ final class GpuEvent implements StreamBackend.Marker {
 
   /** As {@link #isDone()}, where the device is current already. */
   boolean query() {
-    return device.status.checkDone(runtime.eventQuery(handle), "EventQuery");
+    return device.status.checkDone(ask(() -> runtime.eventQuery(handle)), "EventQuery");
   }
 
   /** Leaves the device current. */
@@ -61,7 +84,7 @@ final class GpuEvent implements StreamBackend.Marker {
       device.completer.await(this);
       device.activate();
     } else {
-      device.status.check(runtime.eventSynchronize(handle), "EventSynchronize");
+      device.status.check(ask(() -> runtime.eventSynchronize(handle)), "EventSynchronize");
     }
   }
 

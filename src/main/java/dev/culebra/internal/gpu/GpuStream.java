@@ -1,6 +1,5 @@
 package dev.culebra.internal.gpu;
 
-import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.culebra.internal.Call;
@@ -9,11 +8,13 @@ import dev.culebra.internal.Precision;
 import dev.culebra.internal.StreamBackend;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** A vendor's stream. */
 public final class GpuStream extends StreamBackend {
+  final Epochs epochs = new Epochs();
   private final GpuDevice device;
   private final GpuRuntime runtime;
   private final GpuStatus status;
@@ -23,6 +24,7 @@ public final class GpuStream extends StreamBackend {
   private final Launch launch;
   private @Nullable GpuEvent link;
   private @Nullable GpuStream standIn;
+  private @Nullable GpuGraph recording;
 
   // One for each lock, since two threads may ask for their current device at once.
   private final MemorySegment callSlot = Arena.ofAuto().allocate(JAVA_LONG);
@@ -194,16 +196,30 @@ public final class GpuStream extends StreamBackend {
   }
 
   @Override
+  public void settle() {
+    epochs.end();
+  }
+
+  @Override
   public void beginCapture() {
-    status.check(runtime.streamBeginCapture(handle), "StreamBeginCapture");
+    GpuGraph graph = recording != null ? recording : new GpuGraph(device, handle);
+    graph.begin();
+    recording = graph;
+  }
+
+  @Override
+  public void pauseCapture() {
+    device.activate(fenceSlot);
+    Objects.requireNonNull(recording).pause(fenceSlot);
   }
 
   @Override
   public Replay endCapture() {
+    GpuGraph graph = Objects.requireNonNull(recording);
+    recording = null;
     device.activate(fenceSlot);
-    // Nothing is allocated first: the capture must end even where the Java heap is full.
-    status.check(runtime.streamEndCapture(handle, fenceSlot), "StreamEndCapture");
-    return new Graph(fenceSlot.get(ADDRESS, 0));
+    graph.end(fenceSlot);
+    return graph;
   }
 
   @Override
@@ -217,34 +233,6 @@ public final class GpuStream extends StreamBackend {
     }
     if (owned) {
       status.check(runtime.streamDestroy(handle), "StreamDestroy");
-    }
-  }
-
-  private final class Graph implements Replay {
-    private final MemorySegment graph;
-    private MemorySegment executable = MemorySegment.NULL;
-
-    Graph(MemorySegment graph) {
-      this.graph = graph;
-    }
-
-    @Override
-    public void prepare() {
-      executable =
-          device.obtain(out -> runtime.graphInstantiate(out, graph), "GraphInstantiateWithFlags");
-    }
-
-    @Override
-    public void launch() {
-      status.check(runtime.graphLaunch(executable, handle), "GraphLaunch");
-    }
-
-    @Override
-    public void destroy() {
-      runtime.graphDestroy(graph);
-      if (executable.address() != 0) {
-        status.check(runtime.graphExecDestroy(executable), "GraphExecDestroy");
-      }
     }
   }
 }

@@ -43,9 +43,6 @@ public abstract class VendorHandle {
   /** The call's slot for what comes back by pointer. Those below it are for scalars. */
   public static final int RESULT = 4;
 
-  /** rocSPARSE refuses a null buffer even where it asked for no bytes. */
-  private static final long LEAST_BUFFER = 256;
-
   protected final GpuDevice device;
   private final Table table;
   private final MemorySegment address;
@@ -144,12 +141,15 @@ public abstract class VendorHandle {
     return descriptor;
   }
 
-  /** {@return the bytes that a query asks for} It may write an {@code int} or a {@code size_t}. */
+  /**
+   * {@return the bytes that a query asks for} It may write an {@code int} or a {@code size_t}.
+   * Where it asks for none, rocSPARSE insists on null, which is an empty buffer's address.
+   */
   public final long bufferSize(Call call, String function, ToIntFunction<MemorySegment> query) {
     MemorySegment size = call.slot(RESULT);
     size.set(JAVA_LONG, 0, 0);
     check(query.applyAsInt(size), function);
-    return Math.max(LEAST_BUFFER, size.get(JAVA_LONG, 0));
+    return size.get(JAVA_LONG, 0);
   }
 
   /** Runs a routine on scratch memory of the size that its query asks for. */

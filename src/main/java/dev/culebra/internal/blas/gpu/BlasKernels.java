@@ -4,6 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.culebra.internal.Call;
+import dev.culebra.internal.Precision;
 import dev.culebra.internal.blas.spi.Arguments;
 import dev.culebra.internal.blas.spi.Operand;
 import dev.culebra.internal.blas.spi.Routine;
@@ -39,6 +40,8 @@ final class BlasKernels {
 
   private static final int THREADS = 256;
   private static final int MAX_BLOCKS = 65_535;
+  private static final long LEAST_PIECE = 1 << 14;
+  private static final long MOST_PIECES = 1 << 10;
 
   private final GpuStream stream;
   private final Arena arena = Arena.ofAuto();
@@ -60,8 +63,8 @@ final class BlasKernels {
       case SCAL -> elementwise(call, SCAL, args, args.x);
       case AXPY -> elementwise(call, AXPY, args, args.y);
       case COPY -> elementwise(call, COPY, args, args.y);
-      case DOT, DOTC -> reduce(call, DOT, args, args.y, routine == Routine.DOTC);
-      case NRM2 -> reduce(call, NRM2, args, args.x, false);
+      case DOT, DOTC -> dots(call, args, routine == Routine.DOTC);
+      case NRM2 -> norms(call, args);
       case GEMM_I8 -> integerGemm(call, args);
       case PACK_BAND, PACK, UNPACK -> repack(call, routine, args);
       case COMBINE, COMBINE_TRIANGLE, COMBINE_HERMITIAN -> combine(call, routine, args);
@@ -125,15 +128,49 @@ final class BlasKernels {
     struct.setAtIndex(JAVA_LONG, 5, stride);
   }
 
-  private void reduce(Call call, GpuKernel kernel, Arguments args, Operand y, boolean conjugate) {
-    describeVectors(call, args, y);
+  private void dots(Call call, Arguments args, boolean conjugate) {
+    describeVectors(call, args, args.y);
     first.setAtIndex(JAVA_LONG, 6, conjugate ? 1 : 0);
     long n = args.x.length();
-    // Whole warps of either vendor.
-    int threads = 64 * Math.clamp(n / (64 * ELEMENTS_PER_THREAD), 1, 16);
-    Launch launch = stream.launch(call, kernel, args.precision);
+    Launch launch = stream.launch(call, DOT, args.precision);
     launch.arg(n).arg(args.count).bytes(first).bytes(second).arg(args.result);
-    launch.run((int) Math.min(1 << 20, args.count), threads);
+    runSums(launch, args.count, n);
+  }
+
+  private static void runSums(Launch launch, long count, long terms) {
+    // Whole warps of either vendor.
+    int threads = 64 * Math.clamp(terms / (64 * ELEMENTS_PER_THREAD), 1, 16);
+    launch.run((int) Math.min(1 << 20, count), threads);
+  }
+
+  /**
+   * Where a few long vectors would leave the GPU idle, it takes the norm of their pieces' norms.
+   */
+  private void norms(Call call, Arguments args) {
+    Precision real = args.precision.real();
+    long n = args.x.length();
+    long count = args.batched ? args.count : 1;
+    long pieces = Math.max(1, Math.min(n / LEAST_PIECE, MOST_PIECES / count));
+    MemorySegment results = args.resultOnDevice ? args.result : call.scratch(real.byteSize());
+    describe(call, args, first, args.x);
+    if (pieces == 1) {
+      normsOfFirst(call, args.precision, n, count, 1, results);
+    } else {
+      MemorySegment partial = call.scratch(count * pieces * real.byteSize());
+      normsOfFirst(call, args.precision, n, count, pieces, partial);
+      first.copyFrom(MemorySegment.ofArray(new long[] {partial.address(), 0, pieces, 0, 0, 1, 0}));
+      normsOfFirst(call, real, pieces, count, 1, results);
+    }
+    if (!args.resultOnDevice) {
+      args.result.set(JAVA_LONG, 0, call.fetch(results.address(), real.byteSize()));
+    }
+  }
+
+  private void normsOfFirst(
+      Call call, Precision precision, long n, long count, long pieces, MemorySegment results) {
+    Launch launch = stream.launch(call, NRM2, precision);
+    launch.arg(n).arg(count).arg(pieces).bytes(first).arg(results);
+    runSums(launch, count * pieces, n / pieces);
   }
 
   private void combine(Call call, Routine routine, Arguments args) {

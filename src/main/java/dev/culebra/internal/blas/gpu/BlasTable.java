@@ -50,8 +50,6 @@ public interface BlasTable extends Signatures, VendorHandle.Table {
     DotBatched dot(Precision p);
 
     DotBatched dotc(Precision p);
-
-    Nrm2Batched nrm2(Precision p);
   }
 
   Constants constants();
@@ -104,7 +102,8 @@ public interface BlasTable extends Signatures, VendorHandle.Table {
 
   Reduce asum(Precision p);
 
-  Reduce nrm2(Precision p);
+  /** {@return null where the library sums plain squares, which overflow and vanish} */
+  @Nullable Reduce nrm2(Precision p);
 
   Dot dot(Precision p);
 

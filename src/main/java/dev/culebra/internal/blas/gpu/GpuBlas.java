@@ -49,8 +49,7 @@ public final class GpuBlas implements BlasBackend {
     this.direct = table.outgrowsWorkspace() ? handles("a growing BLAS handle", false) : captured;
     if (table.batchedLevel1() != null) {
       vendorBatches.addAll(
-          List.of(
-              Routine.NRM2, Routine.DOT, Routine.DOTC, Routine.AXPY, Routine.COPY, Routine.SCAL));
+          List.of(Routine.DOT, Routine.DOTC, Routine.AXPY, Routine.COPY, Routine.SCAL));
     }
   }
 
@@ -87,6 +86,9 @@ public final class GpuBlas implements BlasBackend {
   private boolean needsKernel(Routine routine, Arguments args) {
     if (routine == Routine.GEMM_I8) {
       return !suitsIntegerUnits(args);
+    }
+    if (routine == Routine.NRM2) {
+      return args.batched || table.nrm2(args.precision) == null;
     }
     // Zdscal multiplies as complex numbers, which turns an infinity into NaN. The vendor gets only
     // a contiguous vector, as twice as many real numbers.
@@ -178,6 +180,7 @@ public final class GpuBlas implements BlasBackend {
           });
       lent = taken;
       own = taken;
+      call.activate();
     }
     own.handle().moveTo(stream);
     return own.handle().handle();

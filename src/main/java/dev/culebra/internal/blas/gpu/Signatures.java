@@ -560,14 +560,4 @@ public interface Signatures {
         long count,
         MemorySegment results);
   }
-
-  interface Nrm2Batched {
-    int call(
-        MemorySegment handle,
-        long n,
-        MemorySegment x,
-        long incx,
-        long count,
-        MemorySegment results);
-  }
 }

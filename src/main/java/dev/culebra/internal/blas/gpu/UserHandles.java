@@ -11,6 +11,7 @@ import java.util.concurrent.BlockingQueue;
  */
 final class UserHandles {
   private static final int KEPT = 4;
+  private static final String NAME = "a BLAS handle";
 
   private final BlockingQueue<Lent> idle = new ArrayBlockingQueue<>(KEPT);
 
@@ -18,16 +19,17 @@ final class UserHandles {
 
   Lent take(GpuDevice device, BlasTable table) {
     Lent kept = idle.poll();
-    return kept != null
-        ? kept
-        : device
-            .core()
-            .contents()
-            .newChild("a BLAS handle")
-            .build(
-                parts ->
-                    new Lent(
-                        parts, new BlasHandle(device, table, parts, !table.outgrowsWorkspace())));
+    return kept != null ? kept : device.core().makeOutsideCaptures(NAME, () -> make(device, table));
+  }
+
+  private static Lent make(GpuDevice device, BlasTable table) {
+    return device
+        .core()
+        .contents()
+        .newChild(NAME)
+        .build(
+            parts ->
+                new Lent(parts, new BlasHandle(device, table, parts, !table.outgrowsWorkspace())));
   }
 
   /** Its work must be done. Its user may have left it in any state. */

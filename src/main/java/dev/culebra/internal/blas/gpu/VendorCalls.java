@@ -52,7 +52,7 @@ final class VendorCalls {
       case IAMAX -> table.iamax(p).call(handle, n, x, incx, result);
       case IAMIN -> table.iamin(p).call(handle, n, x, incx, result);
       case ASUM -> table.asum(p).call(handle, n, x, incx, result);
-      case NRM2 -> table.nrm2(p).call(handle, n, x, incx, result);
+      case NRM2 -> Objects.requireNonNull(table.nrm2(p)).call(handle, n, x, incx, result);
       case DOT -> table.dot(p).call(handle, n, x, incx, y, incy, result);
       case DOTC -> table.dotc(p).call(handle, n, x, incx, y, incy, result);
       case AXPY -> table.axpy(p).call(handle, n, alpha, x, incx, y, incy);
@@ -230,7 +230,7 @@ final class VendorCalls {
       case COPY -> level1.copy(p).call(handle, n, x, incx, y, incy, count);
       case DOT -> level1.dot(p).call(handle, n, x, incx, y, incy, count, args.result);
       case DOTC -> level1.dotc(p).call(handle, n, x, incx, y, incy, count, args.result);
-      case NRM2 -> level1.nrm2(p).call(handle, n, x, incx, count, args.result);
+
       default -> throw new AssertionError(routine);
     };
   }

@@ -7,6 +7,7 @@ import dev.culebra.internal.blas.gpu.BlasTable;
 import dev.culebra.internal.gpu.GpuStatus;
 import dev.culebra.internal.load.NativeLibrary;
 import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
 /** hipBLAS, by its 64-bit forms where it has them. */
 public final class HipblasTable implements BlasTable {
@@ -144,12 +145,8 @@ public final class HipblasTable implements BlasTable {
   }
 
   @Override
-  public Reduce nrm2(Precision p) {
-    return p.pick(
-        Hipblas::hipblasSnrm2_64,
-        Hipblas::hipblasDnrm2_64,
-        Hipblas::hipblasScnrm2_64,
-        Hipblas::hipblasDznrm2_64);
+  public @Nullable Reduce nrm2(Precision p) {
+    return null;
   }
 
   @Override
@@ -592,15 +589,6 @@ public final class HipblasTable implements BlasTable {
           Hipblas::hipblasDdotBatched_64,
           Hipblas::hipblasCdotcBatched_64,
           Hipblas::hipblasZdotcBatched_64);
-    }
-
-    @Override
-    public Nrm2Batched nrm2(Precision p) {
-      return p.pick(
-          Hipblas::hipblasSnrm2Batched_64,
-          Hipblas::hipblasDnrm2Batched_64,
-          Hipblas::hipblasScnrm2Batched_64,
-          Hipblas::hipblasDznrm2Batched_64);
     }
   }
 }

@@ -19,6 +19,7 @@ import java.util.concurrent.locks.ReentrantLock;
 /** Runs the vendor's plans, which a device's streams share, on scratch memory from the pool. */
 public final class GpuFft implements FftBackend {
   private static final int KEPT_PLANS = 32;
+  private static final String PLAN = "an FFT plan";
 
   private final GpuStream stream;
   private final GpuDevice device;
@@ -76,9 +77,13 @@ public final class GpuFft implements FftBackend {
 
   private Plan make(Call call, Transform transform) {
     call.refuseCapture("the first FFT of a shape, which makes its plan,");
+    return device.core().makeOutsideCaptures(PLAN, () -> make(transform));
+  }
+
+  private Plan make(Transform transform) {
     DeviceCore core = device.core();
     return core.contents()
-        .newChild("an FFT plan")
+        .newChild(PLAN)
         .build(
             owner -> {
               try (Arena arena = Arena.ofConfined()) {

@@ -31,6 +31,9 @@ public final class GpuLinalg implements LinalgBackend {
 
   private static final int POLAR_FOR_VALUES = 96;
 
+  /** Given no workspace, hipSOLVER goes on with that of its last call, which has been freed. */
+  private static final long LEAST_WORKSPACE = 256;
+
   private final SolverTable table;
   private final SolverTable.Constants constants;
   private final Handles<Handle> handles;
@@ -65,7 +68,10 @@ public final class GpuLinalg implements LinalgBackend {
     try (Call call = job.call().nest()) {
       Handle handle = handles.take(call);
       long size =
-          handle.bufferSize(call, name + "_bufferSize", out -> query.ask(handle.handle(), out));
+          Math.max(
+              LEAST_WORKSPACE,
+              handle.bufferSize(
+                  call, name + "_bufferSize", out -> query.ask(handle.handle(), out)));
       if (size > Integer.MAX_VALUE) {
         throw new IllegalArgumentException(
             "the matrix is too large for " + table.prefix() + name + " to count its workspace");

@@ -20,6 +20,7 @@ import dev.culebra.internal.csr.Csr;
 import dev.culebra.internal.csr.SparseOperand;
 import dev.culebra.internal.gpu.GpuStream;
 import dev.culebra.internal.gpu.KernelSource;
+import dev.culebra.internal.gpu.Vendor;
 import dev.culebra.internal.sparse.spi.Relaxation;
 import dev.culebra.internal.sparse.spi.SparseBackend;
 import dev.culebra.sparse.LevelPolicy;
@@ -40,11 +41,13 @@ public final class GpuSparse implements SparseBackend {
 
   private final SparseTable table;
   private final GpuSpmv spmv;
+  private final boolean isAmd;
 
   public GpuSparse(GpuStream queue, SparseTable table) {
     this.table = table;
     queue.device().shared(SparseTable.class, () -> table);
     this.spmv = new GpuSpmv(queue);
+    this.isAmd = queue.device().vendor() == Vendor.HIP;
   }
 
   public static List<KernelSource> kernels() {
@@ -105,7 +108,8 @@ public final class GpuSparse implements SparseBackend {
 
   @Override
   public @Nullable Factoriser tryIc0(Job job, Csr matrix, LevelPolicy policy) {
-    return vendorFactorises(job, "csric02", matrix)
+    // rocSPARSE conjugates the wrong one of two factors.
+    return !(isAmd && job.precision().isComplex()) && vendorFactorises(job, "csric02", matrix)
         ? new GpuFactoriser(job, "csric02", table.csric02(job.precision()), matrix, policy, null)
         : null;
   }

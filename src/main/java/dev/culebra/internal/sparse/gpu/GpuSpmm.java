@@ -13,9 +13,13 @@ import dev.culebra.internal.compute.Moves;
 import dev.culebra.internal.compute.Num;
 import dev.culebra.internal.compute.Strided;
 import dev.culebra.internal.csr.Compressed;
+import dev.culebra.internal.csr.Csr;
 import dev.culebra.internal.csr.SparseOperand;
 import dev.culebra.internal.sparse.gpu.SparseTable.Constant;
 import java.lang.foreign.MemorySegment;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Function;
 import java.util.function.ToIntFunction;
 
@@ -23,6 +27,9 @@ import java.util.function.ToIntFunction;
 final class GpuSpmm {
   /** Columns in one call: the vendors spread them over a grid's second dimension, of 16 bits. */
   private static final long PANEL = 1 << 15;
+
+  /** A matrix keeps its descriptors, since ROCm 7 synchronises the GPU to destroy one. */
+  private static final Csr.Key<Queue<MemorySegment>> IDLE_DESCRIPTORS = new Csr.Key<>();
 
   private GpuSpmm() {}
 
@@ -68,7 +75,10 @@ final class GpuSpmm {
     // Both must be described in one order, so b may be described as its transpose.
     boolean sameOrder = isColumnMajor(b) == isColumnMajor(c);
     Constant order = isColumnMajor(c) ? ORDER_COL : ORDER_ROW;
-    MemorySegment matrix = vendor.describe(owner, arrays);
+    Queue<MemorySegment> idle = a.stored().prepare(IDLE_DESCRIPTORS, new ConcurrentLinkedQueue<>());
+    MemorySegment matrix =
+        Objects.requireNonNullElseGet(
+            idle.poll(), () -> vendor.describe(a.stored().owner(), arrays));
     MemorySegment input = describe(vendor, owner, sameOrder ? b : b.transposed(), order);
     MemorySegment output = describe(vendor, owner, c, order);
     Function<SparseTable.Spmm, ToIntFunction<MemorySegment>> stage =
@@ -91,6 +101,7 @@ final class GpuSpmm {
         "SpMM",
         stage.apply(vendor.table.spmmBufferSize()),
         stage.apply(vendor.table.spmm()));
+    idle.add(matrix);
   }
 
   private static MemorySegment describe(
