@@ -21,7 +21,7 @@ import java.util.SplittableRandom;
 
 /** SELECT shop, SUM(cents) GROUP BY shop, over two memory-mapped columns, a piece at a time. */
 public class GroupBy {
-  static final long ROWS = 20_000_000;
+  static final long ROWS = Integer.getInteger("size", 20_000_000);
   static final long PIECE_ROWS = 1 << 23; // bounds the device's memory, however long the file is
   static final int SHOPS = 1000;
 

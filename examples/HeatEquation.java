@@ -14,7 +14,7 @@ import java.util.Arrays;
  * step and its pattern does not, so the preconditioner is refactored with no new analysis.
  */
 public class HeatEquation {
-  static final int SIDE = 100;
+  static final int SIDE = Integer.getInteger("size", 100);
   static final int STEPS = 20;
   static final double H = 1.0 / (SIDE + 1);
 

@@ -12,7 +12,7 @@ import java.util.Random;
 
 /** Lloyd's k-means: a matrix product for the distances, an argmin, and sums by label. */
 public class KMeans {
-  static final int POINTS = 100_000;
+  static final int POINTS = Integer.getInteger("size", 100_000);
   static final int DIMENSIONS = 16;
   static final int CLUSTERS = 8;
 
@@ -33,7 +33,7 @@ public class KMeans {
       System.out.printf("%d points settled in %d steps on %s%n", POINTS, steps, device);
       double[] found = stream.download(centres);
       for (int k = 0; k < truth.length; k++) {
-        if (!(Math.abs(found[k] - truth[k]) < 0.15)) {
+        if (!(Math.abs(found[k] - truth[k]) < 15 / Math.sqrt(1.0 * POINTS / CLUSTERS))) { // five standard errors
           throw new AssertionError("centre " + k / DIMENSIONS + " is not where its cloud is");
         }
       }

@@ -7,7 +7,7 @@ import dev.culebra.primitives.Maths;
 
 /** Prices a call option from random paths, which are never stored. */
 public class MonteCarlo {
-  static final long PATHS = 10_000_000;
+  static final long PATHS = Integer.getInteger("size", 10_000_000);
   static final double SPOT = 100;
   static final double STRIKE = 100;
   static final double RATE = 0.05;
@@ -25,7 +25,7 @@ public class MonteCarlo {
       double price = Math.exp(-RATE) * stream.primitives().value(payoff.meanAll()).doubleValue();
 
       System.out.printf("%d paths give a price of %.3f on %s%n", PATHS, price, device);
-      if (!(Math.abs(price - EXACT) < 0.025)) { // five standard errors
+      if (!(Math.abs(price - EXACT) < 75 / Math.sqrt(PATHS))) { // five standard errors
         throw new AssertionError("the price should be " + EXACT);
       }
       System.out.println("Checked the price against the closed form.");

@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
 
 /** Exact nearest neighbours: a matrix product, and the least of each row. */
 public class NearestNeighbours {
-  static final int POINTS = 100_000;
+  static final int POINTS = Integer.getInteger("size", 100_000);
   static final int QUERIES = 32;
   static final int DIMENSIONS = 64;
   static final int K = 10;

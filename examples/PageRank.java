@@ -13,7 +13,7 @@ import java.util.Random;
  * PageRank by power iteration: a matrix assembled on the device, and a step replayed as a graph.
  */
 public class PageRank {
-  static final int PAGES = 100_000;
+  static final int PAGES = Integer.getInteger("size", 100_000);
   static final int LINKS_PER_PAGE = 8;
   static final double DAMPING = 0.85;
 

@@ -1,5 +1,7 @@
 package dev.culebra;
 
+import dev.culebra.testing.ForeignStream;
+
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
@@ -29,18 +31,18 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Tag(Simulator.TAG)
 @Timeout(value = 10, unit = TimeUnit.MINUTES, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class AnyOrderTest extends DeviceTest {
-  private static final int N = 70_000;
+  private static final int VENDORS_PRODUCT = 70_000;
+private static final int N = limited(VENDORS_PRODUCT, 10);
 
-  private CsrMatrix<F64> twice() {
-    DeviceBuffer<F64> diagonal = stream.allocate(F64.TYPE, N);
+  private CsrMatrix<F64> twice(int n) { DeviceBuffer<F64> diagonal = stream.allocate(F64.TYPE, n);
     stream.fill(diagonal, 2);
     return stream.sparse().fromDiagonal(diagonal);
   }
 
   /** Returns a way to close something that was made on one stream, and last used on another. */
   private Runnable usedOn(DeviceStream worker, String what) {
-    CsrMatrix<F64> a = twice();
-    DeviceMatrix<F64> m = worker.allocate(F64.TYPE, 2 * N).asColumnMajor(N, 2);
+    int n = what.equals("product") ? VENDORS_PRODUCT : N;
+CsrMatrix<F64> a = twice(n); DeviceMatrix<F64> m = worker.allocate(F64.TYPE, 2L * n).asColumnMajor(n, 2);
     worker.fill(m, 4);
     Runnable close;
     if (what.equals("product")) {
@@ -99,13 +101,11 @@ class AnyOrderTest extends DeviceTest {
   @ParameterizedTest
   @ValueSource(strings = {"ilu", "triangle", "product"})
   void anObjectOutlivesAnotherLibrarysStream(String what) {
-    assumeTrue(DEVICE_ID.startsWith("cuda"), "needs CUDA");
-    MemorySegment out = Arena.ofAuto().allocate(ADDRESS);
-    stream.runNative(() -> assertThat(CudaRuntime.cudaStreamCreateWithFlags(out, 1)).isZero());
-    Runnable close;
-    try (DeviceStream worker = device.wrapStream(out.get(ADDRESS, 0))) {
+assumeGpu();
+Runnable close;
+try (ForeignStream foreign = ForeignStream.beside(stream); DeviceStream worker = device.wrapStream(foreign.handle())) {
       close = usedOn(worker, what);
-      CsrMatrix<F64> a = twice();
+      CsrMatrix<F64> a = twice(N);
       Ilu0<F64> factors = worker.sparse().ilu0(a);
       DeviceBuffer<F64> x = worker.allocate(F64.TYPE, N);
       worker
@@ -117,7 +117,6 @@ class AnyOrderTest extends DeviceTest {
           .launch();
       assertThat(worker.download(x)).containsOnly(3);
     }
-    assertThat(CudaRuntime.cudaStreamDestroy(out.get(ADDRESS, 0))).isZero();
     close.run();
     device.pool().trim();
     assertCaptureSurvives(stream, () -> {});

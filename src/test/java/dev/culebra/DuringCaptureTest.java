@@ -1,5 +1,7 @@
 package dev.culebra;
 
+import dev.culebra.testing.ForeignStream;
+
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -163,17 +165,11 @@ class DuringCaptureTest extends DeviceTest {
   @Test
   void aWrappedStreamMayBeDestroyedOnceItsWrapperIsClosed() {
     assumeGpu();
-    GpuRuntime runtime;
-    MemorySegment out = Arena.ofAuto().allocate(ADDRESS);
-    try (Call call = Call.begin(stream)) {
-      runtime = ((GpuStream) call.backend()).device().runtime();
-      assertThat(runtime.streamCreate(out)).isZero();
-    }
     DeviceBuffer<I32> x = stream.zeros(I32.TYPE, 1);
-    try (DeviceStream wrapped = device.wrapStream(out.get(ADDRESS, 0))) {
+    try (ForeignStream foreign = ForeignStream.beside(stream); DeviceStream wrapped = device.wrapStream(foreign.handle())) {
       wrapped.upload(new int[] {4}, x);
     }
-    assertThat(runtime.streamDestroy(out.get(ADDRESS, 0))).isZero();
+    
     device.pool().trim();
     // Enough to come round to the slot that the wrapped stream used.
     for (int i = 0; i < 25; i++) {

@@ -33,8 +33,7 @@ class GrowthTest extends DeviceTest {
     try (Device own = Device.open(DEVICE_ID)) {
       own.pool().setLimit(256 << 20);
       Threads.run(
-          0,
-          10_000,
+          0, limited(10_000, 100),
           i -> {
             DeviceStream s = own.newStream();
             assertThat(s.blas().nrm2(s.upload(new double[] {3 * i, 4 * i})))

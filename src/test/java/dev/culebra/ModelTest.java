@@ -30,7 +30,7 @@ import org.junit.jupiter.api.Timeout;
 @Timeout(value = 10, unit = TimeUnit.MINUTES, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class ModelTest extends DeviceTest {
   /** Enough for the vendor's sparse product, with its plans. */
-  private static final int N = 66_000;
+  private static final int N = limited(66_000, 100);
 
   private static final long SECONDS = Long.getLong("culebra.test.seconds", 0);
 

@@ -23,7 +23,7 @@ import org.junit.jupiter.api.Timeout;
 @Tag(Simulator.TAG)
 @Timeout(value = 10, unit = TimeUnit.MINUTES, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class OverlapTest extends DeviceTest {
-  private static final int N = 5000;
+  private static final int N = limited(5000, 100);
 
   private DeviceBuffer<F64> filled(double value) {
     DeviceBuffer<F64> buffer = stream.allocate(F64.TYPE, N);

@@ -54,6 +54,20 @@ class StreamOrderTest extends DeviceTest {
   }
 
   @Test
+  void norWhileAnotherWritesIt() {
+    DeviceBuffer<I32> x = stream.zeros(I32.TYPE, 1 << 20);
+    DeviceBuffer<I32> next;
+    try (DeviceStream other = device.newStream()) {
+      GpuWork.stall(other);
+      other.fill(x.element(0), 1);
+      x.close();
+      next = stream.zeros(I32.TYPE, 1 << 20);
+      stream.synchronize();
+    }
+    assertThat(stream.download(next.element(0))).containsExactly(0);
+  }
+
+  @Test
   void aBufferOutlivesTheStreamThatLastUsedIt() {
     DeviceBuffer<I32> x = stream.zeros(I32.TYPE, 2);
     try (DeviceStream other = device.newStream()) {

@@ -96,8 +96,10 @@ public abstract sealed class Allocation extends Resource {
 
   /** Memory from the device's pool, whose bytes are in the account while it has an address. */
   static final class Pooled extends Allocation {
-    Pooled(StreamCore stream, long byteSize, long birth) {
-      super(stream, byteSize, birth);
+    private final StreamBackend origin;
+
+    Pooled(StreamCore stream, long byteSize, long birth) { super(stream, byteSize, birth);
+    origin = stream.backend;
     }
 
     @Override
@@ -108,12 +110,16 @@ public abstract sealed class Allocation extends Resource {
       try {
         device.leaks.forget(this);
         StreamCore stream = history.sole();
-        if (stream == null || !stream.tryFree(address, byteSize)) {
+        if (stream == null || !mayFreeOn(stream) || !stream.tryFree(address, byteSize)) {
           device.freeAfter(history.users(), address, byteSize);
         }
       } finally {
         device.account.refund(byteSize);
       }
+    }
+
+    private boolean mayFreeOn(StreamCore stream) {
+      return stream.backend == origin || device.backend.ordersFreesAcrossQueues();
     }
   }
 

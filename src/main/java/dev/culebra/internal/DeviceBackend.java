@@ -24,6 +24,11 @@ public interface DeviceBackend {
     return false;
   }
 
+  /** {@return whether a queue may free another's block with work on it still to come} */
+  default boolean ordersFreesAcrossQueues() {
+    return true;
+  }
+
   StreamBackend newStream();
 
   StreamBackend wrapStream(MemorySegment handle);

@@ -49,6 +49,11 @@ public abstract class StreamBackend {
   /** Frees behind the queued work. The caller holds the fence lock instead. */
   public abstract void free(long address);
 
+  /** The same, on the device's lasting queue, for a block that any queue may have allocated. */
+  public void freeAnothers(long address) {
+    free(address);
+  }
+
   /** Moves this queue's fence to its end. The caller holds the fence lock instead. */
   public abstract void advanceFence();
 

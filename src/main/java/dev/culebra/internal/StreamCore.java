@@ -204,8 +204,7 @@ public final class StreamCore {
       if (retired || capture != null) {
         return false;
       }
-      if (this == device.utility) {
-        backend.free(address);
+      if (this == device.utility) { backend.freeAnothers(address);
       } else {
         spares.put(address, byteSize);
       }

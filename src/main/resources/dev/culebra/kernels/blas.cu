@@ -176,6 +176,33 @@ KERNEL gemm_i8(index_t m, index_t n, index_t k, unsigned alpha, Operand a, Opera
   }
 }
 
+// y = alpha a x + beta y, from the lower triangle of a Hermitian matrix. A block takes TILE rows,
+// and reads their stored part across its threads' x, and their mirrored part across their y.
+KERNEL hemv_lower(index_t n, Coefficient of_product, const scalar_t* a, index_t ld, Operand x, Coefficient of_y,
+                  Operand y) {
+  __shared__ wide_t stored[TILE][TILE], mirrored[TILE][TILE];
+  const scalar_t alpha = value_of(of_product), beta = value_of(of_y);
+  const int tx = threadIdx.x, ty = threadIdx.y;
+  const index_t first = (index_t)blockIdx.x * TILE, row = first + tx, col = first + ty;
+  wide_t left = {}, below = {};
+  if (!is_zero(alpha)) {
+    for (index_t j = ty; j <= row && row < n; j += TILE) {
+      scalar_t entry = a[row + j * ld], factor = element(x, 0, 0, j);
+      left = left + to_wide(j == row ? real_part(entry) * factor : entry * factor);
+    }
+    for (index_t i = col + 1 + tx; i < n; i += TILE) {
+      below = below + to_wide(conjugate(a[i + col * ld]) * element(x, 0, 0, i));
+    }
+  }
+  stored[ty][tx] = left, mirrored[tx][ty] = below;
+  __syncthreads();
+  if (ty > 0 || row >= n) return;
+  wide_t sum = {};
+  for (int k = 0; k < TILE; k++) sum = sum + stored[k][tx] + mirrored[k][tx];
+  scalar_t product = scaled(alpha, from_wide(sum)), &out = element(y, 0, 0, row);
+  out = is_zero(beta) ? product : product + scaled(beta, out);
+}
+
 KERNEL spaced_pointers(index_t count, scalar_t** table, scalar_t* first, index_t stride) {
   FOR_EACH(item, count) table[item] = first + item * stride;
 }

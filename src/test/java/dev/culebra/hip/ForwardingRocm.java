@@ -22,8 +22,7 @@ final class ForwardingRocm {
   private final Path root;
 
   /**
-   * @param amd holds ROCm 6's headers in {@code include}, and the NVIDIA builds of {@code
-   *     libhipblas.so.2} and {@code libhipsparse.so.1}
+   * @param amd holds ROCm 6's headers in {@code include}, and the NVIDIA builds of hipBLAS, hipSPARSE, hipSOLVER and hipFFT
    */
   ForwardingRocm(Path amd) {
     this.amd = amd.toAbsolutePath();
@@ -43,10 +42,9 @@ final class ForwardingRocm {
         amd.resolve("libhipblas.so.2").toString(),
         "-Wl,-rpath," + amd,
         root.resolve("libamdhip64.so.6").toString());
-    Files.copy(
-        amd.resolve("libhipsparse.so.1"),
-        root.resolve("libhipsparse.so.1"),
-        StandardCopyOption.REPLACE_EXISTING);
+    for (String library : List.of("libhipsparse.so.1", "libhipsolver.so.0", "libhipfft.so.0")) {
+      Files.copy(amd.resolve(library), root.resolve(library), StandardCopyOption.REPLACE_EXISTING);
+    }
     // Users' kernels may include the toolkit's headers, which on this hardware are CUDA's.
     Files.deleteIfExists(root.resolve("include"));
     Files.createSymbolicLink(root.resolve("include"), cuda.includeFolders().getFirst());

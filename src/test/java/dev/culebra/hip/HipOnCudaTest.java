@@ -1,5 +1,7 @@
 package dev.culebra.hip;
 
+import dev.culebra.testing.SeparateJvms;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
@@ -23,73 +25,14 @@ import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 /**
  * Runs the conformance suite on {@code hip:0} with an NVIDIA GPU behind it: our HIP bindings and
- * tables call AMD's own NVIDIA back ends of hipBLAS and hipSPARSE. Run it from the test bundle.
+ * tables call AMD's own NVIDIA back ends of its math libraries. Run it from the test bundle.
  */
 @EnabledIfSystemProperty(named = HipOnCudaTest.AMD_LIBRARIES, matches = ".+")
 class HipOnCudaTest {
   static final String AMD_LIBRARIES = "culebra.test.amdLibraries";
-  private static final Pattern CHOSEN =
-      Pattern.compile(System.getProperty("culebra.test.classes", ""));
-
-  /** A process loads one ROCm for good, so each class gets a JVM. */
+  /** A process loads one ROCm for good. */
   @TestFactory
   List<DynamicTest> conformance() throws Exception {
-    Map<String, String> environment =
-        new ForwardingRocm(Path.of(System.getProperty(AMD_LIBRARIES))).build();
-    var tests = new ArrayList<DynamicTest>();
-    int atOnce = Math.ceilDiv(Runtime.getRuntime().availableProcessors(), 2);
-    try (ExecutorService pool = Executors.newFixedThreadPool(atOnce)) {
-      for (String name : conformanceClasses()) {
-        Future<Command> run = pool.submit(() -> runOnHip(name, environment));
-        tests.add(
-            dynamicTest(name, () -> assertThat(run.get().status()).as("exit status").isZero()));
-      }
-    }
-    return tests;
-  }
-
-  private static Command runOnHip(String testClass, Map<String, String> environment)
-      throws Exception {
-    ProcessBuilder child = Command.java("-ea", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1");
-    System.getProperties().stringPropertyNames().stream()
-        .filter(name -> name.startsWith("culebra."))
-        .forEach(name -> child.command().add("-D" + name + "=" + System.getProperty(name)));
-    child.command().add("-Dculebra.test.device=hip:0");
-    child.command().add("org.junit.platform.console.ConsoleLauncher");
-    child.command().addAll(List.of("execute", "--details=summary", "--disable-ansi-colors"));
-    child.command().addAll(List.of("--disable-banner", "--select-class", testClass));
-    child.environment().putAll(environment);
-    Command run = Command.run(child);
-    System.out.println(testClass + ": " + counts(run.out()));
-    if (run.status() != 0) {
-      System.out.println(run.out() + run.err());
-    }
-    return run;
-  }
-
-  private static String counts(String summary) {
-    return summary
-        .lines()
-        .filter(line -> line.matches("\\[ +[1-9]\\d* tests (successful|failed|aborted|skipped).*"))
-        .map(line -> line.replaceAll("\\[ +| +]", ""))
-        .collect(Collectors.joining(", "));
-  }
-
-  private static List<String> conformanceClasses() throws Exception {
-    Path classes =
-        Path.of(DeviceTest.class.getProtectionDomain().getCodeSource().getLocation().toURI());
-    var names = new ArrayList<String>();
-    try (Stream<Path> files = Files.walk(classes)) {
-      for (Path file : files.filter(f -> f.toString().endsWith("Test.class")).sorted().toList()) {
-        String name = classes.relativize(file).toString().replace(".class", "").replace('/', '.');
-        Class<?> type = Class.forName(name, false, DeviceTest.class.getClassLoader());
-        if (CHOSEN.matcher(name).find()
-            && DeviceTest.class.isAssignableFrom(type)
-            && !Modifier.isAbstract(type.getModifiers())) {
-          names.add(name);
-        }
-      }
-    }
-    return names;
+    return SeparateJvms.run("hip:0", new ForwardingRocm(Path.of(System.getProperty(AMD_LIBRARIES))).build());
   }
 }

@@ -66,7 +66,8 @@ class AmgTest extends DeviceTest {
 
   @Test
   void stepsAndMemoryPerRowStayLevelOverAHundredfoldRange() {
-    List<Integer> steps = new ArrayList<>();
+    assumeWithinLimit(400 * 400);
+List<Integer> steps = new ArrayList<>();
     for (int side : new int[] {40, 130, 400}) {
       TestSystem<F64> system =
           TestSystem.withRandomRightHand(stream, Lattices.laplacian(F64.TYPE, side));

@@ -49,7 +49,7 @@ class MoreMethodsTest extends DeviceTest {
   @ParameterizedTest
   @MethodSource("types")
   <T extends Numeric<?>> void minresSolvesAnIndefiniteSystem(ElementType<T> type) {
-    for (int order : new int[] {2, 700, device.isGpu() && isLarge() ? 400_003 : 40_001}) {
+    for (int order : new int[] {2, 700, device.isGpu() && isLarge() ? 400_003 : limited(40_001)}) {
       TestSystem<T> system = TestSystem.withRandomRightHand(stream, indefinite(type, order));
       SolveResult plain = system.solve(Solver.minres());
       assertThat(system.residual()).isLessThan(1.1 * tolerance(type));

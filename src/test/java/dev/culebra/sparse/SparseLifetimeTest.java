@@ -28,7 +28,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** Owners, threads, graphs, and what crosses to the host. */
 @Tag(Simulator.TAG)
 class SparseLifetimeTest extends SparseTestBase {
-  private static final int N = 100_000;
+  private static final int N = limited(100_000, 10);
 
   /** Triplets, last first, of 4 on the diagonal and -1 at a distance of 1000 on either side. */
   private CooArrays<F64, I32> banded() {

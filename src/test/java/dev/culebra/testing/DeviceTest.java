@@ -16,7 +16,9 @@ import org.junit.jupiter.api.BeforeEach;
 public abstract class DeviceTest {
   public static final String DEVICE_ID = chooseDevice();
 
-  private static Device shared;
+  private static final long LIMIT = Long.getLong("culebra.test.limit", Long.MAX_VALUE);
+
+private static Device shared;
 
   protected Device device;
   protected DeviceStream stream;
@@ -69,5 +71,21 @@ public abstract class DeviceTest {
 
   protected static boolean isLarge() {
     return Boolean.getBoolean("culebra.test.large");
+  }
+
+
+  /** Returns a count of elements, cut to {@code -Dculebra.test.limit} for a slow device. */
+  public static int limited(int count) {
+    return limited(count, 1);
+  }
+
+  /** The same, for things that each cost as much as so many elements. */
+  public static int limited(int count, int cost) {
+    return (int) Math.min(count, LIMIT / cost);
+  }
+
+  /** For a test whose point is its size. */
+  protected static void assumeWithinLimit(long count) {
+    assumeTrue(count <= LIMIT, "passes culebra.test.limit");
   }
 }

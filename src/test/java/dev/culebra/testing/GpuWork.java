@@ -9,6 +9,10 @@ import dev.culebra.internal.gpu.KernelSource;
 public final class GpuWork {
   private static final String SOURCE =
       """
+      #ifdef __HIP_DEVICE_COMPILE__
+      // RDNA 3 counts cycles in 20 bits. This clock runs at 100 MHz.
+      #define clock64() (20 * wall_clock64())
+      #endif
       extern "C" __global__ void spin(long long cycles) {
         for (long long start = clock64(); clock64() - start < cycles;) {}
       }
@@ -19,7 +23,7 @@ public final class GpuWork {
 
   /** Keeps the stream busy for about 50 ms, so that what follows is still queued. */
   public static void stall(DeviceStream stream) {
-    launch(stream, "spin", 100_000_000);
+    launch(stream, "spin", 1000L * DeviceTest.limited(100_000));
   }
 
   /** Kills the context. */

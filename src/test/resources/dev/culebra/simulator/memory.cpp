@@ -8,12 +8,14 @@
 
 struct Pool {
   size_t used = 0, reserved = 0, kept = 0;
+  bool follows_events = true;
 };
 
 struct Block {
   size_t bytes;
   Pool* pool;
   std::vector<char> before, after;
+  Stream* origin;
 };
 
 static const size_t CAPACITY = setting("SIM_MEMORY_MIB", 8192) << 20;
@@ -71,6 +73,7 @@ int cuCtxGetCurrent(intptr_t* context) { return *context = 1, 0; }
 int cuDeviceGetName(char* name, int, int) { return strcpy(name, "Simulator"), 0; }
 int cuDeviceTotalMem_v2(size_t* bytes, int) { return *bytes = CAPACITY, 0; }
 #if AMD
+int hipDeviceGetDefaultMemPool(Pool** pool) { static Pool own; return *pool = &own, 0; }
 int hipGetDevice(int* device) { return *device = 0, 0; }
 int hipGetDevicePropertiesR0600(char* properties, int) { return strcpy(properties + 1160, "gfx1100"), 0; }
 int hipDeviceGetAttribute(int* value, int attribute, int) {
@@ -90,16 +93,23 @@ int cudaMemPoolCreate(Pool** pool, void*) { ENTER; return *pool = counted(new Po
 // It is kept, since frees may still be queued.
 int cudaMemPoolDestroy(Pool* pool) { ENTER; return trim(pool, pool->kept = 0), live_objects--, 0; }
 int cudaMemPoolTrimTo(Pool* pool, size_t kept) { ENTER; return trim(pool, kept), 0; }
-int cudaMemPoolSetAttribute(Pool* pool, int, size_t* kept) { ENTER; return pool->kept = *kept, 0; }
+int cudaMemPoolSetAttribute(Pool* pool, int attribute, void* value) {
+  ENTER;
+  if (attribute == 1) pool->follows_events = *(int*)value;
+  else pool->kept = *(size_t*)value;
+  return 0;
+}
 int cudaMemPoolGetAttribute(Pool* pool, int, size_t* reserved) { ENTER; return *reserved = pool->reserved, 0; }
 
 int cudaMallocFromPoolAsync(char** block, size_t bytes, Pool* pool, Stream* stream) {
   ENTER;
   if (stream->capture) return violation("an allocation is captured"), FAULT;
+  if (AMD && pool->follows_events) return violation("a pool trusts events that are older than its frees"), FAULT;
   size_t missing = pool->used + bytes - std::min(pool->used + bytes, pool->reserved);
   if (!take_memory(missing)) return NO_MEMORY;
   pool->reserved += missing, pool->used += bytes;
   allocate(block, bytes, pool);
+  blocks[*block].origin = stream;
   // Until its stream gets here, the block may still be another's.
   return queue(stream, [address = *block, bytes] {
     if (is_allocated(address, bytes)) spoil(address, bytes);
@@ -109,6 +119,8 @@ int cudaMallocFromPoolAsync(char** block, size_t bytes, Pool* pool, Stream* stre
 int cudaFreeAsync(char* block, Stream* stream) {
   ENTER;
   if (stream->capture) return violation("a free is captured"), FAULT;
+  // ROCm's pool would give it to the allocating stream now.
+  if (AMD && blocks.count(block) && blocks[block].origin != stream) return release(block), 0;
   // An idle stream frees at once, or a pool could never shrink.
   if (!stream->destroyed && stream->done == stream->queued) return release(block), 0;
   return queue(stream, [=] { release(block); });

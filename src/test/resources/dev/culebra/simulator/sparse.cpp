@@ -2,7 +2,7 @@
 #include "numbers.h"
 #include "simulator.h"
 
-enum { INVALID_ARGUMENT = 3, EXECUTION_FAILED = 6 };
+enum { INVALID_ARGUMENT = 3, NOT_SUPPORTED = 10, EXECUTION_FAILED = 6 };
 
 struct SparseHandle {
   Stream* stream = nullptr;
@@ -198,7 +198,7 @@ int cusparseDnVecSetValues(Dense* x, void* values) { return x->values = values, 
 int cusparseDnMatSetValues(Dense* b, void* values) { return b->values = values, 0; }
 
 int cusparseSpMV(SparseHandle* h, int op, void* alpha, Csr* a, Dense* x, void* beta, Dense* y, int, int, void* buffer) {
-  return multiply(h, op, alpha, *a, *x, beta, *y, buffer);
+  return AMD && op ? NOT_SUPPORTED : multiply(h, op, alpha, *a, *x, beta, *y, buffer);
 }
 int cusparseSpMM(SparseHandle* h, int op, int op_b, void* alpha, Csr* a, Dense* b, void* beta, Dense* c, int, int,
                  void* buffer) {

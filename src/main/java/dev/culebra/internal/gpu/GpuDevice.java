@@ -27,6 +27,7 @@ public final class GpuDevice implements DeviceBackend {
   final MemorySegment pool;
   final Completer completer;
   final Staging staging;
+ final LateFrees lateFrees = new LateFrees(this);
   final Modules modules;
   private final Vendor vendor;
   private final Supplier<RuntimeCompiler> compiler;
@@ -133,6 +134,11 @@ public final class GpuDevice implements DeviceBackend {
   @Override
   public boolean hasFragileCaptures() {
     return vendor == Vendor.HIP;
+  }
+
+  @Override
+  public boolean ordersFreesAcrossQueues() {
+    return vendor != Vendor.HIP;
   }
 
   /** {@return what a runtime function gives through its one pointer} */
@@ -261,6 +267,7 @@ public final class GpuDevice implements DeviceBackend {
   public void trim() {
     handles.values().forEach(kind -> kind.closeIdle(handle -> !handle.isRemembered()));
     activate();
+    lateFrees.flush();
     status.check(runtime.memPoolTrimTo(pool, 0), "MemPoolTrimTo");
   }
 

@@ -91,7 +91,8 @@ public final class GpuStream extends StreamBackend {
 
   @Override
   public long allocate(long byteSize, MemorySegment slot) {
-    int result = runtime.mallocFromPoolAsync(slot, byteSize, device.pool, handle);
+    device.lateFrees.freeUnused();
+int result = runtime.mallocFromPoolAsync(slot, byteSize, device.pool, handle);
     return status.checkAllocated(result, "MallocFromPoolAsync") ? slot.get(JAVA_LONG, 0) : 0;
   }
 
@@ -99,6 +100,16 @@ public final class GpuStream extends StreamBackend {
   public void free(long address) {
     device.activate(fenceSlot);
     status.check(runtime.freeAsync(MemorySegment.ofAddress(address), handle), "FreeAsync");
+  }
+
+  @Override
+  public void freeAnothers(long address) {
+    if (device.ordersFreesAcrossQueues()) {
+      free(address);
+    } else {
+      device.activate(fenceSlot);
+      device.lateFrees.add(this, address);
+    }
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.culebra.internal.hip;
 
+import static java.lang.foreign.ValueLayout.ADDRESS;
+
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import dev.culebra.ffi.hip.HipRuntime;
@@ -114,7 +116,17 @@ public final class HipRuntimeTable implements GpuRuntime {
     MemorySegment location = hipMemPoolProps.location(properties);
     hipMemLocation.type(location, HipRuntime.hipMemLocationTypeDevice());
     hipMemLocation.id(location, device);
-    return HipRuntime.hipMemPoolCreate(pool, properties);
+    // AMD's libraries allocate from the default pool, and Culebra moves them between streams.
+    int status = HipRuntime.hipDeviceGetDefaultMemPool(pool, device);
+    status = status != 0 ? status : ignoreEvents(arena, pool);
+    status = status != 0 ? status : HipRuntime.hipMemPoolCreate(pool, properties);
+    return status != 0 ? status : ignoreEvents(arena, pool);
+  }
+
+  /** Else a stream that waits for an event may reuse even the blocks that were freed after it. */
+  private static int ignoreEvents(Arena arena, MemorySegment pool) {
+    return HipRuntime.hipMemPoolSetAttribute(
+        pool.get(ADDRESS, 0), HipRuntime.hipMemPoolReuseFollowEventDependencies(), arena.allocateFrom(JAVA_INT, 0));
   }
 
   @Override

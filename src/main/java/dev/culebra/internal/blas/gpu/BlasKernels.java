@@ -27,7 +27,8 @@ final class BlasKernels {
   private static final GpuKernel COMBINE = new GpuKernel(FILE, "combine");
   private static final GpuKernel REPACK = new GpuKernel(FILE, "repack");
   private static final GpuKernel GEMM_I8 = new GpuKernel(FILE, "gemm_i8");
-  private static final GpuKernel SPACED_POINTERS = new GpuKernel(FILE, "spaced_pointers");
+  private static final GpuKernel HEMV_LOWER = new GpuKernel(FILE, "hemv_lower");
+private static final GpuKernel SPACED_POINTERS = new GpuKernel(FILE, "spaced_pointers");
   private static final GpuKernel LISTED_POINTERS = new GpuKernel(FILE, "listed_pointers");
   private static final GpuKernel CLAMP_PIVOTS = new GpuKernel(FILE, "clamp_pivots");
   private static final GpuKernel COUNT_FROM_ZERO = new GpuKernel(FILE, "count_from_zero");
@@ -66,6 +67,7 @@ final class BlasKernels {
       case DOT, DOTC -> dots(call, args, routine == Routine.DOTC);
       case NRM2 -> norms(call, args);
       case GEMM_I8 -> integerGemm(call, args);
+case HEMV -> hemvLower(call, args);
       case PACK_BAND, PACK, UNPACK -> repack(call, routine, args);
       case COMBINE, COMBINE_TRIANGLE, COMBINE_HERMITIAN -> combine(call, routine, args);
       default -> throw new AssertionError("no kernel for " + routine);
@@ -208,6 +210,13 @@ final class BlasKernels {
     launch.arg((int) args.alpha.re).bytes(first).bytes(second).arg((int) args.beta.re);
     launch.arg(args.c.address).arg(args.c.ld);
     launch.run((int) Math.min(1 << 20, tiles), 1, 1, TILE, TILE, 1, 0);
+  }
+
+  private void hemvLower(Call call, Arguments args) {
+    describeVectors(call, args, args.y);
+    Launch launch = stream.launch(call, HEMV_LOWER, args.precision).arg(args.n).bytes(alpha);
+    launch.arg(args.a.address).arg(args.a.ld).bytes(first).bytes(beta).bytes(second);
+    launch.run(Math.toIntExact(Math.ceilDiv(args.n, TILE)), 1, 1, TILE, TILE, 1, 0);
   }
 
   /** A getrf that was captured may never have run, and a wild pivot would fault the device. */

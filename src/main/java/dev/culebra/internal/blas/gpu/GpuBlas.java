@@ -1,5 +1,7 @@
 package dev.culebra.internal.blas.gpu;
 
+import dev.culebra.internal.gpu.Vendor;
+
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
@@ -89,6 +91,10 @@ public final class GpuBlas implements BlasBackend {
     }
     if (routine == Routine.NRM2) {
       return args.batched || table.nrm2(args.precision) == null;
+    }
+    if (routine == Routine.HEMV) {
+      // For a lower triangle, rocBLAS 7.2 uses the imaginary part of the diagonal.
+      return stream.device().vendor() == Vendor.HIP && args.precision.isComplex() && !args.upper;
     }
     // Zdscal multiplies as complex numbers, which turns an infinity into NaN. The vendor gets only
     // a contiguous vector, as twice as many real numbers.

@@ -34,8 +34,7 @@ import org.jspecify.annotations.Nullable;
  * One queue's products of a sparse matrix and a vector. The vendor does large ones, from a plan
  * that is kept with the matrix. Kernels of ours need no plan, and take the rest: small matrices,
  * for which one launch beats the vendor's several; strided or misaligned vectors; a first use
- * during capture, where preprocessing would be recorded and not done; and long sums in single
- * precision.
+ * during capture, where preprocessing would be recorded and not done; long sums in single precision; and on AMD, transposes, which ROCm 7 refuses.
  */
 final class GpuSpmv {
   private static final long LEAST_FOR_VENDOR = 1 << 16;
@@ -112,7 +111,7 @@ final class GpuSpmv {
     MemorySegment beta = call.scalar(1, precision, betaRe, betaIm);
     boolean suitsVendor =
         matrix.nnz() >= LEAST_FOR_VENDOR
-            && (a.transposed() || !a.conjugated())
+            && (a.transposed() ? !isAmd() : !a.conjugated())
             && !a.hasLongRows()
             && suitsVendor(x, input)
             && suitsVendor(y, output);
@@ -121,11 +120,15 @@ final class GpuSpmv {
       launch(call, matrix, a, Strided.firstOf(x), x.stride(), Strided.firstOf(y), y.stride());
       return;
     }
-    if (betaRe == 0 && betaIm == 0 && queue.device().vendor() == Vendor.HIP) {
+    if (betaRe == 0 && betaIm == 0 && isAmd()) {
       // For a long row rocSPARSE reads y whatever beta is.
       queue.fillBytes(output.address(), (byte) 0, y.length() * precision.byteSize());
     }
     plan.run(call, alpha, input, beta, output);
+  }
+
+  private boolean isAmd() {
+    return queue.device().vendor() == Vendor.HIP;
   }
 
   private static @Nullable Plan takePlan(
