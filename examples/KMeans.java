@@ -33,7 +33,8 @@ public class KMeans {
       System.out.printf("%d points settled in %d steps on %s%n", POINTS, steps, device);
       double[] found = stream.download(centres);
       for (int k = 0; k < truth.length; k++) {
-        if (!(Math.abs(found[k] - truth[k]) < 15 / Math.sqrt(1.0 * POINTS / CLUSTERS))) { // five standard errors
+        if (!(Math.abs(found[k] - truth[k])
+            < 15 / Math.sqrt(1.0 * POINTS / CLUSTERS))) { // five standard errors
           throw new AssertionError("centre " + k / DIMENSIONS + " is not where its cloud is");
         }
       }

@@ -1,23 +1,17 @@
 package dev.culebra;
 
-import dev.culebra.testing.ForeignStream;
-
-import static java.lang.foreign.ValueLayout.ADDRESS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.culebra.blas.Diagonal;
 import dev.culebra.blas.Fill;
-import dev.culebra.ffi.cuda.CudaRuntime;
 import dev.culebra.sparse.CsrMatrix;
 import dev.culebra.sparse.Factorisation;
 import dev.culebra.sparse.Ilu0;
 import dev.culebra.sparse.TriangularSolver;
 import dev.culebra.testing.DeviceTest;
+import dev.culebra.testing.ForeignStream;
 import dev.culebra.testing.Simulator;
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -32,9 +26,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Timeout(value = 10, unit = TimeUnit.MINUTES, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class AnyOrderTest extends DeviceTest {
   private static final int VENDORS_PRODUCT = 70_000;
-private static final int N = limited(VENDORS_PRODUCT, 10);
+  private static final int N = limited(VENDORS_PRODUCT, 10);
 
-  private CsrMatrix<F64> twice(int n) { DeviceBuffer<F64> diagonal = stream.allocate(F64.TYPE, n);
+  private CsrMatrix<F64> twice(int n) {
+    DeviceBuffer<F64> diagonal = stream.allocate(F64.TYPE, n);
     stream.fill(diagonal, 2);
     return stream.sparse().fromDiagonal(diagonal);
   }
@@ -42,7 +37,8 @@ private static final int N = limited(VENDORS_PRODUCT, 10);
   /** Returns a way to close something that was made on one stream, and last used on another. */
   private Runnable usedOn(DeviceStream worker, String what) {
     int n = what.equals("product") ? VENDORS_PRODUCT : N;
-CsrMatrix<F64> a = twice(n); DeviceMatrix<F64> m = worker.allocate(F64.TYPE, 2L * n).asColumnMajor(n, 2);
+    CsrMatrix<F64> a = twice(n);
+    DeviceMatrix<F64> m = worker.allocate(F64.TYPE, 2L * n).asColumnMajor(n, 2);
     worker.fill(m, 4);
     Runnable close;
     if (what.equals("product")) {
@@ -101,9 +97,10 @@ CsrMatrix<F64> a = twice(n); DeviceMatrix<F64> m = worker.allocate(F64.TYPE, 2L 
   @ParameterizedTest
   @ValueSource(strings = {"ilu", "triangle", "product"})
   void anObjectOutlivesAnotherLibrarysStream(String what) {
-assumeGpu();
-Runnable close;
-try (ForeignStream foreign = ForeignStream.beside(stream); DeviceStream worker = device.wrapStream(foreign.handle())) {
+    assumeGpu();
+    Runnable close;
+    try (ForeignStream foreign = ForeignStream.beside(stream);
+        DeviceStream worker = device.wrapStream(foreign.handle())) {
       close = usedOn(worker, what);
       CsrMatrix<F64> a = twice(N);
       Ilu0<F64> factors = worker.sparse().ilu0(a);

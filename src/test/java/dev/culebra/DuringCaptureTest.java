@@ -1,26 +1,21 @@
 package dev.culebra;
 
-import dev.culebra.testing.ForeignStream;
-
-import static java.lang.foreign.ValueLayout.ADDRESS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.culebra.ffi.cuda.CudaRuntime;
 import dev.culebra.ffi.hip.HipRuntime;
-import dev.culebra.internal.Call;
-import dev.culebra.internal.gpu.GpuRuntime;
-import dev.culebra.internal.gpu.GpuStream;
 import dev.culebra.sparse.CsrMatrix;
 import dev.culebra.testing.DeviceTest;
+import dev.culebra.testing.ForeignStream;
 import dev.culebra.testing.GpuWork;
 import dev.culebra.testing.Simulator;
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
+import dev.culebra.testing.Threads;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Phaser;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Tag;
@@ -111,6 +106,29 @@ class DuringCaptureTest extends DeviceTest {
   }
 
   @Test
+  void capturesThatWriteOneBufferMayMakeTheFirstCallTogether() {
+    try (Device own = Device.open(DEVICE_ID);
+        DeviceStream first = own.newStream()) {
+      DeviceBuffer<F64> x = first.upload(new double[] {1});
+      Phaser allCapturing = new Phaser(4);
+      Threads.run(
+          2,
+          2,
+          _ -> {
+            try (DeviceStream s = own.newStream()) {
+              s.capture(
+                      () -> {
+                        allCapturing.arriveAndAwaitAdvance();
+                        s.blas().scal(2, x);
+                      })
+                  .launch();
+            }
+          });
+      assertThat(first.download(x)).containsExactly(16);
+    }
+  }
+
+  @Test
   void anotherThreadsLaterCallsDoNotWait() {
     multiplyOnANewStream(device);
     DeviceBuffer<F64> x = stream.upload(new double[] {1});
@@ -166,10 +184,11 @@ class DuringCaptureTest extends DeviceTest {
   void aWrappedStreamMayBeDestroyedOnceItsWrapperIsClosed() {
     assumeGpu();
     DeviceBuffer<I32> x = stream.zeros(I32.TYPE, 1);
-    try (ForeignStream foreign = ForeignStream.beside(stream); DeviceStream wrapped = device.wrapStream(foreign.handle())) {
+    try (ForeignStream foreign = ForeignStream.beside(stream);
+        DeviceStream wrapped = device.wrapStream(foreign.handle())) {
       wrapped.upload(new int[] {4}, x);
     }
-    
+
     device.pool().trim();
     // Enough to come round to the slot that the wrapped stream used.
     for (int i = 0; i < 25; i++) {

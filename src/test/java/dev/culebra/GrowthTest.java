@@ -33,7 +33,8 @@ class GrowthTest extends DeviceTest {
     try (Device own = Device.open(DEVICE_ID)) {
       own.pool().setLimit(256 << 20);
       Threads.run(
-          0, limited(10_000, 100),
+          0,
+          limited(10_000, 100),
           i -> {
             DeviceStream s = own.newStream();
             assertThat(s.blas().nrm2(s.upload(new double[] {3 * i, 4 * i})))

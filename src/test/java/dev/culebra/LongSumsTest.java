@@ -24,7 +24,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** A float stops growing at 2^24 times its terms, and drifts long before. No routine's sum may. */
 class LongSumsTest extends DeviceTest {
   /** Under a limit, it still passes the longest sum that a vendor is given. */
-private static final int N = Math.max(limited(17 << 20), 17 << 15);
+  private static final int N = Math.max(limited(17 << 20), 17 << 15);
 
   /** Every addition of it rounds, and mostly the same way. */
   private static final float TERM = 19.99f;

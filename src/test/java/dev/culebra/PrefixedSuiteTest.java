@@ -3,9 +3,8 @@ package dev.culebra;
 import dev.culebra.testing.Command;
 import dev.culebra.testing.DeviceTest;
 import dev.culebra.testing.SeparateJvms;
-import java.util.Map;
 import java.util.List;
-
+import java.util.Map;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;

@@ -98,8 +98,9 @@ public abstract sealed class Allocation extends Resource {
   static final class Pooled extends Allocation {
     private final StreamBackend origin;
 
-    Pooled(StreamCore stream, long byteSize, long birth) { super(stream, byteSize, birth);
-    origin = stream.backend;
+    Pooled(StreamCore stream, long byteSize, long birth) {
+      super(stream, byteSize, birth);
+      origin = stream.backend;
     }
 
     @Override

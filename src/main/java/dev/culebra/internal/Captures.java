@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  * reach those of the whole process, and making a handle or a plan is among them.
  */
 final class Captures {
-  private static final Map<String, Captures> BY_REACH = new ConcurrentHashMap<>();
+  private static final Map<String, Captures> BY_DEVICE = new ConcurrentHashMap<>();
+  private static final Captures FRAGILE = new Captures(true);
 
   /** A capture may be waiting for the very thread that waits for it. */
   private static final long PATIENCE_SECONDS = 30;
@@ -37,9 +38,21 @@ final class Captures {
   }
 
   static Captures on(DeviceBackend device) {
-    boolean fragile = device.hasFragileCaptures();
-    return BY_REACH.computeIfAbsent(
-        fragile ? "the process" : device.properties().id(), _ -> new Captures(fragile));
+    return device.hasFragileCaptures()
+        ? FRAGILE
+        : BY_DEVICE.computeIfAbsent(device.properties().id(), _ -> new Captures(false));
+  }
+
+  /**
+   * Waits for another thread's call, with this thread's fragile captures paused: that call may be
+   * waiting for them to end.
+   */
+  static void awaitAnother(Runnable wait) {
+    FRAGILE.withOwnPaused(
+        () -> {
+          wait.run();
+          return wait;
+        });
   }
 
   void begin(StreamCore stream) {
@@ -101,10 +114,15 @@ final class Captures {
     if (!fragile) {
       return maker.get();
     }
+    return withOwnPaused(() -> afterOthers(name, maker));
+  }
+
+  private <V> V withOwnPaused(Supplier<V> action) {
     StreamCore own = anyOfThisThread();
-    if (own != null) {
-      return own.whilePaused(() -> make(name, maker));
-    }
+    return own == null ? action.get() : own.whilePaused(() -> withOwnPaused(action));
+  }
+
+  private <V> V afterOthers(String name, Supplier<V> maker) {
     if (!exclude(TimeUnit.SECONDS.toNanos(PATIENCE_SECONDS))) {
       throw new IllegalStateException(
           "ROCm cannot make "

@@ -7,7 +7,7 @@ import dev.culebra.internal.Holdings.Entry;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -79,14 +79,20 @@ final class Contention {
     } else if (own != 0 && allocation.tryClaim(claim, own)) {
       take(entry, claim);
     } else if (allocation.isTakenLast()) {
-      allocation.line().claim(claim);
-      take(entry, claim);
+      Captures.awaitAnother(
+          () -> {
+            allocation.line().claim(claim);
+            take(entry, claim);
+          });
     } else {
       entry.wanted = claim;
       try {
         Contention all = new Contention(calls);
-        all.drop();
-        all.retake();
+        Captures.awaitAnother(
+            () -> {
+              all.drop();
+              all.retake();
+            });
       } catch (RuntimeException | Error e) {
         entry.wanted = 0;
         throw e;
@@ -100,18 +106,23 @@ final class Contention {
   }
 
   /** Waits for a stream's lock, whose holder may be waiting for a claim of this thread. */
-  static void lock(Lock lock) {
+  static void lock(ReentrantLock lock) {
     if (ENCLOSING.get() == null) {
       lock.lock();
       return;
     }
     Contention all = new Contention(callsOfThread(null));
-    all.drop();
-    lock.lock();
     try {
-      all.retake();
+      Captures.awaitAnother(
+          () -> {
+            all.drop();
+            lock.lock();
+            all.retake();
+          });
     } catch (RuntimeException | Error e) {
-      lock.unlock();
+      if (lock.isHeldByCurrentThread()) {
+        lock.unlock();
+      }
       throw e;
     }
   }

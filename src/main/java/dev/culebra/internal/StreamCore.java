@@ -204,7 +204,8 @@ public final class StreamCore {
       if (retired || capture != null) {
         return false;
       }
-      if (this == device.utility) { backend.freeAnothers(address);
+      if (this == device.utility) {
+        backend.freeAnothers(address);
       } else {
         spares.put(address, byteSize);
       }

@@ -221,4 +221,6 @@ KERNEL clamp_pivots(index_t count, int order, int* pivots) {
   }
 }
 
+KERNEL with_positive_zeros(Coefficient c, scalar_t* out) { *out = value_of(c) + make_scalar(0); }
+
 KERNEL count_from_zero(index_t* index) { *index = *index > 0 ? *index - 1 : 0; }

@@ -168,6 +168,18 @@ class ContractTest extends BlasTest {
 
   @ParameterizedTest
   @MethodSource("precisions")
+  <T extends Numeric<?>> void aBetaOfNegativeZeroReadsNoOutput(ElementType<T> type) {
+    DeviceMatrix<T> a = reals(type, 1, 2, 3, 4).asRowMajor(2, 2);
+    DeviceMatrix<T> first = reals(type, NAN, NAN, NAN, NAN).asRowMajor(2, 2);
+    DeviceMatrix<T> second = reals(type, NAN, NAN, NAN, NAN).asRowMajor(2, 2);
+    blas.gemm(1, a, a, -0.0, first);
+    blas.gemm(Scalar.of(1), a, a, stream.scalar(type, -0.0), second);
+    assertThat(realsOf(first)).containsExactly(7, 10, 15, 22);
+    assertThat(realsOf(second)).containsExactly(7, 10, 15, 22);
+  }
+
+  @ParameterizedTest
+  @MethodSource("precisions")
   <T extends Numeric<?>> void scalAlwaysMultiplies(ElementType<T> type) {
     DeviceBuffer<T> single = reals(type, NAN, INFINITY, 3);
     DeviceBuffer<T> batch = reals(type, NAN, INFINITY, 3);

@@ -22,7 +22,8 @@ final class ForwardingRocm {
   private final Path root;
 
   /**
-   * @param amd holds ROCm 6's headers in {@code include}, and the NVIDIA builds of hipBLAS, hipSPARSE, hipSOLVER and hipFFT
+   * @param amd holds ROCm 6's headers in {@code include}, and the NVIDIA builds of hipBLAS,
+   *     hipSPARSE, hipSOLVER and hipFFT
    */
   ForwardingRocm(Path amd) {
     this.amd = amd.toAbsolutePath();

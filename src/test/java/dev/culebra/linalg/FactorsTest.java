@@ -168,7 +168,10 @@ class FactorsTest extends LinalgTest {
   @ParameterizedTest
   @MethodSource("precisions")
   <T extends Numeric<?>> void leastSquaresGivesTheLeastNorm(ElementType<T> type) {
-    for (int[] shape : new int[][] {{0, 3}, {3, 0}, {1, 1}, {6, 6}, {110, 60}, {5, 12}, {1, 4}}) {
+    for (int[] shape :
+        new int[][] {
+          {0, 3}, {3, 0}, {1, 1}, {6, 6}, {order(60) + 50, order(60)}, {5, 12}, {1, 4}
+        }) {
       for (Kind kind : List.of(Kind.RANDOM, Kind.RANK_DEFICIENT, Kind.ZERO)) {
         for (Layout layout : Layout.values()) {
           int least = Math.min(shape[0], shape[1]);
@@ -291,7 +294,7 @@ class FactorsTest extends LinalgTest {
   /** OpenBLAS's threaded LU needs more stack than any Java thread has by default. */
   @Test
   void aLargeLuRunsFromAVirtualThread() throws Exception {
-    int n = 2000;
+    int n = limited(2000, 100);
     double[] a = new Random(1).doubles((long) n * n, -1, 1).toArray();
     double[] sums = new double[n];
     Arrays.setAll(sums, row -> Arrays.stream(a, row * n, row * n + n).sum());

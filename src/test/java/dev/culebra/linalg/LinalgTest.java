@@ -114,4 +114,9 @@ abstract class LinalgTest extends DeviceTest {
                     .containsExactly(reason, item, index))
         .hasMessageContaining(Long.toString(index));
   }
+
+  /** Returns the order of a matrix that many cases decompose. */
+  static int order(int wanted) {
+    return limited(wanted, 2000);
+  }
 }

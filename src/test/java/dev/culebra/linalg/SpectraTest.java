@@ -41,7 +41,7 @@ class SpectraTest extends LinalgTest {
   <R extends Real<R>, T extends Numeric<R>> void eigenpairsMultiplyBack(ElementType<T> type) {
     for (Kind kind : Kind.values()) {
       Layout layout = Layout.ROWS;
-      for (int n : new int[] {0, 1, 2, 5, 6, 7, 60}) {
+      for (int n : new int[] {0, 1, 2, 5, 6, 7, order(60)}) {
         layout = layout.next();
         Plain half = kind.make(type, n, n);
         Plain a = half.plus(half.adjoint());
@@ -89,9 +89,9 @@ class SpectraTest extends LinalgTest {
             {5, 5},
             {7, 3},
             {3, 7},
-            {50, 50},
-            {100, 130},
-            {300, 50}
+            {order(50), order(50)},
+            {order(100), order(100) + 30},
+            {order(270) + 30, order(50)}
           }) {
         layout = layout.next();
         int k = Math.min(shape[0], shape[1]);

@@ -67,7 +67,7 @@ class AmgTest extends DeviceTest {
   @Test
   void stepsAndMemoryPerRowStayLevelOverAHundredfoldRange() {
     assumeWithinLimit(400 * 400);
-List<Integer> steps = new ArrayList<>();
+    List<Integer> steps = new ArrayList<>();
     for (int side : new int[] {40, 130, 400}) {
       TestSystem<F64> system =
           TestSystem.withRandomRightHand(stream, Lattices.laplacian(F64.TYPE, side));

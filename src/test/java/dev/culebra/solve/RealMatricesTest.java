@@ -52,7 +52,7 @@ class RealMatricesTest extends DeviceTest {
     if (listed > LONG_RUN) {
       assumeLarge();
     }
- assumeWithinLimit((long) listed * a.nnz() / 40);
+    assumeWithinLimit((long) listed * a.nnz() / 40);
     String method = run.get("method").asString();
     Solver<Numeric<?>> solver =
         switch (method) {

@@ -129,9 +129,10 @@ class SolverTest extends DeviceTest {
   void anyOrder(int order) {
     if (order > 100_000) {
       assumeGpu();
- assumeWithinLimit(order);
- }
-    TestSystem<F64> real = withRandomRightHand(stream, banded(F64.TYPE, limited(order), 0)); TestSystem<C128> complex = withRandomRightHand(stream, banded(C128.TYPE, limited(order), 0));
+      assumeWithinLimit(order);
+    }
+    TestSystem<F64> real = withRandomRightHand(stream, banded(F64.TYPE, limited(order), 0));
+    TestSystem<C128> complex = withRandomRightHand(stream, banded(C128.TYPE, limited(order), 0));
     methods()
         .forEach(
             method -> {

@@ -94,7 +94,7 @@ class UnsolvableTest extends DeviceTest {
 
   @Test
   void cgThatDivergesStopsEarlyWithAboutItsBestIterate() {
-    int side = Simulator.isChosen() ? 20 : limited(100, 1000);
+    int side = Simulator.isChosen() ? 20 : 100;
     double[] noise = new Random(1).doubles((long) side * side, -1, 1).toArray();
     double mean = DoubleStream.of(noise).average().orElseThrow();
     CsrMatrix<F64> a = neumann(F64.TYPE, side, side);

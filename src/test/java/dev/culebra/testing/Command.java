@@ -1,7 +1,5 @@
 package dev.culebra.testing;
 
-import java.util.regex.Pattern;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -10,18 +8,22 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
 
 /** A child process that has finished, and what it printed. */
 public record Command(int status, String out, String err) {
   /** The property whose words go before the command of each child JVM. */
-public static final String PREFIX = "culebra.test.prefix";
+  public static final String PREFIX = "culebra.test.prefix";
 
-private static final int PATIENCE_MINUTES = 15;
+  private static final int PATIENCE_MINUTES = 15;
 
   /** Prepares a JVM like this one, with this class path; the arguments end in a main class's. */
   public static ProcessBuilder java(String... arguments) {
     var command = new ArrayList<String>();
-    Pattern.compile("\\S+").matcher(System.getProperty(PREFIX, "")).results().forEach(word -> command.add(word.group()));
+    Pattern.compile("\\S+")
+        .matcher(System.getProperty(PREFIX, ""))
+        .results()
+        .forEach(word -> command.add(word.group()));
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.add("--enable-native-access=ALL-UNNAMED");
     command.addAll(List.of("-cp", System.getProperty("java.class.path")));

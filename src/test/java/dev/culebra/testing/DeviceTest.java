@@ -18,7 +18,7 @@ public abstract class DeviceTest {
 
   private static final long LIMIT = Long.getLong("culebra.test.limit", Long.MAX_VALUE);
 
-private static Device shared;
+  private static Device shared;
 
   protected Device device;
   protected DeviceStream stream;
@@ -72,7 +72,6 @@ private static Device shared;
   protected static boolean isLarge() {
     return Boolean.getBoolean("culebra.test.large");
   }
-
 
   /** Returns a count of elements, cut to {@code -Dculebra.test.limit} for a slow device. */
   public static int limited(int count) {

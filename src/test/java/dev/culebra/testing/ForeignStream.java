@@ -1,12 +1,13 @@
 package dev.culebra.testing;
 
-import dev.culebra.internal.gpu.GpuStream;
-import dev.culebra.internal.gpu.GpuRuntime;
-import java.lang.foreign.MemorySegment;
-import dev.culebra.DeviceStream;
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.culebra.DeviceStream;
 import dev.culebra.internal.Call;
+import dev.culebra.internal.gpu.GpuRuntime;
+import dev.culebra.internal.gpu.GpuStream;
+import java.lang.foreign.MemorySegment;
 
 /** A vendor's stream that another library would own. */
 public record ForeignStream(GpuRuntime runtime, MemorySegment handle) implements AutoCloseable {

@@ -2,8 +2,7 @@ package dev.culebra.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
-import dev.culebra.testing.Command;
-import dev.culebra.testing.DeviceTest;
+
 import java.lang.reflect.Modifier;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,10 +16,10 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
-import org.junit.jupiter.api.TestFactory;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
-/** Runs each class of the conformance suite in a JVM of its own, which a crash or a hang ends alone. */
+/**
+ * Runs each class of the conformance suite in a JVM of its own, which a crash or a hang ends alone.
+ */
 public final class SeparateJvms {
   private static final Pattern CHOSEN =
       Pattern.compile(System.getProperty("culebra.test.classes", ""));
@@ -28,7 +27,8 @@ public final class SeparateJvms {
   private SeparateJvms() {}
 
   /** Returns a test for each class, all of which have run. */
-  public static List<DynamicTest> run(String device, Map<String, String> environment) throws Exception {
+  public static List<DynamicTest> run(String device, Map<String, String> environment)
+      throws Exception {
     var tests = new ArrayList<DynamicTest>();
     int atOnce = Math.ceilDiv(Runtime.getRuntime().availableProcessors(), 2);
     try (ExecutorService pool = Executors.newFixedThreadPool(atOnce)) {

@@ -120,7 +120,8 @@ public final class Simulator {
     command.addAll(List.of("-o", driver.toString()));
     Command.run(new ProcessBuilder(command).directory(home.toFile())).succeeded();
     for (String library : LIBRARIES) {
-      CCompiler.library(home.resolve(library), "", "-Wl,--no-as-needed,-rpath," + home, driver.toString());
+      CCompiler.library(
+          home.resolve(library), "", "-Wl,--no-as-needed,-rpath," + home, driver.toString());
     }
   }
 

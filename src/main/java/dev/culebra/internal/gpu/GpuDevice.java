@@ -27,7 +27,7 @@ public final class GpuDevice implements DeviceBackend {
   final MemorySegment pool;
   final Completer completer;
   final Staging staging;
- final LateFrees lateFrees = new LateFrees(this);
+  final LateFrees lateFrees = new LateFrees(this);
   final Modules modules;
   private final Vendor vendor;
   private final Supplier<RuntimeCompiler> compiler;

@@ -92,7 +92,7 @@ public final class GpuStream extends StreamBackend {
   @Override
   public long allocate(long byteSize, MemorySegment slot) {
     device.lateFrees.freeUnused();
-int result = runtime.mallocFromPoolAsync(slot, byteSize, device.pool, handle);
+    int result = runtime.mallocFromPoolAsync(slot, byteSize, device.pool, handle);
     return status.checkAllocated(result, "MallocFromPoolAsync") ? slot.get(JAVA_LONG, 0) : 0;
   }
 

@@ -1,8 +1,8 @@
 package dev.culebra.internal.gpu;
 
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.lang.foreign.MemorySegment;
 import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 
 /**
  * Blocks that are given back to ROCm only once their work is done. Its pool lets the stream that
@@ -37,7 +37,8 @@ final class LateFrees {
         Block block = waiting.remove();
         block.unused.destroy();
         device.status.check(
-            device.runtime.freeAsync(MemorySegment.ofAddress(block.address), device.core().lastingQueue()),
+            device.runtime.freeAsync(
+                MemorySegment.ofAddress(block.address), device.core().lastingQueue()),
             "FreeAsync");
       }
     }

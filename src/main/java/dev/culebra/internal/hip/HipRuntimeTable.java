@@ -1,7 +1,6 @@
 package dev.culebra.internal.hip;
 
 import static java.lang.foreign.ValueLayout.ADDRESS;
-
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import dev.culebra.ffi.hip.HipRuntime;
@@ -126,7 +125,9 @@ public final class HipRuntimeTable implements GpuRuntime {
   /** Else a stream that waits for an event may reuse even the blocks that were freed after it. */
   private static int ignoreEvents(Arena arena, MemorySegment pool) {
     return HipRuntime.hipMemPoolSetAttribute(
-        pool.get(ADDRESS, 0), HipRuntime.hipMemPoolReuseFollowEventDependencies(), arena.allocateFrom(JAVA_INT, 0));
+        pool.get(ADDRESS, 0),
+        HipRuntime.hipMemPoolReuseFollowEventDependencies(),
+        arena.allocateFrom(JAVA_INT, 0));
   }
 
   @Override

@@ -28,9 +28,10 @@ final class BlasKernels {
   private static final GpuKernel REPACK = new GpuKernel(FILE, "repack");
   private static final GpuKernel GEMM_I8 = new GpuKernel(FILE, "gemm_i8");
   private static final GpuKernel HEMV_LOWER = new GpuKernel(FILE, "hemv_lower");
-private static final GpuKernel SPACED_POINTERS = new GpuKernel(FILE, "spaced_pointers");
+  private static final GpuKernel SPACED_POINTERS = new GpuKernel(FILE, "spaced_pointers");
   private static final GpuKernel LISTED_POINTERS = new GpuKernel(FILE, "listed_pointers");
   private static final GpuKernel CLAMP_PIVOTS = new GpuKernel(FILE, "clamp_pivots");
+  private static final GpuKernel POSITIVE_ZEROS = new GpuKernel(FILE, "with_positive_zeros");
   private static final GpuKernel COUNT_FROM_ZERO = new GpuKernel(FILE, "count_from_zero");
 
   // These four are the kernels' too.
@@ -67,7 +68,7 @@ private static final GpuKernel SPACED_POINTERS = new GpuKernel(FILE, "spaced_poi
       case DOT, DOTC -> dots(call, args, routine == Routine.DOTC);
       case NRM2 -> norms(call, args);
       case GEMM_I8 -> integerGemm(call, args);
-case HEMV -> hemvLower(call, args);
+      case HEMV -> hemvLower(call, args);
       case PACK_BAND, PACK, UNPACK -> repack(call, routine, args);
       case COMBINE, COMBINE_TRIANGLE, COMBINE_HERMITIAN -> combine(call, routine, args);
       default -> throw new AssertionError("no kernel for " + routine);
@@ -224,6 +225,14 @@ case HEMV -> hemvLower(call, args);
     long count = args.n * args.count;
     Launch launch = stream.launch(call, CLAMP_PIVOTS, args.precision).arg(count).arg((int) args.n);
     launch.arg(args.x.address).forEach(count);
+  }
+
+  /** {@return a copy of beta on the device, in which no part is a negative zero} */
+  MemorySegment betaWithPositiveZeros(Call call, Arguments args) {
+    MemorySegment copy = call.scratch(args.precision.byteSize());
+    describe(beta, args.beta);
+    stream.launch(call, POSITIVE_ZEROS, args.precision).bytes(beta).arg(copy).run(1, 1);
+    return copy;
   }
 
   void countFromZero(Call call, Arguments args) {

@@ -1,7 +1,5 @@
 package dev.culebra.internal.blas.gpu;
 
-import dev.culebra.internal.gpu.Vendor;
-
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
@@ -16,6 +14,7 @@ import dev.culebra.internal.compute.Moves;
 import dev.culebra.internal.compute.Strided;
 import dev.culebra.internal.gpu.GpuStream;
 import dev.culebra.internal.gpu.Handles;
+import dev.culebra.internal.gpu.Vendor;
 import java.lang.foreign.MemorySegment;
 import java.util.EnumSet;
 import java.util.List;
@@ -30,6 +29,7 @@ public final class GpuBlas implements BlasBackend {
   private final BlasKernels kernels;
   private final VendorCalls vendor;
   private final int notSupported;
+  private final boolean isAmd;
 
   /** The routines of level 1 whose batches the library has not refused. */
   private final Set<Routine> vendorBatches = EnumSet.noneOf(Routine.class);
@@ -44,6 +44,7 @@ public final class GpuBlas implements BlasBackend {
   public GpuBlas(GpuStream stream, BlasTable table) {
     this.stream = stream;
     this.table = table;
+    this.isAmd = stream.device().vendor() == Vendor.HIP;
     this.notSupported = table.constants().statuses().notSupported();
     this.kernels = new BlasKernels(stream);
     this.vendor = new VendorCalls(table, kernels);
@@ -62,10 +63,11 @@ public final class GpuBlas implements BlasBackend {
 
   @Override
   public long longestSum(Routine routine, boolean batched) {
-    // Only a single gemm, or a gemv, shares a long sum among threads where its output is small.
+    // Only a gemv, and NVIDIA's single gemm, share a long sum among threads where the output is
+    // small.
     return switch (routine) {
       case GEMV -> 1 << 18;
-      case GEMM, GEMM_F16, GEMM_BF16, GEMM_TF32 -> batched ? 1 << 13 : 1 << 18;
+      case GEMM, GEMM_F16, GEMM_BF16, GEMM_TF32 -> batched || isAmd ? 1 << 13 : 1 << 18;
       default -> 1 << 13;
     };
   }
@@ -94,7 +96,7 @@ public final class GpuBlas implements BlasBackend {
     }
     if (routine == Routine.HEMV) {
       // For a lower triangle, rocBLAS 7.2 uses the imaginary part of the diagonal.
-      return stream.device().vendor() == Vendor.HIP && args.precision.isComplex() && !args.upper;
+      return isAmd && args.precision.isComplex() && !args.upper;
     }
     // Zdscal multiplies as complex numbers, which turns an infinity into NaN. The vendor gets only
     // a contiguous vector, as twice as many real numbers.
@@ -117,8 +119,7 @@ public final class GpuBlas implements BlasBackend {
       call.refuseCapture(routine.lowerCase() + " with a DeviceScalar, in " + table.prefix() + ",");
     }
     MemorySegment alpha = pointer(call, 0, routine, args.precision, args.alpha, onDevice);
-    MemorySegment beta =
-        args.hasBeta ? pointer(call, 1, routine, args.precision, args.beta, onDevice) : alpha;
+    MemorySegment beta = args.hasBeta ? beta(call, routine, args, onDevice) : alpha;
     handle.expectScalars(onDevice || args.resultOnDevice);
     vendor.use(handle.handle());
     if (args.batched) {
@@ -129,6 +130,16 @@ public final class GpuBlas implements BlasBackend {
     return routine.isLevel3()
         ? vendor.level3(routine, args, alpha, beta)
         : vendor.level2(routine, args, alpha, beta);
+  }
+
+  /** rocBLAS's gemm tests beta's bits, and so reads its output where beta is a negative zero. */
+  private MemorySegment beta(Call call, Routine routine, Arguments args, boolean onDevice) {
+    if (!isAmd || !routine.isLevel3() || routine == Routine.GEMM_I8) {
+      return pointer(call, 1, routine, args.precision, args.beta, onDevice);
+    }
+    return onDevice
+        ? kernels.betaWithPositiveZeros(call, args)
+        : call.scalar(1, args.precision, args.beta.re + 0.0, args.beta.im + 0.0);
   }
 
   private MemorySegment pointer(

@@ -34,7 +34,8 @@ import org.jspecify.annotations.Nullable;
  * One queue's products of a sparse matrix and a vector. The vendor does large ones, from a plan
  * that is kept with the matrix. Kernels of ours need no plan, and take the rest: small matrices,
  * for which one launch beats the vendor's several; strided or misaligned vectors; a first use
- * during capture, where preprocessing would be recorded and not done; long sums in single precision; and on AMD, transposes, which ROCm 7 refuses.
+ * during capture, where preprocessing would be recorded and not done; long sums in single
+ * precision; and on AMD, transposes, which ROCm 7 refuses.
  */
 final class GpuSpmv {
   private static final long LEAST_FOR_VENDOR = 1 << 16;
