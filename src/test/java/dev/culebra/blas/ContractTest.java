@@ -176,6 +176,9 @@ class ContractTest extends BlasTest {
     blas.gemm(Scalar.of(1), a, a, stream.scalar(type, -0.0), second);
     assertThat(realsOf(first)).containsExactly(7, 10, 15, 22);
     assertThat(realsOf(second)).containsExactly(7, 10, 15, 22);
+    DeviceBuffer<T> y = reals(type, NAN, NAN);
+    blas.gemv(1, a, a.row(0), -0.0, y);
+    assertThat(realsOf(y)).containsExactly(5, 11);
   }
 
   @ParameterizedTest

@@ -28,10 +28,10 @@ class LobpcgTest extends DeviceTest {
   @ParameterizedTest
   @MethodSource("dev.culebra.solve.AmgTest#types")
   <T extends Numeric<?>> void findsBothEndsOfTheLaplaciansSpectrum(ElementType<T> type) {
-    TestSystem<T> system = TestSystem.withRandomRightHand(stream, Lattices.laplacian(type, 24));
-    double[] exact = Lattices.eigenvalues(24);
+    int side = limited(24, 3000);
+TestSystem<T> system = TestSystem.withRandomRightHand(stream, Lattices.laplacian(type, side)); double[] exact = Lattices.eigenvalues(side);
     double slack = TestSystem.isSingle(type) ? 1e-4 : 1e-11;
-    DeviceMatrix<T> vectors = zeros(type, 576, 4);
+    DeviceMatrix<T> vectors = zeros(type, side * side, 4);
     EigenResult least =
         Lobpcg.smallest().preconditioner(Amg.of(stream, system.a)).solve(stream, system.a, vectors);
     assertThat(least.converged()).as("%s", least).isTrue();
@@ -42,9 +42,8 @@ class LobpcgTest extends DeviceTest {
     stream.fill(vectors, 0);
     EigenResult greatest = Lobpcg.largest().solve(stream, system.a, vectors);
     assertThat(greatest.converged()).as("%s", greatest).isTrue();
-    assertThat(greatest.values())
-        .containsExactly(
-            new double[] {exact[575], exact[574], exact[573], exact[572]}, within(slack));
+        double[] top = IntStream.rangeClosed(1, 4).mapToDouble(k -> exact[side * side - k]).toArray();
+    assertThat(greatest.values()).containsExactly(top, within(slack));
     checkPairs(system, null, vectors, greatest);
   }
 

@@ -61,7 +61,7 @@ class SolverTest extends DeviceTest {
   @MethodSource("methodsAndTypes")
   <T extends Numeric<?>> void convergesSoonerWithABetterPreconditioner(
       Solver<Numeric<?>> solver, ElementType<T> type, double skew) {
-    TestSystem<T> system = withRandomRightHand(stream, banded(type, 1001, skew));
+    TestSystem<T> system = withRandomRightHand(stream, banded(type, limited(1001, 100), skew));
     int plain = solveFromZero(system, solver);
     int jacobi = solveFromZero(system, solver.preconditioner(Jacobi.of(stream, system.a)));
     int ilu = solveFromZero(system, solver.preconditioner(stream.sparse().ilu0(system.a)));
@@ -295,14 +295,14 @@ class SolverTest extends DeviceTest {
   void onlyAFewScalarsReachTheHost(Solver<Numeric<?>> solver, @TempDir Path folder)
       throws IOException {
     assumeGpu();
-    var system = withRandomRightHand(stream, secondDifference(50_000));
+    var system = withRandomRightHand(stream, secondDifference(limited(50_000, 10)));
     long bytes = Downloads.bytesDuring(() -> system.solve(solver.maxIterations(120)), folder);
     assertThat(bytes / Double.BYTES / 120).isBetween(1L, 9L);
   }
 
   @Test
   void solvesOnManyStreamsAtOnceRepeatExactly() {
-    HostCsr<F64> a = banded(F64.TYPE, 30_000, 0);
+    HostCsr<F64> a = banded(F64.TYPE, limited(30_000, 3), 0);
     List<double[]> histories =
         IntStream.range(0, 4)
             .parallel()

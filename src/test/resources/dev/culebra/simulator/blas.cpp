@@ -2,7 +2,7 @@
 #include "numbers.h"
 #include "simulator.h"
 
-enum { ALLOC_FAILED = AMD ? 2 : 3, EXECUTION_FAILED = AMD ? 5 : 13, PLAIN = AMD ? 111 : 0 };
+enum { ALLOC_FAILED = AMD ? 2 : 3, EXECUTION_FAILED = AMD ? 5 : 13, NOT_SUPPORTED = AMD ? 7 : 15, PLAIN = AMD ? 111 : 0 };
 constexpr size_t HANDLE_BYTES = 64 << 20;
 
 struct Handle {
@@ -102,7 +102,7 @@ int cublasSetStream_v2(Handle* handle, Stream* stream) {
 }
 int cublasSetWorkspace_v2(Handle* handle) { ENTER_OR(EXECUTION_FAILED); return handle->has_workspace = true, 0; }
 int cublasSetPointerMode_v2(Handle* handle, int mode) { ENTER_OR(EXECUTION_FAILED); return handle->on_device = mode, 0; }
-int cublasSetMathMode() { return 0; }
+int cublasSetMathMode(Handle*, int mode) { return AMD && mode > 1 ? NOT_SUPPORTED : 0; }
 int cublasSetAtomicsMode() { return 0; }
 
 EACH_PRECISION(ROUTINES)

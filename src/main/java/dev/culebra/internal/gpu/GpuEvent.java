@@ -39,28 +39,35 @@ final class GpuEvent implements StreamBackend.Marker {
     }
   }
 
+    /**
+   * Links the calls that only a busy event needs, on one never recorded. Left to chance, their
+   * first use might meet a full heap, which breaks a binding for good.
+   */
+  void rehearse() {
+    runtime.eventQuery(handle);
+    runtime.eventSynchronize(handle);
+  }
+
   void record(GpuStream stream) {
     device.status.check(runtime.eventRecord(handle, stream.handle()), "EventRecord");
     origin = stream.epochs;
     epoch = stream.epochs.current();
   }
 
-  /** {@return the status of a function of this event, or 0 where it is known to be done} */
-  private int ask(IntSupplier function) {
-    Epochs epochs = origin;
-    if (epochs == null || !epochs.tryEnter(epoch)) {
-      return 0;
-    }
-    try {
-      return function.getAsInt();
-    } finally {
-      epochs.leave();
-    }
+  /** {@return what to leave after asking the vendor, or null where this is known to be done} */
+  private @Nullable Epochs enter() {
+    return origin != null && origin.tryEnter(epoch) ? origin : null;
   }
 
   void precede(GpuStream stream) {
-    device.status.check(
-        ask(() -> runtime.streamWaitEvent(stream.handle(), handle)), "StreamWaitEvent");
+    Epochs entered = enter();
+    if (entered != null) {
+      try {
+        device.status.check(runtime.streamWaitEvent(stream.handle(), handle), "StreamWaitEvent");
+      } finally {
+        entered.leave();
+      }
+    }
   }
 
   @Override
@@ -71,7 +78,15 @@ final class GpuEvent implements StreamBackend.Marker {
 
   /** As {@link #isDone()}, where the device is current already. */
   boolean query() {
-    return device.status.checkDone(ask(() -> runtime.eventQuery(handle)), "EventQuery");
+    Epochs entered = enter();
+    if (entered == null) {
+      return true;
+    }
+    try {
+      return device.status.checkDone(runtime.eventQuery(handle), "EventQuery");
+    } finally {
+      entered.leave();
+    }
   }
 
   /** Leaves the device current. */
@@ -83,8 +98,15 @@ final class GpuEvent implements StreamBackend.Marker {
     if (Thread.currentThread().isVirtual()) {
       device.completer.await(this);
       device.activate();
-    } else {
-      device.status.check(ask(() -> runtime.eventSynchronize(handle)), "EventSynchronize");
+    return;
+    }
+    Epochs entered = enter();
+    if (entered != null) {
+      try {
+        device.status.check(runtime.eventSynchronize(handle), "EventSynchronize");
+      } finally {
+        entered.leave();
+      }
     }
   }
 

@@ -18,6 +18,8 @@ final class GpuGraph implements StreamBackend.Replay {
   /** The first status that was not 0. A piece is then missing, even if the user caught that. */
   private int failure;
 
+    private boolean open;
+
   private static final class Piece {
     long graph;
     MemorySegment executable = MemorySegment.NULL;
@@ -32,11 +34,15 @@ final class GpuGraph implements StreamBackend.Replay {
   void begin() {
     pieces.add(new Piece());
     device.status.check(runtime.streamBeginCapture(queue), "StreamBeginCapture");
+    open = true;
+
   }
 
   /** Nothing is allocated first: the capture must end even where the Java heap is full. */
   void pause(MemorySegment slot) {
-    int status = runtime.streamEndCapture(queue, slot);
+        int status = runtime.streamEndCapture(queue, slot);
+    open = false;
+
     if (status == 0) {
       pieces.getLast().graph = slot.get(JAVA_LONG, 0);
     } else {
@@ -59,6 +65,14 @@ final class GpuGraph implements StreamBackend.Replay {
     if (failure != 0) {
       destroy();
       device.status.check(failure, "StreamEndCapture");
+    }
+  }
+
+    /** Drops a capture that an error kept from ending. */
+  void abandon(MemorySegment slot) {
+    if (open) {
+      pause(slot);
+      destroy();
     }
   }
 

@@ -4,6 +4,7 @@ import dev.culebra.CulebraException;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Iterator;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -89,18 +90,30 @@ final class Staging {
   /** {@return a slot that is free now, or a new one, or else {@code busy} itself} */
   private synchronized Slot insteadOf(@Nullable Slot busy) {
     device.activate();
-    Slot other = idle.stream().filter(slot -> slot.lastUse.query()).findFirst().orElse(null);
-    if (other != null) {
-      idle.remove(other);
-    } else if (busy == null || made < SLOTS) {
+        Slot other = removeOneThatIsFree();
+    if (other == null) {
+      if (busy != null && made >= SLOTS) {
+        return busy;
+      }
       other = make();
-    } else {
-      return busy;
     }
+
     if (busy != null) {
       idle.addFirst(busy);
     }
     return other;
+  }
+
+    /** A record's {@code equals} is linked at its first use, which a full heap breaks for good. */
+  private @Nullable Slot removeOneThatIsFree() {
+    for (Iterator<Slot> slots = idle.iterator(); slots.hasNext(); ) {
+      Slot slot = slots.next();
+      if (slot.lastUse.query()) {
+        slots.remove();
+        return slot;
+      }
+    }
+    return null;
   }
 
   @SuppressWarnings("restricted")
@@ -114,7 +127,10 @@ final class Staging {
           new Slot(
               MemorySegment.ofAddress(address).reinterpret(SLOT_BYTES),
               new GpuEvent(device, false));
-      made++;
+            if (made++ == 0) {
+        slot.lastUse.rehearse();
+      }
+
       return slot;
     } catch (RuntimeException | Error e) {
       device.freePinned(address);

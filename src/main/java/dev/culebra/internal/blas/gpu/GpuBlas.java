@@ -132,9 +132,9 @@ public final class GpuBlas implements BlasBackend {
         : vendor.level2(routine, args, alpha, beta);
   }
 
-  /** rocBLAS's gemm tests beta's bits, and so reads its output where beta is a negative zero. */
+  /** Both vendors have a gemm that tests beta's bits, and reads its output for a negative zero. */
   private MemorySegment beta(Call call, Routine routine, Arguments args, boolean onDevice) {
-    if (!isAmd || !routine.isLevel3() || routine == Routine.GEMM_I8) {
+    if (!routine.isLevel3() || routine == Routine.GEMM_I8) {
       return pointer(call, 1, routine, args.precision, args.beta, onDevice);
     }
     return onDevice
