@@ -29,7 +29,8 @@ class LobpcgTest extends DeviceTest {
   @MethodSource("dev.culebra.solve.AmgTest#types")
   <T extends Numeric<?>> void findsBothEndsOfTheLaplaciansSpectrum(ElementType<T> type) {
     int side = limited(24, 3000);
-TestSystem<T> system = TestSystem.withRandomRightHand(stream, Lattices.laplacian(type, side)); double[] exact = Lattices.eigenvalues(side);
+    TestSystem<T> system = TestSystem.withRandomRightHand(stream, Lattices.laplacian(type, side));
+    double[] exact = Lattices.eigenvalues(side);
     double slack = TestSystem.isSingle(type) ? 1e-4 : 1e-11;
     DeviceMatrix<T> vectors = zeros(type, side * side, 4);
     EigenResult least =
@@ -42,7 +43,7 @@ TestSystem<T> system = TestSystem.withRandomRightHand(stream, Lattices.laplacian
     stream.fill(vectors, 0);
     EigenResult greatest = Lobpcg.largest().solve(stream, system.a, vectors);
     assertThat(greatest.converged()).as("%s", greatest).isTrue();
-        double[] top = IntStream.rangeClosed(1, 4).mapToDouble(k -> exact[side * side - k]).toArray();
+    double[] top = IntStream.rangeClosed(1, 4).mapToDouble(k -> exact[side * side - k]).toArray();
     assertThat(greatest.values()).containsExactly(top, within(slack));
     checkPairs(system, null, vectors, greatest);
   }

@@ -5,7 +5,6 @@ import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 import dev.culebra.internal.StreamBackend;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** A vendor's event. */
@@ -39,7 +38,7 @@ final class GpuEvent implements StreamBackend.Marker {
     }
   }
 
-    /**
+  /**
    * Links the calls that only a busy event needs, on one never recorded. Left to chance, their
    * first use might meet a full heap, which breaks a binding for good.
    */
@@ -98,7 +97,7 @@ final class GpuEvent implements StreamBackend.Marker {
     if (Thread.currentThread().isVirtual()) {
       device.completer.await(this);
       device.activate();
-    return;
+      return;
     }
     Epochs entered = enter();
     if (entered != null) {

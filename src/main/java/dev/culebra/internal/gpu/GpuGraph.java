@@ -18,7 +18,7 @@ final class GpuGraph implements StreamBackend.Replay {
   /** The first status that was not 0. A piece is then missing, even if the user caught that. */
   private int failure;
 
-    private boolean open;
+  private boolean open;
 
   private static final class Piece {
     long graph;
@@ -35,12 +35,11 @@ final class GpuGraph implements StreamBackend.Replay {
     pieces.add(new Piece());
     device.status.check(runtime.streamBeginCapture(queue), "StreamBeginCapture");
     open = true;
-
   }
 
   /** Nothing is allocated first: the capture must end even where the Java heap is full. */
   void pause(MemorySegment slot) {
-        int status = runtime.streamEndCapture(queue, slot);
+    int status = runtime.streamEndCapture(queue, slot);
     open = false;
 
     if (status == 0) {
@@ -68,7 +67,7 @@ final class GpuGraph implements StreamBackend.Replay {
     }
   }
 
-    /** Drops a capture that an error kept from ending. */
+  /** Drops a capture that an error kept from ending. */
   void abandon(MemorySegment slot) {
     if (open) {
       pause(slot);

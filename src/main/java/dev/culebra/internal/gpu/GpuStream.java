@@ -24,11 +24,10 @@ public final class GpuStream extends StreamBackend {
   private final Launch launch;
   private @Nullable GpuEvent link;
   private @Nullable GpuStream standIn;
-    private @Nullable GpuGraph recording;
+  private @Nullable GpuGraph recording;
 
   /** A capture that may not have ended: the JVM can need heap for any call into the vendor. */
   private @Nullable GpuGraph unended;
-
 
   // One for each lock, since two threads may ask for their current device at once.
   private final MemorySegment callSlot = Arena.ofAuto().allocate(JAVA_LONG);
@@ -85,12 +84,11 @@ public final class GpuStream extends StreamBackend {
 
   @Override
   public void activate() {
-        device.activate(callSlot);
+    device.activate(callSlot);
     if (unended != null) {
       unended.abandon(callSlot);
       unended = null;
     }
-
   }
 
   @Override
@@ -237,7 +235,7 @@ public final class GpuStream extends StreamBackend {
   public Replay endCapture() {
     GpuGraph graph = Objects.requireNonNull(recording);
     recording = null;
-        unended = graph;
+    unended = graph;
     device.activate(fenceSlot);
     graph.end(fenceSlot);
     unended = null;

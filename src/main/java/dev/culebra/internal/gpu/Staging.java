@@ -90,7 +90,7 @@ final class Staging {
   /** {@return a slot that is free now, or a new one, or else {@code busy} itself} */
   private synchronized Slot insteadOf(@Nullable Slot busy) {
     device.activate();
-        Slot other = removeOneThatIsFree();
+    Slot other = removeOneThatIsFree();
     if (other == null) {
       if (busy != null && made >= SLOTS) {
         return busy;
@@ -104,7 +104,7 @@ final class Staging {
     return other;
   }
 
-    /** A record's {@code equals} is linked at its first use, which a full heap breaks for good. */
+  /** A record's {@code equals} is linked at its first use, which a full heap breaks for good. */
   private @Nullable Slot removeOneThatIsFree() {
     for (Iterator<Slot> slots = idle.iterator(); slots.hasNext(); ) {
       Slot slot = slots.next();
@@ -127,7 +127,7 @@ final class Staging {
           new Slot(
               MemorySegment.ofAddress(address).reinterpret(SLOT_BYTES),
               new GpuEvent(device, false));
-            if (made++ == 0) {
+      if (made++ == 0) {
         slot.lastUse.rehearse();
       }
 

@@ -79,14 +79,13 @@ public final class HipblasTable implements BlasTable {
 
   @Override
   public int setDefaultMath(MemorySegment handle) {
-        // Some back ends add in a half-precision output unless told not to. rocBLAS has no such mode.
+    // Some back ends add in a half-precision output unless told not to. rocBLAS has no such mode.
     int status =
         Hipblas.hipblasSetMathMode(
             handle, Hipblas.HIPBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION());
     return status == Hipblas.HIPBLAS_STATUS_NOT_SUPPORTED()
         ? Hipblas.hipblasSetMathMode(handle, Hipblas.HIPBLAS_DEFAULT_MATH())
         : status;
-
   }
 
   @Override
