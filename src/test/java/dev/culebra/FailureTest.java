@@ -250,7 +250,9 @@ class FailureTest extends DeviceTest {
         while (true) {
           hog.add(work.get());
         }
-      } catch (OutOfMemoryError e) {
+      } catch (OutOfMemoryError expected) {
+        // Any other failure ends the program, and needs room to be printed.
+      } finally {
         hog = null;
       }
     }

@@ -284,7 +284,10 @@ public final class StreamCore {
         try {
           endCapture().destroy();
         } catch (RuntimeException | Error alsoFailed) {
-          e.addSuppressed(alsoFailed);
+          // With no heap left, the JVM throws one error object again and again.
+          if (alsoFailed != e) {
+            e.addSuppressed(alsoFailed);
+          }
         }
         throw e;
       }

@@ -1,6 +1,7 @@
 // An NVRTC that runs g++. HOME_FOLDER holds device.h and this library.
 #include <unistd.h>
 
+#include <atomic>
 #include <cstdlib>
 #include <cstring>
 #include <fstream>
@@ -66,9 +67,14 @@ int nvrtcGetLoweredName(Program* program, const char* name, const char** symbol)
   return 0;
 }
 
+static std::atomic<long> compilations_begun, compilations_ended;
+long sim_compilations_begun() { return compilations_begun; }
+long sim_compilations_ended() { return compilations_ended; }
+
 int nvrtcCompileProgram(Program* program, int, const char** options) {
   std::string target = options[0];
   if (!AMD && target.substr(target.size() - 3) != "_75" && target.substr(target.size() - 3) != "_90") return 5;
+  compilations_begun++;
   char name[] = "/tmp/culebra-simulator-XXXXXX";
   std::string folder = mkdtemp(name), home = HOME_FOLDER;
   auto run = [&](const std::string& options) {
@@ -87,6 +93,7 @@ int nvrtcCompileProgram(Program* program, int, const char** options) {
   program->log = read(folder + "/log"), program->code = read(folder + "/code");
   for (const char* file : {"/source.cpp", "/whole.cpp", "/log", "/code"}) unlink((folder + file).c_str());
   rmdir(folder.c_str());
+  compilations_ended++;
   return status ? 6 : 0;
 }
 

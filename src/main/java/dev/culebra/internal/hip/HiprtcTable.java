@@ -2,6 +2,7 @@ package dev.culebra.internal.hip;
 
 import dev.culebra.ffi.hip.Hiprtc;
 import dev.culebra.internal.gpu.CompilerTable;
+import dev.culebra.internal.load.LoaderLock;
 import dev.culebra.internal.load.NativeLibrary;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -51,7 +52,7 @@ public final class HiprtcTable implements CompilerTable {
 
   @Override
   public int compileProgram(MemorySegment program, int count, MemorySegment options) {
-    return Hiprtc.hiprtcCompileProgram(program, count, options);
+    return LoaderLock.holding(() -> Hiprtc.hiprtcCompileProgram(program, count, options));
   }
 
   @Override

@@ -30,10 +30,13 @@ record SharedObject(SymbolLookup symbols, String description) {
   static SymbolLookup open(String file) throws Refused {
     NativeAccess.require();
     try {
-      if (Platform.LINUX) {
-        bindEagerly(file);
-      }
-      return SymbolLookup.libraryLookup(file, Arena.global());
+      return LoaderLock.holding(
+          () -> {
+            if (Platform.LINUX) {
+              bindEagerly(file);
+            }
+            return SymbolLookup.libraryLookup(file, Arena.global());
+          });
     } catch (IllegalArgumentException e) {
       throw new Refused(file + " cannot be opened");
     }

@@ -3,6 +3,7 @@ package dev.culebra.internal.fft.hip;
 import dev.culebra.ffi.hip.Hipfft;
 import dev.culebra.internal.fft.gpu.FftTable;
 import dev.culebra.internal.fft.spi.Transform.Kind;
+import dev.culebra.internal.load.LoaderLock;
 import dev.culebra.internal.load.NativeLibrary;
 import java.lang.foreign.MemorySegment;
 import java.util.Map;
@@ -89,19 +90,22 @@ public final class HipfftTable implements FftTable {
       int type,
       long batch,
       MemorySegment workBytes) {
-    return Hipfft.hipfftMakePlanMany64(
-        plan,
-        rank,
-        lengths,
-        inShape,
-        inStride,
-        inDistance,
-        outShape,
-        outStride,
-        outDistance,
-        type,
-        batch,
-        workBytes);
+    // rocFFT compiles a plan's kernels.
+    return LoaderLock.holding(
+        () ->
+            Hipfft.hipfftMakePlanMany64(
+                plan,
+                rank,
+                lengths,
+                inShape,
+                inStride,
+                inDistance,
+                outShape,
+                outStride,
+                outDistance,
+                type,
+                batch,
+                workBytes));
   }
 
   @Override

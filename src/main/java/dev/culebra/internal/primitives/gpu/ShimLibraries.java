@@ -4,6 +4,7 @@ import dev.culebra.internal.ExitGuard;
 import dev.culebra.internal.Log;
 import dev.culebra.internal.cache.BoundedCache;
 import dev.culebra.internal.cache.DiskCache;
+import dev.culebra.internal.load.LoaderLock;
 import dev.culebra.internal.load.Setting;
 import dev.culebra.internal.toolchain.Compiler;
 import dev.culebra.internal.toolchain.Toolchain;
@@ -117,8 +118,10 @@ final class ShimLibraries {
   /** Never unloaded: the runtime keeps pointers to a library's kernels. */
   @SuppressWarnings("restricted")
   private static MemorySegment open(Path library, UnitSource unit) {
-    return ExitGuard.during(
-        () -> SymbolLookup.libraryLookup(library, Arena.global()).find(unit.name()).orElseThrow());
+    SymbolLookup symbols =
+        ExitGuard.during(
+            () -> LoaderLock.holding(() -> SymbolLookup.libraryLookup(library, Arena.global())));
+    return symbols.find(unit.name()).orElseThrow();
   }
 
   private static void compileQuietly(Key key, Slot slot) {
