@@ -377,10 +377,18 @@ public final class Call implements AutoCloseable {
     try {
       holdings.release(marks[--depth]);
       if (depth > 0 && !stream.device.backend.isFaulted()) {
-        activate();
+        activateForOuterCall();
       }
     } finally {
       stream.unlock();
+    }
+  }
+
+  private void activateForOuterCall() {
+    try {
+      activate();
+    } catch (OutOfMemoryError e) {
+      // This very object may be ending the caller's block, and an error cannot suppress itself.
     }
   }
 }

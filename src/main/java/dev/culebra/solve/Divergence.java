@@ -16,9 +16,10 @@ final class Divergence {
 
   /** {@code start} is the residual before the first step. */
   Divergence(Method method, double epsilon, double start) {
-    // That of CG rises by at most the root of the condition number. Any other method has lost all
-    // that it gained once its rounding errors are as large as its best residual.
-    tolerated = method == Method.CG ? Math.max(1e6, 1 / Math.sqrt(epsilon)) : 1 / epsilon;
+    // That of CG rises by at most the root of the condition number. Rounding gives a singular
+    // matrix one of about 1 / epsilon, so the bound lies well below that peak. Any other method has
+    // lost all that it gained once its rounding errors are as large as its best residual.
+    tolerated = method == Method.CG ? Math.max(1e6, 0.1 / Math.sqrt(epsilon)) : 1 / epsilon;
     least = start;
   }
 
