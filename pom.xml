@@ -89,6 +89,25 @@
       <version>0.9.5</version>
       <scope>test</scope>
     </dependency>
+    <!-- For the recipes in docs/neighbours.md. -->
+    <dependency>
+      <groupId>org.apache.arrow</groupId>
+      <artifactId>arrow-vector</artifactId>
+      <version>19.0.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.arrow</groupId>
+      <artifactId>arrow-memory-unsafe</artifactId>
+      <version>19.0.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.ejml</groupId>
+      <artifactId>ejml-core</artifactId>
+      <version>0.46.1</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -109,19 +128,35 @@
                   <artifactId>openblas</artifactId>
                   <version>${openblas.version}</version>
                   <classifier>linux-x86_64</classifier>
-                  <includes>**/libopenblas.so.0,**/libgfortran.so.5,**/libquadmath.so.0,**/libgcc_s.so.1</includes>
-                  <fileMappers>
-                    <fileMapper implementation="org.codehaus.plexus.components.io.filemappers.FlattenFileMapper"/>
-                  </fileMappers>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.bytedeco</groupId>
+                  <artifactId>openblas</artifactId>
+                  <version>${openblas.version}</version>
+                  <classifier>linux-arm64</classifier>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.bytedeco</groupId>
+                  <artifactId>openblas</artifactId>
+                  <version>${openblas.version}</version>
+                  <classifier>windows-x86_64</classifier>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.bytedeco</groupId>
+                  <artifactId>openblas</artifactId>
+                  <version>${openblas.version}</version>
+                  <classifier>macosx-arm64</classifier>
                 </artifactItem>
               </artifactItems>
-              <outputDirectory>${project.build.directory}/natives/dev/culebra/native/linux-x86_64</outputDirectory>
+              <includes>**/libopenblas.*,**/linux*/libgfortran.so.5,**/libquadmath.so.0,**/libgcc_s.so.1</includes>
+              <excludes>lib/**,**/lib/**</excludes>
+              <outputDirectory>${project.build.directory}/openblas</outputDirectory>
             </configuration>
           </execution>
           <execution>
             <id>command-line</id>
             <phase>generate-resources</phase>
-            <goals><goal>copy</goal></goals>
+            <goals><goal>unpack</goal></goals>
             <configuration>
               <artifactItems>
                 <artifactItem>
@@ -129,8 +164,8 @@
                   <artifactId>picocli</artifactId>
                 </artifactItem>
               </artifactItems>
-              <stripVersion>true</stripVersion>
-              <outputDirectory>${project.build.directory}/lib</outputDirectory>
+              <includes>picocli/**</includes>
+              <outputDirectory>${project.build.directory}/picocli</outputDirectory>
             </configuration>
           </execution>
         </executions>
@@ -157,6 +192,8 @@
         <version>3.14.1</version>
         <configuration>
           <proc>none</proc>
+          <!-- Linking each concatenation at its first use is a tenth of a short program's time. -->
+          <compilerArgs><arg>-XDstringConcat=inline</arg></compilerArgs>
         </configuration>
         <executions>
           <execution>
@@ -174,12 +211,55 @@
           <useModulePath>false</useModulePath>
           <!-- Tests that start a child JVM or javac read java.class.path. -->
           <useManifestOnlyJar>false</useManifestOnlyJar>
-          <argLine>--enable-native-access=ALL-UNNAMED -Dculebra.test.strict=true</argLine>
+          <argLine>--enable-native-access=ALL-UNNAMED --add-opens=java.base/java.nio=ALL-UNNAMED -Dculebra.test.strict=true</argLine>
         </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <version>3.4.2</version>
+        <configuration>
+          <archive>
+            <manifestEntries>
+              <Main-Class>dev.culebra.cli.JarMain</Main-Class>
+              <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
+            </manifestEntries>
+          </archive>
+        </configuration>
+        <!-- The same jar again, with one platform's OpenBLAS. -->
+        <executions>
+          <execution>
+            <id>linux-x86_64</id>
+            <goals><goal>jar</goal></goals>
+            <configuration>
+              <classifier>linux-x86_64</classifier>
+              <excludes><exclude>%regex[dev/culebra/native/(?!linux-x86_64).*]</exclude></excludes>
+            </configuration>
+          </execution>
+          <execution>
+            <id>linux-arm64</id>
+            <goals><goal>jar</goal></goals>
+            <configuration>
+              <classifier>linux-arm64</classifier>
+              <excludes><exclude>%regex[dev/culebra/native/(?!linux-arm64).*]</exclude></excludes>
+            </configuration>
+          </execution>
+          <execution>
+            <id>windows-x86_64</id>
+            <goals><goal>jar</goal></goals>
+            <configuration>
+              <classifier>windows-x86_64</classifier>
+              <excludes><exclude>%regex[dev/culebra/native/(?!windows-x86_64).*]</exclude></excludes>
+            </configuration>
+          </execution>
+          <execution>
+            <id>macosx-arm64</id>
+            <goals><goal>jar</goal></goals>
+            <configuration>
+              <classifier>macosx-arm64</classifier>
+              <excludes><exclude>%regex[dev/culebra/native/(?!macosx-arm64).*]</exclude></excludes>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-source-plugin</artifactId>
@@ -188,7 +268,10 @@
           <execution>
             <goals><goal>jar-no-fork</goal></goals>
             <configuration>
-              <excludes><exclude>dev/culebra/native/**</exclude></excludes>
+              <excludes>
+                <exclude>*-*/lib*</exclude>
+                <exclude>picocli/**</exclude>
+              </excludes>
             </configuration>
           </execution>
         </executions>
@@ -197,7 +280,12 @@
         <artifactId>maven-javadoc-plugin</artifactId>
         <version>3.12.0</version>
         <configuration>
-          <!-- The generated comments quote C, which is not valid HTML. -->
+          <!-- The generated bindings would be 95% of what the search finds. -->
+          <sourceFileExcludes>
+            <exclude>dev/culebra/ffi/**</exclude>
+            <exclude>dev/culebra/internal/**</exclude>
+            <exclude>dev/culebra/cli/**</exclude>
+          </sourceFileExcludes>
           <doclint>reference</doclint>
           <quiet>true</quiet>
         </configuration>
@@ -263,7 +351,14 @@
     </plugins>
     <resources>
       <resource><directory>src/main/resources</directory></resource>
-      <resource><directory>${project.build.directory}/natives</directory></resource>
+      <resource>
+        <directory>${project.build.directory}/openblas/org/bytedeco/openblas</directory>
+        <targetPath>dev/culebra/native</targetPath>
+      </resource>
+      <resource>
+        <directory>${project.build.directory}/picocli</directory>
+        <targetPath>META-INF/cli</targetPath>
+      </resource>
       <resource>
         <directory>${project.basedir}</directory>
         <targetPath>META-INF</targetPath>

@@ -25,4 +25,7 @@ module dev.culebra {
   exports dev.culebra.primitives;
   exports dev.culebra.solve;
   exports dev.culebra.sparse;
+
+  opens dev.culebra.cli to
+      info.picocli;
 }

@@ -28,6 +28,10 @@ import java.util.concurrent.atomic.AtomicBoolean;
 public final class Device implements AutoCloseable {
   private static final Cleaner LEAK_REPORTER = Cleaner.create();
 
+  /** It is loaded by name, so a tool that minimises a jar needs this mention to keep it. */
+  @SuppressWarnings("UnusedVariable")
+  private static final Class<?> ACCESS = RootAccess.class;
+
   private final DeviceCore core;
   private final MemoryPool pool;
   private final AtomicBoolean closed = new AtomicBoolean();

@@ -471,6 +471,16 @@ public final class DeviceStream implements AutoCloseable {
     ArrayTransfers.download(this, source, target);
   }
 
+  /**
+   * {@return a view's type, shape and first elements along each axis, on one line for people to
+   * read} It blocks.
+   *
+   * @throws IllegalStateException if the stream is capturing
+   */
+  public String preview(DeviceView<?> view) {
+    return Preview.of(this, view);
+  }
+
   // Order and time
 
   /**

@@ -54,8 +54,7 @@ final class Transfers {
   static void upload(DeviceStream stream, MemorySegment source, DeviceMemory<?> target) {
     Strided block = inHostOrder(target);
     checkHostSide("source", source, target, block);
-    Events.Copy event = new Events.Copy();
-    event.begin();
+    Events.Copying event = Events.beginCopy();
     try (Call call = Call.begin(stream)) {
       call.refuseCapture("upload");
       call.write(target);
@@ -75,8 +74,7 @@ final class Transfers {
     if (target.isReadOnly()) {
       throw new IllegalArgumentException("target is read-only");
     }
-    Events.Copy event = new Events.Copy();
-    event.begin();
+    Events.Copying event = Events.beginCopy();
     try (Call call = Call.begin(stream)) {
       call.refuseCapture("download");
       call.read(source);
@@ -100,8 +98,7 @@ final class Transfers {
     if (source.type != target.type || from.rows() != to.rows() || from.cols() != to.cols()) {
       throw mismatch(source, target);
     }
-    Events.Copy event = new Events.Copy();
-    event.begin();
+    Events.Copying event = Events.beginCopy();
     if (source.allocation.device() == target.allocation.device()) {
       copyWithin(stream, source, target);
     } else {
@@ -132,8 +129,7 @@ final class Transfers {
     if (pinned.type() != buffer.type || pinned.length() != buffer.length()) {
       throw toDevice ? mismatch(pinned, buffer) : mismatch(buffer, pinned);
     }
-    Events.Copy event = new Events.Copy();
-    event.begin();
+    Events.Copying event = Events.beginCopy();
     try (Call call = Call.begin(stream)) {
       call.refuseCapture("copyAsync");
       long host = call.pinned(pinned, !toDevice).address();

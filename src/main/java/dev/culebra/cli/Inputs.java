@@ -5,8 +5,10 @@ import dev.culebra.HostCsr;
 import dev.culebra.Numeric;
 import dev.culebra.io.MatrixMarket;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The matrices that arguments name. */
 final class Inputs {
@@ -27,7 +29,16 @@ final class Inputs {
     return Poisson.matrix(Integer.parseInt(poisson.group(1)), Integer.parseInt(poisson.group(2)));
   }
 
+  /** {@return the file, or null for a generated matrix, whose name is no path on Windows} */
+  static @Nullable Path file(String source) {
+    return POISSON.matcher(source).matches() ? null : Path.of(source);
+  }
+
   static HostCsr<? extends Numeric<F64>> read(Path file) {
+    if (Files.isDirectory(file)) {
+      // Windows would call this "permission denied".
+      throw new BadInput(file + " is a directory");
+    }
     try {
       return MatrixMarket.read(file);
     } catch (IOException e) {

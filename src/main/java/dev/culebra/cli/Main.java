@@ -51,7 +51,7 @@ public final class Main {
               } catch (OutOfMemoryError _) {
                 return fail(
                     parsed.commandSpec().commandLine().getErr(),
-                    "the problem does not fit in memory: raise the Java heap with JAVA_OPTS=-Xmx...");
+                    "the problem does not fit in memory: raise the Java heap with -Xmx... (for ./culebra, JAVA_OPTS=-Xmx...)");
               }
             });
   }

@@ -90,7 +90,8 @@ final class SolveOptions {
             || precond == Precond.AUTO
             || precond == Precond.NONE,
         "--method " + method + " takes no preconditioner, so not --precond " + precond);
-    var inUse = new ArrayList<>(Stream.of(Path.of(source), rhs).filter(Objects::nonNull).toList());
+    var inUse =
+        new ArrayList<>(Stream.of(Inputs.file(source), rhs).filter(Objects::nonNull).toList());
     for (Path output : Stream.of(out, plot).filter(Objects::nonNull).toList()) {
       checkWritable(output, inUse);
       inUse.add(output);

@@ -302,8 +302,7 @@ public final class Call implements AutoCloseable {
 
   /** {@return up to 8 bytes of the device's memory, once the work so far is done} */
   public long fetch(long address, int width) {
-    Events.Copy event = new Events.Copy();
-    event.begin();
+    Events.Copying event = Events.beginCopy();
     MemorySegment slot = ownSlot();
     slot.set(JAVA_LONG, 0, 0);
     backend.download(address, slot.asSlice(0, width));

@@ -4,12 +4,50 @@ import jdk.jfr.Category;
 import jdk.jfr.DataAmount;
 import jdk.jfr.Description;
 import jdk.jfr.Event;
+import jdk.jfr.FlightRecorder;
 import jdk.jfr.Label;
 import jdk.jfr.Name;
 
-/** Flight Recorder events. With no recording their methods are empty, and the JIT removes them. */
+/**
+ * Flight Recorder events. The first use of an event's class starts much of the recorder, so none is
+ * touched until someone else has started it.
+ */
 public final class Events {
+  private static final Unrecorded UNRECORDED = new Unrecorded();
+
+  /** A copy under way. */
+  public interface Copying {
+    void finish(String from, String to, long bytes);
+  }
+
+  /** A compilation under way. */
+  public interface Compiling {
+    void finish(String compiler, String unit);
+  }
+
   private Events() {}
+
+  public static Copying beginCopy() {
+    return FlightRecorder.isInitialized() ? new Copy() : UNRECORDED;
+  }
+
+  public static Compiling beginCompilation() {
+    return FlightRecorder.isInitialized() ? new Compile() : UNRECORDED;
+  }
+
+  static void noteAllocation(Object device, long bytes) {
+    if (FlightRecorder.isInitialized()) {
+      new Allocate().finish(device, bytes);
+    }
+  }
+
+  private static final class Unrecorded implements Copying, Compiling {
+    @Override
+    public void finish(String from, String to, long bytes) {}
+
+    @Override
+    public void finish(String compiler, String unit) {}
+  }
 
   @Name("dev.culebra.Allocation")
   @Label("Device Allocation")
@@ -21,14 +59,21 @@ public final class Events {
     @Label("Size")
     @DataAmount
     long bytes;
+
+    void finish(Object device, long bytes) {
+      if (shouldCommit()) {
+        this.device = device.toString();
+        this.bytes = bytes;
+        commit();
+      }
+    }
   }
 
-  /** A copy, timed from {@code begin()} to {@link #finish}. */
   @Name("dev.culebra.Copy")
   @Label("Device Copy")
   @Description("The duration is the caller's: an asynchronous copy only joins the queue")
   @Category("Culebra")
-  public static final class Copy extends Event {
+  static final class Copy extends Event implements Copying {
     @Label("From")
     String from = "";
 
@@ -39,6 +84,11 @@ public final class Events {
     @DataAmount
     long bytes;
 
+    Copy() {
+      begin();
+    }
+
+    @Override
     public void finish(String from, String to, long bytes) {
       if (shouldCommit()) {
         this.from = from;
@@ -49,17 +99,21 @@ public final class Events {
     }
   }
 
-  /** A compilation, timed from {@code begin()} to {@link #finish}. */
   @Name("dev.culebra.Compilation")
   @Label("Kernel Compilation")
   @Category("Culebra")
-  public static final class Compile extends Event {
+  static final class Compile extends Event implements Compiling {
     @Label("Compiler")
     String compiler = "";
 
     @Label("Unit")
     String unit = "";
 
+    Compile() {
+      begin();
+    }
+
+    @Override
     public void finish(String compiler, String unit) {
       if (shouldCommit()) {
         this.compiler = compiler;

@@ -118,7 +118,7 @@ public final class StreamCore {
     if (byteSize == 0) {
       return allocation;
     }
-    recordAllocation(byteSize);
+    Events.noteAllocation(device, byteSize);
     if (!device.account.tryCharge(byteSize)) {
       throw device.outOfMemory(byteSize);
     }
@@ -155,15 +155,6 @@ public final class StreamCore {
   private long takeSpare(long byteSize) {
     synchronized (fenceLock) {
       return capture == null ? spares.take(byteSize) : 0;
-    }
-  }
-
-  private void recordAllocation(long byteSize) {
-    Events.Allocate event = new Events.Allocate();
-    if (event.shouldCommit()) {
-      event.device = device.toString();
-      event.bytes = byteSize;
-      event.commit();
     }
   }
 

@@ -26,6 +26,7 @@ class ArchitectureTest {
   private static final JavaClasses HAND_WRITTEN =
       new ClassFileImporter()
           .withImportOption(location -> !location.contains("/dev/culebra/ffi/"))
+          .withImportOption(location -> !location.contains("/META-INF/"))
           .importUrl(ElementType.class.getProtectionDomain().getCodeSource().getLocation());
 
   private static final DescribedPredicate<JavaClass> CLIENTS =

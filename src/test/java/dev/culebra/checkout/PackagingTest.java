@@ -25,6 +25,8 @@ import org.junit.jupiter.params.provider.ValueSource;
  */
 @Tag("packaging")
 class PackagingTest {
+  private static final String JAVA = System.getProperty("java.home") + "/bin/java";
+
   @TempDir static Path outside;
 
   private static Path clone;
@@ -69,19 +71,18 @@ class PackagingTest {
 
   @Test
   void theJarsHoldNoticesSourcesAndJavadoc() throws IOException {
-    String stem =
-        clone.resolve("target").resolve(library.getFileName()).toString().replaceAll("\\.jar$", "");
-    assertThat(entries(stem + ".jar"))
+    assertThat(entries(built("")))
         .contains(
             "module-info.class",
             "META-INF/LICENSE",
             "META-INF/NOTICE",
             "META-INF/licenses/OpenBLAS.txt");
-    assertThat(entries(stem + "-sources.jar"))
-        .contains("dev/culebra/Device.java", "dev/culebra/ffi/cuda/Cublas.java");
-    assertThat(entries(stem + "-javadoc.jar"))
+    assertThat(entries(built("-sources")))
+        .contains("dev/culebra/Device.java", "dev/culebra/ffi/cuda/Cublas.java")
+        .noneMatch(name -> name.contains("/native/") && !name.endsWith("/"));
+    assertThat(entries(built("-javadoc")))
         .contains("dev.culebra/dev/culebra/Device.html")
-        .noneMatch(name -> name.contains("/internal/"));
+        .noneMatch(name -> name.contains("/internal/") || name.endsWith("Cublas.html"));
   }
 
   /** Each property names a JDK: this one, and the oldest that is supported. */
@@ -108,20 +109,61 @@ class PackagingTest {
   }
 
   @Test
+  void theConsumerSurvivesBeingMinimised() throws Exception {
+    String maven = clone.resolve("mvnw").toString();
+    run(consumer, maven, "--batch-mode", "--quiet", "-Pminimised", "package", "shade:shade");
+    String jar = consumer.resolve("target/minimised.jar").toString();
+    assertThat(entries(jar)).doesNotContain("dev/culebra/cli/Main.class");
+    assertThat(
+            run(consumer, JAVA, "--enable-native-access=ALL-UNNAMED", "-cp", jar, "consumer.Main"))
+        .isEqualToIgnoringNewLines("module null: 11.0 [1, 2, 3] 7.0");
+  }
+
+  @Test
+  void theJarIsTheCommandLine() throws Exception {
+    Command solve =
+        Command.run(
+            new ProcessBuilder(
+                JAVA, "-jar", built("-linux-x86_64"), "solve", "poisson2d:9", "--device", "host"));
+    assertThat(solve.succeeded()).contains("81 x 81", "converged");
+    assertThat(solve.err()).isEmpty();
+    assertThat(Command.run(new ProcessBuilder(JAVA, "-jar", built(""), "info", "none")).status())
+        .isEqualTo(2);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"linux-x86_64", "linux-arm64", "windows-x86_64", "macosx-arm64"})
+  void aPlatformsJarLacksOnlyTheOthersLibraries(String platform) throws IOException {
+    String natives = "dev/culebra/native/";
+    assertThat(entries(built("-" + platform)))
+        .anyMatch(name -> name.startsWith(natives + platform + "/libopenblas."))
+        .filteredOn(name -> !name.endsWith("/"))
+        .containsExactlyInAnyOrderElementsOf(
+            entries(built("")).stream()
+                .filter(name -> !name.endsWith("/"))
+                .filter(name -> !name.startsWith(natives) || name.contains(platform))
+                .toList());
+  }
+
+  @Test
   void theExamplesRunOutsideTheCheckout() throws Exception {
-    String java = System.getProperty("java.home") + "/bin/java";
     for (Path example : Project.files("examples", ".java")) {
       Path copy = Files.copy(example, outside.resolve(example.getFileName()));
       assertThat(
               run(
                   outside,
-                  java,
+                  JAVA,
                   "--enable-native-access=ALL-UNNAMED",
                   "-cp",
                   library.toString(),
                   copy.toString()))
           .contains("Checked");
     }
+  }
+
+  private static String built(String suffix) {
+    String name = library.getFileName().toString().replace(".jar", suffix + ".jar");
+    return clone.resolve("target").resolve(name).toString();
   }
 
   private static List<String> entries(String jar) throws IOException {

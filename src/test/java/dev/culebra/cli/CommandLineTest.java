@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import javax.xml.parsers.DocumentBuilderFactory;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -124,7 +125,8 @@ class CommandLineTest {
   @Test
   void plotsEveryIterationAndKeepsAFileNameAsText() throws Exception {
     Path plot = folder.resolve("plot.svg");
-    Path matrix = file("<b>&'\u0001.mtx", TWO_BY_TWO);
+    String name = OS.WINDOWS.isCurrentOs() ? "&lt;'.mtx" : "<b>&'\u0001.mtx";
+    Path matrix = file(name, TWO_BY_TWO);
     int iterations =
         Cli.solve(matrix, "--method", "gmres", "--precond", "none", "--plot", plot)
             .solved()
@@ -133,7 +135,8 @@ class CommandLineTest {
     var svg = DocumentBuilderFactory.newInstance().newDocumentBuilder().parse(plot.toFile());
     var curve = (Element) svg.getElementsByTagName("polyline").item(0);
     assertThat(curve.getAttribute("points").strip().split(" ")).hasSize(iterations + 1);
-    assertThat(svg.getElementsByTagName("text").item(0).getTextContent()).contains("<b>&'?.mtx");
+    assertThat(svg.getElementsByTagName("text").item(0).getTextContent())
+        .contains(name.replace('\u0001', '?'));
   }
 
   @ParameterizedTest

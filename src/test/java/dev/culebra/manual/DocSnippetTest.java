@@ -36,6 +36,10 @@ class DocSnippetTest extends DeviceTest {
   @ParameterizedTest(name = "{0}")
   @MethodSource("snippets")
   void compilesAndPrintsWhatItSays(Snippet snippet) throws Exception {
+    boolean neighbours = snippet.needs().equals("neighbours");
+    assumeTrue(
+        !neighbours || getClass().getResource("/org/ejml") != null,
+        "needs Arrow and EJML, which the test bundle leaves out");
     Path source =
         Files.writeString(folder.resolve(snippet.className() + ".java"), snippet.source());
     var errors = new ByteArrayOutputStream();
@@ -46,7 +50,10 @@ class DocSnippetTest extends DeviceTest {
     assertThat(status).as(errors.toString(UTF_8)).isZero();
 
     assumeTrue(
-        snippet.needs().equals("gpu") ? device.isGpu() : device.id().startsWith(snippet.needs()),
+        neighbours
+            || (snippet.needs().equals("gpu")
+                ? device.isGpu()
+                : device.id().startsWith(snippet.needs())),
         "needs " + snippet.needs());
     List<String> printed = run(snippet).lines().map(String::strip).toList();
     if (!snippet.expectedOutput().isEmpty()) {

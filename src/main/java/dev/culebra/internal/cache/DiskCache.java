@@ -4,9 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
 import dev.culebra.CulebraException;
-import dev.culebra.internal.Log;
+import java.io.ByteArrayInputStream;
 import java.io.File;
+import java.io.FileInputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.lang.System.Logger.Level;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -25,9 +28,11 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import java.util.zip.CRC32C;
+import java.util.zip.CheckedInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,6 +45,9 @@ import org.jspecify.annotations.Nullable;
 public final class DiskCache {
 
   private static final long MOST_BYTES = 1L << 30;
+
+  /** Windows adds one of its own to the name of a library that has none. */
+  private static final String SUFFIX = ".bin";
 
   /** Sizing the folder reads every entry, so only about one new entry in so many does it. */
   private static final int PRUNE_EVERY = 64;
@@ -80,6 +88,23 @@ public final class DiskCache {
     }
   }
 
+  /** Bytes that may be too many for the heap. */
+  public interface Source {
+    InputStream open() throws IOException;
+  }
+
+  /**
+   * {@return the user's cached copy of {@code source}}
+   *
+   * @throws IOException if the folder cannot be used
+   */
+  public static Path getCopy(String key, Source source) throws IOException {
+    DiskCache cache = new DiskCache(userFolder(), MOST_BYTES);
+    Path entry = cache.entryOf(key);
+    Path found = cache.find(entry);
+    return found != null ? found : cache.store(entry, source);
+  }
+
   record Found(byte[] bytes, @Nullable Path file) {}
 
   /** {@return a short name for {@code text}, safe in a file name} */
@@ -92,8 +117,13 @@ public final class DiskCache {
     }
   }
 
+  /** Machines of several kinds may share a home folder. */
+  private Path entryOf(String key) {
+    return root.resolve(hash(System.getProperty("os.name") + System.getProperty("os.arch") + key));
+  }
+
   Found fetch(String key, Supplier<byte[]> maker) {
-    Path entry = root.resolve(hash(key));
+    Path entry = entryOf(key);
     CompletableFuture<Boolean> mine = new CompletableFuture<>();
     try {
       for (var other = MAKING.putIfAbsent(entry, mine);
@@ -113,23 +143,22 @@ public final class DiskCache {
     // An interrupt closes the file that a thread reads.
     boolean interrupted = Thread.interrupted();
     try {
-      createPrivateRoot();
-      Files.createDirectories(entry);
-      Found found = findIntact(entry);
+      Path found = find(entry);
       if (found != null) {
-        return found;
+        return new Found(Files.readAllBytes(found), found);
       }
-      bytes = maker.get();
-      Path file = store(entry, bytes);
-      if (bytes.length > mostBytes / 1024 || entry.hashCode() % PRUNE_EVERY == 0) {
-        prune(entry);
-      }
-      return new Found(bytes, file);
+      byte[] made = maker.get();
+      bytes = made;
+      return new Found(made, store(entry, () -> new ByteArrayInputStream(made)));
     } catch (IOException e) {
       if (!WARNED.getAndSet(true)) {
-        Log.LOGGER.log(
-            Level.WARNING,
-            "Compiled code is not kept: cannot use " + root + " (CULEBRA_CACHE moves it): " + e);
+        System.getLogger("dev.culebra")
+            .log(
+                Level.WARNING,
+                "Compiled code is not kept: cannot use "
+                    + root
+                    + " (CULEBRA_CACHE moves it): "
+                    + e);
       }
       return new Found(bytes != null ? bytes : maker.get(), null);
     } finally {
@@ -165,7 +194,8 @@ public final class DiskCache {
       throw new IOException("other users can write to it; run chmod 700 on it");
     }
     // A container's user often has no name, so a file of our own tells who we are.
-    Path ours = Files.createTempFile(root, "owner", ".tmp");
+    // A temporary file's name would seed a SecureRandom, which is slow to start.
+    Path ours = Files.createFile(root.resolve("owner" + ThreadLocalRandom.current().nextLong()));
     try {
       if (!Files.getOwner(ours).equals(folder.owner())) {
         throw new IOException("it belongs to another user, " + folder.owner());
@@ -175,23 +205,33 @@ public final class DiskCache {
     }
   }
 
-  private static @Nullable Found findIntact(Path entry) throws IOException {
-    try (DirectoryStream<Path> files = Files.newDirectoryStream(entry, "[0-9a-f]*")) {
+  /** {@return the entry's file, if it has one that is intact} */
+  private @Nullable Path find(Path entry) throws IOException {
+    createPrivateRoot();
+    Files.createDirectories(entry);
+    try (DirectoryStream<Path> files = Files.newDirectoryStream(entry)) {
       for (Path file : files) {
-        byte[] bytes = Files.readAllBytes(file);
-        if (file.endsWith(checksum(bytes))) {
+        if (file.toString().endsWith(SUFFIX) && file.endsWith(nameFor(file))) {
           entry.toFile().setLastModified(System.currentTimeMillis());
-          return new Found(bytes, file);
+          return file;
         }
       }
     }
     return null;
   }
 
-  private static Path store(Path entry, byte[] bytes) throws IOException {
+  private Path store(Path entry, Source source) throws IOException {
     Path draft = Files.createTempFile(entry, "tmp", null);
     try {
-      return Files.move(Files.write(draft, bytes), entry.resolve(checksum(bytes)), ATOMIC_MOVE);
+      try (InputStream in = source.open();
+          OutputStream out = Files.newOutputStream(draft)) {
+        in.transferTo(out);
+      }
+      Path file = Files.move(draft, entry.resolve(nameFor(draft)), ATOMIC_MOVE);
+      if (Files.size(file) > mostBytes / 1024 || entry.hashCode() % PRUNE_EVERY == 0) {
+        prune(entry);
+      }
+      return file;
     } finally {
       Files.deleteIfExists(draft);
     }
@@ -219,9 +259,10 @@ public final class DiskCache {
     }
   }
 
-  private static String checksum(byte[] bytes) {
-    CRC32C crc = new CRC32C();
-    crc.update(bytes);
-    return Long.toHexString(crc.getValue()) + "-" + bytes.length;
+  private static String nameFor(Path file) throws IOException {
+    try (var in = new CheckedInputStream(new FileInputStream(file.toFile()), new CRC32C())) {
+      long length = in.transferTo(OutputStream.nullOutputStream());
+      return Long.toHexString(in.getChecksum().getValue()) + "-" + length + SUFFIX;
+    }
   }
 }

@@ -70,8 +70,7 @@ public final class RuntimeCompiler {
       all.add("-std=c++17");
     }
     all.addAll(options);
-    Events.Compile event = new Events.Compile();
-    event.begin();
+    Events.Compiling event = Events.beginCompilation();
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment handle = arena.allocate(ADDRESS);
       check(

@@ -11,10 +11,18 @@ import java.util.stream.Stream;
 
 /** One search for a toolkit. It looks only at file names, so a rejected install is never loaded. */
 final class Discovery {
+  /** An install may also hold another processor's libraries. AArch64's are called sbsa too. */
+  private static final String TARGET =
+      Platform.ARCH.equals("aarch64") ? "{sbsa,aarch64}*" : Platform.ARCH;
+
   private static final List<String> LIBRARY_FOLDERS =
       Platform.WINDOWS
-          ? List.of("bin", "bin/x64", "Library/bin")
-          : List.of("lib64", "lib", "lib/" + Platform.ARCH + "-linux-gnu", "targets/*/lib");
+          ? List.of("bin", "bin/x64", "bin/x86_64", "Library/bin", "Library/bin/x64")
+          : List.of(
+              "lib64",
+              "lib",
+              "lib/" + Platform.ARCH + "-linux-gnu",
+              "targets/" + TARGET + "-linux/lib");
 
   private final Toolkit toolkit;
   private final List<Install> found = new ArrayList<>();
@@ -70,9 +78,12 @@ final class Discovery {
     folderIn("VIRTUAL_ENV").ifPresent(prefixes::add);
     folderIn("CONDA_PREFIX").ifPresent(prefixes::add);
     prefixes.add(Path.of(System.getProperty("user.home"), ".local"));
-    Platform.pathList("PATH").stream()
-        .filter(bin -> Files.exists(bin.resolve("python3")))
-        .forEach(bin -> prefixes.add(bin.resolve("..").normalize()));
+    for (Path folder : Platform.pathList("PATH")) {
+      if (Files.exists(folder.resolve(Platform.WINDOWS ? "python.exe" : "python3"))) {
+        // On Windows it is in the prefix itself, but for a virtual environment's.
+        prefixes.addAll(List.of(folder, folder.resolve("..").normalize()));
+      }
+    }
     prefixes.add(Path.of("/usr/local"));
     String pattern = Platform.WINDOWS ? "Lib/site-packages" : "lib/python3*/*-packages";
     List<Path> wheels =

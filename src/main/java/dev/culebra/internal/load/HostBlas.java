@@ -3,13 +3,10 @@ package dev.culebra.internal.load;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -18,14 +15,10 @@ import java.util.stream.Stream;
 /** Opens the host's CBLAS: the user's choice, or the OpenBLAS in our jar, or the system's. */
 final class HostBlas {
   private static final Setting LIBRARY = new Setting("culebra.cblas.library");
-  private static final String RESOURCES = "/dev/culebra/native/linux-" + Platform.ARCH + "/";
-  private static final String OPENBLAS = "libopenblas.so.0";
   private static final String LAPACKE = "liblapacke.so.3";
-  private static final List<String> DEPENDENCIES_FIRST =
-      List.of("libgcc_s.so.1", "libquadmath.so.0", "libgfortran.so.5", OPENBLAS);
   private static final List<String> SYSTEM_NAMES =
       Platform.LINUX
-          ? List.of(OPENBLAS, "libcblas.so.3", "libblas.so.3")
+          ? List.of("libopenblas.so.0", "libcblas.so.3", "libblas.so.3")
           : Platform.WINDOWS
               ? List.of("libopenblas.dll", "openblas.dll")
               : List.of("/System/Library/Frameworks/Accelerate.framework/Accelerate");
@@ -39,7 +32,7 @@ final class HostBlas {
     Optional<String> setting = LIBRARY.value();
     Optional<SharedObject> found =
         setting.isPresent()
-            ? search.openFile(setting.get(), setting.get())
+            ? search.openFile(setting.get())
             : search.openBundled().or(search::openSystem);
     return found.orElseThrow(
         () ->
@@ -66,55 +59,43 @@ final class HostBlas {
   }
 
   private Optional<SharedObject> openSystem() {
-    return SYSTEM_NAMES.stream().flatMap(name -> openFile(name, name).stream()).findFirst();
+    return SYSTEM_NAMES.stream().flatMap(name -> openFile(name).stream()).findFirst();
   }
 
-  /** Unpacks into a private folder, and removes it at once: an open library outlives its file. */
   private Optional<SharedObject> openBundled() {
-    if (!Platform.LINUX || HostBlas.class.getResource(RESOURCES + OPENBLAS) == null) {
-      tried.add("the bundled OpenBLAS: none for this platform");
+    if (!BundledBlas.isPresent()) {
+      tried.add("the bundled OpenBLAS: this jar has none for " + Platform.NAME);
       return Optional.empty();
     }
     try {
-      Path folder = Files.createTempDirectory("culebra-openblas");
-      try {
-        for (String name : DEPENDENCIES_FIRST) {
-          try (InputStream resource = HostBlas.class.getResourceAsStream(RESOURCES + name)) {
-            Files.copy(resource, folder.resolve(name));
-          }
-          SharedObject.open(folder.resolve(name).toString());
-        }
-        return openFile(folder.resolve(OPENBLAS).toString(), "bundled");
-      } finally {
-        for (String name : DEPENDENCIES_FIRST) {
-          Files.deleteIfExists(folder.resolve(name));
-        }
-        Files.delete(folder);
-      }
+      return Optional.of(prepare(BundledBlas.open(), "bundled"));
     } catch (IOException | SharedObject.Refused e) {
       tried.add("the bundled OpenBLAS, unpacked under java.io.tmpdir: " + e.getMessage());
       return Optional.empty();
     }
   }
 
-  private Optional<SharedObject> openFile(String file, String origin) {
+  private Optional<SharedObject> openFile(String file) {
     try {
       SymbolLookup symbols = SharedObject.open(file);
-      if (symbols.find("cblas_dgemm").isEmpty()) {
-        tried.add(file + ": has no CBLAS functions");
-        return Optional.empty();
+      if (symbols.find("cblas_dgemm").isPresent()) {
+        return Optional.of(prepare(symbols, file));
       }
-      limitThreads(symbols);
-      String version =
-          symbols
-              .find("openblas_get_config")
-              .map(config -> SharedObject.callForText(config).replaceFirst("(\\S+ \\S+).*", "$1"))
-              .orElse("CBLAS");
-      return Optional.of(new SharedObject(symbols, version + " (" + origin + ")"));
+      tried.add(file + ": has no CBLAS functions");
     } catch (SharedObject.Refused e) {
       tried.add(String.valueOf(e.getMessage()));
-      return Optional.empty();
     }
+    return Optional.empty();
+  }
+
+  private static SharedObject prepare(SymbolLookup symbols, String origin) {
+    limitThreads(symbols);
+    String version =
+        symbols
+            .find("openblas_get_config")
+            .map(config -> SharedObject.callForText(config).replaceFirst("(\\S+ \\S+).*", "$1"))
+            .orElse("CBLAS");
+    return new SharedObject(symbols, version + " (" + origin + ")");
   }
 
   /** OpenBLAS counts the machine's cores, and its threads spin; Java counts a container's share. */

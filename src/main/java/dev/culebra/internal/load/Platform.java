@@ -9,15 +9,25 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Stream;
 
 /** Where this operating system keeps libraries. */
-final class Platform {
+public final class Platform {
   static final boolean WINDOWS = System.getProperty("os.name").startsWith("Windows");
   static final boolean LINUX = System.getProperty("os.name").equals("Linux");
   static final String ARCH = System.getProperty("os.arch").replace("amd64", "x86_64");
 
+  /** The system and processor that native code is built for, such as {@code linux-arm64}. */
+  public static final String NAME = system() + "-" + ARCH.replace("aarch64", "arm64");
+
   private Platform() {}
+
+  private static String system() {
+    return WINDOWS
+        ? "windows"
+        : System.getProperty("os.name").replace(" ", "").toLowerCase(Locale.ROOT);
+  }
 
   /** The folders that the system's loader searches, in its order. */
   static List<Path> loaderFolders() {

@@ -104,8 +104,7 @@ public record Compiler(Toolchain toolchain, Path program, String version) {
   }
 
   private <V> V inTemporaryFolder(String description, Task<V> task) {
-    Events.Compile event = new Events.Compile();
-    event.begin();
+    Events.Compiling event = Events.beginCompilation();
     try (Workshop workshop = new Workshop()) {
       return task.runIn(workshop);
     } catch (IOException e) {

@@ -12,6 +12,8 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 class DiskCacheTest {
@@ -88,6 +90,7 @@ class DiskCacheTest {
   }
 
   @Test
+  @DisabledOnOs(OS.WINDOWS)
   void theFolderIsPrivate() throws IOException {
     fetch("a");
     Path root = folder.resolve("cache");

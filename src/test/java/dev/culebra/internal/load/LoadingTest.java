@@ -7,6 +7,8 @@ import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import dev.culebra.testing.Command;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +23,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 @EnabledOnOs(OS.LINUX)
 class LoadingTest {
   private static final String UNAVAILABLE = "DeviceUnavailableException: ";
+  private static final String BUNDLED =
+      "OpenBLAS " + BundledBlas.VERSION.split("-", -1)[0] + " (bundled)";
 
   @TempDir Path folder;
   private final Map<String, Object> environment = new HashMap<>();
@@ -195,10 +199,30 @@ class LoadingTest {
   }
 
   @Test
-  void theBundledOpenBlasLeavesNoFiles() throws Exception {
+  void theBundledOpenBlasIsUnpackedOnceAndAgainIfDamaged() throws Exception {
+    assertThat(probe("CBLAS")).containsExactly(BUNDLED);
+    Path copy = largestFile();
+    FileTime unpacked = Files.getLastModifiedTime(copy);
+    assertThat(probe("CBLAS")).containsExactly(BUNDLED);
+    assertThat(Files.getLastModifiedTime(copy)).isEqualTo(unpacked);
+
+    Files.writeString(copy, "damaged");
+    assertThat(probe("CBLAS")).containsExactly(BUNDLED);
+    assertThat(largestFile()).isEqualTo(copy);
+  }
+
+  private Path largestFile() throws Exception {
+    try (var files = Files.walk(folder)) {
+      return files.max(Comparator.comparingLong(file -> file.toFile().length())).orElseThrow();
+    }
+  }
+
+  @Test
+  void withNoCacheTheBundledOpenBlasLeavesNoFiles() throws Exception {
+    environment.put("CULEBRA_CACHE", "/dev/null/cache");
     environment.put("JAVA_TOOL_OPTIONS", "-Djava.io.tmpdir=" + folder);
 
-    assertThat(probe("CBLAS").getFirst()).matches("OpenBLAS [0-9.]+ \\(bundled\\)");
+    assertThat(probe("CBLAS")).containsExactly(BUNDLED);
     assertThat(folder).isEmptyDirectory();
   }
 

@@ -12,8 +12,9 @@ import org.junit.jupiter.api.Test;
 class LocalModeTest {
   @Test
   void theExampleRunsWithTwoTasksSharingTheConfiguredDevice() {
+    String device = System.getProperty("culebra.test.device", "host");
     var settings =
-        Map.of("spark.master", "local[2]", "spark.ui.enabled", "false", TaskDevice.DEVICE, "host");
+        Map.of("spark.master", "local[2]", "spark.ui.enabled", "false", TaskDevice.DEVICE, device);
     PrintStream original = System.out;
     var printed = new ByteArrayOutputStream();
     try {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.culebra.internal.cache.DiskCache;
 import dev.culebra.internal.gpu.Vendor;
+import dev.culebra.internal.load.Platform;
 import dev.culebra.internal.toolchain.Compiler;
 import dev.culebra.internal.toolchain.Toolchain;
 import java.io.IOException;
@@ -31,7 +32,7 @@ import java.util.stream.Stream;
  * each instantiation a small entry that names the library and its architectures.
  */
 public final class PrebuiltJar {
-  private static final String FOLDER = "META-INF/culebra/";
+  private static final String FOLDER = "META-INF/culebra/" + Platform.NAME + "/";
   private static final Pattern ARCHITECTURE = Pattern.compile("sm_\\d+|gfx\\p{XDigit}+");
   private static final Map<String, Path> UNPACKED = new ConcurrentHashMap<>();
 
@@ -81,6 +82,18 @@ public final class PrebuiltJar {
       for (UnitSource unit : units) {
         out.putNextEntry(new JarEntry(folder + unit.name()));
         out.write((name + " " + String.join(" ", architectures)).getBytes(UTF_8));
+      }
+      addNotices(out, toolchain);
+    }
+  }
+
+  private static void addNotices(JarOutputStream out, Toolchain toolchain) throws IOException {
+    String vendor = toolchain == Toolchain.NVCC ? "CUB" : "ROCm";
+    for (String name : List.of("Prebuilt", vendor)) {
+      String entry = "META-INF/licenses/" + name + ".txt";
+      out.putNextEntry(new JarEntry(entry));
+      try (InputStream in = PrebuiltJar.class.getResourceAsStream("/" + entry)) {
+        Objects.requireNonNull(in, entry).transferTo(out);
       }
     }
   }
