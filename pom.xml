@@ -192,7 +192,7 @@
         <version>3.14.1</version>
         <configuration>
           <proc>none</proc>
-          <!-- Linking each concatenation at its first use is a tenth of a short program's time. -->
+          <!-- Linking each concatenation at its first use slows a program's start. -->
           <compilerArgs><arg>-XDstringConcat=inline</arg></compilerArgs>
         </configuration>
         <executions>

@@ -76,6 +76,7 @@ class PackagingTest {
             "module-info.class",
             "META-INF/LICENSE",
             "META-INF/NOTICE",
+            "META-INF/licenses/ROCm.txt",
             "META-INF/licenses/OpenBLAS.txt");
     assertThat(entries(built("-sources")))
         .contains("dev/culebra/Device.java", "dev/culebra/ffi/cuda/Cublas.java")

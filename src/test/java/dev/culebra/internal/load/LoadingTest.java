@@ -3,6 +3,7 @@ package dev.culebra.internal.load;
 import static dev.culebra.testing.CCompiler.library;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.culebra.testing.Command;
 import java.nio.file.Files;
@@ -209,6 +210,15 @@ class LoadingTest {
     Files.writeString(copy, "damaged");
     assertThat(probe("CBLAS")).containsExactly(BUNDLED);
     assertThat(largestFile()).isEqualTo(copy);
+  }
+
+  @Test
+  void theCachesKeyAndTheNoticeNameTheBundledVersion() throws Exception {
+    assumeTrue(Files.exists(Path.of("pom.xml")), "needs the checkout");
+    assertThat(Path.of("pom.xml"))
+        .content()
+        .contains("<openblas.version>" + BundledBlas.VERSION + "<");
+    assertThat(Path.of("NOTICE")).content().contains("openblas:" + BundledBlas.VERSION + ",");
   }
 
   private Path largestFile() throws Exception {

@@ -1,0 +1,75 @@
+package dev.culebra.benchmarks;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.culebra.Device;
+import dev.culebra.DeviceBuffer;
+import dev.culebra.DeviceMatrix;
+import dev.culebra.DeviceStream;
+import dev.culebra.F64;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Arrays;
+
+/**
+ * Times the README's program from the start of its JVM to its answer, with two builds in turn. The
+ * arguments are the older build's jar and the newer one's.
+ */
+public final class StartUp {
+  private static final int ROUNDS = Integer.getInteger("rounds", 15);
+
+  private StartUp() {}
+
+  public static void main(String[] jars) throws IOException, InterruptedException {
+    double[][] seconds = new double[3][ROUNDS];
+    // This round fills the caches.
+    time(jars[0]);
+    time(jars[1]);
+    for (int round = 0; round < ROUNDS; round++) {
+      seconds[0][round] = time(jars[0]);
+      seconds[1][round] = time(jars[1]);
+      seconds[2][round] = seconds[1][round] / seconds[0][round];
+    }
+    System.out.printf(
+        "older %.3f s, newer %.3f s, ratio %.2f%n",
+        median(seconds[0]), median(seconds[1]), median(seconds[2]));
+  }
+
+  private static double median(double[] values) {
+    return Arrays.stream(values).sorted().toArray()[values.length / 2];
+  }
+
+  private static double time(String jar) throws IOException, InterruptedException {
+    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    String path = jar + File.pathSeparator + System.getProperty("java.class.path");
+    long start = System.nanoTime();
+    Process program =
+        new ProcessBuilder(
+                java, "--enable-native-access=ALL-UNNAMED", "-cp", path, Program.class.getName())
+            .redirectError(ProcessBuilder.Redirect.INHERIT)
+            .start();
+    String answer = program.inputReader(UTF_8).readLine();
+    double seconds = (System.nanoTime() - start) / 1e9;
+    if (program.waitFor() != 0 || !"[29.0, 7.0, 15.0]".equals(answer)) {
+      throw new IllegalStateException("with " + jar + ", the program printed " + answer);
+    }
+    return seconds;
+  }
+
+  static final class Program {
+    private Program() {}
+
+    public static void main(String[] arguments) {
+      try (Device gpu = Device.open();
+          DeviceStream s = gpu.newStream()) {
+        DeviceMatrix<F64> a = s.upload(new double[] {1, 2, 3, 4, 5, 6}).asRowMajor(3, 2);
+        DeviceBuffer<F64> x = s.upload(new double[] {1, 10});
+        DeviceBuffer<F64> y = s.zeros(F64.TYPE, 3);
+        s.blas().gemv(1, a, x, 0, y);
+        s.primitives().transform(y, v -> v.minus(50).abs(), y);
+        System.out.println(Arrays.toString(s.download(y)));
+      }
+    }
+  }
+}
