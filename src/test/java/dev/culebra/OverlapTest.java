@@ -150,7 +150,7 @@ class OverlapTest extends DeviceTest {
     stream.runNative(
         () -> {
           CompletableFuture.runAsync(x::close).join();
-          assertThat(device.pool().usage().usedBytes()).isEqualTo(before + 8 * N);
+          assertThat(device.pool().usage().usedBytes()).isEqualTo(before + 8L * N);
         },
         x);
     assertThat(device.pool().usage().usedBytes()).isEqualTo(before);

@@ -174,9 +174,12 @@ final class Captures {
       return maker.get();
     } finally {
       lock.lock();
-      excluding--;
-      changed.signalAll();
-      lock.unlock();
+      try {
+        excluding--;
+        changed.signalAll();
+      } finally {
+        lock.unlock();
+      }
     }
   }
 }

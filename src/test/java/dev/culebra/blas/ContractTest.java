@@ -153,16 +153,16 @@ class ContractTest extends BlasTest {
   @MethodSource("precisions")
   <R extends Real<R>, T extends Numeric<R>> void norDoThoseOfLongVectors(ElementType<T> type) {
     int exponent = Precision.of(type).isSingle() ? 100 : 1000;
-    int root = 223;
-    DeviceBuffer<T> x = stream.allocate(type, 2L * root * root);
+    long root = 223;
+    DeviceBuffer<T> x = stream.allocate(type, 2 * root * root);
     DeviceBuffer<R> norms = stream.zeros(ElementType.realOf(type), 2);
     for (double unit : new double[] {1, Math.scalb(1.0, exponent), Math.scalb(1.0, -exponent)}) {
       stream.fill(x.slice(0, root * root), 3 * unit);
       stream.fill(x.slice(root * root, root * root), 4 * unit);
       blas.nrm2(Batch.split(x, 2), norms);
-      assertThat(blas.nrm2(x.reversed()) / unit).isCloseTo(5 * root, within(1e-2));
+      assertThat(blas.nrm2(x.reversed()) / unit).isCloseTo(5.0 * root, within(1e-2));
       assertThat(Arrays.stream(realsOf(norms)).map(norm -> norm / unit).toArray())
-          .containsExactly(new double[] {3 * root, 4 * root}, within(1e-2));
+          .containsExactly(new double[] {3.0 * root, 4.0 * root}, within(1e-2));
     }
   }
 

@@ -119,7 +119,7 @@ class SparseLifetimeTest extends SparseTestBase {
     graph.launch();
     a.close();
     ilu.close();
-    stream.fill(stream.allocate(I32.TYPE, 3 * N), 1 << 30);
+    stream.fill(stream.allocate(I32.TYPE, 3L * N), 1 << 30);
     graph.launch();
     graph.close();
     double[] ones = IntStream.range(0, N).mapToDouble(_ -> 1).toArray();
