@@ -36,7 +36,8 @@ class SolverFailureTest extends DeviceTest {
     assertThat(cg.detail()).contains("matrix is not positive definite");
     assertThat(cg.history()).containsExactly(1);
     assertThat(swap.solve(Solver.bicgstab()).detail()).contains("breakdown", "shadow residual");
-    assertThat(swap.solve(Solver.gmres()).converged()).isTrue();
+    SolveResult gmres = swap.solve(Solver.gmres());
+    assertThat(gmres.converged()).as("%s", gmres).isTrue();
     assertThat(stream.download(swap.x)).containsExactly(new double[] {0, 1}, within(1e-15));
   }
 

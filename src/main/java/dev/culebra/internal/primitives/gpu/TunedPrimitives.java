@@ -6,6 +6,7 @@ import dev.culebra.internal.Call;
 import dev.culebra.internal.compute.Strided;
 import dev.culebra.internal.expr.Program;
 import dev.culebra.internal.gpu.GpuStream;
+import dev.culebra.internal.gpu.Vendor;
 import dev.culebra.internal.primitives.spi.Seed;
 
 /**
@@ -109,6 +110,11 @@ public final class TunedPrimitives extends PortablePrimitives {
   @Override
   public void radixSort(Pairs in, Pairs out, boolean descending, int beginBit, int endBit) {
     Strided keys = in.keys();
+    // To merge by a range of bits that ends at the top, rocPRIM shifts a key by its whole width.
+    if (beginBit > 0 && !Vendor.isNvidia(on.stream().device().properties().architecture())) {
+      super.radixSort(in, out, descending, beginBit, endBit);
+      return;
+    }
     Unit unit =
         Unit.radixSort(
             keys.kind(),
