@@ -36,6 +36,7 @@ int cudaEventCreateWithFlags(intptr_t *event, unsigned flags) { return make(even
 int cudaEventDestroy(intptr_t event) { return mine(event); }
 int cudaEventRecord(intptr_t event, intptr_t stream) { return mine(event) | mine(stream); }
 int cudaEventQuery(intptr_t event) { return mine(event); }
+int cudaEventSynchronize(intptr_t event) { return mine(event); }
 int cudaHostAlloc(void **block, size_t bytes, unsigned flags) { return *block = malloc(bytes), 0; }
 int cudaFreeHost(void *block) { return free(block), 0; }
 

@@ -46,7 +46,8 @@ abstract class CompilerTest {
     PrebuiltJar.build(units, List.of(architecture), file);
     Path library = folder.resolve("shim.so");
     try (JarFile jar = new JarFile(file.toFile())) {
-      assertThat(jar.size()).isEqualTo(1 + units.size());
+      assertThat(jar.size()).isEqualTo(3 + units.size());
+      assertThat(jar.getEntry("META-INF/licenses/Prebuilt.txt")).isNotNull();
       JarEntry entry =
           jar.stream().filter(e -> e.getName().endsWith(".so")).findFirst().orElseThrow();
       Files.copy(jar.getInputStream(entry), library);
