@@ -281,6 +281,7 @@
         <version>3.12.0</version>
         <configuration>
           <!-- The generated bindings would be 95% of what the search finds. -->
+          <sourcepath>${project.basedir}/src/main/java</sourcepath>
           <sourceFileExcludes>
             <exclude>dev/culebra/ffi/**</exclude>
             <exclude>dev/culebra/internal/**</exclude>

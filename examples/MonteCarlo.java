@@ -25,7 +25,7 @@ public class MonteCarlo {
       double price = Math.exp(-RATE) * stream.primitives().value(payoff.meanAll()).doubleValue();
 
       System.out.printf("%d paths give a price of %.3f on %s%n", PATHS, price, device);
-      if (!(Math.abs(price - EXACT) < 75 / Math.sqrt(PATHS))) { // five standard errors
+      if (!(Math.abs(price - EXACT) < 75 / Math.sqrt((double) PATHS))) { // five standard errors
         throw new AssertionError("the price should be " + EXACT);
       }
       System.out.println("Checked the price against the closed form.");
