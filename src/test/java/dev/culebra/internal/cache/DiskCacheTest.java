@@ -119,7 +119,7 @@ class DiskCacheTest {
             Racer.class.getName(),
             folder.resolve(name).toString(),
             folder.resolve(peer).toString())
-        .redirectErrorStream(true)
+        .redirectError(ProcessBuilder.Redirect.INHERIT)
         .start();
   }
 
