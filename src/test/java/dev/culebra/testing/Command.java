@@ -47,8 +47,9 @@ public record Command(int status, String out, String err) {
       return new Command(process.exitValue(), Files.readString(out), Files.readString(err));
     } finally {
       process.destroyForcibly();
-      Files.delete(out);
-      Files.delete(err);
+      // Windows may hold them open for a while after the process has ended.
+      out.toFile().deleteOnExit();
+      err.toFile().deleteOnExit();
     }
   }
 

@@ -124,7 +124,9 @@ class DiskCacheTest {
   }
 
   private static String output(Process process) throws Exception {
-    return process.inputReader().readLine();
+    String line = process.inputReader().readLine();
+    assertThat(process.waitFor()).isZero();
+    return line;
   }
 
   /** Stays inside its producer until its peer is inside too. */
