@@ -14,12 +14,6 @@ class PreviewTest extends DeviceTest {
     return text.substring(view.toString().length() + 2);
   }
 
-  private <T extends Element> DeviceBuffer<T> of(ElementType<T> type, MemorySegment bytes) {
-    DeviceBuffer<T> buffer = stream.allocate(type, bytes.byteSize() / type.byteSize());
-    stream.upload(bytes, buffer);
-    return buffer;
-  }
-
   @Test
   void showsTheFirstElementsAlongEachAxis() {
     DeviceBuffer<I32> x = stream.upload(IntStream.range(0, 12).toArray());
@@ -36,11 +30,12 @@ class PreviewTest extends DeviceTest {
   void showsEachTypesOwnValue() {
     assertThat(values(stream.upload(new float[] {0.1f}))).isEqualTo("[0.1]");
     assertThat(values(stream.upload(new byte[] {-1}))).isEqualTo("[-1]");
-    assertThat(values(of(U64.TYPE, MemorySegment.ofArray(new long[] {-1}))))
+    assertThat(values(stream.upload(MemorySegment.ofArray(new long[] {-1}), U64.TYPE)))
         .isEqualTo("[18446744073709551615]");
-    assertThat(values(of(F16.TYPE, MemorySegment.ofArray(new short[] {0x3e00}))))
+    assertThat(values(stream.upload(MemorySegment.ofArray(new short[] {0x3e00}), F16.TYPE)))
         .isEqualTo("[1.5]");
-    DeviceBuffer<C128> z = of(C128.TYPE, MemorySegment.ofArray(new double[] {1, 2, 3, -4}));
+    DeviceBuffer<C128> z =
+        stream.upload(MemorySegment.ofArray(new double[] {1, 2, 3, -4}), C128.TYPE);
     assertThat(values(z.asRowMajor(1, 2).adjoint())).isEqualTo("[[1.0-2.0i], [3.0+4.0i]]");
   }
 }

@@ -46,7 +46,7 @@ final class BundledBlas {
     return open(DEPENDENCIES_FIRST.getLast());
   }
 
-  /** Unpacking takes as long as all the rest of a short program, so the copy is kept. */
+  /** Unpacking is a large part of a short program's time, so the copy is kept. */
   private static SymbolLookup open(String name) throws IOException, SharedObject.Refused {
     try {
       return SharedObject.open(DiskCache.getCopy(VERSION + name, () -> read(name)).toString());
