@@ -2,14 +2,13 @@ package dev.culebra.internal.load;
 
 import java.io.File;
 import java.io.IOException;
-import java.nio.file.DirectoryIteratorException;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.stream.Stream;
 
 /** Where this operating system keeps libraries. */
@@ -81,16 +80,22 @@ public final class Platform {
   }
 
   private static List<Path> children(Path folder, String name) {
-    if (!name.contains("*")) {
+    int fixed = 0;
+    while (fixed < name.length() && "*?{".indexOf(name.charAt(fixed)) < 0) {
+      fixed++;
+    }
+    if (fixed == name.length()) {
       return Files.exists(folder.resolve(name)) ? List.of(folder.resolve(name)) : List.of();
     }
     List<Path> children = new ArrayList<>();
-    try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder, name)) {
-      entries.forEach(children::add);
-    } catch (IOException | DirectoryIteratorException unreadable) {
-      return List.of();
+    // A system's folder has thousands of files, and matching each is slow in a JVM that is new.
+    for (String entry : Objects.requireNonNullElse(folder.toFile().list(), new String[0])) {
+      if (entry.regionMatches(WINDOWS, 0, name, 0, fixed)
+          && new File(folder.toFile(), entry).exists() // not a dangling link, or misread
+          && folder.getFileSystem().getPathMatcher("glob:" + name).matches(Path.of(entry))) {
+        children.add(folder.resolve(entry));
+      }
     }
-    children.removeIf(child -> !Files.exists(child)); // dangling links
     children.sort(Comparator.comparing(Platform::versionKey).reversed());
     return children;
   }

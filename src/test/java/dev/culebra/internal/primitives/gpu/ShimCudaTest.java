@@ -38,7 +38,7 @@ class ShimCudaTest extends CompilerTest {
     Path folder = Path.of("src/main/resources/dev/culebra/kernels");
     assumeTrue(Files.exists(folder), "needs the checkout");
     try (Stream<Path> files = Files.walk(folder)) {
-      assertThat(files.map(file -> folder.relativize(file).toString()))
+      assertThat(files.map(file -> folder.relativize(file).toString().replace('\\', '/')))
           .filteredOn(name -> name.contains(".") && !name.startsWith("shim"))
           .isNotEmpty()
           .allMatch(name -> all.contains("#line 1 \"" + name + "\""));
