@@ -46,10 +46,7 @@ final class Preview {
   }
 
   private Bits next() {
-    long[] words = new long[2];
-    MemorySegment.copy(elements, read, MemorySegment.ofArray(words), 0, kind.byteSize());
-    read += kind.byteSize();
-    return new Bits(words[0], words[1]);
+    return Bits.in(elements.asSlice(read++ * kind.byteSize(), kind.byteSize()));
   }
 
   private String text(Bits element) {

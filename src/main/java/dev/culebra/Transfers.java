@@ -1,7 +1,5 @@
 package dev.culebra;
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-
 import dev.culebra.internal.Call;
 import dev.culebra.internal.Events;
 import dev.culebra.internal.compute.Bits;
@@ -87,9 +85,9 @@ final class Transfers {
   }
 
   static Bits read(DeviceStream stream, DeviceScalar<?> scalar) {
-    MemorySegment words = MemorySegment.ofArray(new long[2]);
-    download(stream, scalar, words.asSlice(0, scalar.type.byteSize()));
-    return new Bits(words.getAtIndex(JAVA_LONG, 0), words.getAtIndex(JAVA_LONG, 1));
+    MemorySegment element = MemorySegment.ofArray(new long[2]).asSlice(0, scalar.type.byteSize());
+    download(stream, scalar, element);
+    return Bits.in(element);
   }
 
   static void copy(DeviceStream stream, DeviceMemory<?> source, DeviceMemory<?> target) {

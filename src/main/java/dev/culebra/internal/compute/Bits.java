@@ -1,6 +1,7 @@
 package dev.culebra.internal.compute;
 
 import dev.culebra.ElementKind;
+import java.lang.foreign.MemorySegment;
 
 /** One element as it lies in memory: its first 8 bytes, and for {@code C128} the other 8. */
 public record Bits(long low, long high) {
@@ -32,6 +33,12 @@ public record Bits(long low, long high) {
       throw new IllegalArgumentException(kind + " cannot hold " + value);
     }
     return new Bits(masked, 0);
+  }
+
+  public static Bits in(MemorySegment element) {
+    long[] words = new long[2];
+    MemorySegment.ofArray(words).copyFrom(element);
+    return new Bits(words[0], words[1]);
   }
 
   /** {@return the bits that conjugating a complex element of {@code width} bytes flips} */
