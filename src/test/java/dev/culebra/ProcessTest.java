@@ -35,6 +35,16 @@ class ProcessTest extends DeviceTest {
   }
 
   @Test
+  void openingADeviceOpensNoMathLibrary() throws Exception {
+    assumeTrue(Files.exists(Path.of("/proc/self/maps")), "needs Linux");
+    Command child = child("open");
+    assertThat(child.succeeded())
+        .contains("libjvm")
+        .doesNotContain("libcublas", "libnvrtc", "libhipblas", "libopenblas");
+    assertThat(child.err()).isEmpty();
+  }
+
+  @Test
   void theJvmMayExitDuringCopies() throws Exception {
     for (int round = 0; round < (isLarge() ? 5 : 1); round++) {
       Command child = child("exit");
@@ -85,11 +95,21 @@ class ProcessTest extends DeviceTest {
         DeviceStream stream = device.newStream();
         switch (args[1]) {
           case "fault" -> fault(stream);
+          case "open" -> printMappedFiles();
           case "exit" -> exit(device);
           case "leak" -> leak(stream);
           default -> cycles(stream);
         }
       }
+    }
+
+    private static void printMappedFiles() throws Exception {
+      for (Thread thread : Thread.getAllStackTraces().keySet()) {
+        if (thread.getName().equals("culebra-head-start")) {
+          thread.join();
+        }
+      }
+      System.out.println(Files.readString(Path.of("/proc/self/maps")));
     }
 
     private static void fault(DeviceStream stream) {

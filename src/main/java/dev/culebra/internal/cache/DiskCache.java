@@ -96,11 +96,12 @@ public final class DiskCache {
   /**
    * {@return the user's cached copy of {@code source}}
    *
+   * @param key one of a few constants. It gets a weak hash, since SHA-256 is slow to start.
    * @throws IOException if the folder cannot be used
    */
   public static Path getCopy(String key, Source source) throws IOException {
     DiskCache cache = new DiskCache(userFolder(), MOST_BYTES);
-    Path entry = cache.entryOf(key);
+    Path entry = cache.root.resolve(HexFormat.of().toHexDigits(key.hashCode()).repeat(4));
     Path found = cache.find(entry);
     return found != null ? found : cache.store(entry, source);
   }

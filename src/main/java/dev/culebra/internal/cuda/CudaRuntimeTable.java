@@ -46,6 +46,23 @@ public final class CudaRuntimeTable implements GpuRuntime {
   }
 
   @Override
+  public void linkCommonCalls() {
+    CudaRuntime.cudaDeviceGetAttribute$handle();
+    CudaDriver.cuDeviceTotalMem_v2$handle();
+    CudaRuntime.cudaSetDevice$handle();
+    cudaMemPoolProps.layout();
+    CudaRuntime.cudaMemPoolCreate$handle();
+    CudaRuntime.cudaMemPoolSetAttribute$handle();
+    CudaRuntime.cudaMallocFromPoolAsync$handle();
+    CudaRuntime.cudaHostAlloc$handle();
+    CudaRuntime.cudaMemcpyAsync$handle();
+    CudaRuntime.cudaMemsetAsync$handle();
+    CudaRuntime.cudaMalloc$handle();
+    CudaDriver.cuModuleGetFunction$handle();
+    CudaDriver.cuLaunchKernel$handle();
+  }
+
+  @Override
   public MemorySegment errorName(int status) {
     return CudaRuntime.cudaGetErrorName(status);
   }

@@ -17,6 +17,9 @@ public interface GpuRuntime {
   /** {@return the prefix of the vendor's functions, and of its devices' ids} */
   String name();
 
+  /** Links, and does not call, a function of each shape that a first copy and kernel need. */
+  default void linkCommonCalls() {}
+
   MemorySegment errorName(int status);
 
   MemorySegment errorString(int status);

@@ -49,7 +49,8 @@ final class BundledBlas {
   /** Unpacking is a large part of a short program's time, so the copy is kept. */
   private static SymbolLookup open(String name) throws IOException, SharedObject.Refused {
     try {
-      return SharedObject.open(DiskCache.getCopy(VERSION + name, () -> read(name)).toString());
+      Path copy = DiskCache.getCopy(Platform.NAME + VERSION + name, () -> read(name));
+      return SharedObject.open(copy.toString());
     } catch (IOException | SharedObject.Refused unusableCache) {
       return openTemporaryCopy(name);
     }

@@ -112,8 +112,7 @@ final class HostBlas {
     Linker linker = Linker.nativeLinker();
     int processors = Runtime.getRuntime().availableProcessors();
     try {
-      if ((int) linker.downcallHandle(get.get(), FunctionDescriptor.of(JAVA_INT)).invokeExact()
-          > processors) {
+      if (SharedObject.callForInt(get.get()) > processors) {
         linker
             .downcallHandle(set.get(), FunctionDescriptor.ofVoid(JAVA_INT))
             .invokeExact(processors);

@@ -49,10 +49,19 @@ record SharedObject(SymbolLookup symbols, String description) {
 
   /** Calls a function of the form {@code char *f(void)}. */
   static String callForText(MemorySegment function) {
+    return text(callForPointer(function));
+  }
+
+  /** Calls {@code int f(void)}. Both results share a register, and a new shape is slow to link. */
+  static int callForInt(MemorySegment function) {
+    return (int) callForPointer(function).address();
+  }
+
+  private static MemorySegment callForPointer(MemorySegment function) {
     try {
       MethodHandle handle =
           Linker.nativeLinker().downcallHandle(function, FunctionDescriptor.of(ADDRESS));
-      return text((MemorySegment) handle.invokeExact());
+      return (MemorySegment) handle.invokeExact();
     } catch (Throwable e) {
       throw Downcalls.rethrow(e);
     }

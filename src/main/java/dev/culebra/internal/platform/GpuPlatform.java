@@ -89,7 +89,9 @@ public enum GpuPlatform {
   }
 
   public GpuDevice open(int ordinal) {
+    HeadStart.search(toolkit());
     GpuRuntime runtime = loadRuntime();
+    HeadStart.prepare(runtime);
     int count = count(runtime);
     String id = id() + ":" + ordinal;
     if (ordinal >= count) {

@@ -5,6 +5,7 @@ import dev.culebra.internal.Call;
 import dev.culebra.internal.compute.Chunks;
 import dev.culebra.internal.compute.Strided;
 import dev.culebra.internal.expr.Evaluator;
+import dev.culebra.internal.expr.Interpreter;
 import dev.culebra.internal.expr.Loops;
 import dev.culebra.internal.expr.Memory;
 import dev.culebra.internal.expr.Program;
@@ -24,6 +25,10 @@ public final class HostPrimitives extends PrimitiveBackend {
 
   @Override
   public void transform(Program function, Strided out, Strided... inputs) {
+    if (!call.isCapturing() && Interpreter.takes(function, out.length())) {
+      stream.run(() -> Interpreter.map(function, out, inputs));
+      return;
+    }
     Loops loops = Loops.of(function, function);
     inChunks(
         out, (chunk, from, to) -> loops.map(inputs, from, to, Evaluator.newFrame(function), out));
