@@ -13,6 +13,8 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 
 /** What only a JVM of its own can show. */
 class ProcessTest extends DeviceTest {
@@ -35,8 +37,8 @@ class ProcessTest extends DeviceTest {
   }
 
   @Test
+  @EnabledOnOs(OS.LINUX)
   void openingADeviceOpensNoMathLibrary() throws Exception {
-    assumeTrue(Files.exists(Path.of("/proc/self/maps")), "needs Linux");
     Command child = child("open");
     assertThat(child.succeeded())
         .contains("libjvm")

@@ -44,7 +44,8 @@ public record Command(int status, String out, String err) {
       assertThat(process.waitFor(PATIENCE_MINUTES, TimeUnit.MINUTES))
           .as("%s ends", builder.command())
           .isTrue();
-      return new Command(process.exitValue(), Files.readString(out), Files.readString(err));
+      String errors = Files.readString(err).replaceFirst("^Picked up JAVA_TOOL_OPTIONS.*\\R", "");
+      return new Command(process.exitValue(), Files.readString(out), errors);
     } finally {
       process.destroyForcibly();
       // Windows may hold them open for a while after the process has ended.
