@@ -12,7 +12,17 @@ from cupyx.scipy.linalg import lu_factor
 from cupyx.scipy.sparse import linalg
 from cupyx.scipy.special import ndtr, softmax
 from dense import POINTS, SHIFT, factor, symmetric
-from formulas import DRAWS, MATRIX, call_price, mean_payoff, options
+from formulas import (
+    DRAWS,
+    LONG_ROWS,
+    MATRIX,
+    NEAREST,
+    call_price,
+    line_items,
+    mean_payoff,
+    options,
+    q1,
+)
 from protocol import Work, repeat, serve
 from scipy.io import mmread
 
@@ -173,6 +183,26 @@ def on_matrix(function: Callable[[cp.ndarray], cp.ndarray]) -> Work:
     return returning(lambda: function(x).ravel())
 
 
+def top() -> Work:
+    x = column(1, 0, 1, LONG_ROWS[0] * LONG_ROWS[1]).astype(cp.float32).reshape(LONG_ROWS)
+    cp.get_default_memory_pool().free_all_blocks()
+    return returning(lambda: -cp.sort(cp.partition(-x, NEAREST - 1)[:, :NEAREST]).ravel())
+
+
+def pricing_summary() -> Work:
+    items = line_items(
+        column,
+        lambda seed, bound, length: (integers(length, seed) >> 1 & 0x7FFFFFFF) % bound,
+        lambda values: values.astype(cp.int8),
+    )
+    return returning(lambda: q1(cp, cp.bincount, items))
+
+
+def svd(order: str) -> Work:
+    a = column(1, 0, 1, int(order) ** 2).reshape(int(order), -1)
+    return returning(lambda: cp.linalg.svd(a)[1])
+
+
 def black_scholes() -> Work:
     inputs = options(column)
     return returning(lambda: call_price(cp, ndtr, *inputs))
@@ -194,10 +224,13 @@ serve(
         "lu": lambda n: factor(cp, lambda a: lu_factor(a)[0], symmetric(cp, column, n)),
         "qr": lambda n: factor(cp, lambda a: cp.linalg.qr(a, "raw")[0], symmetric(cp, column, n)),
         "eigh": eigh,
+        "svd": svd,
         "fft": partial(transform, cp.fft.fft),
         "ifft": partial(transform, cp.fft.ifft),
         "softmax": partial(on_matrix, partial(softmax, axis=1)),
         "standardise": partial(on_matrix, lambda x: (x - x.mean(0)) / x.std(0)),
+        "top": top,
+        "q1": pricing_summary,
         "black-scholes": black_scholes,
         "monte-carlo": lambda: returning(lambda: mean_payoff(cp, cp.random.standard_normal(DRAWS))),
         "axpy": axpy,

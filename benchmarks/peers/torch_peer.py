@@ -4,13 +4,23 @@ from collections.abc import Callable
 
 import torch
 from dense import POINTS, SHIFT, factor, symmetric
-from formulas import DRAWS, MATRIX, ROWS, call_price, mean_payoff, options
+from formulas import (
+    DRAWS,
+    LINE_ITEMS,
+    LONG_ROWS,
+    MATRIX,
+    NEAREST,
+    ROWS,
+    call_price,
+    line_items,
+    mean_payoff,
+    options,
+    q1,
+)
 from protocol import Work, repeat, serve
 
 WORD = 0xFFFFFFFF
 ROW_SUM_FLOATS = 1 << 26
-LINE_ITEMS = 60_000_000
-NEAREST = 10
 
 
 def integers(length: int, seed: int = 1) -> torch.Tensor:
@@ -68,19 +78,9 @@ def nearest(points: torch.Tensor, queries: torch.Tensor) -> torch.Tensor:
     return distances.topk(NEAREST, largest=False).values
 
 
-def q1() -> Work:
-    date = whole(1, 2500, LINE_ITEMS)
-    flag, status = whole(2, 3, LINE_ITEMS).char(), whole(3, 2, LINE_ITEMS).char()
-    quantity, price = column(4, 25, 24, LINE_ITEMS), column(5, 1000, 900, LINE_ITEMS)
-    discount, tax = column(6, 0.05, 0.05, LINE_ITEMS), column(7, 0.04, 0.04, LINE_ITEMS)
-
-    def query() -> torch.Tensor:
-        group = torch.where(date <= 2400, 2 * flag + status, 6)
-        net = price * (1 - discount)
-        weights = (quantity, price, discount, net, net * (1 + tax), None)
-        return torch.stack([torch.bincount(group, each)[:6].double() for each in weights])
-
-    return job(query)
+def pricing_summary() -> Work:
+    items = line_items(column, whole, torch.Tensor.char)
+    return job(lambda: q1(torch, lambda group, each: torch.bincount(group, each).double(), items))
 
 
 def q6() -> Work:
@@ -139,7 +139,7 @@ serve(
         "row-sums": row_sums,
         "softmax": lambda: job(lambda x: x.softmax(1), floats(1, 4, *MATRIX)),
         "standardise": lambda: job(standardise, floats(1, 4, *MATRIX)),
-        "top": lambda: job(lambda x: x.topk(NEAREST).values, floats(1, 1, 1000, 1_000_000)),
+        "top": lambda: job(lambda x: x.topk(NEAREST).values, floats(1, 1, *LONG_ROWS)),
         "black-scholes": lambda: job(
             lambda *inputs: call_price(torch, torch.special.ndtr, *inputs), *options(column)
         ),
@@ -153,7 +153,7 @@ serve(
         "nearest": lambda: job(
             nearest, floats(1, 1, 1_000_000, 128), floats(1 << 29, 1, 1024, 128)
         ),
-        "q1": q1,
+        "q1": pricing_summary,
         "q6": q6,
     },
     torch.cuda.synchronize,

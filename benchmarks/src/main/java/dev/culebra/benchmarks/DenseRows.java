@@ -3,6 +3,7 @@ package dev.culebra.benchmarks;
 import static dev.culebra.benchmarks.Peers.Kind.CPP;
 import static dev.culebra.benchmarks.Peers.Kind.CUPY;
 import static dev.culebra.benchmarks.Peers.Kind.DENSE;
+import static dev.culebra.benchmarks.Peers.Kind.JAX;
 import static dev.culebra.benchmarks.Peers.Kind.TORCH;
 
 import java.util.stream.Stream;
@@ -18,7 +19,7 @@ final class DenseRows {
         factorisation("QR", "qr").timed(1, 9, 2),
         factorisation("eigh", "eigh").timed(1, 5, 1),
         row("SVD of order 2,048", "svd", "2048")
-            .against(TORCH)
+            .against(CUPY, TORCH, JAX)
             .timed(1, 3, 1)
             .atLeast(2, TORCH.label),
         transform("FFT of 2²⁴ complex floats", "fft"),

@@ -24,7 +24,7 @@ final class FormulaRows {
             .atLeast(0.9, TORCH.label),
         againstAll(1.8, row("its columns standardised", "standardise").agreeingTo(FLOATS_AGREE)),
         row("top 10 of 1,000 rows of a million floats", "top")
-            .against(TORCH)
+            .against(CUPY, TORCH, JAX)
             .atLeast(5, TORCH.label),
         againstAll(3, row("Black-Scholes, 50 million doubles", "black-scholes")),
         againstAll(
@@ -35,7 +35,9 @@ final class FormulaRows {
             .against(TORCH)
             .agreeingTo(FLOATS_AGREE)
             .atLeast(2, TORCH.label),
-        row("TPC-H Q1's arithmetic, 60 million rows", "q1").against(TORCH).atLeast(10, TORCH.label),
+        row("TPC-H Q1's arithmetic, 60 million rows", "q1")
+            .against(CUPY, TORCH, JAX)
+            .atLeast(10, TORCH.label),
         row("TPC-H Q6's", "q6").against(TORCH).atLeast(2, TORCH.label),
         row("five operations on 256 doubles, per call", "small")
             .against(LAUNCH, FORMULAS, "small-kernel")
