@@ -13,8 +13,8 @@ import java.nio.file.Path;
 import java.util.Arrays;
 
 /**
- * Times the README's program from the start of its JVM to its answer, with two builds in turn. The
- * arguments are the older build's jar and the newer one's.
+ * Times the README's second program from the start of its JVM to its answer, with two builds in
+ * turn. The arguments are the older build's jar and the newer one's.
  */
 public final class StartUp {
   private static final int ROUNDS = Integer.getInteger("rounds", 15);
