@@ -41,7 +41,7 @@ record Result(Row row, SequencedMap<String, Timing> timings, double garbagePerRe
     }
   }
 
-  private static double median(DoubleStream values) {
+  static double median(DoubleStream values) {
     double[] sorted = values.sorted().toArray();
     return sorted[sorted.length / 2];
   }

@@ -33,11 +33,9 @@ public final class StartUp {
     }
     System.out.printf(
         "older %.3f s, newer %.3f s, ratio %.2f%n",
-        median(seconds[0]), median(seconds[1]), median(seconds[2]));
-  }
-
-  private static double median(double[] values) {
-    return Arrays.stream(values).sorted().toArray()[values.length / 2];
+        Result.median(Arrays.stream(seconds[0])),
+        Result.median(Arrays.stream(seconds[1])),
+        Result.median(Arrays.stream(seconds[2])));
   }
 
   private static double time(String jar) throws IOException, InterruptedException {
