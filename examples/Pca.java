@@ -28,8 +28,9 @@ public class Pca {
       DeviceMatrix<F64> axes = stream.allocateArray(F64.TYPE, FEATURES, FEATURES).asMatrix();
       DeviceBuffer<F64> variances = stream.allocate(F64.TYPE, FEATURES);
       p.evaluate(Expr.of(data).minus(Expr.of(data).meanAlong(0)), data);
-      stream.blas().syrk(1.0 / SAMPLES, data.transposed(), 0, Symmetric.of(axes, Fill.LOWER));
-      stream.linalg().eigh(axes, variances, axes);
+      Symmetric<DeviceMatrix<F64>> covariance = Symmetric.of(axes, Fill.LOWER);
+      stream.blas().syrk(1.0 / SAMPLES, data.transposed(), 0, covariance);
+      stream.linalg().eigh(covariance, variances, axes);
 
       double[] descending = stream.download(variances.reversed());
       double share = descending[0] / Arrays.stream(descending).sum();

@@ -53,6 +53,9 @@ public final class Device implements AutoCloseable {
   /**
    * Opens the first NVIDIA GPU, or else the first AMD GPU, or else the host. If there is a GPU that
    * cannot be opened, a warning is logged with the reason. It blocks while the libraries load.
+   *
+   * @throws DeviceUnavailableException if a setting such as {@code CULEBRA_CUDA_HOME} names a
+   *     broken install
    */
   public static Device open() {
     return open("auto");

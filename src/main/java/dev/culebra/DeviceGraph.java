@@ -4,6 +4,7 @@ import dev.culebra.internal.Call;
 import dev.culebra.internal.Capture;
 import dev.culebra.internal.Owner;
 import dev.culebra.internal.StreamBackend;
+import java.lang.ref.Reference;
 
 /**
  * Calls that {@link DeviceStream#capture} recorded, to be launched again and again for the cost of
@@ -45,6 +46,7 @@ public final class DeviceGraph implements AutoCloseable {
     try (Call call = Call.begin(stream)) {
       call.refuseCapture("launching a graph");
       call.hold(owner);
+      Reference.reachabilityFence(this);
       used.launch(call, replay);
     }
   }

@@ -4,6 +4,7 @@ import dev.culebra.internal.Allocation;
 import dev.culebra.internal.Backing;
 import dev.culebra.internal.compute.Region;
 import java.lang.foreign.MemorySegment;
+import java.lang.ref.Reference;
 
 /**
  * Typed memory on a device: a vector, a matrix or a scalar. Each is an immutable view of an
@@ -52,7 +53,8 @@ public abstract sealed class DeviceMemory<T extends Element> implements DeviceVi
 
   /**
    * {@return the lowest address of this view, for another library} The segment has no length, so
-   * reading it on the host throws. See {@link DeviceStream#runNative} for using it safely.
+   * reading it on the host throws. See {@link DeviceStream#runNative} for using it safely. From now
+   * on the memory stays until it is closed, even if no view of it is left.
    *
    * @throws IllegalStateException if this is closed
    */
@@ -60,6 +62,8 @@ public abstract sealed class DeviceMemory<T extends Element> implements DeviceVi
     if (!isOpen()) {
       throw allocation.closedException();
     }
+    allocation.expose();
+    Reference.reachabilityFence(this);
     return lowest;
   }
 

@@ -159,7 +159,7 @@ public final class DeviceStream implements AutoCloseable {
   /** {@return an empty group, in the present scope} It does not block. */
   public ResourceGroup newGroup() {
     try (Call call = core.begin()) {
-      return call.build("a group", owner -> new ResourceGroup(this, owner));
+      return call.buildContainer("a group", owner -> new ResourceGroup(this, owner));
     }
   }
 

@@ -31,7 +31,8 @@ public final class HostCsr<T extends Numeric<?>> {
   /**
    * Checks the arrays and makes a matrix of them, without a copy.
    *
-   * @throws IllegalArgumentException naming the position of the first bad offset or column
+   * @throws IllegalArgumentException naming the position of the first bad offset or column, or of a
+   *     value that is too large for the type
    */
   public static <T extends Numeric<?>> HostCsr<T> of(
       ElementType<T> type, int rows, int cols, int[] rowOffsets, int[] columns, double[] values) {
@@ -39,6 +40,7 @@ public final class HostCsr<T extends Numeric<?>> {
     matrix.checkSizes();
     matrix.checkOffsets();
     matrix.checkColumns();
+    matrix.checkRange();
     return matrix;
   }
 
@@ -84,6 +86,16 @@ public final class HostCsr<T extends Numeric<?>> {
           throw invalid("columns of row %d are unsorted or repeat at position %d", row, at);
         }
         previous = column;
+      }
+    }
+  }
+
+  private void checkRange() {
+    int width = type.kind().isComplex() ? 2 : 1;
+    for (int at = 0; type.byteSize() == width * Float.BYTES && at < values.length; at++) {
+      if (Float.isInfinite((float) values[at]) && Double.isFinite(values[at])) {
+        throw invalid(
+            "the value %s at position %d is too large for %s", values[at], at / width, type);
       }
     }
   }

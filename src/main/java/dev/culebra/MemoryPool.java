@@ -23,9 +23,9 @@ public final class MemoryPool {
   }
 
   /**
-   * Bounds what buffers may hold together, and what the pool keeps. An allocation past it throws
-   * {@link OutOfDeviceMemoryException}. The limit starts at all of the device's memory. It does not
-   * block.
+   * Bounds what buffers may hold together, and what the pool keeps. An allocation past it first
+   * frees what the program can no longer reach, and then throws {@link OutOfDeviceMemoryException}.
+   * The limit starts at all of the device's memory. It does not block.
    *
    * @throws IllegalArgumentException if {@code bytes} is negative
    * @throws IllegalStateException if the device is closed

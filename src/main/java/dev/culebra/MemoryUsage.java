@@ -9,7 +9,7 @@ import java.io.Serializable;
  * @param peakBytes the highest {@code usedBytes} so far
  * @param reservedBytes what the pool has taken from the system, used or kept for reuse
  * @param leakedBytes the part of {@code usedBytes} that the program is known to have dropped
- *     without closing; it is freed when its stream closes
+ *     without closing; it is freed when memory is needed, unless its address was handed out
  * @param limitBytes the most that {@code usedBytes} may be
  * @param freeBytes what no process has taken
  */

@@ -169,15 +169,15 @@ class FailureTest extends DeviceTest {
     try (Device own = Device.open(DEVICE_ID);
         DeviceStream s = own.newStream()) {
       for (int round = 0; round < 2; round++) {
-        try (Scope _ = s.scope()) {
-          for (long size = 8L << 30; size >= 1 << 20; ) {
-            try {
-              s.allocate(I8.TYPE, size);
-            } catch (OutOfDeviceMemoryException full) {
-              size /= 2;
-            }
+        List<DeviceBuffer<I8>> ballast = new ArrayList<>();
+        for (long size = 8L << 30; size >= 1 << 20; ) {
+          try {
+            ballast.add(s.allocate(I8.TYPE, size));
+          } catch (OutOfDeviceMemoryException full) {
+            size /= 2;
           }
         }
+        ballast.forEach(DeviceBuffer::close);
         assertRecovers(s, job, "filling the device");
       }
     }

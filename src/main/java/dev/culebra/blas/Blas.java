@@ -35,9 +35,9 @@ import dev.culebra.internal.compute.Strided;
 import dev.culebra.internal.compute.Values;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.IntStream;
 
 /**
  * A stream's dense linear algebra, under BLAS's names. Sizes, increments, transposes and fills come
@@ -458,7 +458,8 @@ public final class Blas {
   }
 
   /**
-   * Stores that transformation as five parameters, and updates d1, d2 and x1. It does not block.
+   * Stores that transformation as five parameters, and updates d1, d2 and x1. Those that the first,
+   * a flag, implies are left alone. It does not block.
    *
    * @throws IllegalArgumentException if two arguments overlap, or there are not five parameters
    */
@@ -1686,36 +1687,34 @@ public final class Blas {
   /**
    * {@return the LU factors of each square matrix, which replace its elements} It blocks.
    *
-   * @throws SingularMatrixException if a pivot is exactly 0; the matrices are overwritten even so
+   * @throws SingularMatrixException if a pivot cannot be inverted; the matrices are overwritten
+   *     even so
    * @throws IllegalArgumentException if the matrices are not square or overlap
    * @throws IllegalStateException if the stream is capturing
    */
   public <T extends Numeric<?>> LuFactors<T> getrf(Batch<DeviceMatrix<T>> a) {
+    int[] reports;
     try (Call call = Call.begin(stream)) {
       call.refuseCapture("getrf without an info buffer");
       DeviceBuffer<I32> info = stream.allocate(I32.TYPE, a.size());
       try (info) {
         LuFactors<T> factors = getrf(a, info);
-        int[] reports = factorizations.reportsOn(factors, info);
-        long[] singular =
-            IntStream.range(0, reports.length)
-                .filter(i -> reports[i] != 0)
-                .asLongStream()
-                .toArray();
-        if (singular.length > 0) {
-          factors.close();
-          throw new SingularMatrixException(singular, reports[(int) singular[0]] - 1);
+        reports = factorizations.reportsOn(factors, info);
+        if (Arrays.stream(reports).allMatch(report -> report == 0)) {
+          return factors;
         }
-        return factors;
+        factors.close();
       }
     }
+    throw factorizations.singular(a, reports);
   }
 
   /**
    * {@return the LU factors of each square matrix, which replace its elements} It does not block.
    *
    * @param info gets, for each matrix, 0 if it is regular, or else the position from 1 of its first
-   *     zero pivot; solving with such factors gives infinities or NaN
+   *     pivot that is 0, too small to invert or not finite; solving with such factors gives
+   *     infinities or NaN
    * @throws IllegalArgumentException if the matrices are not square or overlap, or info has not one
    *     element for each
    */

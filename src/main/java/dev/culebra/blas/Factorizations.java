@@ -3,6 +3,7 @@ package dev.culebra.blas;
 import dev.culebra.DeviceBuffer;
 import dev.culebra.DeviceMatrix;
 import dev.culebra.DeviceUnavailableException;
+import dev.culebra.DeviceVector;
 import dev.culebra.I32;
 import dev.culebra.Numeric;
 import dev.culebra.internal.Call;
@@ -14,6 +15,7 @@ import dev.culebra.internal.compute.Job;
 import dev.culebra.internal.compute.Strided;
 import dev.culebra.internal.linalg.LinalgFamily;
 import dev.culebra.internal.linalg.spi.LinalgBackend;
+import java.util.stream.IntStream;
 
 /** Batched LU. */
 final class Factorizations extends Routines {
@@ -38,6 +40,8 @@ final class Factorizations extends Routines {
     if (!tryOneByOne(in.call(), factors, info)) {
       in.run(Routine.GETRF);
     }
+    // The libraries report only a pivot that is exactly 0, but the solves multiply by its inverse.
+    in.run(Routine.CHECK_PIVOTS);
     return factors;
   }
 
@@ -73,6 +77,16 @@ final class Factorizations extends Routines {
       factors.close();
       throw e;
     }
+  }
+
+  <T extends Numeric<?>> SingularMatrixException singular(Batch<DeviceMatrix<T>> a, int[] reports) {
+    long[] all =
+        IntStream.range(0, reports.length).filter(i -> reports[i] != 0).asLongStream().toArray();
+    int pivot = reports[(int) all[0]] - 1;
+    DeviceMatrix<T> first = a.get(all[0]);
+    DeviceVector<T> diagonal = (first.isConjugated() ? first.conjugated() : first).diagonal();
+    return new SingularMatrixException(
+        all, pivot, stream.getComplex(diagonal.element(pivot)).abs());
   }
 
   /** No vendor has these routines with 64-bit sizes. */

@@ -73,12 +73,15 @@ final class Rotations extends Routines {
 
   static ModifiedRotation modifiedRotationOf(double d1, double d2, double x1, double y1) {
     try (Arena arena = Arena.ofConfined()) {
-      MemorySegment numbers = arena.allocateFrom(JAVA_DOUBLE, d1, d2, x1, y1, 0, 0, 0, 0, 0);
+      MemorySegment numbers = arena.allocateFrom(JAVA_DOUBLE, d1, d2, x1, y1, 0, 1, 0, 0, 1);
       Values all = new Values(numbers.address(), Precision.D);
       new Givens.MakeModifiedRotation(all, all.from(1), all.from(2), all.from(3), all.from(4))
           .at(0);
       double[] out = numbers.toArray(JAVA_DOUBLE);
-      return new ModifiedRotation(out[5], out[7], out[6], out[8], out[0], out[1], out[2]);
+      // What a flag implies is the identity's, but for the other diagonal at a flag of 1.
+      boolean crossed = out[4] == 1;
+      return new ModifiedRotation(
+          out[5], crossed ? 1 : out[7], crossed ? -1 : out[6], out[8], out[0], out[1], out[2]);
     }
   }
 }

@@ -1,5 +1,7 @@
 package dev.culebra.blas;
 
+import dev.culebra.DeviceMatrix;
+
 /** What the matrices that one triangle defines have in common. */
 abstract sealed class SquareView permits Symmetric, Hermitian, Triangular {
   final Triangle triangle;
@@ -16,6 +18,11 @@ abstract sealed class SquareView permits Symmetric, Hermitian, Triangular {
   /** {@return the triangle that is stored} */
   public Fill fill() {
     return triangle.fill();
+  }
+
+  /** {@return the matrix that holds the triangle, in full, band or packed layout} */
+  public DeviceMatrix<?> elements() {
+    return triangle.elements();
   }
 
   /** {@return the number of stored diagonals beside the main one} */

@@ -48,6 +48,7 @@ final class DeviceSystem<T extends Numeric<F64>> {
   private final DeviceBuffer<T> b;
 
   private double[] best;
+  private double bestMeasure;
   private @Nullable Outcome bestOutcome;
 
   DeviceSystem(LinearSystem<T> system, SolveOptions options, DeviceStream stream, Phases phases) {
@@ -166,7 +167,8 @@ final class DeviceSystem<T extends Numeric<F64>> {
     double residual = system.residual(x);
     Double slope = attempt.method() == Attempt.Method.LSQR ? system.slope(x) : null;
     boolean converged =
-        residual <= options.tolerance || (slope != null && slope <= options.tolerance);
+        result.converged()
+            && (residual <= options.tolerance || (slope != null && slope <= options.tolerance));
     // The device and the host round differently, so near the tolerance only the device may be
     // content.
     boolean stalled = result.reason() == StopReason.CANCELLED || result.converged();
@@ -189,7 +191,10 @@ final class DeviceSystem<T extends Numeric<F64>> {
             result.history(),
             result.warning().orElse(null),
             null);
-    if (bestOutcome == null || Double.compare(residual, bestOutcome.residual()) < 0) {
+    // A residual that hides some equations must not pass for the best.
+    double measure = result.warning().isPresent() ? result.measure() : residual;
+    if (bestOutcome == null || converged || Double.compare(measure, bestMeasure) < 0) {
+      bestMeasure = measure;
       best = x;
       bestOutcome = outcome;
     }

@@ -1,13 +1,15 @@
 package dev.culebra.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.culebra.Device;
 import dev.culebra.DeviceStream;
+import dev.culebra.internal.file.WholeFile;
 import dev.culebra.io.MatrixMarket;
 import dev.culebra.io.MatrixMarket.Field;
 import dev.culebra.io.MatrixMarket.Format;
 import dev.culebra.io.MatrixMarket.Symmetry;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -137,8 +139,8 @@ final class SolveCommand extends Reporting implements Callable<Integer> {
                         outcome.history()))
             .toList();
     try {
-      Files.writeString(
-          file, Plot.draw(options.source + " on " + device.id(), series, options.tolerance));
+      String plot = Plot.draw(options.source + " on " + device.id(), series, options.tolerance);
+      WholeFile.write(file, out -> out.write(plot.getBytes(UTF_8)));
     } catch (IOException e) {
       throw new BadInput(file, e);
     }

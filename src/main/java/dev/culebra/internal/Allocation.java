@@ -24,6 +24,9 @@ public abstract sealed class Allocation extends Resource {
   /** Held here, since a reference that is itself unreachable is never queued. */
   LeakWatch.@Nullable Watch watch;
 
+  /** Whether the user has its address, and so may use it with no view. */
+  private volatile boolean exposed;
+
   private volatile @Nullable Line line;
   private long rank;
 
@@ -40,6 +43,18 @@ public abstract sealed class Allocation extends Resource {
 
   public DeviceCore device() {
     return device;
+  }
+
+  public final void expose() {
+    if (!exposed) {
+      exposed = true;
+    }
+  }
+
+  /** {@return whether the last garbage collection showed that nothing can use this again} */
+  final boolean isUnreachable() {
+    LeakWatch.Watch views = watch;
+    return views != null && views.refersTo(null) && !exposed;
   }
 
   /** {@return whether another allocation may cover the same bytes} */

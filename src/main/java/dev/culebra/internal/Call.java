@@ -12,6 +12,7 @@ import dev.culebra.ElementType;
 import dev.culebra.PinnedBuffer;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.ref.Reference;
 import java.util.Arrays;
 import java.util.function.Function;
 
@@ -83,18 +84,19 @@ public final class Call implements AutoCloseable {
 
   /** {@return the lowest address of a view that the call only reads, with no length} */
   public MemorySegment read(DeviceMemory<?> view) {
-    use(Access.ROOT.allocation(view), false);
+    use(view, false);
     return Access.ROOT.address(view);
   }
 
   /** {@return the lowest address of a view that the call may write, with no length} */
   public MemorySegment write(DeviceMemory<?> view) {
-    use(Access.ROOT.allocation(view), true);
+    use(view, true);
     return Access.ROOT.address(view);
   }
 
   /** {@return the lowest address of a view for a user's code, which may write it if anyone may} */
   public MemorySegment lend(DeviceMemory<?> view) {
+    Access.ROOT.allocation(view).expose();
     return Access.ROOT.allocation(view).isReadOnly() ? read(view) : write(view);
   }
 
@@ -146,6 +148,12 @@ public final class Call implements AutoCloseable {
   /** What a routine has passed stays open to it, so that another thread's close cannot cut it. */
   private boolean hasPassed(Resource resource) {
     return depth > floor && holdings.has(resource, marks[floor]);
+  }
+
+  private void use(DeviceMemory<?> view, boolean write) {
+    use(Access.ROOT.allocation(view), write);
+    // Until it is claimed, only the view keeps an allocation from being collected.
+    Reference.reachabilityFence(view);
   }
 
   private void use(Allocation allocation, boolean write) {
@@ -240,24 +248,18 @@ public final class Call implements AutoCloseable {
 
   /** {@return an uninitialised buffer for the user, in the present scope} */
   public <T extends Element> DeviceBuffer<T> allocate(ElementType<T> type, long length) {
-    return allocate(stream.scope(), type, length, true);
+    return allocate(stream.scope(), type, length);
   }
 
   /** {@return an uninitialised buffer that lives as long as {@code owner}, whatever the scope} */
   public <T extends Element> DeviceBuffer<T> allocate(
       Owner owner, ElementType<T> type, long length) {
-    return allocate(owner, type, length, false);
-  }
-
-  private <T extends Element> DeviceBuffer<T> allocate(
-      Owner owner, ElementType<T> type, long length, boolean watched) {
+    stream.device.collector.beforeAllocation();
     Allocation allocation = stream.allocate(byteSize(type, length));
     try {
       owner.add(allocation);
       Backing backing = new Backing(allocation);
-      if (watched) {
-        stream.device.leaks.watch(backing, stream.contents);
-      }
+      stream.device.leaks.watch(backing, stream.contents);
       activate();
       return Access.ROOT.buffer(backing, type, length);
     } catch (RuntimeException | Error e) {
@@ -283,6 +285,13 @@ public final class Call implements AutoCloseable {
       owner.close();
       throw e;
     }
+  }
+
+  /** {@return a scope or a group in the present scope}, whose contents are the user's objects. */
+  public <V> V buildContainer(String name, Function<Owner, V> maker) {
+    Owner owner = newOwner(name);
+    owner.isContainer = true;
+    return owner.build(maker);
   }
 
   /** {@return a public object in the present scope} If making it fails, its parts are closed. */

@@ -24,6 +24,7 @@ public final class DeviceCore {
   final MemoryAccount account;
   final Captures captures;
   final LeakWatch leaks = new LeakWatch();
+  final Collector collector;
   final Set<StreamCore> keepersOfSpares = ConcurrentHashMap.newKeySet();
   private final QueuePool queues = new QueuePool(this);
 
@@ -48,6 +49,7 @@ public final class DeviceCore {
   public DeviceCore(DeviceBackend backend) {
     this.backend = backend;
     this.account = new MemoryAccount(backend.properties().memoryBytes());
+    this.collector = new Collector(this, backend.properties().memoryBytes());
     this.captures = Captures.on(backend);
     this.contents = new Owner(this, "device " + this);
     try {
@@ -191,10 +193,16 @@ public final class DeviceCore {
   }
 
   /** Gives unused memory back to the system. A free counts only once its stream has reached it. */
-  public void reclaim() {
+  private void reclaim() {
     keepersOfSpares.forEach(StreamCore::freeSpares);
     awaitAll();
     backend.trim();
+  }
+
+  /** The same, having first closed what the program can no longer reach. */
+  public void collectAndReclaim() {
+    collector.collect();
+    reclaim();
   }
 
   void noteFull() {
@@ -221,11 +229,13 @@ public final class DeviceCore {
 
   /** Blocks until all streams have done what they have queued so far. */
   public void awaitAll() {
-    List<StreamCore> open;
+    await(openStreams());
+  }
+
+  List<StreamCore> openStreams() {
     synchronized (streams) {
-      open = List.copyOf(streams);
+      return List.copyOf(streams);
     }
-    await(open);
   }
 
   void await(List<StreamCore> streams) {

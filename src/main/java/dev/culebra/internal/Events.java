@@ -13,6 +13,9 @@ import jdk.jfr.Name;
  * touched until someone else has started it.
  */
 public final class Events {
+  /** A runtime that jlink made for a program on the class path may lack the module. */
+  private static final boolean HAS_RECORDER = ModuleLayer.boot().findModule("jdk.jfr").isPresent();
+
   private static final Unrecorded UNRECORDED = new Unrecorded();
 
   /** A copy under way. */
@@ -27,16 +30,20 @@ public final class Events {
 
   private Events() {}
 
+  private static boolean isRecording() {
+    return HAS_RECORDER && FlightRecorder.isInitialized();
+  }
+
   public static Copying beginCopy() {
-    return FlightRecorder.isInitialized() ? new Copy() : UNRECORDED;
+    return isRecording() ? new Copy() : UNRECORDED;
   }
 
   public static Compiling beginCompilation() {
-    return FlightRecorder.isInitialized() ? new Compile() : UNRECORDED;
+    return isRecording() ? new Compile() : UNRECORDED;
   }
 
   static void noteAllocation(Object device, long bytes) {
-    if (FlightRecorder.isInitialized()) {
+    if (isRecording()) {
       new Allocate().finish(device, bytes);
     }
   }

@@ -5,7 +5,7 @@ import java.lang.ref.ReferenceQueue;
 import java.lang.ref.WeakReference;
 import org.jspecify.annotations.Nullable;
 
-/** Reports buffers that became unreachable while open. It frees nothing: their owners do. */
+/** Reports buffers that became unreachable while open. The {@link Collector} frees them. */
 public final class LeakWatch {
   /** Leaving a few buffers to their stream is ordinary use, so stay quiet below this. */
   private static final long FIRST_WARNING_BYTES = 64L << 20;
@@ -57,14 +57,21 @@ public final class LeakWatch {
 
   private void collect() {
     while (dropped.poll() instanceof Watch watch) {
-      // What a scope owns, the scope will close.
-      if (watch.allocation.owner == watch.stream) {
-        count(watch);
-      }
+      report(watch);
+    }
+  }
+
+  void report(Watch watch) {
+    // Leaving a buffer to a scope or to an object is no leak.
+    if (watch.allocation.owner == watch.stream) {
+      count(watch);
     }
   }
 
   private synchronized void count(Watch watch) {
+    if (watch.counted) {
+      return;
+    }
     // Set before the check, so that a racing close either is seen here or sees this.
     watch.counted = true;
     leakedBytes += watch.allocation.byteSize;
@@ -80,7 +87,7 @@ public final class LeakWatch {
               + leakedBytes
               + " bytes on "
               + watch.allocation.device
-              + " were never closed, and stay allocated until their stream closes. Close them or"
+              + " were never closed, and it takes a garbage collection to free them. Close them or"
               + " use a scope; -Dculebra.trackLeaks=true shows where they were allocated");
     }
   }

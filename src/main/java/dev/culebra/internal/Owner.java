@@ -21,6 +21,9 @@ public final class Owner extends Resource {
   private @Nullable Allocation awaited;
   private boolean destroyed;
 
+  /** Whether its children are the user's own objects, and not the parts of one. */
+  volatile boolean isContainer;
+
   Owner(DeviceCore device, String name) {
     super(device);
     this.name = name;
@@ -179,6 +182,16 @@ public final class Owner extends Resource {
 
   public synchronized boolean standsFor(Object object) {
     return facades != null && facades.contains(object);
+  }
+
+  /** {@return whether it has stood for some public objects, which the program has all dropped} */
+  synchronized boolean hasLostFacades() {
+    return facades != null && !facades.iterator().hasNext();
+  }
+
+  /** {@return whether it keeps memory for a graph} */
+  static boolean isPin(Resource resource) {
+    return resource instanceof Pin;
   }
 
   @Override

@@ -102,7 +102,7 @@ public final class StreamCore {
   public <S> S openScope(String name, BiFunction<Owner, Owner, S> facade) {
     try (Call open = begin()) {
       Owner outer = scope();
-      return open.build(
+      return open.buildContainer(
           name,
           inner -> {
             scopes.add(new OpenScope(inner, Thread.currentThread()));
@@ -119,7 +119,10 @@ public final class StreamCore {
       return allocation;
     }
     Events.noteAllocation(device, byteSize);
-    if (!device.account.tryCharge(byteSize)) {
+    if (!device.account.tryCharge(byteSize)
+        && !(byteSize <= device.account.limit
+            && device.collector.collect()
+            && device.account.tryCharge(byteSize))) {
       throw device.outOfMemory(byteSize);
     }
     try {
@@ -145,7 +148,7 @@ public final class StreamCore {
       address = on.allocate(byteSize, call.ownSlot());
     }
     if (address == 0) {
-      device.reclaim();
+      device.collectAndReclaim();
       backend.activate();
       address = on.allocate(byteSize, call.ownSlot());
     }

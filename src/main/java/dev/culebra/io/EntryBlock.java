@@ -16,9 +16,11 @@ final class EntryBlock {
   private final Header header;
   private final int indexFields;
   private final int valueFields;
+  private final boolean single;
   private int start;
 
-  EntryBlock(Header header, Text text, int width) {
+  EntryBlock(Header header, Text text, int width, boolean single) {
+    this.single = single;
     this.header = header;
     this.text = text;
     this.entries = new Triplets(width);
@@ -82,6 +84,10 @@ final class EntryBlock {
     double value = text.readReal();
     if (header.field() == Field.INTEGER && !MatrixWriter.isWhole(value)) {
       throw text.error("the value " + value + " is not whole, but the banner says integer");
+    }
+    if (single && Float.isInfinite((float) value) && Double.isFinite(value)) {
+      throw text.error(
+          "the value " + value + " is too large for single precision; read it as F64 or C128");
     }
     return value;
   }

@@ -103,7 +103,7 @@ public final class MatrixMarket {
    * Writes a general coordinate file that reads back exactly, gzipped if it is named *.gz. It
    * blocks.
    *
-   * @throws IOException if writing fails
+   * @throws IOException if writing fails; an earlier file is then unchanged
    */
   public static void write(Path file, HostCsr<?> matrix) throws IOException {
     Field field = matrix.type().kind().isComplex() ? Field.COMPLEX : Field.REAL;
@@ -116,7 +116,7 @@ public final class MatrixMarket {
    *
    * @throws IllegalArgumentException before the file is touched, if the matrix lacks the symmetry
    *     or has a value that the field cannot hold
-   * @throws IOException if writing fails
+   * @throws IOException if writing fails; an earlier file is then unchanged
    */
   public static void write(
       Path file, HostCsr<?> matrix, Format format, Field field, Symmetry symmetry)

@@ -33,6 +33,7 @@ final class MatrixReader implements Closeable {
   private final Text firstText = new Text();
   private final Header header;
 
+  private boolean single;
   private long line;
   private long firstAbove;
   private long firstBelow;
@@ -83,8 +84,11 @@ final class MatrixReader implements Closeable {
       throw new MatrixMarketException(1, "the file is complex, and cannot be read as " + type);
     }
     checkFits(header.entries(), width);
+    single = type.byteSize() == width * Float.BYTES;
     try {
       return CsrAssembler.assemble(type, header.rows(), header.cols(), readEntries(width));
+    } catch (IllegalArgumentException e) {
+      throw header.error("after repeated entries are summed, " + e.getMessage());
     } catch (OutOfMemoryError _) {
       // What the rest of the program holds, and how the heap is divided, cannot be known earlier.
       throw tooLargeForHeap(header.entries(), width);
@@ -125,7 +129,7 @@ final class MatrixReader implements Closeable {
     try (var pool = Executors.newFixedThreadPool(threads, factory)) {
       entries.reserve(capacity);
       var inFlight = new ArrayDeque<CompletableFuture<EntryBlock>>();
-      var next = new EntryBlock(header, firstText, entries.width);
+      var next = new EntryBlock(header, firstText, entries.width, single);
       var collected = CompletableFuture.completedFuture(next);
       Executor executor = Runnable::run; // a small file starts no thread
       do {
@@ -137,7 +141,7 @@ final class MatrixReader implements Closeable {
         executor = pool;
         next =
             inFlight.size() < 3 * threads
-                ? new EntryBlock(header, new Text(), entries.width)
+                ? new EntryBlock(header, new Text(), entries.width, single)
                 : inFlight.remove().join();
       } while (source.fill(next.text));
       collected.join();

@@ -3,6 +3,7 @@ package dev.culebra.io;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.culebra.HostCsr;
+import dev.culebra.internal.file.WholeFile;
 import dev.culebra.io.MatrixMarket.Field;
 import dev.culebra.io.MatrixMarket.Format;
 import dev.culebra.io.MatrixMarket.Symmetry;
@@ -12,7 +13,6 @@ import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
 import java.math.BigDecimal;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.zip.GZIPOutputStream;
@@ -81,9 +81,11 @@ final class MatrixWriter {
   }
 
   void write(Path file) throws IOException {
-    try (OutputStream raw = Files.newOutputStream(file);
-        OutputStream bytes =
-            file.toString().endsWith(".gz") ? new GZIPOutputStream(raw, 1 << 16) : raw;
+    WholeFile.write(file, raw -> write(raw, file.toString().endsWith(".gz")));
+  }
+
+  private void write(OutputStream raw, boolean gzipped) throws IOException {
+    try (OutputStream bytes = gzipped ? new GZIPOutputStream(raw, 1 << 16) : raw;
         Writer out = new BufferedWriter(new OutputStreamWriter(bytes, US_ASCII), 1 << 16)) {
       out.write(
           String.join(

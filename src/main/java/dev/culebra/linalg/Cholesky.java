@@ -12,6 +12,7 @@ import dev.culebra.internal.compute.Fault;
 import dev.culebra.internal.compute.Indices;
 import dev.culebra.internal.compute.Strided;
 import dev.culebra.internal.linalg.Reports;
+import java.util.List;
 
 /**
  * A = L L<sup>H</sup>, from {@link Linalg#cholesky}.
@@ -19,17 +20,18 @@ import dev.culebra.internal.linalg.Reports;
  * @param <T> the element type
  */
 public final class Cholesky<T extends Numeric<?>> extends DenseFactors<T> {
-  private Cholesky(Owner owner, DeviceMatrix<T> packed) {
-    super(owner, packed);
+  private Cholesky(Work<T> work, Owner owner, DeviceMatrix<T> matrix, Equilibration scaling) {
+    super(work, owner, matrix, scaling);
   }
 
-  static <T extends Numeric<?>> Cholesky<T> of(
-      Work<T> work, Owner owner, DeviceMatrix<T> a, boolean overwrite) {
-    DeviceMatrix<T> packed = work.columns(a, overwrite, owner);
-    if (a.rows() > 0) {
-      factor(work, Strided.of(packed));
+  /** The matrix is column-major, and is factored where it lies. */
+  static <T extends Numeric<?>> Cholesky<T> of(Work<T> work, Owner owner, DeviceMatrix<T> matrix) {
+    Cholesky<T> factors =
+        new Cholesky<>(work, owner, matrix, Equilibration.ofDiagonal(work, matrix));
+    if (matrix.rows() > 0) {
+      factor(work, Strided.of(matrix));
     }
-    return new Cholesky<>(owner, packed);
+    return factors;
   }
 
   /** Factors matrices that stand side by side. */
@@ -48,13 +50,26 @@ public final class Cholesky<T extends Numeric<?>> extends DenseFactors<T> {
     }
   }
 
+  private Triangular<DeviceMatrix<T>> factor() {
+    return Triangular.of(packed, Fill.LOWER, Diagonal.NON_UNIT);
+  }
+
   @Override
   void substitute(Work<T> work, DeviceMemory<T> b, DeviceMemory<T> x) {
-    Triangular<DeviceMatrix<T>> lower = Triangular.of(packed, Fill.LOWER, Diagonal.NON_UNIT);
     DeviceMatrix<T> y = work.copyOf(b);
-    work.substitute(lower, y);
-    work.substitute(lower.adjoint(), y);
+    rowExponents.divideRows(work, y);
+    work.substitute(factor(), y);
+    work.substitute(factor().adjoint(), y);
+    columnExponents.divideRows(work, y);
     work.copy(y, x);
+  }
+
+  @Override
+  void check(Work<T> work) {
+    // A unit diagonal is the best scaling but for a small factor, so none is left to allow for.
+    if (new Conditioning<>(work, List.of(factor(), factor().adjoint())).isSingular(0)) {
+      throw singular(work);
+    }
   }
 
   @Override
@@ -64,6 +79,12 @@ public final class Cholesky<T extends Numeric<?>> extends DenseFactors<T> {
 
   /** {@return a new matrix that holds L} It does not block. */
   public DeviceMatrix<T> lower(DeviceStream stream) {
-    return using(Work.queued(stream, packed.type()), work -> triangle(work, true));
+    return using(
+        Work.queued(stream, packed.type()),
+        work -> {
+          DeviceMatrix<T> lower = triangle(work, true);
+          rowExponents.scale(work, lower, 1, 0, Exponents.NONE);
+          return lower;
+        });
   }
 }

@@ -22,6 +22,10 @@ public final class Determinant {
     return new Determinant(scaled(product, -carry), exponent + power + carry);
   }
 
+  Determinant timesPowerOfTwo(long power) {
+    return new Determinant(fraction, exponent + power);
+  }
+
   Determinant squared() {
     return new Determinant(fraction, 2 * exponent).times(fraction);
   }

@@ -8,7 +8,7 @@ public final class FactorisationException extends CulebraException {
 
   /** What was wrong. */
   public enum Reason {
-    /** The pivot at the index is exactly 0. */
+    /** The matrix is singular to working precision, and its least pivot is at the index. */
     SINGULAR,
     /** The Cholesky pivot at the index is not a positive, finite number. */
     NOT_POSITIVE_DEFINITE,
@@ -35,12 +35,13 @@ public final class FactorisationException extends CulebraException {
     this.index = index;
   }
 
-  static FactorisationException singular(long pivot) {
+  static FactorisationException singular(long pivot, boolean zero) {
+    String cause =
+        zero
+            ? "is singular: its pivot " + pivot + " is 0"
+            : "is singular to working precision: its least pivot is number " + pivot;
     return new FactorisationException(
-        Reason.SINGULAR,
-        -1,
-        pivot,
-        "is singular: its pivot " + pivot + " is 0; leastSquares takes any rank");
+        Reason.SINGULAR, -1, pivot, cause + "; leastSquares takes any rank");
   }
 
   /** {@return what was wrong} */

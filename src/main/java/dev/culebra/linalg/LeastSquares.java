@@ -1,84 +1,78 @@
 package dev.culebra.linalg;
 
 import dev.culebra.DeviceMatrix;
+import dev.culebra.DeviceMemory;
 import dev.culebra.Numeric;
-import dev.culebra.internal.Call;
-import dev.culebra.internal.compute.Num;
 import dev.culebra.internal.compute.Strided;
-import dev.culebra.internal.linalg.Ranges;
-import dev.culebra.internal.linalg.Rearrangements;
-import java.util.Objects;
-import java.util.stream.Stream;
+import java.util.Arrays;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The x of least norm among those of least residual. QR reduces the problem to a triangle. That is
- * solved by substitution if it is certainly of full rank, and otherwise by its SVD.
+ * The x of least norm among those of least residual. QR reduces the problem to a triangle, which is
+ * solved by substitution if it has full rank, and otherwise by its pseudo-inverse.
  */
 final class LeastSquares<T extends Numeric<?>> {
+  private static final double ROUNDINGS = 8;
+
   private final Work<T> work;
   private final Qr<T> qr;
   private final boolean wide;
-  private final long order;
 
   /** The matrix is not empty. */
   LeastSquares(Work<T> work, DeviceMatrix<T> a, boolean overwrite) {
     this.work = work;
     this.wide = a.rows() < a.cols();
-    this.order = Math.min(a.rows(), a.cols());
     this.qr = Qr.of(work, work.job.temporaryOwner("a QR"), wide ? a.adjoint() : a, overwrite, wide);
   }
 
   /**
    * {@return the rank}
    *
-   * @param y b in its first rows, and afterwards x; it has as many as the matrix's longer side
+   * @param cutoff for the singular values of the matrix as it is; null to judge it in even units
    */
-  long solve(DeviceMatrix<T> y, double cutoff) {
-    DeviceMatrix<T> top = y.submatrix(0, 0, order, y.cols());
-    if (!wide && y.cols() > 0) {
-      qr.multiply(work, true, y);
+  long solve(DeviceMemory<T> b, DeviceMemory<T> x, @Nullable Double cutoff) {
+    double noise = ColumnSpace.noise(work, ROUNDINGS, (double) qr.packed.rows());
+    ColumnSpace.Split<T> split = cutoff == null ? splitInEvenUnits(noise) : splitAsGiven(cutoff);
+    long rank = split == null ? qr.packed.cols() : split.rank();
+    if (rank == 0 || Strided.of(x).count() == 0) {
+      work.stream.fill(x, 0.0);
+      return rank;
     }
-    DeviceMatrix<T> r = work.temporary(order, order);
-    Rearrangements.triangle(work.job, Strided.of(qr.packed), false, order, Strided.of(r));
-    long rank = order;
-    if (conditionBound(r) * cutoff < 1) {
-      work.substitute(wide ? qr.square().adjoint() : qr.square(), top);
-    } else {
-      rank = truncate(r, top, cutoff);
+    Consumer<DeviceMatrix<T>> inverse = y -> qr.solveTriangle(work, wide, y);
+    if (split != null && rank < qr.packed.cols()) {
+      double error = Math.min(noise / split.gap(), Math.sqrt(work.job.precision().epsilon()));
+      PseudoInverse<T> pseudo = new PseudoInverse<>(work, qr, split, cutoff == null ? error : 0);
+      inverse = y -> pseudo.apply(wide, y);
     }
-    if (wide && y.cols() > 0) {
-      work.stream.fill(y.submatrix(order, 0, y.rows() - order, y.cols()), 0.0);
-      qr.multiply(work, false, y);
-    }
+    work.copy(wide ? qr.leastNorm(work, b, inverse) : qr.leastResidual(work, b, inverse), x);
     return rank;
   }
 
-  /** {@return at least the condition number, or NaN} R's diagonal alone may hide a small value. */
-  private double conditionBound(DeviceMatrix<T> r) {
-    try (Call _ = work.call.nest()) {
-      DeviceMatrix<T> inverse = work.temporary(order, order);
-      work.setIdentity(inverse);
-      work.substitute(qr.square(), inverse);
-      double bound = norm(r) * norm(inverse);
-      return bound >= 0.5 ? bound : Double.NaN;
+  /** {@return null if the rank is certainly full} */
+  private ColumnSpace.@Nullable Split<T> splitAsGiven(double cutoff) {
+    int[] units = new int[(int) qr.packed.cols()];
+    Arrays.fill(units, Arrays.stream(qr.scaling.cols()).max().orElse(0));
+    ColumnSpace<T> space = ColumnSpace.in(work, qr, units);
+    return space.hasFullRank(cutoff) ? null : space.split(cutoff);
+  }
+
+  /**
+   * The same. A scaling can hide a rank but not raise it, so the greater of two is the true one.
+   */
+  private ColumnSpace.@Nullable Split<T> splitInEvenUnits(double noise) {
+    ColumnSpace<T> byColumns = ColumnSpace.of(work, qr);
+    if (byColumns.hasFullRank(noise)) {
+      return null;
+    } else if (qr.weighted == null) {
+      return byColumns.split(noise);
     }
-  }
-
-  private double norm(DeviceMatrix<T> packed) {
-    return work.stream.blas().nrm2(packed.transposed().asArray().asVector());
-  }
-
-  /** Multiplies y by the pseudo-inverse of R, or of its adjoint. {@return the rank} */
-  private long truncate(DeviceMatrix<T> r, DeviceMatrix<T> y, double cutoff) {
-    Spectra.Svd<T> svd = Spectra.svd(work, r, true, false);
-    Num[] values = work.download(svd.values());
-    long rank = Stream.of(values).filter(value -> value.re() > cutoff * values[0].re()).count();
-    DeviceMatrix<T> u = Objects.requireNonNull(svd.u()).submatrix(0, 0, order, rank);
-    DeviceMatrix<T> vh = Objects.requireNonNull(svd.vh()).submatrix(0, 0, rank, order);
-    DeviceMatrix<T> weights = work.temporary(rank, y.cols());
-    work.stream.blas().gemm(1, wide ? vh : u.adjoint(), y, 0, weights);
-    Ranges.divideRows(work.job, Strided.of(weights), Strided.of(svd.values()).values());
-    work.stream.blas().gemm(1, wide ? u : vh.adjoint(), weights, 0, y);
-    return rank;
+    ColumnSpace<T> byBoth = ColumnSpace.ofEquilibrated(work, qr.weighted.original());
+    if (byBoth.hasFullRank(noise)) {
+      return null;
+    }
+    ColumnSpace.Split<T> first = byColumns.split(noise);
+    ColumnSpace.Split<T> second = byBoth.split(noise);
+    return second.isClearerThan(first) ? second : first;
   }
 }

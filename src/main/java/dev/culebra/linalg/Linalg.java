@@ -1,5 +1,6 @@
 package dev.culebra.linalg;
 
+import dev.culebra.Complex;
 import dev.culebra.DeviceArray;
 import dev.culebra.DeviceBuffer;
 import dev.culebra.DeviceMatrix;
@@ -10,8 +11,10 @@ import dev.culebra.DeviceVector;
 import dev.culebra.ElementType;
 import dev.culebra.Numeric;
 import dev.culebra.Real;
+import dev.culebra.blas.Fill;
+import dev.culebra.blas.Hermitian;
+import dev.culebra.blas.Symmetric;
 import dev.culebra.internal.Owner;
-import dev.culebra.internal.Precision;
 import dev.culebra.internal.compute.Checks;
 import dev.culebra.internal.compute.Num;
 import dev.culebra.internal.compute.Region;
@@ -42,7 +45,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <ul>
  *   <li>{@link IllegalArgumentException} if the sizes do not match, two outputs overlap, or an
- *       operand has 2<sup>31</sup> elements or more;
+ *       operand has 2<sup>31</sup> elements or more, or a library could not count its workspace;
  *   <li>{@link FactorisationException} if the matrix has an infinity or NaN;
  *   <li>{@link IllegalStateException} if the stream is capturing;
  *   <li>{@link DeviceUnavailableException}, which says what to install, without cuSOLVER, hipSOLVER
@@ -52,6 +55,7 @@ import org.jspecify.annotations.Nullable;
 public final class Linalg {
   private final DeviceStream stream;
   private final boolean overwrite;
+  private final boolean allowsSingular;
 
   /**
    * Makes a stream's routines.
@@ -60,10 +64,11 @@ public final class Linalg {
    */
   @Deprecated
   public Linalg(DeviceStream stream) {
-    this(Objects.requireNonNull(stream, "stream"), false);
+    this(Objects.requireNonNull(stream, "stream"), false, false);
   }
 
-  private Linalg(DeviceStream stream, boolean overwrite) {
+  private Linalg(DeviceStream stream, boolean overwrite, boolean allowsSingular) {
+    this.allowsSingular = allowsSingular;
     this.stream = stream;
     this.overwrite = overwrite;
   }
@@ -74,12 +79,28 @@ public final class Linalg {
    * use, even after a failure, and must stay open and unchanged as long as its factors are used.
    */
   public Linalg overwriting() {
-    return new Linalg(stream, true);
+    return new Linalg(stream, true, allowsSingular);
+  }
+
+  /**
+   * {@return the same routines, whose solves go on with a matrix that is singular to working
+   * precision} Inverse iteration wants that: x then points along the null space, and its size means
+   * nothing. A pivot below rounding is raised to that, in the factors too.
+   */
+  public Linalg allowingSingular() {
+    return new Linalg(stream, overwrite, true);
+  }
+
+  /** Begins a routine that makes factors to solve with. */
+  private <T extends Numeric<?>> Work<T> solving(ElementType<T> type, String name) {
+    Work<T> work = Work.blocking(stream, type, name);
+    work.allowsSingular = allowsSingular;
+    return work;
   }
 
   private <T extends Numeric<?>, V> V factor(
       String name, DeviceMatrix<T> a, BiFunction<Work<T>, Owner, V> maker) {
-    try (Work<T> work = Work.blocking(stream, a.type(), name)) {
+    try (Work<T> work = solving(a.type(), name)) {
       work.admit(a, overwrite);
       return work.call.build(name, owner -> maker.apply(work, owner));
     }
@@ -100,11 +121,47 @@ public final class Linalg {
    * blocks.
    *
    * @throws FactorisationException if it is not positive definite
+   * @throws IllegalArgumentException if it is 0 below its diagonal and not above: pass a view
    */
   public <T extends Numeric<?>> Cholesky<T> cholesky(DeviceMatrix<T> a) {
+    return cholesky(a, false);
+  }
+
+  /**
+   * {@return the same, of the matrix that either triangle defines} It blocks.
+   *
+   * @throws FactorisationException if it is not positive definite
+   */
+  public <T extends Real<T>> Cholesky<T> cholesky(Symmetric<DeviceMatrix<T>> a) {
+    return cholesky(Linalg.<T>lower(a.elements(), a.fill()), true);
+  }
+
+  /**
+   * {@return the same, of a complex matrix} It blocks.
+   *
+   * @throws FactorisationException if it is not positive definite
+   */
+  public <T extends Complex<?>> Cholesky<T> cholesky(Hermitian<DeviceMatrix<T>> a) {
+    return cholesky(Linalg.<T>lower(a.elements(), a.fill()), true);
+  }
+
+  private <T extends Numeric<?>> Cholesky<T> cholesky(DeviceMatrix<T> a, boolean declared) {
     Work.requireSquare(a);
     return factor(
-        "a Cholesky factorisation", a, (work, owner) -> Cholesky.of(work, owner, a, overwrite));
+        "a Cholesky factorisation",
+        a,
+        (work, owner) -> {
+          if (!declared) {
+            work.requireLower(Strided.of(a));
+          }
+          return Cholesky.of(work, owner, work.columns(a, overwrite, owner));
+        });
+  }
+
+  /** {@return a matrix whose lower triangle is that of a Hermitian view} */
+  @SuppressWarnings("unchecked") // the view's type names that of its storage
+  private static <T extends Numeric<?>> DeviceMatrix<T> lower(DeviceMatrix<?> stored, Fill fill) {
+    return (DeviceMatrix<T>) (fill == Fill.LOWER ? stored : stored.adjoint());
   }
 
   /** {@return the QR factors of any matrix} It blocks. */
@@ -123,12 +180,12 @@ public final class Linalg {
   /**
    * Solves a x = b by LU, for a vector or for each column of a matrix. It blocks.
    *
-   * @throws FactorisationException if a pivot is exactly 0
+   * @throws FactorisationException if a is singular to working precision, after scaling
    */
   public <T extends Numeric<?>> void solve(
       DeviceMatrix<T> a, DeviceMemory<T> b, DeviceMemory<T> x) {
     Work.requireSquare(a);
-    try (Work<T> work = Work.blocking(stream, a.type(), "solve")) {
+    try (Work<T> work = solving(a.type(), "solve")) {
       work.admitSides(a, b, x);
       work.admit(a, overwrite);
       Lu.of(work, work.job.temporaryOwner("an LU"), a, mayOverwrite(a, b)).solve(stream, b, x);
@@ -138,15 +195,18 @@ public final class Linalg {
   /**
    * Stores the inverse of a square matrix. It blocks.
    *
-   * @throws FactorisationException if a pivot is exactly 0
+   * @throws FactorisationException if a is singular to working precision, after scaling
    */
   public <T extends Numeric<?>> void inverse(DeviceMatrix<T> a, DeviceMatrix<T> inverse) {
     Work.requireSquare(a);
     Work.requireShape("inverse", inverse, a.type(), a.rows(), a.rows());
-    try (Work<T> work = Work.blocking(stream, a.type(), "inverse")) {
+    try (Work<T> work = solving(a.type(), "inverse")) {
       work.call.write(inverse);
       work.admit(a, overwrite);
       Lu<T> lu = Lu.of(work, work.job.temporaryOwner("an LU"), a, mayOverwrite(a, inverse));
+      if (a.rows() > 0) {
+        lu.requireSolvable(work);
+      }
       work.setIdentity(inverse.isConjugated() ? inverse.conjugated() : inverse);
       lu.solve(stream, inverse, inverse);
     }
@@ -154,7 +214,7 @@ public final class Linalg {
 
   /** {@return the determinant of a square matrix, by LU} It blocks. */
   public <T extends Numeric<?>> Determinant determinant(DeviceMatrix<T> a) {
-    try (Lu<T> lu = lu(a)) {
+    try (Lu<T> lu = new Linalg(stream, overwrite, false).lu(a)) {
       return lu.determinant(stream);
     } catch (FactorisationException e) {
       if (e.reason() != FactorisationException.Reason.SINGULAR) {
@@ -166,19 +226,18 @@ public final class Linalg {
 
   /**
    * Stores the x of least norm among those that make a x nearest to b, for a matrix of any shape
-   * and rank. The cut-off is 8 times the type's epsilon times the root of a's longer side. It
-   * blocks.
+   * and rank. The rank does not depend on the units of a's columns or rows, so a tiny one counts as
+   * data. It blocks.
    *
    * @return a's rank
    */
   public <T extends Numeric<?>> long leastSquares(
       DeviceMatrix<T> a, DeviceMemory<T> b, DeviceMemory<T> x) {
-    double epsilon = Precision.of(a.type()).epsilon();
-    return leastSquares(a, b, x, 8 * epsilon * Math.sqrt((double) Math.max(a.rows(), a.cols())));
+    return fit(a, b, x, null);
   }
 
   /**
-   * The same, with a chosen cut-off. It blocks.
+   * The same, with the rank decided by the singular values of a as it is. It blocks.
    *
    * @param cutoff a singular value of at most this times the largest counts as 0
    * @return a's rank
@@ -189,6 +248,11 @@ public final class Linalg {
     if (!(cutoff >= 0 && cutoff <= 1)) {
       throw new IllegalArgumentException("cutoff is " + cutoff + ", but must be from 0 to 1");
     }
+    return fit(a, b, x, cutoff);
+  }
+
+  private <T extends Numeric<?>> long fit(
+      DeviceMatrix<T> a, DeviceMemory<T> b, DeviceMemory<T> x, @Nullable Double cutoff) {
     try (Work<T> work = Work.blocking(stream, a.type(), "leastSquares")) {
       work.admitSides(a, b, x);
       work.admit(a, overwrite);
@@ -196,39 +260,62 @@ public final class Linalg {
         stream.fill(x, 0.0);
         return 0;
       }
-      DeviceMatrix<T> y = work.temporary(Math.max(a.rows(), a.cols()), Strided.of(b).cols());
-      work.copy(b, y.submatrix(0, 0, a.rows(), y.cols()));
-      long rank = new LeastSquares<>(work, a, overwrite).solve(y, cutoff);
-      work.copy(y.submatrix(0, 0, a.cols(), y.cols()), x);
-      return rank;
+      return new LeastSquares<>(work, a, mayOverwrite(a, b)).solve(b, x, cutoff);
     }
   }
 
   /**
    * Stores the eigenvalues, ascending, of a Hermitian matrix, of which the lower triangle counts.
-   * It blocks.
+   * Their errors are a few roundings of the largest. It blocks.
    *
    * @throws FactorisationException if the iteration does not converge
+   * @throws IllegalArgumentException if it is 0 below its diagonal and not above: pass a view
    */
   public <R extends Real<R>, T extends Numeric<R>> void eigh(
       DeviceMatrix<T> a, DeviceVector<R> values) {
-    hermitian(a, values, null);
+    hermitian(a, false, values, null);
   }
 
-  /**
-   * The same, with an orthonormal eigenvector in each column of {@code vectors}. It blocks.
-   *
-   * @throws FactorisationException if the iteration does not converge
-   */
+  /** The same, with an orthonormal eigenvector in each column of {@code vectors}. It blocks. */
   public <R extends Real<R>, T extends Numeric<R>> void eigh(
       DeviceMatrix<T> a, DeviceVector<R> values, DeviceMatrix<T> vectors) {
-    Work.requireShape("vectors", vectors, a.type(), a.rows(), a.rows());
-    Checks.disjoint("values", values, "vectors", vectors);
-    hermitian(a, values, vectors);
+    hermitian(a, false, values, Objects.requireNonNull(vectors, "vectors"));
+  }
+
+  /** Stores the eigenvalues of the matrix that either triangle defines. It blocks. */
+  public <R extends Real<R>> void eigh(Symmetric<DeviceMatrix<R>> a, DeviceVector<R> values) {
+    hermitian(Linalg.<R>lower(a.elements(), a.fill()), true, values, null);
+  }
+
+  /** The same, with its eigenvectors. It blocks. */
+  public <R extends Real<R>> void eigh(
+      Symmetric<DeviceMatrix<R>> a, DeviceVector<R> values, DeviceMatrix<R> vectors) {
+    hermitian(
+        lower(a.elements(), a.fill()), true, values, Objects.requireNonNull(vectors, "vectors"));
+  }
+
+  /** Stores the eigenvalues of the complex matrix that either triangle defines. It blocks. */
+  public <R extends Real<R>, T extends Complex<R>> void eigh(
+      Hermitian<DeviceMatrix<T>> a, DeviceVector<R> values) {
+    hermitian(Linalg.<T>lower(a.elements(), a.fill()), true, values, null);
+  }
+
+  /** The same, with its eigenvectors. It blocks. */
+  public <R extends Real<R>, T extends Complex<R>> void eigh(
+      Hermitian<DeviceMatrix<T>> a, DeviceVector<R> values, DeviceMatrix<T> vectors) {
+    hermitian(
+        lower(a.elements(), a.fill()), true, values, Objects.requireNonNull(vectors, "vectors"));
   }
 
   private <R extends Real<R>, T extends Numeric<R>> void hermitian(
-      DeviceMatrix<T> a, DeviceVector<R> values, @Nullable DeviceMatrix<T> vectors) {
+      DeviceMatrix<T> a,
+      boolean declared,
+      DeviceVector<R> values,
+      @Nullable DeviceMatrix<T> vectors) {
+    if (vectors != null) {
+      Work.requireShape("vectors", vectors, a.type(), a.rows(), a.rows());
+      Checks.disjoint("values", values, "vectors", vectors);
+    }
     Work.requireSquare(a);
     Work.requireShape("values", values, ElementType.realOf(a.type()), a.rows(), 1);
     try (Work<T> work = Work.blocking(stream, a.type(), "eigh")) {
@@ -237,6 +324,10 @@ public final class Linalg {
         work.call.write(vectors);
       }
       work.admit(a, overwrite);
+      work.backend().checkEigh(work.job, a.rows(), vectors != null);
+      if (!declared) {
+        work.requireLower(Strided.of(a));
+      }
       if (a.rows() > 0) {
         DeviceMatrix<T> found =
             work.columns(a, vectors == null ? overwrite : mayOverwrite(a, vectors), null);
@@ -288,6 +379,7 @@ public final class Linalg {
       if (values.length() == 0) {
         return;
       }
+      work.backend().checkSvd(work.job, values.length(), u != null);
       boolean wide = a.rows() < a.cols();
       DeviceMatrix<T> tall = work.columns(wide ? a.transposed() : a, overwrite, null);
       Spectra.Svd<T> found = Spectra.svd(work, tall, u != null, wide);
@@ -311,6 +403,7 @@ public final class Linalg {
       Batches<T> batch = new Batches<>(work, a);
       if (a.count() > 0) {
         Strided all = batch.sideBySide();
+        work.requireLower(all);
         Cholesky.factor(work, all);
         Rearrangements.triangle(work.job, all, true, all.rows(), all);
         stream.copy(batch.asArray(), lower);
@@ -351,8 +444,10 @@ public final class Linalg {
           throw new IllegalArgumentException("values overlaps vectors");
         }
       }
+      work.backend().checkEigh(work.job, shape[shape.length - 1], vectors != null);
       Batches<T> batch = new Batches<>(work, a);
       if (a.count() > 0) {
+        work.requireLower(batch.sideBySide());
         DeviceBuffer<?> found = Spectra.eigh(work, batch.sideBySide(), vectors != null);
         stream.copy(found.reinterpret(values.type()).asArray(values.shape()), values);
         if (vectors != null) {

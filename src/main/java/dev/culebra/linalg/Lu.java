@@ -14,66 +14,57 @@ import dev.culebra.internal.compute.Indices;
 import dev.culebra.internal.compute.Num;
 import dev.culebra.internal.compute.Strided;
 import dev.culebra.internal.linalg.Rearrangements;
-import java.util.stream.IntStream;
+import java.util.Arrays;
+import java.util.List;
 
 /**
- * P A = L U, with partial pivoting, from {@link Linalg#lu}.
+ * P A = L U, from {@link Linalg#lu}. The pivots are the largest of their columns, after any scaling
+ * that A's rows needed.
  *
  * @param <T> the element type
  */
 public final class Lu<T extends Numeric<?>> extends DenseFactors<T> {
   private final int[] rows;
   private final DeviceBuffer<I32> rowsOnDevice;
-  private final int exchanges;
+  private final boolean odd;
 
-  private Lu(
-      Owner owner,
-      DeviceMatrix<T> packed,
-      int[] rows,
-      DeviceBuffer<I32> rowsOnDevice,
-      int exchanges) {
-    super(owner, packed);
-    this.rows = rows;
-    this.rowsOnDevice = rowsOnDevice;
-    this.exchanges = exchanges;
+  /** The exponents of the rows, in the order of the pivots. */
+  private final Exponents pivotExponents;
+
+  private Lu(Work<T> work, Owner owner, DeviceMatrix<T> matrix, Sizes.Survey survey) {
+    super(work, owner, matrix, Equilibration.of(work, matrix, survey));
+    Pivots pivots = Pivots.of(work, null, packed);
+    if (work.allowsSingular) {
+      raisePivots(work, survey);
+    } else if (pivots.firstZero() >= 0) {
+      throw FactorisationException.singular(pivots.firstZero(), true);
+    }
+    rows = pivots.order((int) matrix.rows());
+    odd = pivots.isOdd();
+    rowsOnDevice = work.call.allocate(owner, I32.TYPE, rows.length);
+    work.stream.upload(rows, rowsOnDevice);
+    int[] exponents = new int[scaling.rows().length];
+    Arrays.setAll(exponents, i -> scaling.rows()[rows[i]]);
+    pivotExponents = Exponents.upload(work, owner, exponents);
   }
 
   static <T extends Numeric<?>> Lu<T> of(
       Work<T> work, Owner owner, DeviceMatrix<T> a, boolean overwrite) {
-    int n = (int) a.rows();
-    DeviceMatrix<T> packed = work.columns(a, overwrite, owner);
-    int[] pivots = n == 0 ? new int[1] : factor(work, Strided.of(packed));
-    if (pivots[n] != 0) {
-      throw FactorisationException.singular(pivots[n] - 1L);
-    }
-    int[] rows = IntStream.range(0, n).toArray();
-    int exchanges = 0;
-    for (int step = 0; step < n; step++) {
-      // After an overflow to NaN, a pivot may be anything.
-      int other = Math.clamp(pivots[step] - 1L, step, n - 1);
-      int held = rows[step];
-      rows[step] = rows[other];
-      rows[other] = held;
-      exchanges += other == step ? 0 : 1;
-    }
-    DeviceBuffer<I32> rowsOnDevice = work.call.allocate(owner, I32.TYPE, n);
-    work.stream.upload(rows, rowsOnDevice);
-    return new Lu<>(owner, packed, rows, rowsOnDevice, exchanges);
-  }
-
-  /** {@return LAPACK's pivots, and then its info} */
-  private static int[] factor(Work<?> work, Strided a) {
-    work.requireFinite(a, false);
-    DeviceBuffer<I32> report = work.call.temporary(I32.TYPE, a.rows() + 1);
-    Indices pivots = new Indices(work.call.write(report).address(), false);
-    work.backend().getrf(work.job, a, pivots, pivots.from(a.rows()));
-    return work.stream.download(report);
+    DeviceMatrix<T> matrix = work.columns(a, overwrite, owner);
+    return new Lu<>(work, owner, matrix, Sizes.survey(work, matrix, false));
   }
 
   @Override
   void enter(Work<T> work) {
     super.enter(work);
     work.call.read(rowsOnDevice);
+    pivotExponents.read(work);
+  }
+
+  private List<Triangular<DeviceMatrix<T>>> factors() {
+    return List.of(
+        Triangular.of(packed, Fill.LOWER, Diagonal.UNIT),
+        Triangular.of(packed, Fill.UPPER, Diagonal.NON_UNIT));
   }
 
   @Override
@@ -82,14 +73,29 @@ public final class Lu<T extends Numeric<?>> extends DenseFactors<T> {
     DeviceMatrix<T> y = work.temporary(from.rows(), from.cols());
     Indices order = new Indices(work.call.read(rowsOnDevice).address(), false);
     Rearrangements.permuteRows(work.job, from, order, Strided.of(y));
-    work.substitute(Triangular.of(packed, Fill.LOWER, Diagonal.UNIT), y);
-    work.substitute(Triangular.of(packed, Fill.UPPER, Diagonal.NON_UNIT), y);
+    pivotExponents.divideRows(work, y);
+    factors().forEach(factor -> work.substitute(factor, y));
+    columnExponents.divideRows(work, y);
     work.copy(y, x);
   }
 
   @Override
+  void check(Work<T> work) {
+    Conditioning<T> estimate = new Conditioning<>(work, factors());
+    if (estimate.growth * Math.sqrt(work.job.precision().epsilon()) > 1) {
+      throw new FactorisationException(
+          FactorisationException.Reason.SINGULAR,
+          -1,
+          rows.length - 1L,
+          "loses over half its digits to elements that grow during elimination; qr has no growth");
+    } else if (estimate.isSingular(scaling.spread())) {
+      throw singular(work);
+    }
+  }
+
+  @Override
   Determinant fromDiagonal(Work<T> work, Determinant diagonal) {
-    return diagonal.times(Num.real(exchanges % 2 == 0 ? 1 : -1));
+    return diagonal.times(Num.real(odd ? -1 : 1));
   }
 
   /** {@return a new matrix that holds L, whose diagonal is 1} It does not block. */
@@ -98,6 +104,7 @@ public final class Lu<T extends Numeric<?>> extends DenseFactors<T> {
         Work.queued(stream, packed.type()),
         work -> {
           DeviceMatrix<T> lower = triangle(work, true);
+          pivotExponents.scale(work, lower, 1, -1, pivotExponents);
           stream.fill(lower.diagonal(), 1.0);
           return lower;
         });
@@ -105,7 +112,13 @@ public final class Lu<T extends Numeric<?>> extends DenseFactors<T> {
 
   /** {@return a new matrix that holds U} It does not block. */
   public DeviceMatrix<T> upper(DeviceStream stream) {
-    return using(Work.queued(stream, packed.type()), work -> triangle(work, false));
+    return using(
+        Work.queued(stream, packed.type()),
+        work -> {
+          DeviceMatrix<T> upper = triangle(work, false);
+          pivotExponents.scale(work, upper, 1, 1, columnExponents);
+          return upper;
+        });
   }
 
   /** {@return for each row of L U, which row of A it is, from 0} */

@@ -1,101 +1,184 @@
 package dev.culebra.linalg;
 
-import dev.culebra.DeviceBuffer;
 import dev.culebra.DeviceMatrix;
 import dev.culebra.DeviceMemory;
 import dev.culebra.DeviceStream;
 import dev.culebra.Numeric;
-import dev.culebra.blas.Diagonal;
-import dev.culebra.blas.Fill;
-import dev.culebra.blas.Triangular;
+import dev.culebra.internal.Call;
 import dev.culebra.internal.Owner;
 import dev.culebra.internal.compute.Moves;
 import dev.culebra.internal.compute.Num;
 import dev.culebra.internal.compute.Strided;
-import java.util.stream.IntStream;
+import dev.culebra.internal.linalg.Entries;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A = Q R, for a matrix of any shape and rank, from {@link Linalg#qr}. With k the lesser of A's
  * sides, Q has k orthonormal columns and R has k rows.
  *
  * <p>Its {@link #solve} gives the x of least residual. That needs independent columns: it throws
- * {@link IllegalArgumentException} for a wide matrix, and {@link FactorisationException} if R has a
- * 0 on its diagonal. {@link Linalg#leastSquares} takes any matrix.
+ * {@link IllegalArgumentException} for a wide matrix, and {@link FactorisationException} if they
+ * are dependent to working precision. {@link Linalg#leastSquares} takes any matrix.
  *
  * @param <T> the element type
  */
 public final class Qr<T extends Numeric<?>> extends DenseFactors<T> {
-  private final DeviceBuffer<T> tau;
+  /** Where the rows' binary exponents differ by more, reflections could drown the light rows. */
+  private static final int UNEVEN = 10;
 
-  /** The first 0 on R's diagonal, or -1. */
-  private final int firstZero;
+  final Reflectors<T> reflectors;
+  final @Nullable Weighted<T> weighted;
 
-  private Qr(Owner owner, DeviceMatrix<T> packed, DeviceBuffer<T> tau, int firstZero) {
-    super(owner, packed);
-    this.tau = tau;
-    this.firstZero = firstZero;
+  /**
+   * What a matrix with uneven rows needs besides: its heavy rows come first, and each solution is
+   * refined against a copy.
+   */
+  record Weighted<T extends Numeric<?>>(DeviceMatrix<T> original, Pivots pivots, int refinements) {}
+
+  private Qr(
+      Work<T> work,
+      Owner owner,
+      DeviceMatrix<T> matrix,
+      Sizes.Survey survey,
+      @Nullable DeviceMatrix<T> original) {
+    super(work, owner, matrix, Equilibration.ofColumns(work, survey));
+    if (original == null) {
+      weighted = null;
+    } else {
+      // Each step gains at least half the digits.
+      int gain = -Math.getExponent(work.job.precision().epsilon()) / 2;
+      weighted =
+          new Weighted<>(
+              original, Pivots.of(work, owner, packed), Math.ceilDiv(survey.rowSpread(), gain));
+      work.copy(original, packed);
+      Exponents.NONE.scale(work, packed, 0, -1, columnExponents);
+      weighted.pivots.exchange(work, false, packed);
+    }
+    reflectors = Reflectors.of(work, owner, packed);
+    if (work.allowsSingular && weighted == null) {
+      raisePivots(work, survey);
+    }
   }
 
   /** With {@code transposed}, a message speaks of the matrix whose adjoint {@code a} is. */
   static <T extends Numeric<?>> Qr<T> of(
       Work<T> work, Owner owner, DeviceMatrix<T> a, boolean overwrite, boolean transposed) {
-    DeviceMatrix<T> packed = work.columns(a, overwrite, owner);
-    DeviceBuffer<T> tau = work.call.allocate(owner, a.type(), Math.min(a.rows(), a.cols()));
-    if (tau.length() > 0) {
-      work.requireFinite(Strided.of(packed), transposed);
-      work.backend().geqrf(work.job, Strided.of(packed), Strided.write(work.call, tau).values());
-    }
-    Num[] diagonal = work.download(packed.diagonal());
-    int firstZero =
-        IntStream.range(0, diagonal.length)
-            .filter(i -> diagonal[i].isZero())
-            .findFirst()
-            .orElse(-1);
-    return new Qr<>(owner, packed, tau, firstZero);
+    DeviceMatrix<T> matrix = work.columns(a, overwrite, owner);
+    Sizes.Survey survey = Sizes.survey(work, matrix, transposed);
+    boolean uneven = survey.rowSpread() > UNEVEN && a.rows() >= a.cols();
+    return new Qr<>(
+        work, owner, matrix, survey, uneven ? work.columns(matrix, false, owner) : null);
   }
 
-  /** The libraries write to the reflectors while they apply them. */
   @Override
   void enter(Work<T> work) {
-    work.call.write(packed);
-    work.call.read(tau);
+    super.enter(work);
+    work.call.read(reflectors.tau());
+    if (weighted != null) {
+      work.call.read(weighted.original);
+      work.call.read(weighted.pivots.onDevice());
+    }
   }
 
   @Override
   void substitute(Work<T> work, DeviceMemory<T> b, DeviceMemory<T> x) {
-    work.call.refuseCapture("a solve by QR");
-    if (packed.rows() < packed.cols()) {
-      throw new IllegalArgumentException(
-          "a solve by QR needs a matrix that is not wide, unlike " + packed + "; use leastSquares");
-    } else if (firstZero >= 0) {
-      throw FactorisationException.singular(firstZero);
+    work.copy(leastResidual(work, b, y -> solveTriangle(work, false, y)), x);
+  }
+
+  /** Replaces y by the inverse of R, or of its adjoint, times y. */
+  void solveTriangle(Work<T> work, boolean adjoint, DeviceMatrix<T> y) {
+    if (adjoint) {
+      columnExponents.divideRows(work, y);
+      work.substitute(reflectors.r().adjoint(), y);
+    } else {
+      work.substitute(reflectors.r(), y);
+      columnExponents.divideRows(work, y);
     }
-    DeviceMatrix<T> y = work.copyOf(b);
-    multiply(work, true, y);
-    DeviceMatrix<T> top = y.submatrix(0, 0, packed.cols(), y.cols());
-    work.substitute(square(), top);
-    work.copy(top, x);
   }
 
-  /** {@return R, of a matrix that is not wide} */
-  Triangular<DeviceMatrix<T>> square() {
-    return Triangular.of(
-        packed.submatrix(0, 0, tau.length(), tau.length()), Fill.UPPER, Diagonal.NON_UNIT);
+  /** {@return the x that brings A x nearest to b}, given what inverts R. */
+  DeviceMatrix<T> leastResidual(
+      Work<T> work, DeviceMemory<T> b, Consumer<DeviceMatrix<T>> inverse) {
+    // The reflections must not underflow where A and b are both tiny.
+    int shift = scaling.cols().length == 0 ? 0 : Equilibration.middle(scaling.cols()) / 2;
+    return refined(
+        work,
+        false,
+        b,
+        side -> {
+          DeviceMatrix<T> y = work.copyOf(side);
+          work.multiplyByPowerOfTwo(-shift, y);
+          if (weighted != null) {
+            weighted.pivots.exchange(work, false, y);
+          }
+          reflectors.multiply(work, true, y);
+          DeviceMatrix<T> top = y.submatrix(0, 0, packed.cols(), y.cols());
+          inverse.accept(top);
+          work.multiplyByPowerOfTwo(shift, top);
+          return top;
+        });
   }
 
-  /** Multiplies c, which is not empty, by the square Q or its adjoint. */
-  void multiply(Work<T> work, boolean adjoint, DeviceMatrix<T> c) {
-    work.backend().unmqr(work.job, reflectors(), Strided.of(tau).values(), adjoint, Strided.of(c));
+  /** {@return the least x that A's adjoint takes to b}, given what inverts R's adjoint. */
+  DeviceMatrix<T> leastNorm(Work<T> work, DeviceMemory<T> b, Consumer<DeviceMatrix<T>> inverse) {
+    return refined(
+        work,
+        true,
+        b,
+        side -> {
+          DeviceMatrix<T> top = work.copyOf(side);
+          inverse.accept(top);
+          DeviceMatrix<T> y = reflectors.expand(work, top);
+          if (weighted != null) {
+            weighted.pivots.exchange(work, true, y);
+          }
+          return y;
+        });
   }
 
-  private Strided reflectors() {
-    return Strided.of(packed).columns(0, tau.length());
+  private DeviceMatrix<T> refined(
+      Work<T> work,
+      boolean adjoint,
+      DeviceMemory<T> b,
+      Function<DeviceMemory<T>, DeviceMatrix<T>> solver) {
+    DeviceMatrix<T> x = solver.apply(b);
+    for (int step = 0; weighted != null && step < weighted.refinements; step++) {
+      try (Call _ = work.call.nest()) {
+        DeviceMatrix<T> rest = work.copyOf(b);
+        work.stream
+            .blas()
+            .gemm(-1, adjoint ? weighted.original.adjoint() : weighted.original, x, 1, rest);
+        // A heavy row's rounding would drown the light rows again.
+        Entries.dropNegligible(
+            work.job,
+            Strided.of(rest),
+            Conditioning.ROUNDINGS * work.job.precision().epsilon(),
+            Strided.of(b));
+        work.stream.blas().geam(1, x, 1, solver.apply(rest), x);
+      }
+    }
+    return x;
+  }
+
+  @Override
+  void check(Work<T> work) {
+    // What rounding leaves of a dependent column grows with the length of the sums.
+    double terms = (double) (packed.rows() - packed.cols()) + Math.sqrt((double) packed.cols());
+    double noise = ColumnSpace.noise(work, Conditioning.ROUNDINGS, terms);
+    if (!ColumnSpace.of(work, this).isWellConditioned(noise)
+        && (weighted == null
+            || !ColumnSpace.ofEquilibrated(work, weighted.original).isWellConditioned(noise))) {
+      throw singular(work);
+    }
   }
 
   @Override
   Determinant fromDiagonal(Work<T> work, Determinant diagonal) {
-    Determinant product = diagonal;
-    for (Num each : work.download(tau)) {
+    Determinant product =
+        diagonal.times(Num.real(weighted != null && weighted.pivots.isOdd() ? -1 : 1));
+    for (Num each : work.download(reflectors.tau())) {
       // A reflector's one eigenvalue other than 1.
       product = each.isZero() ? product : product.times(each.over(each.conjugate()).negated());
     }
@@ -110,19 +193,29 @@ public final class Qr<T extends Numeric<?>> extends DenseFactors<T> {
   public DeviceMatrix<T> q(DeviceStream stream) {
     return using(
         Work.blocking(stream, packed.type(), "forming Q"),
-        work -> {
-          DeviceMatrix<T> q = work.result(packed.rows(), tau.length());
-          if (tau.length() > 0) {
-            Strided target = Strided.write(work.call, q);
-            Moves.copy(work.call, reflectors(), target);
-            work.backend().ungqr(work.job, target, Strided.of(tau).values());
-          }
-          return q;
-        });
+        work -> formQ(work, work.result(packed.rows(), reflectors.tau().length())));
+  }
+
+  DeviceMatrix<T> formQ(Work<T> work, DeviceMatrix<T> q) {
+    if (q.cols() > 0) {
+      Strided target = Strided.write(work.call, q);
+      Moves.copy(work.call, Strided.of(packed).columns(0, q.cols()), target);
+      work.backend().ungqr(work.job, target, Strided.of(reflectors.tau()).values());
+    }
+    if (weighted != null) {
+      weighted.pivots.exchange(work, true, q);
+    }
+    return q;
   }
 
   /** {@return a new matrix that holds R} It does not block. */
   public DeviceMatrix<T> r(DeviceStream stream) {
-    return using(Work.queued(stream, packed.type()), work -> triangle(work, false));
+    return using(
+        Work.queued(stream, packed.type()),
+        work -> {
+          DeviceMatrix<T> r = triangle(work, false);
+          Exponents.NONE.scale(work, r, 0, 1, columnExponents);
+          return r;
+        });
   }
 }

@@ -1,9 +1,11 @@
 package dev.culebra.linalg;
 
+import dev.culebra.DeviceBuffer;
 import dev.culebra.DeviceMatrix;
 import dev.culebra.DeviceMemory;
 import dev.culebra.DeviceStream;
 import dev.culebra.DeviceVector;
+import dev.culebra.Element;
 import dev.culebra.ElementType;
 import dev.culebra.Numeric;
 import dev.culebra.blas.Side;
@@ -12,10 +14,12 @@ import dev.culebra.internal.Call;
 import dev.culebra.internal.Owner;
 import dev.culebra.internal.Precision;
 import dev.culebra.internal.compute.Checks;
+import dev.culebra.internal.compute.Combination;
 import dev.culebra.internal.compute.Fault;
 import dev.culebra.internal.compute.Job;
 import dev.culebra.internal.compute.Moves;
 import dev.culebra.internal.compute.Num;
+import dev.culebra.internal.compute.Scramble;
 import dev.culebra.internal.compute.Strided;
 import dev.culebra.internal.compute.Values;
 import dev.culebra.internal.linalg.LinalgFamily;
@@ -25,7 +29,7 @@ import dev.culebra.internal.linalg.Reports;
 import dev.culebra.internal.linalg.spi.LinalgBackend;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.util.stream.LongStream;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** One call: its temporaries, its back end, and the checks that the routines share. */
@@ -34,6 +38,9 @@ final class Work<T extends Numeric<?>> implements AutoCloseable {
   final Job job;
   final Call call;
   final ElementType<T> type;
+
+  /** Whether factors that it makes solve with a singular matrix too. */
+  boolean allowsSingular;
 
   private Work(Job job, ElementType<T> type) {
     this.stream = job.stream();
@@ -99,6 +106,14 @@ final class Work<T extends Numeric<?>> implements AutoCloseable {
     backend();
   }
 
+  /** {@return a buffer that an owner keeps, or with none, that ends with the call} */
+  <U extends Element> DeviceBuffer<U> allocate(
+      @Nullable Owner owner, ElementType<U> elements, long length) {
+    return owner == null
+        ? call.temporary(elements, length)
+        : call.allocate(owner, elements, length);
+  }
+
   DeviceMatrix<T> temporary(long rows, long cols) {
     return call.temporary(type, rows * cols).asColumnMajor(rows, cols);
   }
@@ -135,11 +150,8 @@ final class Work<T extends Numeric<?>> implements AutoCloseable {
         return a.transposed();
       }
     }
-    if (owner == null) {
-      return copyOf(a);
-    }
     DeviceMatrix<T> copy =
-        call.allocate(owner, type, a.rows() * a.cols()).asColumnMajor(a.rows(), a.cols());
+        allocate(owner, type, a.rows() * a.cols()).asColumnMajor(a.rows(), a.cols());
     call.write(copy);
     copy(a, copy);
     return copy;
@@ -154,6 +166,20 @@ final class Work<T extends Numeric<?>> implements AutoCloseable {
 
   void requireFinite(Strided a, boolean transposed) {
     refuse(Reports.firstNotFinite(job, a), a, a.cols(), transposed);
+  }
+
+  /** Refuses what looks like an upper triangle, where only the lower one would be read. */
+  void requireLower(Strided batch) {
+    Fault fault = batch.count() == 0 ? null : Reports.firstUpperTriangle(job, batch);
+    if (fault != null) {
+      boolean single = batch.cols() == batch.rows();
+      throw new IllegalArgumentException(
+          (single ? "a" : "matrix " + fault.position() + " of a")
+              + " is 0 below its diagonal and not above, but only its lower triangle would be read; "
+              + (single
+                  ? "pass Symmetric.of(a, Fill.UPPER) or Hermitian.of(a, Fill.UPPER)"
+                  : "fill that in, or exchange the last two axes of a real batch"));
+    }
   }
 
   private static void refuse(@Nullable Fault fault, Strided a, long period, boolean transposed) {
@@ -183,9 +209,29 @@ final class Work<T extends Numeric<?>> implements AutoCloseable {
     }
   }
 
+  void multiplyByPowerOfTwo(int power, DeviceMatrix<T> a) {
+    if (power != 0) {
+      Combination.scale(job, Num.real(Math.scalb(1.0, power)), Strided.of(a));
+    }
+  }
+
   void setIdentity(DeviceMatrix<T> a) {
     stream.fill(a, 0.0);
     stream.fill(a.diagonal(), 1.0);
+  }
+
+  /** {@return a temporary of numbers that look random, and are the same in each run} */
+  DeviceBuffer<T> noise(long length) {
+    DeviceBuffer<T> noise = call.temporary(type, length);
+    Scramble.fill(job, Strided.of(noise), 0);
+    return noise;
+  }
+
+  double[] downloadRealParts(DeviceVector<?> vector) {
+    Num[] values = download(vector);
+    double[] parts = new double[values.length];
+    Arrays.setAll(parts, i -> values[i].re());
+    return parts;
   }
 
   Num[] download(DeviceVector<?> vector) {
@@ -193,7 +239,9 @@ final class Work<T extends Numeric<?>> implements AutoCloseable {
       MemorySegment host = arena.allocate(vector.length() * vector.type().byteSize());
       stream.download(vector, host);
       Values values = new Values(host.address(), Precision.of(vector.type()));
-      return LongStream.range(0, vector.length()).mapToObj(values::get).toArray(Num[]::new);
+      Num[] all = new Num[(int) vector.length()];
+      Arrays.setAll(all, values::get);
+      return all;
     }
   }
 

@@ -24,8 +24,8 @@ import java.util.function.Function;
  * #transformReduce}. A sum of floats may differ between devices in its last bits, and one by key
  * also between runs on a GPU.
  *
- * <p>A result on the host is a {@link Long}, which for {@code U64} holds the bits, or a {@link
- * Double}.
+ * <p>A result on the host is a {@link Long} or a {@link Double}. A {@code U64} that no long holds
+ * is a {@link java.math.BigInteger}, whose {@code longValue} has its bits.
  */
 public sealed interface Reductions permits Primitives {
   /** {@return the stream on which the work is queued} */
@@ -89,9 +89,11 @@ public sealed interface Reductions permits Primitives {
   /**
    * {@return what {@link #min(DeviceVector, DeviceScalar)} finds} It blocks.
    *
+   * @throws IllegalArgumentException if there are no elements
    * @throws IllegalStateException if the stream is capturing
    */
   default <T extends Ordered> Number min(DeviceVector<T> in) {
+    requireSome("min", in);
     return Work.onHost(stream(), "min", in.type(), result -> min(in, result));
   }
 
@@ -109,9 +111,11 @@ public sealed interface Reductions permits Primitives {
   /**
    * {@return what {@link #max(DeviceVector, DeviceScalar)} finds} It blocks.
    *
+   * @throws IllegalArgumentException if there are no elements
    * @throws IllegalStateException if the stream is capturing
    */
   default <T extends Ordered> Number max(DeviceVector<T> in) {
+    requireSome("max", in);
     return Work.onHost(stream(), "max", in.type(), result -> max(in, result));
   }
 
@@ -335,6 +339,13 @@ public sealed interface Reductions permits Primitives {
       } else {
         work.reduce(function.program(), length, fold, start, target, sources);
       }
+    }
+  }
+
+  private static void requireSome(String operation, DeviceVector<?> in) {
+    if (in.length() == 0) {
+      throw new IllegalArgumentException(
+          "there is no " + operation + " of no elements; reduce takes an initial value");
     }
   }
 

@@ -99,10 +99,11 @@ public sealed interface Searches permits Primitives {
   }
 
   /**
-   * Counts samples in the bins between {@code edges}, of which there is one more than counts. It
-   * does not block.
+   * Counts samples in the bins between {@code edges}, of which there is one more than counts.
+   * Outside a capture it blocks, to check them.
    *
-   * @throws IllegalArgumentException if a length is wrong, or the counts overlap an input
+   * @throws IllegalArgumentException if a length is wrong, the edges do not ascend, or the counts
+   *     overlap an input
    */
   default <T extends Ordered> void histogram(
       DeviceVector<T> samples, DeviceBuffer<T> edges, DeviceBuffer<I64> counts) {
@@ -110,9 +111,11 @@ public sealed interface Searches permits Primitives {
   }
 
   /**
-   * Counts each channel's samples in the bins between {@code edges}. It does not block.
+   * Counts each channel's samples in the bins between {@code edges}. Outside a capture it blocks,
+   * to check them.
    *
-   * @throws IllegalArgumentException if a length is wrong, or the counts overlap an input
+   * @throws IllegalArgumentException if a length is wrong, the edges do not ascend, or the counts
+   *     overlap an input
    */
   default <T extends Ordered> void histogram(
       DeviceVector<T> samples, int channels, DeviceBuffer<T> edges, DeviceBuffer<I64> counts) {
@@ -120,7 +123,26 @@ public sealed interface Searches permits Primitives {
     Checks.length("edges", edges, bins + 1L);
     Checks.disjoint("counts", counts, edges);
     try (Work work = new Work(stream())) {
+      work.reads(samples, edges);
+      work.writes(counts);
+      if (!work.call.isCapturing()) {
+        requireAscending(edges);
+      }
       count(work, samples, channels, new Bins(bins, work.in(edges), 0, 0), counts);
+    }
+  }
+
+  private <T extends Ordered> void requireAscending(DeviceBuffer<T> edges) {
+    long bins = edges.length() - 1;
+    Condition rises = Expr.of(edges.slice(0, bins)).atMost(Expr.of(edges.slice(1, bins)));
+    long bad =
+        stream()
+            .primitives()
+            .value(rises.not().select(Expr.index(0, bins), bins).minAll())
+            .longValue();
+    if (bad < bins) {
+      throw new IllegalArgumentException(
+          "edges must ascend, but do not from position " + bad + " to " + (bad + 1));
     }
   }
 

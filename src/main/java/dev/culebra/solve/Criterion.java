@@ -1,8 +1,9 @@
 package dev.culebra.solve;
 
 /**
- * What a {@link Solver}'s tolerance bounds: ‖W (b − Ax)‖₂ / ‖W b‖₂, for one of these W. Any thread
- * may use it.
+ * What a {@link Solver}'s tolerance bounds: ‖W (b − Ax)‖₂ / ‖W b‖₂, for one of these W. Under each,
+ * a solve also goes on until no equation is far off by the size of its own terms. Any thread may
+ * use it.
  */
 public enum Criterion {
   /** W is the identity. It is the default. */

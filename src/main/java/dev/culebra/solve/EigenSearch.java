@@ -1,5 +1,6 @@
 package dev.culebra.solve;
 
+import dev.culebra.C128;
 import dev.culebra.DeviceBuffer;
 import dev.culebra.DeviceMatrix;
 import dev.culebra.DeviceStream;
@@ -11,6 +12,10 @@ import dev.culebra.Numeric;
 import dev.culebra.Real;
 import dev.culebra.Scope;
 import dev.culebra.blas.Blas;
+import dev.culebra.blas.Fill;
+import dev.culebra.blas.Hermitian;
+import dev.culebra.blas.Symmetric;
+import dev.culebra.internal.krylov.Balance;
 import dev.culebra.linalg.FactorisationException;
 import dev.culebra.primitives.Draws;
 import dev.culebra.sparse.LinearOperator;
@@ -47,7 +52,16 @@ final class EigenSearch<R extends Real<R>, T extends Numeric<R>> {
   private final Draws draws = Draws.seeded(1);
   private final double[] values;
   private final double[] residuals;
+  private final Balance<T> balance;
+
+  /** How much further than its bound each pair's residual must fall, for the balanced one to. */
+  private final double[] aims;
+
   private double matrixNorm;
+
+  /** The size of the eigenvalues that the weak rows give; infinite where all rows are alike. */
+  private double weakScale;
+
   private int iterations;
 
   /** The columns of approximations and last steps. */
@@ -68,6 +82,9 @@ final class EigenSearch<R extends Real<R>, T extends Numeric<R>> {
     spare = matrix(n, 2L * wanted);
     values = new double[wanted];
     residuals = new double[wanted];
+    balance = new Balance<>(stream, type, a, false);
+    aims = new double[wanted];
+    Arrays.fill(aims, 1);
   }
 
   @SuppressWarnings("unchecked") // every numeric type has a real one; the search never asks which
@@ -101,10 +118,19 @@ final class EigenSearch<R extends Real<R>, T extends Numeric<R>> {
     randomise(spare.column(0));
     a.apply(stream, spare.column(0), spare.column(1));
     matrixNorm = blas.nrm2(spare.column(1)) / blas.nrm2(spare.column(0));
+    Balance.RowSizes rows =
+        settings.mass == null
+            ? balance.rowSizes()
+            : balance.rowSizesOver(new Balance<>(stream, type, settings.mass, false));
+    weakScale = rows.isEven() ? Double.POSITIVE_INFINITY : rows.weak();
     stream.copy(start, columns(basis, 0, wanted));
     for (int j = 0; j < wanted; j++) {
       if (blas.nrm2(basis.column(j)) == 0) {
         randomise(basis.column(j));
+        if (settings.sign > 0 && !balance.rowSizes().isEven()) {
+          // The rounding of a stiff row's huge terms would spoil the first projections.
+          balance.favourWeakRows(basis.column(j));
+        }
       }
     }
     if (extend(wanted) < wanted) {
@@ -132,6 +158,9 @@ final class EigenSearch<R extends Real<R>, T extends Numeric<R>> {
         multiply(a, basis, images, 0, kept);
         weigh(0, kept);
         open = searchDirections();
+        if (open == 0 && lowerAims()) {
+          open = searchDirections();
+        }
       }
       if (open == 0 || last) {
         return open == 0 ? StopReason.CONVERGED : StopReason.ITERATION_LIMIT;
@@ -146,17 +175,11 @@ final class EigenSearch<R extends Real<R>, T extends Numeric<R>> {
 
   /** {@return how many pairs have not converged} Their directions follow the kept columns. */
   private int searchDirections() {
-    double tolerance = Settings.toleranceFor(type, settings.tolerance);
     int open = 0;
     for (int j = 0; j < wanted; j++) {
-      DeviceVector<T> residual = spare.column(0);
-      stream.copy(images.column(j), residual);
-      blas.axpy(-values[j], weighted.column(j), residual);
-      double norm = blas.nrm2(residual);
-      double length = settings.mass == null ? 1 : blas.nrm2(basis.column(j));
-      residuals[j] = settings.mass == null ? norm : norm / blas.nrm2(weighted.column(j));
-      if (residuals[j] <= tolerance * Math.abs(values[j])
-          || norm <= NOISE * Settings.epsilon(type) * matrixNorm * length) {
+      DeviceVector<T> residual = residualOf(j);
+      residuals[j] = blas.nrm2(residual) / weightedLength(j);
+      if (residuals[j] <= aims[j] * bound(j)) {
         continue;
       }
       DeviceVector<T> direction = basis.column(kept + open++);
@@ -167,6 +190,58 @@ final class EigenSearch<R extends Real<R>, T extends Numeric<R>> {
       }
     }
     return open;
+  }
+
+  private DeviceVector<T> residualOf(int pair) {
+    DeviceVector<T> residual = spare.column(0);
+    stream.copy(images.column(pair), residual);
+    blas.axpy(-values[pair], weighted.column(pair), residual);
+    return residual;
+  }
+
+  private double weightedLength(int pair) {
+    return settings.mass == null ? 1 : blas.nrm2(weighted.column(pair));
+  }
+
+  /**
+   * {@return the residual that a pair may have} Rounding excuses more than the tolerance does, but
+   * that of a stiff part only while it is small beside the eigenvalue, or beside the weak rows.
+   */
+  private double bound(int pair) {
+    double size = Math.abs(values[pair]);
+    double rounding = NOISE * Settings.epsilon(type);
+    double length =
+        settings.mass == null ? 1 : blas.nrm2(basis.column(pair)) / weightedLength(pair);
+    double usual = Settings.toleranceFor(type, null);
+    double ofWeakRows = (size <= usual * weakScale ? usual : rounding) * weakScale;
+    double excusable = Math.max(Math.sqrt(usual) * size, ofWeakRows);
+    return Math.max(
+        Settings.toleranceFor(type, settings.tolerance) * size,
+        Math.min(rounding * matrixNorm * length, excusable));
+  }
+
+  /**
+   * {@return whether a residual hides some equations} With a mass, the unknowns may have units of
+   * their own; with none, a small residual bounds the eigenvalue's error.
+   */
+  private boolean lowerAims() {
+    if (settings.mass == null || balance.rowSizes().isEven()) {
+      return false;
+    }
+    boolean lowered = false;
+    for (int j = 0; j < wanted; j++) {
+      double bound = bound(j);
+      double size = Math.max(Math.abs(values[j]), bound);
+      DeviceVector<T> side = spare.column(1);
+      stream.copy(weighted.column(j), side);
+      blas.scal(size, side);
+      double excess = balance.excess(side, basis.column(j), residualOf(j), bound / size);
+      if (excess > 1) {
+        aims[j] = residuals[j] / bound / Math.max(excess, 2);
+        lowered = true;
+      }
+    }
+    return lowered;
   }
 
   /**
@@ -236,9 +311,25 @@ final class EigenSearch<R extends Real<R>, T extends Numeric<R>> {
     }
   }
 
+  @SuppressWarnings("unchecked") // either precision passes for the double one
   private double[] eigenvalues(DeviceMatrix<T> hermitian, DeviceMatrix<T> axes) {
     DeviceBuffer<R> found = stream.allocate(ElementType.realOf(type), hermitian.rows());
-    stream.linalg().eigh(hermitian, found, axes);
+    if (type.kind().isComplex()) {
+      // Only the lower triangle counts, even where rounding has left it 0 and the upper one not.
+      stream
+          .linalg()
+          .eigh(
+              Hermitian.of((DeviceMatrix<C128>) hermitian, Fill.LOWER),
+              (DeviceBuffer<F64>) found,
+              (DeviceMatrix<C128>) axes);
+    } else {
+      stream
+          .linalg()
+          .eigh(
+              Symmetric.of((DeviceMatrix<F64>) hermitian, Fill.LOWER),
+              (DeviceBuffer<F64>) found,
+              (DeviceMatrix<F64>) axes);
+    }
     if (!Settings.isSingle(type)) {
       return stream.download(found.reinterpret(F64.TYPE));
     }

@@ -8,10 +8,10 @@ import dev.culebra.DeviceStream;
 import dev.culebra.DeviceVector;
 import dev.culebra.Numeric;
 import dev.culebra.blas.Blas;
+import dev.culebra.internal.krylov.Balance;
 import dev.culebra.internal.krylov.RowScales;
 import dev.culebra.sparse.LinearOperator;
 import dev.culebra.sparse.SparseMatrix;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Judges the iterates of one solve by their true residuals. */
@@ -40,22 +40,34 @@ final class Gauge<T extends Numeric<?>> {
   private final double weightedNorm;
   private double matrixNorm;
 
+  /** How much further than the tolerance the plain slope must fall, for the balanced one to. */
+  private double slopeAim = 1;
+
+  private @Nullable Balance<T> rows;
+  private @Nullable Balance<T> columns;
+
+  /** Whether the last look at the matrix left it open that the residual is only noise. */
+  private boolean mayBeNoise = true;
+
+  /** Whether the plain test has been met and has misled. Every later reading is balanced too. */
+  private boolean misled;
+
   /**
    * One iterate's figures.
    *
-   * @param norm that of b − Ax
-   * @param residual the same, over that of b
-   * @param weighted the same, with both weighted by the criterion
-   * @param slope ‖Aᴴr‖ / (‖A‖ ‖r‖) in least squares, and otherwise infinite
+   * @param norm that of what the engine's residual holds: b − Ax, less any rounding that was
+   *     dropped
+   * @param residual that of b − Ax, over that of b
+   * @param weighted the same, with both weighted by the criterion; or the balanced figure, if that
+   *     fails the goal
+   * @param slope ‖Aᴴr‖ / (‖A‖ ‖r‖) in least squares, or its balanced figure; otherwise infinite
+   * @param hidden whether the plain test is met, and the balanced one is not
    */
-  record Reading(double norm, double residual, double weighted, double slope) {
+  record Reading(double norm, double residual, double weighted, double slope, boolean hidden) {
     double measure() {
       return slope < weighted ? slope : weighted;
     }
   }
-
-  /** Why a small residual may mislead: {@code noise} is 0 unless it means nothing at all. */
-  record Doubt(double noise, @Nullable String warning) {}
 
   Gauge(Workspace<T> shared, DeviceVector<T> b, DeviceVector<T> x, double rightHandNorm) {
     this.shared = shared;
@@ -87,7 +99,7 @@ final class Gauge<T extends Numeric<?>> {
   }
 
   /** Leaves Ax − b in the engine's residual. */
-  double recompute() {
+  private double recompute() {
     a.apply(stream, x, negated);
     blas.axpy(-1, b, negated);
     return blas.nrm2(negated);
@@ -97,11 +109,68 @@ final class Gauge<T extends Numeric<?>> {
   Reading read() {
     double norm = recompute();
     boolean hasSlope = shared.settings.isLeastSquares() && norm > 0 && Double.isFinite(norm);
-    return new Reading(
-        norm,
-        norm / rightHandNorm,
-        weigh(negated, norm) / weightedNorm,
-        hasSlope ? slope(norm) : Double.POSITIVE_INFINITY);
+    Reading plain =
+        new Reading(
+            norm,
+            norm / rightHandNorm,
+            weigh(negated, norm) / weightedNorm,
+            hasSlope ? slope(norm) : Double.POSITIVE_INFINITY,
+            false);
+    boolean needsBalance =
+        (misled || isMet(plain)) && Double.isFinite(norm) && !isPlainEnough(plain);
+    return needsBalance ? balanced(plain) : plain;
+  }
+
+  private boolean isPlainEnough(Reading plain) {
+    boolean even = false;
+    if (!misled && plain.weighted <= goal && a instanceof SparseMatrix<T> matrix) {
+      RowScales.Glance glance = RowScales.glance(stream, matrix, x);
+      mayBeNoise = !(glance.noise() <= MOST_NOISE * rightHandNorm);
+      even = glance.spread() <= Balance.LEAST_SLACK;
+    }
+    // An absolute tolerance is in the user's own units.
+    return even || plain.weighted * weightedNorm <= shared.settings.goal().absolute();
+  }
+
+  private Reading balanced(Reading plain) {
+    if (rows == null) {
+      rows = new Balance<>(stream, b.type(), a, false);
+    }
+    double weighted = raised(plain.weighted, goal, rows.excess(b, x, negated, goal));
+    double slope = plain.slope;
+    if (weighted > goal && Double.isFinite(slope)) {
+      if (columns == null) {
+        columns = new Balance<>(stream, b.type(), a, true);
+      }
+      a.applyAdjoint(stream, negated, spare);
+      slope = raised(slope, tolerance, columns.excessOfGradient(rows, negated, spare, tolerance));
+    }
+    if (weighted <= goal || slope <= tolerance) {
+      return new Reading(plain.norm, plain.residual, weighted, slope, false);
+    }
+    misled = true;
+    mayBeNoise = true;
+    slopeAim = slope > plain.slope ? plain.slope / slope : 1;
+    rows.dropRounding(negated);
+    return new Reading(blas.nrm2(negated), plain.residual, weighted, slope, isMet(plain));
+  }
+
+  private static double raised(double figure, double bound, double excess) {
+    return excess <= 1
+        ? figure
+        : Math.max(figure, Math.min(excess, 1 / Math.max(bound, Double.MIN_NORMAL)) * bound);
+  }
+
+  boolean wasMisled() {
+    return misled;
+  }
+
+  /** Leaves the residual of the last reading in the engine again. */
+  void restore() {
+    recompute();
+    if (misled && rows != null) {
+      rows.dropRounding(negated);
+    }
   }
 
   private double slope(double norm) {
@@ -128,35 +197,20 @@ final class Gauge<T extends Numeric<?>> {
 
   /** {@return the ‖Aᴴr‖ / ‖r‖ that meets the tolerance} */
   double slopeGoal() {
-    return tolerance * matrixNorm;
+    return tolerance * slopeAim * matrixNorm;
   }
 
   boolean isMet(Reading reading) {
     return reading.weighted <= goal || reading.slope <= tolerance;
   }
 
-  /** Looks twice at the last reading, which meets the goal. */
-  Doubt doubt(Reading reading) {
-    if (reading.weighted > goal) {
-      return new Doubt(0, null);
-    }
-    String warning = null;
-    if (a instanceof SparseMatrix<T> matrix) {
-      RowScales.Audit audit = RowScales.audit(stream, matrix, b, x, negated);
-      if (shared.settings.goal().criterion() == Criterion.RESIDUAL
-          && audit.scaledResidual() > Math.max(Math.sqrt(goal), 100 * goal)) {
-        warning =
-            String.format(
-                Locale.ROOT,
-                "the rows differ so much in scale that x may be far off: with each divided by its largest entry, the residual is %.2g",
-                audit.scaledResidual());
-      }
-      if (audit.noise() <= MOST_NOISE * rightHandNorm) {
-        return new Doubt(0, warning);
-      }
+  /** {@return 0, unless the last reading meets the goal only by the luck of rounding} */
+  double noiseBehind(Reading reading) {
+    if (reading.weighted > goal || !mayBeNoise) {
+      return 0;
     }
     double noise = nudgedResidual();
-    return new Doubt(noise > Math.max(goal, reading.residual) + MOST_NOISE ? noise : 0, warning);
+    return noise > Math.max(goal, reading.residual) + MOST_NOISE ? noise : 0;
   }
 
   /** Scaling x and b alike changes the residual only by the roundings of x and of the product. */

@@ -57,7 +57,8 @@ public final class Lobpcg<T extends Numeric<?>> {
 
   /**
    * {@return this with a bound on ‖Ax − λMx‖₂ / ‖λMx‖₂} The default is 1e-8 in double precision,
-   * and 1e-5 in single. A residual within the rounding of Ax meets any bound.
+   * and 1e-5 in single. A residual within the rounding of Ax meets any bound, unless a stiff part
+   * makes that rounding too large to tell λ by.
    *
    * @throws IllegalArgumentException if it is negative, infinite or NaN
    */

@@ -46,6 +46,7 @@ final class Run<T extends Numeric<?>> {
   private double aim = 1;
   private boolean metAim;
   private double measure;
+  private boolean hidden;
   private @Nullable Reading best;
 
   /** Why a cycle ended, if that may end the solve. */
@@ -85,15 +86,21 @@ final class Run<T extends Numeric<?>> {
     int iterationsBefore = -1;
     Stop stop = null;
     while (true) {
+      boolean misled = gauge.wasMisled();
       Reading reading = gauge.read();
-      note(reading.residual(), reading.measure());
+      note(reading);
+      if (gauge.wasMisled() != misled) {
+        // Earlier figures were of the plain test, and cannot be compared with those to come.
+        best = null;
+        metAim = false;
+      }
       if (gauge.isMet(reading)) {
-        return accept(gauge.doubt(reading));
+        return accept(gauge.noiseBehind(reading));
       }
       if (!Double.isFinite(reading.weighted())) {
         return result(StopReason.NOT_FINITE, "the residual is infinite or NaN");
       }
-      double gain = best == null ? 0 : reading.weighted() / best.weighted();
+      double gain = best == null ? 0 : gain(best, reading, gauge.wasMisled());
       failures = gain < 1 ? 0 : failures + 1;
       boolean stuck = failures >= PATIENCE || iterations == iterationsBefore;
       if (stop != null && stop.reason == StopReason.BREAKDOWN && stuck) {
@@ -114,7 +121,7 @@ final class Run<T extends Numeric<?>> {
             ? giveUp(StopReason.ITERATION_LIMIT, detail)
             : result(StopReason.ITERATION_LIMIT, detail);
       }
-      if (stuck) {
+      if (stuck || reading.norm() == 0) {
         return giveUp(StopReason.STAGNATED, "the residual has stopped falling");
       }
       if (gain < 1) {
@@ -122,7 +129,7 @@ final class Run<T extends Numeric<?>> {
         stream.copy(x, shared.checkpoint(b.type()));
       }
       if (metAim) {
-        boolean weighted = settings.goal().criterion() != Criterion.RESIDUAL;
+        boolean weighted = settings.goal().criterion() != Criterion.RESIDUAL || gauge.wasMisled();
         aim = Math.min(MARGIN, weighted && gain > 0.5 ? aim * DEEPER : aim);
       }
       iterationsBefore = iterations;
@@ -130,16 +137,27 @@ final class Run<T extends Numeric<?>> {
     }
   }
 
+  /** A balanced figure stays near 1 until the last hidden row is solved, while the norm falls. */
+  private static double gain(Reading before, Reading now, boolean balanced) {
+    double gain = now.weighted() / before.weighted();
+    return balanced ? Math.min(gain, 2 * now.norm() / before.norm()) : gain;
+  }
+
+  private void note(Reading reading) {
+    note(reading.residual(), reading.measure());
+    hidden = reading.hidden();
+  }
+
   private void note(double residual, double measured) {
     history[iterations] = residual;
     measure = measured;
   }
 
-  private SolveResult accept(Gauge.Doubt doubt) {
-    if (doubt.noise() == 0) {
-      return result(StopReason.CONVERGED, "converged", doubt.warning());
+  private SolveResult accept(double noise) {
+    if (noise == 0) {
+      return result(StopReason.CONVERGED, "converged");
     }
-    note(doubt.noise(), doubt.noise());
+    note(noise, noise);
     return giveUp(StopReason.STAGNATED, "x is so large that its residual is rounding noise");
   }
 
@@ -147,7 +165,7 @@ final class Run<T extends Numeric<?>> {
   private SolveResult giveUp(StopReason reason, String detail) {
     if (best != null && best.measure() < measure) {
       stream.copy(shared.checkpoint(b.type()), x);
-      note(best.residual(), best.measure());
+      note(best);
     }
     return result(reason, detail);
   }
@@ -171,7 +189,7 @@ final class Run<T extends Numeric<?>> {
     int steps = iterations - first;
     if (stop != null && stop.reason == StopReason.STAGNATED) {
       // Going back over the best steps costs nothing until now, as keeping each iterate would.
-      gauge.recompute();
+      gauge.restore();
       blas.scal(-1 / scale, engine.vector(RESIDUAL));
       steps = repeat(engine, target, divergence.bestStep());
     }
@@ -255,11 +273,6 @@ final class Run<T extends Numeric<?>> {
   }
 
   private SolveResult result(StopReason reason, String detail) {
-    return result(reason, detail, null);
-  }
-
-  private SolveResult result(StopReason reason, String detail, @Nullable String warning) {
-    return new SolveResult(
-        reason, detail, Arrays.copyOf(history, iterations + 1), measure, warning);
+    return new SolveResult(reason, detail, Arrays.copyOf(history, iterations + 1), measure, hidden);
   }
 }

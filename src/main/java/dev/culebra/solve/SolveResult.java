@@ -2,7 +2,6 @@ package dev.culebra.solve;
 
 import java.util.Locale;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** How a solve went. It is immutable, holds nothing on a device, and any thread may use it. */
 public final class SolveResult {
@@ -10,19 +9,14 @@ public final class SolveResult {
   private final String detail;
   private final double[] history;
   private final double measure;
-  private final @Nullable String warning;
+  private final boolean hidden;
 
-  SolveResult(
-      StopReason reason,
-      String detail,
-      double[] history,
-      double measure,
-      @Nullable String warning) {
+  SolveResult(StopReason reason, String detail, double[] history, double measure, boolean hidden) {
     this.reason = reason;
     this.detail = detail;
     this.history = history;
     this.measure = measure;
-    this.warning = warning;
+    this.hidden = hidden;
   }
 
   /** {@return whether {@link #measure()} meets the tolerance, or the absolute one is met} */
@@ -52,19 +46,21 @@ public final class SolveResult {
 
   /**
    * {@return the figure that the tolerance bounds} By default it is {@link #residual()}; see {@link
-   * Criterion} and {@link Solver#lsqr}.
+   * Criterion} and {@link Solver#lsqr}. It is larger where that would hide some equations.
    */
   public double measure() {
     return measure;
   }
 
   /**
-   * {@return why a solve that converged may still be far off} It is given where the rows of a
-   * sparse matrix differ so much in scale that the default criterion ignores some; {@link
-   * Criterion#SCALED} does not.
+   * {@return why a solve has not converged although its residual is small} Its rows or unknowns
+   * then differ so much in scale that the residual hides some equations.
    */
   public Optional<String> warning() {
-    return Optional.ofNullable(warning);
+    return hidden
+        ? Optional.of(
+            "the rows or unknowns differ so much in scale that the residual hides equations that are not met")
+        : Optional.empty();
   }
 
   /**
@@ -79,6 +75,6 @@ public final class SolveResult {
   public String toString() {
     return String.format(
             Locale.ROOT, "%s: %d iterations, residual %.3g", detail, iterations(), residual())
-        + (warning == null ? "" : "; but " + warning);
+        + warning().map(text -> "; " + text).orElse("");
   }
 }

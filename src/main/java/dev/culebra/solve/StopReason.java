@@ -2,7 +2,7 @@ package dev.culebra.solve;
 
 /** Why a solve ended. Any thread may use it. */
 public enum StopReason {
-  /** The true residual, recomputed from x, meets the tolerance. */
+  /** The true residual, recomputed from x, meets the tolerance, and hides no equation. */
   CONVERGED,
 
   /** The iterations ran out. */

@@ -4,7 +4,7 @@ import dev.culebra.internal.sparse.Selection;
 
 /**
  * Which entries {@link Sparse#prune} keeps: those whose magnitude is strictly above a threshold. So
- * zeros and NaN always go. It is immutable.
+ * zeros always go. NaN always stays. It is immutable.
  */
 public final class Pruning {
   final Selection.Rule rule;

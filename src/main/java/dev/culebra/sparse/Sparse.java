@@ -663,8 +663,8 @@ public final class Sparse {
 
   /**
    * Overwrites {@code b} with the solution of a tridiagonal system, with pivoting. {@code lower}
-   * and {@code upper} are one shorter than {@code diagonal}. A singular system gives infinities or
-   * NaN. It does not block.
+   * and {@code upper} are one shorter than {@code diagonal}. A system with a pivot that is lost in
+   * rounding gives NaN. It does not block.
    *
    * @throws IllegalArgumentException if the sizes do not match
    */

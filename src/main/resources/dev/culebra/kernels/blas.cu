@@ -221,6 +221,20 @@ KERNEL clamp_pivots(index_t count, int order, int* pivots) {
   }
 }
 
+// Backwards and with no early exit, so that a large matrix's loads are in flight together.
+KERNEL check_pivots(index_t count, int order, Operand a, int* info) {
+  FOR_EACH(item, count) {
+    int first = 0;
+#pragma unroll 8
+    for (int k = order - 1; k >= 0; k--) {
+      scalar_t pivot = element(a, item, k, k);
+      real_t size = magnitude(pivot);
+      if (!(isfinite(size) && isfinite(1 / size))) first = k + 1;
+    }
+    info[item] = first;
+  }
+}
+
 KERNEL with_positive_zeros(Coefficient c, scalar_t* out) { *out = value_of(c) + make_scalar(0); }
 
 KERNEL count_from_zero(index_t* index) { *index = *index > 0 ? *index - 1 : 0; }

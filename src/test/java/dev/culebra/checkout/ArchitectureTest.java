@@ -44,7 +44,9 @@ class ArchitectureTest {
 
   @Test
   void clientsUseOnlyThePublicApi() {
-    forbid(resideInAnyPackage("dev.culebra.cli..", "dev.culebra.io.."), INTERNAL.or(FFI));
+    forbid(
+        resideInAnyPackage("dev.culebra.cli..", "dev.culebra.io.."),
+        INTERNAL.and(not(resideInAPackage("dev.culebra.internal.file"))).or(FFI));
     forbid(resideInAPackage("dev.culebra.solve.."), INTERNAL.and(not(ENGINES)).or(FFI));
   }
 

@@ -89,13 +89,16 @@ class MethodChoiceTest {
   }
 
   @Test
-  void aPenaltyRowGetsAWarning() throws IOException {
+  void aPenaltyRowHidesNothing(@TempDir Path folder) throws IOException {
     Path a = file("a.mtx", "real symmetric/3 3/1000000000001/-1/0/2/-1/1");
     Path b = file("b.mtx", "real general/3 1/3e14/0/0");
-    Cli run = Cli.solve(a, "--rhs", b, "--precond", "jacobi");
-    assertThat(run.err())
-        .startsWith("culebra: warning: ")
-        .contains("scale", run.solved().get("warning").asString());
-    assertThat(Cli.solve("poisson2d:20").solved().get("warning")).isNull();
+    Path x = folder.resolve("x.mtx");
+    assertThat(Cli.solve(a, "--rhs", b, "--precond", "jacobi", "--out", x).solved().get("warning"))
+        .isNull();
+    assertThat(MatrixMarket.read(x).values()).containsOnly(new double[] {300}, within(1e-4));
+
+    Cli cut = Cli.solve(a, "--rhs", b, "--method", "cg", "--precond", "jacobi", "--max-iter", 1);
+    assertThat(cut.status()).isEqualTo(1);
+    assertThat(cut.err()).startsWith("culebra: warning: ").contains("scale");
   }
 }

@@ -61,13 +61,15 @@ class DrawsTest extends DeviceTest {
                     half ->
                         stream
                             .primitives()
-                            .value(new Expr<U64>(Node.of(half, ElementKind.U64, 0, arguments)))))
+                            .value(new Expr<U64>(Node.of(half, ElementKind.U64, 0, arguments)))
+                            .longValue()))
         .containsExactly(pairs[3], pairs[4]);
   }
 
   @Test
   void theFirstDrawOfSeedZeroComesFromThoseBits() {
-    assertThat(stream.primitives().value(Draws.seeded(0).bits())).isEqualTo(0xe169c58d6627e8d5L);
+    assertThat(stream.primitives().value(Draws.seeded(0).bits()).longValue())
+        .isEqualTo(0xe169c58d6627e8d5L);
     assertThat(value(Draws.seeded(0).uniform(F64.TYPE)))
         .isEqualTo((0xe169c58d6627e8d5L >>> 11) * 0x1p-53);
     assertThat(value(Draws.seeded(0).uniform(F32.TYPE))).isEqualTo(0xe169c5 * 0x1p-24);

@@ -1,6 +1,7 @@
 package dev.culebra.primitives;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import dev.culebra.DeviceBuffer;
 import dev.culebra.DeviceScalar;
@@ -8,6 +9,7 @@ import dev.culebra.F64;
 import dev.culebra.I32;
 import dev.culebra.I64;
 import dev.culebra.Ordered;
+import dev.culebra.U64;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -71,11 +73,22 @@ class ReductionsTest extends PrimitivesTest {
   }
 
   @Test
-  void nothingHasNoIndexAndTheIdentityAsItsExtreme() {
+  void nothingHasNoIndexAndNoExtreme() {
     DeviceBuffer<I32> none = stream.upload(new int[0]);
-    assertThat(List.of(p.argmin(none), p.argmax(none), p.min(none), p.max(none)))
-        .containsExactly(-1L, -1L, (long) Integer.MAX_VALUE, (long) Integer.MIN_VALUE);
-    assertThat(p.max(stream.upload(new float[0]))).isEqualTo(Double.NEGATIVE_INFINITY);
+    assertThat(List.of(p.argmin(none), p.argmax(none))).containsExactly(-1L, -1L);
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> p.min(none))
+        .withMessageContaining("no elements");
+    assertThatIllegalArgumentException().isThrownBy(() -> p.max(stream.upload(new float[0])));
+  }
+
+  @Test
+  void theGreatestU64IsPositive() {
+    DeviceBuffer<U64> values = stream.allocate(U64.TYPE, 2);
+    p.evaluate(Expr.of(stream.upload(new long[] {-1, 5})).cast(U64.TYPE), values);
+    assertThat(p.max(values).doubleValue()).isEqualTo(0x1p64);
+    assertThat(p.max(values).longValue()).isEqualTo(-1);
+    assertThat(p.min(values)).isEqualTo(5L);
   }
 
   @ParameterizedTest

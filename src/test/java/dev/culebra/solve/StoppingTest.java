@@ -9,7 +9,6 @@ import dev.culebra.F64;
 import dev.culebra.Numeric;
 import dev.culebra.testing.DeviceTest;
 import java.util.Arrays;
-import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -29,14 +28,10 @@ class StoppingTest extends DeviceTest {
 
   @ParameterizedTest
   @MethodSource(METHODS)
-  void aPenaltyRowGetsAWarningOrAScaledTest(Solver<Numeric<?>> method) {
+  void aPenaltyRowHidesNothingUnderAnyCriterion(Solver<Numeric<?>> method) {
     TestSystem<F64> system = penaltyRow();
     Solver<F64> solver = method.preconditioner(Jacobi.of(stream, system.a));
-    SolveResult plain = system.solve(solver);
-    assertThat(plain.converged()).isTrue();
-    assertThat(plain.warning())
-        .hasValueSatisfying(text -> assertThat(plain.toString()).contains(text, "scale"));
-    for (Criterion criterion : List.of(Criterion.SCALED, Criterion.PRECONDITIONED)) {
+    for (Criterion criterion : Criterion.values()) {
       stream.fill(system.x, 0);
       SolveResult result = system.solve(solver.criterion(criterion));
       assertThat(result.converged()).as("%s", result).isTrue();

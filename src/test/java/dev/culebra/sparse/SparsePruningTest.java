@@ -7,6 +7,7 @@ import dev.culebra.ComplexValue;
 import dev.culebra.ElementType;
 import dev.culebra.F64;
 import dev.culebra.Numeric;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -62,11 +63,12 @@ class SparsePruningTest extends SparseTestBase {
 
   @ParameterizedTest
   @MethodSource("types")
-  <T extends Numeric<?>> void dropsTiesAndNaNButNotInfinity(ElementType<T> type) {
+  <T extends Numeric<?>> void dropsTiesButNotNaNOrInfinity(ElementType<T> type) {
     Reference a = Reference.of(1, 5, 0.1, Double.NaN, -0.25, Double.NEGATIVE_INFINITY, -0.1);
-    Reference expected = a.where((_, j) -> j == 2 || j == 3);
-    assertSparse(sparse.prune(upload(type, a), Pruning.threshold(0.1)), expected, 0, "threshold");
-    assertSparse(sparse.prune(upload(type, a), Pruning.percentage(40)), expected, 0, "percentage");
+    for (Pruning rule : List.of(Pruning.threshold(0.1), Pruning.percentage(40))) {
+      assertThat(sparse.download(sparse.prune(upload(type, a), rule)).columns())
+          .containsExactly(1, 2, 3);
+    }
     assertThat(sparse.fromDense(dense(type, a, Layout.ROWS)).nnz()).isEqualTo(5);
   }
 

@@ -2,17 +2,6 @@
 
 package dev.culebra.ffi.cblas;
 
-import java.lang.foreign.Arena;
-import java.util.Arrays;
-import java.util.stream.Collectors;
-import dev.culebra.internal.load.Downcalls;
-import java.util.function.Function;
-import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.MemorySegment;
-import java.lang.invoke.MethodHandle;
-import dev.culebra.internal.load.NativeLibrary;
-import java.lang.foreign.ValueLayout;
-
 import dev.culebra.internal.load.*;
 import java.lang.invoke.*;
 import java.lang.foreign.*;
@@ -96,534 +85,6 @@ public class Lapack {
      */
     public static int LAPACK_COL_MAJOR() {
         return LAPACK_COL_MAJOR;
-    }
-
-    private static class LAPACKE_sgesdd {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            Lapack.C_INT,
-            Lapack.C_INT,
-            Lapack.C_CHAR,
-            Lapack.C_INT,
-            Lapack.C_INT,
-            Lapack.C_POINTER,
-            Lapack.C_INT,
-            Lapack.C_POINTER,
-            Lapack.C_POINTER,
-            Lapack.C_INT,
-            Lapack.C_POINTER,
-            Lapack.C_INT
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.LAPACK, "LAPACKE_sgesdd");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.LAPACK, "LAPACKE_sgesdd", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * int32_t LAPACKE_sgesdd(int matrix_layout, char jobz, int32_t m, int32_t n, float *a, int32_t lda, float *s, float *u, int32_t ldu, float *vt, int32_t ldvt)
-     * }
-     */
-    public static FunctionDescriptor LAPACKE_sgesdd$descriptor() {
-        return LAPACKE_sgesdd.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * int32_t LAPACKE_sgesdd(int matrix_layout, char jobz, int32_t m, int32_t n, float *a, int32_t lda, float *s, float *u, int32_t ldu, float *vt, int32_t ldvt)
-     * }
-     */
-    public static MethodHandle LAPACKE_sgesdd$handle() {
-        return LAPACKE_sgesdd.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * int32_t LAPACKE_sgesdd(int matrix_layout, char jobz, int32_t m, int32_t n, float *a, int32_t lda, float *s, float *u, int32_t ldu, float *vt, int32_t ldvt)
-     * }
-     */
-    public static MemorySegment LAPACKE_sgesdd$address() {
-        return LAPACKE_sgesdd.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * int32_t LAPACKE_sgesdd(int matrix_layout, char jobz, int32_t m, int32_t n, float *a, int32_t lda, float *s, float *u, int32_t ldu, float *vt, int32_t ldvt)
-     * }
-     */
-    public static int LAPACKE_sgesdd(int matrix_layout, byte jobz, int m, int n, MemorySegment a, int lda, MemorySegment s, MemorySegment u, int ldu, MemorySegment vt, int ldvt) {
-        var mh$ = LAPACKE_sgesdd.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("LAPACKE_sgesdd", matrix_layout, jobz, m, n, a, lda, s, u, ldu, vt, ldvt);
-            }
-            return (int)mh$.invokeExact(matrix_layout, jobz, m, n, a, lda, s, u, ldu, vt, ldvt);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class LAPACKE_dgesdd {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            Lapack.C_INT,
-            Lapack.C_INT,
-            Lapack.C_CHAR,
-            Lapack.C_INT,
-            Lapack.C_INT,
-            Lapack.C_POINTER,
-            Lapack.C_INT,
-            Lapack.C_POINTER,
-            Lapack.C_POINTER,
-            Lapack.C_INT,
-            Lapack.C_POINTER,
-            Lapack.C_INT
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.LAPACK, "LAPACKE_dgesdd");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.LAPACK, "LAPACKE_dgesdd", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * int32_t LAPACKE_dgesdd(int matrix_layout, char jobz, int32_t m, int32_t n, double *a, int32_t lda, double *s, double *u, int32_t ldu, double *vt, int32_t ldvt)
-     * }
-     */
-    public static FunctionDescriptor LAPACKE_dgesdd$descriptor() {
-        return LAPACKE_dgesdd.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * int32_t LAPACKE_dgesdd(int matrix_layout, char jobz, int32_t m, int32_t n, double *a, int32_t lda, double *s, double *u, int32_t ldu, double *vt, int32_t ldvt)
-     * }
-     */
-    public static MethodHandle LAPACKE_dgesdd$handle() {
-        return LAPACKE_dgesdd.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * int32_t LAPACKE_dgesdd(int matrix_layout, char jobz, int32_t m, int32_t n, double *a, int32_t lda, double *s, double *u, int32_t ldu, double *vt, int32_t ldvt)
-     * }
-     */
-    public static MemorySegment LAPACKE_dgesdd$address() {
-        return LAPACKE_dgesdd.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * int32_t LAPACKE_dgesdd(int matrix_layout, char jobz, int32_t m, int32_t n, double *a, int32_t lda, double *s, double *u, int32_t ldu, double *vt, int32_t ldvt)
-     * }
-     */
-    public static int LAPACKE_dgesdd(int matrix_layout, byte jobz, int m, int n, MemorySegment a, int lda, MemorySegment s, MemorySegment u, int ldu, MemorySegment vt, int ldvt) {
-        var mh$ = LAPACKE_dgesdd.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("LAPACKE_dgesdd", matrix_layout, jobz, m, n, a, lda, s, u, ldu, vt, ldvt);
-            }
-            return (int)mh$.invokeExact(matrix_layout, jobz, m, n, a, lda, s, u, ldu, vt, ldvt);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class LAPACKE_cgesdd {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            Lapack.C_INT,
-            Lapack.C_INT,
-            Lapack.C_CHAR,
-            Lapack.C_INT,
-            Lapack.C_INT,
-            Lapack.C_POINTER,
-            Lapack.C_INT,
-            Lapack.C_POINTER,
-            Lapack.C_POINTER,
-            Lapack.C_INT,
-            Lapack.C_POINTER,
-            Lapack.C_INT
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.LAPACK, "LAPACKE_cgesdd");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.LAPACK, "LAPACKE_cgesdd", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * int32_t LAPACKE_cgesdd(int matrix_layout, char jobz, int32_t m, int32_t n, _Complex float *a, int32_t lda, float *s, _Complex float *u, int32_t ldu, _Complex float *vt, int32_t ldvt)
-     * }
-     */
-    public static FunctionDescriptor LAPACKE_cgesdd$descriptor() {
-        return LAPACKE_cgesdd.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * int32_t LAPACKE_cgesdd(int matrix_layout, char jobz, int32_t m, int32_t n, _Complex float *a, int32_t lda, float *s, _Complex float *u, int32_t ldu, _Complex float *vt, int32_t ldvt)
-     * }
-     */
-    public static MethodHandle LAPACKE_cgesdd$handle() {
-        return LAPACKE_cgesdd.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * int32_t LAPACKE_cgesdd(int matrix_layout, char jobz, int32_t m, int32_t n, _Complex float *a, int32_t lda, float *s, _Complex float *u, int32_t ldu, _Complex float *vt, int32_t ldvt)
-     * }
-     */
-    public static MemorySegment LAPACKE_cgesdd$address() {
-        return LAPACKE_cgesdd.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * int32_t LAPACKE_cgesdd(int matrix_layout, char jobz, int32_t m, int32_t n, _Complex float *a, int32_t lda, float *s, _Complex float *u, int32_t ldu, _Complex float *vt, int32_t ldvt)
-     * }
-     */
-    public static int LAPACKE_cgesdd(int matrix_layout, byte jobz, int m, int n, MemorySegment a, int lda, MemorySegment s, MemorySegment u, int ldu, MemorySegment vt, int ldvt) {
-        var mh$ = LAPACKE_cgesdd.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("LAPACKE_cgesdd", matrix_layout, jobz, m, n, a, lda, s, u, ldu, vt, ldvt);
-            }
-            return (int)mh$.invokeExact(matrix_layout, jobz, m, n, a, lda, s, u, ldu, vt, ldvt);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class LAPACKE_zgesdd {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            Lapack.C_INT,
-            Lapack.C_INT,
-            Lapack.C_CHAR,
-            Lapack.C_INT,
-            Lapack.C_INT,
-            Lapack.C_POINTER,
-            Lapack.C_INT,
-            Lapack.C_POINTER,
-            Lapack.C_POINTER,
-            Lapack.C_INT,
-            Lapack.C_POINTER,
-            Lapack.C_INT
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.LAPACK, "LAPACKE_zgesdd");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.LAPACK, "LAPACKE_zgesdd", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * int32_t LAPACKE_zgesdd(int matrix_layout, char jobz, int32_t m, int32_t n, _Complex double *a, int32_t lda, double *s, _Complex double *u, int32_t ldu, _Complex double *vt, int32_t ldvt)
-     * }
-     */
-    public static FunctionDescriptor LAPACKE_zgesdd$descriptor() {
-        return LAPACKE_zgesdd.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * int32_t LAPACKE_zgesdd(int matrix_layout, char jobz, int32_t m, int32_t n, _Complex double *a, int32_t lda, double *s, _Complex double *u, int32_t ldu, _Complex double *vt, int32_t ldvt)
-     * }
-     */
-    public static MethodHandle LAPACKE_zgesdd$handle() {
-        return LAPACKE_zgesdd.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * int32_t LAPACKE_zgesdd(int matrix_layout, char jobz, int32_t m, int32_t n, _Complex double *a, int32_t lda, double *s, _Complex double *u, int32_t ldu, _Complex double *vt, int32_t ldvt)
-     * }
-     */
-    public static MemorySegment LAPACKE_zgesdd$address() {
-        return LAPACKE_zgesdd.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * int32_t LAPACKE_zgesdd(int matrix_layout, char jobz, int32_t m, int32_t n, _Complex double *a, int32_t lda, double *s, _Complex double *u, int32_t ldu, _Complex double *vt, int32_t ldvt)
-     * }
-     */
-    public static int LAPACKE_zgesdd(int matrix_layout, byte jobz, int m, int n, MemorySegment a, int lda, MemorySegment s, MemorySegment u, int ldu, MemorySegment vt, int ldvt) {
-        var mh$ = LAPACKE_zgesdd.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("LAPACKE_zgesdd", matrix_layout, jobz, m, n, a, lda, s, u, ldu, vt, ldvt);
-            }
-            return (int)mh$.invokeExact(matrix_layout, jobz, m, n, a, lda, s, u, ldu, vt, ldvt);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class LAPACKE_cheevd {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            Lapack.C_INT,
-            Lapack.C_INT,
-            Lapack.C_CHAR,
-            Lapack.C_CHAR,
-            Lapack.C_INT,
-            Lapack.C_POINTER,
-            Lapack.C_INT,
-            Lapack.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.LAPACK, "LAPACKE_cheevd");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.LAPACK, "LAPACKE_cheevd", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * int32_t LAPACKE_cheevd(int matrix_layout, char jobz, char uplo, int32_t n, _Complex float *a, int32_t lda, float *w)
-     * }
-     */
-    public static FunctionDescriptor LAPACKE_cheevd$descriptor() {
-        return LAPACKE_cheevd.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * int32_t LAPACKE_cheevd(int matrix_layout, char jobz, char uplo, int32_t n, _Complex float *a, int32_t lda, float *w)
-     * }
-     */
-    public static MethodHandle LAPACKE_cheevd$handle() {
-        return LAPACKE_cheevd.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * int32_t LAPACKE_cheevd(int matrix_layout, char jobz, char uplo, int32_t n, _Complex float *a, int32_t lda, float *w)
-     * }
-     */
-    public static MemorySegment LAPACKE_cheevd$address() {
-        return LAPACKE_cheevd.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * int32_t LAPACKE_cheevd(int matrix_layout, char jobz, char uplo, int32_t n, _Complex float *a, int32_t lda, float *w)
-     * }
-     */
-    public static int LAPACKE_cheevd(int matrix_layout, byte jobz, byte uplo, int n, MemorySegment a, int lda, MemorySegment w) {
-        var mh$ = LAPACKE_cheevd.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("LAPACKE_cheevd", matrix_layout, jobz, uplo, n, a, lda, w);
-            }
-            return (int)mh$.invokeExact(matrix_layout, jobz, uplo, n, a, lda, w);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class LAPACKE_zheevd {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            Lapack.C_INT,
-            Lapack.C_INT,
-            Lapack.C_CHAR,
-            Lapack.C_CHAR,
-            Lapack.C_INT,
-            Lapack.C_POINTER,
-            Lapack.C_INT,
-            Lapack.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.LAPACK, "LAPACKE_zheevd");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.LAPACK, "LAPACKE_zheevd", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * int32_t LAPACKE_zheevd(int matrix_layout, char jobz, char uplo, int32_t n, _Complex double *a, int32_t lda, double *w)
-     * }
-     */
-    public static FunctionDescriptor LAPACKE_zheevd$descriptor() {
-        return LAPACKE_zheevd.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * int32_t LAPACKE_zheevd(int matrix_layout, char jobz, char uplo, int32_t n, _Complex double *a, int32_t lda, double *w)
-     * }
-     */
-    public static MethodHandle LAPACKE_zheevd$handle() {
-        return LAPACKE_zheevd.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * int32_t LAPACKE_zheevd(int matrix_layout, char jobz, char uplo, int32_t n, _Complex double *a, int32_t lda, double *w)
-     * }
-     */
-    public static MemorySegment LAPACKE_zheevd$address() {
-        return LAPACKE_zheevd.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * int32_t LAPACKE_zheevd(int matrix_layout, char jobz, char uplo, int32_t n, _Complex double *a, int32_t lda, double *w)
-     * }
-     */
-    public static int LAPACKE_zheevd(int matrix_layout, byte jobz, byte uplo, int n, MemorySegment a, int lda, MemorySegment w) {
-        var mh$ = LAPACKE_zheevd.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("LAPACKE_zheevd", matrix_layout, jobz, uplo, n, a, lda, w);
-            }
-            return (int)mh$.invokeExact(matrix_layout, jobz, uplo, n, a, lda, w);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class LAPACKE_ssyevd {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            Lapack.C_INT,
-            Lapack.C_INT,
-            Lapack.C_CHAR,
-            Lapack.C_CHAR,
-            Lapack.C_INT,
-            Lapack.C_POINTER,
-            Lapack.C_INT,
-            Lapack.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.LAPACK, "LAPACKE_ssyevd");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.LAPACK, "LAPACKE_ssyevd", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * int32_t LAPACKE_ssyevd(int matrix_layout, char jobz, char uplo, int32_t n, float *a, int32_t lda, float *w)
-     * }
-     */
-    public static FunctionDescriptor LAPACKE_ssyevd$descriptor() {
-        return LAPACKE_ssyevd.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * int32_t LAPACKE_ssyevd(int matrix_layout, char jobz, char uplo, int32_t n, float *a, int32_t lda, float *w)
-     * }
-     */
-    public static MethodHandle LAPACKE_ssyevd$handle() {
-        return LAPACKE_ssyevd.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * int32_t LAPACKE_ssyevd(int matrix_layout, char jobz, char uplo, int32_t n, float *a, int32_t lda, float *w)
-     * }
-     */
-    public static MemorySegment LAPACKE_ssyevd$address() {
-        return LAPACKE_ssyevd.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * int32_t LAPACKE_ssyevd(int matrix_layout, char jobz, char uplo, int32_t n, float *a, int32_t lda, float *w)
-     * }
-     */
-    public static int LAPACKE_ssyevd(int matrix_layout, byte jobz, byte uplo, int n, MemorySegment a, int lda, MemorySegment w) {
-        var mh$ = LAPACKE_ssyevd.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("LAPACKE_ssyevd", matrix_layout, jobz, uplo, n, a, lda, w);
-            }
-            return (int)mh$.invokeExact(matrix_layout, jobz, uplo, n, a, lda, w);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class LAPACKE_dsyevd {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            Lapack.C_INT,
-            Lapack.C_INT,
-            Lapack.C_CHAR,
-            Lapack.C_CHAR,
-            Lapack.C_INT,
-            Lapack.C_POINTER,
-            Lapack.C_INT,
-            Lapack.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.LAPACK, "LAPACKE_dsyevd");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.LAPACK, "LAPACKE_dsyevd", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * int32_t LAPACKE_dsyevd(int matrix_layout, char jobz, char uplo, int32_t n, double *a, int32_t lda, double *w)
-     * }
-     */
-    public static FunctionDescriptor LAPACKE_dsyevd$descriptor() {
-        return LAPACKE_dsyevd.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * int32_t LAPACKE_dsyevd(int matrix_layout, char jobz, char uplo, int32_t n, double *a, int32_t lda, double *w)
-     * }
-     */
-    public static MethodHandle LAPACKE_dsyevd$handle() {
-        return LAPACKE_dsyevd.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * int32_t LAPACKE_dsyevd(int matrix_layout, char jobz, char uplo, int32_t n, double *a, int32_t lda, double *w)
-     * }
-     */
-    public static MemorySegment LAPACKE_dsyevd$address() {
-        return LAPACKE_dsyevd.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * int32_t LAPACKE_dsyevd(int matrix_layout, char jobz, char uplo, int32_t n, double *a, int32_t lda, double *w)
-     * }
-     */
-    public static int LAPACKE_dsyevd(int matrix_layout, byte jobz, byte uplo, int n, MemorySegment a, int lda, MemorySegment w) {
-        var mh$ = LAPACKE_dsyevd.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("LAPACKE_dsyevd", matrix_layout, jobz, uplo, n, a, lda, w);
-            }
-            return (int)mh$.invokeExact(matrix_layout, jobz, uplo, n, a, lda, w);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
     }
 
     private static class LAPACKE_sgeqrf_work {
@@ -886,6 +347,292 @@ public class Lapack {
         }
     }
 
+    private static class LAPACKE_sgesdd_work {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            Lapack.C_INT,
+            Lapack.C_INT,
+            Lapack.C_CHAR,
+            Lapack.C_INT,
+            Lapack.C_INT,
+            Lapack.C_POINTER,
+            Lapack.C_INT,
+            Lapack.C_POINTER,
+            Lapack.C_POINTER,
+            Lapack.C_INT,
+            Lapack.C_POINTER,
+            Lapack.C_INT,
+            Lapack.C_POINTER,
+            Lapack.C_INT,
+            Lapack.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.LAPACK, "LAPACKE_sgesdd_work");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.LAPACK, "LAPACKE_sgesdd_work", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int32_t LAPACKE_sgesdd_work(int matrix_layout, char jobz, int32_t m, int32_t n, float *a, int32_t lda, float *s, float *u, int32_t ldu, float *vt, int32_t ldvt, float *work, int32_t lwork, int32_t *iwork)
+     * }
+     */
+    public static FunctionDescriptor LAPACKE_sgesdd_work$descriptor() {
+        return LAPACKE_sgesdd_work.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int32_t LAPACKE_sgesdd_work(int matrix_layout, char jobz, int32_t m, int32_t n, float *a, int32_t lda, float *s, float *u, int32_t ldu, float *vt, int32_t ldvt, float *work, int32_t lwork, int32_t *iwork)
+     * }
+     */
+    public static MethodHandle LAPACKE_sgesdd_work$handle() {
+        return LAPACKE_sgesdd_work.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int32_t LAPACKE_sgesdd_work(int matrix_layout, char jobz, int32_t m, int32_t n, float *a, int32_t lda, float *s, float *u, int32_t ldu, float *vt, int32_t ldvt, float *work, int32_t lwork, int32_t *iwork)
+     * }
+     */
+    public static MemorySegment LAPACKE_sgesdd_work$address() {
+        return LAPACKE_sgesdd_work.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int32_t LAPACKE_sgesdd_work(int matrix_layout, char jobz, int32_t m, int32_t n, float *a, int32_t lda, float *s, float *u, int32_t ldu, float *vt, int32_t ldvt, float *work, int32_t lwork, int32_t *iwork)
+     * }
+     */
+    public static int LAPACKE_sgesdd_work(int matrix_layout, byte jobz, int m, int n, MemorySegment a, int lda, MemorySegment s, MemorySegment u, int ldu, MemorySegment vt, int ldvt, MemorySegment work, int lwork, MemorySegment iwork) {
+        var mh$ = LAPACKE_sgesdd_work.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("LAPACKE_sgesdd_work", matrix_layout, jobz, m, n, a, lda, s, u, ldu, vt, ldvt, work, lwork, iwork);
+            }
+            return (int)mh$.invokeExact(matrix_layout, jobz, m, n, a, lda, s, u, ldu, vt, ldvt, work, lwork, iwork);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class LAPACKE_dgesdd_work {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            Lapack.C_INT,
+            Lapack.C_INT,
+            Lapack.C_CHAR,
+            Lapack.C_INT,
+            Lapack.C_INT,
+            Lapack.C_POINTER,
+            Lapack.C_INT,
+            Lapack.C_POINTER,
+            Lapack.C_POINTER,
+            Lapack.C_INT,
+            Lapack.C_POINTER,
+            Lapack.C_INT,
+            Lapack.C_POINTER,
+            Lapack.C_INT,
+            Lapack.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.LAPACK, "LAPACKE_dgesdd_work");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.LAPACK, "LAPACKE_dgesdd_work", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int32_t LAPACKE_dgesdd_work(int matrix_layout, char jobz, int32_t m, int32_t n, double *a, int32_t lda, double *s, double *u, int32_t ldu, double *vt, int32_t ldvt, double *work, int32_t lwork, int32_t *iwork)
+     * }
+     */
+    public static FunctionDescriptor LAPACKE_dgesdd_work$descriptor() {
+        return LAPACKE_dgesdd_work.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int32_t LAPACKE_dgesdd_work(int matrix_layout, char jobz, int32_t m, int32_t n, double *a, int32_t lda, double *s, double *u, int32_t ldu, double *vt, int32_t ldvt, double *work, int32_t lwork, int32_t *iwork)
+     * }
+     */
+    public static MethodHandle LAPACKE_dgesdd_work$handle() {
+        return LAPACKE_dgesdd_work.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int32_t LAPACKE_dgesdd_work(int matrix_layout, char jobz, int32_t m, int32_t n, double *a, int32_t lda, double *s, double *u, int32_t ldu, double *vt, int32_t ldvt, double *work, int32_t lwork, int32_t *iwork)
+     * }
+     */
+    public static MemorySegment LAPACKE_dgesdd_work$address() {
+        return LAPACKE_dgesdd_work.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int32_t LAPACKE_dgesdd_work(int matrix_layout, char jobz, int32_t m, int32_t n, double *a, int32_t lda, double *s, double *u, int32_t ldu, double *vt, int32_t ldvt, double *work, int32_t lwork, int32_t *iwork)
+     * }
+     */
+    public static int LAPACKE_dgesdd_work(int matrix_layout, byte jobz, int m, int n, MemorySegment a, int lda, MemorySegment s, MemorySegment u, int ldu, MemorySegment vt, int ldvt, MemorySegment work, int lwork, MemorySegment iwork) {
+        var mh$ = LAPACKE_dgesdd_work.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("LAPACKE_dgesdd_work", matrix_layout, jobz, m, n, a, lda, s, u, ldu, vt, ldvt, work, lwork, iwork);
+            }
+            return (int)mh$.invokeExact(matrix_layout, jobz, m, n, a, lda, s, u, ldu, vt, ldvt, work, lwork, iwork);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class LAPACKE_cgesdd_work {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            Lapack.C_INT,
+            Lapack.C_INT,
+            Lapack.C_CHAR,
+            Lapack.C_INT,
+            Lapack.C_INT,
+            Lapack.C_POINTER,
+            Lapack.C_INT,
+            Lapack.C_POINTER,
+            Lapack.C_POINTER,
+            Lapack.C_INT,
+            Lapack.C_POINTER,
+            Lapack.C_INT,
+            Lapack.C_POINTER,
+            Lapack.C_INT,
+            Lapack.C_POINTER,
+            Lapack.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.LAPACK, "LAPACKE_cgesdd_work");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.LAPACK, "LAPACKE_cgesdd_work", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int32_t LAPACKE_cgesdd_work(int matrix_layout, char jobz, int32_t m, int32_t n, _Complex float *a, int32_t lda, float *s, _Complex float *u, int32_t ldu, _Complex float *vt, int32_t ldvt, _Complex float *work, int32_t lwork, float *rwork, int32_t *iwork)
+     * }
+     */
+    public static FunctionDescriptor LAPACKE_cgesdd_work$descriptor() {
+        return LAPACKE_cgesdd_work.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int32_t LAPACKE_cgesdd_work(int matrix_layout, char jobz, int32_t m, int32_t n, _Complex float *a, int32_t lda, float *s, _Complex float *u, int32_t ldu, _Complex float *vt, int32_t ldvt, _Complex float *work, int32_t lwork, float *rwork, int32_t *iwork)
+     * }
+     */
+    public static MethodHandle LAPACKE_cgesdd_work$handle() {
+        return LAPACKE_cgesdd_work.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int32_t LAPACKE_cgesdd_work(int matrix_layout, char jobz, int32_t m, int32_t n, _Complex float *a, int32_t lda, float *s, _Complex float *u, int32_t ldu, _Complex float *vt, int32_t ldvt, _Complex float *work, int32_t lwork, float *rwork, int32_t *iwork)
+     * }
+     */
+    public static MemorySegment LAPACKE_cgesdd_work$address() {
+        return LAPACKE_cgesdd_work.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int32_t LAPACKE_cgesdd_work(int matrix_layout, char jobz, int32_t m, int32_t n, _Complex float *a, int32_t lda, float *s, _Complex float *u, int32_t ldu, _Complex float *vt, int32_t ldvt, _Complex float *work, int32_t lwork, float *rwork, int32_t *iwork)
+     * }
+     */
+    public static int LAPACKE_cgesdd_work(int matrix_layout, byte jobz, int m, int n, MemorySegment a, int lda, MemorySegment s, MemorySegment u, int ldu, MemorySegment vt, int ldvt, MemorySegment work, int lwork, MemorySegment rwork, MemorySegment iwork) {
+        var mh$ = LAPACKE_cgesdd_work.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("LAPACKE_cgesdd_work", matrix_layout, jobz, m, n, a, lda, s, u, ldu, vt, ldvt, work, lwork, rwork, iwork);
+            }
+            return (int)mh$.invokeExact(matrix_layout, jobz, m, n, a, lda, s, u, ldu, vt, ldvt, work, lwork, rwork, iwork);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class LAPACKE_zgesdd_work {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            Lapack.C_INT,
+            Lapack.C_INT,
+            Lapack.C_CHAR,
+            Lapack.C_INT,
+            Lapack.C_INT,
+            Lapack.C_POINTER,
+            Lapack.C_INT,
+            Lapack.C_POINTER,
+            Lapack.C_POINTER,
+            Lapack.C_INT,
+            Lapack.C_POINTER,
+            Lapack.C_INT,
+            Lapack.C_POINTER,
+            Lapack.C_INT,
+            Lapack.C_POINTER,
+            Lapack.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.LAPACK, "LAPACKE_zgesdd_work");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.LAPACK, "LAPACKE_zgesdd_work", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int32_t LAPACKE_zgesdd_work(int matrix_layout, char jobz, int32_t m, int32_t n, _Complex double *a, int32_t lda, double *s, _Complex double *u, int32_t ldu, _Complex double *vt, int32_t ldvt, _Complex double *work, int32_t lwork, double *rwork, int32_t *iwork)
+     * }
+     */
+    public static FunctionDescriptor LAPACKE_zgesdd_work$descriptor() {
+        return LAPACKE_zgesdd_work.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int32_t LAPACKE_zgesdd_work(int matrix_layout, char jobz, int32_t m, int32_t n, _Complex double *a, int32_t lda, double *s, _Complex double *u, int32_t ldu, _Complex double *vt, int32_t ldvt, _Complex double *work, int32_t lwork, double *rwork, int32_t *iwork)
+     * }
+     */
+    public static MethodHandle LAPACKE_zgesdd_work$handle() {
+        return LAPACKE_zgesdd_work.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int32_t LAPACKE_zgesdd_work(int matrix_layout, char jobz, int32_t m, int32_t n, _Complex double *a, int32_t lda, double *s, _Complex double *u, int32_t ldu, _Complex double *vt, int32_t ldvt, _Complex double *work, int32_t lwork, double *rwork, int32_t *iwork)
+     * }
+     */
+    public static MemorySegment LAPACKE_zgesdd_work$address() {
+        return LAPACKE_zgesdd_work.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int32_t LAPACKE_zgesdd_work(int matrix_layout, char jobz, int32_t m, int32_t n, _Complex double *a, int32_t lda, double *s, _Complex double *u, int32_t ldu, _Complex double *vt, int32_t ldvt, _Complex double *work, int32_t lwork, double *rwork, int32_t *iwork)
+     * }
+     */
+    public static int LAPACKE_zgesdd_work(int matrix_layout, byte jobz, int m, int n, MemorySegment a, int lda, MemorySegment s, MemorySegment u, int ldu, MemorySegment vt, int ldvt, MemorySegment work, int lwork, MemorySegment rwork, MemorySegment iwork) {
+        var mh$ = LAPACKE_zgesdd_work.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("LAPACKE_zgesdd_work", matrix_layout, jobz, m, n, a, lda, s, u, ldu, vt, ldvt, work, lwork, rwork, iwork);
+            }
+            return (int)mh$.invokeExact(matrix_layout, jobz, m, n, a, lda, s, u, ldu, vt, ldvt, work, lwork, rwork, iwork);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
     private static class LAPACKE_sgetrf_work {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             Lapack.C_INT,
@@ -1138,6 +885,146 @@ public class Lapack {
         }
     }
 
+    private static class LAPACKE_cheevd_work {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            Lapack.C_INT,
+            Lapack.C_INT,
+            Lapack.C_CHAR,
+            Lapack.C_CHAR,
+            Lapack.C_INT,
+            Lapack.C_POINTER,
+            Lapack.C_INT,
+            Lapack.C_POINTER,
+            Lapack.C_POINTER,
+            Lapack.C_INT,
+            Lapack.C_POINTER,
+            Lapack.C_INT,
+            Lapack.C_POINTER,
+            Lapack.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.LAPACK, "LAPACKE_cheevd_work");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.LAPACK, "LAPACKE_cheevd_work", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int32_t LAPACKE_cheevd_work(int matrix_layout, char jobz, char uplo, int32_t n, _Complex float *a, int32_t lda, float *w, _Complex float *work, int32_t lwork, float *rwork, int32_t lrwork, int32_t *iwork, int32_t liwork)
+     * }
+     */
+    public static FunctionDescriptor LAPACKE_cheevd_work$descriptor() {
+        return LAPACKE_cheevd_work.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int32_t LAPACKE_cheevd_work(int matrix_layout, char jobz, char uplo, int32_t n, _Complex float *a, int32_t lda, float *w, _Complex float *work, int32_t lwork, float *rwork, int32_t lrwork, int32_t *iwork, int32_t liwork)
+     * }
+     */
+    public static MethodHandle LAPACKE_cheevd_work$handle() {
+        return LAPACKE_cheevd_work.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int32_t LAPACKE_cheevd_work(int matrix_layout, char jobz, char uplo, int32_t n, _Complex float *a, int32_t lda, float *w, _Complex float *work, int32_t lwork, float *rwork, int32_t lrwork, int32_t *iwork, int32_t liwork)
+     * }
+     */
+    public static MemorySegment LAPACKE_cheevd_work$address() {
+        return LAPACKE_cheevd_work.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int32_t LAPACKE_cheevd_work(int matrix_layout, char jobz, char uplo, int32_t n, _Complex float *a, int32_t lda, float *w, _Complex float *work, int32_t lwork, float *rwork, int32_t lrwork, int32_t *iwork, int32_t liwork)
+     * }
+     */
+    public static int LAPACKE_cheevd_work(int matrix_layout, byte jobz, byte uplo, int n, MemorySegment a, int lda, MemorySegment w, MemorySegment work, int lwork, MemorySegment rwork, int lrwork, MemorySegment iwork, int liwork) {
+        var mh$ = LAPACKE_cheevd_work.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("LAPACKE_cheevd_work", matrix_layout, jobz, uplo, n, a, lda, w, work, lwork, rwork, lrwork, iwork, liwork);
+            }
+            return (int)mh$.invokeExact(matrix_layout, jobz, uplo, n, a, lda, w, work, lwork, rwork, lrwork, iwork, liwork);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class LAPACKE_zheevd_work {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            Lapack.C_INT,
+            Lapack.C_INT,
+            Lapack.C_CHAR,
+            Lapack.C_CHAR,
+            Lapack.C_INT,
+            Lapack.C_POINTER,
+            Lapack.C_INT,
+            Lapack.C_POINTER,
+            Lapack.C_POINTER,
+            Lapack.C_INT,
+            Lapack.C_POINTER,
+            Lapack.C_INT,
+            Lapack.C_POINTER,
+            Lapack.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.LAPACK, "LAPACKE_zheevd_work");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.LAPACK, "LAPACKE_zheevd_work", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int32_t LAPACKE_zheevd_work(int matrix_layout, char jobz, char uplo, int32_t n, _Complex double *a, int32_t lda, double *w, _Complex double *work, int32_t lwork, double *rwork, int32_t lrwork, int32_t *iwork, int32_t liwork)
+     * }
+     */
+    public static FunctionDescriptor LAPACKE_zheevd_work$descriptor() {
+        return LAPACKE_zheevd_work.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int32_t LAPACKE_zheevd_work(int matrix_layout, char jobz, char uplo, int32_t n, _Complex double *a, int32_t lda, double *w, _Complex double *work, int32_t lwork, double *rwork, int32_t lrwork, int32_t *iwork, int32_t liwork)
+     * }
+     */
+    public static MethodHandle LAPACKE_zheevd_work$handle() {
+        return LAPACKE_zheevd_work.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int32_t LAPACKE_zheevd_work(int matrix_layout, char jobz, char uplo, int32_t n, _Complex double *a, int32_t lda, double *w, _Complex double *work, int32_t lwork, double *rwork, int32_t lrwork, int32_t *iwork, int32_t liwork)
+     * }
+     */
+    public static MemorySegment LAPACKE_zheevd_work$address() {
+        return LAPACKE_zheevd_work.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int32_t LAPACKE_zheevd_work(int matrix_layout, char jobz, char uplo, int32_t n, _Complex double *a, int32_t lda, double *w, _Complex double *work, int32_t lwork, double *rwork, int32_t lrwork, int32_t *iwork, int32_t liwork)
+     * }
+     */
+    public static int LAPACKE_zheevd_work(int matrix_layout, byte jobz, byte uplo, int n, MemorySegment a, int lda, MemorySegment w, MemorySegment work, int lwork, MemorySegment rwork, int lrwork, MemorySegment iwork, int liwork) {
+        var mh$ = LAPACKE_zheevd_work.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("LAPACKE_zheevd_work", matrix_layout, jobz, uplo, n, a, lda, w, work, lwork, rwork, lrwork, iwork, liwork);
+            }
+            return (int)mh$.invokeExact(matrix_layout, jobz, uplo, n, a, lda, w, work, lwork, rwork, lrwork, iwork, liwork);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
     private static class LAPACKE_sorgqr_work {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             Lapack.C_INT,
@@ -1265,146 +1152,6 @@ public class Lapack {
                 traceDowncall("LAPACKE_dorgqr_work", matrix_layout, m, n, k, a, lda, tau, work, lwork);
             }
             return (int)mh$.invokeExact(matrix_layout, m, n, k, a, lda, tau, work, lwork);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class LAPACKE_sormqr_work {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            Lapack.C_INT,
-            Lapack.C_INT,
-            Lapack.C_CHAR,
-            Lapack.C_CHAR,
-            Lapack.C_INT,
-            Lapack.C_INT,
-            Lapack.C_INT,
-            Lapack.C_POINTER,
-            Lapack.C_INT,
-            Lapack.C_POINTER,
-            Lapack.C_POINTER,
-            Lapack.C_INT,
-            Lapack.C_POINTER,
-            Lapack.C_INT
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.LAPACK, "LAPACKE_sormqr_work");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.LAPACK, "LAPACKE_sormqr_work", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * int32_t LAPACKE_sormqr_work(int matrix_layout, char side, char trans, int32_t m, int32_t n, int32_t k, const float *a, int32_t lda, const float *tau, float *c, int32_t ldc, float *work, int32_t lwork)
-     * }
-     */
-    public static FunctionDescriptor LAPACKE_sormqr_work$descriptor() {
-        return LAPACKE_sormqr_work.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * int32_t LAPACKE_sormqr_work(int matrix_layout, char side, char trans, int32_t m, int32_t n, int32_t k, const float *a, int32_t lda, const float *tau, float *c, int32_t ldc, float *work, int32_t lwork)
-     * }
-     */
-    public static MethodHandle LAPACKE_sormqr_work$handle() {
-        return LAPACKE_sormqr_work.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * int32_t LAPACKE_sormqr_work(int matrix_layout, char side, char trans, int32_t m, int32_t n, int32_t k, const float *a, int32_t lda, const float *tau, float *c, int32_t ldc, float *work, int32_t lwork)
-     * }
-     */
-    public static MemorySegment LAPACKE_sormqr_work$address() {
-        return LAPACKE_sormqr_work.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * int32_t LAPACKE_sormqr_work(int matrix_layout, char side, char trans, int32_t m, int32_t n, int32_t k, const float *a, int32_t lda, const float *tau, float *c, int32_t ldc, float *work, int32_t lwork)
-     * }
-     */
-    public static int LAPACKE_sormqr_work(int matrix_layout, byte side, byte trans, int m, int n, int k, MemorySegment a, int lda, MemorySegment tau, MemorySegment c, int ldc, MemorySegment work, int lwork) {
-        var mh$ = LAPACKE_sormqr_work.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("LAPACKE_sormqr_work", matrix_layout, side, trans, m, n, k, a, lda, tau, c, ldc, work, lwork);
-            }
-            return (int)mh$.invokeExact(matrix_layout, side, trans, m, n, k, a, lda, tau, c, ldc, work, lwork);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class LAPACKE_dormqr_work {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            Lapack.C_INT,
-            Lapack.C_INT,
-            Lapack.C_CHAR,
-            Lapack.C_CHAR,
-            Lapack.C_INT,
-            Lapack.C_INT,
-            Lapack.C_INT,
-            Lapack.C_POINTER,
-            Lapack.C_INT,
-            Lapack.C_POINTER,
-            Lapack.C_POINTER,
-            Lapack.C_INT,
-            Lapack.C_POINTER,
-            Lapack.C_INT
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.LAPACK, "LAPACKE_dormqr_work");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.LAPACK, "LAPACKE_dormqr_work", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * int32_t LAPACKE_dormqr_work(int matrix_layout, char side, char trans, int32_t m, int32_t n, int32_t k, const double *a, int32_t lda, const double *tau, double *c, int32_t ldc, double *work, int32_t lwork)
-     * }
-     */
-    public static FunctionDescriptor LAPACKE_dormqr_work$descriptor() {
-        return LAPACKE_dormqr_work.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * int32_t LAPACKE_dormqr_work(int matrix_layout, char side, char trans, int32_t m, int32_t n, int32_t k, const double *a, int32_t lda, const double *tau, double *c, int32_t ldc, double *work, int32_t lwork)
-     * }
-     */
-    public static MethodHandle LAPACKE_dormqr_work$handle() {
-        return LAPACKE_dormqr_work.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * int32_t LAPACKE_dormqr_work(int matrix_layout, char side, char trans, int32_t m, int32_t n, int32_t k, const double *a, int32_t lda, const double *tau, double *c, int32_t ldc, double *work, int32_t lwork)
-     * }
-     */
-    public static MemorySegment LAPACKE_dormqr_work$address() {
-        return LAPACKE_dormqr_work.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * int32_t LAPACKE_dormqr_work(int matrix_layout, char side, char trans, int32_t m, int32_t n, int32_t k, const double *a, int32_t lda, const double *tau, double *c, int32_t ldc, double *work, int32_t lwork)
-     * }
-     */
-    public static int LAPACKE_dormqr_work(int matrix_layout, byte side, byte trans, int m, int n, int k, MemorySegment a, int lda, MemorySegment tau, MemorySegment c, int ldc, MemorySegment work, int lwork) {
-        var mh$ = LAPACKE_dormqr_work.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("LAPACKE_dormqr_work", matrix_layout, side, trans, m, n, k, a, lda, tau, c, ldc, work, lwork);
-            }
-            return (int)mh$.invokeExact(matrix_layout, side, trans, m, n, k, a, lda, tau, c, ldc, work, lwork);
         } catch (Throwable ex$) {
            throw Downcalls.rethrow(ex$);
         }
@@ -1658,6 +1405,142 @@ public class Lapack {
         }
     }
 
+    private static class LAPACKE_ssyevd_work {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            Lapack.C_INT,
+            Lapack.C_INT,
+            Lapack.C_CHAR,
+            Lapack.C_CHAR,
+            Lapack.C_INT,
+            Lapack.C_POINTER,
+            Lapack.C_INT,
+            Lapack.C_POINTER,
+            Lapack.C_POINTER,
+            Lapack.C_INT,
+            Lapack.C_POINTER,
+            Lapack.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.LAPACK, "LAPACKE_ssyevd_work");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.LAPACK, "LAPACKE_ssyevd_work", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int32_t LAPACKE_ssyevd_work(int matrix_layout, char jobz, char uplo, int32_t n, float *a, int32_t lda, float *w, float *work, int32_t lwork, int32_t *iwork, int32_t liwork)
+     * }
+     */
+    public static FunctionDescriptor LAPACKE_ssyevd_work$descriptor() {
+        return LAPACKE_ssyevd_work.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int32_t LAPACKE_ssyevd_work(int matrix_layout, char jobz, char uplo, int32_t n, float *a, int32_t lda, float *w, float *work, int32_t lwork, int32_t *iwork, int32_t liwork)
+     * }
+     */
+    public static MethodHandle LAPACKE_ssyevd_work$handle() {
+        return LAPACKE_ssyevd_work.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int32_t LAPACKE_ssyevd_work(int matrix_layout, char jobz, char uplo, int32_t n, float *a, int32_t lda, float *w, float *work, int32_t lwork, int32_t *iwork, int32_t liwork)
+     * }
+     */
+    public static MemorySegment LAPACKE_ssyevd_work$address() {
+        return LAPACKE_ssyevd_work.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int32_t LAPACKE_ssyevd_work(int matrix_layout, char jobz, char uplo, int32_t n, float *a, int32_t lda, float *w, float *work, int32_t lwork, int32_t *iwork, int32_t liwork)
+     * }
+     */
+    public static int LAPACKE_ssyevd_work(int matrix_layout, byte jobz, byte uplo, int n, MemorySegment a, int lda, MemorySegment w, MemorySegment work, int lwork, MemorySegment iwork, int liwork) {
+        var mh$ = LAPACKE_ssyevd_work.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("LAPACKE_ssyevd_work", matrix_layout, jobz, uplo, n, a, lda, w, work, lwork, iwork, liwork);
+            }
+            return (int)mh$.invokeExact(matrix_layout, jobz, uplo, n, a, lda, w, work, lwork, iwork, liwork);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class LAPACKE_dsyevd_work {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            Lapack.C_INT,
+            Lapack.C_INT,
+            Lapack.C_CHAR,
+            Lapack.C_CHAR,
+            Lapack.C_INT,
+            Lapack.C_POINTER,
+            Lapack.C_INT,
+            Lapack.C_POINTER,
+            Lapack.C_POINTER,
+            Lapack.C_INT,
+            Lapack.C_POINTER,
+            Lapack.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.LAPACK, "LAPACKE_dsyevd_work");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.LAPACK, "LAPACKE_dsyevd_work", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int32_t LAPACKE_dsyevd_work(int matrix_layout, char jobz, char uplo, int32_t n, double *a, int32_t lda, double *w, double *work, int32_t lwork, int32_t *iwork, int32_t liwork)
+     * }
+     */
+    public static FunctionDescriptor LAPACKE_dsyevd_work$descriptor() {
+        return LAPACKE_dsyevd_work.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int32_t LAPACKE_dsyevd_work(int matrix_layout, char jobz, char uplo, int32_t n, double *a, int32_t lda, double *w, double *work, int32_t lwork, int32_t *iwork, int32_t liwork)
+     * }
+     */
+    public static MethodHandle LAPACKE_dsyevd_work$handle() {
+        return LAPACKE_dsyevd_work.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int32_t LAPACKE_dsyevd_work(int matrix_layout, char jobz, char uplo, int32_t n, double *a, int32_t lda, double *w, double *work, int32_t lwork, int32_t *iwork, int32_t liwork)
+     * }
+     */
+    public static MemorySegment LAPACKE_dsyevd_work$address() {
+        return LAPACKE_dsyevd_work.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int32_t LAPACKE_dsyevd_work(int matrix_layout, char jobz, char uplo, int32_t n, double *a, int32_t lda, double *w, double *work, int32_t lwork, int32_t *iwork, int32_t liwork)
+     * }
+     */
+    public static int LAPACKE_dsyevd_work(int matrix_layout, byte jobz, byte uplo, int n, MemorySegment a, int lda, MemorySegment w, MemorySegment work, int lwork, MemorySegment iwork, int liwork) {
+        var mh$ = LAPACKE_dsyevd_work.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("LAPACKE_dsyevd_work", matrix_layout, jobz, uplo, n, a, lda, w, work, lwork, iwork, liwork);
+            }
+            return (int)mh$.invokeExact(matrix_layout, jobz, uplo, n, a, lda, w, work, lwork, iwork, liwork);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
     private static class LAPACKE_cungqr_work {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             Lapack.C_INT,
@@ -1785,146 +1668,6 @@ public class Lapack {
                 traceDowncall("LAPACKE_zungqr_work", matrix_layout, m, n, k, a, lda, tau, work, lwork);
             }
             return (int)mh$.invokeExact(matrix_layout, m, n, k, a, lda, tau, work, lwork);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class LAPACKE_cunmqr_work {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            Lapack.C_INT,
-            Lapack.C_INT,
-            Lapack.C_CHAR,
-            Lapack.C_CHAR,
-            Lapack.C_INT,
-            Lapack.C_INT,
-            Lapack.C_INT,
-            Lapack.C_POINTER,
-            Lapack.C_INT,
-            Lapack.C_POINTER,
-            Lapack.C_POINTER,
-            Lapack.C_INT,
-            Lapack.C_POINTER,
-            Lapack.C_INT
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.LAPACK, "LAPACKE_cunmqr_work");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.LAPACK, "LAPACKE_cunmqr_work", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * int32_t LAPACKE_cunmqr_work(int matrix_layout, char side, char trans, int32_t m, int32_t n, int32_t k, const _Complex float *a, int32_t lda, const _Complex float *tau, _Complex float *c, int32_t ldc, _Complex float *work, int32_t lwork)
-     * }
-     */
-    public static FunctionDescriptor LAPACKE_cunmqr_work$descriptor() {
-        return LAPACKE_cunmqr_work.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * int32_t LAPACKE_cunmqr_work(int matrix_layout, char side, char trans, int32_t m, int32_t n, int32_t k, const _Complex float *a, int32_t lda, const _Complex float *tau, _Complex float *c, int32_t ldc, _Complex float *work, int32_t lwork)
-     * }
-     */
-    public static MethodHandle LAPACKE_cunmqr_work$handle() {
-        return LAPACKE_cunmqr_work.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * int32_t LAPACKE_cunmqr_work(int matrix_layout, char side, char trans, int32_t m, int32_t n, int32_t k, const _Complex float *a, int32_t lda, const _Complex float *tau, _Complex float *c, int32_t ldc, _Complex float *work, int32_t lwork)
-     * }
-     */
-    public static MemorySegment LAPACKE_cunmqr_work$address() {
-        return LAPACKE_cunmqr_work.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * int32_t LAPACKE_cunmqr_work(int matrix_layout, char side, char trans, int32_t m, int32_t n, int32_t k, const _Complex float *a, int32_t lda, const _Complex float *tau, _Complex float *c, int32_t ldc, _Complex float *work, int32_t lwork)
-     * }
-     */
-    public static int LAPACKE_cunmqr_work(int matrix_layout, byte side, byte trans, int m, int n, int k, MemorySegment a, int lda, MemorySegment tau, MemorySegment c, int ldc, MemorySegment work, int lwork) {
-        var mh$ = LAPACKE_cunmqr_work.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("LAPACKE_cunmqr_work", matrix_layout, side, trans, m, n, k, a, lda, tau, c, ldc, work, lwork);
-            }
-            return (int)mh$.invokeExact(matrix_layout, side, trans, m, n, k, a, lda, tau, c, ldc, work, lwork);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class LAPACKE_zunmqr_work {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            Lapack.C_INT,
-            Lapack.C_INT,
-            Lapack.C_CHAR,
-            Lapack.C_CHAR,
-            Lapack.C_INT,
-            Lapack.C_INT,
-            Lapack.C_INT,
-            Lapack.C_POINTER,
-            Lapack.C_INT,
-            Lapack.C_POINTER,
-            Lapack.C_POINTER,
-            Lapack.C_INT,
-            Lapack.C_POINTER,
-            Lapack.C_INT
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.LAPACK, "LAPACKE_zunmqr_work");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.LAPACK, "LAPACKE_zunmqr_work", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * int32_t LAPACKE_zunmqr_work(int matrix_layout, char side, char trans, int32_t m, int32_t n, int32_t k, const _Complex double *a, int32_t lda, const _Complex double *tau, _Complex double *c, int32_t ldc, _Complex double *work, int32_t lwork)
-     * }
-     */
-    public static FunctionDescriptor LAPACKE_zunmqr_work$descriptor() {
-        return LAPACKE_zunmqr_work.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * int32_t LAPACKE_zunmqr_work(int matrix_layout, char side, char trans, int32_t m, int32_t n, int32_t k, const _Complex double *a, int32_t lda, const _Complex double *tau, _Complex double *c, int32_t ldc, _Complex double *work, int32_t lwork)
-     * }
-     */
-    public static MethodHandle LAPACKE_zunmqr_work$handle() {
-        return LAPACKE_zunmqr_work.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * int32_t LAPACKE_zunmqr_work(int matrix_layout, char side, char trans, int32_t m, int32_t n, int32_t k, const _Complex double *a, int32_t lda, const _Complex double *tau, _Complex double *c, int32_t ldc, _Complex double *work, int32_t lwork)
-     * }
-     */
-    public static MemorySegment LAPACKE_zunmqr_work$address() {
-        return LAPACKE_zunmqr_work.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * int32_t LAPACKE_zunmqr_work(int matrix_layout, char side, char trans, int32_t m, int32_t n, int32_t k, const _Complex double *a, int32_t lda, const _Complex double *tau, _Complex double *c, int32_t ldc, _Complex double *work, int32_t lwork)
-     * }
-     */
-    public static int LAPACKE_zunmqr_work(int matrix_layout, byte side, byte trans, int m, int n, int k, MemorySegment a, int lda, MemorySegment tau, MemorySegment c, int ldc, MemorySegment work, int lwork) {
-        var mh$ = LAPACKE_zunmqr_work.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("LAPACKE_zunmqr_work", matrix_layout, side, trans, m, n, k, a, lda, tau, c, ldc, work, lwork);
-            }
-            return (int)mh$.invokeExact(matrix_layout, side, trans, m, n, k, a, lda, tau, c, ldc, work, lwork);
         } catch (Throwable ex$) {
            throw Downcalls.rethrow(ex$);
         }

@@ -55,7 +55,10 @@ public final class Givens {
     }
   }
 
-  /** Updates d1, d2 and x1, and writes a flag and then H, column by column. */
+  /**
+   * Updates d1, d2 and x1, and writes a flag and then H, column by column. As in BLAS, the entries
+   * that the flag implies are left alone.
+   */
   @Cpp(
       """
       double w1 = real_part(d1[0]), w2 = real_part(d2[0]), x = real_part(x1[0]), y = real_part(y1[0]);
@@ -83,9 +86,10 @@ public final class Givens {
       };
       double s1 = flag == -2 ? 1 : scale_of(w1), s2 = flag == -2 ? 1 : scale_of(w2);
       d1[0] = make_scalar(w1 / s1 / s1), d2[0] = make_scalar(w2 / s2 / s2), x1[0] = make_scalar(x * s1);
-      h[0] = make_scalar(s1 == 1 && s2 == 1 ? flag : -1);
-      h[1] = make_scalar(h11 * s1), h[2] = make_scalar(h21 * s2);
-      h[3] = make_scalar(h12 * s1), h[4] = make_scalar(h22 * s2);
+      if (s1 != 1 || s2 != 1) flag = -1;
+      h[0] = make_scalar(flag);
+      if (fabs(flag) == 1) h[1] = make_scalar(h11 * s1), h[4] = make_scalar(h22 * s2);
+      if (flag == 0 || flag == -1) h[2] = make_scalar(h21 * s2), h[3] = make_scalar(h12 * s1);
       """)
   public record MakeModifiedRotation(Values d1, Values d2, Values x1, Values y1, Values h)
       implements Step {
@@ -99,9 +103,13 @@ public final class Givens {
       d1.setPart(0, made.w1 / s1 / s1);
       d2.setPart(0, made.w2 / s2 / s2);
       x1.setPart(0, made.x * s1);
-      h.setPart(0, s1 == 1 && s2 == 1 ? made.flag : -1);
+      double flag = s1 == 1 && s2 == 1 ? made.flag : -1;
+      h.setPart(0, flag);
       for (int entry = 0; entry < made.h.length; entry++) {
-        h.setPart(1 + entry, made.h[entry] * (entry % 2 == 0 ? s1 : s2));
+        boolean onDiagonal = entry % 3 == 0;
+        if (flag == -1 || flag == (onDiagonal ? 1 : 0)) {
+          h.setPart(1 + entry, made.h[entry] * (entry % 2 == 0 ? s1 : s2));
+        }
       }
     }
 

@@ -6,6 +6,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.ToLongFunction;
 
 /**
  * Values that are slow to make, of which the least lately used go first. A hit takes no lock and
@@ -16,6 +17,9 @@ import java.util.function.Function;
  */
 public final class BoundedCache<K, V> {
   private final int capacity;
+  private final long mostBytes;
+  private final ToLongFunction<V> bytesOf;
+  private final AtomicLong bytes = new AtomicLong();
   private final Consumer<V> discard;
   private final Map<K, Slot<V>> slots = new ConcurrentHashMap<>();
 
@@ -32,7 +36,16 @@ public final class BoundedCache<K, V> {
     }
   }
 
+  /** For values that are all small. */
   public BoundedCache(int capacity, Consumer<V> discard) {
+    this(capacity, 0, _ -> 0, discard);
+  }
+
+  /** Keeps no more than some bytes either, unless its newest value alone has more. */
+  public BoundedCache(
+      int capacity, long mostBytes, ToLongFunction<V> bytesOf, Consumer<V> discard) {
+    this.mostBytes = mostBytes;
+    this.bytesOf = bytesOf;
     this.capacity = capacity;
     this.discard = discard;
   }
@@ -55,12 +68,19 @@ public final class BoundedCache<K, V> {
       discard.accept(value);
       return earlier.value;
     }
-    while (slots.size() > capacity) {
+    bytes.addAndGet(bytesOf.applyAsLong(value));
+    while (slots.size() > capacity || (slots.size() > 1 && bytes.get() > mostBytes)) {
       slots.entrySet().stream()
+          .filter(entry -> !entry.getKey().equals(key))
           .min(Comparator.comparingLong(entry -> entry.getValue().lastUse))
           .filter(oldest -> slots.remove(oldest.getKey(), oldest.getValue()))
-          .ifPresent(oldest -> discard.accept(oldest.getValue().value));
+          .ifPresent(oldest -> evict(oldest.getValue().value));
     }
     return value;
+  }
+
+  private void evict(V value) {
+    bytes.addAndGet(-bytesOf.applyAsLong(value));
+    discard.accept(value);
   }
 }

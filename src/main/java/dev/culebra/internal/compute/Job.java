@@ -37,7 +37,9 @@ public final class Job implements AutoCloseable {
 
   private static List<KernelSource> kernels() {
     List<KernelSource> all = new ArrayList<>(List.of(GpuRunner.MOVES));
-    all.addAll(StepSource.declaredIn(Job.class, Scan.class, Sorted.class, Combination.class));
+    all.addAll(
+        StepSource.declaredIn(
+            Job.class, Scan.class, Sorted.class, Combination.class, Scramble.class));
     return all;
   }
 

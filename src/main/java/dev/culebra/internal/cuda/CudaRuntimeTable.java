@@ -83,6 +83,12 @@ public final class CudaRuntimeTable implements GpuRuntime {
   }
 
   @Override
+  public boolean isRefusedLaunch(int status) {
+    return status == CudaRuntime.cudaErrorInvalidConfiguration()
+        || status == CudaRuntime.cudaErrorLaunchOutOfResources();
+  }
+
+  @Override
   public int outOfMemory() {
     return CudaRuntime.cudaErrorMemoryAllocation();
   }

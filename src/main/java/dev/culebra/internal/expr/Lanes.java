@@ -59,9 +59,13 @@ public final class Lanes {
     return bits;
   }
 
-  /** {@return an element as a {@code Long} or a {@code Double}} */
+  /**
+   * {@return an element as a {@code Long} or a {@code Double}; past a long, a {@code BigInteger}}
+   */
   public static Number toNumber(ElementKind kind, long bits) {
-    if (kind.isIntegral()) {
+    if (kind == ElementKind.U64 && bits < 0) {
+      return new BigInteger(Long.toUnsignedString(bits));
+    } else if (kind.isIntegral()) {
       return bits;
     }
     double real =

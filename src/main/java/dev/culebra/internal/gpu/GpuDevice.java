@@ -183,7 +183,7 @@ public final class GpuDevice implements DeviceBackend {
 
   void reclaim() {
     runtime.getLastError();
-    core().reclaim();
+    core().collectAndReclaim();
     activate();
   }
 

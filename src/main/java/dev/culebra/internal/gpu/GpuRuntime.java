@@ -31,6 +31,9 @@ public interface GpuRuntime {
 
   int outOfMemory();
 
+  /** {@return whether a status says that a kernel's grid or block was too large} */
+  boolean isRefusedLaunch(int status);
+
   int getLastError();
 
   int getDeviceCount(MemorySegment count);

@@ -70,6 +70,14 @@ public final class GpuStatus {
         : new VendorException(function, status, message);
   }
 
+  /** Throws if the last error is a refused launch. A library may leave others, and mean no harm. */
+  void checkLaunches(String function) {
+    int last = runtime.getLastError();
+    if (runtime.isRefusedLaunch(last) || runtime.isFatal(last)) {
+      throw runtimeFailure(last, function);
+    }
+  }
+
   private VendorException runtimeFailure(int status, String function) {
     // Clears this thread's error, which a later launch by a vendor's library would report as its
     // own.

@@ -22,15 +22,18 @@ public final class Modules {
   /** A program that makes new lambdas all the time must not fill the device with their code. */
   private static final int KEPT = 512;
 
+  private static final long KEPT_BYTES = 128L << 20;
+
   private final GpuDevice device;
   private final BoundedCache<KernelSource, Loaded> own =
-      new BoundedCache<>(KEPT, loaded -> loaded.owner.close());
+      new BoundedCache<>(KEPT, KEPT_BYTES, Loaded::byteSize, loaded -> loaded.owner.close());
   private final Function<KernelSource, Loaded> loader = this::compileAndLoad;
 
   /** A user's kernel may keep state in its module, which so lasts as long as the device. */
   private final Map<String, Loaded> users = new ConcurrentHashMap<>();
 
-  private record Loaded(Owner owner, MemorySegment module, Map<String, MemorySegment> functions) {}
+  private record Loaded(
+      Owner owner, MemorySegment module, long byteSize, Map<String, MemorySegment> functions) {}
 
   Modules(GpuDevice device) {
     this.device = device;
@@ -76,7 +79,7 @@ public final class Modules {
                       device.status.checkModule(
                           device.runtime.moduleUnload(module), "ModuleUnload"));
               owner.onClose(core::awaitAll);
-              return new Loaded(owner, module, new ConcurrentHashMap<>());
+              return new Loaded(owner, module, image.length, new ConcurrentHashMap<>());
             });
   }
 

@@ -9,6 +9,7 @@ import dev.culebra.DeviceUnavailableException;
 import dev.culebra.VendorException;
 import dev.culebra.internal.Events;
 import dev.culebra.internal.ExitGuard;
+import dev.culebra.internal.LargeStack;
 import dev.culebra.internal.cache.DiskCache;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -17,6 +18,12 @@ import java.util.List;
 
 /** Compiles device code with NVRTC or hipRTC, which need no compiler on the machine. */
 public final class RuntimeCompiler {
+  /** Enough for what headers and macros add: 30,000 levels of nesting. */
+  private static final long LEAST_STACK_BYTES = 256L << 20;
+
+  /** NVRTC 13 takes up to 2.5 KB for each bracket or operator that nests. */
+  private static final long STACK_BYTES_PER_LEVEL = 4096;
+
   private final CompilerTable table;
 
   /** Machine code, and the symbol of each C++ name that was asked for. */
@@ -70,6 +77,20 @@ public final class RuntimeCompiler {
       all.add("-std=c++17");
     }
     all.addAll(options);
+    return ExitGuard.during(
+        () ->
+            LargeStack.call(
+                "compiler", stackFor(source), () -> compileHere(name, source, all, names, target)));
+  }
+
+  /** The compilers recurse at each bracket and operator, and cannot grow a Java thread's stack. */
+  private static long stackFor(String source) {
+    long levels = source.chars().filter(c -> "([{<>?=+-*/%&|^!~".indexOf(c) >= 0).count();
+    return LEAST_STACK_BYTES + levels * STACK_BYTES_PER_LEVEL;
+  }
+
+  private Code compileHere(
+      String name, String source, List<String> all, List<String> names, Target target) {
     Events.Compiling event = Events.beginCompilation();
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment handle = arena.allocate(ADDRESS);
@@ -77,8 +98,7 @@ public final class RuntimeCompiler {
           table.createProgram(handle, arena.allocateFrom(source), arena.allocateFrom(name)),
           "CreateProgram");
       try {
-        return ExitGuard.during(
-            () -> build(arena, handle.get(ADDRESS, 0), name, all, names, target.ptx));
+        return build(arena, handle.get(ADDRESS, 0), name, all, names, target.ptx);
       } finally {
         table.destroyProgram(handle);
         event.finish(table.name(), name);

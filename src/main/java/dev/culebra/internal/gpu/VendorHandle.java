@@ -121,6 +121,11 @@ public abstract class VendorHandle {
     }
   }
 
+  /** Throws if the runtime refused a launch, which rocSOLVER does not look at. */
+  public final void checkLaunches(String function) {
+    device.status.checkLaunches(table.prefix() + function);
+  }
+
   private void refuse(int status, String function) {
     if (status != 0) {
       throw device.status.failure(

@@ -57,6 +57,12 @@ public final class HipRuntimeTable implements GpuRuntime {
   }
 
   @Override
+  public boolean isRefusedLaunch(int status) {
+    return status == HipRuntime.hipErrorInvalidConfiguration()
+        || status == HipRuntime.hipErrorLaunchOutOfResources();
+  }
+
+  @Override
   public int outOfMemory() {
     return HipRuntime.hipErrorOutOfMemory();
   }

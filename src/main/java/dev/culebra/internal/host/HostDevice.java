@@ -4,6 +4,7 @@ import dev.culebra.DeviceProperties;
 import dev.culebra.internal.DeviceBackend;
 import dev.culebra.internal.DeviceCore;
 import dev.culebra.internal.StreamBackend;
+import dev.culebra.internal.load.CHeap;
 import dev.culebra.internal.load.NativeAccess;
 import java.lang.foreign.MemorySegment;
 
@@ -62,12 +63,12 @@ public final class HostDevice implements DeviceBackend {
 
   @Override
   public long allocatePinned(long byteSize) {
-    return byteSize > properties.memoryBytes() ? 0 : HostMemory.allocate(byteSize);
+    return byteSize > properties.memoryBytes() ? 0 : CHeap.allocate(byteSize);
   }
 
   @Override
   public void freePinned(long address) {
-    HostMemory.free(address);
+    CHeap.free(address);
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.culebra.internal.host;
 
 import dev.culebra.internal.DeviceBackend;
 import dev.culebra.internal.StreamBackend;
+import dev.culebra.internal.load.CHeap;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
@@ -43,12 +44,12 @@ public final class HostStream extends StreamBackend {
 
   @Override
   public long allocate(long byteSize, MemorySegment slot) {
-    return HostMemory.allocate(byteSize);
+    return CHeap.allocate(byteSize);
   }
 
   @Override
   public void free(long address) {
-    HostMemory.free(address);
+    CHeap.free(address);
   }
 
   @Override

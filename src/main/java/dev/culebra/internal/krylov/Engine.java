@@ -92,7 +92,7 @@ public abstract sealed class Engine<T extends Numeric<?>> permits HostEngine, Fu
   /** Each method, with each of its parts fused or called, and each precision once. */
   private static List<KernelSource> kernels() {
     List<KernelSource> all = new ArrayList<>(KernelSource.InPrecision.all("krylov_setup.cu"));
-    all.addAll(StepSource.declaredIn(InverseDiagonal.class, RowScales.class));
+    all.addAll(StepSource.declaredIn(InverseDiagonal.class, RowScales.class, Probes.class));
     for (Method method : List.of(Method.CG, Method.BICGSTAB, Method.GMRES)) {
       all.add(FusedProgram.of(method.recurrence(true), true, true).source(Precision.D));
       all.add(FusedProgram.of(method.recurrence(true), true, false).source(Precision.C));

@@ -3,6 +3,7 @@ package dev.culebra.internal.krylov;
 import dev.culebra.DeviceBuffer;
 import dev.culebra.DeviceStream;
 import dev.culebra.DeviceVector;
+import dev.culebra.F64;
 import dev.culebra.I64;
 import dev.culebra.internal.Call;
 import dev.culebra.internal.compute.Cpp;
@@ -11,113 +12,157 @@ import dev.culebra.internal.compute.Maxima;
 import dev.culebra.internal.compute.Num;
 import dev.culebra.internal.compute.Step;
 import dev.culebra.internal.compute.Strided;
+import dev.culebra.internal.compute.Values;
 import dev.culebra.internal.csr.Compressed;
 import dev.culebra.internal.csr.SparseOperand;
 import dev.culebra.internal.sparse.Algebra;
 import dev.culebra.sparse.SparseMatrix;
 import java.util.stream.LongStream;
 
-/** Vectors measured with each row of a system divided by its largest entry. */
+/** The sizes of a sparse matrix's rows: each one's entry of largest magnitude. */
 public final class RowScales {
-  private static final int RESIDUAL = 0;
-  private static final int RIGHT_HAND = 1;
-  private static final int TERMS = 2;
+  private static final int LARGEST_ROW = 0;
+  private static final int INVERSE_OF_LEAST_ROW = 1;
+  private static final int LARGEST_TERMS = 2;
+  private static final int LARGEST_UNKNOWN = 3;
+  private static final int FIGURES = 4;
 
   private RowScales() {}
 
   /**
    * What one pass over the matrix tells of a solution.
    *
-   * @param scaledResidual the largest scaled element of the residual, over that of b
+   * @param spread about 1 where the rows are of one size, and no unknown is too large for its
+   *     column
    * @param noise a bound on the 2-norm of what rounding x does to the residual
    */
-  public record Audit(double scaledResidual, double noise) {}
+  public record Glance(double spread, double noise) {}
 
   /** It blocks. */
-  public static Audit audit(
-      DeviceStream stream,
-      SparseMatrix<?> a,
-      DeviceVector<?> b,
-      DeviceVector<?> x,
-      DeviceVector<?> r) {
+  public static Glance glance(DeviceStream stream, SparseMatrix<?> a, DeviceVector<?> x) {
     try (Job job = Job.blocking(stream, a.type(), "solve")) {
       Call call = job.call();
-      Strided right = Strided.read(call, b);
       Strided solution = Strided.read(call, x);
-      Strided residual = Strided.read(call, r);
-      Compressed rows = Algebra.rowsOf(job, SparseOperand.of(a));
-      DeviceBuffer<I64> words = call.temporary(I64.TYPE, 3);
-      job.run(
-          a.rows(),
-          new Examine(
-              rows, right, solution, residual, Maxima.at(job, call.write(words).address(), 3)));
+      Row rows = new Row(Algebra.rowsOf(job, SparseOperand.of(a)), solution);
+      DeviceBuffer<I64> words = call.temporary(I64.TYPE, FIGURES);
+      job.run(a.rows(), new Examine(rows, Maxima.at(job, call.write(words).address(), FIGURES)));
       double[] found = LongStream.of(stream.download(words)).mapToDouble(Maxima::decode).toArray();
-      return new Audit(
-          found[RESIDUAL] / found[RIGHT_HAND],
-          job.precision().epsilon() * Math.sqrt((double) a.rows()) * found[TERMS]);
+      double unseen =
+          Math.max(1, found[LARGEST_UNKNOWN] * found[LARGEST_ROW] / found[LARGEST_TERMS]);
+      return new Glance(
+          found[LARGEST_ROW] * found[INVERSE_OF_LEAST_ROW] * unseen,
+          job.precision().epsilon() * Math.sqrt((double) a.rows()) * found[LARGEST_TERMS]);
     }
   }
 
-  /** Sets {@code target} to the scaled {@code source}. */
+  /** Stores each row's size, and the sum of the magnitudes of its terms in a product with x. */
+  static void measure(
+      DeviceStream stream,
+      SparseMatrix<?> a,
+      DeviceVector<?> x,
+      DeviceBuffer<F64> sizes,
+      DeviceBuffer<F64> terms) {
+    try (Job job = Job.blocking(stream, a.type(), "solve")) {
+      Strided solution = Strided.read(job.call(), x);
+      Values sizesOut = Strided.write(job.call(), sizes).values();
+      Values termsOut = Strided.write(job.call(), terms).values();
+      job.run(
+          a.rows(),
+          new MeasureRows(
+              new Row(Algebra.rowsOf(job, SparseOperand.of(a)), solution), sizesOut, termsOut));
+    }
+  }
+
+  /** Sets {@code target} to {@code source}, with each row divided by its size. */
   public static void divide(
       DeviceStream stream, SparseMatrix<?> a, DeviceVector<?> source, DeviceVector<?> target) {
     try (Job job = Job.blocking(stream, a.type(), "solve")) {
       Strided from = Strided.read(job.call(), source);
       Strided to = Strided.write(job.call(), target);
-      job.run(a.rows(), new DivideByLargest(Algebra.rowsOf(job, SparseOperand.of(a)), from, to));
+      job.run(
+          a.rows(),
+          new DivideByLargest(new Row(Algebra.rowsOf(job, SparseOperand.of(a)), from), to));
     }
   }
 
-  private static double largest(Compressed a, long row) {
-    double largest = 0;
-    for (long at = a.start(row); at < a.end(row); at++) {
-      largest = Math.max(largest, a.values().sizeOf(at));
-    }
-    return largest;
-  }
-
+  /** A matrix's rows, beside a vector. */
   @Cpp(
       """
-      enum { RESIDUAL, RIGHT_HAND, TERMS };
-      double largest = 0, terms = 0;
-      for (index_t at = a.offsets[i], end = a.offsets[i + 1]; at < end; at++) {
-        double size = magnitude(a.values[at]);
-        largest = fmax(largest, size);
-        terms += size * magnitude(x.get(a.columns[at], 0));
+      METHOD double size(index_t row) const {
+        double largest = 0;
+        for (index_t at = a.offsets[row], end = a.offsets[row + 1]; at < end; at++) largest = fmax(largest, (double)magnitude(a.values[at]));
+        return largest;
       }
-      if (largest == 0) return;
-      found.raise(RESIDUAL, magnitude(r.get(i, 0)) / largest);
-      found.raise(RIGHT_HAND, magnitude(b.get(i, 0)) / largest);
-      found.raise(TERMS, terms);
+      METHOD double terms(index_t row) const {
+        double sum = 0;
+        for (index_t at = a.offsets[row], end = a.offsets[row + 1]; at < end; at++) sum += (double)magnitude(a.values[at]) * magnitude(x.get(a.columns[at], 0));
+        return sum;
+      }
       """)
-  private record Examine(Compressed a, Strided b, Strided x, Strided r, Maxima found)
-      implements Step {
-    @Override
-    public void at(long row) {
-      double largest = largest(a, row);
-      double terms = 0;
+  private record Row(Compressed a, Strided x) {
+    double size(long row) {
+      double largest = 0;
       for (long at = a.start(row); at < a.end(row); at++) {
-        terms += a.values().sizeOf(at) * x.get(a.columns().get(at), 0).abs();
+        largest = Math.max(largest, a.values().sizeOf(at));
       }
-      if (largest != 0) {
-        found.raise(RESIDUAL, r.get(row, 0).abs() / largest);
-        found.raise(RIGHT_HAND, b.get(row, 0).abs() / largest);
-        found.raise(TERMS, terms);
+      return largest;
+    }
+
+    double terms(long row) {
+      double sum = 0;
+      for (long at = a.start(row); at < a.end(row); at++) {
+        sum += a.values().sizeOf(at) * x.get(a.columns().get(at), 0).abs();
+      }
+      return sum;
+    }
+  }
+
+  @Cpp(
+      """
+      enum { LARGEST_ROW, INVERSE_OF_LEAST_ROW, LARGEST_TERMS, LARGEST_UNKNOWN };
+      double size = rows.size(i);
+      if (size == 0) return;
+      found.raise(LARGEST_ROW, size);
+      found.raise(INVERSE_OF_LEAST_ROW, 1 / size);
+      found.raise(LARGEST_TERMS, rows.terms(i));
+      if (i < rows.x.rows) found.raise(LARGEST_UNKNOWN, magnitude(rows.x.get(i, 0)));
+      """)
+  private record Examine(Row rows, Maxima found) implements Step {
+    @Override
+    public void at(long row) {
+      double size = rows.size(row);
+      if (size != 0) {
+        found.raise(LARGEST_ROW, size);
+        found.raise(INVERSE_OF_LEAST_ROW, 1 / size);
+        found.raise(LARGEST_TERMS, rows.terms(row));
+        found.raise(LARGEST_UNKNOWN, row < rows.x.rows() ? rows.x.get(row, 0).abs() : 0);
       }
     }
   }
 
   @Cpp(
       """
-      real_t largest = 0;
-      for (index_t at = a.offsets[i], end = a.offsets[i + 1]; at < end; at++) largest = fmax(largest, magnitude(a.values[at]));
-      to.set(i, 0, from.get(i, 0) / (largest == 0 ? 1 : largest));
+      ((double*)sizes.address)[i] = rows.size(i);
+      ((double*)terms.address)[i] = rows.terms(i);
       """)
-  private record DivideByLargest(Compressed a, Strided from, Strided to) implements Step {
+  private record MeasureRows(Row rows, Values sizes, Values terms) implements Step {
     @Override
     public void at(long row) {
-      double largest = largest(a, row);
-      to.set(row, 0, from.get(row, 0).over(Num.real(largest == 0 ? 1 : largest)));
+      sizes.setPart(row, rows.size(row));
+      terms.setPart(row, rows.terms(row));
+    }
+  }
+
+  @Cpp(
+      """
+      real_t size = rows.size(i);
+      to.set(i, 0, rows.x.get(i, 0) / (size == 0 ? 1 : size));
+      """)
+  private record DivideByLargest(Row rows, Strided to) implements Step {
+    @Override
+    public void at(long row) {
+      double size = rows.size(row);
+      to.set(row, 0, rows.x.get(row, 0).over(Num.real(size == 0 ? 1 : size)));
     }
   }
 }

@@ -20,7 +20,12 @@ public final class LinalgFamily {
           new Family.Table<SolverTable>(NativeLibrary.HIPSOLVER, HipsolverTable::new),
           () ->
               StepSource.declaredIn(
-                  Rearrangements.class, Ranges.class, Reports.class, GpuLinalg.class));
+                  Rearrangements.class,
+                  Ranges.class,
+                  Reports.class,
+                  Powers.class,
+                  Entries.class,
+                  GpuLinalg.class));
 
   private LinalgFamily() {}
 }

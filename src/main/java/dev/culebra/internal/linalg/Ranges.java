@@ -102,39 +102,40 @@ public record Ranges(long period, Indices gaps) {
     }
   }
 
-  /** Undoes {@link #shrink} on real numbers, of which each matrix has one for each column. */
-  public void restore(Job job, Values reals, long count) {
-    job.run(count, new Restore(reals, this));
+  /** Copies square matrices that stand side by side, adding {@code shift} to their diagonals. */
+  public static void shift(Job job, Strided source, double shift, Strided target) {
+    job.run(target.count(), new Shift(source, shift, target));
+  }
+
+  @Cpp(
+      """
+      index_t row = i % target.rows, col = i / target.rows;
+      target.set(row, col, source.get(row, col) + make_scalar(row == col % target.rows ? shift : 0));
+      """)
+  private record Shift(Strided source, double shift, Strided target) implements Step {
+    @Override
+    public void at(long i) {
+      long row = i % target.rows();
+      long col = i / target.rows();
+      target.set(
+          row, col, source.get(row, col).plus(Num.real(row == col % target.rows() ? shift : 0)));
+    }
+  }
+
+  /** Undoes a shift and {@link #shrink} on real numbers, one for each column of each matrix. */
+  public void restore(Job job, Values reals, double shift, long count) {
+    job.run(count, new Restore(reals, shift, this));
   }
 
   @Cpp(
       """
       real_t* value = (real_t*)reals.address + i;
-      *value = (real_t)ldexp((double)*value, ranges.exponent(i / ranges.period));
+      *value = (real_t)ldexp(*value - shift, ranges.exponent(i / ranges.period));
       """)
-  private record Restore(Values reals, Ranges ranges) implements Step {
+  private record Restore(Values reals, double shift, Ranges ranges) implements Step {
     @Override
     public void at(long i) {
-      reals.setPart(i, Math.scalb(reals.part(i), ranges.exponent(i / ranges.period)));
-    }
-  }
-
-  /** Divides each row by a real number of its own. */
-  public static void divideRows(Job job, Strided a, Values reals) {
-    job.run(a.count(), new DivideRows(a, reals));
-  }
-
-  @Cpp(
-      """
-      index_t row = i % a.rows, col = i / a.rows;
-      a.set(row, col, a.get(row, col) / ((const real_t*)reals.address)[row]);
-      """)
-  private record DivideRows(Strided a, Values reals) implements Step {
-    @Override
-    public void at(long i) {
-      long row = i % a.rows();
-      long col = i / a.rows();
-      a.set(row, col, a.get(row, col).over(Num.real(reals.part(row))));
+      reals.setPart(i, Math.scalb(reals.part(i) - shift, ranges.exponent(i / ranges.period)));
     }
   }
 }

@@ -56,6 +56,33 @@ public final class Rearrangements {
     }
   }
 
+  /** Exchanges each of the first rows with the one that its pivot names, from 1, or undoes that. */
+  public static void exchangeRows(Job job, Indices pivots, long count, boolean undo, Strided a) {
+    job.run(a.cols(), new ExchangeRows(pivots, count, undo, a));
+  }
+
+  @Cpp(
+      """
+      LOOP for (index_t step = 0; step < count; step++) {
+        index_t row = undo ? count - 1 - step : step, other = greater(row, lesser(pivots[row], a.rows) - 1);
+        scalar_t held = a.get(row, i);
+        a.set(row, i, a.get(other, i));
+        a.set(other, i, held);
+      }
+      """)
+  private record ExchangeRows(Indices pivots, long count, boolean undo, Strided a) implements Step {
+    @Override
+    public void at(long col) {
+      for (long step = 0; step < count; step++) {
+        long row = undo ? count - 1 - step : step;
+        long other = Math.clamp(pivots.get(row) - 1, row, a.rows() - 1);
+        Num held = a.get(row, col);
+        a.set(row, col, a.get(other, col));
+        a.set(other, col, held);
+      }
+    }
+  }
+
   /** Transposes a square matrix where it lies. */
   public static void transpose(Job job, Strided a) {
     job.run(a.count(), new Transpose(a));

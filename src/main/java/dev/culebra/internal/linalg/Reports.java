@@ -54,6 +54,61 @@ public final class Reports {
     }
   }
 
+  /**
+   * {@return the first matrix of a batch that is 0 below its diagonal, and not above} NaN above
+   * shows that nothing is stored there.
+   */
+  public static @Nullable Fault firstUpperTriangle(Job job, Strided batch) {
+    long count = batch.cols() / batch.rows();
+    Indices hasLower = job.indices(count, 0);
+    job.fill(hasLower.address(), count * hasLower.width(), 0);
+    return Fault.during(
+        job,
+        report -> {
+          job.run(batch.cols(), new FindLower(batch, hasLower));
+          job.run(batch.cols(), new CheckUpper(batch, hasLower, report));
+        });
+  }
+
+  @Cpp(
+      """
+      index_t row = i % a.rows + 1;
+      LOOP while (row < a.rows && is_zero(a.get(row, i))) row++;
+      if (row < a.rows) found.set(i / a.rows, 1);
+      """)
+  private record FindLower(Strided a, Indices found) implements Step {
+    @Override
+    public void at(long col) {
+      long row = col % a.rows() + 1;
+      while (row < a.rows() && a.get(row, col).isZero()) {
+        row++;
+      }
+      if (row < a.rows()) {
+        found.set(col / a.rows(), 1);
+      }
+    }
+  }
+
+  @Cpp(
+      """
+      if (hasLower[i / a.rows]) return;
+      index_t row = i % a.rows - 1;
+      LOOP while (row >= 0 && !(size_of(a.get(row, i)) > 0)) row--;
+      if (row >= 0) report.add(0, i / a.rows);
+      """)
+  private record CheckUpper(Strided a, Indices hasLower, Fault.Report report) implements Step {
+    @Override
+    public void at(long col) {
+      long row = hasLower.get(col / a.rows()) != 0 ? -1 : col % a.rows() - 1;
+      while (row >= 0 && !(a.get(row, col).abs() > 0)) {
+        row--;
+      }
+      if (row >= 0) {
+        report.add(0, col / a.rows());
+      }
+    }
+  }
+
   /** {@return the first element that is not finite, counted down the columns} */
   public static @Nullable Fault firstNotFinite(Job job, Strided a) {
     long items = a.rows() * Math.ceilDiv(a.cols(), COLUMNS_AT_ONCE);

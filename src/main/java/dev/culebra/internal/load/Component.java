@@ -11,8 +11,8 @@ enum Component {
   CUBLAS("cublas", "#", "#", "cublas64_#.dll", CUBLAS_LT),
   NVJITLINK("nvJitLink", "#", "#", "nvJitLink_#0_0.dll"),
   CUSPARSE("cusparse", "12", "12", "cusparse64_12.dll", NVJITLINK),
-  CUSOLVER("cusolver", "11", "12", "cusolver64_1?.dll", CUBLAS, CUSPARSE),
-  CUFFT("cufft", "11", "12", "cufft64_1?.dll", NVJITLINK),
+  CUSOLVER("cusolver", "11", "12", "cusolver64_%.dll", CUBLAS, CUSPARSE),
+  CUFFT("cufft", "11", "12", "cufft64_%.dll", NVJITLINK, NVRTC),
 
   HSA("hsa-runtime64", "1", "1", "hsa-runtime64.dll"),
   AMDHIP("amdhip64", "#", "#", "amdhip64_#.dll", HSA),
@@ -34,7 +34,9 @@ enum Component {
   @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable
   private final List<Component> dependencies;
 
-  /** In a name, {@code #} stands for the toolkit's major version. */
+  /**
+   * In a name, {@code #} stands for the toolkit's major version, and {@code %} for the library's.
+   */
   Component(String stem, String older, String newer, String windowsName, Component... needs) {
     this.stem = stem;
     this.olderSoVersion = older;
@@ -61,6 +63,6 @@ enum Component {
   String fileName(Toolkit toolkit, int major) {
     String soVersion = major == toolkit.majors().getFirst() ? newerSoVersion : olderSoVersion;
     String name = Platform.WINDOWS ? windowsName : prefix() + soVersion;
-    return name.replace("#", Integer.toString(major));
+    return name.replace("%", soVersion).replace("#", Integer.toString(major));
   }
 }

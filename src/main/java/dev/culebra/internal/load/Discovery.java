@@ -120,6 +120,10 @@ final class Discovery {
     LIBRARY_FOLDERS.forEach(pattern -> folders.addAll(Platform.glob(root, wheel + pattern)));
     folders.add(root);
     search(origin, root.toAbsolutePath(), folders);
+    if (toolkit == Toolkit.ROCM) {
+      // From 7.14 each version has a folder of its own, with no link to it in a minimal install.
+      Platform.glob(root, "core-*").forEach(core -> searchRoot(origin, core));
+    }
   }
 
   private void search(String origin, Path root, List<Path> folders) {

@@ -9,7 +9,7 @@ import java.util.Optional;
 
 /** Opens NVIDIA's driver, and the libraries of a toolkit's chosen install. */
 final class GpuLibraries {
-  private static final Setting DRIVER = new Setting("culebra.cuda.driver");
+  static final Setting DRIVER = new Setting("culebra.cuda.driver");
 
   private GpuLibraries() {}
 

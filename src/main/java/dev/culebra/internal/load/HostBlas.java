@@ -10,7 +10,6 @@ import java.lang.foreign.SymbolLookup;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Opens the host's CBLAS: the user's choice, or the OpenBLAS in our jar, or the system's. */
 final class HostBlas {
@@ -67,6 +66,7 @@ final class HostBlas {
       tried.add("the bundled OpenBLAS: this jar has none for " + Platform.NAME);
       return Optional.empty();
     }
+    BlasBuffers.requireRoomToOpen();
     try {
       return Optional.of(prepare(BundledBlas.open(), "bundled"));
     } catch (IOException | SharedObject.Refused e) {
@@ -76,6 +76,9 @@ final class HostBlas {
   }
 
   private Optional<SharedObject> openFile(String file) {
+    if (file.contains("openblas")) {
+      BlasBuffers.requireRoomToOpen();
+    }
     try {
       SymbolLookup symbols = SharedObject.open(file);
       if (symbols.find("cblas_dgemm").isPresent()) {
@@ -103,10 +106,7 @@ final class HostBlas {
   private static void limitThreads(SymbolLookup symbols) {
     Optional<MemorySegment> get = symbols.find("openblas_get_num_threads");
     Optional<MemorySegment> set = symbols.find("openblas_set_num_threads");
-    if (get.isEmpty()
-        || set.isEmpty()
-        || Stream.of("OPENBLAS_NUM_THREADS", "GOTO_NUM_THREADS", "OMP_NUM_THREADS")
-            .anyMatch(variable -> System.getenv(variable) != null)) {
+    if (get.isEmpty() || set.isEmpty() || BlasBuffers.chosenThreads().isPresent()) {
       return;
     }
     Linker linker = Linker.nativeLinker();

@@ -28,6 +28,18 @@ public final class Platform {
         : System.getProperty("os.name").replace(" ", "").toLowerCase(Locale.ROOT);
   }
 
+  /** {@return the cores that this process may run on} Java counts only a container's share. */
+  static int cores() {
+    String label = "Cpus_allowed:";
+    int cores = 0;
+    for (String line : read(Path.of("/proc/self/status")).split("\n", -1)) {
+      for (int i = label.length(); line.startsWith(label) && i < line.length(); i++) {
+        cores += Integer.bitCount(Math.max(0, Character.digit(line.charAt(i), 16)));
+      }
+    }
+    return Math.max(cores, Runtime.getRuntime().availableProcessors());
+  }
+
   /** The folders that the system's loader searches, in its order. */
   static List<Path> loaderFolders() {
     if (WINDOWS) {

@@ -44,6 +44,21 @@ public enum Toolkit {
     return install.get();
   }
 
+  /** Throws if a setting names an install or a driver that is missing, partial or damaged. */
+  public void checkSettings() {
+    if (home().value().isPresent()) {
+      List<String> missing = install().missingFiles();
+      if (!missing.isEmpty()) {
+        throw new DeviceUnavailableException(
+            install() + " has no " + String.join(" or ", missing) + ".\n" + advice());
+      }
+      (this == CUDA ? NativeLibrary.CUDA_RUNTIME : NativeLibrary.HIP_RUNTIME).load();
+    }
+    if (this == CUDA && GpuLibraries.DRIVER.value().isPresent()) {
+      NativeLibrary.CUDA_DRIVER.load();
+    }
+  }
+
   /** {@return whether the kernel has this vendor's GPU driver, whatever libraries are installed} */
   public boolean gpuSeemsPresent() {
     Stream<String> signs =

@@ -69,6 +69,7 @@ public final class Platforms {
     DeviceBackend gpu =
         firstGpu(
             (platform, failure) -> {
+              platform.toolkit().checkSettings();
               if (platform.gpuSeemsPresent()) {
                 Log.LOGGER.log(Level.WARNING, "Passing over a GPU: " + failure.getMessage());
               }

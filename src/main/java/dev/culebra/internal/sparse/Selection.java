@@ -2,12 +2,14 @@ package dev.culebra.internal.sparse;
 
 import dev.culebra.DeviceMatrix;
 import dev.culebra.internal.compute.Cpp;
+import dev.culebra.internal.compute.Fault;
 import dev.culebra.internal.compute.Indices;
 import dev.culebra.internal.compute.Job;
 import dev.culebra.internal.compute.Scan;
 import dev.culebra.internal.compute.Sorted;
 import dev.culebra.internal.compute.Step;
 import dev.culebra.internal.compute.Strided;
+import dev.culebra.internal.compute.Values;
 import dev.culebra.internal.csr.Compressed;
 import dev.culebra.internal.csr.Csr;
 import dev.culebra.internal.csr.SparseOperand;
@@ -21,26 +23,23 @@ public final class Selection {
   /** How to prune: by {@code threshold}, or by {@code percentage} unless that is NaN. */
   public record Rule(double threshold, double percentage, boolean keepsDiagonal) {}
 
-  /** Keeps what is within a band of diagonals, and is large enough or exempt. */
+  /** Keeps what is within a band of diagonals, and is large enough, NaN or exempt. */
   @Cpp(
       """
       METHOD bool keeps(index_t row, index_t col, scalar_t value) const {
         double size = size_of(value);
-        bool wanted = size > threshold || (keepsDiagonal && row == col) || (keepsNaN && size != size);
+        bool wanted = size > threshold || (keepsDiagonal && row == col) || size != size;
         return wanted && col - row >= lowest && col - row <= highest;
       }
       """)
-  private record Filter(
-      long lowest, long highest, double threshold, boolean keepsDiagonal, boolean keepsNaN) {
-    static Filter above(double threshold, boolean keepsDiagonal, boolean keepsNaN) {
-      return new Filter(Long.MIN_VALUE, Long.MAX_VALUE, threshold, keepsDiagonal, keepsNaN);
+  private record Filter(long lowest, long highest, double threshold, boolean keepsDiagonal) {
+    static Filter above(double threshold, boolean keepsDiagonal) {
+      return new Filter(Long.MIN_VALUE, Long.MAX_VALUE, threshold, keepsDiagonal);
     }
 
     long keeps(long row, long col, double magnitude) {
       boolean wanted =
-          magnitude > threshold
-              || (keepsDiagonal && row == col)
-              || (keepsNaN && Double.isNaN(magnitude));
+          magnitude > threshold || (keepsDiagonal && row == col) || Double.isNaN(magnitude);
       return wanted && col - row >= lowest && col - row <= highest ? 1 : 0;
     }
   }
@@ -56,30 +55,43 @@ public final class Selection {
 
   private static Csr beyond(Job job, Compressed a, boolean lower, long gap) {
     return select(
-        job,
-        a,
-        new Filter(lower ? Long.MIN_VALUE : gap, lower ? -gap : Long.MAX_VALUE, -1, true, true));
+        job, a, new Filter(lower ? Long.MIN_VALUE : gap, lower ? -gap : Long.MAX_VALUE, -1, true));
   }
 
   public static Csr prune(Job job, SparseOperand operand, Rule rule) {
     Compressed a = Algebra.rowsOf(job, operand);
     double threshold = threshold(job, a.valuesAsColumn(), rule);
-    if (a.nnz() > 0 && !a.offsets().wide() && !rule.keepsDiagonal) {
+    if (a.nnz() > 0 && !a.offsets().wide() && !rule.keepsDiagonal && !hasNaN(job, a)) {
       Csr result = SparseFamily.on(job).tryPrune(job, a, threshold);
       if (result != null) {
         return result;
       }
     }
-    return select(job, a, Filter.above(threshold, rule.keepsDiagonal, false));
+    return select(job, a, Filter.above(threshold, rule.keepsDiagonal));
+  }
+
+  /** The vendors' routine drops NaN. */
+  private static boolean hasNaN(Job job, Compressed a) {
+    return Fault.find(job, a.nnz(), report -> new FindNaN(a.values(), report)) != null;
+  }
+
+  @Cpp("if (!(size_of(values[i]) >= 0)) report.add(0, i);\n")
+  private record FindNaN(Values values, Fault.Report report) implements Step {
+    @Override
+    public void at(long i) {
+      if (Double.isNaN(values.sizeOf(i))) {
+        report.add(0, i);
+      }
+    }
   }
 
   public static Csr prune(Job job, DeviceMatrix<?> dense, Rule rule) {
     Strided a = Strided.read(job.call(), dense);
-    return select(job, a, Filter.above(threshold(job, a, rule), rule.keepsDiagonal, false));
+    return select(job, a, Filter.above(threshold(job, a, rule), rule.keepsDiagonal));
   }
 
   public static Csr nonZeros(Job job, DeviceMatrix<?> dense) {
-    return select(job, Strided.read(job.call(), dense), Filter.above(0, false, true));
+    return select(job, Strided.read(job.call(), dense), Filter.above(0, false));
   }
 
   private static double threshold(Job job, Strided values, Rule rule) {
@@ -119,17 +131,23 @@ public final class Selection {
     return a.values().rounded(a.get(i / a.cols(), i % a.cols()).abs());
   }
 
-  /** The bits of doubles that are not negative ascend as they do. NaN, which goes, counts as 0. */
+  /**
+   * The bits of doubles that are not negative ascend as they do. NaN, which stays, counts as
+   * infinite.
+   */
   @Cpp(
       """
       double size = size_of(a.get(i / a.cols, i % a.cols));
-      keys.set(i, size > 0 ? __double_as_longlong(size) : 0);
+      keys.set(i, size == size ? __double_as_longlong(size) : 0x7ff0000000000000LL);
       """)
   private record KeyMagnitudes(Strided a, Indices keys) implements Step {
     @Override
     public void at(long i) {
       double magnitude = magnitude(a, i);
-      keys.set(i, magnitude > 0 ? Double.doubleToRawLongBits(magnitude) : 0);
+      keys.set(
+          i,
+          Double.doubleToRawLongBits(
+              Double.isNaN(magnitude) ? Double.POSITIVE_INFINITY : magnitude));
     }
   }
 

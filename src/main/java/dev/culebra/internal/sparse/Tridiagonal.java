@@ -21,6 +21,11 @@ public final class Tridiagonal {
   /** How much larger than one rounding of its terms a residual may be. */
   private static final double ROUNDINGS = 256;
 
+  /**
+   * A system may be singular if all of b is within some roundings of its terms. Floats have few.
+   */
+  private static final double DROWNED_IN_SINGLE = 8;
+
   private static final long INFINITY_BITS = Double.doubleToRawLongBits(Double.POSITIVE_INFINITY);
 
   private Tridiagonal() {}
@@ -47,26 +52,33 @@ public final class Tridiagonal {
       Strided below = padded(job, Strided.of(lower), n, 1);
       Strided main = padded(job, Strided.of(diagonal), n, 0);
       Strided above = padded(job, Strided.of(upper), n, 0);
+      double epsilon = job.precision().epsilon();
       if (!SparseFamily.on(job).solvesTridiagonal(target)) {
-        job.run(systems, new Eliminate(below, main, above, target, new Indices(0, true)));
+        job.run(
+            systems,
+            new Eliminate(below, main, above, target, Indices.NONE, Indices.NONE, epsilon));
         return;
       }
       // A vendor pivots too little or not at all, so a system that it fails is solved again.
       Strided x = Moves.copyOf(call, target);
       SparseFamily.on(job).solveTridiagonal(job, below, main, above, x);
       Indices sound = job.keys(systems);
+      Indices seen = job.keys(systems);
       Indices headroom = job.keys(x.cols());
+      job.fill(seen.address(), systems * Long.BYTES, 0);
       job.fill(sound.address(), systems * Long.BYTES, 1);
       Moves.fill(
           call,
           Strided.packed(ElementKind.I64, headroom.address(), x.cols(), 1),
           Bits.of(ElementKind.I64, INFINITY_BITS));
-      double tolerance = ROUNDINGS * job.precision().epsilon();
+      double drowned = epsilon * (job.precision().isSingle() ? DROWNED_IN_SINGLE : ROUNDINGS);
       job.run(x.count(), new MeasureSolutions(x, headroom));
       job.run(
-          x.count(), new CheckSolutions(below, main, above, target, x, headroom, tolerance, sound));
-      job.run(x.count(), new TakeSolutions(x, x.cols() / systems, sound, target));
-      job.run(systems, new Eliminate(below, main, above, target, sound));
+          x.count(),
+          new CheckSolutions(
+              below, main, above, target, x, headroom, ROUNDINGS * epsilon, drowned, sound, seen));
+      job.run(x.count(), new TakeSolutions(x, x.cols() / systems, sound, seen, target));
+      job.run(systems, new Eliminate(below, main, above, target, sound, seen, epsilon));
     }
   }
 
@@ -113,6 +125,7 @@ public final class Tridiagonal {
       double largest = __longlong_as_double(0x7ff0000000000000LL - headroom[col]);
       double allowed = tolerance * (size_of(l) + size_of(d) + size_of(u)) * largest;
       if (!(size_of(rest) <= allowed)) sound.set(system, 0);
+      if (size_of(b.get(row, col)) >= drowned * size_of(d) * size_of(x.get(row, col))) seen.set(system, 1);
       """)
   private record CheckSolutions(
       Strided lower,
@@ -122,7 +135,9 @@ public final class Tridiagonal {
       Strided x,
       Indices headroom,
       double tolerance,
-      Indices sound)
+      double drowned,
+      Indices sound,
+      Indices seen)
       implements Step {
     @Override
     public void at(long i) {
@@ -139,32 +154,36 @@ public final class Tridiagonal {
       if (!(rest.abs() <= tolerance * (l.abs() + d.abs() + u.abs()) * largest)) {
         sound.set(system, 0);
       }
+      if (b.get(row, col).abs() >= drowned * d.abs() * x.get(row, col).abs()) {
+        seen.set(system, 1);
+      }
     }
   }
 
   @Cpp(
       """
       index_t row = i % x.rows, col = i / x.rows;
-      if (sound[col / sides]) target.set(row, col, x.get(row, col));
+      if (sound[col / sides] && seen[col / sides]) target.set(row, col, x.get(row, col));
       """)
-  private record TakeSolutions(Strided x, long sides, Indices sound, Strided target)
+  private record TakeSolutions(Strided x, long sides, Indices sound, Indices seen, Strided target)
       implements Step {
     @Override
     public void at(long i) {
       long col = i / x.rows();
-      if (sound.get(col / sides) != 0) {
+      if (sound.get(col / sides) != 0 && seen.get(col / sides) != 0) {
         target.set(i % x.rows(), col, x.get(i % x.rows(), col));
       }
     }
   }
 
   /**
-   * Partial pivoting, for the systems not known to be sound. A row's place in {@code lower}, once
-   * used, holds its fill two to the right.
+   * Elimination, for the systems not known to be sound. It exchanges two rows where that gives the
+   * larger product of pivots, which no scaling changes, and makes a pivot NaN that is within its
+   * own rounding error. A row's place in {@code lower}, once used, holds its fill two to the right.
    */
   @Cpp(
       """
-      if (sound.address && sound[i]) return;
+      if (sound.address && sound[i] && seen[i]) return;
       auto swap_rows = [](Strided above, Strided below, index_t row, index_t col) {
         scalar_t held = above.get(row, col);
         above.set(row, col, below.get(row + 1, col));
@@ -174,19 +193,27 @@ public final class Tridiagonal {
         below.set(row + 1, col, below.get(row + 1, col) - factor * above.get(row, col));
       };
       index_t n = b.rows, sides = b.cols / main.cols, first = i * sides, end = first + sides;
+      double error = 0;
       LOOP for (index_t row = 0; row + 1 < n; row++) {
         lower.set(row, i, make_scalar(0));
-        if (magnitude(lower.get(row + 1, i)) > magnitude(main.get(row, i))) {
+        double pivot = size_of(main.get(row, i)), below = size_of(lower.get(row + 1, i)), next = size_of(main.get(row + 1, i));
+        bool exchanged = below > 0 && (pivot == 0 || size_of(upper.get(row, i)) / pivot > next / below);
+        if (!exchanged && pivot <= error) main.set(row, i, make_scalar(__longlong_as_double(-1)));
+        if (exchanged) {
           swap_rows(main, lower, row, i);
           swap_rows(upper, main, row, i);
           swap_rows(lower, upper, row, i);
           LOOP for (index_t side = first; side < end; side++) swap_rows(b, b, row, side);
         }
         scalar_t factor = lower.get(row + 1, i) / main.get(row, i);
+        double term = size_of(factor) * size_of(upper.get(row, i));
+        double carried = !exchanged ? error / pivot * term : row + 2 == n ? error / below * next : 0;
+        error = carried + epsilon * (size_of(main.get(row + 1, i)) + term);
         subtract_row(factor, upper, main, row, i);
         subtract_row(factor, lower, upper, row, i);
         LOOP for (index_t side = first; side < end; side++) subtract_row(factor, b, b, row, side);
       }
+      if (size_of(main.get(n - 1, i)) <= error) main.set(n - 1, i, make_scalar(__longlong_as_double(-1)));
       LOOP for (index_t side = first; side < end; side++) {
         LOOP for (index_t row = n - 1; row >= 0; row--) {
           scalar_t sum = b.get(row, side);
@@ -196,18 +223,29 @@ public final class Tridiagonal {
         }
       }
       """)
-  private record Eliminate(Strided lower, Strided main, Strided upper, Strided b, Indices sound)
+  private record Eliminate(
+      Strided lower,
+      Strided main,
+      Strided upper,
+      Strided b,
+      Indices sound,
+      Indices seen,
+      double epsilon)
       implements Step {
     @Override
     public void at(long system) {
-      if (sound.address() != 0 && sound.get(system) != 0) {
+      if (sound.isPresent() && sound.get(system) != 0 && seen.get(system) != 0) {
         return;
       }
       long n = b.rows();
       long sides = b.cols() / main.cols();
       Strided x = b.columns(system * sides, sides);
+      double error = 0;
       for (long row = 0; row + 1 < n; row++) {
-        eliminate(system, row, x);
+        error = eliminate(system, row, x, error);
+      }
+      if (main.get(n - 1, system).abs() <= error) {
+        main.set(n - 1, system, Num.real(Double.NaN));
       }
       for (long side = 0; side < sides; side++) {
         for (long row = n - 1; row >= 0; row--) {
@@ -223,9 +261,18 @@ public final class Tridiagonal {
       }
     }
 
-    private void eliminate(long system, long row, Strided x) {
+    /** {@return a bound on the next pivot's rounding error}, given that of this row's. */
+    private double eliminate(long system, long row, Strided x, double error) {
       lower.set(row, system, Num.ZERO);
-      if (lower.get(row + 1, system).abs() > main.get(row, system).abs()) {
+      double pivot = main.get(row, system).abs();
+      double below = lower.get(row + 1, system).abs();
+      double next = main.get(row + 1, system).abs();
+      boolean exchanged =
+          below > 0 && (pivot == 0 || upper.get(row, system).abs() / pivot > next / below);
+      if (!exchanged && pivot <= error) {
+        main.set(row, system, Num.real(Double.NaN));
+      }
+      if (exchanged) {
         swap(main, lower, row, system);
         swap(upper, main, row, system);
         swap(lower, upper, row, system);
@@ -234,11 +281,17 @@ public final class Tridiagonal {
         }
       }
       Num factor = lower.get(row + 1, system).over(main.get(row, system));
+      double term = factor.abs() * upper.get(row, system).abs();
+      // Carried through exchanges, the bound would grow far faster than the error does.
+      double carried =
+          !exchanged ? error / pivot * term : row + 2 == b.rows() ? error / below * next : 0;
+      double nextError = carried + epsilon * (main.get(row + 1, system).abs() + term);
       subtract(factor, upper, main, row, system);
       subtract(factor, lower, upper, row, system);
       for (long side = 0; side < x.cols(); side++) {
         subtract(factor, x, x, row, side);
       }
+      return nextError;
     }
 
     private static void swap(Strided above, Strided below, long row, long col) {

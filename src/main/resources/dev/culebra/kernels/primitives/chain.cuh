@@ -32,16 +32,12 @@ HELPER void pause(unsigned nanoseconds) {
 #endif
 }
 
-// A block may wait only for blocks that have started. NVIDIA's start in order; AMD's need not.
+// A block may wait only for blocks that have started, and no vendor promises to start them in order.
 HELPER i64 take_tile(void* zeroed_counter) {
-#ifdef __HIP_DEVICE_COMPILE__
   __shared__ u32 ticket;
   if (threadIdx.x == 0) ticket = atomicAdd((u32*)zeroed_counter, 1u);
   __syncthreads();
   return ticket;
-#else
-  return blockIdx.x;
-#endif
 }
 
 enum Status { UNKNOWN, OWN_TOTAL, WHOLE_PREFIX };

@@ -71,7 +71,7 @@ HELPER u32 peers_of(u32 digit) {
     asm volatile(
         "{ .reg .pred set; and.b32 %0, %1, %2; setp.ne.u32 set, %0, 0;"
         " vote.sync.ballot.b32 %0, set, 0xffffffff; @!set not.b32 %0, %0; }"
-        : "=&r"(same) : "r"(digit), "r"(1u << bit));
+        : "=r"(same) : "r"(digit), "r"(1u << bit));
     peers &= same;
 #else
     bool set = digit >> bit & 1;

@@ -31,6 +31,7 @@ final class BlasKernels {
   private static final GpuKernel SPACED_POINTERS = new GpuKernel(FILE, "spaced_pointers");
   private static final GpuKernel LISTED_POINTERS = new GpuKernel(FILE, "listed_pointers");
   private static final GpuKernel CLAMP_PIVOTS = new GpuKernel(FILE, "clamp_pivots");
+  private static final GpuKernel CHECK_PIVOTS = new GpuKernel(FILE, "check_pivots");
   private static final GpuKernel POSITIVE_ZEROS = new GpuKernel(FILE, "with_positive_zeros");
   private static final GpuKernel COUNT_FROM_ZERO = new GpuKernel(FILE, "count_from_zero");
 
@@ -69,6 +70,7 @@ final class BlasKernels {
       case NRM2 -> norms(call, args);
       case GEMM_I8 -> integerGemm(call, args);
       case HEMV -> hemvLower(call, args);
+      case CHECK_PIVOTS -> checkPivots(call, args);
       case PACK_BAND, PACK, UNPACK -> repack(call, routine, args);
       case COMBINE, COMBINE_TRIANGLE, COMBINE_HERMITIAN -> combine(call, routine, args);
       default -> throw new AssertionError("no kernel for " + routine);
@@ -218,6 +220,13 @@ final class BlasKernels {
     Launch launch = stream.launch(call, HEMV_LOWER, args.precision).arg(args.n).bytes(alpha);
     launch.arg(args.a.address).arg(args.a.ld).bytes(first).bytes(beta).bytes(second);
     launch.run(Math.toIntExact(Math.ceilDiv(args.n, TILE)), 1, 1, TILE, TILE, 1, 0);
+  }
+
+  private void checkPivots(Call call, Arguments args) {
+    describe(call, args, first, args.a);
+    Launch launch =
+        stream.launch(call, CHECK_PIVOTS, args.precision).arg(args.count).arg((int) args.n);
+    launch.bytes(first).arg(args.result).forEach(args.count);
   }
 
   /** A getrf that was captured may never have run, and a wild pivot would fault the device. */

@@ -83,6 +83,8 @@ public final class GpuBlas implements BlasBackend {
         recover(call, handle, routine, args, status);
       } else if (routine == Routine.IAMAX || routine == Routine.IAMIN) {
         countFromZero(call, args);
+      } else if (routine.isLu()) {
+        handle.checkLaunches(routine.lowerCase() + "Batched");
       }
     }
   }

@@ -9,6 +9,7 @@ import dev.culebra.internal.blas.gpu.BlasTable.Types;
 import dev.culebra.internal.blas.spi.Arguments;
 import dev.culebra.internal.blas.spi.Operand;
 import dev.culebra.internal.blas.spi.Routine;
+import dev.culebra.internal.gpu.BatchPieces;
 import dev.culebra.internal.gpu.VendorHandle;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
@@ -345,24 +346,45 @@ final class VendorCalls {
   private int lu(Call call, Routine routine, Arguments args) {
     Precision p = args.precision;
     int n = Math.toIntExact(args.n);
-    int count = Math.toIntExact(args.count);
     int lda = Math.toIntExact(args.a.ld);
-    MemorySegment a = pointers(call, args, args.a);
-    MemorySegment pivots = args.x.address;
-    if (routine == Routine.GETRF) {
-      return table.getrf(p).call(handle, n, a, lda, pivots, args.result, count);
-    }
-    kernels.clampPivots(call, args);
     Operand output = routine == Routine.GETRS ? args.b : args.c;
-    MemorySegment b = pointers(call, args, output);
-    int ldb = Math.toIntExact(output.ld);
-    int columns = Math.toIntExact(output.cols());
-    // getrs reports on the host, and only a bad argument, which its status reports too.
-    MemorySegment hostInfo = call.slot(VendorHandle.RESULT);
-    return routine == Routine.GETRS
-        ? table
-            .getrs(p)
-            .call(handle, op(args.a), n, columns, a, lda, pivots, b, ldb, hostInfo, count)
-        : table.getri(p).call(handle, n, a, lda, pivots, b, ldb, args.result, count);
+    long matrices = pointers(call, args, args.a).address();
+    long outputs = 0;
+    if (routine != Routine.GETRF) {
+      kernels.clampPivots(call, args);
+      outputs = pointers(call, args, output).address();
+    }
+    int status = 0;
+    for (long first = 0; status == 0 && first < args.count; first += BatchPieces.LARGEST) {
+      int count = (int) Math.min(BatchPieces.LARGEST, args.count - first);
+      MemorySegment a = MemorySegment.ofAddress(matrices + first * Long.BYTES);
+      MemorySegment b = MemorySegment.ofAddress(outputs + first * Long.BYTES);
+      MemorySegment pivots = MemorySegment.ofAddress(args.x.addressOf(first));
+      MemorySegment info = MemorySegment.ofAddress(args.result.address() + first * Integer.BYTES);
+      int ldb = (int) output.ld;
+      // getrs reports on the host, and only a bad argument, which its status reports too.
+      MemorySegment hostInfo = call.slot(VendorHandle.RESULT);
+      status =
+          switch (routine) {
+            case GETRF -> table.getrf(p).call(handle, n, a, lda, pivots, info, count);
+            case GETRS ->
+                table
+                    .getrs(p)
+                    .call(
+                        handle,
+                        op(args.a),
+                        n,
+                        (int) output.cols(),
+                        a,
+                        lda,
+                        pivots,
+                        b,
+                        ldb,
+                        hostInfo,
+                        count);
+            default -> table.getri(p).call(handle, n, a, lda, pivots, b, ldb, info, count);
+          };
+    }
+    return status;
   }
 }

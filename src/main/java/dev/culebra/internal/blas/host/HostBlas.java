@@ -107,13 +107,13 @@ public final class HostBlas implements BlasBackend {
         }
         return;
       }
-      OpenBlas.CALLERS.acquireUninterruptibly();
+      OpenBlas.enter(routine.isLevel3());
       try {
         for (long item = from; item < to; item++) {
           runCblas(routine, itemOf(routine, args, item));
         }
       } finally {
-        OpenBlas.CALLERS.release();
+        OpenBlas.leave();
       }
     }
 

@@ -4,6 +4,7 @@ import dev.culebra.internal.Precision;
 import dev.culebra.internal.blas.spi.Arguments;
 import dev.culebra.internal.blas.spi.Routine;
 import dev.culebra.internal.compute.Chunks;
+import dev.culebra.internal.compute.Indices;
 import dev.culebra.internal.compute.Num;
 import dev.culebra.internal.compute.Strided;
 import dev.culebra.internal.compute.Values;
@@ -54,8 +55,19 @@ final class JavaRoutines {
       case COMBINE_HERMITIAN -> overTriangle(n, (row, col) -> combine(row, col, row == col));
       case PACK_BAND, PACK, UNPACK ->
           overBand(args.m, args.n, args.below, args.above, (row, col) -> repack(routine, row, col));
+      case CHECK_PIVOTS -> new Indices(args.result.address(), false).set(0, firstBadPivot());
       default -> throw new AssertionError(routine);
     }
+  }
+
+  private long firstBadPivot() {
+    for (long k = 0; k < args.n; k++) {
+      double size = a.get(k, k).abs();
+      if (!(Double.isFinite(size) && Double.isFinite(a.values().rounded(1 / size)))) {
+        return k + 1;
+      }
+    }
+    return 0;
   }
 
   private void overTriangle(long n, ElementAction action) {

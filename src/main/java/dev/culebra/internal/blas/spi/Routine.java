@@ -77,7 +77,9 @@ public enum Routine {
   /** Copies a triangle of a to the packed storage c. */
   PACK(Group.AUXILIARY),
   /** The reverse. */
-  UNPACK(Group.AUXILIARY);
+  UNPACK(Group.AUXILIARY),
+  /** The result is the position from 1 of the first of a's pivots with no finite inverse, or 0. */
+  CHECK_PIVOTS(Group.AUXILIARY);
 
   private enum Group {
     LEVEL_1,
@@ -101,7 +103,11 @@ public enum Routine {
     return group == Group.LEVEL_3;
   }
 
-  /** {@return whether it is no part of BLAS, and only moves or scales elements} */
+  public boolean isLu() {
+    return group == Group.LU;
+  }
+
+  /** {@return whether it is no part of BLAS, and only moves, scales or checks elements} */
   public boolean isAuxiliary() {
     return group == Group.AUXILIARY;
   }

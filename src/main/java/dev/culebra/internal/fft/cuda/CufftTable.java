@@ -24,23 +24,18 @@ public final class CufftTable implements FftTable {
 
   @Override
   public String statusName(int status) {
-    return Map.of(
-            Cufft.CUFFT_INVALID_PLAN(),
-            "CUFFT_INVALID_PLAN",
-            Cufft.CUFFT_ALLOC_FAILED(),
-            "CUFFT_ALLOC_FAILED",
-            Cufft.CUFFT_INVALID_VALUE(),
-            "CUFFT_INVALID_VALUE",
-            Cufft.CUFFT_INTERNAL_ERROR(),
-            "CUFFT_INTERNAL_ERROR",
-            Cufft.CUFFT_EXEC_FAILED(),
-            "CUFFT_EXEC_FAILED",
-            Cufft.CUFFT_SETUP_FAILED(),
-            "CUFFT_SETUP_FAILED",
-            Cufft.CUFFT_INVALID_SIZE(),
-            "CUFFT_INVALID_SIZE",
-            Cufft.CUFFT_NOT_SUPPORTED(),
-            "CUFFT_NOT_SUPPORTED")
+    return Map.ofEntries(
+            Map.entry(Cufft.CUFFT_INVALID_PLAN(), "CUFFT_INVALID_PLAN"),
+            Map.entry(Cufft.CUFFT_ALLOC_FAILED(), "CUFFT_ALLOC_FAILED"),
+            Map.entry(Cufft.CUFFT_INVALID_VALUE(), "CUFFT_INVALID_VALUE"),
+            Map.entry(Cufft.CUFFT_INTERNAL_ERROR(), "CUFFT_INTERNAL_ERROR"),
+            Map.entry(Cufft.CUFFT_EXEC_FAILED(), "CUFFT_EXEC_FAILED"),
+            Map.entry(Cufft.CUFFT_SETUP_FAILED(), "CUFFT_SETUP_FAILED"),
+            Map.entry(Cufft.CUFFT_INVALID_SIZE(), "CUFFT_INVALID_SIZE"),
+            Map.entry(Cufft.CUFFT_NOT_SUPPORTED(), "CUFFT_NOT_SUPPORTED"),
+            Map.entry(Cufft.CUFFT_MISSING_DEPENDENCY(), "CUFFT_MISSING_DEPENDENCY"),
+            Map.entry(Cufft.CUFFT_NVRTC_FAILURE(), "CUFFT_NVRTC_FAILURE"),
+            Map.entry(Cufft.CUFFT_NVJITLINK_FAILURE(), "CUFFT_NVJITLINK_FAILURE"))
         .getOrDefault(status, "status " + status);
   }
 

@@ -10,14 +10,33 @@ import java.util.Arrays;
 abstract sealed class Fourier {
   private static final int LARGEST_RADIX = 31;
 
+  final int n;
+
+  private Fourier(int n) {
+    this.n = n;
+  }
+
   static Fourier of(int n) {
+    return hasSmallFactors(n) ? new Stockham(n) : new Bluestein(n);
+  }
+
+  /** {@return the size of a length's tables} */
+  static long byteSize(int n) {
+    return 2L * Double.BYTES * (hasSmallFactors(n) ? n : n + 2L * paddedLength(n));
+  }
+
+  private static int paddedLength(int n) {
+    return 2 * Integer.highestOneBit(2 * n - 1);
+  }
+
+  private static boolean hasSmallFactors(int n) {
     int rest = n;
     for (int radix = 2; radix <= LARGEST_RADIX; radix++) {
       while (rest % radix == 0) {
         rest /= radix;
       }
     }
-    return rest == 1 ? new Stockham(n) : new Bluestein(n);
+    return rest == 1;
   }
 
   /** {@return the length of the two arrays that {@link #forward} needs} */
@@ -41,11 +60,11 @@ abstract sealed class Fourier {
   }
 
   private static final class Stockham extends Fourier {
-    private final int n;
+
     private final double[] roots;
 
     Stockham(int n) {
-      this.n = n;
+      super(n);
       this.roots = new double[2 * n];
       for (int k = 0; k < n; k++) {
         setRoot(roots, k, k, n);
@@ -127,7 +146,7 @@ abstract sealed class Fourier {
   }
 
   private static final class Bluestein extends Fourier {
-    private final int n;
+
     private final Stockham padded;
 
     /** exp(-pi i k k / n). */
@@ -137,8 +156,8 @@ abstract sealed class Fourier {
     private final double[] filter;
 
     Bluestein(int n) {
-      this.n = n;
-      this.padded = new Stockham(2 * Integer.highestOneBit(2 * n - 1));
+      super(n);
+      this.padded = new Stockham(paddedLength(n));
       this.chirp = new double[2 * n];
       double[] wrapped = new double[room()];
       for (int k = 0; k < n; k++) {

@@ -20,10 +20,14 @@ public final class HostFft implements FftBackend {
   /** So that the padded line of a prime length fits a Java array. */
   private static final long LONGEST = 1 << 28;
 
-  private static final int KEPT_LENGTHS = 8;
+  private static final int KEPT_LENGTHS = 32;
+  private static final long KEPT_BYTES = 64L << 20;
+
+  /** The tables of recent lengths, for all streams. */
+  private static final BoundedCache<Integer, Fourier> TABLES =
+      new BoundedCache<>(KEPT_LENGTHS, KEPT_BYTES, fourier -> Fourier.byteSize(fourier.n), _ -> {});
 
   private final HostStream stream;
-  private final BoundedCache<Integer, Fourier> lengths = new BoundedCache<>(KEPT_LENGTHS, _ -> {});
 
   public HostFft(HostStream stream) {
     this.stream = stream;
@@ -62,8 +66,8 @@ public final class HostFft implements FftBackend {
     int n = transform.lengths().get(axis).intValue();
     long stride = Extents.packedSteps(shape, transform.interleaved() ? transform.batch() : 1)[axis];
     long count = transform.batch() * Extents.count(shape) / shape[axis];
-    return new Lines(
-        lengths.get(n, Fourier::of), n, stride, count, kind, inverse ? -1 : 1, in, out);
+    Fourier fourier = Fourier.byteSize(n) > KEPT_BYTES ? Fourier.of(n) : TABLES.get(n, Fourier::of);
+    return new Lines(fourier, n, stride, count, kind, inverse ? -1 : 1, in, out);
   }
 
   /** The inverse, with a sign of -1, is the forward transform between two conjugations. */

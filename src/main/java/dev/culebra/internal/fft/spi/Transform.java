@@ -20,6 +20,10 @@ public record Transform(
     TO_REAL
   }
 
+  public Transform withBatch(long count) {
+    return new Transform(kind, precision, lengths, count, interleaved);
+  }
+
   /** {@return the lengths of the complex side} */
   public long[] spectrum() {
     long[] all = lengths.stream().mapToLong(Long::longValue).toArray();

@@ -49,13 +49,19 @@ public final class CusolverTable implements SolverTable {
   }
 
   @Override
+  public boolean isOverflow(int status) {
+    return status == Cusolver.CUSOLVER_STATUS_INVALID_VALUE();
+  }
+
+  @Override
+  public boolean countsBytes() {
+    return false;
+  }
+
+  @Override
   public Constants constants() {
     return new Constants(
         Cusolver.CUBLAS_FILL_MODE_LOWER(),
-        Cusolver.CUBLAS_SIDE_LEFT(),
-        Cusolver.CUBLAS_OP_N(),
-        Cusolver.CUBLAS_OP_T(),
-        Cusolver.CUBLAS_OP_C(),
         Cusolver.CUSOLVER_EIG_MODE_NOVECTOR(),
         Cusolver.CUSOLVER_EIG_MODE_VECTOR());
   }
@@ -168,21 +174,6 @@ public final class CusolverTable implements SolverTable {
             Cusolver::cusolverDnDorgqr,
             Cusolver::cusolverDnCungqr,
             Cusolver::cusolverDnZungqr));
-  }
-
-  @Override
-  public Sized<UnmqrSize, Unmqr> unmqr(Precision p) {
-    return new Sized<>(
-        p.<UnmqrSize>pick(
-            Cusolver::cusolverDnSormqr_bufferSize,
-            Cusolver::cusolverDnDormqr_bufferSize,
-            Cusolver::cusolverDnCunmqr_bufferSize,
-            Cusolver::cusolverDnZunmqr_bufferSize),
-        p.<Unmqr>pick(
-            Cusolver::cusolverDnSormqr,
-            Cusolver::cusolverDnDormqr,
-            Cusolver::cusolverDnCunmqr,
-            Cusolver::cusolverDnZunmqr));
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.culebra.internal.linalg.gpu;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import dev.culebra.OutOfDeviceMemoryException;
 import dev.culebra.internal.Call;
 import dev.culebra.internal.Owner;
 import dev.culebra.internal.compute.Cpp;
@@ -12,9 +13,11 @@ import dev.culebra.internal.compute.Moves;
 import dev.culebra.internal.compute.Step;
 import dev.culebra.internal.compute.Strided;
 import dev.culebra.internal.compute.Values;
+import dev.culebra.internal.gpu.BatchPieces;
 import dev.culebra.internal.gpu.GpuDevice;
 import dev.culebra.internal.gpu.GpuStream;
 import dev.culebra.internal.gpu.Handles;
+import dev.culebra.internal.gpu.Vendor;
 import dev.culebra.internal.gpu.VendorHandle;
 import dev.culebra.internal.linalg.spi.Dense;
 import dev.culebra.internal.linalg.spi.LinalgBackend;
@@ -34,8 +37,15 @@ public final class GpuLinalg implements LinalgBackend {
   /** Given no workspace, hipSOLVER goes on with that of its last call, which has been freed. */
   private static final long LEAST_WORKSPACE = 256;
 
+  /** A batch's workspace is estimated from that of so many matrices. */
+  private static final int SAMPLE = 16;
+
+  /** A batch's workspace may be as large as the batch, or as this. */
+  private static final long LEAST_BATCH_BYTES = 8L << 20;
+
   private final SolverTable table;
   private final SolverTable.Constants constants;
+  private final boolean countsBytes;
   private final Handles<Handle> handles;
 
   private static final class Handle extends VendorHandle {
@@ -58,26 +68,39 @@ public final class GpuLinalg implements LinalgBackend {
   public GpuLinalg(GpuStream stream, SolverTable table) {
     this.table = table;
     this.constants = table.constants();
+    // On NVIDIA's GPUs, hipSOLVER passes on cuSOLVER's sizes.
+    this.countsBytes =
+        table.countsBytes() && !Vendor.isNvidia(stream.device().properties().architecture());
     this.handles =
         new Handles<>(
             stream, "a solver handle", parts -> new Handle(stream.device(), table, parts));
+  }
+
+  /** {@return the size of a workspace, in the table's unit} */
+  private long sizeOf(Call call, Handle handle, String name, Query query) {
+    MemorySegment answer = call.slot(VendorHandle.RESULT).fill((byte) 0);
+    int status = query.ask(handle.handle(), answer);
+    long size = answer.get(JAVA_LONG, 0);
+    if (table.isOverflow(status) || (status == 0 && size > Integer.MAX_VALUE)) {
+      throw new IllegalArgumentException(
+          "the matrix is too large: " + table.prefix() + name + " counts its workspace in 32 bits");
+    }
+    handle.check(status, name + "_bufferSize");
+    return Math.max(LEAST_WORKSPACE, size);
+  }
+
+  private long bytesOf(Job job, long size) {
+    return countsBytes ? size : size * job.precision().byteSize();
   }
 
   private void withWorkspace(Job job, String routine, Query query, Run run) {
     String name = job.precision() + routine;
     try (Call call = job.call().nest()) {
       Handle handle = handles.take(call);
-      long size =
-          Math.max(
-              LEAST_WORKSPACE,
-              handle.bufferSize(
-                  call, name + "_bufferSize", out -> query.ask(handle.handle(), out)));
-      if (size > Integer.MAX_VALUE) {
-        throw new IllegalArgumentException(
-            "the matrix is too large for " + table.prefix() + name + " to count its workspace");
-      }
-      MemorySegment work = job.values(size).pointer();
+      long size = sizeOf(call, handle, name, query);
+      MemorySegment work = call.scratch(bytesOf(job, size));
       handle.check(run.on(handle.handle(), work, (int) size), name);
+      handle.checkLaunches(name);
     }
   }
 
@@ -110,13 +133,20 @@ public final class GpuLinalg implements LinalgBackend {
     int lower = constants.lower();
     if (paysToBatch(batch)) {
       var batched = table.potrfBatched(job.precision());
-      MemorySegment all = pointers(job, batch).pointer();
-      withWorkspace(
-          job,
-          "potrfBatched",
-          (h, size) -> batched.size().call(h, lower, n, all, ld, size, count),
-          (h, work, size) ->
-              batched.run().call(h, lower, n, all, ld, work, size, info.pointer(), count));
+      Indices pointers = pointers(job, batch);
+      BatchPieces.forEach(
+          count,
+          BatchPieces.LARGEST,
+          (first, size) -> {
+            MemorySegment all = pointers.from(first).pointer();
+            MemorySegment reports = info.from(first).pointer();
+            withWorkspace(
+                job,
+                "potrfBatched",
+                (h, out) -> batched.size().call(h, lower, n, all, ld, out, size),
+                (h, work, room) ->
+                    batched.run().call(h, lower, n, all, ld, work, room, reports, size));
+          });
       return;
     }
     var potrf = table.potrf(job.precision());
@@ -182,54 +212,6 @@ public final class GpuLinalg implements LinalgBackend {
             ungqr.run().call(h, m.rows(), k, k, m.at(), m.ld(), tau.pointer(), work, size, info));
   }
 
-  @Override
-  public void unmqr(Job job, Strided reflectors, Values tau, boolean adjoint, Strided c) {
-    var unmqr = table.unmqr(job.precision());
-    Dense q = new Dense(reflectors);
-    Dense m = new Dense(c);
-    int left = constants.left();
-    int flip = job.precision().isComplex() ? constants.adjoint() : constants.transpose();
-    int op = adjoint ? flip : constants.plain();
-    MemorySegment info = unreadInfo(job);
-    withWorkspace(
-        job,
-        "unmqr",
-        (h, size) ->
-            unmqr
-                .size()
-                .call(
-                    h,
-                    left,
-                    op,
-                    m.rows(),
-                    m.cols(),
-                    q.cols(),
-                    q.at(),
-                    q.ld(),
-                    tau.pointer(),
-                    m.at(),
-                    m.ld(),
-                    size),
-        (h, work, size) ->
-            unmqr
-                .run()
-                .call(
-                    h,
-                    left,
-                    op,
-                    m.rows(),
-                    m.cols(),
-                    q.cols(),
-                    q.at(),
-                    q.ld(),
-                    tau.pointer(),
-                    m.at(),
-                    m.ld(),
-                    work,
-                    size,
-                    info));
-  }
-
   private int mode(boolean vectors) {
     return vectors ? constants.withVectors() : constants.valuesOnly();
   }
@@ -242,18 +224,7 @@ public final class GpuLinalg implements LinalgBackend {
     int mode = mode(vectors);
     int lower = constants.lower();
     if (paysToBatch(batch)) {
-      var heevj = table.heevjBatched(job.precision());
-      MemorySegment jacobi = handles.take(job.call()).jacobi;
-      MemorySegment a = batch.pointer();
-      MemorySegment w = values.pointer();
-      withWorkspace(
-          job,
-          "heevjBatched",
-          (h, size) -> heevj.size().call(h, mode, lower, n, a, ld, w, size, jacobi, count),
-          (h, work, size) ->
-              heevj
-                  .run()
-                  .call(h, mode, lower, n, a, ld, w, work, size, info.pointer(), jacobi, count));
+      jacobi(job, batch, mode, values, info);
       return;
     }
     var heevd = table.heevd(job.precision());
@@ -267,6 +238,53 @@ public final class GpuLinalg implements LinalgBackend {
           (h, size) -> heevd.size().call(h, mode, lower, n, a, ld, w, size),
           (h, work, size) -> heevd.run().call(h, mode, lower, n, a, ld, w, work, size, report));
     }
+  }
+
+  /** cuSOLVER wants over a thousand elements for the smallest matrix, so a batch goes in pieces. */
+  private void jacobi(Job job, Strided batch, int mode, Values values, Indices info) {
+    int n = (int) batch.rows();
+    int ld = (int) batch.colStep();
+    int lower = constants.lower();
+    var heevj = table.heevjBatched(job.precision());
+    Handle handle = handles.take(job.call());
+    MemorySegment settings = handle.jacobi;
+    long sample =
+        sizeOf(
+            job.call(),
+            handle,
+            "heevjBatched",
+            (h, out) ->
+                heevj
+                    .size()
+                    .call(
+                        h,
+                        mode,
+                        lower,
+                        n,
+                        batch.pointer(),
+                        ld,
+                        values.pointer(),
+                        out,
+                        settings,
+                        SAMPLE));
+    long allowed = Math.clamp(batch.byteSize(), LEAST_BATCH_BYTES, Integer.MAX_VALUE);
+    int most = Math.clamp(allowed * SAMPLE / bytesOf(job, sample), 1, BatchPieces.LARGEST);
+    BatchPieces.forEach(
+        batch.cols() / n,
+        most,
+        (first, size) -> {
+          MemorySegment a = batch.columns(first * n, n).pointer();
+          MemorySegment w = values.from(first * n).pointer();
+          MemorySegment reports = info.from(first).pointer();
+          withWorkspace(
+              job,
+              "heevjBatched",
+              (h, out) -> heevj.size().call(h, mode, lower, n, a, ld, w, out, settings, size),
+              (h, work, room) ->
+                  heevj
+                      .run()
+                      .call(h, mode, lower, n, a, ld, w, work, room, reports, settings, size));
+        });
   }
 
   @Override
@@ -307,7 +325,8 @@ public final class GpuLinalg implements LinalgBackend {
 
   /**
    * {@return whether the result can be kept} The routine perturbs a matrix that is nearly singular,
-   * by far more than rounding does, and says so; or it gives up. It works on a copy.
+   * by far more than rounding does, and says so; or it gives up, or does not fit. It works on a
+   * copy.
    */
   private boolean tryPolar(Job job, Strided a, Strided u, Values values, Strided vh, Indices info) {
     var gesvdp = table.gesvdp(job.precision());
@@ -323,14 +342,14 @@ public final class GpuLinalg implements LinalgBackend {
       MemorySegment hostBytes = arena.allocate(JAVA_LONG);
       MemorySegment error = arena.allocate(JAVA_DOUBLE);
       Handle handle = handles.take(call);
-      long bytes =
-          handle.bufferSize(
-              call,
-              "Xgesvdp_bufferSize",
-              size ->
-                  gesvdp
-                      .size()
-                      .call(handle.handle(), mode, copy, values, left, v, size, hostBytes));
+      MemorySegment deviceBytes = arena.allocate(JAVA_LONG);
+      int asked =
+          gesvdp.size().call(handle.handle(), mode, copy, values, left, v, deviceBytes, hostBytes);
+      if (table.isOverflow(asked)) {
+        return false;
+      }
+      handle.check(asked, "Xgesvdp_bufferSize");
+      long bytes = deviceBytes.get(JAVA_LONG, 0);
       MemorySegment work = call.scratch(bytes);
       MemorySegment hostWork = arena.allocate(hostBytes.get(JAVA_LONG, 0), 16);
       int status;
@@ -359,6 +378,9 @@ public final class GpuLinalg implements LinalgBackend {
         Moves.copy(call, v.transposed().conjugatedIf(true), vh);
       }
       return exact;
+    } catch (OutOfDeviceMemoryException noRoom) {
+      // It takes six times the matrix, and QR iteration about three.
+      return false;
     }
   }
 }

@@ -11,14 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** What is used of cuSOLVER or hipSOLVER. Each function returns the vendor's status. */
 public interface SolverTable extends VendorHandle.Table {
   /** The vendor's numbers for some enums. */
-  record Constants(
-      int lower,
-      int left,
-      int plain,
-      int transpose,
-      int adjoint,
-      int valuesOnly,
-      int withVectors) {}
+  record Constants(int lower, int valuesOnly, int withVectors) {}
 
   /** A routine, and the function that gives the elements of its workspace. */
   record Sized<S, R>(S size, R run) {}
@@ -44,8 +37,6 @@ public interface SolverTable extends VendorHandle.Table {
 
   Sized<UngqrSize, Ungqr> ungqr(Precision p);
 
-  Sized<UnmqrSize, Unmqr> unmqr(Precision p);
-
   Sized<HeevdSize, Heevd> heevd(Precision p);
 
   Sized<HeevjSize, Heevj> heevjBatched(Precision p);
@@ -53,6 +44,12 @@ public interface SolverTable extends VendorHandle.Table {
   Sized<GesvdSize, Gesvd> gesvd(Precision p);
 
   int executionFailed();
+
+  /** {@return whether a query's status says that its size is more than an {@code int} counts} */
+  boolean isOverflow(int status);
+
+  /** {@return whether the queries give bytes, and not elements} */
+  boolean countsBytes();
 
   /** {@return the SVD by polar decomposition, whose query gives bytes; null if there is none} */
   @Nullable Sized<GesvdpSize, Gesvdp> gesvdp(Precision p);
@@ -147,40 +144,6 @@ public interface SolverTable extends VendorHandle.Table {
         MemorySegment a,
         int lda,
         MemorySegment tau,
-        MemorySegment work,
-        int size,
-        MemorySegment info);
-  }
-
-  interface UnmqrSize {
-    int call(
-        MemorySegment handle,
-        int side,
-        int op,
-        int m,
-        int n,
-        int k,
-        MemorySegment a,
-        int lda,
-        MemorySegment tau,
-        MemorySegment c,
-        int ldc,
-        MemorySegment size);
-  }
-
-  interface Unmqr {
-    int call(
-        MemorySegment handle,
-        int side,
-        int op,
-        int m,
-        int n,
-        int k,
-        MemorySegment a,
-        int lda,
-        MemorySegment tau,
-        MemorySegment c,
-        int ldc,
         MemorySegment work,
         int size,
         MemorySegment info);

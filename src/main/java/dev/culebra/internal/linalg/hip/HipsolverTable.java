@@ -4,6 +4,7 @@ import dev.culebra.ffi.hip.Hipsolver;
 import dev.culebra.internal.Precision;
 import dev.culebra.internal.linalg.gpu.SolverTable;
 import dev.culebra.internal.load.NativeLibrary;
+import dev.culebra.internal.load.Toolkit;
 import java.lang.foreign.MemorySegment;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -50,13 +51,19 @@ public final class HipsolverTable implements SolverTable {
   }
 
   @Override
+  public boolean isOverflow(int status) {
+    return status == Hipsolver.HIPSOLVER_STATUS_INTERNAL_ERROR();
+  }
+
+  @Override
+  public boolean countsBytes() {
+    return Toolkit.ROCM.install().major() == 6;
+  }
+
+  @Override
   public Constants constants() {
     return new Constants(
         Hipsolver.HIPBLAS_FILL_MODE_LOWER(),
-        Hipsolver.HIPBLAS_SIDE_LEFT(),
-        Hipsolver.HIPBLAS_OP_N(),
-        Hipsolver.HIPBLAS_OP_T(),
-        Hipsolver.HIPBLAS_OP_C(),
         Hipsolver.HIPSOLVER_EIG_MODE_NOVECTOR(),
         Hipsolver.HIPSOLVER_EIG_MODE_VECTOR());
   }
@@ -159,21 +166,6 @@ public final class HipsolverTable implements SolverTable {
             Hipsolver::hipsolverDnDorgqr,
             Hipsolver::hipsolverDnCungqr,
             Hipsolver::hipsolverDnZungqr));
-  }
-
-  @Override
-  public Sized<UnmqrSize, Unmqr> unmqr(Precision p) {
-    return new Sized<>(
-        p.<UnmqrSize>pick(
-            Hipsolver::hipsolverDnSormqr_bufferSize,
-            Hipsolver::hipsolverDnDormqr_bufferSize,
-            Hipsolver::hipsolverDnCunmqr_bufferSize,
-            Hipsolver::hipsolverDnZunmqr_bufferSize),
-        p.<Unmqr>pick(
-            Hipsolver::hipsolverDnSormqr,
-            Hipsolver::hipsolverDnDormqr,
-            Hipsolver::hipsolverDnCunmqr,
-            Hipsolver::hipsolverDnZunmqr));
   }
 
   @Override

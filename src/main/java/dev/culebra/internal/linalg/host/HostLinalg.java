@@ -10,19 +10,13 @@ import dev.culebra.internal.host.OpenBlas;
 import dev.culebra.internal.linalg.spi.Dense;
 import dev.culebra.internal.linalg.spi.LinalgBackend;
 import dev.culebra.internal.load.NativeLibrary;
-import java.lang.foreign.MemorySegment;
 import java.util.function.LongToIntFunction;
 
 /** The dense factorisations of the host's LAPACK. */
 public final class HostLinalg implements LinalgBackend {
   private static final byte LOWER = 'L';
-  private static final byte LEFT = 'L';
 
   private final int layout;
-
-  private interface Workspaced {
-    int run(MemorySegment work, int size);
-  }
 
   public HostLinalg() {
     NativeLibrary.LAPACK.load();
@@ -39,26 +33,13 @@ public final class HostLinalg implements LinalgBackend {
             int report = one.applyAsInt(item);
             if (report < 0) {
               throw new CulebraException(
-                  "LAPACK's %s%s failed with %d, %s"
-                      .formatted(
-                          job.precision(),
-                          routine,
-                          report,
-                          report < -1000 ? "for want of memory" : "for a bad argument"));
+                  "LAPACK's %s%s refused its argument %d"
+                      .formatted(job.precision(), routine, -report));
             }
             info.set(item, report);
           }
+          return info;
         });
-  }
-
-  private static void runWithWorkspace(Job job, String routine, Workspaced call) {
-    Values answer = job.values(1);
-    Indices info = job.indices(1, 0);
-    run(job, routine, 1, info, _ -> call.run(answer.pointer(), -1));
-    // A float may have rounded the size down.
-    int size = (int) (1 + answer.part(0) * (1 + Math.ulp(1f)));
-    MemorySegment work = job.values(size).pointer();
-    run(job, routine, 1, info, _ -> call.run(work, size));
   }
 
   @Override
@@ -90,95 +71,90 @@ public final class HostLinalg implements LinalgBackend {
   public void geqrf(Job job, Strided a, Values tau) {
     Dense m = new Dense(a);
     var geqrf = LapackTable.geqrf(job.precision());
-    runWithWorkspace(
+    var work = WorkspaceSize.ofQr(a.rows(), a.cols()).allocate(job);
+    run(
         job,
         "geqrf",
-        (work, size) ->
-            geqrf.call(layout, m.rows(), m.cols(), m.at(), m.ld(), tau.pointer(), work, size));
+        1,
+        job.indices(1, 0),
+        _ ->
+            geqrf.call(
+                layout,
+                m.rows(),
+                m.cols(),
+                m.at(),
+                m.ld(),
+                tau.pointer(),
+                work.values().pointer(),
+                work.valueCount()));
   }
 
   @Override
   public void ungqr(Job job, Strided a, Values tau) {
     Dense m = new Dense(a);
     var ungqr = LapackTable.ungqr(job.precision());
-    runWithWorkspace(
+    var work = WorkspaceSize.ofQr(a.rows(), a.cols()).allocate(job);
+    run(
         job,
         "ungqr",
-        (work, size) ->
+        1,
+        job.indices(1, 0),
+        _ ->
             ungqr.call(
-                layout, m.rows(), m.cols(), m.cols(), m.at(), m.ld(), tau.pointer(), work, size));
+                layout,
+                m.rows(),
+                m.cols(),
+                m.cols(),
+                m.at(),
+                m.ld(),
+                tau.pointer(),
+                work.values().pointer(),
+                work.valueCount()));
   }
 
   @Override
-  public void unmqr(Job job, Strided reflectors, Values tau, boolean adjoint, Strided c) {
-    Dense q = new Dense(reflectors);
-    Dense m = new Dense(c);
-    byte op = (byte) (!adjoint ? 'N' : job.precision().isComplex() ? 'C' : 'T');
-    var unmqr = LapackTable.unmqr(job.precision());
-    runWithWorkspace(
-        job,
-        "unmqr",
-        (work, size) ->
-            unmqr.call(
-                layout,
-                LEFT,
-                op,
-                m.rows(),
-                m.cols(),
-                q.cols(),
-                q.at(),
-                q.ld(),
-                tau.pointer(),
-                m.at(),
-                m.ld(),
-                work,
-                size));
+  public void checkEigh(Job job, long order, boolean vectors) {
+    WorkspaceSize.ofEigh(job.precision(), order, vectors)
+        .require("the eigenvectors of order " + order);
   }
 
   @Override
   public void eigh(Job job, Strided batch, boolean vectors, Values values, Indices info) {
-    Dense m = new Dense(batch);
-    int n = m.rows();
+    long n = batch.rows();
     byte wanted = (byte) (vectors ? 'V' : 'N');
-    var heevd = LapackTable.heevd(job.precision());
+    var heevd = LapackTable.heevd(job.precision(), layout);
+    var work = WorkspaceSize.ofEigh(job.precision(), n, vectors).allocate(job);
     run(
         job,
         "heevd",
-        m.cols() / n,
+        batch.cols() / n,
         info,
         item ->
             heevd.call(
-                layout,
                 wanted,
                 LOWER,
-                n,
-                batch.columns(item * n, n).pointer(),
-                m.ld(),
-                values.from(item * n).pointer()));
+                new Dense(batch.columns(item * n, n)),
+                values.from(item * n).pointer(),
+                work));
+  }
+
+  @Override
+  public void checkSvd(Job job, long order, boolean vectors) {
+    WorkspaceSize.ofSvd(job.precision(), order, order, vectors)
+        .require(order + " singular vectors");
   }
 
   @Override
   public void svd(Job job, Strided a, Strided u, Values values, Strided vh, Indices info) {
-    Dense m = new Dense(a);
     byte thin = (byte) (u.isPresent() ? 'S' : 'N');
-    var gesdd = LapackTable.gesdd(job.precision());
+    var gesdd = LapackTable.gesdd(job.precision(), layout);
+    var work =
+        WorkspaceSize.ofSvd(job.precision(), a.rows(), a.cols(), u.isPresent()).allocate(job);
     run(
         job,
         "gesdd",
         1,
         info,
-        _ ->
-            gesdd.call(
-                layout,
-                thin,
-                m.rows(),
-                m.cols(),
-                m.at(),
-                m.ld(),
-                values.pointer(),
-                u.pointer(),
-                m.rows(),
-                vh.pointer(),
-                m.cols()));
+        _ -> gesdd.call(thin, new Dense(a), values.pointer(), u.pointer(), vh.pointer(), work));
   }
 }

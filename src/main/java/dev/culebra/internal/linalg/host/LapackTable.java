@@ -2,6 +2,9 @@ package dev.culebra.internal.linalg.host;
 
 import dev.culebra.ffi.cblas.Lapack;
 import dev.culebra.internal.Precision;
+import dev.culebra.internal.compute.Indices;
+import dev.culebra.internal.compute.Values;
+import dev.culebra.internal.linalg.spi.Dense;
 import java.lang.foreign.MemorySegment;
 
 /** LAPACK's C interface, by precision. Each function returns its info. */
@@ -73,45 +76,93 @@ final class LapackTable {
         Lapack::LAPACKE_zungqr_work);
   }
 
-  interface Unmqr {
-    int call(
-        int layout,
-        byte side,
-        byte op,
-        int m,
-        int n,
-        int k,
-        MemorySegment a,
-        int lda,
-        MemorySegment tau,
-        MemorySegment c,
-        int ldc,
-        MemorySegment work,
-        int size);
-  }
-
-  static Unmqr unmqr(Precision p) {
-    return p.pick(
-        Lapack::LAPACKE_sormqr_work,
-        Lapack::LAPACKE_dormqr_work,
-        Lapack::LAPACKE_cunmqr_work,
-        Lapack::LAPACKE_zunmqr_work);
-  }
+  /** Where a routine works. The real precisions have no use for {@code reals}. */
+  record Workspace(
+      Values values,
+      int valueCount,
+      Values reals,
+      int realCount,
+      Indices integers,
+      int integerCount) {}
 
   interface Heevd {
-    int call(
-        int layout, byte job, byte fill, int n, MemorySegment a, int lda, MemorySegment values);
+    int call(byte job, byte fill, Dense a, MemorySegment values, Workspace work);
   }
 
-  static Heevd heevd(Precision p) {
-    return p.pick(
-        Lapack::LAPACKE_ssyevd,
-        Lapack::LAPACKE_dsyevd,
-        Lapack::LAPACKE_cheevd,
-        Lapack::LAPACKE_zheevd);
+  private interface RealHeevd {
+    int call(
+        int layout,
+        byte job,
+        byte fill,
+        int n,
+        MemorySegment a,
+        int lda,
+        MemorySegment values,
+        MemorySegment work,
+        int size,
+        MemorySegment integers,
+        int integerCount);
+  }
+
+  private interface ComplexHeevd {
+    int call(
+        int layout,
+        byte job,
+        byte fill,
+        int n,
+        MemorySegment a,
+        int lda,
+        MemorySegment values,
+        MemorySegment work,
+        int size,
+        MemorySegment reals,
+        int realCount,
+        MemorySegment integers,
+        int integerCount);
+  }
+
+  static Heevd heevd(Precision p, int layout) {
+    if (p.isComplex()) {
+      ComplexHeevd complex =
+          p.isSingle() ? Lapack::LAPACKE_cheevd_work : Lapack::LAPACKE_zheevd_work;
+      return (job, fill, a, values, w) ->
+          complex.call(
+              layout,
+              job,
+              fill,
+              a.rows(),
+              a.at(),
+              a.ld(),
+              values,
+              w.values.pointer(),
+              w.valueCount,
+              w.reals.pointer(),
+              w.realCount,
+              w.integers.pointer(),
+              w.integerCount);
+    }
+    RealHeevd real = p.isSingle() ? Lapack::LAPACKE_ssyevd_work : Lapack::LAPACKE_dsyevd_work;
+    return (job, fill, a, values, w) ->
+        real.call(
+            layout,
+            job,
+            fill,
+            a.rows(),
+            a.at(),
+            a.ld(),
+            values,
+            w.values.pointer(),
+            w.valueCount,
+            w.integers.pointer(),
+            w.integerCount);
   }
 
   interface Gesdd {
+    int call(
+        byte job, Dense a, MemorySegment values, MemorySegment u, MemorySegment vh, Workspace work);
+  }
+
+  private interface RealGesdd {
     int call(
         int layout,
         byte job,
@@ -123,14 +174,69 @@ final class LapackTable {
         MemorySegment u,
         int ldu,
         MemorySegment vh,
-        int ldvh);
+        int ldvh,
+        MemorySegment work,
+        int size,
+        MemorySegment integers);
   }
 
-  static Gesdd gesdd(Precision p) {
-    return p.pick(
-        Lapack::LAPACKE_sgesdd,
-        Lapack::LAPACKE_dgesdd,
-        Lapack::LAPACKE_cgesdd,
-        Lapack::LAPACKE_zgesdd);
+  private interface ComplexGesdd {
+    int call(
+        int layout,
+        byte job,
+        int m,
+        int n,
+        MemorySegment a,
+        int lda,
+        MemorySegment values,
+        MemorySegment u,
+        int ldu,
+        MemorySegment vh,
+        int ldvh,
+        MemorySegment work,
+        int size,
+        MemorySegment reals,
+        MemorySegment integers);
+  }
+
+  static Gesdd gesdd(Precision p, int layout) {
+    if (p.isComplex()) {
+      ComplexGesdd complex =
+          p.isSingle() ? Lapack::LAPACKE_cgesdd_work : Lapack::LAPACKE_zgesdd_work;
+      return (job, a, values, u, vh, w) ->
+          complex.call(
+              layout,
+              job,
+              a.rows(),
+              a.cols(),
+              a.at(),
+              a.ld(),
+              values,
+              u,
+              a.rows(),
+              vh,
+              a.cols(),
+              w.values.pointer(),
+              w.valueCount,
+              w.reals.pointer(),
+              w.integers.pointer());
+    }
+    RealGesdd real = p.isSingle() ? Lapack::LAPACKE_sgesdd_work : Lapack::LAPACKE_dgesdd_work;
+    return (job, a, values, u, vh, w) ->
+        real.call(
+            layout,
+            job,
+            a.rows(),
+            a.cols(),
+            a.at(),
+            a.ld(),
+            values,
+            u,
+            a.rows(),
+            vh,
+            a.cols(),
+            w.values.pointer(),
+            w.valueCount,
+            w.integers.pointer());
   }
 }

@@ -11,7 +11,7 @@ import dev.culebra.internal.compute.Values;
  * is on the device, with one element for each matrix, and means what LAPACK's does.
  */
 public interface LinalgBackend {
-  /** The pivots count from 1. */
+  /** The matrix is not wide. The pivots count from 1. */
   void getrf(Job job, Strided a, Indices pivots, Indices info);
 
   /** Factors the lower triangles of a batch. The upper ones may be overwritten. */
@@ -22,14 +22,21 @@ public interface LinalgBackend {
   /** Replaces reflectors, one in each column, by the first columns of their product Q. */
   void ungqr(Job job, Strided a, Values tau);
 
-  /** Multiplies c from the left by Q, or by its adjoint. The reflectors may change meanwhile. */
-  void unmqr(Job job, Strided reflectors, Values tau, boolean adjoint, Strided c);
-
-  /** Finds the eigenvalues of a batch, which is finite, and leaves the vectors in it if asked. */
-  void eigh(Job job, Strided batch, boolean vectors, Values values, Indices info);
+  /** Refuses an order that is known to be too large, before any work is spent on it. */
+  default void checkEigh(Job job, long order, boolean vectors) {}
 
   /**
-   * Overwrites a, which is finite and not wide. The vectors are packed, or {@link Strided#NONE}.
+   * Finds the eigenvalues of a batch, which is finite, and leaves the vectors in it if asked. The
+   * values are real.
+   */
+  void eigh(Job job, Strided batch, boolean vectors, Values values, Indices info);
+
+  /** As {@link #checkEigh}, for a matrix's lesser side. */
+  default void checkSvd(Job job, long order, boolean vectors) {}
+
+  /**
+   * Overwrites a, which is finite, not wide, and less than 1.5 times as tall as wide. The vectors
+   * are packed, or {@link Strided#NONE}.
    */
   void svd(Job job, Strided a, Strided u, Values values, Strided vh, Indices info);
 }

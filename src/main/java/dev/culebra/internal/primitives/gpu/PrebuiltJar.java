@@ -3,6 +3,7 @@ package dev.culebra.internal.primitives.gpu;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.culebra.internal.cache.DiskCache;
+import dev.culebra.internal.file.WholeFile;
 import dev.culebra.internal.gpu.Vendor;
 import dev.culebra.internal.load.Platform;
 import dev.culebra.internal.toolchain.Compiler;
@@ -76,15 +77,19 @@ public final class PrebuiltJar {
         folder
             + DiskCache.hash(compiler + architectures.toString() + UnitSource.join(units))
             + ".so";
-    try (JarOutputStream out = new JarOutputStream(Files.newOutputStream(jar))) {
-      out.putNextEntry(new JarEntry(name));
-      out.write(library);
-      for (UnitSource unit : units) {
-        out.putNextEntry(new JarEntry(folder + unit.name()));
-        out.write((name + " " + String.join(" ", architectures)).getBytes(UTF_8));
-      }
-      addNotices(out, toolchain);
-    }
+    WholeFile.write(
+        jar,
+        bytes -> {
+          try (JarOutputStream out = new JarOutputStream(bytes)) {
+            out.putNextEntry(new JarEntry(name));
+            out.write(library);
+            for (UnitSource unit : units) {
+              out.putNextEntry(new JarEntry(folder + unit.name()));
+              out.write((name + " " + String.join(" ", architectures)).getBytes(UTF_8));
+            }
+            addNotices(out, toolchain);
+          }
+        });
   }
 
   private static void addNotices(JarOutputStream out, Toolchain toolchain) throws IOException {
