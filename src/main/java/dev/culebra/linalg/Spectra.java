@@ -41,6 +41,9 @@ final class Spectra {
     ranges.shrink(work.job, batch, true);
     Strided spare = Moves.copyOf(work.call, batch);
     work.backend().eigh(work.job, batch, vectors, found, info);
+    if (!vectors) {
+      Reports.checkSquares(work.job, spare, found, info);
+    }
     double shift = 0;
     if (Reports.firstFailure(work.job, info, count) != null) {
       // An iteration may give up on eigenvalues far below the largest. Shifted, they split off.

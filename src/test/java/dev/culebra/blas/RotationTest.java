@@ -150,4 +150,16 @@ class RotationTest extends BlasTest {
         .rotmg(all.element(0), all.element(1), all.element(2), all.element(3), all.slice(4, 5));
     assertThat(DoubleStream.of(stream.download(all))).allMatch(Double::isFinite);
   }
+
+  @Test
+  void rotmgLeavesTheEntriesThatItsFlagImplies() {
+    double[][] inputs = {{1, 1, 2, 1}, {1, 1, 1, 2}, {1, 1, 2, 0}};
+    double[][] parameters = {{0, 9, -0.5, 0.5, 9}, {1, 0.5, 9, 9, 0.5}, {-2, 9, 9, 9, 9}};
+    for (int k = 0; k < inputs.length; k++) {
+      DeviceBuffer<F64> v = stream.upload(inputs[k]);
+      DeviceBuffer<F64> out = stream.upload(new double[] {9, 9, 9, 9, 9});
+      blas.rotmg(v.element(0), v.element(1), v.element(2), v.element(3), out);
+      assertThat(stream.download(out)).containsExactly(parameters[k]);
+    }
+  }
 }

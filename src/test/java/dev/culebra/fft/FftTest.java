@@ -3,6 +3,7 @@ package dev.culebra.fft;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 
 import dev.culebra.C128;
 import dev.culebra.C64;
@@ -30,6 +31,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -275,5 +277,26 @@ class FftTest extends DeviceTest {
         .hasMessageContaining("broadcast");
     assertThatThrownBy(() -> fft.forward(none, none)).hasMessageContaining("no points");
     fft.forward(none, none, 1);
+  }
+
+  /** Signal k is (k, 1), whose transform is (k + 1, k - 1). */
+  @Test
+  void aLongBatchIsDoneWhole() {
+    int count = 140_000;
+    assumeWithinLimit(count);
+    double[] signals =
+        IntStream.range(0, count)
+            .asDoubleStream()
+            .flatMap(k -> DoubleStream.of(k, 0, 1, 0))
+            .toArray();
+    DeviceArray<C128> x = stream.upload(signals, C128.TYPE).asArray(count, 2);
+    fft.forward(x, x, 1);
+    assertArrayEquals(
+        IntStream.range(0, count)
+            .asDoubleStream()
+            .flatMap(k -> DoubleStream.of(k + 1, 0, k - 1, 0))
+            .toArray(),
+        stream.download(x),
+        1e-9);
   }
 }

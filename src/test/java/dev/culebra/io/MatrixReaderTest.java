@@ -6,10 +6,14 @@ import static dev.culebra.io.Matrices.dense;
 import static dev.culebra.io.Matrices.gzip;
 import static dev.culebra.io.Matrices.real;
 import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.culebra.F32;
 import dev.culebra.HostCsr;
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -208,5 +212,14 @@ class MatrixReaderTest {
       assertThatThrownBy(() -> MatrixMarket.read(file))
           .hasMessageStartingWith("line 2: 2000000 entries declared, more than a file of");
     }
+  }
+
+  @Test
+  void aValuePastTheRangeOfFloatsIsRefusedWithItsLine() throws IOException {
+    byte[] file = (GENERAL + "1 2 2\n1 1 inf\n1 2 1e300\n").getBytes(UTF_8);
+    assertThatIOException()
+        .isThrownBy(() -> MatrixMarket.read(new ByteArrayInputStream(file), F32.TYPE))
+        .withMessageContainingAll("line 4", "single precision");
+    assertThat(real(file).values()).containsExactly(Double.POSITIVE_INFINITY, 1e300);
   }
 }

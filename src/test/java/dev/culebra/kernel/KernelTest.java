@@ -12,6 +12,7 @@ import dev.culebra.DeviceBuffer;
 import dev.culebra.DeviceGraph;
 import dev.culebra.DeviceScalar;
 import dev.culebra.DeviceStream;
+import dev.culebra.F64;
 import dev.culebra.I32;
 import dev.culebra.VendorException;
 import dev.culebra.internal.platform.GpuPlatform;
@@ -22,6 +23,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.FutureTask;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -217,5 +220,21 @@ class KernelTest extends DeviceTest {
     assertThat(stream.getLong(out)).isEqualTo(6);
     assertThatIllegalArgumentException()
         .isThrownBy(() -> put.launch(stream, Grid.of(1, 1), out, 6L));
+  }
+
+  @Test
+  void aDeepSourceCompilesWhateverTheCallersStack() throws Exception {
+    assumeGpu();
+    String horner = "1.0 + t * (".repeat(200) + "1.0" + ")".repeat(200);
+    // The comment keeps it out of the cache.
+    String source =
+        "__global__ void horner(double* x) { double t = *x; *x = %s; } // %s"
+            .formatted(horner, UUID.randomUUID());
+    FutureTask<Kernel> compiling =
+        new FutureTask<>(() -> stream.kernels().compile(source, "horner"));
+    Thread.ofPlatform().stackSize(256 << 10).start(compiling);
+    DeviceBuffer<F64> x = stream.upload(new double[] {1});
+    compiling.get().launch(stream, Grid.of(1, 1), x);
+    assertThat(stream.download(x)).containsExactly(201);
   }
 }

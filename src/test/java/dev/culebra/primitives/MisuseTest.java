@@ -77,6 +77,9 @@ class MisuseTest extends PrimitivesTest {
 
   @Test
   void ordersThatAreNone() {
+    assertRefused(
+        "edges must ascend",
+        () -> p.histogram(x, stream.upload(new int[] {0, 5, 3}), stream.zeros(I64.TYPE, 2)));
     assertRefused("not atMost", () -> p.mergeSort(x, Expr::atMost));
     assertRefused("b is not sorted: element 1", () -> p.merge(y, x, stream.zeros(I32.TYPE, 8)));
     assertRefused("not F32", () -> p.sort(x.reinterpret(F32.TYPE), Order.ASCENDING.bits(0, 8)));

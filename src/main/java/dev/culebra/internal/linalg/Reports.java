@@ -4,8 +4,10 @@ import dev.culebra.internal.compute.Cpp;
 import dev.culebra.internal.compute.Fault;
 import dev.culebra.internal.compute.Indices;
 import dev.culebra.internal.compute.Job;
+import dev.culebra.internal.compute.Num;
 import dev.culebra.internal.compute.Step;
 import dev.culebra.internal.compute.Strided;
+import dev.culebra.internal.compute.Values;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the first failure in what a back end leaves on the device. Each method blocks. */
@@ -25,6 +27,67 @@ public final class Reports {
     public void at(long i) {
       if (info.get(i) != 0) {
         report.add(0, i);
+      }
+    }
+  }
+
+  /**
+   * Sets the info of each matrix whose eigenvalues' squares do not add up to its elements'. The
+   * iteration for values alone works on squares, and loses digits unnoticed when they underflow.
+   */
+  public static void checkSquares(Job job, Strided lower, Values reals, Indices info) {
+    Values excess = job.values(lower.cols());
+    double allowed = (64 + 4 * Math.sqrt((double) lower.rows())) * job.precision().epsilon();
+    job.run(lower.cols(), new SubtractSquares(lower, reals, excess));
+    job.run(
+        lower.cols() / lower.rows(), new CheckSquares(lower.rows(), reals, excess, allowed, info));
+  }
+
+  @Cpp(
+      """
+      index_t row = i % a.rows;
+      double value = ((const real_t*)reals.address)[i], sum = value * value;
+      LOOP for (index_t k = 0; k <= row; k++) {
+        double re = real_part(a.get(row, i - k)), im = imag_part(a.get(row, i - k));
+        sum -= (k == 0 ? 1 : 2) * (re * re + im * im);
+      }
+      excess[i] = make_scalar(sum);
+      """)
+  private record SubtractSquares(Strided a, Values reals, Values excess) implements Step {
+    @Override
+    public void at(long i) {
+      long row = i % a.rows();
+      double sum = reals.part(i) * reals.part(i);
+      for (long k = 0; k <= row; k++) {
+        Num value = a.get(row, i - k);
+        sum -= (k == 0 ? 1 : 2) * (value.re() * value.re() + value.im() * value.im());
+      }
+      excess.set(i, Num.real(sum));
+    }
+  }
+
+  @Cpp(
+      """
+      double sum = 0, squares = 0;
+      LOOP for (index_t k = i * order; k < (i + 1) * order; k++) {
+        double value = ((const real_t*)reals.address)[k];
+        sum += real_part(excess[k]);
+        squares += value * value;
+      }
+      if (!(fabs(sum) <= allowed * squares)) info.set(i, 1);
+      """)
+  private record CheckSquares(long order, Values reals, Values excess, double allowed, Indices info)
+      implements Step {
+    @Override
+    public void at(long i) {
+      double sum = 0;
+      double squares = 0;
+      for (long k = i * order; k < (i + 1) * order; k++) {
+        sum += excess.get(k).re();
+        squares += reals.part(k) * reals.part(k);
+      }
+      if (!(Math.abs(sum) <= allowed * squares)) {
+        info.set(i, 1);
       }
     }
   }

@@ -276,6 +276,7 @@ class StepTwinsTest extends DeviceTest {
       Rearrangements.triangle(job, a, false, 4, out);
       Reports.firstUpperTriangle(job, out);
       Entries.takeMagnitudes(job, out);
+      Reports.checkSquares(job, out, a.values(), rows);
       Reports.firstFailure(job, rows, 4);
       Reports.firstNotFinite(job, bad);
       GpuLinalg.pointers(job, a);

@@ -30,6 +30,7 @@ final class LoadProbe {
     }
     return switch (step) {
       case "cuda:0" -> Device.open(step);
+      case "best" -> Device.open();
       case "root" -> Toolkit.CUDA.install().root();
       case "includes" -> Toolkit.CUDA.install().includeFolders();
       case "constant" -> Cublas.CUBLAS_OP_T();

@@ -112,6 +112,25 @@ class LoadingTest {
         .isEqualTo(calls.getLast());
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"CULEBRA_CUDA_HOME", "CULEBRA_ROCM_HOME"})
+  void aBrokenInstallThatASettingNamesIsNoReasonToUseTheHost(String setting) throws Exception {
+    Files.writeString(
+        folder.resolve(setting.contains("CUDA") ? "libcudart.so.13" : "libamdhip64.so.7"), "cut");
+    for (Path home : List.of(folder, folder.resolve("typo"))) {
+      environment.put(setting, home);
+      assertThat(probe("best").getFirst()).startsWith(UNAVAILABLE).contains(home.toString());
+    }
+  }
+
+  @Test
+  void aRocmWithAFolderForEachVersionIsFound() throws Exception {
+    Path runtime = library(folder.resolve("core-7.14/lib/libamdhip64.so.7"), "");
+    environment.put("CULEBRA_ROCM_HOME", folder);
+
+    assertThat(probe("HIP_RUNTIME")).containsExactly("HIP runtime 7 (" + runtime + ")");
+  }
+
   @Test
   void aConstantLoadsNothing() throws Exception {
     environment.put("CULEBRA_CUDA_HOME", cuda12("cuda/lib", 6).getParent());
