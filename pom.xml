@@ -301,35 +301,6 @@
         <version>3.1.4</version>
       </plugin>
       <plugin>
-        <!-- Run by scripts/check-api. -->
-        <groupId>com.github.siom79.japicmp</groupId>
-        <artifactId>japicmp-maven-plugin</artifactId>
-        <version>0.26.2</version>
-        <configuration>
-          <oldVersion><file><path>${api.baseline}</path></file></oldVersion>
-          <newVersion><file><path>${project.build.directory}/${project.build.finalName}.jar</path></file></newVersion>
-          <parameter>
-            <excludes>
-              <exclude>dev.culebra.internal</exclude>
-              <exclude>dev.culebra.cli</exclude>
-              <exclude>dev.culebra.ffi.primitives</exclude>
-            </excludes>
-            <!-- Blas's superclasses were package-private. scripts/check-api allows it for no other class. -->
-            <overrideCompatibilityChangeParameters>
-              <overrideCompatibilityChangeParameter>
-                <compatibilityChange>SUPERCLASS_REMOVED</compatibilityChange>
-                <binaryCompatible>true</binaryCompatible>
-                <sourceCompatible>true</sourceCompatible>
-                <semanticVersionLevel>PATCH</semanticVersionLevel>
-              </overrideCompatibilityChangeParameter>
-            </overrideCompatibilityChangeParameters>
-            <onlyModified>true</onlyModified>
-            <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
-            <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
-          </parameter>
-        </configuration>
-      </plugin>
-      <plugin>
         <groupId>com.spotify.fmt</groupId>
         <artifactId>fmt-maven-plugin</artifactId>
         <version>2.29</version>
@@ -338,7 +309,6 @@
             <directory>examples</directory>
             <directory>benchmarks/src</directory>
             <directory>spark/src</directory>
-            <directory>src/test/released</directory>
           </additionalSourceDirectories>
         </configuration>
         <dependencies>

@@ -29,8 +29,8 @@ public final class Kernel {
    * {@code long long} needs {@code 5L} and a {@code float} needs {@code 2f}. A {@link
    * MemorySegment}'s bytes are passed as a struct, by value.
    *
-   * @throws IllegalArgumentException if the number of arguments or the size of one is not the
-   *     kernel's, or the stream or a view is of another device
+   * @throws IllegalArgumentException if the number of arguments or the size or kind of one is not
+   *     the kernel's, or the stream or a view is of another device
    * @throws dev.culebra.VendorException if the GPU cannot run such a grid
    */
   public void launch(DeviceStream stream, Grid grid, Object... arguments) {
@@ -55,6 +55,11 @@ public final class Kernel {
                   + arguments[i].getClass().getSimpleName()
                   + " has "
                   + value.byteSize());
+        }
+        if (i < loaded.parameters().size() && !loaded.parameters().get(i).takes(arguments[i])) {
+          throw new IllegalArgumentException(
+              "argument %d of %s must be %s, not %s"
+                  .formatted(i, this, loaded.parameters().get(i), arguments[i]));
         }
         values.add(value);
       }

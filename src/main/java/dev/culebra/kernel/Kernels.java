@@ -55,6 +55,7 @@ public final class Kernels {
    * @throws dev.culebra.VendorException if the driver refuses the file, or it has no such kernel
    */
   public Kernel load(Path file, String symbol) throws IOException {
-    return new Kernel(LoadedKernel.load(stream, Files.readAllBytes(file), symbol, symbol));
+    return new Kernel(
+        LoadedKernel.load(stream, Files.readAllBytes(file), symbol, symbol, List.of()));
   }
 }

@@ -12,6 +12,7 @@ import dev.culebra.DeviceBuffer;
 import dev.culebra.DeviceGraph;
 import dev.culebra.DeviceScalar;
 import dev.culebra.DeviceStream;
+import dev.culebra.F32;
 import dev.culebra.F64;
 import dev.culebra.I32;
 import dev.culebra.VendorException;
@@ -236,5 +237,23 @@ class KernelTest extends DeviceTest {
     DeviceBuffer<F64> x = stream.upload(new double[] {1});
     compiling.get().launch(stream, Grid.of(1, 1), x);
     assertThat(stream.download(x)).containsExactly(201);
+  }
+
+  @Test
+  void anArgumentOfTheRightSizeAndTheWrongKindIsRefused() {
+    assumeGpu();
+    assumeNotSimulated();
+    Kernel scale = stream.kernels().compile(SCALE, "scale<double>");
+    DeviceBuffer<F64> x = stream.upload(new double[] {1});
+    Object[][] wrong = {
+      {x, 1L, 2L}, {x, 1.0, 2.0}, {stream.zeros(F32.TYPE, 2), 1L, 2.0}, {2.0, 1L, x}
+    };
+    for (Object[] arguments : wrong) {
+      assertThatIllegalArgumentException()
+          .isThrownBy(() -> scale.launch(stream, Grid.of(1, 1), arguments))
+          .withMessageContaining("must be a");
+    }
+    scale.launch(stream, Grid.of(1, 1), x, 1L, 2.0);
+    assertThat(stream.download(x)).containsExactly(2);
   }
 }

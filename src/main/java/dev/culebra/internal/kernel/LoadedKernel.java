@@ -25,9 +25,14 @@ import org.jspecify.annotations.Nullable;
  * A user's kernel on one device.
  *
  * @param parameterSizes null where the driver is too old to tell
+ * @param parameters empty unless NVRTC or hipRTC compiled its source
  */
 public record LoadedKernel(
-    String name, GpuDevice device, MemorySegment function, @Nullable List<Integer> parameterSizes) {
+    String name,
+    GpuDevice device,
+    MemorySegment function,
+    @Nullable List<Integer> parameterSizes,
+    List<Parameter> parameters) {
   private static final Pattern OWN_INCLUDE = Pattern.compile("#\\s*include\\s*(?:[^<\\s]|<[/.])");
 
   public static LoadedKernel compile(
@@ -41,10 +46,12 @@ public record LoadedKernel(
             source,
             name,
             options);
-    return load(stream, code.image(), code.symbols().getFirst(), name);
+    List<Parameter> parameters =
+        code.symbols().size() > 1 ? Parameter.read(code.symbols().get(1)) : List.of();
+    return load(stream, code.image(), code.symbols().getFirst(), name, parameters);
   }
 
-  /** {@return the machine code, and the kernel's symbol} It needs no GPU. */
+  /** {@return the machine code, the kernel's symbol, and that of its probe} It needs no GPU. */
   public static RuntimeCompiler.Code compile(
       Vendor vendor,
       RuntimeCompiler runtimeCompiler,
@@ -62,20 +69,26 @@ public record LoadedKernel(
         () ->
             HipccKernel.isNeeded(source, architecture)
                 ? HipccKernel.compile(source, name, architecture, options)
-                : runtimeCompiler.compile(name, source, architecture, all, List.of(name));
+                : runtimeCompiler.compile(
+                    name,
+                    source + "\n" + Parameter.PROBE,
+                    architecture,
+                    all,
+                    List.of(name, Parameter.probeOf(name)));
     if (OWN_INCLUDE.matcher(source).find() || options.stream().anyMatch(LoadedKernel::namesFiles)) {
       return compiler.get();
     }
     String version = runtimeCompiler.describe();
     String key =
-        String.join("\0", "kernel", version, architecture, String.join("\0", all), name, source);
-    // The symbol, a zero byte, and the image.
+        String.join(
+            "\0", Parameter.PROBE, version, architecture, String.join("\0", all), name, source);
+    // The symbols, a zero byte, and the image.
     byte[] cached =
         DiskCache.get(
             key,
             () -> {
               RuntimeCompiler.Code code = compiler.get();
-              byte[] symbol = (code.symbols().getFirst() + '\0').getBytes(UTF_8);
+              byte[] symbol = (String.join(" ", code.symbols()) + '\0').getBytes(UTF_8);
               return ByteBuffer.allocate(symbol.length + code.image().length)
                   .put(symbol)
                   .put(code.image())
@@ -84,14 +97,15 @@ public record LoadedKernel(
     String symbol = MemorySegment.ofArray(cached).getString(0);
     return new RuntimeCompiler.Code(
         Arrays.copyOfRange(cached, symbol.getBytes(UTF_8).length + 1, cached.length),
-        List.of(symbol));
+        List.of(symbol.split(" ")));
   }
 
   private static boolean namesFiles(String option) {
     return option.startsWith("-I") || option.contains("include") || option.startsWith("-isystem");
   }
 
-  public static LoadedKernel load(DeviceStream stream, byte[] image, String symbol, String name) {
+  public static LoadedKernel load(
+      DeviceStream stream, byte[] image, String symbol, String name, List<Parameter> parameters) {
     GpuDevice device = deviceOf(stream);
     CodeImage checked = CodeImage.of(image);
     try (Call call = Call.begin(stream)) {
@@ -101,7 +115,7 @@ public record LoadedKernel(
               ? KernelParameters.sizes(function)
               : checked.amdParameterSizes(symbol);
       requireRoom(name, sizes == null ? List.of() : sizes);
-      return new LoadedKernel(name, device, function, sizes);
+      return new LoadedKernel(name, device, function, sizes, parameters);
     }
   }
 
