@@ -46,8 +46,9 @@ public final class DeviceGraph implements AutoCloseable {
     try (Call call = Call.begin(stream)) {
       call.refuseCapture("launching a graph");
       call.hold(owner);
-      Reference.reachabilityFence(this);
       used.launch(call, replay);
+    } finally {
+      Reference.reachabilityFence(this);
     }
   }
 

@@ -59,12 +59,15 @@ public abstract sealed class DeviceMemory<T extends Element> implements DeviceVi
    * @throws IllegalStateException if this is closed
    */
   public final MemorySegment address() {
-    if (!isOpen()) {
-      throw allocation.closedException();
+    try {
+      if (!isOpen()) {
+        throw allocation.closedException();
+      }
+      allocation.expose();
+      return lowest;
+    } finally {
+      Reference.reachabilityFence(this);
     }
-    allocation.expose();
-    Reference.reachabilityFence(this);
-    return lowest;
   }
 
   /** {@return whether the allocation is still open} */

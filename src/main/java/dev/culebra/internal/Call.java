@@ -151,9 +151,12 @@ public final class Call implements AutoCloseable {
   }
 
   private void use(DeviceMemory<?> view, boolean write) {
-    use(Access.ROOT.allocation(view), write);
-    // Until it is claimed, only the view keeps an allocation from being collected.
-    Reference.reachabilityFence(view);
+    try {
+      use(Access.ROOT.allocation(view), write);
+    } finally {
+      // Until it is claimed, only the view keeps an allocation from being collected.
+      Reference.reachabilityFence(view);
+    }
   }
 
   private void use(Allocation allocation, boolean write) {
