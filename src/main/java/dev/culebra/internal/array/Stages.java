@@ -65,8 +65,11 @@ final class Stages {
     outputs.forEach(output -> survey.noteUse(resolve(output.value()), output.target().shape()));
     if (!survey.repeated.isEmpty()) {
       // Whole, so that what follows a fold is not computed again for each element that uses it.
-      Node first = survey.repeated.getFirst();
+      Node first = survey.besideFirst(survey.repeated, _ -> true).getFirst();
       store(survey.besideFirst(survey.repeated, node -> Extents.same(node.shape(), first.shape())));
+      return;
+    }
+    if (survey.folds.isEmpty()) {
       return;
     }
     Node first = survey.folds.getFirst();
