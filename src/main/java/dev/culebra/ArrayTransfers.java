@@ -1,9 +1,9 @@
 package dev.culebra;
 
-import dev.culebra.internal.Call;
 import dev.culebra.internal.array.Planner;
-import dev.culebra.internal.compute.Bits;
-import dev.culebra.internal.compute.Region;
+import dev.culebra.internal.core.Call;
+import dev.culebra.internal.element.Bits;
+import dev.culebra.internal.view.Region;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;

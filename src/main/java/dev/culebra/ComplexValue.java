@@ -1,6 +1,6 @@
 package dev.culebra;
 
-import dev.culebra.internal.compute.Num;
+import dev.culebra.internal.element.Num;
 
 /**
  * A complex number on the host, in every precision. It is immutable.

@@ -1,10 +1,10 @@
 package dev.culebra;
 
-import dev.culebra.internal.Call;
-import dev.culebra.internal.DeviceCore;
-import dev.culebra.internal.StreamCore;
-import dev.culebra.internal.compute.Moves;
-import dev.culebra.internal.compute.Strided;
+import dev.culebra.internal.core.Call;
+import dev.culebra.internal.core.DeviceCore;
+import dev.culebra.internal.core.StreamCore;
+import dev.culebra.internal.formula.Moves;
+import dev.culebra.internal.view.Strided;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 

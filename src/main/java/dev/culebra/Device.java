@@ -1,8 +1,8 @@
 package dev.culebra;
 
-import dev.culebra.internal.DeviceBackend;
-import dev.culebra.internal.DeviceCore;
-import dev.culebra.internal.Log;
+import dev.culebra.internal.core.DeviceBackend;
+import dev.culebra.internal.core.DeviceCore;
+import dev.culebra.internal.jvm.Log;
 import dev.culebra.internal.platform.Platforms;
 import java.lang.System.Logger.Level;
 import java.lang.foreign.MemorySegment;

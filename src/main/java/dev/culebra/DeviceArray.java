@@ -1,7 +1,7 @@
 package dev.culebra;
 
-import dev.culebra.internal.compute.Extents;
-import dev.culebra.internal.compute.Region;
+import dev.culebra.internal.view.Region;
+import dev.culebra.internal.view.Shapes;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 
@@ -72,7 +72,7 @@ public final class DeviceArray<T extends Element> implements DeviceView<T>, Auto
    * @throws IndexOutOfBoundsException if there is no such axis, or no such positions
    */
   public DeviceArray<T> slice(int axis, long first, long length, long step) {
-    int at = Extents.axis(region.shape(), axis);
+    int at = Shapes.axis(region.shape(), axis);
     DeviceVector.checkSteps(first, length, step, region.shape()[at]);
     return view(region.slice(at, first, length, step));
   }
@@ -83,9 +83,9 @@ public final class DeviceArray<T extends Element> implements DeviceView<T>, Auto
    * @throws IndexOutOfBoundsException if there is no such axis or position
    */
   public DeviceArray<T> at(int axis, long position) {
-    int at = Extents.axis(region.shape(), axis);
+    int at = Shapes.axis(region.shape(), axis);
     Region one = slice(at, position, 1).region;
-    return view(one.with(Extents.replaced(one.shape(), at), Extents.replaced(one.steps(), at)));
+    return view(one.with(Shapes.replaced(one.shape(), at), Shapes.replaced(one.steps(), at)));
   }
 
   /**
@@ -95,7 +95,7 @@ public final class DeviceArray<T extends Element> implements DeviceView<T>, Auto
    * @throws IndexOutOfBoundsException if there is no such axis
    */
   public DeviceArray<T> permute(int... axes) {
-    int[] order = IntStream.of(axes).map(axis -> Extents.axis(region.shape(), axis)).toArray();
+    int[] order = IntStream.of(axes).map(axis -> Shapes.axis(region.shape(), axis)).toArray();
     if (order.length != region.shape().length
         || IntStream.of(order).distinct().count() != order.length) {
       throw new IllegalArgumentException(
@@ -110,8 +110,8 @@ public final class DeviceArray<T extends Element> implements DeviceView<T>, Auto
    * @throws IllegalArgumentException if the counts differ, or that would need a copy
    */
   public DeviceArray<T> reshape(long... shape) {
-    long[] wanted = Extents.checked(shape);
-    if (Extents.count(wanted) != count()) {
+    long[] wanted = Shapes.checked(shape);
+    if (Shapes.count(wanted) != count()) {
       throw new IllegalArgumentException(this + " does not fill " + Arrays.toString(wanted));
     }
     Region reshaped = region.reshaped(wanted);
@@ -129,8 +129,8 @@ public final class DeviceArray<T extends Element> implements DeviceView<T>, Auto
    * @throws IllegalArgumentException if another axis differs
    */
   public DeviceArray<T> broadcast(long... shape) {
-    long[] wanted = Extents.checked(shape);
-    if (wanted.length < region.shape().length || !Extents.expands(region.shape(), wanted)) {
+    long[] wanted = Shapes.checked(shape);
+    if (wanted.length < region.shape().length || !Shapes.expands(region.shape(), wanted)) {
       throw new IllegalArgumentException(
           this + " does not broadcast to " + Arrays.toString(wanted));
     }

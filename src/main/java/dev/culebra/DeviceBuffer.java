@@ -1,6 +1,6 @@
 package dev.culebra;
 
-import dev.culebra.internal.Backing;
+import dev.culebra.internal.core.Backing;
 
 /**
  * Contiguous elements on a device, as {@link DeviceStream#allocate} and {@code upload} give them.

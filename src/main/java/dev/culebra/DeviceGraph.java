@@ -1,9 +1,9 @@
 package dev.culebra;
 
-import dev.culebra.internal.Call;
-import dev.culebra.internal.Capture;
-import dev.culebra.internal.Owner;
-import dev.culebra.internal.StreamBackend;
+import dev.culebra.internal.core.Call;
+import dev.culebra.internal.core.Capture;
+import dev.culebra.internal.core.Owner;
+import dev.culebra.internal.core.StreamBackend;
 import java.lang.ref.Reference;
 
 /**

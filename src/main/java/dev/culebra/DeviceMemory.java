@@ -1,8 +1,8 @@
 package dev.culebra;
 
-import dev.culebra.internal.Allocation;
-import dev.culebra.internal.Backing;
-import dev.culebra.internal.compute.Region;
+import dev.culebra.internal.core.Allocation;
+import dev.culebra.internal.core.Backing;
+import dev.culebra.internal.view.Region;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
 

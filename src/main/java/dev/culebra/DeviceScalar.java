@@ -1,6 +1,6 @@
 package dev.culebra;
 
-import dev.culebra.internal.Backing;
+import dev.culebra.internal.core.Backing;
 
 /**
  * One element on a device. A routine can write it and the next can read it while the host waits for

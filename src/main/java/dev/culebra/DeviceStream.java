@@ -2,12 +2,12 @@ package dev.culebra;
 
 import dev.culebra.blas.Blas;
 import dev.culebra.fft.Fft;
-import dev.culebra.internal.Call;
-import dev.culebra.internal.StreamCore;
-import dev.culebra.internal.compute.Bits;
-import dev.culebra.internal.compute.Extents;
-import dev.culebra.internal.compute.Region;
-import dev.culebra.internal.compute.Strided;
+import dev.culebra.internal.core.Call;
+import dev.culebra.internal.core.StreamCore;
+import dev.culebra.internal.element.Bits;
+import dev.culebra.internal.view.Region;
+import dev.culebra.internal.view.Shapes;
+import dev.culebra.internal.view.Strided;
 import dev.culebra.kernel.Kernels;
 import dev.culebra.linalg.Linalg;
 import dev.culebra.primitives.Primitives;
@@ -412,7 +412,7 @@ public final class DeviceStream implements AutoCloseable {
    * @throws OutOfDeviceMemoryException if it does not fit
    */
   public <T extends Element> DeviceArray<T> allocateArray(ElementType<T> type, long... shape) {
-    return allocate(type, Extents.count(Extents.checked(shape))).asArray(shape);
+    return allocate(type, Shapes.count(Shapes.checked(shape))).asArray(shape);
   }
 
   /**

@@ -1,6 +1,6 @@
 package dev.culebra;
 
-import dev.culebra.internal.Backing;
+import dev.culebra.internal.core.Backing;
 import java.util.Objects;
 
 /**

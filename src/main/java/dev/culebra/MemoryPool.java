@@ -1,6 +1,6 @@
 package dev.culebra;
 
-import dev.culebra.internal.DeviceCore;
+import dev.culebra.internal.core.DeviceCore;
 
 /**
  * Where a device's buffers come from. Freed memory stays in the pool, which is what makes

@@ -1,6 +1,6 @@
 package dev.culebra;
 
-import dev.culebra.internal.Allocation;
+import dev.culebra.internal.core.Allocation;
 import java.lang.foreign.MemorySegment;
 
 /**

@@ -1,6 +1,6 @@
 package dev.culebra;
 
-import dev.culebra.internal.compute.Bits;
+import dev.culebra.internal.element.Bits;
 import java.lang.foreign.MemorySegment;
 import java.util.StringJoiner;
 

@@ -1,6 +1,6 @@
 package dev.culebra;
 
-import dev.culebra.internal.Owner;
+import dev.culebra.internal.core.Owner;
 import java.util.function.Supplier;
 
 /**

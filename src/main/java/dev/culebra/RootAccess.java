@@ -1,9 +1,9 @@
 package dev.culebra;
 
-import dev.culebra.internal.Access;
-import dev.culebra.internal.Allocation;
-import dev.culebra.internal.Backing;
-import dev.culebra.internal.StreamCore;
+import dev.culebra.internal.core.Access;
+import dev.culebra.internal.core.Allocation;
+import dev.culebra.internal.core.Backing;
+import dev.culebra.internal.core.StreamCore;
 import java.lang.foreign.MemorySegment;
 
 /** This package's side of {@link Access}. */

@@ -1,7 +1,7 @@
 package dev.culebra;
 
-import dev.culebra.internal.Owner;
-import dev.culebra.internal.Resource;
+import dev.culebra.internal.core.Owner;
+import dev.culebra.internal.core.Resource;
 
 /**
  * Closes whatever one thread makes on one stream while it is open: buffers, events, graphs, sparse

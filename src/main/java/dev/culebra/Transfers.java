@@ -1,11 +1,11 @@
 package dev.culebra;
 
-import dev.culebra.internal.Call;
-import dev.culebra.internal.Events;
-import dev.culebra.internal.compute.Bits;
-import dev.culebra.internal.compute.Checks;
-import dev.culebra.internal.compute.Moves;
-import dev.culebra.internal.compute.Strided;
+import dev.culebra.internal.core.Call;
+import dev.culebra.internal.element.Bits;
+import dev.culebra.internal.formula.Moves;
+import dev.culebra.internal.jvm.Events;
+import dev.culebra.internal.view.Checks;
+import dev.culebra.internal.view.Strided;
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;

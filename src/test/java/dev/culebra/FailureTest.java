@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.culebra.internal.compute.Chunks;
+import dev.culebra.internal.host.Chunks;
 import dev.culebra.primitives.Order;
 import dev.culebra.primitives.Segments;
 import dev.culebra.solve.Solver;

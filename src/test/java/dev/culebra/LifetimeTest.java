@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.culebra.internal.Call;
+import dev.culebra.internal.core.Call;
 import dev.culebra.testing.DeviceTest;
 import dev.culebra.testing.Simulator;
 import java.io.StringReader;

@@ -2,7 +2,7 @@ package dev.culebra;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.culebra.internal.Call;
+import dev.culebra.internal.core.Call;
 import dev.culebra.sparse.CsrMatrix;
 import dev.culebra.sparse.Ilu0;
 import dev.culebra.testing.DeviceTest;

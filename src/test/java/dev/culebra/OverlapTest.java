@@ -3,8 +3,8 @@ package dev.culebra;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
-import dev.culebra.internal.Call;
-import dev.culebra.internal.Owner;
+import dev.culebra.internal.core.Call;
+import dev.culebra.internal.core.Owner;
 import dev.culebra.testing.DeviceTest;
 import dev.culebra.testing.Simulator;
 import dev.culebra.testing.Threads;
@@ -96,7 +96,7 @@ class OverlapTest extends DeviceTest {
   private static boolean isWaitingForAClaim() {
     return Thread.getAllStackTraces().values().stream()
         .flatMap(Arrays::stream)
-        .anyMatch(frame -> frame.getClassName().equals("dev.culebra.internal.Line"));
+        .anyMatch(frame -> frame.getClassName().equals("dev.culebra.internal.core.WaitQueue"));
   }
 
   @Test

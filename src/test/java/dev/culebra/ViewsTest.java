@@ -3,7 +3,7 @@ package dev.culebra;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.culebra.internal.compute.Checks;
+import dev.culebra.internal.view.Checks;
 import dev.culebra.testing.DeviceTest;
 import java.lang.foreign.ValueLayout;
 import java.util.Arrays;

@@ -2,7 +2,7 @@ package dev.culebra.blas;
 
 import dev.culebra.DeviceMatrix;
 import dev.culebra.Numeric;
-import dev.culebra.internal.compute.Checks;
+import dev.culebra.internal.view.Checks;
 
 /**
  * A view of a matrix that is 0 outside some diagonals, in BLAS's band storage. It is immutable and

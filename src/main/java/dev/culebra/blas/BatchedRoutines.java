@@ -7,7 +7,7 @@ import dev.culebra.F64;
 import dev.culebra.Numeric;
 import dev.culebra.Scalar;
 import dev.culebra.internal.blas.spi.Routine;
-import dev.culebra.internal.compute.Checks;
+import dev.culebra.internal.view.Checks;
 import org.jspecify.annotations.Nullable;
 
 /** Routines on each item of a batch. */

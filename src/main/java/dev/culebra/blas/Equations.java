@@ -1,9 +1,9 @@
 package dev.culebra.blas;
 
-import dev.culebra.internal.Call;
 import dev.culebra.internal.blas.spi.Arguments;
 import dev.culebra.internal.blas.spi.Operand;
 import dev.culebra.internal.blas.spi.Routine;
+import dev.culebra.internal.core.Call;
 
 /**
  * Rewrites the equation in an invocation's arguments until BLAS has a form for it, and runs it.

@@ -10,7 +10,7 @@ import dev.culebra.F32;
 import dev.culebra.I32;
 import dev.culebra.Scalar;
 import dev.culebra.internal.blas.spi.Routine;
-import dev.culebra.internal.compute.Checks;
+import dev.culebra.internal.view.Checks;
 import dev.culebra.primitives.Expr;
 
 /** Routines on matrices that the reference BLAS does not have. */

@@ -6,15 +6,15 @@ import dev.culebra.DeviceUnavailableException;
 import dev.culebra.DeviceVector;
 import dev.culebra.I32;
 import dev.culebra.Numeric;
-import dev.culebra.internal.Call;
-import dev.culebra.internal.Views;
 import dev.culebra.internal.blas.spi.Routine;
-import dev.culebra.internal.compute.Checks;
-import dev.culebra.internal.compute.Indices;
-import dev.culebra.internal.compute.Job;
-import dev.culebra.internal.compute.Strided;
+import dev.culebra.internal.core.Call;
+import dev.culebra.internal.core.Views;
 import dev.culebra.internal.linalg.LinalgFamily;
 import dev.culebra.internal.linalg.spi.LinalgBackend;
+import dev.culebra.internal.step.Job;
+import dev.culebra.internal.view.Checks;
+import dev.culebra.internal.view.Indices;
+import dev.culebra.internal.view.Strided;
 import java.util.stream.IntStream;
 
 /** Batched LU. */

@@ -9,7 +9,7 @@ import dev.culebra.ElementType;
 import dev.culebra.Scalar;
 import dev.culebra.internal.blas.spi.Operand;
 import dev.culebra.internal.blas.spi.Routine;
-import dev.culebra.internal.compute.Checks;
+import dev.culebra.internal.view.Checks;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 

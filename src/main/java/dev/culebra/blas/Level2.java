@@ -5,7 +5,7 @@ import dev.culebra.DeviceMemory;
 import dev.culebra.DeviceVector;
 import dev.culebra.Scalar;
 import dev.culebra.internal.blas.spi.Routine;
-import dev.culebra.internal.compute.Checks;
+import dev.culebra.internal.view.Checks;
 
 /** Products of a matrix and a vector, and triangular solves. */
 final class Level2 extends Routines {

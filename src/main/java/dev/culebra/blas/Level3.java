@@ -3,7 +3,7 @@ package dev.culebra.blas;
 import dev.culebra.DeviceMatrix;
 import dev.culebra.Scalar;
 import dev.culebra.internal.blas.spi.Routine;
-import dev.culebra.internal.compute.Checks;
+import dev.culebra.internal.view.Checks;
 import org.jspecify.annotations.Nullable;
 
 /** Routines on matrices. */

@@ -1,11 +1,11 @@
 package dev.culebra.blas;
 
-import dev.culebra.internal.Call;
 import dev.culebra.internal.blas.spi.Arguments;
 import dev.culebra.internal.blas.spi.Operand;
 import dev.culebra.internal.blas.spi.Routine;
-import dev.culebra.internal.compute.Coefficient;
-import dev.culebra.internal.compute.Num;
+import dev.culebra.internal.core.Call;
+import dev.culebra.internal.element.Num;
+import dev.culebra.internal.step.Coefficient;
 
 /**
  * Keeps products in single precision accurate along a long inner dimension. A library may add term

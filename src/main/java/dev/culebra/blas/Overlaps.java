@@ -1,8 +1,8 @@
 package dev.culebra.blas;
 
 import dev.culebra.DeviceMemory;
-import dev.culebra.internal.Views;
-import dev.culebra.internal.compute.Checks;
+import dev.culebra.internal.core.Views;
+import dev.culebra.internal.view.Checks;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;

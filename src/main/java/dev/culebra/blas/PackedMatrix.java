@@ -3,7 +3,7 @@ package dev.culebra.blas;
 import dev.culebra.DeviceBuffer;
 import dev.culebra.DeviceMatrix;
 import dev.culebra.Numeric;
-import dev.culebra.internal.compute.Checks;
+import dev.culebra.internal.view.Checks;
 
 /**
  * A view of one triangle of a square matrix, stored with no gaps: BLAS's packed storage. It is

@@ -2,7 +2,7 @@ package dev.culebra.blas;
 
 import dev.culebra.DeviceMatrix;
 import dev.culebra.DeviceVector;
-import dev.culebra.internal.compute.Checks;
+import dev.culebra.internal.view.Checks;
 import java.util.Objects;
 
 /** Checks that the operands of BLAS's equations fit. */

@@ -4,7 +4,7 @@ import dev.culebra.DeviceMatrix;
 import dev.culebra.DeviceVector;
 import dev.culebra.Scalar;
 import dev.culebra.internal.blas.spi.Routine;
-import dev.culebra.internal.compute.Checks;
+import dev.culebra.internal.view.Checks;
 import org.jspecify.annotations.Nullable;
 
 /** Level 2's updates of rank 1 and 2. */

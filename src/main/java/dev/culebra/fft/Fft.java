@@ -6,15 +6,15 @@ import dev.culebra.DeviceStream;
 import dev.culebra.DeviceUnavailableException;
 import dev.culebra.DeviceView;
 import dev.culebra.Real;
-import dev.culebra.internal.Call;
-import dev.culebra.internal.Precision;
-import dev.culebra.internal.compute.Extents;
-import dev.culebra.internal.compute.Job;
-import dev.culebra.internal.compute.Moves;
-import dev.culebra.internal.compute.Region;
-import dev.culebra.internal.compute.Strided;
+import dev.culebra.internal.core.Call;
+import dev.culebra.internal.element.Precision;
 import dev.culebra.internal.fft.Transformer;
 import dev.culebra.internal.fft.spi.Transform.Kind;
+import dev.culebra.internal.formula.Moves;
+import dev.culebra.internal.step.Job;
+import dev.culebra.internal.view.Region;
+import dev.culebra.internal.view.Shapes;
+import dev.culebra.internal.view.Strided;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -123,7 +123,7 @@ public final class Fft {
   private static List<Integer> check(Kind kind, Region signal, Region spectrum, int[] named) {
     long[] shape = signal.shape();
     IntStream all = named.length == 0 ? IntStream.range(0, shape.length) : IntStream.of(named);
-    List<Integer> axes = all.mapToObj(axis -> Extents.axis(shape, axis)).toList();
+    List<Integer> axes = all.mapToObj(axis -> Shapes.axis(shape, axis)).toList();
     if (Set.copyOf(axes).size() < axes.size()) {
       throw new IllegalArgumentException(Arrays.toString(named) + " names an axis twice");
     } else if (axes.isEmpty() || axes.stream().anyMatch(axis -> shape[axis] == 0)) {
@@ -131,7 +131,7 @@ public final class Fft {
           signal + " has no points to transform along the axes " + axes);
     }
     int last = axes.getLast();
-    long[] wanted = kind == Kind.COMPLEX ? shape : Extents.with(shape, last, shape[last] / 2 + 1);
+    long[] wanted = kind == Kind.COMPLEX ? shape : Shapes.with(shape, last, shape[last] / 2 + 1);
     Precision precision = Precision.of(spectrum.kind());
     if (!Arrays.equals(wanted, spectrum.shape())
         || !precision.isComplex()

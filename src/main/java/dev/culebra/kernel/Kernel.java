@@ -3,7 +3,7 @@ package dev.culebra.kernel;
 import dev.culebra.DeviceMemory;
 import dev.culebra.DeviceStream;
 import dev.culebra.PinnedBuffer;
-import dev.culebra.internal.Call;
+import dev.culebra.internal.core.Call;
 import dev.culebra.internal.kernel.LoadedKernel;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;

@@ -3,10 +3,10 @@ package dev.culebra.linalg;
 import dev.culebra.DeviceArray;
 import dev.culebra.DeviceBuffer;
 import dev.culebra.Numeric;
-import dev.culebra.internal.Views;
-import dev.culebra.internal.compute.Extents;
-import dev.culebra.internal.compute.Region;
-import dev.culebra.internal.compute.Strided;
+import dev.culebra.internal.core.Views;
+import dev.culebra.internal.view.Region;
+import dev.culebra.internal.view.Shapes;
+import dev.culebra.internal.view.Strided;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 
@@ -20,14 +20,14 @@ final class Batches<T extends Numeric<?>> {
     this.shape = a.shape();
     work.call.read(Views.memory(a));
     work.backend();
-    this.storage = work.call.temporary(work.type, Extents.count(shape));
+    this.storage = work.call.temporary(work.type, Shapes.count(shape));
     work.stream.copy(a, asArray());
   }
 
   /** {@return the shape of {@code a}} */
   static long[] checked(DeviceArray<?> a) {
     long[] shape = a.shape();
-    if (shape.length < 2 || Extents.fromEnd(shape, 0) != Extents.fromEnd(shape, 1)) {
+    if (shape.length < 2 || Shapes.fromEnd(shape, 0) != Shapes.fromEnd(shape, 1)) {
       throw new IllegalArgumentException("the last two axes of " + a + " must be a square matrix");
     }
     Work.require32Bits("a", a.count());
@@ -45,7 +45,7 @@ final class Batches<T extends Numeric<?>> {
   }
 
   Strided sideBySide() {
-    long n = Extents.fromEnd(shape, 0);
+    long n = Shapes.fromEnd(shape, 0);
     return Strided.of(storage.asColumnMajor(n, storage.length() / n));
   }
 

@@ -7,11 +7,11 @@ import dev.culebra.Numeric;
 import dev.culebra.blas.Diagonal;
 import dev.culebra.blas.Fill;
 import dev.culebra.blas.Triangular;
-import dev.culebra.internal.Owner;
-import dev.culebra.internal.compute.Fault;
-import dev.culebra.internal.compute.Indices;
-import dev.culebra.internal.compute.Strided;
+import dev.culebra.internal.core.Owner;
 import dev.culebra.internal.linalg.Reports;
+import dev.culebra.internal.step.FailedCheck;
+import dev.culebra.internal.view.Indices;
+import dev.culebra.internal.view.Strided;
 import java.util.List;
 
 /**
@@ -39,7 +39,7 @@ public final class Cholesky<T extends Numeric<?>> extends DenseFactors<T> {
     long n = batch.rows();
     Indices info = work.job.indices(batch.cols() / n, 0);
     work.backend().potrf(work.job, batch, info);
-    Fault fault = Reports.firstBadPivot(work.job, batch, info);
+    FailedCheck fault = Reports.firstBadPivot(work.job, batch, info);
     if (fault != null) {
       long pivot = fault.position() % n;
       throw new FactorisationException(

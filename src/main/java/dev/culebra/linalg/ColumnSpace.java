@@ -6,7 +6,7 @@ import dev.culebra.Numeric;
 import dev.culebra.blas.Diagonal;
 import dev.culebra.blas.Fill;
 import dev.culebra.blas.Triangular;
-import dev.culebra.internal.Call;
+import dev.culebra.internal.core.Call;
 import dev.culebra.internal.scaling.Magnitudes;
 import dev.culebra.primitives.Expr;
 import dev.culebra.primitives.Maths;

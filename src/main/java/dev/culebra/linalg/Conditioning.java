@@ -6,9 +6,9 @@ import dev.culebra.DeviceVector;
 import dev.culebra.Numeric;
 import dev.culebra.blas.Blas;
 import dev.culebra.blas.Triangular;
-import dev.culebra.internal.Call;
-import dev.culebra.internal.compute.Strided;
+import dev.culebra.internal.core.Call;
 import dev.culebra.internal.linalg.Entries;
+import dev.culebra.internal.view.Strided;
 import java.util.List;
 
 /**

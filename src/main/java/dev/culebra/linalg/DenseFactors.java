@@ -6,13 +6,13 @@ import dev.culebra.DeviceMemory;
 import dev.culebra.DeviceStream;
 import dev.culebra.Numeric;
 import dev.culebra.Scope;
-import dev.culebra.internal.Call;
-import dev.culebra.internal.Owner;
-import dev.culebra.internal.compute.Num;
-import dev.culebra.internal.compute.Strided;
+import dev.culebra.internal.core.Call;
+import dev.culebra.internal.core.Owner;
+import dev.culebra.internal.element.Num;
 import dev.culebra.internal.linalg.Entries;
 import dev.culebra.internal.linalg.Rearrangements;
 import dev.culebra.internal.scaling.Magnitudes;
+import dev.culebra.internal.view.Strided;
 import java.util.function.Function;
 
 /**

@@ -1,7 +1,7 @@
 package dev.culebra.linalg;
 
 import dev.culebra.ComplexValue;
-import dev.culebra.internal.compute.Num;
+import dev.culebra.internal.element.Num;
 
 /** A determinant, which may lie far outside the range of a double. It is immutable. */
 public final class Determinant {

@@ -3,7 +3,7 @@ package dev.culebra.linalg;
 import dev.culebra.DeviceBuffer;
 import dev.culebra.DeviceMatrix;
 import dev.culebra.F64;
-import dev.culebra.internal.Call;
+import dev.culebra.internal.core.Call;
 import dev.culebra.internal.scaling.Magnitudes;
 import dev.culebra.primitives.Expr;
 import java.util.Arrays;

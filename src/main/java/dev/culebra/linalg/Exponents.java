@@ -3,10 +3,10 @@ package dev.culebra.linalg;
 import dev.culebra.DeviceBuffer;
 import dev.culebra.DeviceMatrix;
 import dev.culebra.I32;
-import dev.culebra.internal.Owner;
-import dev.culebra.internal.compute.Indices;
-import dev.culebra.internal.compute.Strided;
+import dev.culebra.internal.core.Owner;
 import dev.culebra.internal.linalg.Powers;
+import dev.culebra.internal.view.Indices;
+import dev.culebra.internal.view.Strided;
 import org.jspecify.annotations.Nullable;
 
 /** A binary exponent for each row or column, on the device. They may all be 0, and take no room. */

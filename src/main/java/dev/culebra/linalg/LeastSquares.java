@@ -3,7 +3,7 @@ package dev.culebra.linalg;
 import dev.culebra.DeviceMatrix;
 import dev.culebra.DeviceMemory;
 import dev.culebra.Numeric;
-import dev.culebra.internal.compute.Strided;
+import dev.culebra.internal.view.Strided;
 import java.util.Arrays;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;

@@ -9,11 +9,11 @@ import dev.culebra.Numeric;
 import dev.culebra.blas.Diagonal;
 import dev.culebra.blas.Fill;
 import dev.culebra.blas.Triangular;
-import dev.culebra.internal.Owner;
-import dev.culebra.internal.compute.Indices;
-import dev.culebra.internal.compute.Num;
-import dev.culebra.internal.compute.Strided;
+import dev.culebra.internal.core.Owner;
+import dev.culebra.internal.element.Num;
 import dev.culebra.internal.linalg.Rearrangements;
+import dev.culebra.internal.view.Indices;
+import dev.culebra.internal.view.Strided;
 import java.util.Arrays;
 import java.util.List;
 

@@ -3,10 +3,10 @@ package dev.culebra.linalg;
 import dev.culebra.DeviceBuffer;
 import dev.culebra.DeviceMatrix;
 import dev.culebra.I32;
-import dev.culebra.internal.Owner;
-import dev.culebra.internal.compute.Indices;
-import dev.culebra.internal.compute.Strided;
+import dev.culebra.internal.core.Owner;
 import dev.culebra.internal.linalg.Rearrangements;
+import dev.culebra.internal.view.Indices;
+import dev.culebra.internal.view.Strided;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 

@@ -7,8 +7,8 @@ import dev.culebra.blas.Diagonal;
 import dev.culebra.blas.Fill;
 import dev.culebra.blas.Side;
 import dev.culebra.blas.Triangular;
-import dev.culebra.internal.compute.Strided;
 import dev.culebra.internal.linalg.Entries;
+import dev.culebra.internal.view.Strided;
 import java.util.Arrays;
 
 /**

@@ -7,11 +7,11 @@ import dev.culebra.blas.Blas;
 import dev.culebra.blas.Diagonal;
 import dev.culebra.blas.Fill;
 import dev.culebra.blas.Triangular;
-import dev.culebra.internal.Call;
-import dev.culebra.internal.Owner;
-import dev.culebra.internal.compute.Strided;
+import dev.culebra.internal.core.Call;
+import dev.culebra.internal.core.Owner;
 import dev.culebra.internal.linalg.Entries;
 import dev.culebra.internal.linalg.Rearrangements;
+import dev.culebra.internal.view.Strided;
 import org.jspecify.annotations.Nullable;
 
 /**

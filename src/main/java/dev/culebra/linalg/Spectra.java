@@ -5,13 +5,13 @@ import dev.culebra.DeviceMatrix;
 import dev.culebra.F32;
 import dev.culebra.F64;
 import dev.culebra.Numeric;
-import dev.culebra.internal.compute.Fault;
-import dev.culebra.internal.compute.Indices;
-import dev.culebra.internal.compute.Moves;
-import dev.culebra.internal.compute.Strided;
-import dev.culebra.internal.compute.Values;
+import dev.culebra.internal.formula.Moves;
 import dev.culebra.internal.linalg.Ranges;
 import dev.culebra.internal.linalg.Reports;
+import dev.culebra.internal.step.FailedCheck;
+import dev.culebra.internal.view.Indices;
+import dev.culebra.internal.view.Strided;
+import dev.culebra.internal.view.Values;
 import org.jspecify.annotations.Nullable;
 
 /** Eigenvalues and singular values of matrices that are not empty, which they overwrite. */
@@ -81,7 +81,7 @@ final class Spectra {
   }
 
   private static void requireConverged(Work<?> work, Indices info, long count) {
-    Fault fault = Reports.firstFailure(work.job, info, count);
+    FailedCheck fault = Reports.firstFailure(work.job, info, count);
     if (fault != null) {
       long index = work.job.fetch(info, fault.position()) - 1;
       throw new FactorisationException(

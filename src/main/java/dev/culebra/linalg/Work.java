@@ -10,23 +10,23 @@ import dev.culebra.ElementType;
 import dev.culebra.Numeric;
 import dev.culebra.blas.Side;
 import dev.culebra.blas.Triangular;
-import dev.culebra.internal.Call;
-import dev.culebra.internal.Owner;
-import dev.culebra.internal.Precision;
-import dev.culebra.internal.compute.Checks;
-import dev.culebra.internal.compute.Combination;
-import dev.culebra.internal.compute.Fault;
-import dev.culebra.internal.compute.Job;
-import dev.culebra.internal.compute.Moves;
-import dev.culebra.internal.compute.Num;
-import dev.culebra.internal.compute.Scramble;
-import dev.culebra.internal.compute.Strided;
-import dev.culebra.internal.compute.Values;
+import dev.culebra.internal.core.Call;
+import dev.culebra.internal.core.Owner;
+import dev.culebra.internal.element.Num;
+import dev.culebra.internal.element.Precision;
+import dev.culebra.internal.formula.Moves;
 import dev.culebra.internal.linalg.LinalgFamily;
 import dev.culebra.internal.linalg.Ranges;
 import dev.culebra.internal.linalg.Rearrangements;
 import dev.culebra.internal.linalg.Reports;
 import dev.culebra.internal.linalg.spi.LinalgBackend;
+import dev.culebra.internal.step.Combination;
+import dev.culebra.internal.step.FailedCheck;
+import dev.culebra.internal.step.Job;
+import dev.culebra.internal.step.Scramble;
+import dev.culebra.internal.view.Checks;
+import dev.culebra.internal.view.Strided;
+import dev.culebra.internal.view.Values;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -170,7 +170,7 @@ final class Work<T extends Numeric<?>> implements AutoCloseable {
 
   /** Refuses what looks like an upper triangle, where only the lower one would be read. */
   void requireLower(Strided batch) {
-    Fault fault = batch.count() == 0 ? null : Reports.firstUpperTriangle(job, batch);
+    FailedCheck fault = batch.count() == 0 ? null : Reports.firstUpperTriangle(job, batch);
     if (fault != null) {
       boolean single = batch.cols() == batch.rows();
       throw new IllegalArgumentException(
@@ -182,7 +182,8 @@ final class Work<T extends Numeric<?>> implements AutoCloseable {
     }
   }
 
-  private static void refuse(@Nullable Fault fault, Strided a, long period, boolean transposed) {
+  private static void refuse(
+      @Nullable FailedCheck fault, Strided a, long period, boolean transposed) {
     if (fault != null) {
       long down = fault.position() % a.rows();
       long across = fault.position() / a.rows();

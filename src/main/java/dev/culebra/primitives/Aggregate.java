@@ -3,8 +3,8 @@ package dev.culebra.primitives;
 import dev.culebra.DeviceView;
 import dev.culebra.Ordered;
 import dev.culebra.internal.array.Groups;
-import dev.culebra.internal.compute.Region;
 import dev.culebra.internal.expr.Op;
+import dev.culebra.internal.view.Region;
 
 /**
  * One result of {@link Evaluations#aggregateByIndex}. The first axis of the values is that of the

@@ -8,8 +8,8 @@ import dev.culebra.ElementKind;
 import dev.culebra.Real;
 import dev.culebra.internal.array.Formulas;
 import dev.culebra.internal.array.Planner;
-import dev.culebra.internal.compute.Extents;
-import dev.culebra.internal.compute.Region;
+import dev.culebra.internal.view.Region;
+import dev.culebra.internal.view.Shapes;
 
 /**
  * A complex formula, as a pair of real ones. It is immutable and holds no resource, and any thread
@@ -100,7 +100,7 @@ public record ComplexExpr<R extends Real<R>>(Expr<R> re, Expr<R> im) {
    * @throws IndexOutOfBoundsException if there is no such axis
    */
   public ComplexExpr<R> sumAlong(int axis) {
-    long[] shape = Extents.broadcast(re.node.shape(), im.node.shape());
+    long[] shape = Shapes.broadcast(re.node.shape(), im.node.shape());
     return new ComplexExpr<>(
         new Expr<R>(Formulas.broadcast(re.node, shape)).sumAlong(axis),
         new Expr<R>(Formulas.broadcast(im.node, shape)).sumAlong(axis));

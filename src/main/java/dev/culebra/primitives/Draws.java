@@ -9,10 +9,10 @@ import dev.culebra.Real;
 import dev.culebra.U64;
 import dev.culebra.internal.array.Formulas;
 import dev.culebra.internal.array.Keys;
-import dev.culebra.internal.compute.Extents;
-import dev.culebra.internal.expr.Lanes;
+import dev.culebra.internal.element.Elements;
 import dev.culebra.internal.expr.Node;
 import dev.culebra.internal.expr.Op;
+import dev.culebra.internal.view.Shapes;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
@@ -95,7 +95,7 @@ public final class Draws {
           "no " + type + " runs from " + origin + " to below " + bound);
     }
     Expr<T> first = Expr.constant(type, origin);
-    Lanes.of(type.kind(), bound - 1);
+    Elements.of(type.kind(), bound - 1);
     Expr<U64> range = Expr.constant(U64.TYPE, bound - origin);
     return bits(shape).binary(Op.MULTIPLY_HIGH, range).cast(type).plus(first);
   }
@@ -111,7 +111,7 @@ public final class Draws {
   }
 
   private static Expr<U64> positions(long[] shape) {
-    return new Expr<I64>(Formulas.positions(Extents.checked(shape), Formulas.ALL_AXES))
+    return new Expr<I64>(Formulas.positions(Shapes.checked(shape), Formulas.ALL_AXES))
         .cast(U64.TYPE);
   }
 

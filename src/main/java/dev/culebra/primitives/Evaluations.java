@@ -6,19 +6,19 @@ import dev.culebra.DeviceView;
 import dev.culebra.F32;
 import dev.culebra.Integral;
 import dev.culebra.Ordered;
-import dev.culebra.internal.Call;
 import dev.culebra.internal.array.Evaluation;
 import dev.culebra.internal.array.Formulas;
 import dev.culebra.internal.array.Groups;
 import dev.culebra.internal.array.Keys;
 import dev.culebra.internal.array.Planner;
 import dev.culebra.internal.array.Ranks;
-import dev.culebra.internal.compute.Checks;
-import dev.culebra.internal.compute.Extents;
-import dev.culebra.internal.compute.Region;
-import dev.culebra.internal.compute.Strided;
-import dev.culebra.internal.expr.Lanes;
+import dev.culebra.internal.core.Call;
+import dev.culebra.internal.element.Elements;
 import dev.culebra.internal.expr.Node;
+import dev.culebra.internal.view.Checks;
+import dev.culebra.internal.view.Region;
+import dev.culebra.internal.view.Shapes;
+import dev.culebra.internal.view.Strided;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -100,7 +100,7 @@ public sealed interface Evaluations permits Primitives {
       work.call.refuseCapture("a formula's value on the host");
       Strided result = work.backend.scratch(formula.node.kind(), 1);
       new Planner(work.call).assign(formula.node, Region.of(result));
-      return Lanes.toNumber(result.kind(), work.read(result));
+      return Elements.toNumber(result.kind(), work.read(result));
     }
   }
 
@@ -138,13 +138,13 @@ public sealed interface Evaluations permits Primitives {
       DeviceView<T> values,
       DeviceView<? extends Integral> indices) {
     long[] shape = formula.node.shape();
-    long length = Extents.fromEnd(shape, 0);
+    long length = Shapes.fromEnd(shape, 0);
     if (shape.length == 0 || k < 0 || k > length || !order.isWhole()) {
       throw new IllegalArgumentException(
           "the shape %s has no top %d %s".formatted(Arrays.toString(shape), k, order));
     }
     Checks.canHold("indices", indices, length - 1);
-    long[] wanted = Extents.with(shape, shape.length - 1, k);
+    long[] wanted = Shapes.with(shape, shape.length - 1, k);
     Region valuesOut = exactly(wanted, "values", values);
     Region indicesOut = exactly(wanted, "indices", indices);
     UnaryOperator<Node> ordered = order.descending ? Keys::reversed : key -> key;
@@ -191,7 +191,7 @@ public sealed interface Evaluations permits Primitives {
 
   private static Region exactly(long[] shape, String name, DeviceView<?> out) {
     Region region = Region.of(out);
-    if (!Arrays.equals(Extents.squeezed(shape), Extents.squeezed(region.shape()))) {
+    if (!Arrays.equals(Shapes.squeezed(shape), Shapes.squeezed(region.shape()))) {
       throw new IllegalArgumentException(
           name + " is " + out + ", but must have the shape " + Arrays.toString(shape));
     }

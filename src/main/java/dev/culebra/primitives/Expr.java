@@ -9,12 +9,12 @@ import dev.culebra.Ordered;
 import dev.culebra.internal.array.Formulas;
 import dev.culebra.internal.array.Planner;
 import dev.culebra.internal.array.Reducer;
-import dev.culebra.internal.compute.Extents;
-import dev.culebra.internal.compute.Region;
-import dev.culebra.internal.expr.Lanes;
+import dev.culebra.internal.element.Elements;
 import dev.culebra.internal.expr.Node;
 import dev.culebra.internal.expr.Op;
 import dev.culebra.internal.expr.Program;
+import dev.culebra.internal.view.Region;
+import dev.culebra.internal.view.Shapes;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.BinaryOperator;
@@ -81,12 +81,12 @@ public final class Expr<T extends Ordered> {
    * @throws IllegalArgumentException if a length is negative, or there are more than 8
    */
   public static Expr<I64> index(int axis, long... shape) {
-    return new Expr<>(Formulas.positions(Extents.checked(shape), Formulas.axisSet(shape, axis)));
+    return new Expr<>(Formulas.positions(Shapes.checked(shape), Formulas.axisSet(shape, axis)));
   }
 
   /** {@return a number as an expression} */
   public static <T extends Ordered> Expr<T> constant(ElementType<T> type, Number value) {
-    return new Expr<>(Node.constant(type.kind(), Lanes.of(type.kind(), value)));
+    return new Expr<>(Node.constant(type.kind(), Elements.of(type.kind(), value)));
   }
 
   /**
@@ -523,7 +523,7 @@ public final class Expr<T extends Ordered> {
    * {@return the running sums along an axis, each with its own element} They take scratch memory.
    */
   public Expr<T> cumulativeSumAlong(int axis) {
-    return new Expr<>(Formulas.stage(node, new RunningSum(Extents.axis(node.shape(), axis))));
+    return new Expr<>(Formulas.stage(node, new RunningSum(Shapes.axis(node.shape(), axis))));
   }
 
   /**
@@ -553,7 +553,7 @@ public final class Expr<T extends Ordered> {
         Program.binary(node.kind(), (a, b) -> operator.apply(new Expr<>(a), new Expr<>(b)).node)
             .widened();
     ElementKind kind = program.code().result().kind();
-    Reducer reducer = new Reducer(program, Lanes.of(kind, identity));
+    Reducer reducer = new Reducer(program, Elements.of(kind, identity));
     return new Expr<>(Formulas.fold(node.cast(kind), axes, reducer).cast(node.kind()));
   }
 
@@ -566,7 +566,7 @@ public final class Expr<T extends Ordered> {
   }
 
   Expr<T> constant(Number value) {
-    return new Expr<>(node.constant(Lanes.of(node.kind(), value)));
+    return new Expr<>(node.constant(Elements.of(node.kind(), value)));
   }
 
   Expr<T> unary(Op op) {
@@ -585,11 +585,11 @@ public final class Expr<T extends Ordered> {
   /** A pattern of bits has no sign: {@code 0xff} suits I8, and {@code 0xdeadbeef} suits U32. */
   private Expr<T> mask(long bits) {
     requireInteger();
-    int spare = Lanes.spare(node.kind());
+    int spare = Elements.spare(node.kind());
     if (bits << spare >> spare != bits && bits << spare >>> spare != bits) {
       throw new IllegalArgumentException(bits + " has more bits than " + node.kind());
     }
-    return new Expr<>(node.constant(Lanes.wrap(node.kind(), bits)));
+    return new Expr<>(node.constant(Elements.wrap(node.kind(), bits)));
   }
 
   private void requireInteger() {

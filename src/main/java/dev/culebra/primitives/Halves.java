@@ -7,9 +7,9 @@ import dev.culebra.F32;
 import dev.culebra.U32;
 import dev.culebra.internal.array.Formulas;
 import dev.culebra.internal.array.Planner;
-import dev.culebra.internal.compute.Region;
 import dev.culebra.internal.expr.Node;
 import dev.culebra.internal.expr.Op;
+import dev.culebra.internal.view.Region;
 
 /**
  * Widens F16 and BF16 as they are read, and rounds to them, to nearest even, as they are written.

@@ -4,12 +4,12 @@ import dev.culebra.DeviceMemory;
 import dev.culebra.ElementKind;
 import dev.culebra.Ordered;
 import dev.culebra.internal.array.Formulas;
-import dev.culebra.internal.compute.Region;
+import dev.culebra.internal.element.Elements;
 import dev.culebra.internal.expr.Interpreter;
-import dev.culebra.internal.expr.Lanes;
 import dev.culebra.internal.expr.Node;
 import dev.culebra.internal.expr.Op;
 import dev.culebra.internal.expr.Program;
+import dev.culebra.internal.view.Region;
 import java.util.function.BiFunction;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
@@ -59,14 +59,14 @@ final class Lambdas {
     Condition test = comesBefore.apply(a, b);
     Program given = Program.of(test.node, a.node, b.node);
     ElementKind kind = keys.type().kind();
-    long one = Lanes.of(kind, 1);
+    long one = Elements.of(kind, 1);
     boolean readable = !given.code().hasSource();
     if (readable && Interpreter.evaluate(given, one, one) != 0) {
       throw new IllegalArgumentException(
           "the comparator says that 1 comes before 1: use lessThan or greaterThan, not atMost or atLeast");
     }
     if (!kind.isIntegral()) {
-      long nan = Lanes.of(kind, Double.NaN);
+      long nan = Elements.of(kind, Double.NaN);
       if (!readable
           || Interpreter.evaluate(given, nan, one) == Interpreter.evaluate(given, one, nan)) {
         test = a.isNaN().not().and(b.isNaN().or(test));

@@ -2,13 +2,13 @@ package dev.culebra.primitives;
 
 import dev.culebra.ElementKind;
 import dev.culebra.internal.array.Keys;
-import dev.culebra.internal.compute.Strided;
-import dev.culebra.internal.expr.Lanes;
+import dev.culebra.internal.element.Elements;
 import dev.culebra.internal.expr.Node;
 import dev.culebra.internal.expr.Op;
 import dev.culebra.internal.expr.Program;
 import dev.culebra.internal.primitives.spi.PrimitiveBackend.Offsets;
 import dev.culebra.internal.primitives.spi.PrimitiveBackend.Pairs;
+import dev.culebra.internal.view.Strided;
 import java.util.function.UnaryOperator;
 
 /**
@@ -20,8 +20,8 @@ final class RadixSorts {
   static void sort(Work work, Pairs in, Order order, Pairs out) {
     Strided keys = in.keys();
     int endBit = order.endBit(keys.kind());
-    Strided values = Lanes.bits(in.values());
-    Strided valuesOut = Lanes.bits(out.values());
+    Strided values = Elements.bits(in.values());
+    Strided valuesOut = Elements.bits(out.values());
     if (keys.length() == 0) {
       return;
     }
@@ -61,7 +61,7 @@ final class RadixSorts {
    * The vendors take the two zeros as equal and order NaNs by their bits, so floats go as integers.
    */
   private static Program encoder(ElementKind real, ElementKind signed) {
-    Node nan = Node.constant(signed, Lanes.of(real, Double.NaN));
+    Node nan = Node.constant(signed, Elements.of(real, Double.NaN));
     return Program.unary(signed, bits -> Keys.of(bits.as(real), true).apply(Op.MIN, nan));
   }
 
@@ -79,7 +79,7 @@ final class RadixSorts {
   private static Program comparator(ElementKind kind, Order order) {
     long mask = -1L >>> (Long.SIZE - order.endBit(kind)) & -1L << order.beginBit;
     UnaryOperator<Node> key =
-        a -> kind.isIntegral() ? a.apply(Op.AND, a.constant(Lanes.wrap(kind, mask))) : a;
+        a -> kind.isIntegral() ? a.apply(Op.AND, a.constant(Elements.wrap(kind, mask))) : a;
     return Program.binary(
         kind,
         (a, b) ->

@@ -9,11 +9,11 @@ import dev.culebra.ElementType;
 import dev.culebra.I64;
 import dev.culebra.Integral;
 import dev.culebra.Ordered;
-import dev.culebra.internal.compute.Checks;
-import dev.culebra.internal.compute.Strided;
-import dev.culebra.internal.expr.Lanes;
+import dev.culebra.internal.element.Elements;
 import dev.culebra.internal.expr.Op;
 import dev.culebra.internal.expr.Program;
+import dev.culebra.internal.view.Checks;
+import dev.culebra.internal.view.Strided;
 import java.util.function.BiFunction;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
@@ -83,7 +83,7 @@ public sealed interface Reductions permits Primitives {
    */
   default <T extends Ordered> void min(DeviceVector<T> in, DeviceScalar<T> result) {
     ElementKind kind = in.type().kind();
-    reduce(in, Lanes.toNumber(kind, Lanes.greatest(kind)), Expr::min, result);
+    reduce(in, Elements.toNumber(kind, Elements.greatest(kind)), Expr::min, result);
   }
 
   /**
@@ -105,7 +105,7 @@ public sealed interface Reductions permits Primitives {
    */
   default <T extends Ordered> void max(DeviceVector<T> in, DeviceScalar<T> result) {
     ElementKind kind = in.type().kind();
-    reduce(in, Lanes.toNumber(kind, Lanes.least(kind)), Expr::max, result);
+    reduce(in, Elements.toNumber(kind, Elements.least(kind)), Expr::max, result);
   }
 
   /**
@@ -307,7 +307,7 @@ public sealed interface Reductions permits Primitives {
     Checks.length("out", out, segments.count());
     Checks.disjoint("out", out, in);
     Program fold = Lambdas.operator(in, operator);
-    long start = Lanes.of(in.type().kind(), initial);
+    long start = Elements.of(in.type().kind(), initial);
     try (Work work = new Work(stream())) {
       Strided source = work.in(in);
       var offsets = segments.offsets(work);
@@ -326,7 +326,7 @@ public sealed interface Reductions permits Primitives {
       DeviceVector<?>... inputs) {
     Checks.disjoint("result", result, inputs);
     Program fold = Lambdas.operator(result, operator);
-    long start = Lanes.of(result.type().kind(), initial);
+    long start = Elements.of(result.type().kind(), initial);
     try (Work work = new Work(stream())) {
       Strided target = work.out(result);
       Strided[] sources = work.in(inputs);

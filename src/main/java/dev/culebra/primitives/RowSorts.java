@@ -3,14 +3,14 @@ package dev.culebra.primitives;
 import dev.culebra.internal.array.Formulas;
 import dev.culebra.internal.array.Planner;
 import dev.culebra.internal.array.Ranks;
-import dev.culebra.internal.compute.Extents;
-import dev.culebra.internal.compute.Region;
-import dev.culebra.internal.expr.Lanes;
+import dev.culebra.internal.element.Elements;
 import dev.culebra.internal.expr.Node;
 import dev.culebra.internal.expr.Op;
 import dev.culebra.internal.expr.Program;
 import dev.culebra.internal.primitives.spi.PrimitiveBackend.Offsets;
 import dev.culebra.internal.primitives.spi.PrimitiveBackend.Pairs;
+import dev.culebra.internal.view.Region;
+import dev.culebra.internal.view.Shapes;
 
 /** Ranks each row of a formula's keys, along its last axis. */
 final class RowSorts {
@@ -22,11 +22,11 @@ final class RowSorts {
   }
 
   static Ranks.Ranked sort(Planner planner, Node keys) {
-    long length = Extents.fromEnd(keys.shape(), 0);
+    long length = Shapes.fromEnd(keys.shape(), 0);
     Region sorted = planner.store(keys);
     Region indices =
         planner.store(Formulas.broadcast(Formulas.positions(keys.shape(), 1), keys.shape()));
-    Pairs pairs = new Pairs(sorted.flat(), Lanes.bits(indices.flat()));
+    Pairs pairs = new Pairs(sorted.flat(), Elements.bits(indices.flat()));
     if (sorted.count() == length) {
       int bits = Byte.SIZE * keys.kind().byteSize();
       planner.run(

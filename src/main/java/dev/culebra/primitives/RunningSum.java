@@ -3,13 +3,13 @@ package dev.culebra.primitives;
 import dev.culebra.ElementKind;
 import dev.culebra.internal.array.Formulas;
 import dev.culebra.internal.array.Planner;
-import dev.culebra.internal.compute.Extents;
-import dev.culebra.internal.compute.Region;
-import dev.culebra.internal.compute.Strided;
 import dev.culebra.internal.expr.Node;
 import dev.culebra.internal.expr.Op;
 import dev.culebra.internal.expr.Program;
 import dev.culebra.internal.primitives.spi.Seed;
+import dev.culebra.internal.view.Region;
+import dev.culebra.internal.view.Shapes;
+import dev.culebra.internal.view.Strided;
 import java.util.stream.IntStream;
 
 /** Cumulative sums along an axis, as a scan of scratch memory in which that axis is the last. */
@@ -18,7 +18,7 @@ record RunningSum(int axis) implements Formulas.Stage {
   public Region run(Planner planner, Node operand) {
     long[] shape = operand.shape();
     int last = shape.length - 1;
-    long[] swapped = Extents.with(Extents.with(shape, axis, shape[last]), last, shape[axis]);
+    long[] swapped = Shapes.with(Shapes.with(shape, axis, shape[last]), last, shape[axis]);
     Region lines = planner.scratch(operand.kind(), swapped);
     Region result =
         lines.permuted(

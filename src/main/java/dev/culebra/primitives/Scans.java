@@ -4,11 +4,11 @@ import dev.culebra.DeviceBuffer;
 import dev.culebra.DeviceScalar;
 import dev.culebra.DeviceStream;
 import dev.culebra.Ordered;
-import dev.culebra.internal.compute.Checks;
-import dev.culebra.internal.compute.Strided;
-import dev.culebra.internal.expr.Lanes;
+import dev.culebra.internal.element.Elements;
 import dev.culebra.internal.expr.Program;
 import dev.culebra.internal.primitives.spi.Seed;
+import dev.culebra.internal.view.Checks;
+import dev.culebra.internal.view.Strided;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
 
@@ -211,7 +211,7 @@ public sealed interface Scans permits Primitives {
   }
 
   private static Function<Work, Seed> seed(DeviceBuffer<?> in, Number initial, boolean exclusive) {
-    return work -> new Seed(true, 0, Lanes.of(in.type().kind(), initial), exclusive);
+    return work -> new Seed(true, 0, Elements.of(in.type().kind(), initial), exclusive);
   }
 
   /**

@@ -6,10 +6,10 @@ import dev.culebra.DeviceVector;
 import dev.culebra.I64;
 import dev.culebra.Integral;
 import dev.culebra.Ordered;
-import dev.culebra.internal.compute.Checks;
-import dev.culebra.internal.compute.Strided;
 import dev.culebra.internal.primitives.spi.PrimitiveBackend.Bins;
 import dev.culebra.internal.primitives.spi.PrimitiveBackend.Search;
+import dev.culebra.internal.view.Checks;
+import dev.culebra.internal.view.Strided;
 
 /**
  * The {@link Primitives} that find where elements fall among others: searches and histograms. What

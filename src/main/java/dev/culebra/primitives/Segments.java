@@ -5,13 +5,13 @@ import dev.culebra.DeviceVector;
 import dev.culebra.ElementKind;
 import dev.culebra.I64;
 import dev.culebra.Integral;
-import dev.culebra.internal.Owner;
-import dev.culebra.internal.compute.Strided;
+import dev.culebra.internal.core.Owner;
 import dev.culebra.internal.expr.Node;
 import dev.culebra.internal.expr.Op;
 import dev.culebra.internal.expr.Program;
 import dev.culebra.internal.primitives.spi.PrimitiveBackend.Offsets;
 import dev.culebra.internal.primitives.spi.PrimitiveBackend.Search;
+import dev.culebra.internal.view.Strided;
 
 /**
  * A division of a buffer into consecutive segments, made by {@link Primitives#segments}. It holds a

@@ -10,12 +10,12 @@ import dev.culebra.I64;
 import dev.culebra.Integral;
 import dev.culebra.Ordered;
 import dev.culebra.U8;
-import dev.culebra.internal.compute.Checks;
-import dev.culebra.internal.compute.Strided;
-import dev.culebra.internal.expr.Lanes;
+import dev.culebra.internal.element.Elements;
 import dev.culebra.internal.expr.Node;
 import dev.culebra.internal.expr.Op;
 import dev.culebra.internal.expr.Program;
+import dev.culebra.internal.view.Checks;
+import dev.culebra.internal.view.Strided;
 import java.util.function.Function;
 
 /**
@@ -335,8 +335,8 @@ public sealed interface Selections permits Primitives {
       Strided start,
       DeviceBuffer<?> out,
       Strided count) {
-    Strided source = Lanes.bits(work.in(in));
-    Strided target = Lanes.bits(work.out(out));
+    Strided source = Elements.bits(work.in(in));
+    Strided target = Elements.bits(work.out(out));
     if (in.length() == 0) {
       work.fill(count, 0);
     } else {

@@ -5,11 +5,11 @@ import dev.culebra.DeviceStream;
 import dev.culebra.Element;
 import dev.culebra.Integral;
 import dev.culebra.Ordered;
-import dev.culebra.internal.compute.Checks;
-import dev.culebra.internal.compute.Strided;
-import dev.culebra.internal.expr.Lanes;
+import dev.culebra.internal.element.Elements;
 import dev.culebra.internal.expr.Node;
 import dev.culebra.internal.primitives.spi.PrimitiveBackend.Pairs;
+import dev.culebra.internal.view.Checks;
+import dev.culebra.internal.view.Strided;
 import dev.culebra.primitives.Lambdas.Comparison;
 import java.util.function.BiFunction;
 
@@ -234,7 +234,7 @@ public sealed interface Sorts permits Primitives {
   private static Pairs inPlace(Work work, DeviceBuffer<?> keys, DeviceBuffer<?> values) {
     Checks.length("values", values, keys.length());
     Checks.disjoint("values", values, keys);
-    return new Pairs(work.out(keys), Lanes.bits(work.out(values)));
+    return new Pairs(work.out(keys), Elements.bits(work.out(values)));
   }
 
   private static void mergeSort(Work work, Pairs data, Comparison order) {
@@ -272,11 +272,11 @@ public sealed interface Sorts permits Primitives {
     Checks.disjoint("out", out, a, b, aValues, bValues);
     Checks.disjoint("valuesOut", valuesOut, a, b, aValues, bValues);
     try (Work work = new Work(stream())) {
-      Pairs first = new Pairs(work.in(a), Lanes.bits(work.in(aValues)));
+      Pairs first = new Pairs(work.in(a), Elements.bits(work.in(aValues)));
       merge(
           work,
           first,
-          new Pairs(work.in(b), Lanes.bits(work.in(bValues))),
+          new Pairs(work.in(b), Elements.bits(work.in(bValues))),
           order,
           inPlace(work, out, valuesOut));
     }

@@ -10,12 +10,12 @@ import dev.culebra.I64;
 import dev.culebra.Integral;
 import dev.culebra.Ordered;
 import dev.culebra.internal.array.Formulas;
-import dev.culebra.internal.compute.Checks;
-import dev.culebra.internal.compute.Strided;
-import dev.culebra.internal.expr.Lanes;
+import dev.culebra.internal.element.Elements;
 import dev.culebra.internal.expr.Node;
 import dev.culebra.internal.expr.Op;
 import dev.culebra.internal.expr.Program;
+import dev.culebra.internal.view.Checks;
+import dev.culebra.internal.view.Strided;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.BinaryOperator;
@@ -200,8 +200,8 @@ public sealed interface Transforms permits Primitives {
     Checks.disjoint("out", out, source, indices);
     try (Work work = new Work(stream())) {
       Strided at = work.in(indices);
-      List<Strided> from = Lanes.words(work.in(source));
-      List<Strided> to = Lanes.words(work.out(out));
+      List<Strided> from = Elements.words(work.in(source));
+      List<Strided> to = Elements.words(work.out(out));
       for (int word = 0; word < to.size() && at.length() > 0; word++) {
         work.backend.gather(from.get(word), at, to.get(word));
       }
@@ -238,8 +238,8 @@ public sealed interface Transforms permits Primitives {
     Checks.disjoint("target", target, in, indices);
     try (Work work = new Work(stream())) {
       Strided at = work.in(indices);
-      List<Strided> from = Lanes.words(work.in(in));
-      List<Strided> to = Lanes.words(work.out(target));
+      List<Strided> from = Elements.words(work.in(in));
+      List<Strided> to = Elements.words(work.out(target));
       for (int word = 0; word < to.size() && at.length() > 0; word++) {
         work.backend.scatter(from.get(word), at, to.get(word));
       }

@@ -8,18 +8,18 @@ import dev.culebra.ElementKind;
 import dev.culebra.ElementType;
 import dev.culebra.I64;
 import dev.culebra.Ordered;
-import dev.culebra.internal.Call;
 import dev.culebra.internal.array.Planner;
-import dev.culebra.internal.compute.Bits;
-import dev.culebra.internal.compute.Moves;
-import dev.culebra.internal.compute.Region;
-import dev.culebra.internal.compute.Strided;
-import dev.culebra.internal.expr.Lanes;
+import dev.culebra.internal.core.Call;
+import dev.culebra.internal.element.Bits;
+import dev.culebra.internal.element.Elements;
 import dev.culebra.internal.expr.Node;
 import dev.culebra.internal.expr.Op;
 import dev.culebra.internal.expr.Program;
+import dev.culebra.internal.formula.Moves;
 import dev.culebra.internal.primitives.PrimitiveFamily;
 import dev.culebra.internal.primitives.spi.PrimitiveBackend;
+import dev.culebra.internal.view.Region;
+import dev.culebra.internal.view.Strided;
 import java.util.Arrays;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -59,7 +59,7 @@ final class Work implements AutoCloseable {
       work.call.refuseCapture(operation + " to the host");
       DeviceScalar<T> result = work.call.temporary(type, 1).element(0);
       queue.accept(result);
-      return Lanes.toNumber(type.kind(), work.read(work.in(result)));
+      return Elements.toNumber(type.kind(), work.read(work.in(result)));
     }
   }
 
@@ -84,7 +84,7 @@ final class Work implements AutoCloseable {
 
   /** {@return the first element, once the work so far is done} */
   long read(Strided element) {
-    return Lanes.wrap(element.kind(), call.fetch(element.address(), element.width()));
+    return Elements.wrap(element.kind(), call.fetch(element.address(), element.width()));
   }
 
   void transform(Program function, Strided out, Strided... inputs) {
@@ -109,7 +109,7 @@ final class Work implements AutoCloseable {
   }
 
   void fill(Strided out, long bits) {
-    Moves.fill(call, out, new Bits(Lanes.wrap(Lanes.unsigned(out.kind()), bits), 0));
+    Moves.fill(call, out, new Bits(Elements.wrap(Elements.unsigned(out.kind()), bits), 0));
   }
 
   /** {@return {@code out}, holding 0, 1, 2 and so on} */

@@ -1,6 +1,6 @@
 package dev.culebra.sparse;
 
-import dev.culebra.internal.compute.Num;
+import dev.culebra.internal.element.Num;
 import dev.culebra.internal.sparse.IncompleteFactors;
 import dev.culebra.internal.sparse.spi.SparseBackend.PivotBoost;
 import java.util.Objects;

@@ -9,7 +9,7 @@ import dev.culebra.ElementType;
 import dev.culebra.F32;
 import dev.culebra.F64;
 import dev.culebra.Numeric;
-import dev.culebra.internal.Precision;
+import dev.culebra.internal.element.Precision;
 import dev.culebra.testing.DeviceTest;
 import java.util.Arrays;
 import java.util.List;

@@ -18,7 +18,7 @@ import dev.culebra.I64;
 import dev.culebra.Numeric;
 import dev.culebra.Real;
 import dev.culebra.Scalar;
-import dev.culebra.internal.Precision;
+import dev.culebra.internal.element.Precision;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;

@@ -8,7 +8,7 @@ import dev.culebra.DeviceFaultException;
 import dev.culebra.DeviceStream;
 import dev.culebra.ElementType;
 import dev.culebra.Numeric;
-import dev.culebra.internal.Precision;
+import dev.culebra.internal.element.Precision;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;

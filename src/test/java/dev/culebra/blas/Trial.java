@@ -12,7 +12,7 @@ import dev.culebra.F64;
 import dev.culebra.Numeric;
 import dev.culebra.RealValue;
 import dev.culebra.Scalar;
-import dev.culebra.internal.Precision;
+import dev.culebra.internal.element.Precision;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.ArrayList;

@@ -22,7 +22,7 @@ import dev.culebra.F64;
 import dev.culebra.Numeric;
 import dev.culebra.Real;
 import dev.culebra.Scope;
-import dev.culebra.internal.compute.Extents;
+import dev.culebra.internal.view.Shapes;
 import dev.culebra.testing.DeviceTest;
 import dev.culebra.testing.Plain;
 import dev.culebra.testing.Plain.Layout;
@@ -54,7 +54,7 @@ class FftTest extends DeviceTest {
   /** {@return the sum that defines the transform, along one axis of a row-major array} */
   private static Plain dft(Plain x, long[] shape, int axis, int sign) {
     int n = (int) shape[axis];
-    int step = (int) Extents.packedSteps(shape, 1)[axis];
+    int step = (int) Shapes.packedSteps(shape, 1)[axis];
     ComplexValue[] roots =
         IntStream.range(0, n)
             .mapToObj(
@@ -85,7 +85,7 @@ class FftTest extends DeviceTest {
 
   /** {@return the array with another length of one axis, whose new part mirrors the old} */
   private static Plain resized(Plain x, long[] shape, int axis, long length) {
-    int step = (int) Extents.packedSteps(shape, 1)[axis];
+    int step = (int) Shapes.packedSteps(shape, 1)[axis];
     int old = (int) shape[axis];
     int n = (int) length;
     return Plain.of(
@@ -115,7 +115,7 @@ class FftTest extends DeviceTest {
     int spread = random.nextInt(3) == 0 ? random.nextInt(shape.length) : -1;
     long[] stored =
         order.stream().mapToLong(axis -> shape[axis] * (axis == spread ? 2 : 1)).toArray();
-    long count = Extents.count(stored);
+    long count = Shapes.count(stored);
     DeviceArray<T> view =
         stream
             .zeros(type, count + 1)
@@ -144,7 +144,7 @@ class FftTest extends DeviceTest {
     assertHolds(in, dft(x, shape, axes, 1), what);
 
     int last = axes[axes.length - 1];
-    long[] half = Extents.with(shape, last, shape[last] / 2 + 1);
+    long[] half = Shapes.with(shape, last, shape[last] / 2 + 1);
     DeviceArray<R> signal = anyView(ElementType.realOf(type), shape, random);
     DeviceArray<T> spectrum = anyView(type, half, random);
     Plain real = fillAtRandom(signal);

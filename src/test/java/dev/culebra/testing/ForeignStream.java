@@ -4,7 +4,7 @@ import static java.lang.foreign.ValueLayout.ADDRESS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.culebra.DeviceStream;
-import dev.culebra.internal.Call;
+import dev.culebra.internal.core.Call;
 import dev.culebra.internal.gpu.GpuRuntime;
 import dev.culebra.internal.gpu.GpuStream;
 import java.lang.foreign.MemorySegment;

@@ -1,7 +1,7 @@
 package dev.culebra.testing;
 
 import dev.culebra.DeviceStream;
-import dev.culebra.internal.Call;
+import dev.culebra.internal.core.Call;
 import dev.culebra.internal.gpu.GpuStream;
 import dev.culebra.internal.gpu.KernelSource;
 

@@ -1,11 +1,11 @@
 package dev.culebra.internal.array;
 
 import dev.culebra.ElementKind;
-import dev.culebra.internal.compute.Extents;
-import dev.culebra.internal.compute.Region;
-import dev.culebra.internal.expr.Lanes;
+import dev.culebra.internal.element.Elements;
 import dev.culebra.internal.expr.Node;
 import dev.culebra.internal.expr.Op;
+import dev.culebra.internal.view.Region;
+import dev.culebra.internal.view.Shapes;
 import java.util.Arrays;
 
 /**
@@ -41,7 +41,7 @@ public final class Formulas {
   }
 
   public static int axisSet(long[] shape, int axis) {
-    return 1 << (shape.length - 1 - Extents.axis(shape, axis));
+    return 1 << (shape.length - 1 - Shapes.axis(shape, axis));
   }
 
   /**
@@ -49,7 +49,7 @@ public final class Formulas {
    */
   public static Node positions(long[] shape, int axes) {
     long[] own = reduced(shape, ~axes);
-    Region numbers = new Region(null, ElementKind.I64, 0, own, Extents.packedSteps(own, 1));
+    Region numbers = new Region(null, ElementKind.I64, 0, own, Shapes.packedSteps(own, 1));
     return Node.shaped(Op.COORDINATE, ElementKind.I64, own, 0, numbers);
   }
 
@@ -61,9 +61,9 @@ public final class Formulas {
 
   /** The shapes may differ only in axes of length 1. */
   public static Node reshape(Node value, long... shape) {
-    return Extents.same(value.shape(), shape)
+    return Shapes.same(value.shape(), shape)
         ? broadcast(value, shape)
-        : Node.shaped(Op.RESHAPE, value.kind(), Extents.checked(shape), 0, null, value);
+        : Node.shaped(Op.RESHAPE, value.kind(), Shapes.checked(shape), 0, null, value);
   }
 
   public static Node stage(Node operand, Stage stage) {
@@ -79,17 +79,17 @@ public final class Formulas {
 
   /** {@return how many elements each result of a fold is made of} */
   public static long foldLength(long[] shape, int axes) {
-    return Extents.count(reduced(shape, ~axes));
+    return Shapes.count(reduced(shape, ~axes));
   }
 
   public static Node fold(Node value, int axes, Reducer reducer) {
     long[] shape = reduced(value.shape(), axes);
-    if (Extents.count(value.shape()) == 0) {
+    if (Shapes.count(value.shape()) == 0) {
       return broadcast(value.constant(reducer.identity()), shape);
     }
     int longer = 0;
     for (int k = 0; k < shape.length; k++) {
-      longer |= Extents.fromEnd(value.shape(), k) > 1 ? 1 << k : 0;
+      longer |= Shapes.fromEnd(value.shape(), k) > 1 ? 1 << k : 0;
     }
     return (axes & longer) == 0
         ? value
@@ -110,7 +110,7 @@ public final class Formulas {
   public static Node mean(Node value, int axes) {
     Node sum = fold(value.cast(ElementKind.F64), axes, Op.ADD);
     return sum.apply(
-        Op.DIVIDE, sum.constant(Lanes.of(sum.kind(), foldLength(value.shape(), axes))));
+        Op.DIVIDE, sum.constant(Elements.of(sum.kind(), foldLength(value.shape(), axes))));
   }
 
   /** {@return the mean square about the mean, as F64} Two passes, since one would cancel. */
@@ -124,7 +124,7 @@ public final class Formulas {
     if (foldLength(value.shape(), axes) == 0) {
       return broadcast(Node.constant(ElementKind.I64, -1), reduced(value.shape(), axes));
     }
-    ElementKind bits = Lanes.unsigned(value.kind());
+    ElementKind bits = Elements.unsigned(value.kind());
     Node found = value.as(bits).compare(Op.EQUAL, fold(value, axes, op).as(bits));
     if (!value.kind().isIntegral()) {
       found = found.apply(Op.OR, value.compare(Op.EQUAL, value).not());
@@ -135,7 +135,7 @@ public final class Formulas {
 
   /** {@return an index operand without its axes of length 1, as I64} A vector stays one. */
   public static Node indices(Node given) {
-    long[] shape = Extents.squeezed(given.shape());
+    long[] shape = Shapes.squeezed(given.shape());
     boolean vanishes = shape.length == 0 && given.shape().length > 0;
     return reshape(given, vanishes ? new long[] {1} : shape).cast(ElementKind.I64);
   }
@@ -147,9 +147,9 @@ public final class Formulas {
 
   /** {@return the table with one axis replaced by those of some I64 indices} */
   public static Node take(Node table, int axis, Node indices) {
-    int at = Extents.axis(table.shape(), axis);
-    long[] shape = Extents.checked(Extents.replaced(table.shape(), at, indices.shape()));
-    if (Extents.count(table.shape()) == 0) {
+    int at = Shapes.axis(table.shape(), axis);
+    long[] shape = Shapes.checked(Shapes.replaced(table.shape(), at, indices.shape()));
+    if (Shapes.count(table.shape()) == 0) {
       return broadcast(table.constant(0), shape);
     }
     Node stored = table.op() == Op.VIEW || table.op() == Op.STAGE ? table : stage(table, STORED);

@@ -1,7 +1,7 @@
 package dev.culebra.internal.array;
 
-import dev.culebra.internal.Call;
 import dev.culebra.internal.cache.BoundedCache;
+import dev.culebra.internal.core.Call;
 import dev.culebra.internal.gpu.GpuStream;
 import dev.culebra.internal.gpu.KernelSource;
 import dev.culebra.internal.gpu.Launch;

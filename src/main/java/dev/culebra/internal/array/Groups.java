@@ -1,10 +1,10 @@
 package dev.culebra.internal.array;
 
 import dev.culebra.ElementKind;
-import dev.culebra.internal.compute.Extents;
-import dev.culebra.internal.compute.Region;
 import dev.culebra.internal.expr.Node;
 import dev.culebra.internal.expr.Op;
+import dev.culebra.internal.view.Region;
+import dev.culebra.internal.view.Shapes;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -44,17 +44,17 @@ public final class Groups {
     if (value.kind() != column.target.kind()) {
       throw new IllegalArgumentException(column.target + " must hold " + value.kind());
     }
-    long[] shape = Extents.squeezed(value.shape());
+    long[] shape = Shapes.squeezed(value.shape());
     boolean hasRows = rows == 1 || (shape.length > 0 && shape[0] == rows);
     if (!hasRows && shape.length > 0) {
       throw new IllegalArgumentException(
           "the index has %d elements, but the values have the shape %s"
               .formatted(rows, Arrays.toString(value.shape())));
     }
-    long[] each = rows == 1 || shape.length == 0 ? shape : Extents.replaced(shape, 0);
-    long[] given = Extents.squeezed(column.target.shape());
+    long[] each = rows == 1 || shape.length == 0 ? shape : Shapes.replaced(shape, 0);
+    long[] given = Shapes.squeezed(column.target.shape());
     long[] wanted = prepend(given.length > each.length ? given[0] : 1, each);
-    if (!Arrays.equals(Extents.squeezed(wanted), given) || column.target.repeats()) {
+    if (!Arrays.equals(Shapes.squeezed(wanted), given) || column.target.repeats()) {
       throw new IllegalArgumentException(
           "%s is no output for groups of the shape %s"
               .formatted(column.target, Arrays.toString(each)));
@@ -109,14 +109,14 @@ public final class Groups {
     Node group = Formulas.reshape(index, Formulas.reduced(shape, withinRow));
     long mostCells =
         columns.stream().mapToLong(column -> column.target.count()).max().orElseThrow();
-    int parts = planner.passes.scatterParts(Extents.count(shape), mostCells);
+    int parts = planner.passes.scatterParts(Shapes.count(shape), mostCells);
     List<Planner.Output> starts = new ArrayList<>();
     List<Planner.Output> outputs = new ArrayList<>();
     for (Column column : columns) {
       ElementKind kind = column.value.kind();
       Node start = encode(column.op, Node.constant(kind, Reducer.of(column.op, kind).identity()));
       Region cells =
-          planner.scratch(start.kind(), Extents.checked(prepend(parts, column.target.shape())));
+          planner.scratch(start.kind(), Shapes.checked(prepend(parts, column.target.shape())));
       starts.add(new Planner.Output(start, cells));
       Node all = Formulas.fold(Formulas.view(cells), Formulas.axisSet(cells.shape(), 0), column.op);
       outputs.add(new Planner.Output(decode(column.op, all, kind), column.target));

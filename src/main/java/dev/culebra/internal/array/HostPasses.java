@@ -1,7 +1,7 @@
 package dev.culebra.internal.array;
 
-import dev.culebra.internal.Call;
-import dev.culebra.internal.compute.Chunks;
+import dev.culebra.internal.core.Call;
+import dev.culebra.internal.host.Chunks;
 import dev.culebra.internal.host.HostStream;
 import java.lang.foreign.Arena;
 import java.util.Map;

@@ -1,15 +1,15 @@
 package dev.culebra.internal.array;
 
 import dev.culebra.ElementKind;
-import dev.culebra.internal.compute.Strided;
+import dev.culebra.internal.element.Elements;
 import dev.culebra.internal.expr.Code;
 import dev.culebra.internal.expr.Evaluator;
-import dev.culebra.internal.expr.Lanes;
 import dev.culebra.internal.expr.Loops;
-import dev.culebra.internal.expr.Memory;
 import dev.culebra.internal.expr.Node;
 import dev.culebra.internal.expr.Op;
 import dev.culebra.internal.expr.Program;
+import dev.culebra.internal.view.Memory;
+import dev.culebra.internal.view.Strided;
 import java.lang.foreign.Arena;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -209,7 +209,7 @@ final class HostRows {
     ElementKind kind = sink.value().kind();
     long[] keys = new long[k];
     long[] indices = new long[k];
-    Arrays.fill(keys, Lanes.greatest(kind));
+    Arrays.fill(keys, Elements.greatest(kind));
     Arrays.fill(indices, Long.MAX_VALUE);
     forEachRun(
         from,

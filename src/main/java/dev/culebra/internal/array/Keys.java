@@ -1,7 +1,7 @@
 package dev.culebra.internal.array;
 
 import dev.culebra.ElementKind;
-import dev.culebra.internal.expr.Lanes;
+import dev.culebra.internal.element.Elements;
 import dev.culebra.internal.expr.Node;
 import dev.culebra.internal.expr.Op;
 
@@ -19,7 +19,7 @@ public final class Keys {
     if (value.kind().isIntegral()) {
       return flip(value.cast(kind), value.kind());
     }
-    long nan = nanLast ? Lanes.greatest(kind) : Lanes.least(kind);
+    long nan = nanLast ? Elements.greatest(kind) : Elements.least(kind);
     return value
         .compare(Op.EQUAL, value)
         .select(flip(value.as(kind), value.kind()), Node.constant(kind, nan));
@@ -38,8 +38,8 @@ public final class Keys {
   private static Node flip(Node bits, ElementKind of) {
     if (!of.isIntegral()) {
       Node sign = bits.apply(Op.SHIFT_RIGHT, bits.constant(-1));
-      return bits.apply(Op.XOR, sign.apply(Op.AND, bits.constant(Lanes.greatest(bits.kind()))));
+      return bits.apply(Op.XOR, sign.apply(Op.AND, bits.constant(Elements.greatest(bits.kind()))));
     }
-    return of.isUnsigned() ? bits.apply(Op.XOR, bits.constant(Lanes.least(bits.kind()))) : bits;
+    return of.isUnsigned() ? bits.apply(Op.XOR, bits.constant(Elements.least(bits.kind()))) : bits;
   }
 }

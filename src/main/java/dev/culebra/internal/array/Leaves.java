@@ -1,10 +1,10 @@
 package dev.culebra.internal.array;
 
-import dev.culebra.internal.Call;
-import dev.culebra.internal.compute.Extents;
-import dev.culebra.internal.compute.Region;
+import dev.culebra.internal.core.Call;
 import dev.culebra.internal.expr.Node;
 import dev.culebra.internal.expr.Op;
+import dev.culebra.internal.view.Region;
+import dev.culebra.internal.view.Shapes;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -69,7 +69,7 @@ public final class Leaves {
   private static boolean isSameElements(Region leaf, Region target) {
     return leaf.address() == target.address()
         && leaf.kind().byteSize() == target.kind().byteSize()
-        && Extents.same(leaf.shape(), target.shape())
+        && Shapes.same(leaf.shape(), target.shape())
         && Arrays.equals(
             leaf.broadcast(target.shape()).steps(), target.broadcast(target.shape()).steps());
   }

@@ -1,10 +1,10 @@
 package dev.culebra.internal.array;
 
 import dev.culebra.ElementKind;
-import dev.culebra.internal.compute.Extents;
-import dev.culebra.internal.compute.Region;
 import dev.culebra.internal.expr.Node;
 import dev.culebra.internal.expr.Op;
+import dev.culebra.internal.view.Region;
+import dev.culebra.internal.view.Shapes;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -31,7 +31,7 @@ final class PassBuilder {
     this.resolver = resolver;
     this.shape = shape;
     this.foldedAxes = foldedAxes;
-    int[] axes = new int[Extents.MAX_RANK];
+    int[] axes = new int[Shapes.MAX_RANK];
     Arrays.setAll(axes, k -> shape.length - 1 - k);
     this.top = new Frame(axes);
   }
@@ -54,7 +54,7 @@ final class PassBuilder {
   }
 
   void store(Node value, Region target, long partStep) {
-    boolean perRow = target.count() < Extents.count(shape);
+    boolean perRow = target.count() < Shapes.count(shape);
     add(new Pass.Store(lower(value), output(target), perRow, partStep));
   }
 
@@ -127,8 +127,8 @@ final class PassBuilder {
     int slot(Region region, int weight) {
       long[] steps = new long[shape.length];
       for (int k = 0; k < region.shape().length; k++) {
-        if (Extents.fromEnd(region.shape(), k) > 1) {
-          steps[axes[k]] = Extents.fromEnd(region.steps(), k);
+        if (Shapes.fromEnd(region.shape(), k) > 1) {
+          steps[axes[k]] = Shapes.fromEnd(region.steps(), k);
         }
       }
       slots.add(new Space.Slot(region.kind(), region.address(), steps, weight));
@@ -136,10 +136,10 @@ final class PassBuilder {
     }
 
     private Node reshaped(long[] outer, Node operand) {
-      int[] inner = new int[Extents.MAX_RANK];
+      int[] inner = new int[Shapes.MAX_RANK];
       for (int k = 0, paired = 0; k < inner.length; k++) {
-        if (Extents.fromEnd(operand.shape(), k) > 1) {
-          while (Extents.fromEnd(outer, paired) == 1) {
+        if (Shapes.fromEnd(operand.shape(), k) > 1) {
+          while (Shapes.fromEnd(outer, paired) == 1) {
             paired++;
           }
           inner[k] = axes[paired++];
@@ -156,7 +156,7 @@ final class PassBuilder {
           after == 0 ? this : new Frame(Arrays.copyOfRange(axes, after, after + axes.length));
       Node index = shifted.lower(node.operand(1));
       long[] still = new long[node.operand(1).shape().length];
-      Node first = position(table.with(node.shape(), Extents.replaced(table.steps(), axis, still)));
+      Node first = position(table.with(node.shape(), Shapes.replaced(table.steps(), axis, still)));
       Node inRange = Formulas.isBelow(index, table.shape()[axis]);
       Node offset =
           inRange

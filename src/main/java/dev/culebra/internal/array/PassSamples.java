@@ -1,10 +1,10 @@
 package dev.culebra.internal.array;
 
 import dev.culebra.ElementKind;
-import dev.culebra.internal.compute.Region;
 import dev.culebra.internal.expr.Node;
 import dev.culebra.internal.expr.Op;
 import dev.culebra.internal.gpu.KernelSource;
+import dev.culebra.internal.view.Region;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;

@@ -1,6 +1,6 @@
 package dev.culebra.internal.array;
 
-import dev.culebra.internal.Call;
+import dev.culebra.internal.core.Call;
 import java.util.function.Consumer;
 
 /** A device's way to run passes. */

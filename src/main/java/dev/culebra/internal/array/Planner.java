@@ -1,13 +1,13 @@
 package dev.culebra.internal.array;
 
 import dev.culebra.ElementKind;
-import dev.culebra.internal.Call;
-import dev.culebra.internal.compute.Bits;
-import dev.culebra.internal.compute.Extents;
-import dev.culebra.internal.compute.Family;
-import dev.culebra.internal.compute.Region;
-import dev.culebra.internal.expr.Lanes;
+import dev.culebra.internal.core.Call;
+import dev.culebra.internal.element.Bits;
+import dev.culebra.internal.element.Elements;
 import dev.culebra.internal.expr.Node;
+import dev.culebra.internal.family.Family;
+import dev.culebra.internal.view.Region;
+import dev.culebra.internal.view.Shapes;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -46,10 +46,10 @@ public final class Planner {
       if (value.kind() != target.kind()) {
         throw new IllegalArgumentException(target + " must hold " + value.kind());
       }
-      if (Extents.expands(value.shape(), target.shape())) {
+      if (Shapes.expands(value.shape(), target.shape())) {
         return new Output(value, target);
       }
-      if (!Arrays.equals(Extents.squeezed(value.shape()), Extents.squeezed(target.shape()))) {
+      if (!Arrays.equals(Shapes.squeezed(value.shape()), Shapes.squeezed(target.shape()))) {
         throw new IllegalArgumentException(
             "the result has the shape %s, but its output is %s"
                 .formatted(Arrays.toString(value.shape()), target));
@@ -90,7 +90,7 @@ public final class Planner {
       boolean onePass = true;
       boolean apart = true;
       for (Output other : outputs) {
-        onePass &= Extents.same(other.target.shape(), target.shape());
+        onePass &= Shapes.same(other.target.shape(), target.shape());
         apart &= other == output || !other.target.mayOverlap(target);
       }
       if (apart && leaves.allow(target, onePass)) {
@@ -127,7 +127,7 @@ public final class Planner {
 
   private void assignWords(Region target, BiFunction<ElementKind, Integer, Node> words) {
     int count = Math.ceilDiv(target.kind().byteSize(), Long.BYTES);
-    ElementKind kind = count > 1 ? ElementKind.U64 : Lanes.unsigned(target.kind());
+    ElementKind kind = count > 1 ? ElementKind.U64 : Elements.unsigned(target.kind());
     assign(
         IntStream.range(0, count)
             .mapToObj(word -> Output.fitted(words.apply(kind, word), target.part(kind, word)))
@@ -136,7 +136,7 @@ public final class Planner {
 
   /** {@return packed memory that lasts until the call ends} */
   public Region scratch(ElementKind kind, long... shape) {
-    long bytes = Math.max(1, Extents.count(shape)) * kind.byteSize();
+    long bytes = Math.max(1, Shapes.count(shape)) * kind.byteSize();
     usesScratch = true;
     if (account == null) {
       return Region.packed(kind, call.scratch(bytes).address(), shape);
@@ -211,7 +211,7 @@ public final class Planner {
       PassBuilder pass = newPass(shape, Formulas.ALL_AXES);
       List<Output> others = new ArrayList<>();
       for (Output output : left) {
-        if (Extents.same(output.target.shape(), shape)) {
+        if (Shapes.same(output.target.shape(), shape)) {
           pass.store(output.value, output.target, 0);
         } else {
           others.add(output);
@@ -228,8 +228,7 @@ public final class Planner {
     if (!folds.stream().allMatch(other -> Stages.overSameRows(fold, other))
         || !outputs.stream()
             .map(output -> output.target.shape())
-            .allMatch(
-                shape -> Extents.same(shape, elements) || Extents.same(shape, fold.shape()))) {
+            .allMatch(shape -> Shapes.same(shape, elements) || Shapes.same(shape, fold.shape()))) {
       return false;
     }
     PassBuilder pass = newPass(elements, (int) fold.payload());

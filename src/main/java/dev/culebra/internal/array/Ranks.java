@@ -1,9 +1,9 @@
 package dev.culebra.internal.array;
 
 import dev.culebra.ElementKind;
-import dev.culebra.internal.compute.Extents;
-import dev.culebra.internal.compute.Region;
 import dev.culebra.internal.expr.Node;
+import dev.culebra.internal.view.Region;
+import dev.culebra.internal.view.Shapes;
 import java.util.List;
 
 /** Finds the least keys of each row, which runs along the last axis. */
@@ -31,7 +31,7 @@ public final class Ranks {
       PassBuilder pass = planner.newPass(left.shape(), 1);
       Node key = pass.lower(left);
       int parts = planner.passes.leastParts(pass.space(), k);
-      long[] shape = Extents.with(left.shape(), left.shape().length - 1, (long) parts * k);
+      long[] shape = Shapes.with(left.shape(), left.shape().length - 1, (long) parts * k);
       Ranked kept =
           new Ranked(planner.scratch(key.kind(), shape), planner.scratch(ElementKind.I64, shape));
       Ranked starts = kept.first(1);

@@ -1,7 +1,7 @@
 package dev.culebra.internal.array;
 
 import dev.culebra.ElementKind;
-import dev.culebra.internal.expr.Lanes;
+import dev.culebra.internal.element.Elements;
 import dev.culebra.internal.expr.Op;
 import dev.culebra.internal.expr.Program;
 import java.util.List;
@@ -19,6 +19,6 @@ public record Reducer(Program operator, long identity) {
         _ ->
             new Reducer(
                 Program.operator(kind, op),
-                op == Op.ADD ? 0 : op == Op.MIN ? Lanes.greatest(kind) : Lanes.least(kind)));
+                op == Op.ADD ? 0 : op == Op.MIN ? Elements.greatest(kind) : Elements.least(kind)));
   }
 }

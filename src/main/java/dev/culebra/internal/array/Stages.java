@@ -1,9 +1,9 @@
 package dev.culebra.internal.array;
 
-import dev.culebra.internal.compute.Extents;
-import dev.culebra.internal.compute.Region;
 import dev.culebra.internal.expr.Node;
 import dev.culebra.internal.expr.Op;
+import dev.culebra.internal.view.Region;
+import dev.culebra.internal.view.Shapes;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -29,7 +29,7 @@ final class Stages {
 
   static boolean overSameRows(Node fold, Node other) {
     return fold.payload() == other.payload()
-        && Extents.same(fold.operand(0).shape(), other.operand(0).shape());
+        && Shapes.same(fold.operand(0).shape(), other.operand(0).shape());
   }
 
   /** {@return what stands for a node by now} */
@@ -66,7 +66,7 @@ final class Stages {
     if (!survey.repeated.isEmpty()) {
       // Whole, so that what follows a fold is not computed again for each element that uses it.
       Node first = survey.besideFirst(survey.repeated, _ -> true).getFirst();
-      store(survey.besideFirst(survey.repeated, node -> Extents.same(node.shape(), first.shape())));
+      store(survey.besideFirst(survey.repeated, node -> Shapes.same(node.shape(), first.shape())));
       return;
     }
     if (survey.folds.isEmpty()) {
@@ -94,7 +94,7 @@ final class Stages {
   private void leavePartials(PassBuilder pass, Node fold, int parts) {
     int axes = Integer.highestOneBit((int) fold.payload());
     int axis = fold.shape().length - 1 - Integer.numberOfTrailingZeros(axes);
-    Region partials = planner.scratch(fold.kind(), Extents.with(fold.shape(), axis, parts));
+    Region partials = planner.scratch(fold.kind(), Shapes.with(fold.shape(), axis, parts));
     pass.store(fold, partials.slice(axis, 0, 1, 1), partials.steps()[axis]);
     Reducer reducer = (Reducer) Objects.requireNonNull(fold.subject());
     replacements.put(fold, Formulas.fold(Formulas.view(partials), axes, reducer));
@@ -150,7 +150,7 @@ final class Stages {
     }
 
     void noteUse(Node node, long[] usersShape) {
-      if (Extents.count(node.shape()) < Extents.count(usersShape)
+      if (Shapes.count(node.shape()) < Shapes.count(usersShape)
           && isPending(node)
           && !repeated.contains(node)) {
         repeated.add(node);

@@ -6,10 +6,10 @@ import dev.culebra.internal.blas.gpu.GpuBlas;
 import dev.culebra.internal.blas.hip.HipblasTable;
 import dev.culebra.internal.blas.host.HostBlas;
 import dev.culebra.internal.blas.spi.BlasBackend;
-import dev.culebra.internal.compute.Family;
-import dev.culebra.internal.compute.StepSource;
+import dev.culebra.internal.family.Family;
 import dev.culebra.internal.gpu.KernelSource;
 import dev.culebra.internal.load.NativeLibrary;
+import dev.culebra.internal.step.StepSource;
 import java.util.ArrayList;
 import java.util.List;
 

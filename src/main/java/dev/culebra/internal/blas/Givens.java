@@ -1,9 +1,9 @@
 package dev.culebra.internal.blas;
 
-import dev.culebra.internal.compute.Cpp;
-import dev.culebra.internal.compute.Num;
-import dev.culebra.internal.compute.Step;
-import dev.culebra.internal.compute.Values;
+import dev.culebra.internal.element.Cpp;
+import dev.culebra.internal.element.Num;
+import dev.culebra.internal.step.Step;
+import dev.culebra.internal.view.Values;
 
 /**
  * Makes plane rotations, on every device alike. The vendors' complex {@code rotg} is wrong at far

@@ -1,9 +1,9 @@
 package dev.culebra.internal.csr;
 
-import dev.culebra.internal.compute.Cpp;
-import dev.culebra.internal.compute.Indices;
-import dev.culebra.internal.compute.Strided;
-import dev.culebra.internal.compute.Values;
+import dev.culebra.internal.element.Cpp;
+import dev.culebra.internal.view.Indices;
+import dev.culebra.internal.view.Strided;
+import dev.culebra.internal.view.Values;
 
 /** The arrays of a matrix in compressed rows, counted from 0, as they came through the gate. */
 @Cpp(

@@ -11,12 +11,14 @@ import dev.culebra.U16;
 import dev.culebra.U32;
 import dev.culebra.U64;
 import dev.culebra.U8;
+import dev.culebra.internal.element.Elements;
+import dev.culebra.internal.view.Memory;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.LongBinaryOperator;
 
 /**
- * Each operation of an expression, on {@link Lanes}. The lambdas are small, so the JIT inlines
+ * Each operation of an expression, on {@link Elements}. The lambdas are small, so the JIT inlines
  * them.
  */
 public final class Arithmetic {
@@ -73,7 +75,7 @@ public final class Arithmetic {
       case I16 -> (a, b, c) -> (short) op.applyAsLong(a, b);
       case I32 -> (a, b, c) -> (int) op.applyAsLong(a, b);
       default -> {
-        long mask = -1L >>> Lanes.spare(kind);
+        long mask = -1L >>> Elements.spare(kind);
         yield (a, b, c) -> op.applyAsLong(a, b) & mask;
       }
     };
@@ -82,7 +84,7 @@ public final class Arithmetic {
   private static LongBinaryOperator onIntegers(Op op, ElementKind kind) {
     boolean u64 = kind == ElementKind.U64;
     long flip = u64 ? Long.MIN_VALUE : 0;
-    int spare = Lanes.spare(kind);
+    int spare = Elements.spare(kind);
     // Java shifts anything narrower than a long as an int.
     long distances = spare == 0 ? 63 : 31;
     long promoted = spare == 0 ? -1 : 0xffffffffL;
@@ -211,7 +213,7 @@ public final class Arithmetic {
   }
 
   private static Operation castFloat(boolean single, ElementKind to) {
-    long greatest = Lanes.greatest(to);
+    long greatest = Elements.greatest(to);
     return switch (to) {
       case F32 -> (a, b, c) -> bits((float) real(single, a));
       case F64 -> (a, b, c) -> bits(real(single, a));

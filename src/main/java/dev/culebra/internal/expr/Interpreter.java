@@ -1,8 +1,9 @@
 package dev.culebra.internal.expr;
 
 import dev.culebra.ElementKind;
-import dev.culebra.internal.compute.Strided;
 import dev.culebra.internal.expr.Code.Step;
+import dev.culebra.internal.view.Memory;
+import dev.culebra.internal.view.Strided;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 

@@ -2,7 +2,7 @@ package dev.culebra.internal.expr;
 
 import dev.culebra.ElementKind;
 import dev.culebra.internal.cache.BoundedCache;
-import dev.culebra.internal.compute.Strided;
+import dev.culebra.internal.view.Strided;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.invoke.MethodHandle;

@@ -1,6 +1,7 @@
 package dev.culebra.internal.expr;
 
-import dev.culebra.internal.compute.Strided;
+import dev.culebra.internal.view.Memory;
+import dev.culebra.internal.view.Strided;
 import java.lang.constant.ConstantDescs;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;

@@ -1,7 +1,7 @@
 package dev.culebra.internal.expr;
 
 import dev.culebra.ElementKind;
-import dev.culebra.internal.compute.Extents;
+import dev.culebra.internal.view.Shapes;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
@@ -73,7 +73,7 @@ public final class Node {
   private static long[] shapeOf(List<Node> operands) {
     long[] shape = NO_AXES;
     for (Node operand : operands) {
-      shape = shape.length == 0 ? operand.shape : Extents.broadcast(shape, operand.shape);
+      shape = shape.length == 0 ? operand.shape : Shapes.broadcast(shape, operand.shape);
     }
     return shape;
   }

@@ -1,7 +1,6 @@
 package dev.culebra.internal.fft;
 
-import dev.culebra.internal.compute.Family;
-import dev.culebra.internal.compute.StepSource;
+import dev.culebra.internal.family.Family;
 import dev.culebra.internal.fft.cuda.CufftTable;
 import dev.culebra.internal.fft.gpu.FftTable;
 import dev.culebra.internal.fft.gpu.GpuFft;
@@ -9,6 +8,7 @@ import dev.culebra.internal.fft.hip.HipfftTable;
 import dev.culebra.internal.fft.host.HostFft;
 import dev.culebra.internal.fft.spi.FftBackend;
 import dev.culebra.internal.load.NativeLibrary;
+import dev.culebra.internal.step.StepSource;
 
 /** The declaration of the Fourier transforms. */
 public final class FftFamily {

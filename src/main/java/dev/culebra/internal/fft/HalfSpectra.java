@@ -1,12 +1,12 @@
 package dev.culebra.internal.fft;
 
-import dev.culebra.internal.compute.Cpp;
-import dev.culebra.internal.compute.Extents;
-import dev.culebra.internal.compute.Job;
-import dev.culebra.internal.compute.Num;
-import dev.culebra.internal.compute.Step;
-import dev.culebra.internal.compute.Values;
+import dev.culebra.internal.element.Cpp;
+import dev.culebra.internal.element.Num;
 import dev.culebra.internal.fft.spi.Transform;
+import dev.culebra.internal.step.Job;
+import dev.culebra.internal.step.Step;
+import dev.culebra.internal.view.Shapes;
+import dev.culebra.internal.view.Values;
 
 /**
  * Where a real array's last axis has frequency 0 or n / 2, the rest of its spectrum is Hermitian.
@@ -18,13 +18,13 @@ public final class HalfSpectra {
   /** Keeps the Hermitian part of those planes of a packed batch of spectra. */
   public static void symmetrise(Job job, Transform transform, long address) {
     long[] shape = transform.spectrum();
-    long rows = Extents.fromEnd(shape, 2);
-    long cols = Extents.fromEnd(shape, 1);
+    long rows = Shapes.fromEnd(shape, 2);
+    long cols = Shapes.fromEnd(shape, 1);
     long planes = 2 - transform.lengths().getLast() % 2;
     Values all = new Values(address, transform.precision());
     job.run(
         transform.batch() * rows * cols * planes,
-        new Symmetrise(all, rows, cols, Extents.fromEnd(shape, 0), planes));
+        new Symmetrise(all, rows, cols, Shapes.fromEnd(shape, 0), planes));
   }
 
   @Cpp(

@@ -3,14 +3,14 @@ package dev.culebra.internal.fft;
 import dev.culebra.ElementKind;
 import dev.culebra.internal.array.Formulas;
 import dev.culebra.internal.array.Planner;
-import dev.culebra.internal.compute.Job;
-import dev.culebra.internal.compute.Region;
-import dev.culebra.internal.expr.Lanes;
+import dev.culebra.internal.element.Elements;
 import dev.culebra.internal.expr.Node;
 import dev.culebra.internal.expr.Op;
 import dev.culebra.internal.fft.spi.FftBackend;
 import dev.culebra.internal.fft.spi.Transform;
 import dev.culebra.internal.fft.spi.Transform.Kind;
+import dev.culebra.internal.step.Job;
+import dev.culebra.internal.view.Region;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -127,6 +127,7 @@ public final class Transformer {
         Region.packed(
             real, packed.address(), packed.count() * packed.kind().byteSize() / real.byteSize());
     Node value = Formulas.view(parts);
-    planner.assign(value.apply(Op.MULTIPLY, value.constant(Lanes.of(real, 1.0 / divisor))), parts);
+    planner.assign(
+        value.apply(Op.MULTIPLY, value.constant(Elements.of(real, 1.0 / divisor))), parts);
   }
 }

@@ -5,10 +5,10 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.culebra.DeviceProperties;
-import dev.culebra.internal.DeviceBackend;
-import dev.culebra.internal.DeviceCore;
-import dev.culebra.internal.Leases;
-import dev.culebra.internal.StreamBackend;
+import dev.culebra.internal.core.DeviceBackend;
+import dev.culebra.internal.core.DeviceCore;
+import dev.culebra.internal.core.Leases;
+import dev.culebra.internal.core.StreamBackend;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Map;

@@ -2,7 +2,7 @@ package dev.culebra.internal.gpu;
 
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 
-import dev.culebra.internal.StreamBackend;
+import dev.culebra.internal.core.StreamBackend;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;

@@ -3,7 +3,7 @@ package dev.culebra.internal.gpu;
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import dev.culebra.internal.StreamBackend;
+import dev.culebra.internal.core.StreamBackend;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;

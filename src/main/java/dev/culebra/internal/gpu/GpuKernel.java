@@ -1,6 +1,6 @@
 package dev.culebra.internal.gpu;
 
-import dev.culebra.internal.Precision;
+import dev.culebra.internal.element.Precision;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Objects;

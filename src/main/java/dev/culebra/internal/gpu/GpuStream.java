@@ -2,10 +2,10 @@ package dev.culebra.internal.gpu;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import dev.culebra.internal.Call;
-import dev.culebra.internal.DeviceBackend;
-import dev.culebra.internal.Precision;
-import dev.culebra.internal.StreamBackend;
+import dev.culebra.internal.core.Call;
+import dev.culebra.internal.core.DeviceBackend;
+import dev.culebra.internal.core.StreamBackend;
+import dev.culebra.internal.element.Precision;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;

@@ -1,8 +1,8 @@
 package dev.culebra.internal.gpu;
 
-import dev.culebra.internal.Call;
-import dev.culebra.internal.Leases;
-import dev.culebra.internal.Owner;
+import dev.culebra.internal.core.Call;
+import dev.culebra.internal.core.Leases;
+import dev.culebra.internal.core.Owner;
 import java.util.function.Function;
 
 /**

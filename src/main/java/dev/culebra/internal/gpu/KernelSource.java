@@ -2,7 +2,7 @@ package dev.culebra.internal.gpu;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.culebra.internal.Precision;
+import dev.culebra.internal.element.Precision;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

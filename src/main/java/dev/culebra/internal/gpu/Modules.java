@@ -2,11 +2,11 @@ package dev.culebra.internal.gpu;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
-import dev.culebra.internal.Call;
-import dev.culebra.internal.DeviceCore;
-import dev.culebra.internal.Owner;
 import dev.culebra.internal.cache.BoundedCache;
 import dev.culebra.internal.cache.DiskCache;
+import dev.culebra.internal.core.Call;
+import dev.culebra.internal.core.DeviceCore;
+import dev.culebra.internal.core.Owner;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Base64;

@@ -2,8 +2,8 @@ package dev.culebra.internal.gpu;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import dev.culebra.internal.Call;
-import dev.culebra.internal.Owner;
+import dev.culebra.internal.core.Call;
+import dev.culebra.internal.core.Owner;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 import java.util.function.ToIntFunction;

@@ -1,9 +1,9 @@
 package dev.culebra.internal.host;
 
 import dev.culebra.DeviceProperties;
-import dev.culebra.internal.DeviceBackend;
-import dev.culebra.internal.DeviceCore;
-import dev.culebra.internal.StreamBackend;
+import dev.culebra.internal.core.DeviceBackend;
+import dev.culebra.internal.core.DeviceCore;
+import dev.culebra.internal.core.StreamBackend;
 import dev.culebra.internal.load.CHeap;
 import dev.culebra.internal.load.NativeAccess;
 import java.lang.foreign.MemorySegment;

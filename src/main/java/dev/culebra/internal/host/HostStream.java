@@ -1,7 +1,8 @@
 package dev.culebra.internal.host;
 
-import dev.culebra.internal.DeviceBackend;
-import dev.culebra.internal.StreamBackend;
+import dev.culebra.internal.core.DeviceBackend;
+import dev.culebra.internal.core.StreamBackend;
+import dev.culebra.internal.element.HostMemory;
 import dev.culebra.internal.load.CHeap;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package dev.culebra.internal.host;
 
 import dev.culebra.CulebraException;
-import dev.culebra.internal.LargeStack;
+import dev.culebra.internal.jvm.LargeStack;
 import dev.culebra.internal.load.BlasBuffers;
 import dev.culebra.internal.load.CHeap;
 import dev.culebra.internal.load.NativeLibrary;

@@ -3,8 +3,8 @@ package dev.culebra.internal.kernel;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.culebra.DeviceStream;
-import dev.culebra.internal.Call;
 import dev.culebra.internal.cache.DiskCache;
+import dev.culebra.internal.core.Call;
 import dev.culebra.internal.cuda.KernelParameters;
 import dev.culebra.internal.gpu.GpuDevice;
 import dev.culebra.internal.gpu.GpuStream;

@@ -6,7 +6,7 @@ import dev.culebra.DeviceVector;
 import dev.culebra.ElementType;
 import dev.culebra.F64;
 import dev.culebra.Numeric;
-import dev.culebra.internal.Precision;
+import dev.culebra.internal.element.Precision;
 import dev.culebra.internal.scaling.Magnitudes;
 import dev.culebra.primitives.Expr;
 import dev.culebra.primitives.Maths;

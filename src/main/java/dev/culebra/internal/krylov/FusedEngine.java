@@ -5,7 +5,7 @@ import dev.culebra.DeviceBuffer;
 import dev.culebra.DeviceGraph;
 import dev.culebra.F64;
 import dev.culebra.Numeric;
-import dev.culebra.internal.Call;
+import dev.culebra.internal.core.Call;
 import dev.culebra.internal.csr.Compressed;
 import dev.culebra.internal.csr.SparseOperand;
 import dev.culebra.internal.gpu.GpuStream;

@@ -1,6 +1,6 @@
 package dev.culebra.internal.krylov;
 
-import dev.culebra.internal.Precision;
+import dev.culebra.internal.element.Precision;
 import dev.culebra.internal.gpu.KernelSource;
 import dev.culebra.internal.krylov.Statement.Vector;
 import java.util.ArrayList;

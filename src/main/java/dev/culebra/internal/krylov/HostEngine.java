@@ -2,9 +2,9 @@ package dev.culebra.internal.krylov;
 
 import dev.culebra.DeviceBuffer;
 import dev.culebra.Numeric;
-import dev.culebra.internal.Call;
-import dev.culebra.internal.compute.Num;
-import dev.culebra.internal.compute.Values;
+import dev.culebra.internal.core.Call;
+import dev.culebra.internal.element.Num;
+import dev.culebra.internal.view.Values;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -1,11 +1,11 @@
 package dev.culebra.internal.krylov;
 
-import static dev.culebra.internal.host.HostMemory.ALL;
+import static dev.culebra.internal.element.HostMemory.ALL;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 
-import dev.culebra.internal.compute.Chunks;
-import dev.culebra.internal.compute.Num;
-import dev.culebra.internal.compute.Values;
+import dev.culebra.internal.element.Num;
+import dev.culebra.internal.host.Chunks;
+import dev.culebra.internal.view.Values;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;

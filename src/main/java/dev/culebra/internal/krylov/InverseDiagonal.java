@@ -4,23 +4,23 @@ import dev.culebra.DeviceBuffer;
 import dev.culebra.DeviceStream;
 import dev.culebra.DeviceVector;
 import dev.culebra.Numeric;
-import dev.culebra.internal.Call;
-import dev.culebra.internal.Owner;
-import dev.culebra.internal.Precision;
-import dev.culebra.internal.compute.Checks;
-import dev.culebra.internal.compute.Cpp;
-import dev.culebra.internal.compute.Fault;
-import dev.culebra.internal.compute.Job;
-import dev.culebra.internal.compute.Moves;
-import dev.culebra.internal.compute.Num;
-import dev.culebra.internal.compute.Step;
-import dev.culebra.internal.compute.Strided;
-import dev.culebra.internal.compute.Values;
+import dev.culebra.internal.core.Call;
+import dev.culebra.internal.core.Owner;
 import dev.culebra.internal.csr.Compressed;
 import dev.culebra.internal.csr.SparseOperand;
+import dev.culebra.internal.element.Cpp;
+import dev.culebra.internal.element.Num;
+import dev.culebra.internal.element.Precision;
+import dev.culebra.internal.formula.Moves;
 import dev.culebra.internal.gpu.GpuKernel;
 import dev.culebra.internal.gpu.GpuStream;
 import dev.culebra.internal.host.HostStream;
+import dev.culebra.internal.step.FailedCheck;
+import dev.culebra.internal.step.Job;
+import dev.culebra.internal.step.Step;
+import dev.culebra.internal.view.Checks;
+import dev.culebra.internal.view.Strided;
+import dev.culebra.internal.view.Values;
 import dev.culebra.sparse.SparseMatrix;
 import dev.culebra.sparse.ZeroPivotException;
 import dev.culebra.sparse.ZeroPivotException.Kind;
@@ -75,7 +75,8 @@ public final class InverseDiagonal<T extends Numeric<?>> {
   private static void invert(Job job, SparseOperand a, Strided target) {
     Compressed stored = a.stored().read(job.call());
     Strided seen = target.conjugatedIf(a.conjugated());
-    Fault fault = Fault.find(job, a.rows(), report -> new InvertDiagonal(stored, seen, report));
+    FailedCheck fault =
+        FailedCheck.find(job, a.rows(), report -> new InvertDiagonal(stored, seen, report));
     if (fault != null) {
       Kind kind = fault.position() % 2 == 1 ? Kind.NUMERICAL : Kind.STRUCTURAL;
       throw new ZeroPivotException(fault.position() / 2, kind, "the Jacobi preconditioner");
@@ -90,7 +91,8 @@ public final class InverseDiagonal<T extends Numeric<?>> {
       if (is_finite(entry) && is_finite(inverse)) target.set(i, 0, inverse);
       else report.add(0, 2 * i + (at >= 0));
       """)
-  private record InvertDiagonal(Compressed a, Strided target, Fault.Report report) implements Step {
+  private record InvertDiagonal(Compressed a, Strided target, FailedCheck.Report report)
+      implements Step {
     @Override
     public void at(long row) {
       long at = a.find(row, row);

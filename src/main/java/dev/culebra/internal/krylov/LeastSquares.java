@@ -1,6 +1,6 @@
 package dev.culebra.internal.krylov;
 
-import dev.culebra.internal.compute.Num;
+import dev.culebra.internal.element.Num;
 import java.util.Arrays;
 import java.util.stream.Stream;
 

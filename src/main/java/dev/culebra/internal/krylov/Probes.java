@@ -4,13 +4,13 @@ import dev.culebra.DeviceBuffer;
 import dev.culebra.DeviceStream;
 import dev.culebra.DeviceVector;
 import dev.culebra.F64;
-import dev.culebra.internal.compute.Cpp;
-import dev.culebra.internal.compute.Job;
-import dev.culebra.internal.compute.Num;
-import dev.culebra.internal.compute.Scramble;
-import dev.culebra.internal.compute.Step;
-import dev.culebra.internal.compute.Strided;
-import dev.culebra.internal.compute.Values;
+import dev.culebra.internal.element.Cpp;
+import dev.culebra.internal.element.Num;
+import dev.culebra.internal.step.Job;
+import dev.culebra.internal.step.Scramble;
+import dev.culebra.internal.step.Step;
+import dev.culebra.internal.view.Strided;
+import dev.culebra.internal.view.Values;
 
 /** What a {@link Balance} does to vectors of any precision. */
 final class Probes {

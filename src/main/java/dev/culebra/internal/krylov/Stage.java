@@ -1,6 +1,6 @@
 package dev.culebra.internal.krylov;
 
-import dev.culebra.internal.Precision;
+import dev.culebra.internal.element.Precision;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;

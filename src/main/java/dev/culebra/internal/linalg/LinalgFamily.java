@@ -1,7 +1,6 @@
 package dev.culebra.internal.linalg;
 
-import dev.culebra.internal.compute.Family;
-import dev.culebra.internal.compute.StepSource;
+import dev.culebra.internal.family.Family;
 import dev.culebra.internal.linalg.cuda.CusolverTable;
 import dev.culebra.internal.linalg.gpu.GpuLinalg;
 import dev.culebra.internal.linalg.gpu.SolverTable;
@@ -9,6 +8,7 @@ import dev.culebra.internal.linalg.hip.HipsolverTable;
 import dev.culebra.internal.linalg.host.HostLinalg;
 import dev.culebra.internal.linalg.spi.LinalgBackend;
 import dev.culebra.internal.load.NativeLibrary;
+import dev.culebra.internal.step.StepSource;
 
 /** The declaration of the dense factorisations. */
 public final class LinalgFamily {

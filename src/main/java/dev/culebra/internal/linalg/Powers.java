@@ -1,11 +1,11 @@
 package dev.culebra.internal.linalg;
 
-import dev.culebra.internal.compute.Cpp;
-import dev.culebra.internal.compute.Indices;
-import dev.culebra.internal.compute.Job;
-import dev.culebra.internal.compute.Num;
-import dev.culebra.internal.compute.Step;
-import dev.culebra.internal.compute.Strided;
+import dev.culebra.internal.element.Cpp;
+import dev.culebra.internal.element.Num;
+import dev.culebra.internal.step.Job;
+import dev.culebra.internal.step.Step;
+import dev.culebra.internal.view.Indices;
+import dev.culebra.internal.view.Strided;
 
 /** Scales rows and columns by powers of two, which rounds nothing. */
 public final class Powers {

@@ -1,13 +1,13 @@
 package dev.culebra.internal.linalg;
 
-import dev.culebra.internal.compute.Cpp;
-import dev.culebra.internal.compute.Fault;
-import dev.culebra.internal.compute.Indices;
-import dev.culebra.internal.compute.Job;
-import dev.culebra.internal.compute.Num;
-import dev.culebra.internal.compute.Step;
-import dev.culebra.internal.compute.Strided;
-import dev.culebra.internal.compute.Values;
+import dev.culebra.internal.element.Cpp;
+import dev.culebra.internal.element.Num;
+import dev.culebra.internal.step.FailedCheck;
+import dev.culebra.internal.step.Job;
+import dev.culebra.internal.step.Step;
+import dev.culebra.internal.view.Indices;
+import dev.culebra.internal.view.Strided;
+import dev.culebra.internal.view.Values;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,8 +41,8 @@ public record Ranges(long period, Indices gaps) {
    *
    * @param hermitian whether only the lower triangles count, and only the diagonals' real parts
    */
-  public @Nullable Fault measure(Job job, Strided a, boolean hermitian) {
-    return Fault.find(job, a.count(), report -> new Measure(a, hermitian, this, report));
+  public @Nullable FailedCheck measure(Job job, Strided a, boolean hermitian) {
+    return FailedCheck.find(job, a.count(), report -> new Measure(a, hermitian, this, report));
   }
 
   @Cpp(
@@ -55,7 +55,7 @@ public record Ranges(long period, Indices gaps) {
       if (!is_finite(value)) report.add(0, i);
       else if (size > 0) ranges.gaps.lower(col / ranges.period, 2048 - greater(-1023, ilogb(size)));
       """)
-  private record Measure(Strided a, boolean hermitian, Ranges ranges, Fault.Report report)
+  private record Measure(Strided a, boolean hermitian, Ranges ranges, FailedCheck.Report report)
       implements Step {
     @Override
     public void at(long i) {

@@ -1,13 +1,13 @@
 package dev.culebra.internal.linalg;
 
-import dev.culebra.internal.compute.Cpp;
-import dev.culebra.internal.compute.Fault;
-import dev.culebra.internal.compute.Indices;
-import dev.culebra.internal.compute.Job;
-import dev.culebra.internal.compute.Num;
-import dev.culebra.internal.compute.Step;
-import dev.culebra.internal.compute.Strided;
-import dev.culebra.internal.compute.Values;
+import dev.culebra.internal.element.Cpp;
+import dev.culebra.internal.element.Num;
+import dev.culebra.internal.step.FailedCheck;
+import dev.culebra.internal.step.Job;
+import dev.culebra.internal.step.Step;
+import dev.culebra.internal.view.Indices;
+import dev.culebra.internal.view.Strided;
+import dev.culebra.internal.view.Values;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the first failure in what a back end leaves on the device. Each method blocks. */
@@ -17,12 +17,12 @@ public final class Reports {
   private Reports() {}
 
   /** {@return the first matrix whose info is not 0} */
-  public static @Nullable Fault firstFailure(Job job, Indices info, long count) {
-    return Fault.find(job, count, report -> new CheckInfo(info, report));
+  public static @Nullable FailedCheck firstFailure(Job job, Indices info, long count) {
+    return FailedCheck.find(job, count, report -> new CheckInfo(info, report));
   }
 
   @Cpp("if (info[i] != 0) report.add(0, i);\n")
-  private record CheckInfo(Indices info, Fault.Report report) implements Step {
+  private record CheckInfo(Indices info, FailedCheck.Report report) implements Step {
     @Override
     public void at(long i) {
       if (info.get(i) != 0) {
@@ -96,8 +96,8 @@ public final class Reports {
    * {@return the first column of a batch of Cholesky factors whose pivot is not a positive number}
    * Not every library counts NaN as a failure.
    */
-  public static @Nullable Fault firstBadPivot(Job job, Strided factors, Indices info) {
-    return Fault.find(job, factors.cols(), report -> new CheckRoots(factors, info, report));
+  public static @Nullable FailedCheck firstBadPivot(Job job, Strided factors, Indices info) {
+    return FailedCheck.find(job, factors.cols(), report -> new CheckRoots(factors, info, report));
   }
 
   @Cpp(
@@ -106,7 +106,8 @@ public final class Reports {
       real_t root = real_part(factors.get(row, i));
       if (info[i / factors.rows] == row + 1 || !(root > 0 && isfinite(root))) report.add(0, i);
       """)
-  private record CheckRoots(Strided factors, Indices info, Fault.Report report) implements Step {
+  private record CheckRoots(Strided factors, Indices info, FailedCheck.Report report)
+      implements Step {
     @Override
     public void at(long i) {
       long row = i % factors.rows();
@@ -121,11 +122,11 @@ public final class Reports {
    * {@return the first matrix of a batch that is 0 below its diagonal, and not above} NaN above
    * shows that nothing is stored there.
    */
-  public static @Nullable Fault firstUpperTriangle(Job job, Strided batch) {
+  public static @Nullable FailedCheck firstUpperTriangle(Job job, Strided batch) {
     long count = batch.cols() / batch.rows();
     Indices hasLower = job.indices(count, 0);
     job.fill(hasLower.address(), count * hasLower.width(), 0);
-    return Fault.during(
+    return FailedCheck.during(
         job,
         report -> {
           job.run(batch.cols(), new FindLower(batch, hasLower));
@@ -159,7 +160,8 @@ public final class Reports {
       LOOP while (row >= 0 && !(size_of(a.get(row, i)) > 0)) row--;
       if (row >= 0) report.add(0, i / a.rows);
       """)
-  private record CheckUpper(Strided a, Indices hasLower, Fault.Report report) implements Step {
+  private record CheckUpper(Strided a, Indices hasLower, FailedCheck.Report report)
+      implements Step {
     @Override
     public void at(long col) {
       long row = hasLower.get(col / a.rows()) != 0 ? -1 : col % a.rows() - 1;
@@ -173,9 +175,9 @@ public final class Reports {
   }
 
   /** {@return the first element that is not finite, counted down the columns} */
-  public static @Nullable Fault firstNotFinite(Job job, Strided a) {
+  public static @Nullable FailedCheck firstNotFinite(Job job, Strided a) {
     long items = a.rows() * Math.ceilDiv(a.cols(), COLUMNS_AT_ONCE);
-    return Fault.find(job, items, report -> new CheckFinite(a, report));
+    return FailedCheck.find(job, items, report -> new CheckFinite(a, report));
   }
 
   @Cpp(
@@ -185,7 +187,7 @@ public final class Reports {
       for (int k = 0; k < 8; k++) values[k] = first + k < a.cols ? a.get(row, first + k) : make_scalar(0);
       for (int k = 0; k < 8; k++) if (!is_finite(values[k])) report.add(0, (first + k) * a.rows + row);
       """)
-  private record CheckFinite(Strided a, Fault.Report report) implements Step {
+  private record CheckFinite(Strided a, FailedCheck.Report report) implements Step {
     @Override
     public void at(long i) {
       long row = i % a.rows();

@@ -1,18 +1,18 @@
 package dev.culebra.internal.multigrid;
 
-import dev.culebra.internal.compute.Cpp;
-import dev.culebra.internal.compute.Fault;
-import dev.culebra.internal.compute.Indices;
-import dev.culebra.internal.compute.Job;
-import dev.culebra.internal.compute.Num;
-import dev.culebra.internal.compute.Scan;
-import dev.culebra.internal.compute.Scramble;
-import dev.culebra.internal.compute.Step;
-import dev.culebra.internal.compute.Values;
 import dev.culebra.internal.csr.Compressed;
+import dev.culebra.internal.csr.Counts;
 import dev.culebra.internal.csr.Csr;
+import dev.culebra.internal.element.Cpp;
+import dev.culebra.internal.element.Num;
 import dev.culebra.internal.sparse.Algebra;
 import dev.culebra.internal.sparse.Grouping;
+import dev.culebra.internal.step.FailedCheck;
+import dev.culebra.internal.step.Job;
+import dev.culebra.internal.step.Scramble;
+import dev.culebra.internal.step.Step;
+import dev.culebra.internal.view.Indices;
+import dev.culebra.internal.view.Values;
 
 /**
  * A level's nodes, in groups of strongly coupled neighbours. A node is one block of rows.
@@ -43,10 +43,10 @@ record Aggregates(Indices labels, long count, Compressed reach) {
     job.run(n, new ClassifyLinks(graph, roots, threshold, strong.columns(), reach.columns(), keys));
     do {
       job.run(n, new SpreadKeys(strong, keys, nearby));
-    } while (Fault.find(job, n, report -> new Decide(strong, nearby, keys, report)) != null);
+    } while (FailedCheck.find(job, n, report -> new Decide(strong, nearby, keys, report)) != null);
     Indices places = job.indices(n + 1, n);
     job.run(n, new MarkRoots(keys, places));
-    long count = Scan.positions(job, places, n);
+    long count = Counts.positions(job, places, n);
     Indices labels = job.indices(n, n);
     job.run(n, new LabelRoots(places, labels));
     job.run(n, new Join(strong, labels, places));
@@ -190,7 +190,7 @@ record Aggregates(Indices labels, long count, Compressed reach) {
       else if (greatest / STATE == ROOT) keys.set(i, own - STATE);
       else report.add(0, 0);
       """)
-  private record Decide(Compressed strong, Indices nearby, Indices keys, Fault.Report report)
+  private record Decide(Compressed strong, Indices nearby, Indices keys, FailedCheck.Report report)
       implements Step {
     @Override
     public void at(long node) {

@@ -1,13 +1,13 @@
 package dev.culebra.internal.multigrid;
 
-import dev.culebra.internal.Owner;
-import dev.culebra.internal.compute.Cpp;
-import dev.culebra.internal.compute.Job;
-import dev.culebra.internal.compute.Num;
-import dev.culebra.internal.compute.Step;
-import dev.culebra.internal.compute.Values;
+import dev.culebra.internal.core.Owner;
 import dev.culebra.internal.csr.Compressed;
 import dev.culebra.internal.csr.Csr;
+import dev.culebra.internal.element.Cpp;
+import dev.culebra.internal.element.Num;
+import dev.culebra.internal.step.Job;
+import dev.culebra.internal.step.Step;
+import dev.culebra.internal.view.Values;
 
 /**
  * The inverse of the coarsest matrix, with every entry stored, so that its solve is one product. A

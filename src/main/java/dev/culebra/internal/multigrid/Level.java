@@ -1,12 +1,12 @@
 package dev.culebra.internal.multigrid;
 
-import dev.culebra.internal.Owner;
-import dev.culebra.internal.compute.Job;
-import dev.culebra.internal.compute.Values;
+import dev.culebra.internal.core.Owner;
 import dev.culebra.internal.csr.Compressed;
 import dev.culebra.internal.sparse.SparseFamily;
 import dev.culebra.internal.sparse.spi.Relaxation;
 import dev.culebra.internal.sparse.spi.SparseBackend;
+import dev.culebra.internal.step.Job;
+import dev.culebra.internal.view.Values;
 import org.jspecify.annotations.Nullable;
 
 /** One level, and through it all that are coarser. Its arrays belong to the hierarchy's owner. */

@@ -1,15 +1,15 @@
 package dev.culebra.internal.multigrid;
 
-import dev.culebra.internal.Owner;
-import dev.culebra.internal.compute.Cpp;
-import dev.culebra.internal.compute.Job;
-import dev.culebra.internal.compute.Moves;
-import dev.culebra.internal.compute.Num;
-import dev.culebra.internal.compute.Step;
-import dev.culebra.internal.compute.Strided;
-import dev.culebra.internal.compute.Values;
+import dev.culebra.internal.core.Owner;
 import dev.culebra.internal.csr.Compressed;
+import dev.culebra.internal.element.Cpp;
+import dev.culebra.internal.element.Num;
+import dev.culebra.internal.formula.Moves;
 import dev.culebra.internal.sparse.Grouping;
+import dev.culebra.internal.step.Job;
+import dev.culebra.internal.step.Step;
+import dev.culebra.internal.view.Strided;
+import dev.culebra.internal.view.Values;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,7 +1,7 @@
 package dev.culebra.internal.primitives;
 
-import dev.culebra.internal.Call;
-import dev.culebra.internal.compute.Family;
+import dev.culebra.internal.core.Call;
+import dev.culebra.internal.family.Family;
 import dev.culebra.internal.primitives.gpu.PortableSource;
 import dev.culebra.internal.primitives.gpu.PrebuiltJar;
 import dev.culebra.internal.primitives.gpu.TunedPrimitives;

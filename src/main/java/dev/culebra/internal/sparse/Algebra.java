@@ -1,18 +1,18 @@
 package dev.culebra.internal.sparse;
 
 import dev.culebra.Scalar;
-import dev.culebra.internal.compute.Coefficient;
-import dev.culebra.internal.compute.Combination;
-import dev.culebra.internal.compute.Fault;
-import dev.culebra.internal.compute.Indices;
-import dev.culebra.internal.compute.Job;
-import dev.culebra.internal.compute.Moves;
-import dev.culebra.internal.compute.Num;
-import dev.culebra.internal.compute.Sorted;
-import dev.culebra.internal.compute.Strided;
 import dev.culebra.internal.csr.Compressed;
 import dev.culebra.internal.csr.Csr;
+import dev.culebra.internal.csr.Sorted;
 import dev.culebra.internal.csr.SparseOperand;
+import dev.culebra.internal.element.Num;
+import dev.culebra.internal.formula.Moves;
+import dev.culebra.internal.step.Coefficient;
+import dev.culebra.internal.step.Combination;
+import dev.culebra.internal.step.FailedCheck;
+import dev.culebra.internal.step.Job;
+import dev.culebra.internal.view.Indices;
+import dev.culebra.internal.view.Strided;
 
 /** Copies, transposes, sums and products that give sparse matrices. */
 public final class Algebra {
@@ -113,7 +113,8 @@ public final class Algebra {
     Compressed left = rowsOf(job, a);
     Compressed right = rowsOf(job, b);
     Compressed fresh = target.withValues(job.values(target.nnz()));
-    Fault fault = Fault.during(job, report -> productValues(job, left, right, fresh, report));
+    FailedCheck fault =
+        FailedCheck.during(job, report -> productValues(job, left, right, fresh, report));
     if (fault != null) {
       throw new IllegalArgumentException(
           "c lacks an entry of the product in row " + fault.position());
@@ -140,11 +141,11 @@ public final class Algebra {
 
   /** Sets the values of a matrix from {@link #productPattern}. */
   public static void productValues(Job job, Compressed a, Compressed b, Compressed c) {
-    productValues(job, a, b, c, Fault.Report.NOWHERE);
+    productValues(job, a, b, c, FailedCheck.Report.NOWHERE);
   }
 
   private static void productValues(
-      Job job, Compressed a, Compressed b, Compressed c, Fault.Report report) {
+      Job job, Compressed a, Compressed b, Compressed c, FailedCheck.Report report) {
     if (a.rows() > 0) {
       SparseFamily.on(job).productValues(job, a, b, c, report);
     }

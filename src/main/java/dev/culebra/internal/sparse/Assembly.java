@@ -1,16 +1,16 @@
 package dev.culebra.internal.sparse;
 
-import dev.culebra.internal.compute.Cpp;
-import dev.culebra.internal.compute.Fault;
-import dev.culebra.internal.compute.Indices;
-import dev.culebra.internal.compute.Job;
-import dev.culebra.internal.compute.Num;
-import dev.culebra.internal.compute.Scan;
-import dev.culebra.internal.compute.Sorted;
-import dev.culebra.internal.compute.Step;
-import dev.culebra.internal.compute.Strided;
 import dev.culebra.internal.csr.Compressed;
+import dev.culebra.internal.csr.Counts;
 import dev.culebra.internal.csr.Csr;
+import dev.culebra.internal.csr.Sorted;
+import dev.culebra.internal.element.Cpp;
+import dev.culebra.internal.element.Num;
+import dev.culebra.internal.step.FailedCheck;
+import dev.culebra.internal.step.Job;
+import dev.culebra.internal.step.Step;
+import dev.culebra.internal.view.Indices;
+import dev.culebra.internal.view.Strided;
 
 /**
  * Makes a matrix from entries in any order. An entry's key is its place when the matrix is read row
@@ -41,7 +41,8 @@ final class Assembly {
   }
 
   static Sorted sort(Job job, Indices keys, long count) {
-    boolean ascends = Fault.find(job, count, report -> new CheckAscending(keys, report)) == null;
+    boolean ascends =
+        FailedCheck.find(job, count, report -> new CheckAscending(keys, report)) == null;
     return Sorted.of(job, keys, count, ascends ? count : 1);
   }
 
@@ -49,7 +50,7 @@ final class Assembly {
     long count = values.rows();
     Indices places = job.indices(count + 1, count);
     job.run(count, new MarkDistinct(sorted.keys(), rows * cols, places));
-    Csr result = Csr.temporary(job, rows, cols, Scan.positions(job, places, count));
+    Csr result = Csr.temporary(job, rows, cols, Counts.positions(job, places, count));
     Compressed target = result.write(job.call());
     job.run(count, new SumDuplicates(sorted, places, values, target));
     job.run(rows + 1, new FindRowStarts(sorted.keys(), count, places, target));
@@ -71,7 +72,7 @@ final class Assembly {
   }
 
   @Cpp("if (i > 0 && keys[i] < keys[i - 1]) report.add(0, i);\n")
-  private record CheckAscending(Indices keys, Fault.Report report) implements Step {
+  private record CheckAscending(Indices keys, FailedCheck.Report report) implements Step {
     @Override
     public void at(long i) {
       if (i > 0 && keys.get(i) < keys.get(i - 1)) {

@@ -3,14 +3,14 @@ package dev.culebra.internal.sparse;
 import dev.culebra.DeviceBuffer;
 import dev.culebra.Element;
 import dev.culebra.ElementType;
-import dev.culebra.internal.compute.Cpp;
-import dev.culebra.internal.compute.Indices;
-import dev.culebra.internal.compute.Job;
-import dev.culebra.internal.compute.Step;
-import dev.culebra.internal.compute.Strided;
-import dev.culebra.internal.compute.Values;
 import dev.culebra.internal.csr.Compressed;
 import dev.culebra.internal.csr.Csr;
+import dev.culebra.internal.element.Cpp;
+import dev.culebra.internal.step.Job;
+import dev.culebra.internal.step.Step;
+import dev.culebra.internal.view.Indices;
+import dev.culebra.internal.view.Strided;
+import dev.culebra.internal.view.Values;
 
 /** Converts to and from square blocks, each stored row by row. */
 public final class Blocks {

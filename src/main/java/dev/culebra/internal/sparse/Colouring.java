@@ -1,13 +1,13 @@
 package dev.culebra.internal.sparse;
 
-import dev.culebra.internal.Owner;
-import dev.culebra.internal.compute.Cpp;
-import dev.culebra.internal.compute.Fault;
-import dev.culebra.internal.compute.Indices;
-import dev.culebra.internal.compute.Job;
-import dev.culebra.internal.compute.Scramble;
-import dev.culebra.internal.compute.Step;
+import dev.culebra.internal.core.Owner;
 import dev.culebra.internal.csr.Compressed;
+import dev.culebra.internal.element.Cpp;
+import dev.culebra.internal.step.FailedCheck;
+import dev.culebra.internal.step.Job;
+import dev.culebra.internal.step.Scramble;
+import dev.culebra.internal.step.Step;
+import dev.culebra.internal.view.Indices;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -34,10 +34,10 @@ record Colouring(Indices order, List<Long> starts) {
     Indices paths = pathsToRoots(job, a, mirror, period);
     Indices[] colours = {job.indices(n, n), job.indices(n, n)};
     job.fill(colours[0].address(), n * colours[0].width(), -1);
-    Fault least;
+    FailedCheck least;
     do {
       least =
-          Fault.find(
+          FailedCheck.find(
               job,
               n,
               report -> new Colour(a, mirror, paths, period, colours[0], colours[1], report));
@@ -129,7 +129,7 @@ record Colouring(Indices order, List<Long> starts) {
       long period,
       Indices before,
       Indices after,
-      Fault.Report report)
+      FailedCheck.Report report)
       implements Step {
     @Override
     public void at(long row) {

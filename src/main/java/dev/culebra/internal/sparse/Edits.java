@@ -2,17 +2,17 @@ package dev.culebra.internal.sparse;
 
 import dev.culebra.DeviceBuffer;
 import dev.culebra.DeviceVector;
-import dev.culebra.internal.compute.Checks;
-import dev.culebra.internal.compute.Cpp;
-import dev.culebra.internal.compute.Fault;
-import dev.culebra.internal.compute.Indices;
-import dev.culebra.internal.compute.Job;
-import dev.culebra.internal.compute.Num;
-import dev.culebra.internal.compute.Step;
-import dev.culebra.internal.compute.Strided;
 import dev.culebra.internal.csr.Compressed;
 import dev.culebra.internal.csr.Csr;
 import dev.culebra.internal.csr.SparseOperand;
+import dev.culebra.internal.element.Cpp;
+import dev.culebra.internal.element.Num;
+import dev.culebra.internal.step.FailedCheck;
+import dev.culebra.internal.step.Job;
+import dev.culebra.internal.step.Step;
+import dev.culebra.internal.view.Checks;
+import dev.culebra.internal.view.Indices;
+import dev.culebra.internal.view.Strided;
 import org.jspecify.annotations.Nullable;
 
 /** Changes to a matrix's values that keep its pattern. */
@@ -51,7 +51,8 @@ public final class Edits {
     Indices chosen = Imports.checkedIndices(job, "rows", rows, a.rows());
     Indices marks = job.indices(a.rows(), 1);
     job.fill(marks.address(), a.rows() * marks.width(), 0);
-    Fault fault = Fault.find(job, rows.length(), report -> new MarkRows(a, chosen, marks, report));
+    FailedCheck fault =
+        FailedCheck.find(job, rows.length(), report -> new MarkRows(a, chosen, marks, report));
     if (fault != null && diagonal != 0) {
       throw new IllegalArgumentException(
           "row " + fault.position() + " stores no diagonal entry that could be set to " + diagonal);
@@ -77,7 +78,7 @@ public final class Edits {
       marks.set(chosen[i], 1);
       if (a.find(chosen[i], chosen[i]) < 0) report.add(0, chosen[i]);
       """)
-  private record MarkRows(Compressed a, Indices chosen, Indices marks, Fault.Report report)
+  private record MarkRows(Compressed a, Indices chosen, Indices marks, FailedCheck.Report report)
       implements Step {
     @Override
     public void at(long i) {

@@ -1,13 +1,13 @@
 package dev.culebra.internal.sparse;
 
-import dev.culebra.internal.compute.Cpp;
-import dev.culebra.internal.compute.Indices;
-import dev.culebra.internal.compute.Job;
-import dev.culebra.internal.compute.Num;
-import dev.culebra.internal.compute.Scan;
-import dev.culebra.internal.compute.Step;
 import dev.culebra.internal.csr.Compressed;
+import dev.culebra.internal.csr.Counts;
 import dev.culebra.internal.csr.Csr;
+import dev.culebra.internal.element.Cpp;
+import dev.culebra.internal.element.Num;
+import dev.culebra.internal.step.Job;
+import dev.culebra.internal.step.Step;
+import dev.culebra.internal.view.Indices;
 
 /** Labels as a matrix, so that transposes and products can sort and join them. */
 public final class Grouping {
@@ -18,7 +18,7 @@ public final class Grouping {
     Indices places = job.indices(count + 1, count);
     job.run(count, new MarkLabelled(labels, places));
     Compressed result =
-        Csr.temporary(job, count, groups, Scan.positions(job, places, count)).write(job.call());
+        Csr.temporary(job, count, groups, Counts.positions(job, places, count)).write(job.call());
     job.run(count + 1, new ListLabels(labels, places, result));
     return result;
   }

@@ -7,17 +7,17 @@ import dev.culebra.ElementType;
 import dev.culebra.HostCsr;
 import dev.culebra.I32;
 import dev.culebra.I64;
-import dev.culebra.internal.compute.Cpp;
-import dev.culebra.internal.compute.Fault;
-import dev.culebra.internal.compute.Indices;
-import dev.culebra.internal.compute.Job;
-import dev.culebra.internal.compute.Moves;
-import dev.culebra.internal.compute.Sorted;
-import dev.culebra.internal.compute.Step;
-import dev.culebra.internal.compute.Strided;
-import dev.culebra.internal.compute.Values;
 import dev.culebra.internal.csr.Compressed;
 import dev.culebra.internal.csr.Csr;
+import dev.culebra.internal.csr.Sorted;
+import dev.culebra.internal.element.Cpp;
+import dev.culebra.internal.formula.Moves;
+import dev.culebra.internal.step.FailedCheck;
+import dev.culebra.internal.step.Job;
+import dev.culebra.internal.step.Step;
+import dev.culebra.internal.view.Indices;
+import dev.culebra.internal.view.Strided;
+import dev.culebra.internal.view.Values;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 
@@ -113,7 +113,7 @@ public final class Imports {
   /** {@return whether the indices, which are valid if this returns, also ascend} */
   private static boolean check(Job job, Compressed copy, Pattern pattern) {
     long count = Math.max(copy.rows() + 1, copy.nnz());
-    Fault fault = Fault.find(job, count, report -> new CheckCompressed(copy, report));
+    FailedCheck fault = FailedCheck.find(job, count, report -> new CheckCompressed(copy, report));
     if (fault == null || fault.kind() == UNSORTED) {
       return fault == null;
     }
@@ -162,8 +162,8 @@ public final class Imports {
     Indices down = read(job, given.rowIndices);
     Indices across = read(job, given.columns);
     job.call().read(given.values);
-    Fault fault =
-        Fault.find(
+    FailedCheck fault =
+        FailedCheck.find(
             job,
             count,
             report ->
@@ -181,7 +181,8 @@ public final class Imports {
   static Indices checkedIndices(Job job, String name, DeviceBuffer<?> indices, long size) {
     Indices copy = job.indices(indices.length(), size);
     job.copy(read(job, indices), 0, copy, indices.length());
-    Fault fault = Fault.find(job, indices.length(), report -> new CheckRange(copy, size, report));
+    FailedCheck fault =
+        FailedCheck.find(job, indices.length(), report -> new CheckRange(copy, size, report));
     if (fault != null) {
       throw badIndex(job, name, indices, fault.position(), 0, size);
     }
@@ -241,7 +242,7 @@ public final class Imports {
         else if (i > 0 && col <= a.columns[i - 1] && a.offsets[a.row_of(i)] != i) report.add(UNSORTED, i);
       }
       """)
-  private record CheckCompressed(Compressed a, Fault.Report report) implements Step {
+  private record CheckCompressed(Compressed a, FailedCheck.Report report) implements Step {
     @Override
     public void at(long i) {
       if (i <= a.rows()) {
@@ -278,7 +279,7 @@ public final class Imports {
       long rows,
       long cols,
       Indices keys,
-      Fault.Report report)
+      FailedCheck.Report report)
       implements Step {
     @Override
     public void at(long i) {
@@ -297,7 +298,7 @@ public final class Imports {
   }
 
   @Cpp("if (indices[i] < 0 || indices[i] >= size) report.add(0, i);\n")
-  private record CheckRange(Indices indices, long size, Fault.Report report) implements Step {
+  private record CheckRange(Indices indices, long size, FailedCheck.Report report) implements Step {
     @Override
     public void at(long i) {
       if (indices.get(i) < 0 || indices.get(i) >= size) {

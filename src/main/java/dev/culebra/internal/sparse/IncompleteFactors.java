@@ -1,9 +1,6 @@
 package dev.culebra.internal.sparse;
 
 import dev.culebra.Scalar;
-import dev.culebra.internal.compute.Indices;
-import dev.culebra.internal.compute.Job;
-import dev.culebra.internal.compute.Strided;
 import dev.culebra.internal.csr.Compressed;
 import dev.culebra.internal.csr.Csr;
 import dev.culebra.internal.csr.SparseOperand;
@@ -11,6 +8,9 @@ import dev.culebra.internal.sparse.spi.SparseBackend;
 import dev.culebra.internal.sparse.spi.SparseBackend.Factoriser;
 import dev.culebra.internal.sparse.spi.SparseBackend.PivotBoost;
 import dev.culebra.internal.sparse.spi.SparseBackend.Triangle;
+import dev.culebra.internal.step.Job;
+import dev.culebra.internal.view.Indices;
+import dev.culebra.internal.view.Strided;
 import dev.culebra.sparse.LevelPolicy;
 import java.util.List;
 import java.util.Objects;

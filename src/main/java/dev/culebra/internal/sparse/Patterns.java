@@ -1,13 +1,13 @@
 package dev.culebra.internal.sparse;
 
-import dev.culebra.internal.compute.Cpp;
-import dev.culebra.internal.compute.Fault;
-import dev.culebra.internal.compute.Indices;
-import dev.culebra.internal.compute.Job;
-import dev.culebra.internal.compute.Step;
 import dev.culebra.internal.csr.Compressed;
 import dev.culebra.internal.csr.Csr;
 import dev.culebra.internal.csr.SparseOperand;
+import dev.culebra.internal.element.Cpp;
+import dev.culebra.internal.step.FailedCheck;
+import dev.culebra.internal.step.Job;
+import dev.culebra.internal.step.Step;
+import dev.culebra.internal.view.Indices;
 
 /** Checks that new values belong to the pattern that something was made for. */
 public final class Patterns {
@@ -24,7 +24,8 @@ public final class Patterns {
   public static void requireSame(
       Job job, Compressed own, Compressed given, Indices order, String name) {
     long count = Math.max(own.rows(), Math.min(own.nnz(), given.nnz()));
-    Fault fault = Fault.find(job, count, report -> new ComparePatterns(own, given, report));
+    FailedCheck fault =
+        FailedCheck.find(job, count, report -> new ComparePatterns(own, given, report));
     if (fault != null) {
       throw new IllegalArgumentException(
           name
@@ -33,7 +34,7 @@ public final class Patterns {
     }
   }
 
-  static long usersRow(Job job, Indices order, Fault fault) {
+  static long usersRow(Job job, Indices order, FailedCheck fault) {
     return order.isPresent() ? job.fetch(order, fault.position()) : fault.position();
   }
 
@@ -42,7 +43,8 @@ public final class Patterns {
       if (i < a.rows && a.offsets[i + 1] != b.offsets[i + 1]) report.add(0, i);
       if (i < lesser(a.nnz, b.nnz) && a.columns[i] != b.columns[i]) report.add(0, a.row_of(i));
       """)
-  private record ComparePatterns(Compressed a, Compressed b, Fault.Report report) implements Step {
+  private record ComparePatterns(Compressed a, Compressed b, FailedCheck.Report report)
+      implements Step {
     @Override
     public void at(long i) {
       if (i < a.rows() && a.end(i) != b.end(i)) {

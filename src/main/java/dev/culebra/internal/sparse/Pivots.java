@@ -1,14 +1,14 @@
 package dev.culebra.internal.sparse;
 
-import dev.culebra.internal.compute.Cpp;
-import dev.culebra.internal.compute.Fault;
-import dev.culebra.internal.compute.Indices;
-import dev.culebra.internal.compute.Job;
-import dev.culebra.internal.compute.Num;
-import dev.culebra.internal.compute.Step;
-import dev.culebra.internal.compute.Strided;
 import dev.culebra.internal.csr.Compressed;
+import dev.culebra.internal.element.Cpp;
+import dev.culebra.internal.element.Num;
 import dev.culebra.internal.sparse.spi.SparseBackend;
+import dev.culebra.internal.step.FailedCheck;
+import dev.culebra.internal.step.Job;
+import dev.culebra.internal.step.Step;
+import dev.culebra.internal.view.Indices;
+import dev.culebra.internal.view.Strided;
 import dev.culebra.sparse.ZeroPivotException;
 import dev.culebra.sparse.ZeroPivotException.Kind;
 import java.util.function.Function;
@@ -60,17 +60,17 @@ public final class Pivots {
       Job job,
       Compressed a,
       Indices order,
-      Function<Fault.Report, Step> check,
+      Function<FailedCheck.Report, Step> check,
       Kind kind,
       String message) {
-    Fault fault = Fault.find(job, a.rows(), check);
+    FailedCheck fault = FailedCheck.find(job, a.rows(), check);
     if (fault != null) {
       throw new ZeroPivotException(Patterns.usersRow(job, order, fault), kind, message);
     }
   }
 
   @Cpp("if (a.find(i, i) < 0) report.add(0, i);\n")
-  private record CheckDiagonalStored(Compressed a, Fault.Report report) implements Step {
+  private record CheckDiagonalStored(Compressed a, FailedCheck.Report report) implements Step {
     @Override
     public void at(long row) {
       if (a.find(row, row) < 0) {
@@ -84,7 +84,7 @@ public final class Pivots {
       scalar_t pivot = a.values[a.find(i, i)];
       if (is_zero(pivot) || !is_finite(pivot)) report.add(0, i);
       """)
-  private record CheckPivots(Compressed a, Fault.Report report) implements Step {
+  private record CheckPivots(Compressed a, FailedCheck.Report report) implements Step {
     @Override
     public void at(long row) {
       Num pivot = a.values().get(a.find(row, row));
@@ -108,7 +108,7 @@ public final class Pivots {
       scalar_t root = factor.values[last];
       if (!(pivot > 0 && real_part(root) > 0 && is_finite(root))) report.add(0, i);
       """)
-  private record CheckSquareRoots(Compressed factor, Strided diagonal, Fault.Report report)
+  private record CheckSquareRoots(Compressed factor, Strided diagonal, FailedCheck.Report report)
       implements Step {
     @Override
     public void at(long row) {

@@ -5,15 +5,15 @@ import dev.culebra.DeviceMemory;
 import dev.culebra.DeviceStream;
 import dev.culebra.DeviceVector;
 import dev.culebra.Scalar;
-import dev.culebra.internal.Call;
-import dev.culebra.internal.Views;
-import dev.culebra.internal.compute.Checks;
-import dev.culebra.internal.compute.Coefficient;
-import dev.culebra.internal.compute.Combination;
-import dev.culebra.internal.compute.Job;
-import dev.culebra.internal.compute.Num;
-import dev.culebra.internal.compute.Strided;
+import dev.culebra.internal.core.Call;
+import dev.culebra.internal.core.Views;
 import dev.culebra.internal.csr.SparseOperand;
+import dev.culebra.internal.element.Num;
+import dev.culebra.internal.step.Coefficient;
+import dev.culebra.internal.step.Combination;
+import dev.culebra.internal.step.Job;
+import dev.culebra.internal.view.Checks;
+import dev.culebra.internal.view.Strided;
 import java.util.List;
 
 /** Products of a sparse matrix with a dense vector or matrix. */

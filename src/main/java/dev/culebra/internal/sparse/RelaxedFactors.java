@@ -1,18 +1,18 @@
 package dev.culebra.internal.sparse;
 
-import dev.culebra.internal.Owner;
-import dev.culebra.internal.compute.Cpp;
-import dev.culebra.internal.compute.Indices;
-import dev.culebra.internal.compute.Job;
-import dev.culebra.internal.compute.Num;
-import dev.culebra.internal.compute.Step;
-import dev.culebra.internal.compute.Strided;
-import dev.culebra.internal.compute.Values;
+import dev.culebra.internal.core.Owner;
 import dev.culebra.internal.csr.Compressed;
 import dev.culebra.internal.csr.Csr;
+import dev.culebra.internal.element.Cpp;
+import dev.culebra.internal.element.Num;
 import dev.culebra.internal.sparse.spi.Relaxation;
 import dev.culebra.internal.sparse.spi.SparseBackend;
 import dev.culebra.internal.sparse.spi.SparseBackend.Triangle;
+import dev.culebra.internal.step.Job;
+import dev.culebra.internal.step.Step;
+import dev.culebra.internal.view.Indices;
+import dev.culebra.internal.view.Strided;
+import dev.culebra.internal.view.Values;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,18 +1,18 @@
 package dev.culebra.internal.sparse;
 
 import dev.culebra.DeviceMatrix;
-import dev.culebra.internal.compute.Cpp;
-import dev.culebra.internal.compute.Fault;
-import dev.culebra.internal.compute.Indices;
-import dev.culebra.internal.compute.Job;
-import dev.culebra.internal.compute.Scan;
-import dev.culebra.internal.compute.Sorted;
-import dev.culebra.internal.compute.Step;
-import dev.culebra.internal.compute.Strided;
-import dev.culebra.internal.compute.Values;
 import dev.culebra.internal.csr.Compressed;
+import dev.culebra.internal.csr.Counts;
 import dev.culebra.internal.csr.Csr;
+import dev.culebra.internal.csr.Sorted;
 import dev.culebra.internal.csr.SparseOperand;
+import dev.culebra.internal.element.Cpp;
+import dev.culebra.internal.step.FailedCheck;
+import dev.culebra.internal.step.Job;
+import dev.culebra.internal.step.Step;
+import dev.culebra.internal.view.Indices;
+import dev.culebra.internal.view.Strided;
+import dev.culebra.internal.view.Values;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 
@@ -72,11 +72,11 @@ public final class Selection {
 
   /** The vendors' routine drops NaN. */
   private static boolean hasNaN(Job job, Compressed a) {
-    return Fault.find(job, a.nnz(), report -> new FindNaN(a.values(), report)) != null;
+    return FailedCheck.find(job, a.nnz(), report -> new FindNaN(a.values(), report)) != null;
   }
 
   @Cpp("if (!(size_of(values[i]) >= 0)) report.add(0, i);\n")
-  private record FindNaN(Values values, Fault.Report report) implements Step {
+  private record FindNaN(Values values, FailedCheck.Report report) implements Step {
     @Override
     public void at(long i) {
       if (Double.isNaN(values.sizeOf(i))) {
@@ -113,7 +113,7 @@ public final class Selection {
   private static Csr select(Job job, Compressed a, Filter filter) {
     Indices places = job.indices(a.nnz() + 1, a.nnz());
     job.run(a.nnz(), new MarkEntries(a, filter, places));
-    Csr result = Csr.temporary(job, a.rows(), a.cols(), Scan.positions(job, places, a.nnz()));
+    Csr result = Csr.temporary(job, a.rows(), a.cols(), Counts.positions(job, places, a.nnz()));
     job.run(Math.max(a.rows() + 1, a.nnz()), new KeepEntries(a, places, result.write(job.call())));
     return result;
   }
@@ -121,7 +121,7 @@ public final class Selection {
   private static Csr select(Job job, Strided a, Filter filter) {
     Indices places = job.indices(a.count() + 1, a.count());
     job.run(a.count(), new MarkElements(a, filter, places));
-    Csr result = Csr.temporary(job, a.rows(), a.cols(), Scan.positions(job, places, a.count()));
+    Csr result = Csr.temporary(job, a.rows(), a.cols(), Counts.positions(job, places, a.count()));
     job.run(
         Math.max(a.rows() + 1, a.count()), new KeepElements(a, places, result.write(job.call())));
     return result;

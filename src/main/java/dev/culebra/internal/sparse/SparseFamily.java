@@ -1,9 +1,7 @@
 package dev.culebra.internal.sparse;
 
-import dev.culebra.internal.compute.Family;
-import dev.culebra.internal.compute.Job;
-import dev.culebra.internal.compute.StepSource;
 import dev.culebra.internal.csr.Csr;
+import dev.culebra.internal.family.Family;
 import dev.culebra.internal.gpu.KernelSource;
 import dev.culebra.internal.load.NativeLibrary;
 import dev.culebra.internal.sparse.cuda.CusparseTable;
@@ -12,6 +10,8 @@ import dev.culebra.internal.sparse.gpu.SparseTable;
 import dev.culebra.internal.sparse.hip.HipsparseTable;
 import dev.culebra.internal.sparse.host.HostSparse;
 import dev.culebra.internal.sparse.spi.SparseBackend;
+import dev.culebra.internal.step.Job;
+import dev.culebra.internal.step.StepSource;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,15 +1,15 @@
 package dev.culebra.internal.sparse;
 
 import dev.culebra.DeviceBuffer;
-import dev.culebra.internal.compute.Cpp;
-import dev.culebra.internal.compute.Fault;
-import dev.culebra.internal.compute.Indices;
-import dev.culebra.internal.compute.Job;
-import dev.culebra.internal.compute.Sorted;
-import dev.culebra.internal.compute.Step;
 import dev.culebra.internal.csr.Compressed;
 import dev.culebra.internal.csr.Csr;
+import dev.culebra.internal.csr.Sorted;
 import dev.culebra.internal.csr.SparseOperand;
+import dev.culebra.internal.element.Cpp;
+import dev.culebra.internal.step.FailedCheck;
+import dev.culebra.internal.step.Job;
+import dev.culebra.internal.step.Step;
+import dev.culebra.internal.view.Indices;
 import java.util.Objects;
 
 /** Chosen rows and columns of a matrix, in a chosen order. */
@@ -43,7 +43,7 @@ public final class Submatrices {
     a.stored().read(job.call());
     Indices checked = Imports.checkedIndices(job, "order", order, n);
     Compressed uses = Grouping.byGroup(job, checked, n, n);
-    Fault fault = Fault.find(job, n, report -> new FindUnused(uses, report));
+    FailedCheck fault = FailedCheck.find(job, n, report -> new FindUnused(uses, report));
     if (fault != null) {
       throw new IllegalArgumentException("order is no permutation: it lacks " + fault.position());
     }
@@ -65,7 +65,7 @@ public final class Submatrices {
   }
 
   @Cpp("if (uses.offsets[i] == uses.offsets[i + 1]) report.add(0, i);\n")
-  private record FindUnused(Compressed uses, Fault.Report report) implements Step {
+  private record FindUnused(Compressed uses, FailedCheck.Report report) implements Step {
     @Override
     public void at(long i) {
       if (uses.start(i) == uses.end(i)) {

@@ -1,13 +1,13 @@
 package dev.culebra.internal.sparse;
 
-import dev.culebra.internal.compute.Indices;
-import dev.culebra.internal.compute.Job;
-import dev.culebra.internal.compute.Moves;
-import dev.culebra.internal.compute.Strided;
 import dev.culebra.internal.csr.Compressed;
 import dev.culebra.internal.csr.Csr;
 import dev.culebra.internal.csr.SparseOperand;
+import dev.culebra.internal.formula.Moves;
 import dev.culebra.internal.sparse.spi.SparseBackend.Triangle;
+import dev.culebra.internal.step.Job;
+import dev.culebra.internal.view.Indices;
+import dev.culebra.internal.view.Strided;
 import java.util.List;
 
 /** The solver for one triangle. */

@@ -3,17 +3,17 @@ package dev.culebra.internal.sparse;
 import dev.culebra.DeviceMemory;
 import dev.culebra.DeviceStream;
 import dev.culebra.ElementKind;
-import dev.culebra.internal.Call;
-import dev.culebra.internal.compute.Bits;
-import dev.culebra.internal.compute.Checks;
-import dev.culebra.internal.compute.Combination;
-import dev.culebra.internal.compute.Cpp;
-import dev.culebra.internal.compute.Indices;
-import dev.culebra.internal.compute.Job;
-import dev.culebra.internal.compute.Moves;
-import dev.culebra.internal.compute.Num;
-import dev.culebra.internal.compute.Step;
-import dev.culebra.internal.compute.Strided;
+import dev.culebra.internal.core.Call;
+import dev.culebra.internal.element.Bits;
+import dev.culebra.internal.element.Cpp;
+import dev.culebra.internal.element.Num;
+import dev.culebra.internal.formula.Moves;
+import dev.culebra.internal.step.Combination;
+import dev.culebra.internal.step.Job;
+import dev.culebra.internal.step.Step;
+import dev.culebra.internal.view.Checks;
+import dev.culebra.internal.view.Indices;
+import dev.culebra.internal.view.Strided;
 import java.util.List;
 
 /** Solves tridiagonal systems: one with many right-hand sides, or many with one each. */

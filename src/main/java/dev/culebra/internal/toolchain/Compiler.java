@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.culebra.CompilationException;
 import dev.culebra.CulebraException;
-import dev.culebra.internal.Events;
+import dev.culebra.internal.jvm.Events;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

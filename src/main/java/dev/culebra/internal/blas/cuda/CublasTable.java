@@ -2,8 +2,8 @@ package dev.culebra.internal.blas.cuda;
 
 import dev.culebra.ffi.cuda.Cublas;
 import dev.culebra.ffi.cuda.CudaRuntime;
-import dev.culebra.internal.Precision;
 import dev.culebra.internal.blas.gpu.BlasTable;
+import dev.culebra.internal.element.Precision;
 import dev.culebra.internal.gpu.GpuStatus;
 import dev.culebra.internal.load.NativeLibrary;
 import java.lang.foreign.MemorySegment;

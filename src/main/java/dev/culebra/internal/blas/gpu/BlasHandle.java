@@ -1,6 +1,6 @@
 package dev.culebra.internal.blas.gpu;
 
-import dev.culebra.internal.Owner;
+import dev.culebra.internal.core.Owner;
 import dev.culebra.internal.gpu.GpuDevice;
 import dev.culebra.internal.gpu.VendorHandle;
 import java.lang.foreign.MemorySegment;

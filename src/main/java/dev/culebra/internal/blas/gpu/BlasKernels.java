@@ -3,15 +3,15 @@ package dev.culebra.internal.blas.gpu;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import dev.culebra.internal.Call;
-import dev.culebra.internal.Precision;
 import dev.culebra.internal.blas.spi.Arguments;
 import dev.culebra.internal.blas.spi.Operand;
 import dev.culebra.internal.blas.spi.Routine;
-import dev.culebra.internal.compute.Coefficient;
+import dev.culebra.internal.core.Call;
+import dev.culebra.internal.element.Precision;
 import dev.culebra.internal.gpu.GpuKernel;
 import dev.culebra.internal.gpu.GpuStream;
 import dev.culebra.internal.gpu.Launch;
+import dev.culebra.internal.step.Coefficient;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 

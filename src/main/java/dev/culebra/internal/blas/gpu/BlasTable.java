@@ -1,6 +1,6 @@
 package dev.culebra.internal.blas.gpu;
 
-import dev.culebra.internal.Precision;
+import dev.culebra.internal.element.Precision;
 import dev.culebra.internal.gpu.VendorHandle;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;

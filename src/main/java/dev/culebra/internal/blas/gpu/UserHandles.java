@@ -1,6 +1,6 @@
 package dev.culebra.internal.blas.gpu;
 
-import dev.culebra.internal.Owner;
+import dev.culebra.internal.core.Owner;
 import dev.culebra.internal.gpu.GpuDevice;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;

@@ -1,7 +1,5 @@
 package dev.culebra.internal.blas.gpu;
 
-import dev.culebra.internal.Call;
-import dev.culebra.internal.Precision;
 import dev.culebra.internal.blas.gpu.BlasTable.BatchedLevel1;
 import dev.culebra.internal.blas.gpu.BlasTable.Constants;
 import dev.culebra.internal.blas.gpu.BlasTable.Operations;
@@ -9,6 +7,8 @@ import dev.culebra.internal.blas.gpu.BlasTable.Types;
 import dev.culebra.internal.blas.spi.Arguments;
 import dev.culebra.internal.blas.spi.Operand;
 import dev.culebra.internal.blas.spi.Routine;
+import dev.culebra.internal.core.Call;
+import dev.culebra.internal.element.Precision;
 import dev.culebra.internal.gpu.BatchPieces;
 import dev.culebra.internal.gpu.VendorHandle;
 import java.lang.foreign.MemorySegment;

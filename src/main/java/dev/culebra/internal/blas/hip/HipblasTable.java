@@ -2,8 +2,8 @@ package dev.culebra.internal.blas.hip;
 
 import dev.culebra.ffi.hip.HipRuntime;
 import dev.culebra.ffi.hip.Hipblas;
-import dev.culebra.internal.Precision;
 import dev.culebra.internal.blas.gpu.BlasTable;
+import dev.culebra.internal.element.Precision;
 import dev.culebra.internal.gpu.GpuStatus;
 import dev.culebra.internal.load.NativeLibrary;
 import java.lang.foreign.MemorySegment;

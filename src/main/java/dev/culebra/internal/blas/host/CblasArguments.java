@@ -1,11 +1,11 @@
 package dev.culebra.internal.blas.host;
 
 import dev.culebra.ffi.cblas.Cblas;
-import dev.culebra.internal.Precision;
 import dev.culebra.internal.blas.spi.Arguments;
 import dev.culebra.internal.blas.spi.Operand;
-import dev.culebra.internal.compute.Num;
-import dev.culebra.internal.compute.Values;
+import dev.culebra.internal.element.Num;
+import dev.culebra.internal.element.Precision;
+import dev.culebra.internal.view.Values;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 

@@ -1,15 +1,15 @@
 package dev.culebra.internal.blas.host;
 
-import static dev.culebra.internal.host.HostMemory.ALL;
+import static dev.culebra.internal.element.HostMemory.ALL;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.culebra.ffi.cblas.Cblas;
-import dev.culebra.internal.Precision;
 import dev.culebra.internal.blas.spi.Arguments;
 import dev.culebra.internal.blas.spi.Operand;
 import dev.culebra.internal.blas.spi.Routine;
-import dev.culebra.internal.compute.Num;
-import dev.culebra.internal.compute.Values;
+import dev.culebra.internal.element.Num;
+import dev.culebra.internal.element.Precision;
+import dev.culebra.internal.view.Values;
 import java.lang.foreign.MemorySegment;
 
 /** CBLAS's level 1, in pieces where a vector reaches past what 32 bits can index. */

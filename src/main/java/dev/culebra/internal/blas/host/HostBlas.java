@@ -1,14 +1,14 @@
 package dev.culebra.internal.blas.host;
 
-import static dev.culebra.internal.host.HostMemory.ALL;
+import static dev.culebra.internal.element.HostMemory.ALL;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
-import dev.culebra.internal.Call;
 import dev.culebra.internal.blas.spi.Arguments;
 import dev.culebra.internal.blas.spi.BlasBackend;
 import dev.culebra.internal.blas.spi.Operand;
 import dev.culebra.internal.blas.spi.Routine;
-import dev.culebra.internal.compute.Chunks;
+import dev.culebra.internal.core.Call;
+import dev.culebra.internal.host.Chunks;
 import dev.culebra.internal.host.HostStream;
 import dev.culebra.internal.host.OpenBlas;
 import dev.culebra.internal.load.NativeLibrary;

@@ -1,14 +1,14 @@
 package dev.culebra.internal.blas.host;
 
-import static dev.culebra.internal.host.HostMemory.ALL;
+import static dev.culebra.internal.element.HostMemory.ALL;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
-import dev.culebra.internal.Precision;
 import dev.culebra.internal.blas.spi.Arguments;
 import dev.culebra.internal.blas.spi.Operand;
 import dev.culebra.internal.blas.spi.Routine;
-import dev.culebra.internal.compute.Num;
-import dev.culebra.internal.compute.Strided;
+import dev.culebra.internal.element.Num;
+import dev.culebra.internal.element.Precision;
+import dev.culebra.internal.view.Strided;
 
 /**
  * LU with partial pivoting, on CBLAS's trsm and gemm. OpenBLAS's own getrf needs more stack than a

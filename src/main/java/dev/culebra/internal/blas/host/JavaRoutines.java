@@ -1,13 +1,13 @@
 package dev.culebra.internal.blas.host;
 
-import dev.culebra.internal.Precision;
 import dev.culebra.internal.blas.spi.Arguments;
 import dev.culebra.internal.blas.spi.Routine;
-import dev.culebra.internal.compute.Chunks;
-import dev.culebra.internal.compute.Indices;
-import dev.culebra.internal.compute.Num;
-import dev.culebra.internal.compute.Strided;
-import dev.culebra.internal.compute.Values;
+import dev.culebra.internal.element.Num;
+import dev.culebra.internal.element.Precision;
+import dev.culebra.internal.host.Chunks;
+import dev.culebra.internal.view.Indices;
+import dev.culebra.internal.view.Strided;
+import dev.culebra.internal.view.Values;
 
 /** One call of a routine that CBLAS lacks. A vector is one row. */
 final class JavaRoutines {

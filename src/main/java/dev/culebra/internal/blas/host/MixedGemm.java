@@ -1,6 +1,6 @@
 package dev.culebra.internal.blas.host;
 
-import static dev.culebra.internal.host.HostMemory.ALL;
+import static dev.culebra.internal.element.HostMemory.ALL;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
@@ -9,7 +9,7 @@ import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 import dev.culebra.internal.blas.spi.Arguments;
 import dev.culebra.internal.blas.spi.Operand;
 import dev.culebra.internal.blas.spi.Routine;
-import dev.culebra.internal.compute.Chunks;
+import dev.culebra.internal.host.Chunks;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 

@@ -1,7 +1,7 @@
 package dev.culebra.internal.blas.spi;
 
-import dev.culebra.internal.Precision;
-import dev.culebra.internal.compute.Coefficient;
+import dev.culebra.internal.element.Precision;
+import dev.culebra.internal.step.Coefficient;
 import java.lang.foreign.MemorySegment;
 
 /**

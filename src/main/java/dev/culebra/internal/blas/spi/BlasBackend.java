@@ -1,6 +1,6 @@
 package dev.culebra.internal.blas.spi;
 
-import dev.culebra.internal.Call;
+import dev.culebra.internal.core.Call;
 import java.lang.foreign.MemorySegment;
 
 /** One queue's BLAS. The caller holds the stream's lock. */

@@ -2,8 +2,8 @@ package dev.culebra.internal.blas.spi;
 
 import dev.culebra.DeviceMatrix;
 import dev.culebra.DeviceVector;
-import dev.culebra.internal.Precision;
-import dev.culebra.internal.compute.Strided;
+import dev.culebra.internal.element.Precision;
+import dev.culebra.internal.view.Strided;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;

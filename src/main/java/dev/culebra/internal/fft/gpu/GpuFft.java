@@ -3,16 +3,16 @@ package dev.culebra.internal.fft.gpu;
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import dev.culebra.internal.Call;
-import dev.culebra.internal.DeviceCore;
-import dev.culebra.internal.Owner;
 import dev.culebra.internal.cache.BoundedCache;
-import dev.culebra.internal.compute.Extents;
+import dev.culebra.internal.core.Call;
+import dev.culebra.internal.core.DeviceCore;
+import dev.culebra.internal.core.Owner;
 import dev.culebra.internal.fft.spi.FftBackend;
 import dev.culebra.internal.fft.spi.Transform;
 import dev.culebra.internal.fft.spi.Transform.Kind;
 import dev.culebra.internal.gpu.GpuDevice;
 import dev.culebra.internal.gpu.GpuStream;
+import dev.culebra.internal.view.Shapes;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.locks.ReentrantLock;
@@ -77,7 +77,7 @@ public final class GpuFft implements FftBackend {
             2, (transform.interleaved() ? INTERLEAVED_PIECE : PIECE) / transform.points() / 2 * 2);
     int width = transform.precision().byteSize();
     long complexBytes =
-        transform.interleaved() ? width : Extents.count(transform.spectrum()) * width;
+        transform.interleaved() ? width : Shapes.count(transform.spectrum()) * width;
     long realBytes = transform.points() * width / 2;
     for (long first = 0; first < transform.batch(); first += most) {
       Transform piece = transform.withBatch(Math.min(most, transform.batch() - first));

@@ -1,14 +1,14 @@
 package dev.culebra.internal.fft.host;
 
-import dev.culebra.internal.Call;
 import dev.culebra.internal.cache.BoundedCache;
-import dev.culebra.internal.compute.Chunks;
-import dev.culebra.internal.compute.Extents;
-import dev.culebra.internal.compute.Values;
+import dev.culebra.internal.core.Call;
 import dev.culebra.internal.fft.spi.FftBackend;
 import dev.culebra.internal.fft.spi.Transform;
 import dev.culebra.internal.fft.spi.Transform.Kind;
+import dev.culebra.internal.host.Chunks;
 import dev.culebra.internal.host.HostStream;
+import dev.culebra.internal.view.Shapes;
+import dev.culebra.internal.view.Values;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -64,8 +64,8 @@ public final class HostFft implements FftBackend {
       Transform transform, int axis, Kind kind, boolean inverse, Values in, Values out) {
     long[] shape = transform.spectrum();
     int n = transform.lengths().get(axis).intValue();
-    long stride = Extents.packedSteps(shape, transform.interleaved() ? transform.batch() : 1)[axis];
-    long count = transform.batch() * Extents.count(shape) / shape[axis];
+    long stride = Shapes.packedSteps(shape, transform.interleaved() ? transform.batch() : 1)[axis];
+    long count = transform.batch() * Shapes.count(shape) / shape[axis];
     Fourier fourier = Fourier.byteSize(n) > KEPT_BYTES ? Fourier.of(n) : TABLES.get(n, Fourier::of);
     return new Lines(fourier, n, stride, count, kind, inverse ? -1 : 1, in, out);
   }

@@ -1,6 +1,6 @@
 package dev.culebra.internal.fft.spi;
 
-import dev.culebra.internal.Call;
+import dev.culebra.internal.core.Call;
 
 /** Unscaled Fourier transforms, which a graph can replay. */
 public interface FftBackend {

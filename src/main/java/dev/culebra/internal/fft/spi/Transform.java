@@ -1,7 +1,7 @@
 package dev.culebra.internal.fft.spi;
 
-import dev.culebra.internal.Precision;
-import dev.culebra.internal.compute.Extents;
+import dev.culebra.internal.element.Precision;
+import dev.culebra.internal.view.Shapes;
 import java.util.List;
 
 /**
@@ -27,9 +27,7 @@ public record Transform(
   /** {@return the lengths of the complex side} */
   public long[] spectrum() {
     long[] all = lengths.stream().mapToLong(Long::longValue).toArray();
-    return kind == Kind.COMPLEX
-        ? all
-        : Extents.with(all, all.length - 1, lengths.getLast() / 2 + 1);
+    return kind == Kind.COMPLEX ? all : Shapes.with(all, all.length - 1, lengths.getLast() / 2 + 1);
   }
 
   /** {@return the product of the lengths} */

@@ -1,7 +1,7 @@
 package dev.culebra.internal.linalg.cuda;
 
 import dev.culebra.ffi.cuda.Cusolver;
-import dev.culebra.internal.Precision;
+import dev.culebra.internal.element.Precision;
 import dev.culebra.internal.linalg.gpu.SolverTable;
 import dev.culebra.internal.load.NativeLibrary;
 import java.lang.foreign.MemorySegment;

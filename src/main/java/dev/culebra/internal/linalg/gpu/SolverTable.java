@@ -1,10 +1,10 @@
 package dev.culebra.internal.linalg.gpu;
 
-import dev.culebra.internal.Precision;
-import dev.culebra.internal.compute.Indices;
-import dev.culebra.internal.compute.Strided;
-import dev.culebra.internal.compute.Values;
+import dev.culebra.internal.element.Precision;
 import dev.culebra.internal.gpu.VendorHandle;
+import dev.culebra.internal.view.Indices;
+import dev.culebra.internal.view.Strided;
+import dev.culebra.internal.view.Values;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 package dev.culebra.internal.linalg.hip;
 
 import dev.culebra.ffi.hip.Hipsolver;
-import dev.culebra.internal.Precision;
+import dev.culebra.internal.element.Precision;
 import dev.culebra.internal.linalg.gpu.SolverTable;
 import dev.culebra.internal.load.NativeLibrary;
 import dev.culebra.internal.load.Toolkit;

@@ -2,14 +2,14 @@ package dev.culebra.internal.linalg.host;
 
 import dev.culebra.CulebraException;
 import dev.culebra.ffi.cblas.Lapack;
-import dev.culebra.internal.compute.Indices;
-import dev.culebra.internal.compute.Job;
-import dev.culebra.internal.compute.Strided;
-import dev.culebra.internal.compute.Values;
 import dev.culebra.internal.host.OpenBlas;
 import dev.culebra.internal.linalg.spi.Dense;
 import dev.culebra.internal.linalg.spi.LinalgBackend;
 import dev.culebra.internal.load.NativeLibrary;
+import dev.culebra.internal.step.Job;
+import dev.culebra.internal.view.Indices;
+import dev.culebra.internal.view.Strided;
+import dev.culebra.internal.view.Values;
 import java.util.function.LongToIntFunction;
 
 /** The dense factorisations of the host's LAPACK. */

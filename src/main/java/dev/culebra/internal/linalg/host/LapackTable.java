@@ -1,10 +1,10 @@
 package dev.culebra.internal.linalg.host;
 
 import dev.culebra.ffi.cblas.Lapack;
-import dev.culebra.internal.Precision;
-import dev.culebra.internal.compute.Indices;
-import dev.culebra.internal.compute.Values;
+import dev.culebra.internal.element.Precision;
 import dev.culebra.internal.linalg.spi.Dense;
+import dev.culebra.internal.view.Indices;
+import dev.culebra.internal.view.Values;
 import java.lang.foreign.MemorySegment;
 
 /** LAPACK's C interface, by precision. Each function returns its info. */

@@ -1,7 +1,7 @@
 package dev.culebra.internal.linalg.host;
 
-import dev.culebra.internal.Precision;
-import dev.culebra.internal.compute.Job;
+import dev.culebra.internal.element.Precision;
+import dev.culebra.internal.step.Job;
 
 /**
  * What a routine of LAPACK needs to work in, by its documented formulas. Its own queries wrap round

@@ -1,6 +1,6 @@
 package dev.culebra.internal.linalg.spi;
 
-import dev.culebra.internal.compute.Strided;
+import dev.culebra.internal.view.Strided;
 import java.lang.foreign.MemorySegment;
 
 /** A matrix in LAPACK's terms. */

@@ -1,9 +1,9 @@
 package dev.culebra.internal.linalg.spi;
 
-import dev.culebra.internal.compute.Indices;
-import dev.culebra.internal.compute.Job;
-import dev.culebra.internal.compute.Strided;
-import dev.culebra.internal.compute.Values;
+import dev.culebra.internal.step.Job;
+import dev.culebra.internal.view.Indices;
+import dev.culebra.internal.view.Strided;
+import dev.culebra.internal.view.Values;
 
 /**
  * LAPACK's routines, outside any capture. A matrix is column-major, not conjugated and not empty,

@@ -1,9 +1,9 @@
 package dev.culebra.internal.primitives.gpu;
 
 import dev.culebra.ElementKind;
-import dev.culebra.internal.compute.Strided;
 import dev.culebra.internal.expr.Program;
 import dev.culebra.internal.primitives.spi.PrimitiveBackend.Offsets;
+import dev.culebra.internal.view.Strided;
 
 /** Launches the reductions. Each adds in an order that depends only on the sizes and the GPU. */
 final class Folds {

@@ -1,10 +1,10 @@
 package dev.culebra.internal.primitives.gpu;
 
 import dev.culebra.ElementKind;
-import dev.culebra.internal.Call;
-import dev.culebra.internal.compute.Strided;
+import dev.culebra.internal.core.Call;
 import dev.culebra.internal.gpu.GpuStream;
 import dev.culebra.internal.gpu.Launch;
+import dev.culebra.internal.view.Strided;
 import org.jspecify.annotations.Nullable;
 
 /** One call's way to the portable kernels. */

@@ -1,13 +1,13 @@
 package dev.culebra.internal.primitives.gpu;
 
 import dev.culebra.ElementKind;
-import dev.culebra.internal.Call;
-import dev.culebra.internal.compute.Moves;
-import dev.culebra.internal.compute.Strided;
+import dev.culebra.internal.core.Call;
 import dev.culebra.internal.expr.Program;
+import dev.culebra.internal.formula.Moves;
 import dev.culebra.internal.gpu.GpuStream;
 import dev.culebra.internal.primitives.spi.PrimitiveBackend;
 import dev.culebra.internal.primitives.spi.Seed;
+import dev.culebra.internal.view.Strided;
 import org.jspecify.annotations.Nullable;
 
 /** The primitives in kernels of our own, for either vendor. They need only NVRTC or hipRTC. */

@@ -1,9 +1,9 @@
 package dev.culebra.internal.primitives.gpu;
 
 import dev.culebra.ElementKind;
+import dev.culebra.internal.element.Elements;
 import dev.culebra.internal.expr.Code;
 import dev.culebra.internal.expr.CppText;
-import dev.culebra.internal.expr.Lanes;
 import dev.culebra.internal.expr.Op;
 import dev.culebra.internal.expr.Program;
 import dev.culebra.internal.gpu.KernelSource;
@@ -97,7 +97,7 @@ public record PortableSource(
     for (ElementKind kind : List.of(ElementKind.I8, ElementKind.F32, ElementKind.F64)) {
       Program sum = Program.operator(kind, Op.ADD);
       Program less = Program.binary(kind, (a, b) -> a.compare(Op.SORTS_BEFORE, b));
-      ElementKind bits = Lanes.unsigned(kind);
+      ElementKind bits = Elements.unsigned(kind);
       all.addAll(
           List.of(
               PortablePrimitives.map(sum),

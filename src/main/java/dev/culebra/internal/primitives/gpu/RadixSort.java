@@ -1,10 +1,10 @@
 package dev.culebra.internal.primitives.gpu;
 
 import dev.culebra.ElementKind;
-import dev.culebra.internal.compute.Moves;
-import dev.culebra.internal.compute.Strided;
-import dev.culebra.internal.expr.Lanes;
+import dev.culebra.internal.element.Elements;
+import dev.culebra.internal.formula.Moves;
 import dev.culebra.internal.primitives.spi.PrimitiveBackend.Pairs;
+import dev.culebra.internal.view.Strided;
 import org.jspecify.annotations.Nullable;
 
 /** Launches the radix sort. */
@@ -25,7 +25,7 @@ final class RadixSort {
         PortableSource.of(
                 "radix_sort.cu",
                 DIGITS,
-                Lanes.unsigned(key),
+                Elements.unsigned(key),
                 value == null ? ElementKind.U8 : value,
                 large ? ElementKind.U64 : ElementKind.U32)
             .with("ITEMS", items)
@@ -38,7 +38,7 @@ final class RadixSort {
     Strided keys = in.keys();
     long count = keys.length();
     PortableSource source = source(keys.kind(), Launcher.kindOf(in.values()), count >= LARGE);
-    long sign = keys.kind().isUnsigned() ? 0 : Long.MIN_VALUE >>> Lanes.spare(keys.kind());
+    long sign = keys.kind().isUnsigned() ? 0 : Long.MIN_VALUE >>> Elements.spare(keys.kind());
     long[] order = {descending ? ~sign : sign, beginBit, endBit};
     int passes = Math.ceilDiv(endBit - beginBit, DIGIT_BITS);
     int threads = source.threads();

@@ -1,13 +1,13 @@
 package dev.culebra.internal.primitives.gpu;
 
 import dev.culebra.ElementKind;
-import dev.culebra.internal.compute.Strided;
-import dev.culebra.internal.expr.Lanes;
+import dev.culebra.internal.element.Elements;
 import dev.culebra.internal.expr.Node;
 import dev.culebra.internal.expr.Op;
 import dev.culebra.internal.expr.Program;
 import dev.culebra.internal.primitives.spi.PrimitiveBackend.Pairs;
 import dev.culebra.internal.primitives.spi.Seed;
+import dev.culebra.internal.view.Strided;
 
 /** Launches the scans and selections, which each read their input once. */
 final class Scans {
@@ -41,7 +41,7 @@ final class Scans {
   static PortableSource byKey(ElementKind key, Program operator, int form) {
     ElementKind kind = operator.code().result().kind();
     PortableSource source =
-        PortableSource.of("scan.cu", 256, kind, Lanes.unsigned(key))
+        PortableSource.of("scan.cu", 256, kind, Elements.unsigned(key))
             .operator(operator.widened())
             .with("BY_KEY", form);
     return chained(source, 4, Math.max(kind.byteSize(), key.byteSize()));

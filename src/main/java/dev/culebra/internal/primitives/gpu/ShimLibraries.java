@@ -1,9 +1,9 @@
 package dev.culebra.internal.primitives.gpu;
 
-import dev.culebra.internal.ExitGuard;
-import dev.culebra.internal.Log;
 import dev.culebra.internal.cache.BoundedCache;
 import dev.culebra.internal.cache.DiskCache;
+import dev.culebra.internal.core.ExitGuard;
+import dev.culebra.internal.jvm.Log;
 import dev.culebra.internal.load.LoaderLock;
 import dev.culebra.internal.load.Setting;
 import dev.culebra.internal.toolchain.Compiler;

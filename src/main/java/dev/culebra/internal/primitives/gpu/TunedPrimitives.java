@@ -2,12 +2,12 @@ package dev.culebra.internal.primitives.gpu;
 
 import dev.culebra.ElementKind;
 import dev.culebra.ffi.primitives.culebra_call;
-import dev.culebra.internal.Call;
-import dev.culebra.internal.compute.Strided;
+import dev.culebra.internal.core.Call;
 import dev.culebra.internal.expr.Program;
 import dev.culebra.internal.gpu.GpuStream;
 import dev.culebra.internal.gpu.Vendor;
 import dev.culebra.internal.primitives.spi.Seed;
+import dev.culebra.internal.view.Strided;
 
 /**
  * The primitives through CUB or rocPRIM where that code is ready, and otherwise in their portable

@@ -1,10 +1,10 @@
 package dev.culebra.internal.primitives.gpu;
 
 import dev.culebra.ElementKind;
+import dev.culebra.internal.element.Elements;
 import dev.culebra.internal.expr.Code;
 import dev.culebra.internal.expr.Code.Step;
 import dev.culebra.internal.expr.CppText;
-import dev.culebra.internal.expr.Lanes;
 import dev.culebra.internal.expr.Node;
 import dev.culebra.internal.expr.Op;
 import dev.culebra.internal.expr.Program;
@@ -43,7 +43,7 @@ record Unit(
     }
 
     // Signed overflow is undefined in C++.
-    ElementKind computed = op == Op.ADD ? Lanes.unsigned(kind) : kind;
+    ElementKind computed = op == Op.ADD ? Elements.unsigned(kind) : kind;
     return new Unit(algorithm, UNUSED, computed, List.of("BUILT_IN " + op), List.of());
   }
 
@@ -68,7 +68,8 @@ record Unit(
   /** For {@code scan_by_key} and {@code reduce_by_key}. */
   static Unit foldByKey(String algorithm, ElementKind key, Program operator) {
     Code code = operator.code();
-    return new Unit(algorithm, Lanes.unsigned(key), code.result().kind(), List.of(), List.of(code));
+    return new Unit(
+        algorithm, Elements.unsigned(key), code.result().kind(), List.of(), List.of(code));
   }
 
   static Unit argExtreme(ElementKind kind) {
@@ -76,7 +77,7 @@ record Unit(
   }
 
   static Unit select(ElementKind kind) {
-    return new Unit("select", UNUSED, Lanes.unsigned(kind), List.of(), List.of());
+    return new Unit("select", UNUSED, Elements.unsigned(kind), List.of(), List.of());
   }
 
   /** Offsets of 64 bits slow a sort down, so only a {@code large} one has them. */
@@ -110,7 +111,7 @@ record Unit(
     if (value != null) {
       all.add("PAIRS");
     }
-    return new Unit(algorithm, key, value == null ? UNUSED : Lanes.unsigned(value), all, lambda);
+    return new Unit(algorithm, key, value == null ? UNUSED : Elements.unsigned(value), all, lambda);
   }
 
   /** {@return all that int, long, float and double need, short of a lambda of the user's own} */

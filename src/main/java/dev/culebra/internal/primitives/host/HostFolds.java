@@ -1,14 +1,14 @@
 package dev.culebra.internal.primitives.host;
 
 import dev.culebra.ElementKind;
-import dev.culebra.internal.compute.Chunks;
-import dev.culebra.internal.compute.Strided;
 import dev.culebra.internal.expr.Arithmetic;
 import dev.culebra.internal.expr.Evaluator;
 import dev.culebra.internal.expr.Loops;
-import dev.culebra.internal.expr.Memory;
 import dev.culebra.internal.expr.Program;
+import dev.culebra.internal.host.Chunks;
 import dev.culebra.internal.primitives.spi.Seed;
+import dev.culebra.internal.view.Memory;
+import dev.culebra.internal.view.Strided;
 import java.util.function.LongBinaryOperator;
 
 /** Reductions and scans. Each folds its chunks in parallel, and joins them from left to right. */

@@ -1,11 +1,11 @@
 package dev.culebra.internal.primitives.host;
 
-import dev.culebra.internal.compute.Chunks;
-import dev.culebra.internal.compute.Strided;
 import dev.culebra.internal.expr.Loops;
-import dev.culebra.internal.expr.Memory;
 import dev.culebra.internal.expr.Program;
+import dev.culebra.internal.host.Chunks;
 import dev.culebra.internal.primitives.spi.PrimitiveBackend.Pairs;
+import dev.culebra.internal.view.Memory;
+import dev.culebra.internal.view.Strided;
 import java.util.function.LongBinaryOperator;
 
 /**

@@ -1,17 +1,17 @@
 package dev.culebra.internal.primitives.host;
 
 import dev.culebra.ElementKind;
-import dev.culebra.internal.Call;
-import dev.culebra.internal.compute.Chunks;
-import dev.culebra.internal.compute.Strided;
+import dev.culebra.internal.core.Call;
 import dev.culebra.internal.expr.Evaluator;
 import dev.culebra.internal.expr.Interpreter;
 import dev.culebra.internal.expr.Loops;
-import dev.culebra.internal.expr.Memory;
 import dev.culebra.internal.expr.Program;
+import dev.culebra.internal.host.Chunks;
 import dev.culebra.internal.host.HostStream;
 import dev.culebra.internal.primitives.spi.PrimitiveBackend;
 import dev.culebra.internal.primitives.spi.Seed;
+import dev.culebra.internal.view.Memory;
+import dev.culebra.internal.view.Strided;
 import org.jspecify.annotations.Nullable;
 
 /** The host's primitives. Each runs at once, or is recorded for a graph. */

@@ -1,14 +1,14 @@
 package dev.culebra.internal.primitives.host;
 
 import dev.culebra.ElementKind;
-import dev.culebra.internal.compute.Chunks;
-import dev.culebra.internal.compute.Strided;
 import dev.culebra.internal.expr.Arithmetic;
 import dev.culebra.internal.expr.Arithmetic.Operation;
-import dev.culebra.internal.expr.Memory;
 import dev.culebra.internal.expr.Op;
+import dev.culebra.internal.host.Chunks;
 import dev.culebra.internal.primitives.spi.PrimitiveBackend.Bins;
 import dev.culebra.internal.primitives.spi.PrimitiveBackend.Search;
+import dev.culebra.internal.view.Memory;
+import dev.culebra.internal.view.Strided;
 import java.util.function.LongUnaryOperator;
 
 /** Binary searches, and the histograms that find their bins that way. */

@@ -1,10 +1,10 @@
 package dev.culebra.internal.primitives.host;
 
-import dev.culebra.internal.compute.Chunks;
-import dev.culebra.internal.compute.Strided;
-import dev.culebra.internal.expr.Lanes;
-import dev.culebra.internal.expr.Memory;
+import dev.culebra.internal.element.Elements;
+import dev.culebra.internal.host.Chunks;
 import dev.culebra.internal.primitives.spi.PrimitiveBackend.Pairs;
+import dev.culebra.internal.view.Memory;
+import dev.culebra.internal.view.Strided;
 
 /** Stable radix sort. */
 final class HostSorts {
@@ -15,7 +15,7 @@ final class HostSorts {
   /** Sorts {@code data} in place, with {@code spare} of the same size to move through. */
   static void radixSort(Pairs data, Pairs spare, boolean descending, int beginBit, int endBit) {
     Strided keys = data.keys();
-    long sign = keys.kind().isUnsigned() ? 0 : Long.MIN_VALUE >>> Lanes.spare(keys.kind());
+    long sign = keys.kind().isUnsigned() ? 0 : Long.MIN_VALUE >>> Elements.spare(keys.kind());
     long flip = descending ? ~sign : sign;
     boolean home = true;
     for (int shift = beginBit; shift < endBit; shift += DIGIT_BITS) {

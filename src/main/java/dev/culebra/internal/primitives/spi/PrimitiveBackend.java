@@ -1,10 +1,10 @@
 package dev.culebra.internal.primitives.spi;
 
 import dev.culebra.ElementKind;
-import dev.culebra.internal.Call;
-import dev.culebra.internal.compute.Strided;
-import dev.culebra.internal.expr.Lanes;
+import dev.culebra.internal.core.Call;
+import dev.culebra.internal.element.Elements;
 import dev.culebra.internal.expr.Program;
+import dev.culebra.internal.view.Strided;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -99,7 +99,7 @@ public abstract class PrimitiveBackend {
   public void selectIf(Strided in, Program test, Strided out, Strided count) {
     Strided flags = scratch(ElementKind.U8, in.length());
     transform(test, flags, in);
-    select(Lanes.bits(in), flags, -1, Strided.NONE, Lanes.bits(out), count);
+    select(Elements.bits(in), flags, -1, Strided.NONE, Elements.bits(out), count);
   }
 
   /**

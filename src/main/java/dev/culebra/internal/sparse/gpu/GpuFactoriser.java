@@ -6,12 +6,12 @@ import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 
 import dev.culebra.DeviceBuffer;
 import dev.culebra.I8;
-import dev.culebra.internal.compute.Job;
 import dev.culebra.internal.csr.Compressed;
 import dev.culebra.internal.csr.Csr;
 import dev.culebra.internal.csr.SparseOperand;
 import dev.culebra.internal.sparse.spi.SparseBackend;
 import dev.culebra.internal.sparse.spi.SparseBackend.PivotBoost;
+import dev.culebra.internal.step.Job;
 import dev.culebra.sparse.LevelPolicy;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;

@@ -2,10 +2,10 @@ package dev.culebra.internal.sparse.gpu;
 
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
-import dev.culebra.internal.compute.Job;
-import dev.culebra.internal.compute.Num;
 import dev.culebra.internal.csr.Compressed;
 import dev.culebra.internal.csr.Csr;
+import dev.culebra.internal.element.Num;
+import dev.culebra.internal.step.Job;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 

@@ -5,24 +5,24 @@ import static dev.culebra.internal.sparse.gpu.SparseTable.Constant.BASE_ZERO;
 import static dev.culebra.internal.sparse.gpu.SparseTable.Constant.CSR2CSC_ALGORITHM;
 
 import dev.culebra.DeviceVector;
-import dev.culebra.internal.Call;
-import dev.culebra.internal.Precision;
-import dev.culebra.internal.compute.Combination;
-import dev.culebra.internal.compute.Fault;
-import dev.culebra.internal.compute.Indices;
-import dev.culebra.internal.compute.Job;
-import dev.culebra.internal.compute.Moves;
-import dev.culebra.internal.compute.Num;
-import dev.culebra.internal.compute.RecordKernels;
-import dev.culebra.internal.compute.Strided;
+import dev.culebra.internal.core.Call;
 import dev.culebra.internal.csr.Compressed;
 import dev.culebra.internal.csr.Csr;
 import dev.culebra.internal.csr.SparseOperand;
+import dev.culebra.internal.element.Num;
+import dev.culebra.internal.element.Precision;
+import dev.culebra.internal.formula.Moves;
 import dev.culebra.internal.gpu.GpuStream;
 import dev.culebra.internal.gpu.KernelSource;
 import dev.culebra.internal.gpu.Vendor;
 import dev.culebra.internal.sparse.spi.Relaxation;
 import dev.culebra.internal.sparse.spi.SparseBackend;
+import dev.culebra.internal.step.Combination;
+import dev.culebra.internal.step.FailedCheck;
+import dev.culebra.internal.step.Job;
+import dev.culebra.internal.step.RecordKernels;
+import dev.culebra.internal.view.Indices;
+import dev.culebra.internal.view.Strided;
 import dev.culebra.sparse.LevelPolicy;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -165,7 +165,7 @@ public final class GpuSparse implements SparseBackend {
 
   @Override
   public void productValues(
-      Job job, Compressed a, Compressed b, Compressed c, Fault.Report report) {
+      Job job, Compressed a, Compressed b, Compressed c, FailedCheck.Report report) {
     new GpuSparseProduct(job, a, b).values(c, report);
   }
 

@@ -1,17 +1,17 @@
 package dev.culebra.internal.sparse.gpu;
 
-import static dev.culebra.internal.compute.Fault.Report.NOWHERE;
+import static dev.culebra.internal.step.FailedCheck.Report.NOWHERE;
 
-import dev.culebra.internal.Call;
-import dev.culebra.internal.compute.Fault;
-import dev.culebra.internal.compute.Indices;
-import dev.culebra.internal.compute.Job;
-import dev.culebra.internal.compute.RecordKernels;
-import dev.culebra.internal.compute.Scan;
-import dev.culebra.internal.compute.Strided;
+import dev.culebra.internal.core.Call;
 import dev.culebra.internal.csr.Compressed;
+import dev.culebra.internal.csr.Counts;
 import dev.culebra.internal.csr.Csr;
 import dev.culebra.internal.gpu.Launch;
+import dev.culebra.internal.step.FailedCheck;
+import dev.culebra.internal.step.Job;
+import dev.culebra.internal.step.RecordKernels;
+import dev.culebra.internal.view.Indices;
+import dev.culebra.internal.view.Strided;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -50,7 +50,7 @@ final class GpuSparseProduct {
       long room,
       long slots,
       long lanes,
-      Fault.Report report) {}
+      FailedCheck.Report report) {}
 
   private record Round(Indices rows, long count, long slots) {}
 
@@ -74,7 +74,7 @@ final class GpuSparseProduct {
       rows = newList(count);
       hash(rounds.getLast(), a, starts, rows);
     }
-    Csr result = Csr.temporary(job, a.rows(), b.cols(), Scan.positions(job, starts, a.rows()));
+    Csr result = Csr.temporary(job, a.rows(), b.cols(), Counts.positions(job, starts, a.rows()));
     Compressed c = result.write(job.call());
     job.copy(starts, 0, c.offsets(), a.rows() + 1);
     launch("short_columns", c, Indices.NONE, Indices.NONE, Indices.NONE, 0, 0, NOWHERE)
@@ -94,7 +94,7 @@ final class GpuSparseProduct {
     }
   }
 
-  void values(Compressed c, Fault.Report report) {
+  void values(Compressed c, FailedCheck.Report report) {
     try (Call call = job.call().nest()) {
       Indices rows = newList(a.rows());
       long sums =
@@ -123,7 +123,7 @@ final class GpuSparseProduct {
       Indices deferred,
       long room,
       long slots,
-      Fault.Report report) {
+      FailedCheck.Report report) {
     long lanes = Math.clamp(Long.highestOneBit(3 * b.nnz() / 2 / Math.max(1, b.rows())), 1, 32);
     return RecordKernels.launch(
         job,

@@ -14,14 +14,14 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import dev.culebra.DeviceBuffer;
 import dev.culebra.I8;
-import dev.culebra.internal.Call;
-import dev.culebra.internal.Owner;
-import dev.culebra.internal.compute.Job;
-import dev.culebra.internal.compute.Num;
-import dev.culebra.internal.compute.Strided;
+import dev.culebra.internal.core.Call;
+import dev.culebra.internal.core.Owner;
 import dev.culebra.internal.csr.Csr;
+import dev.culebra.internal.element.Num;
 import dev.culebra.internal.sparse.gpu.SparseTable.Constant;
 import dev.culebra.internal.sparse.spi.SparseBackend;
+import dev.culebra.internal.step.Job;
+import dev.culebra.internal.view.Strided;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 

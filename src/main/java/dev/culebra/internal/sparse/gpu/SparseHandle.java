@@ -4,18 +4,18 @@ import static dev.culebra.internal.sparse.gpu.SparseTable.Constant.BASE_ZERO;
 import static dev.culebra.internal.sparse.gpu.SparseTable.Constant.INDEX_32;
 import static dev.culebra.internal.sparse.gpu.SparseTable.Constant.INDEX_64;
 
-import dev.culebra.internal.Call;
-import dev.culebra.internal.Extension;
-import dev.culebra.internal.Owner;
-import dev.culebra.internal.compute.Job;
-import dev.culebra.internal.compute.Num;
-import dev.culebra.internal.compute.Values;
+import dev.culebra.internal.core.Call;
+import dev.culebra.internal.core.Extension;
+import dev.culebra.internal.core.Owner;
 import dev.culebra.internal.csr.Compressed;
+import dev.culebra.internal.element.Num;
 import dev.culebra.internal.gpu.GpuDevice;
 import dev.culebra.internal.gpu.GpuStream;
 import dev.culebra.internal.gpu.Handles;
 import dev.culebra.internal.gpu.VendorHandle;
 import dev.culebra.internal.sparse.gpu.SparseTable.Constant;
+import dev.culebra.internal.step.Job;
+import dev.culebra.internal.view.Values;
 import java.lang.foreign.MemorySegment;
 
 /** A handle of the vendor's sparse library. Its scalars are always on the host. */

@@ -1,6 +1,6 @@
 package dev.culebra.internal.sparse.gpu;
 
-import dev.culebra.internal.Precision;
+import dev.culebra.internal.element.Precision;
 import dev.culebra.internal.gpu.VendorHandle;
 import java.lang.foreign.MemorySegment;
 import java.util.function.ToIntFunction;

@@ -1,7 +1,7 @@
 package dev.culebra.internal.sparse.hip;
 
 import dev.culebra.ffi.hip.Hipsparse;
-import dev.culebra.internal.Precision;
+import dev.culebra.internal.element.Precision;
 import dev.culebra.internal.gpu.GpuStatus;
 import dev.culebra.internal.load.NativeLibrary;
 import dev.culebra.internal.sparse.gpu.SparseTable;

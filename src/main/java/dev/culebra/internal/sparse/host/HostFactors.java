@@ -1,10 +1,10 @@
 package dev.culebra.internal.sparse.host;
 
-import dev.culebra.internal.compute.Indices;
-import dev.culebra.internal.compute.Num;
-import dev.culebra.internal.compute.Values;
 import dev.culebra.internal.csr.Compressed;
+import dev.culebra.internal.element.Num;
 import dev.culebra.internal.sparse.spi.SparseBackend.PivotBoost;
+import dev.culebra.internal.view.Indices;
+import dev.culebra.internal.view.Values;
 import org.jspecify.annotations.Nullable;
 
 /** Incomplete factorisations in place. Rows meet by searching, so a very long one costs little. */

@@ -1,15 +1,15 @@
 package dev.culebra.internal.sparse.host;
 
-import static dev.culebra.internal.host.HostMemory.ALL;
+import static dev.culebra.internal.element.HostMemory.ALL;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 
-import dev.culebra.internal.compute.Chunks;
-import dev.culebra.internal.compute.Indices;
-import dev.culebra.internal.compute.Num;
-import dev.culebra.internal.compute.Strided;
-import dev.culebra.internal.compute.Values;
 import dev.culebra.internal.csr.Compressed;
+import dev.culebra.internal.element.Num;
+import dev.culebra.internal.host.Chunks;
+import dev.culebra.internal.view.Indices;
+import dev.culebra.internal.view.Strided;
+import dev.culebra.internal.view.Values;
 
 /** A sparse matrix times dense columns: c becomes alpha a b + beta c. */
 record HostProduct(Num alpha, Compressed a, boolean conjugated, Strided b, Num beta, Strided c) {

@@ -1,11 +1,11 @@
 package dev.culebra.internal.sparse.host;
 
-import dev.culebra.internal.compute.Chunks;
-import dev.culebra.internal.compute.Num;
-import dev.culebra.internal.compute.Strided;
-import dev.culebra.internal.compute.Values;
 import dev.culebra.internal.csr.Compressed;
+import dev.culebra.internal.element.Num;
+import dev.culebra.internal.host.Chunks;
 import dev.culebra.internal.sparse.spi.Relaxation;
+import dev.culebra.internal.view.Strided;
+import dev.culebra.internal.view.Values;
 
 /** A {@link Relaxation} on the host. */
 record HostRelaxation(Relaxation work) implements Runnable {

@@ -1,20 +1,20 @@
 package dev.culebra.internal.sparse.host;
 
 import dev.culebra.DeviceVector;
-import dev.culebra.internal.Call;
-import dev.culebra.internal.Precision;
-import dev.culebra.internal.compute.Fault;
-import dev.culebra.internal.compute.Indices;
-import dev.culebra.internal.compute.Job;
-import dev.culebra.internal.compute.Num;
-import dev.culebra.internal.compute.Strided;
-import dev.culebra.internal.compute.Values;
+import dev.culebra.internal.core.Call;
 import dev.culebra.internal.csr.Compressed;
 import dev.culebra.internal.csr.Csr;
 import dev.culebra.internal.csr.SparseOperand;
+import dev.culebra.internal.element.Num;
+import dev.culebra.internal.element.Precision;
 import dev.culebra.internal.host.HostStream;
 import dev.culebra.internal.sparse.spi.Relaxation;
 import dev.culebra.internal.sparse.spi.SparseBackend;
+import dev.culebra.internal.step.FailedCheck;
+import dev.culebra.internal.step.Job;
+import dev.culebra.internal.view.Indices;
+import dev.culebra.internal.view.Strided;
+import dev.culebra.internal.view.Values;
 import org.jspecify.annotations.Nullable;
 
 /** The sparse routines in plain Java. */
@@ -107,7 +107,7 @@ public final class HostSparse implements SparseBackend {
 
   @Override
   public void productValues(
-      Job job, Compressed a, Compressed b, Compressed c, Fault.Report report) {
+      Job job, Compressed a, Compressed b, Compressed c, FailedCheck.Report report) {
     HostSparseProduct.values(a, b, c, report);
   }
 

@@ -1,13 +1,13 @@
 package dev.culebra.internal.sparse.host;
 
-import dev.culebra.internal.compute.Chunks;
-import dev.culebra.internal.compute.Fault;
-import dev.culebra.internal.compute.Indices;
-import dev.culebra.internal.compute.Job;
-import dev.culebra.internal.compute.Num;
-import dev.culebra.internal.compute.Scan;
 import dev.culebra.internal.csr.Compressed;
+import dev.culebra.internal.csr.Counts;
 import dev.culebra.internal.csr.Csr;
+import dev.culebra.internal.element.Num;
+import dev.culebra.internal.host.Chunks;
+import dev.culebra.internal.step.FailedCheck;
+import dev.culebra.internal.step.Job;
+import dev.culebra.internal.view.Indices;
 import java.util.Arrays;
 
 /** Sparse times sparse, a row at a time, in memory for one row of the result. */
@@ -35,14 +35,14 @@ final class HostSparseProduct {
   static Csr pattern(Job job, Compressed a, Compressed b) {
     Indices starts = job.keys(a.rows() + 1);
     share(a, b, (from, to) -> new HostSparseProduct(a, b).measure(from, to, starts));
-    Csr result = Csr.temporary(job, a.rows(), b.cols(), Scan.positions(job, starts, a.rows()));
+    Csr result = Csr.temporary(job, a.rows(), b.cols(), Counts.positions(job, starts, a.rows()));
     Compressed c = result.write(job.call());
     job.copy(starts, 0, c.offsets(), a.rows() + 1);
     share(a, b, (from, to) -> new HostSparseProduct(a, b).list(from, to, c));
     return result;
   }
 
-  static void values(Compressed a, Compressed b, Compressed c, Fault.Report report) {
+  static void values(Compressed a, Compressed b, Compressed c, FailedCheck.Report report) {
     share(a, b, (from, to) -> new HostSparseProduct(a, b).add(from, to, c, report));
   }
 
@@ -63,7 +63,7 @@ final class HostSparseProduct {
   }
 
   /** In double, whatever the precision. */
-  private void add(long from, long to, Compressed c, Fault.Report report) {
+  private void add(long from, long to, Compressed c, FailedCheck.Report report) {
     double[] sums = new double[2 * columns.length];
     for (long row = from; row < to; row++) {
       long start = c.start(row);

@@ -1,17 +1,17 @@
 package dev.culebra.internal.sparse.host;
 
 import dev.culebra.I64;
-import dev.culebra.internal.Call;
-import dev.culebra.internal.compute.Chunks;
-import dev.culebra.internal.compute.Indices;
-import dev.culebra.internal.compute.Job;
-import dev.culebra.internal.compute.Num;
-import dev.culebra.internal.compute.Strided;
-import dev.culebra.internal.compute.Values;
+import dev.culebra.internal.core.Call;
 import dev.culebra.internal.csr.Compressed;
 import dev.culebra.internal.csr.Csr;
+import dev.culebra.internal.element.Num;
+import dev.culebra.internal.host.Chunks;
 import dev.culebra.internal.host.HostStream;
 import dev.culebra.internal.sparse.spi.SparseBackend;
+import dev.culebra.internal.step.Job;
+import dev.culebra.internal.view.Indices;
+import dev.culebra.internal.view.Strided;
+import dev.culebra.internal.view.Values;
 
 /** Substitution row by row, with a thread for each few right-hand sides. */
 final class HostTriangle implements SparseBackend.Triangle {

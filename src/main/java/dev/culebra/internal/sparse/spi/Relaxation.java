@@ -1,8 +1,8 @@
 package dev.culebra.internal.sparse.spi;
 
-import dev.culebra.internal.compute.Indices;
-import dev.culebra.internal.compute.Values;
 import dev.culebra.internal.csr.Compressed;
+import dev.culebra.internal.view.Indices;
+import dev.culebra.internal.view.Values;
 
 /**
  * For some rows of a matrix, out = base + weight scale (b − a x): a product, a residual, a step of

@@ -1,15 +1,15 @@
 package dev.culebra.internal.sparse.spi;
 
 import dev.culebra.DeviceVector;
-import dev.culebra.internal.Call;
-import dev.culebra.internal.compute.Fault;
-import dev.culebra.internal.compute.Job;
-import dev.culebra.internal.compute.Num;
-import dev.culebra.internal.compute.Step;
-import dev.culebra.internal.compute.Strided;
+import dev.culebra.internal.core.Call;
 import dev.culebra.internal.csr.Compressed;
 import dev.culebra.internal.csr.Csr;
 import dev.culebra.internal.csr.SparseOperand;
+import dev.culebra.internal.element.Num;
+import dev.culebra.internal.step.FailedCheck;
+import dev.culebra.internal.step.Job;
+import dev.culebra.internal.step.Step;
+import dev.culebra.internal.view.Strided;
 import dev.culebra.sparse.LevelPolicy;
 import org.jspecify.annotations.Nullable;
 
@@ -62,7 +62,7 @@ public interface SparseBackend {
   Csr productPattern(Job job, Compressed a, Compressed b);
 
   /** Sets c's values to those of a b, the same in each run. It reports a row that lacks a place. */
-  void productValues(Job job, Compressed a, Compressed b, Compressed c, Fault.Report report);
+  void productValues(Job job, Compressed a, Compressed b, Compressed c, FailedCheck.Report report);
 
   /** It can be captured. */
   void relax(Job job, Relaxation relaxation);

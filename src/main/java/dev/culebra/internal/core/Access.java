@@ -1,0 +1,43 @@
+package dev.culebra.internal.core;
+
+import dev.culebra.DeviceArray;
+import dev.culebra.DeviceBuffer;
+import dev.culebra.DeviceMemory;
+import dev.culebra.DeviceStream;
+import dev.culebra.Element;
+import dev.culebra.ElementType;
+import dev.culebra.PinnedBuffer;
+import java.lang.foreign.MemorySegment;
+import java.lang.reflect.Constructor;
+
+/** Reaches the parts of the public types that users must not: Java has no friend packages. */
+public abstract class Access {
+  static final Access ROOT = load();
+
+  protected Access() {}
+
+  private static Access load() {
+    try {
+      Constructor<?> constructor = Class.forName("dev.culebra.RootAccess").getDeclaredConstructor();
+      constructor.setAccessible(true);
+      return (Access) constructor.newInstance();
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("dev.culebra.RootAccess is missing", e);
+    }
+  }
+
+  protected abstract StreamCore core(DeviceStream stream);
+
+  protected abstract Allocation allocation(DeviceMemory<?> view);
+
+  protected abstract Allocation.Pinned allocation(PinnedBuffer<?> buffer);
+
+  protected abstract DeviceMemory<?> memory(DeviceArray<?> array);
+
+  protected abstract long first(DeviceArray<?> array);
+
+  protected abstract MemorySegment address(DeviceMemory<?> view);
+
+  protected abstract <T extends Element> DeviceBuffer<T> buffer(
+      Backing backing, ElementType<T> type, long length);
+}
