@@ -4,7 +4,7 @@ import dev.culebra.internal.core.Call;
 import dev.culebra.internal.core.DeviceCore;
 import dev.culebra.internal.core.StreamCore;
 import dev.culebra.internal.formula.Moves;
-import dev.culebra.internal.view.Strided;
+import dev.culebra.internal.view.Region;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
@@ -16,7 +16,7 @@ final class CrossDeviceCopy {
 
   private CrossDeviceCopy() {}
 
-  static void run(DeviceStream stream, DeviceMemory<?> source, DeviceMemory<?> target) {
+  static void run(DeviceStream stream, DeviceArray<?> source, DeviceArray<?> target) {
     boolean receives = stream.core.isOn(target.allocation.device());
     StreamCore other = (receives ? source : target).allocation.device().newStream();
     try (Call own = Call.begin(stream)) {
@@ -35,20 +35,20 @@ final class CrossDeviceCopy {
   }
 
   private static void copy(
-      Call sender, DeviceMemory<?> source, Call receiver, DeviceMemory<?> target) {
+      Call sender, DeviceArray<?> source, Call receiver, DeviceArray<?> target) {
     receiver.activate();
     receiver.write(target);
-    Strided to = Transfers.inHostOrder(target);
+    Region to = target.region();
     sender.activate();
     sender.read(source);
     if (to.count() == 0) {
       return;
     }
-    long from = Transfers.pack(sender, Transfers.inHostOrder(source)).address();
+    long from = Transfers.pack(sender, source.region()).address();
     sender.synchronize();
 
     receiver.activate();
-    Strided landing = Transfers.landingFor(receiver, to);
+    Region landing = Transfers.landingFor(receiver, to);
     DeviceCore fromDevice = source.allocation.device();
     if (!receiver
         .backend()

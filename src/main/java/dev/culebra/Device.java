@@ -138,8 +138,11 @@ public final class Device implements AutoCloseable {
    */
   @Override
   public void close() {
-    core.close();
-    closed.set(true);
+    try {
+      core.close();
+    } finally {
+      closed.set(core.hasEnded());
+    }
   }
 
   @Override

@@ -1,12 +1,17 @@
 package dev.culebra;
 
+import dev.culebra.internal.core.Allocation;
+import dev.culebra.internal.core.Backing;
 import dev.culebra.internal.view.Region;
 import dev.culebra.internal.view.Shapes;
+import java.lang.foreign.MemorySegment;
+import java.lang.ref.Reference;
 import java.util.Arrays;
-import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A view of up to 8 axes, at any strides. Its methods copy nothing, and do not block.
+ * Typed memory on a device: a view of up to 8 axes, at any strides. A {@link DeviceVector}, a
+ * {@link DeviceBuffer}, a {@link DeviceMatrix} and a {@link DeviceScalar} are its special cases.
  *
  * {@snippet :
  * DeviceArray<F32> images = buffer.asArray(count, height, width, 3);
@@ -14,45 +19,76 @@ import java.util.stream.IntStream;
  * DeviceMatrix<F32> firstRed = planes.at(0, 0).at(0, 0).asMatrix();
  * }
  *
- * <p>Axes count from 0, or from the end if they are negative. Any thread may use it. Its memory has
- * the owner of the buffer that it was made from.
+ * <p>Each is an immutable view of an allocation. Making one view from another copies nothing, and
+ * does not block. Axes count from 0, or from the end if they are negative.
+ *
+ * <p>The stream or {@link Scope} that made the allocation owns it. Any thread may use a view, on
+ * any stream of its device; a stream waits for the conflicting work that others have queued on it.
  *
  * @param <T> the element type
  */
-public final class DeviceArray<T extends Element> implements DeviceView<T>, AutoCloseable {
-  final DeviceMemory<T> memory;
-  final Region region;
+public sealed class DeviceArray<T extends Element> implements AutoCloseable
+    permits DeviceVector, DeviceMatrix, DeviceScalar {
+  final Backing backing;
+  final Allocation allocation;
+  final ElementType<T> type;
 
-  DeviceArray(DeviceMemory<T> memory, Region region) {
-    this.memory = memory;
-    this.region = region;
+  /** Made once, so that a call makes no garbage. */
+  final MemorySegment lowest;
+
+  /** The special cases keep plain fields, and make this only if it is asked for. */
+  private volatile @Nullable Region region;
+
+  DeviceArray(Backing backing, ElementType<T> type, long lowestAddress) {
+    this.backing = backing;
+    this.allocation = backing.allocation();
+    this.type = type;
+    this.lowest = MemorySegment.ofAddress(lowestAddress);
   }
 
-  @Override
-  public ElementType<T> type() {
-    return memory.type;
+  Region layout() {
+    return new Region(this, type.kind(), lowest.address(), new long[0], new long[0], false);
   }
 
-  @Override
-  public DeviceArray<T> asArray() {
+  final Region region() {
+    Region known = region;
+    if (known == null) {
+      known = layout();
+      region = known;
+    }
+    return known;
+  }
+
+  /** {@return the address that lies {@code elements} past the lowest} */
+  final long past(long elements) {
+    return lowest.address() + elements * type.byteSize();
+  }
+
+  /** {@return the element type} */
+  public final ElementType<T> type() {
+    return type;
+  }
+
+  /** {@return this, with no axis for a scalar, one for a vector and two for a matrix} */
+  public final DeviceArray<T> asArray() {
     return this;
   }
 
   /** {@return a new array with the length of each axis} */
-  public long[] shape() {
-    return region.shape().clone();
+  public final long[] shape() {
+    return region().shape().clone();
   }
 
   /** {@return a new array with the distance between neighbours on each axis, in elements} */
-  public long[] strides() {
-    long[] strides = region.steps().clone();
+  public final long[] strides() {
+    long[] strides = region().steps().clone();
     Arrays.setAll(strides, axis -> strides[axis] / type().byteSize());
     return strides;
   }
 
   /** {@return the number of elements} */
-  public long count() {
-    return region.count();
+  public final long count() {
+    return region().count();
   }
 
   /**
@@ -60,7 +96,7 @@ public final class DeviceArray<T extends Element> implements DeviceView<T>, Auto
    *
    * @throws IndexOutOfBoundsException if there is no such axis, or no such positions
    */
-  public DeviceArray<T> slice(int axis, long first, long length) {
+  public final DeviceArray<T> slice(int axis, long first, long length) {
     return slice(axis, first, length, 1);
   }
 
@@ -71,10 +107,10 @@ public final class DeviceArray<T extends Element> implements DeviceView<T>, Auto
    * @throws IllegalArgumentException if {@code step} is 0
    * @throws IndexOutOfBoundsException if there is no such axis, or no such positions
    */
-  public DeviceArray<T> slice(int axis, long first, long length, long step) {
-    int at = Shapes.axis(region.shape(), axis);
-    DeviceVector.checkSteps(first, length, step, region.shape()[at]);
-    return view(region.slice(at, first, length, step));
+  public final DeviceArray<T> slice(int axis, long first, long length, long step) {
+    int at = Shapes.axis(region().shape(), axis);
+    Shapes.checkSteps(first, length, step, region().shape()[at]);
+    return view(region().slice(at, first, length, step));
   }
 
   /**
@@ -82,9 +118,9 @@ public final class DeviceArray<T extends Element> implements DeviceView<T>, Auto
    *
    * @throws IndexOutOfBoundsException if there is no such axis or position
    */
-  public DeviceArray<T> at(int axis, long position) {
-    int at = Shapes.axis(region.shape(), axis);
-    Region one = slice(at, position, 1).region;
+  public final DeviceArray<T> at(int axis, long position) {
+    int at = Shapes.axis(region().shape(), axis);
+    Region one = slice(at, position, 1).region();
     return view(one.with(Shapes.replaced(one.shape(), at), Shapes.replaced(one.steps(), at)));
   }
 
@@ -94,27 +130,19 @@ public final class DeviceArray<T extends Element> implements DeviceView<T>, Auto
    * @throws IllegalArgumentException unless each axis is named once
    * @throws IndexOutOfBoundsException if there is no such axis
    */
-  public DeviceArray<T> permute(int... axes) {
-    int[] order = IntStream.of(axes).map(axis -> Shapes.axis(region.shape(), axis)).toArray();
-    if (order.length != region.shape().length
-        || IntStream.of(order).distinct().count() != order.length) {
-      throw new IllegalArgumentException(
-          Arrays.toString(axes) + " does not name each axis of " + this + " once");
-    }
-    return view(region.permuted(order));
+  public final DeviceArray<T> permute(int... axes) {
+    return view(region().permuted(Shapes.order(region().shape(), axes)));
   }
 
   /**
-   * {@return a view of the elements, taken row by row, in another shape}
+   * {@return a view of the elements, taken row by row, in another shape} One length may be -1, for
+   * what is left.
    *
    * @throws IllegalArgumentException if the counts differ, or that would need a copy
    */
-  public DeviceArray<T> reshape(long... shape) {
-    long[] wanted = Shapes.checked(shape);
-    if (Shapes.count(wanted) != count()) {
-      throw new IllegalArgumentException(this + " does not fill " + Arrays.toString(wanted));
-    }
-    Region reshaped = region.reshaped(wanted);
+  public final DeviceArray<T> reshape(long... shape) {
+    long[] wanted = Shapes.filledBy(this, count(), shape);
+    Region reshaped = region().reshaped(wanted);
     if (reshaped == null) {
       throw new IllegalArgumentException(
           "no view of " + this + " has the shape " + Arrays.toString(wanted) + "; copy it first");
@@ -128,27 +156,42 @@ public final class DeviceArray<T extends Element> implements DeviceView<T>, Auto
    *
    * @throws IllegalArgumentException if another axis differs
    */
-  public DeviceArray<T> broadcast(long... shape) {
+  public final DeviceArray<T> broadcast(long... shape) {
     long[] wanted = Shapes.checked(shape);
-    if (wanted.length < region.shape().length || !Shapes.expands(region.shape(), wanted)) {
+    if (wanted.length < region().shape().length || !Shapes.expands(region().shape(), wanted)) {
       throw new IllegalArgumentException(
           this + " does not broadcast to " + Arrays.toString(wanted));
     }
-    return view(region.broadcast(wanted));
+    return view(region().broadcast(wanted));
   }
 
   /**
    * {@return a view of all elements, row by row}
    *
-   * @throws IllegalStateException unless they are evenly spaced
+   * @throws IllegalStateException unless they are evenly spaced, and not conjugated
    */
-  public DeviceVector<T> asVector() {
-    Region line = region.reshaped(count());
-    if (line == null || line.repeats()) {
-      throw new IllegalStateException(this + " is not evenly spaced; copy it first");
+  public final DeviceVector<T> asVector() {
+    Region line = region().reshaped(count());
+    if (line == null || line.repeats() || line.conjugated()) {
+      throw new IllegalStateException(
+          this
+              + (region().conjugated() ? " is conjugated" : " is not evenly spaced")
+              + "; copy it first");
     }
     long stride = count() <= 1 ? 1 : line.steps()[0] / type().byteSize();
-    return new DeviceVector<>(memory.backing, type(), line.start(0), count(), stride);
+    return new DeviceVector<>(backing, type(), line.start(), count(), stride);
+  }
+
+  /**
+   * {@return a view of all elements as a buffer}
+   *
+   * @throws IllegalStateException unless they lie row by row with no gaps, and are not conjugated
+   */
+  public final DeviceBuffer<T> asBuffer() {
+    if (!region().isPacked()) {
+      throw new IllegalStateException(this + " is not packed row by row; copy it first");
+    }
+    return new DeviceBuffer<>(backing, type, region().address(), count());
   }
 
   /**
@@ -157,8 +200,8 @@ public final class DeviceArray<T extends Element> implements DeviceView<T>, Auto
    * @throws IllegalStateException unless this has two axes, and its rows or columns are contiguous
    *     and ascend in memory
    */
-  public DeviceMatrix<T> asMatrix() {
-    long[] shape = region.shape();
+  public final DeviceMatrix<T> asMatrix() {
+    long[] shape = region().shape();
     long[] strides = strides();
     for (int along = 1; shape.length == 2 && along >= 0; along--) {
       int across = 1 - along;
@@ -166,32 +209,62 @@ public final class DeviceArray<T extends Element> implements DeviceView<T>, Auto
           || ((shape[along] == 1 || strides[along] == 1)
               && (shape[across] == 1 || strides[across] >= shape[along]))) {
         return new DeviceMatrix<>(
-            memory.backing,
+            backing,
             type(),
-            region.address(),
+            region().address(),
             shape[0],
             shape[1],
             strides[across],
             along == 1,
-            false);
+            region().conjugated());
       }
     }
     throw new IllegalStateException(
         this + " with strides " + Arrays.toString(strides) + " is no matrix; copy it first");
   }
 
-  /** Closes the whole allocation, as {@link DeviceMemory#close} does. */
+  /**
+   * {@return the lowest address of this view, for another library} The segment has no length, so
+   * reading it on the host throws. See {@link DeviceStream#runNative} for using it safely. From now
+   * on the memory stays until it is closed, even if no view of it is left.
+   *
+   * @throws IllegalStateException if this is closed
+   */
+  public final MemorySegment address() {
+    try {
+      if (!isOpen()) {
+        throw allocation.closedException();
+      }
+      allocation.expose();
+      return lowest;
+    } finally {
+      Reference.reachabilityFence(this);
+    }
+  }
+
+  /** {@return whether the allocation is still open} */
+  public final boolean isOpen() {
+    return !allocation.isClosed();
+  }
+
+  /**
+   * Closes the whole allocation, <b>and so every view of it</b>. Work already queued finishes
+   * first, and this does not wait for it, unless the memory was {@linkplain DeviceStream#wrap
+   * wrapped}. Later use throws {@link IllegalStateException}. Closing again does nothing.
+   */
   @Override
-  public void close() {
-    memory.close();
+  public final void close() {
+    allocation.close();
   }
 
   private DeviceArray<T> view(Region other) {
-    return new DeviceArray<>(memory, other);
+    DeviceArray<T> view = new DeviceArray<>(backing, type, other.start());
+    view.region = other.in(view);
+    return view;
   }
 
   @Override
   public String toString() {
-    return region + " on " + memory.allocation.device();
+    return region() + " on " + allocation.device();
   }
 }

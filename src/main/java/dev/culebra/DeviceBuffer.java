@@ -1,10 +1,11 @@
 package dev.culebra;
 
 import dev.culebra.internal.core.Backing;
+import dev.culebra.internal.view.Shapes;
 
 /**
  * Contiguous elements on a device, as {@link DeviceStream#allocate} and {@code upload} give them.
- * {@link DeviceMemory} says who owns it and which threads may use it. Nothing here blocks.
+ * {@link DeviceArray} says who owns it and which threads may use it. Nothing here blocks.
  *
  * @param <T> the element type
  */
@@ -20,8 +21,8 @@ public final class DeviceBuffer<T extends Element> extends DeviceVector<T> {
 
   @Override
   public DeviceBuffer<T> slice(long offset, long length) {
-    checkRange("elements", offset, length, length());
-    return new DeviceBuffer<>(backing, type, at(offset), length);
+    Shapes.checkRange("elements", offset, length, length());
+    return new DeviceBuffer<>(backing, type, past(offset), length);
   }
 
   /**
@@ -31,7 +32,7 @@ public final class DeviceBuffer<T extends Element> extends DeviceVector<T> {
    */
   public <U extends Element> DeviceBuffer<U> reinterpret(ElementType<U> other) {
     int width = other.byteSize();
-    if (at(0) % width != 0 || byteSize() % width != 0) {
+    if (past(0) % width != 0 || byteSize() % width != 0) {
       throw new IllegalArgumentException(
           this
               + " does not start and end on a multiple of "
@@ -40,7 +41,7 @@ public final class DeviceBuffer<T extends Element> extends DeviceVector<T> {
               + other
               + " must");
     }
-    return new DeviceBuffer<>(backing, other, at(0), byteSize() / width);
+    return new DeviceBuffer<>(backing, other, past(0), byteSize() / width);
   }
 
   /**
@@ -89,7 +90,7 @@ public final class DeviceBuffer<T extends Element> extends DeviceVector<T> {
    * @throws IllegalArgumentException if the shape has more than 8 axes, or does not fill this
    */
   public DeviceArray<T> asArray(long... shape) {
-    return asArray().reshape(shape);
+    return reshape(shape);
   }
 
   private DeviceMatrix<T> matrix(long rows, long cols, long leadingDimension, boolean rowMajor) {
@@ -116,7 +117,8 @@ public final class DeviceBuffer<T extends Element> extends DeviceVector<T> {
               + length()
               + " elements");
     }
-    return new DeviceMatrix<>(backing, type, at(0), rows, cols, leadingDimension, rowMajor, false);
+    return new DeviceMatrix<>(
+        backing, type, past(0), rows, cols, leadingDimension, rowMajor, false);
   }
 
   private DeviceMatrix<T> whole(DeviceMatrix<T> matrix) {

@@ -1,16 +1,18 @@
 package dev.culebra;
 
 import dev.culebra.internal.core.Backing;
+import dev.culebra.internal.view.Region;
+import dev.culebra.internal.view.Shapes;
 import java.util.Objects;
 
 /**
- * A dense matrix on a device, stored by rows or by columns. {@link DeviceMemory} says who owns it
+ * A dense matrix on a device, stored by rows or by columns. {@link DeviceArray} says who owns it
  * and which threads may use it. Nothing here blocks, and a view out of range throws {@link
  * IndexOutOfBoundsException}.
  *
  * @param <T> the element type
  */
-public final class DeviceMatrix<T extends Element> extends DeviceMemory<T> {
+public final class DeviceMatrix<T extends Element> extends DeviceArray<T> {
   private final long rows;
   private final long cols;
   private final long leadingDimension;
@@ -35,6 +37,12 @@ public final class DeviceMatrix<T extends Element> extends DeviceMemory<T> {
         (rowMajor ? rows : cols) <= 1 || rows == 0 || cols == 0 ? run : leadingDimension;
     this.rowMajor = rowMajor;
     this.conjugated = conjugated && type.kind().isComplex();
+  }
+
+  @Override
+  Region layout() {
+    long[] steps = {rowStride() * type.byteSize(), colStride() * type.byteSize()};
+    return new Region(this, type.kind(), past(0), new long[] {rows, cols}, steps, conjugated);
   }
 
   /** {@return the number of rows} */
@@ -65,13 +73,13 @@ public final class DeviceMatrix<T extends Element> extends DeviceMemory<T> {
   /** {@return a view of the transpose} */
   public DeviceMatrix<T> transposed() {
     return new DeviceMatrix<>(
-        backing, type, at(0), cols, rows, leadingDimension, !rowMajor, conjugated);
+        backing, type, past(0), cols, rows, leadingDimension, !rowMajor, conjugated);
   }
 
   /** {@return a view of the complex conjugate} */
   public DeviceMatrix<T> conjugated() {
     return new DeviceMatrix<>(
-        backing, type, at(0), rows, cols, leadingDimension, rowMajor, !conjugated);
+        backing, type, past(0), rows, cols, leadingDimension, rowMajor, !conjugated);
   }
 
   /** {@return a view of the conjugate transpose} */
@@ -85,9 +93,9 @@ public final class DeviceMatrix<T extends Element> extends DeviceMemory<T> {
    * @throws IndexOutOfBoundsException if it reaches outside this
    */
   public DeviceMatrix<T> submatrix(long row, long col, long rows, long cols) {
-    checkRange("rows", row, rows, this.rows);
-    checkRange("columns", col, cols, this.cols);
-    long address = rows == 0 || cols == 0 ? at(0) : addressOf(row, col);
+    Shapes.checkRange("rows", row, rows, this.rows);
+    Shapes.checkRange("columns", col, cols, this.cols);
+    long address = rows == 0 || cols == 0 ? past(0) : addressOf(row, col);
     return new DeviceMatrix<>(
         backing, type, address, rows, cols, leadingDimension, rowMajor, conjugated);
   }
@@ -134,7 +142,7 @@ public final class DeviceMatrix<T extends Element> extends DeviceMemory<T> {
           "a vector cannot be a conjugated view; take it from conjugated()");
     }
     return new DeviceVector<>(
-        backing, type, length == 0 ? at(0) : addressOf(row, col), length, stride);
+        backing, type, length == 0 ? past(0) : addressOf(row, col), length, stride);
   }
 
   private long rowStride() {
@@ -146,7 +154,7 @@ public final class DeviceMatrix<T extends Element> extends DeviceMemory<T> {
   }
 
   private long addressOf(long row, long col) {
-    return at(row * rowStride() + col * colStride());
+    return past(row * rowStride() + col * colStride());
   }
 
   @Override

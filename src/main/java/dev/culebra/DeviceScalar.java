@@ -4,19 +4,14 @@ import dev.culebra.internal.core.Backing;
 
 /**
  * One element on a device. A routine can write it and the next can read it while the host waits for
- * neither, so such a sequence can be captured in a graph. {@link DeviceMemory} says who owns it and
+ * neither, so such a sequence can be captured in a graph. {@link DeviceArray} says who owns it and
  * which threads may use it.
  *
  * @param <T> the element type
  */
-public final class DeviceScalar<T extends Element> extends DeviceMemory<T> implements Scalar<T> {
+public final class DeviceScalar<T extends Element> extends DeviceArray<T> implements Scalar<T> {
   DeviceScalar(Backing backing, ElementType<T> type, long address) {
     super(backing, type, address);
-  }
-
-  /** {@return a view as a buffer of one element} */
-  public DeviceBuffer<T> asBuffer() {
-    return new DeviceBuffer<>(backing, type, at(0), 1);
   }
 
   @Override

@@ -2,12 +2,11 @@ package dev.culebra;
 
 import dev.culebra.blas.Blas;
 import dev.culebra.fft.Fft;
+import dev.culebra.internal.core.Access;
 import dev.culebra.internal.core.Call;
 import dev.culebra.internal.core.StreamCore;
 import dev.culebra.internal.element.Bits;
-import dev.culebra.internal.view.Region;
 import dev.culebra.internal.view.Shapes;
-import dev.culebra.internal.view.Strided;
 import dev.culebra.kernel.Kernels;
 import dev.culebra.linalg.Linalg;
 import dev.culebra.primitives.Primitives;
@@ -37,17 +36,22 @@ import java.util.concurrent.CompletableFuture;
  *   <li>{@link VendorException} or {@link MissingFunctionException} if a vendor's library fails;
  *   <li>{@link DeviceFaultException} once a kernel has faulted.
  * </ul>
+ *
+ * <p>Queued work cannot throw. It records a bad index, an integer division by zero or a sum that
+ * does not fit, and the first call on this stream that waits for it throws that, once, as an {@link
+ * IndexOutOfBoundsException} or an {@link ArithmeticException}: a download, a value, {@link
+ * #synchronize}, a future, or else {@link #close}. That work's outputs then mean nothing, and the
+ * stream stays usable.
  */
-@SuppressWarnings("deprecation") // the routines' constructors are for this class alone
 public final class DeviceStream implements AutoCloseable {
   final StreamCore core;
   private final Device device;
-  private final Blas blas = new Blas(this);
-  private final Primitives primitives = new Primitives(this);
-  private final Kernels kernels = new Kernels(this);
-  private final Sparse sparse = new Sparse(this);
-  private final Linalg linalg = new Linalg(this);
-  private final Fft fft = new Fft(this);
+  private final Blas blas = Access.routines(Blas.class, this);
+  private final Primitives primitives = Access.routines(Primitives.class, this);
+  private final Kernels kernels = Access.routines(Kernels.class, this);
+  private final Sparse sparse = Access.routines(Sparse.class, this);
+  private final Linalg linalg = Access.routines(Linalg.class, this);
+  private final Fft fft = Access.routines(Fft.class, this);
 
   DeviceStream(Device device, StreamCore core) {
     this.device = device;
@@ -125,15 +129,25 @@ public final class DeviceStream implements AutoCloseable {
   }
 
   /**
-   * {@return a scalar that holds {@code value}, as {@link #fill(DeviceMemory, double)} stores it}
-   * It does not block.
+   * {@return a scalar that holds {@code value}, as {@link #fill(DeviceArray, double)} stores it} It
+   * does not block.
    *
    * @throws IllegalArgumentException if an integer type cannot hold {@code value}
    * @throws OutOfDeviceMemoryException if it does not fit
    */
   public <T extends Element> DeviceScalar<T> scalar(ElementType<T> type, double value) {
-    Bits bits = Bits.of(type.kind(), value, 0);
-    return Transfers.allocate(this, type, 1, made -> Transfers.fill(this, made, bits)).element(0);
+    return Transfers.scalar(this, type, Bits.of(type.kind(), value, 0));
+  }
+
+  /**
+   * {@return a scalar that holds {@code value}, as {@link #fill(DeviceArray, long)} stores it} It
+   * does not block.
+   *
+   * @throws IllegalArgumentException if the type cannot hold {@code value}
+   * @throws OutOfDeviceMemoryException if it does not fit
+   */
+  public <T extends Integral> DeviceScalar<T> scalar(ElementType<T> type, long value) {
+    return Transfers.scalar(this, type, Bits.of(type.kind(), value));
   }
 
   /**
@@ -169,7 +183,7 @@ public final class DeviceStream implements AutoCloseable {
    *
    * @throws IllegalArgumentException if an integer type cannot hold {@code value}
    */
-  public void fill(DeviceMemory<?> target, double value) {
+  public void fill(DeviceArray<?> target, double value) {
     Transfers.fill(this, target, Bits.of(target.type.kind(), value, 0));
   }
 
@@ -179,12 +193,12 @@ public final class DeviceStream implements AutoCloseable {
    *
    * @throws IllegalArgumentException if an integer type cannot hold {@code value}
    */
-  public void fill(DeviceMemory<? extends Integral> target, long value) {
+  public void fill(DeviceArray<? extends Integral> target, long value) {
     Transfers.fill(this, target, Bits.of(target.type.kind(), value));
   }
 
   /** Sets every element. It does not block. */
-  public void fill(DeviceMemory<? extends Complex<?>> target, ComplexValue value) {
+  public void fill(DeviceArray<? extends Complex<?>> target, ComplexValue value) {
     Transfers.fill(this, target, Bits.of(target.type.kind(), value.re(), value.im()));
   }
 
@@ -284,58 +298,56 @@ public final class DeviceStream implements AutoCloseable {
   }
 
   /**
-   * Overwrites a view from an array of the same size, which holds a matrix row by row. It may
-   * block.
+   * Overwrites a view from an array of the same size, which holds it row by row. It may block.
    *
    * @throws IllegalArgumentException if the sizes differ
    * @throws IllegalStateException if the stream is capturing
    */
-  public <A> void upload(A source, DeviceMemory<? extends CarriedBy<A>> target) {
+  public <A> void upload(A source, DeviceArray<? extends CarriedBy<A>> target) {
     Transfers.upload(this, JavaArrays.segment(source), target);
   }
 
   /**
-   * Overwrites a view from a segment of the same size, which holds a matrix row by row. It may
-   * block.
+   * Overwrites a view from a segment of the same size, which holds it row by row. It may block.
    *
    * @throws IllegalArgumentException if the sizes differ
    * @throws IllegalStateException if the stream is capturing
    */
-  public void upload(MemorySegment source, DeviceMemory<?> target) {
+  public void upload(MemorySegment source, DeviceArray<?> target) {
     Transfers.upload(this, source, target);
   }
 
   // To the host
 
   /**
-   * {@return a new array of the view's elements, a matrix's row by row} It blocks.
+   * {@return a new array of the view's elements, row by row} It blocks.
    *
    * @throws IllegalArgumentException if the elements do not fit in an array
    * @throws IllegalStateException if the stream is capturing
    */
-  public <A> A download(DeviceMemory<? extends CarriedBy<A>> source) {
-    A array = JavaArrays.create(source.type, Strided.of(source).count());
+  public <A> A download(DeviceArray<? extends CarriedBy<A>> source) {
+    A array = JavaArrays.create(source.type, source.count());
     download(source, array);
     return array;
   }
 
   /**
-   * Copies a view to an array of the same size, a matrix row by row. It blocks.
+   * Copies a view to an array of the same size, row by row. It blocks.
    *
    * @throws IllegalArgumentException if the sizes differ
    * @throws IllegalStateException if the stream is capturing
    */
-  public <A> void download(DeviceMemory<? extends CarriedBy<A>> source, A target) {
+  public <A> void download(DeviceArray<? extends CarriedBy<A>> source, A target) {
     Transfers.download(this, source, JavaArrays.segment(target));
   }
 
   /**
-   * Copies a view to a segment of the same size, a matrix row by row. It blocks.
+   * Copies a view to a segment of the same size, row by row. It blocks.
    *
    * @throws IllegalArgumentException if the sizes differ, or {@code target} is read-only
    * @throws IllegalStateException if the stream is capturing
    */
-  public void download(DeviceMemory<?> source, MemorySegment target) {
+  public void download(DeviceArray<?> source, MemorySegment target) {
     Transfers.download(this, source, target);
   }
 
@@ -370,12 +382,12 @@ public final class DeviceStream implements AutoCloseable {
   // Between buffers
 
   /**
-   * Copies between views of one shape that do not overlap; a vector counts as a column. It does not
+   * Copies between views of one shape, but for axes of length 1. They may overlap. It does not
    * block, unless one of them is on another device.
    *
-   * @throws IllegalArgumentException if the shapes differ, or the views overlap
+   * @throws IllegalArgumentException if the shapes differ, or the target is a broadcast view
    */
-  public <T extends Element> void copy(DeviceMemory<T> source, DeviceMemory<T> target) {
+  public <T extends Element> void copy(DeviceArray<T> source, DeviceArray<T> target) {
     Transfers.copy(this, source, target);
   }
 
@@ -416,68 +428,12 @@ public final class DeviceStream implements AutoCloseable {
   }
 
   /**
-   * Fills any view, as {@link #fill(DeviceMemory, double)} does. It does not block.
-   *
-   * @throws IllegalArgumentException if an integer type cannot hold {@code value}, or the target is
-   *     a broadcast view
-   */
-  public void fill(DeviceView<?> target, double value) {
-    ArrayTransfers.fill(this, target, Bits.of(target.type().kind(), value, 0));
-  }
-
-  /**
-   * Copies between any views of one shape on this device. It does not block.
-   *
-   * @throws IllegalArgumentException if the shapes differ, or the target is a broadcast view
-   */
-  public <T extends Element> void copy(DeviceView<T> source, DeviceView<T> target) {
-    ArrayTransfers.copy(this, source, target);
-  }
-
-  /**
-   * Overwrites any view from a Java array that holds it row by row. It may block.
-   *
-   * @throws IllegalArgumentException if the sizes differ, or the target is a broadcast view
-   * @throws IllegalStateException if the stream is capturing
-   */
-  public <A> void upload(A source, DeviceView<? extends CarriedBy<A>> target) {
-    ArrayTransfers.upload(this, JavaArrays.segment(source), target);
-  }
-
-  /** Does the same from a segment. It blocks and throws alike. */
-  public void upload(MemorySegment source, DeviceView<?> target) {
-    ArrayTransfers.upload(this, source, target);
-  }
-
-  /**
-   * {@return a new Java array of any view's elements, row by row} It blocks.
-   *
-   * @throws IllegalArgumentException if the elements do not fit in one
-   * @throws IllegalStateException if the stream is capturing
-   */
-  public <A> A download(DeviceView<? extends CarriedBy<A>> source) {
-    A array = JavaArrays.create(source.type(), Region.of(source).count());
-    download(source, JavaArrays.segment(array));
-    return array;
-  }
-
-  /**
-   * Copies any view to a segment, row by row. It blocks.
-   *
-   * @throws IllegalArgumentException if the sizes differ, or {@code target} is read-only
-   * @throws IllegalStateException if the stream is capturing
-   */
-  public void download(DeviceView<?> source, MemorySegment target) {
-    ArrayTransfers.download(this, source, target);
-  }
-
-  /**
    * {@return a view's type, shape and first elements along each axis, on one line for people to
    * read} It blocks.
    *
    * @throws IllegalStateException if the stream is capturing
    */
-  public String preview(DeviceView<?> view) {
+  public String preview(DeviceArray<?> view) {
     return Preview.of(this, view);
   }
 
@@ -503,7 +459,7 @@ public final class DeviceStream implements AutoCloseable {
   public CompletableFuture<Void> whenDone() {
     try (Call call = core.begin()) {
       call.refuseCapture("whenDone");
-      return call.backend().whenDone();
+      return call.whenDone();
     }
   }
 
@@ -590,9 +546,9 @@ public final class DeviceStream implements AutoCloseable {
    * work on {@link #nativeHandle()}. On a virtual thread, {@code calls} must not park before them.
    * This blocks only where {@code calls} does, and passes on what it throws.
    */
-  public void runNative(Runnable calls, DeviceMemory<?>... operands) {
+  public void runNative(Runnable calls, DeviceArray<?>... operands) {
     try (Call call = core.begin()) {
-      for (DeviceMemory<?> operand : operands) {
+      for (DeviceArray<?> operand : operands) {
         call.lend(operand);
       }
       call.enclose(() -> call.backend().runForeign(calls));

@@ -1,16 +1,18 @@
 package dev.culebra;
 
 import dev.culebra.internal.core.Backing;
+import dev.culebra.internal.view.Region;
+import dev.culebra.internal.view.Shapes;
 import java.util.Objects;
 
 /**
  * Evenly spaced elements on a device: a whole buffer, every third element, a matrix's row, any of
- * those backwards. {@link DeviceMemory} says who owns it and which threads may use it. Nothing here
+ * those backwards. {@link DeviceArray} says who owns it and which threads may use it. Nothing here
  * blocks, and a view out of range throws {@link IndexOutOfBoundsException}.
  *
  * @param <T> the element type
  */
-public sealed class DeviceVector<T extends Element> extends DeviceMemory<T> permits DeviceBuffer {
+public sealed class DeviceVector<T extends Element> extends DeviceArray<T> permits DeviceBuffer {
   private final long length;
   private final long stride;
 
@@ -18,6 +20,17 @@ public sealed class DeviceVector<T extends Element> extends DeviceMemory<T> perm
     super(backing, type, lowestAddress);
     this.length = length;
     this.stride = length <= 1 ? 1 : stride;
+  }
+
+  @Override
+  final Region layout() {
+    return new Region(
+        this,
+        type.kind(),
+        addressOf(0),
+        new long[] {length},
+        new long[] {stride * type.byteSize()},
+        false);
   }
 
   /** {@return the number of elements} */
@@ -47,28 +60,17 @@ public sealed class DeviceVector<T extends Element> extends DeviceMemory<T> perm
    * @throws IndexOutOfBoundsException if it reaches outside this
    */
   public final DeviceVector<T> strided(long first, long length, long step) {
-    checkSteps(first, length, step, this.length);
+    Shapes.checkSteps(first, length, step, this.length);
     if (length == 0) {
-      return new DeviceVector<>(backing, type, at(0), 0, 1);
+      return new DeviceVector<>(backing, type, past(0), 0, 1);
     }
     long start = Math.min(addressOf(first), addressOf(first + (length - 1) * step));
     return new DeviceVector<>(backing, type, start, length, stride * step);
   }
 
-  static void checkSteps(long first, long length, long step, long size) {
-    if (step == 0) {
-      throw new IllegalArgumentException("step must not be 0");
-    }
-    checkRange("elements", first, Math.min(length, 1), size);
-    if (length > 0 && length - 1 > (step > 0 ? (size - 1 - first) / step : -(first / step))) {
-      throw new IndexOutOfBoundsException(
-          length + " elements from " + first + " in steps of " + step + " do not fit in " + size);
-    }
-  }
-
   /** {@return a view of the same elements, last first} */
   public final DeviceVector<T> reversed() {
-    return new DeviceVector<>(backing, type, at(0), length, -stride);
+    return new DeviceVector<>(backing, type, past(0), length, -stride);
   }
 
   /**
@@ -81,7 +83,7 @@ public sealed class DeviceVector<T extends Element> extends DeviceMemory<T> perm
   }
 
   private long addressOf(long index) {
-    return at(stride > 0 ? index * stride : (index - (length - 1)) * stride);
+    return past(stride > 0 ? index * stride : (index - (length - 1)) * stride);
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.culebra;
 
 import dev.culebra.internal.core.Allocation;
+import dev.culebra.internal.view.Shapes;
 import java.lang.foreign.MemorySegment;
 
 /**
@@ -45,7 +46,7 @@ public final class PinnedBuffer<T extends Element> implements AutoCloseable {
    * @throws IndexOutOfBoundsException if it reaches outside this
    */
   public PinnedBuffer<T> slice(long offset, long length) {
-    DeviceMemory.checkRange("elements", offset, length, length());
+    Shapes.checkRange("elements", offset, length, length());
     return new PinnedBuffer<>(
         allocation, type, segment.asSlice(offset * type.byteSize(), length * type.byteSize()));
   }

@@ -7,15 +7,15 @@ import java.util.StringJoiner;
 /** The first elements along each axis of a view, as text. */
 final class Preview {
   private final ElementKind kind;
-  private final boolean conjugated;
+
   private final long[] shape;
   private final int mostPerAxis;
   private final MemorySegment elements;
   private long read;
 
-  private Preview(DeviceStream stream, DeviceArray<?> whole, boolean conjugated) {
+  private Preview(DeviceStream stream, DeviceArray<?> whole) {
     this.kind = whole.type().kind();
-    this.conjugated = conjugated;
+
     this.shape = whole.shape();
     this.mostPerAxis = shape.length < 2 ? 10 : shape.length == 2 ? 5 : 2;
     DeviceArray<?> corner = whole;
@@ -26,12 +26,8 @@ final class Preview {
     stream.download(corner, elements);
   }
 
-  static String of(DeviceStream stream, DeviceView<?> view) {
-    Preview preview =
-        view instanceof DeviceMatrix<?> matrix && matrix.isConjugated()
-            ? new Preview(stream, matrix.conjugated().asArray(), true)
-            : new Preview(stream, view.asArray(), false);
-    return view + ": " + preview.along(0);
+  static String of(DeviceStream stream, DeviceArray<?> view) {
+    return view + ": " + new Preview(stream, view).along(0);
   }
 
   private String along(int axis) {
@@ -58,7 +54,7 @@ final class Preview {
     if (!kind.isComplex()) {
       return re;
     }
-    String im = text(conjugated ? -element.im(kind) : element.im(kind));
+    String im = text(element.im(kind));
     return re + (im.startsWith("-") ? "" : "+") + im + "i";
   }
 

@@ -14,7 +14,7 @@ final class RootAccess extends Access {
   }
 
   @Override
-  protected Allocation allocation(DeviceMemory<?> view) {
+  protected Allocation allocation(DeviceArray<?> view) {
     return view.allocation;
   }
 
@@ -24,7 +24,7 @@ final class RootAccess extends Access {
   }
 
   @Override
-  protected MemorySegment address(DeviceMemory<?> view) {
+  protected MemorySegment address(DeviceArray<?> view) {
     return view.lowest;
   }
 
@@ -35,12 +35,7 @@ final class RootAccess extends Access {
   }
 
   @Override
-  protected DeviceMemory<?> memory(DeviceArray<?> array) {
-    return array.memory;
-  }
-
-  @Override
-  protected long first(DeviceArray<?> array) {
-    return array.region.address();
+  protected Object layout(DeviceArray<?> array) {
+    return array.region();
   }
 }

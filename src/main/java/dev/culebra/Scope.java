@@ -43,8 +43,7 @@ public final class Scope implements AutoCloseable {
 
   private static boolean standsFor(Resource child, AutoCloseable resource) {
     return switch (resource) {
-      case DeviceMemory<?> view -> view.allocation == child;
-      case DeviceArray<?> array -> array.memory.allocation == child;
+      case DeviceArray<?> view -> view.allocation == child;
       case PinnedBuffer<?> pinned -> pinned.allocation == child;
       default -> child instanceof Owner owner && owner.standsFor(resource);
     };

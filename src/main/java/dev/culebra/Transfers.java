@@ -4,22 +4,28 @@ import dev.culebra.internal.core.Call;
 import dev.culebra.internal.element.Bits;
 import dev.culebra.internal.formula.Moves;
 import dev.culebra.internal.jvm.Events;
-import dev.culebra.internal.view.Checks;
-import dev.culebra.internal.view.Strided;
+import dev.culebra.internal.view.Region;
+import dev.culebra.internal.view.Shapes;
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
-/** A stream's fills and copies. A matrix is on the host row by row. */
+/** A stream's fills and copies. On the host, any view is row by row. */
 final class Transfers {
   private static final String HOST_MEMORY = "memory";
 
   private Transfers() {}
 
-  static void fill(DeviceStream stream, DeviceMemory<?> target, Bits value) {
+  static void fill(DeviceStream stream, DeviceArray<?> target, Bits value) {
     try (Call call = Call.begin(stream)) {
-      Moves.fill(call, Strided.write(call, target), value);
+      call.write(target);
+      Moves.fill(call, target.region().requireWritable(), value);
     }
+  }
+
+  static <T extends Element> DeviceScalar<T> scalar(
+      DeviceStream stream, ElementType<T> type, Bits value) {
+    return allocate(stream, type, 1, made -> fill(stream, made, value)).element(0);
   }
 
   static <T extends Element> DeviceBuffer<T> uploadNew(
@@ -49,8 +55,8 @@ final class Transfers {
     }
   }
 
-  static void upload(DeviceStream stream, MemorySegment source, DeviceMemory<?> target) {
-    Strided block = inHostOrder(target);
+  static void upload(DeviceStream stream, MemorySegment source, DeviceArray<?> target) {
+    Region block = target.region().requireWritable();
     checkHostSide("source", source, target, block);
     Events.Copying event = Events.beginCopy();
     try (Call call = Call.begin(stream)) {
@@ -59,15 +65,15 @@ final class Transfers {
       if (block.count() == 0) {
         return;
       }
-      Strided landing = landingFor(call, block);
+      Region landing = landingFor(call, block);
       call.backend().upload(source, landing.address());
       Moves.copy(call, landing, block);
     }
     event.finish(HOST_MEMORY, stream.device().id(), block.byteSize());
   }
 
-  static void download(DeviceStream stream, DeviceMemory<?> source, MemorySegment target) {
-    Strided block = inHostOrder(source);
+  static void download(DeviceStream stream, DeviceArray<?> source, MemorySegment target) {
+    Region block = source.region();
     checkHostSide("target", target, source, block);
     if (target.isReadOnly()) {
       throw new IllegalArgumentException("target is read-only");
@@ -80,6 +86,7 @@ final class Transfers {
         return;
       }
       call.backend().download(pack(call, block).address(), target);
+      call.throwQueuedError();
     }
     event.finish(stream.device().id(), HOST_MEMORY, block.byteSize());
   }
@@ -90,15 +97,18 @@ final class Transfers {
     return Bits.in(element);
   }
 
-  static void copy(DeviceStream stream, DeviceMemory<?> source, DeviceMemory<?> target) {
-    Strided from = Strided.of(source);
-    Strided to = Strided.of(target);
-    if (source.type != target.type || from.rows() != to.rows() || from.cols() != to.cols()) {
+  static void copy(DeviceStream stream, DeviceArray<?> source, DeviceArray<?> target) {
+    Region to = target.region().requireWritable();
+    if (source.type != target.type || !Shapes.sameSqueezed(source.region().shape(), to.shape())) {
       throw mismatch(source, target);
     }
     Events.Copying event = Events.beginCopy();
     if (source.allocation.device() == target.allocation.device()) {
-      copyWithin(stream, source, target);
+      try (Call call = Call.begin(stream)) {
+        call.write(target);
+        call.read(source);
+        Moves.copy(call, source.region(), to);
+      }
     } else {
       CrossDeviceCopy.run(stream, source, target);
     }
@@ -106,20 +116,6 @@ final class Transfers {
         source.allocation.device().toString(),
         target.allocation.device().toString(),
         to.byteSize());
-  }
-
-  private static void copyWithin(
-      DeviceStream stream, DeviceMemory<?> source, DeviceMemory<?> target) {
-    Strided from = Strided.of(source);
-    Strided to = Strided.of(target);
-    if (!from.isSameView(to) && !from.isSameView(to.conjugatedIf(true))) {
-      Checks.disjoint("target", target, "source", source);
-    }
-    try (Call call = Call.begin(stream)) {
-      call.write(target);
-      call.read(source);
-      Moves.copy(call, from, to);
-    }
   }
 
   static CompletableFuture<Void> copyAsync(
@@ -139,7 +135,7 @@ final class Transfers {
         call.backend().copyBytes(call.read(buffer).address(), host, buffer.byteSize());
         event.finish(id, HOST_MEMORY, buffer.byteSize());
       }
-      return call.backend().whenDone();
+      return call.whenDone();
     }
   }
 
@@ -148,30 +144,22 @@ final class Transfers {
   }
 
   private static void checkHostSide(
-      String name, MemorySegment host, DeviceMemory<?> view, Strided block) {
+      String name, MemorySegment host, DeviceArray<?> view, Region block) {
     if (host.byteSize() != block.byteSize()) {
       throw new IllegalArgumentException(
           name + " has " + host.byteSize() + " bytes, but " + view + " has " + block.byteSize());
     }
   }
 
-  static Strided inHostOrder(DeviceMemory<?> view) {
-    return view instanceof DeviceMatrix<?> ? Strided.of(view).transposed() : Strided.of(view);
-  }
-
-  private static boolean isOneRun(Strided block) {
-    return block.isContiguous() && !block.conjugated();
-  }
-
   /** {@return the elements in one run: where they are, or gathered into scratch memory} */
-  static Strided pack(Call call, Strided block) {
-    return isOneRun(block) ? block : Moves.copyOf(call, block);
+  static Region pack(Call call, Region block) {
+    Region packed = landingFor(call, block);
+    Moves.copy(call, block, packed);
+    return packed;
   }
 
   /** {@return where one run of bytes can arrive for {@code block}: there, or in scratch memory} */
-  static Strided landingFor(Call call, Strided block) {
-    return isOneRun(block)
-        ? block
-        : Strided.scratch(call, block.kind(), block.rows(), block.cols());
+  static Region landingFor(Call call, Region block) {
+    return block.isPacked() ? block : Region.scratch(call, block.kind(), block.shape());
   }
 }

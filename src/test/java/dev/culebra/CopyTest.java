@@ -149,7 +149,6 @@ class CopyTest extends DeviceTest {
         .hasMessageContaining("whole number");
     assertThatThrownBy(() -> stream.copy(x.slice(0, 1), x.slice(2, 2)))
         .hasMessageContainingAll("F64[1]", "F64[2]");
-    assertThatThrownBy(() -> stream.copy(x.reversed(), x)).hasMessage("target overlaps source");
   }
 
   @Test

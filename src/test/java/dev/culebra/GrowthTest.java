@@ -123,13 +123,15 @@ class GrowthTest extends DeviceTest {
   @Test
   void theCodeOfOldLambdasGoesButThatOfAGraphStays() {
     assumeTrue(!device.isGpu() || isLarge(), "needs the host, or -Dculebra.test.large=true");
-    DeviceBuffer<F64> x = stream.zeros(F64.TYPE, 4);
-    DeviceGraph first = stream.capture(() -> stream.primitives().transform(x, v -> chain(v, 0), x));
+    DeviceBuffer<F64> x = stream.zeros(F64.TYPE, 1);
+    // Each operator gives its second element, plus 10.
+    DeviceGraph first =
+        stream.capture(() -> stream.primitives().inclusiveScan(x, 0, (_, v) -> chain(v, 0), x));
     ClassLoadingMXBean classes = ManagementFactory.getClassLoadingMXBean();
     long unloaded = classes.getUnloadedClassCount();
     for (int shape = 1; shape <= 600; shape++) {
       int which = shape;
-      stream.primitives().transform(x, v -> chain(v, which), x);
+      stream.primitives().inclusiveScan(x, 0, (_, v) -> chain(v, which), x);
     }
     first.launch();
     assertThat(stream.download(x)).containsOnly(6010);

@@ -19,10 +19,9 @@ class InteropTest extends DeviceTest {
     DeviceBuffer<I32> x = stream.upload(new int[] {1, 2, 3});
     try (DeviceBuffer<I32> wrapped = stream.wrap(x.slice(1, 2).address(), I32.TYPE, 2)) {
       stream.fill(wrapped, 7);
-      assertThatThrownBy(() -> stream.copy(x.slice(0, 2), wrapped))
-          .hasMessageContaining("overlaps");
+      stream.copy(x.slice(0, 2), wrapped);
     }
-    assertThat(stream.download(x)).containsExactly(1, 7, 7);
+    assertThat(stream.download(x)).containsExactly(1, 1, 7);
   }
 
   @Test

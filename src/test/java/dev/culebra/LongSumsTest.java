@@ -46,19 +46,19 @@ class LongSumsTest extends DeviceTest {
     return buffer;
   }
 
-  private void assertClose(String what, DeviceMemory<F32> found, double expected, double relative) {
+  private void assertClose(String what, DeviceArray<F32> found, double expected, double relative) {
     for (float value : stream.download(found)) {
       assertThat((double) value).as(what).isCloseTo(expected, within(relative * expected));
     }
   }
 
   /** Ours add in double. */
-  private void assertExact(String what, DeviceMemory<F32> found, double expected) {
+  private void assertExact(String what, DeviceArray<F32> found, double expected) {
     assertClose(what, found, expected, 2e-7);
   }
 
   /** A vendor's routine adds some thousands of terms in float. */
-  private void assertAccurate(String what, DeviceMemory<F32> found, double expected) {
+  private void assertAccurate(String what, DeviceArray<F32> found, double expected) {
     assertClose(what, found, expected, 1e-4);
   }
 

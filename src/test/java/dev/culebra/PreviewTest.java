@@ -8,7 +8,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class PreviewTest extends DeviceTest {
-  private String values(DeviceView<?> view) {
+  private String values(DeviceArray<?> view) {
     String text = stream.preview(view);
     assertThat(text).startsWith(view + ": ");
     return text.substring(view.toString().length() + 2);

@@ -114,10 +114,10 @@ class ViewsTest extends DeviceTest {
   void overlapIsExact() {
     Random random = new Random(1);
     DeviceBuffer<I32> x = indices(72);
-    DeviceMemory<?>[] views = new DeviceMemory<?>[150];
+    DeviceArray<?>[] views = new DeviceArray<?>[150];
     int[][] elements = new int[views.length][];
     for (int i = 0; i < views.length; i++) {
-      DeviceMemory<I32> view = randomView(x, random);
+      DeviceArray<I32> view = randomView(x, random);
       views[i] = view;
       elements[i] = stream.download(view);
       Arrays.sort(elements[i]);
@@ -134,7 +134,7 @@ class ViewsTest extends DeviceTest {
     }
   }
 
-  private static DeviceMemory<I32> randomView(DeviceBuffer<I32> x, Random random) {
+  private static DeviceArray<I32> randomView(DeviceBuffer<I32> x, Random random) {
     int rows = new int[] {6, 8, 9}[random.nextInt(3)];
     int cols = 72 / rows;
     DeviceMatrix<I32> whole =

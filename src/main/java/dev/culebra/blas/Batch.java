@@ -1,8 +1,8 @@
 package dev.culebra.blas;
 
+import dev.culebra.DeviceArray;
 import dev.culebra.DeviceBuffer;
 import dev.culebra.DeviceMatrix;
-import dev.culebra.DeviceMemory;
 import dev.culebra.DeviceVector;
 import dev.culebra.Element;
 import dev.culebra.ElementType;
@@ -42,21 +42,21 @@ public final class Batch<V> {
   private final @Nullable V first;
 
   /** For evenly spaced items, a view that covers them all, and the elements between two. */
-  private final @Nullable DeviceMemory<?> whole;
+  private final @Nullable DeviceArray<?> whole;
 
   private final long stride;
 
   /** For listed items, each one's address, and one view of each allocation. */
   private final long @Nullable [] addresses;
 
-  private final List<DeviceMemory<?>> allocations;
+  private final List<DeviceArray<?>> allocations;
 
   /** Views that cover the items, by address. */
-  private final List<DeviceMemory<?>> cover;
+  private final List<DeviceArray<?>> cover;
 
   private final boolean overlapsItself;
 
-  private Batch(DeviceMemory<?> whole, long size, long stride, LongFunction<V> items) {
+  private Batch(DeviceArray<?> whole, long size, long stride, LongFunction<V> items) {
     this.size = size;
     this.items = items;
     this.first = size == 0 ? null : items.apply(0);
@@ -69,7 +69,7 @@ public final class Batch<V> {
   }
 
   private Batch(List<V> list) {
-    List<DeviceMemory<?>> views = list.stream().<DeviceMemory<?>>map(Batch::memoryOf).toList();
+    List<DeviceArray<?>> views = list.stream().<DeviceArray<?>>map(Batch::memoryOf).toList();
     this.size = list.size();
     this.items = index -> list.get((int) index);
     this.first = list.isEmpty() ? null : list.getFirst();
@@ -133,7 +133,7 @@ public final class Batch<V> {
    *
    * @throws IllegalArgumentException if {@code count} is negative
    */
-  public static <V extends DeviceMemory<?>> Batch<V> repeat(V item, long count) {
+  public static <V extends DeviceArray<?>> Batch<V> repeat(V item, long count) {
     if (count < 0) {
       throw new IllegalArgumentException("a batch cannot have " + count + " items");
     }
@@ -145,7 +145,7 @@ public final class Batch<V> {
    *
    * @throws IllegalArgumentException if two differ in shape, stride or order of storage
    */
-  public static <V extends DeviceMemory<?>> Batch<V> of(List<? extends V> items) {
+  public static <V extends DeviceArray<?>> Batch<V> of(List<? extends V> items) {
     return new Batch<>(List.copyOf(items));
   }
 
@@ -162,7 +162,7 @@ public final class Batch<V> {
     }
     Batch<W> batch = new Batch<>(whole, size, stride, mapped);
     if (size > 0) {
-      DeviceMemory<?> part = batch.firstMemory();
+      DeviceArray<?> part = batch.firstMemory();
       W last = mapped.apply(size - 1);
       long distance = Views.lowest(memoryOf(last)) - Views.lowest(part);
       boolean inside =
@@ -198,11 +198,11 @@ public final class Batch<V> {
     return Objects.requireNonNull(first);
   }
 
-  DeviceMemory<?> firstMemory() {
+  DeviceArray<?> firstMemory() {
     return memoryOf(first());
   }
 
-  static DeviceMemory<?> memoryOf(Object item) {
+  static DeviceArray<?> memoryOf(Object item) {
     return switch (item) {
       case DeviceVector<?> vector -> vector;
       case DeviceMatrix<?> matrix -> matrix;
@@ -212,16 +212,16 @@ public final class Batch<V> {
     };
   }
 
-  private static boolean isEmpty(DeviceMemory<?> view) {
+  private static boolean isEmpty(DeviceArray<?> view) {
     return Views.lowest(view) == Checks.end(view);
   }
 
   /** Takes all the memory through the gate, and describes it. */
   void enter(Call call, Operand operand, boolean write) {
-    for (DeviceMemory<?> view : allocations) {
+    for (DeviceArray<?> view : allocations) {
       MemorySegment _ = write ? call.write(view) : call.read(view);
     }
-    DeviceMemory<?> item = firstMemory();
+    DeviceArray<?> item = firstMemory();
     if (item instanceof DeviceMatrix<?> matrix) {
       operand.set(call.read(item), matrix);
     } else {
@@ -244,7 +244,7 @@ public final class Batch<V> {
     }
   }
 
-  private List<DeviceMemory<?>> exactCover() {
+  private List<DeviceArray<?>> exactCover() {
     return whole == null
         ? cover
         : Overlaps.byAddress(

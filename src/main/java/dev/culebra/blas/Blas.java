@@ -7,9 +7,9 @@ import dev.culebra.BF16;
 import dev.culebra.CarriedBy;
 import dev.culebra.Complex;
 import dev.culebra.ComplexValue;
+import dev.culebra.DeviceArray;
 import dev.culebra.DeviceBuffer;
 import dev.culebra.DeviceMatrix;
-import dev.culebra.DeviceMemory;
 import dev.culebra.DeviceScalar;
 import dev.culebra.DeviceStream;
 import dev.culebra.DeviceVector;
@@ -83,13 +83,7 @@ public final class Blas {
   private final BatchedRoutines batches;
   private final Factorizations factorizations;
 
-  /**
-   * Makes a stream's routines.
-   *
-   * @deprecated {@link DeviceStream#blas()} gives them without making anything
-   */
-  @Deprecated
-  public Blas(DeviceStream stream) {
+  Blas(DeviceStream stream) {
     this.stream = Objects.requireNonNull(stream, "stream");
     shared = new Routines(stream);
     equations = shared.equations;
@@ -109,7 +103,7 @@ public final class Blas {
     return stream;
   }
 
-  private Invocation begin(DeviceMemory<?> operand) {
+  private Invocation begin(DeviceArray<?> operand) {
     return shared.begin(operand);
   }
 
@@ -229,13 +223,13 @@ public final class Blas {
   }
 
   /**
-   * Stores the sum of x[i] y[i], for real or complex vectors. It does not block.
+   * Stores the sum of x[i] y[i]. It does not block.
    *
    * @throws IllegalArgumentException if the lengths differ, or result overlaps an input
    */
-  public <T extends Numeric<?>> void dot(
-      DeviceVector<T> x, DeviceVector<T> y, DeviceScalar<T> result) {
-    level1.reduceTo(Routine.DOT, x, Objects.requireNonNull(y, "y"), result, x.type());
+  public <R extends Real<R>> void dot(
+      DeviceVector<R> x, DeviceVector<R> y, DeviceScalar<R> result) {
+    dotu(x, y, result);
   }
 
   /**
@@ -245,7 +239,7 @@ public final class Blas {
    */
   public <T extends Numeric<?>> void dotu(
       DeviceVector<T> x, DeviceVector<T> y, DeviceScalar<T> result) {
-    dot(x, y, result);
+    level1.reduceTo(Routine.DOT, x, Objects.requireNonNull(y, "y"), result, x.type());
   }
 
   /**

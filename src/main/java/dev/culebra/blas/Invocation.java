@@ -3,8 +3,8 @@ package dev.culebra.blas;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 
+import dev.culebra.DeviceArray;
 import dev.culebra.DeviceMatrix;
-import dev.culebra.DeviceMemory;
 import dev.culebra.DeviceStream;
 import dev.culebra.DeviceVector;
 import dev.culebra.ElementType;
@@ -143,7 +143,7 @@ final class Invocation implements AutoCloseable {
     }
   }
 
-  void resultTo(DeviceMemory<?> result, ElementType<?> expected) {
+  void resultTo(DeviceArray<?> result, ElementType<?> expected) {
     Checks.type(result, expected);
     args.result = call().write(result);
     args.resultOnDevice = true;
@@ -156,6 +156,7 @@ final class Invocation implements AutoCloseable {
     if (Thread.currentThread().isVirtual()) {
       call.synchronize();
     }
+    call.throwQueuedError();
     args.result = call.slot(RESULT_SLOT).fill((byte) 0);
     return args.result;
   }

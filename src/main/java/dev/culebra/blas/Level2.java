@@ -1,7 +1,7 @@
 package dev.culebra.blas;
 
+import dev.culebra.DeviceArray;
 import dev.culebra.DeviceMatrix;
-import dev.culebra.DeviceMemory;
 import dev.culebra.DeviceVector;
 import dev.culebra.Scalar;
 import dev.culebra.internal.blas.spi.Routine;
@@ -30,7 +30,7 @@ final class Level2 extends Routines {
   }
 
   /** A real symmetric matrix is Hermitian, and is run as that. */
-  static Routine symmetric(DeviceMemory<?> operand, Routine complex, Routine real) {
+  static Routine symmetric(DeviceArray<?> operand, Routine complex, Routine real) {
     return operand.type().kind().isComplex() ? complex : real;
   }
 

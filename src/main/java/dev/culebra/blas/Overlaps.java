@@ -1,6 +1,6 @@
 package dev.culebra.blas;
 
-import dev.culebra.DeviceMemory;
+import dev.culebra.DeviceArray;
 import dev.culebra.internal.core.Views;
 import dev.culebra.internal.view.Checks;
 import java.util.Comparator;
@@ -11,12 +11,12 @@ import java.util.stream.Stream;
 final class Overlaps {
   private Overlaps() {}
 
-  static List<DeviceMemory<?>> byAddress(Stream<DeviceMemory<?>> views) {
+  static List<DeviceArray<?>> byAddress(Stream<DeviceArray<?>> views) {
     return views.sorted(Comparator.comparingLong(Views::lowest)).toList();
   }
 
   /** {@return whether two of the sorted views overlap} */
-  static boolean within(List<DeviceMemory<?>> views) {
+  static boolean within(List<DeviceArray<?>> views) {
     for (int i = 0; i < views.size(); i++) {
       if (overlapsLater(views.get(i), views, i + 1)) {
         return true;
@@ -26,7 +26,7 @@ final class Overlaps {
   }
 
   /** {@return whether a view of one sorted list overlaps a view of the other} */
-  static boolean between(List<DeviceMemory<?>> first, List<DeviceMemory<?>> second) {
+  static boolean between(List<DeviceArray<?>> first, List<DeviceArray<?>> second) {
     int i = 0;
     int j = 0;
     while (i < first.size() && j < second.size()) {
@@ -40,8 +40,7 @@ final class Overlaps {
     return false;
   }
 
-  private static boolean overlapsLater(
-      DeviceMemory<?> view, List<DeviceMemory<?>> others, int from) {
+  private static boolean overlapsLater(DeviceArray<?> view, List<DeviceArray<?>> others, int from) {
     long end = Checks.end(view);
     for (int i = from; i < others.size() && Views.lowest(others.get(i)) < end; i++) {
       if (Checks.overlap(view, others.get(i))) {

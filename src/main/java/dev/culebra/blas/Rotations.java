@@ -2,8 +2,8 @@ package dev.culebra.blas;
 
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 
+import dev.culebra.DeviceArray;
 import dev.culebra.DeviceBuffer;
-import dev.culebra.DeviceMemory;
 import dev.culebra.DeviceVector;
 import dev.culebra.ElementType;
 import dev.culebra.Scalar;
@@ -49,7 +49,7 @@ final class Rotations extends Routines {
     Checks.sameSize("parameters' length", parameters.length(), "a modified rotation's", PARAMETERS);
   }
 
-  static void requireApart(List<String> names, List<DeviceMemory<?>> views) {
+  static void requireApart(List<String> names, List<DeviceArray<?>> views) {
     for (int i = 0; i < views.size(); i++) {
       for (int j = 0; j < i; j++) {
         Checks.disjoint(names.get(i), views.get(i), names.get(j), views.get(j));
@@ -57,7 +57,7 @@ final class Rotations extends Routines {
     }
   }
 
-  static Values out(Job job, DeviceMemory<?> view) {
+  static Values out(Job job, DeviceArray<?> view) {
     return Strided.write(job.call(), view).values();
   }
 

@@ -1,6 +1,6 @@
 package dev.culebra.blas;
 
-import dev.culebra.DeviceMemory;
+import dev.culebra.DeviceArray;
 import dev.culebra.DeviceStream;
 import dev.culebra.ElementType;
 import dev.culebra.internal.blas.spi.Arguments;
@@ -27,7 +27,7 @@ class Routines {
   }
 
   /** Locks the stream for a routine in the precision of {@code operand}. */
-  final Invocation begin(DeviceMemory<?> operand) {
+  final Invocation begin(DeviceArray<?> operand) {
     return begin(operand.type());
   }
 

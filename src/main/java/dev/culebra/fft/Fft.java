@@ -1,20 +1,17 @@
 package dev.culebra.fft;
 
 import dev.culebra.Complex;
-import dev.culebra.DeviceMatrix;
+import dev.culebra.DeviceArray;
 import dev.culebra.DeviceStream;
 import dev.culebra.DeviceUnavailableException;
-import dev.culebra.DeviceView;
 import dev.culebra.Real;
 import dev.culebra.internal.core.Call;
 import dev.culebra.internal.element.Precision;
 import dev.culebra.internal.fft.Transformer;
 import dev.culebra.internal.fft.spi.Transform.Kind;
-import dev.culebra.internal.formula.Moves;
 import dev.culebra.internal.step.Job;
 import dev.culebra.internal.view.Region;
 import dev.culebra.internal.view.Shapes;
-import dev.culebra.internal.view.Strided;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -48,23 +45,17 @@ import java.util.stream.IntStream;
 public final class Fft {
   private final DeviceStream stream;
 
-  /**
-   * Makes a stream's transforms.
-   *
-   * @deprecated {@link DeviceStream#fft()} gives them without making anything
-   */
-  @Deprecated
-  public Fft(DeviceStream stream) {
+  Fft(DeviceStream stream) {
     this.stream = Objects.requireNonNull(stream, "stream");
   }
 
   /** Stores the spectrum of a complex array. It blocks only to make a plan. */
-  public <T extends Complex<?>> void forward(DeviceView<T> in, DeviceView<T> out, int... axes) {
+  public <T extends Complex<?>> void forward(DeviceArray<T> in, DeviceArray<T> out, int... axes) {
     run(Kind.COMPLEX, false, in, out, axes);
   }
 
   /** Stores the complex array that has a spectrum. It blocks only to make a plan. */
-  public <T extends Complex<?>> void inverse(DeviceView<T> in, DeviceView<T> out, int... axes) {
+  public <T extends Complex<?>> void inverse(DeviceArray<T> in, DeviceArray<T> out, int... axes) {
     run(Kind.COMPLEX, true, in, out, axes);
   }
 
@@ -73,7 +64,7 @@ public final class Fft {
    * where the signal has n elements, it has n / 2 + 1. It blocks only to make a plan.
    */
   public <R extends Real<R>> void forwardReal(
-      DeviceView<R> signal, DeviceView<? extends Complex<R>> spectrum, int... axes) {
+      DeviceArray<R> signal, DeviceArray<? extends Complex<R>> spectrum, int... axes) {
     run(Kind.FROM_REAL, false, signal, spectrum, axes);
   }
 
@@ -83,39 +74,27 @@ public final class Fft {
    * plan.
    */
   public <R extends Real<R>> void inverseReal(
-      DeviceView<? extends Complex<R>> spectrum, DeviceView<R> signal, int... axes) {
+      DeviceArray<? extends Complex<R>> spectrum, DeviceArray<R> signal, int... axes) {
     run(Kind.TO_REAL, true, spectrum, signal, axes);
   }
 
-  private void run(Kind kind, boolean inverse, DeviceView<?> in, DeviceView<?> out, int[] named) {
+  private void run(Kind kind, boolean inverse, DeviceArray<?> in, DeviceArray<?> out, int[] named) {
     Region source = Region.of(in);
     Region target = Region.of(out);
     List<Integer> axes =
         kind == Kind.TO_REAL
             ? check(kind, target, source, named)
             : check(kind, source, target, named);
-    if (target.repeats()) {
-      throw new IllegalArgumentException("an output cannot be a broadcast view: " + out);
-    }
+    target.requireWritable();
     try (Job job = Job.queued(stream, (kind == Kind.TO_REAL ? in : out).type())) {
       Call call = job.call();
-      call.write(Objects.requireNonNull(target.memory()));
-      call.read(Objects.requireNonNull(source.memory()));
+      call.write(out);
+      call.read(in);
       Transformer transformer = new Transformer(job, inverse);
       if (target.count() == 0) {
         return;
       }
-      if (in instanceof DeviceMatrix<?> matrix && matrix.isConjugated()) {
-        source =
-            Region.packed(
-                source.kind(),
-                Moves.copyOf(call, Strided.of(matrix).transposed()).address(),
-                source.shape());
-      }
       transformer.run(kind, source, target, axes);
-      if (out instanceof DeviceMatrix<?> matrix && matrix.isConjugated()) {
-        Moves.copy(call, Strided.of(matrix.conjugated()), Strided.of(matrix));
-      }
     }
   }
 

@@ -1,6 +1,6 @@
 package dev.culebra.kernel;
 
-import dev.culebra.DeviceMemory;
+import dev.culebra.DeviceArray;
 import dev.culebra.DeviceStream;
 import dev.culebra.PinnedBuffer;
 import dev.culebra.internal.core.Call;
@@ -69,7 +69,7 @@ public final class Kernel {
 
   private MemorySegment bytes(Call call, int position, @Nullable Object argument) {
     return switch (argument) {
-      case DeviceMemory<?> view -> MemorySegment.ofArray(new long[] {call.lend(view).address()});
+      case DeviceArray<?> view -> MemorySegment.ofArray(new long[] {call.lend(view).address()});
       case PinnedBuffer<?> pinned ->
           MemorySegment.ofArray(new long[] {call.pinned(pinned, true).address()});
       case Boolean value -> MemorySegment.ofArray(new byte[] {(byte) (value ? 1 : 0)});

@@ -18,13 +18,7 @@ import java.util.Objects;
 public final class Kernels {
   private final DeviceStream stream;
 
-  /**
-   * Makes a stream's routines.
-   *
-   * @deprecated {@link DeviceStream#kernels()} gives them without making anything
-   */
-  @Deprecated
-  public Kernels(DeviceStream stream) {
+  Kernels(DeviceStream stream) {
     this.stream = Objects.requireNonNull(stream, "stream");
   }
 

@@ -3,7 +3,6 @@ package dev.culebra.linalg;
 import dev.culebra.DeviceArray;
 import dev.culebra.DeviceBuffer;
 import dev.culebra.Numeric;
-import dev.culebra.internal.core.Views;
 import dev.culebra.internal.view.Region;
 import dev.culebra.internal.view.Shapes;
 import dev.culebra.internal.view.Strided;
@@ -18,7 +17,7 @@ final class Batches<T extends Numeric<?>> {
   /** The other operands have passed the gate. */
   Batches(Work<T> work, DeviceArray<T> a) {
     this.shape = a.shape();
-    work.call.read(Views.memory(a));
+    work.call.read(a);
     work.backend();
     this.storage = work.call.temporary(work.type, Shapes.count(shape));
     work.stream.copy(a, asArray());
@@ -41,7 +40,7 @@ final class Batches<T extends Numeric<?>> {
           "%s is %s, but must have the shape %s, and not be broadcast"
               .formatted(name, out, Arrays.toString(shape)));
     }
-    work.call.write(Views.memory(out));
+    work.call.write(out);
   }
 
   Strided sideBySide() {

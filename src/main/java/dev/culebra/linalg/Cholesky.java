@@ -1,7 +1,7 @@
 package dev.culebra.linalg;
 
+import dev.culebra.DeviceArray;
 import dev.culebra.DeviceMatrix;
-import dev.culebra.DeviceMemory;
 import dev.culebra.DeviceStream;
 import dev.culebra.Numeric;
 import dev.culebra.blas.Diagonal;
@@ -55,7 +55,7 @@ public final class Cholesky<T extends Numeric<?>> extends DenseFactors<T> {
   }
 
   @Override
-  void substitute(Work<T> work, DeviceMemory<T> b, DeviceMemory<T> x) {
+  void substitute(Work<T> work, DeviceArray<T> b, DeviceArray<T> x) {
     DeviceMatrix<T> y = work.copyOf(b);
     rowExponents.divideRows(work, y);
     work.substitute(factor(), y);

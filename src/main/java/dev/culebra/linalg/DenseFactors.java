@@ -1,8 +1,8 @@
 package dev.culebra.linalg;
 
 import dev.culebra.Device;
+import dev.culebra.DeviceArray;
 import dev.culebra.DeviceMatrix;
-import dev.culebra.DeviceMemory;
 import dev.culebra.DeviceStream;
 import dev.culebra.Numeric;
 import dev.culebra.Scope;
@@ -52,7 +52,7 @@ public abstract class DenseFactors<T extends Numeric<?>> implements AutoCloseabl
   }
 
   /** Solves, with the factors and both sides through the gate and no side empty. */
-  abstract void substitute(Work<T> work, DeviceMemory<T> b, DeviceMemory<T> x);
+  abstract void substitute(Work<T> work, DeviceArray<T> b, DeviceArray<T> x);
 
   /** Throws if the matrix is singular to working precision. It blocks. */
   abstract void check(Work<T> work);
@@ -76,7 +76,7 @@ public abstract class DenseFactors<T extends Numeric<?>> implements AutoCloseabl
    *     unchanged. See {@link Linalg#allowingSingular}.
    * @throws IllegalArgumentException if the sizes do not match
    */
-  public final void solve(DeviceStream stream, DeviceMemory<T> b, DeviceMemory<T> x) {
+  public final void solve(DeviceStream stream, DeviceArray<T> b, DeviceArray<T> x) {
     try (Work<T> work = Work.queued(stream, packed.type())) {
       work.call.hold(owner);
       work.admitSides(packed, b, x);

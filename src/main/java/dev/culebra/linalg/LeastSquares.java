@@ -1,7 +1,7 @@
 package dev.culebra.linalg;
 
+import dev.culebra.DeviceArray;
 import dev.culebra.DeviceMatrix;
-import dev.culebra.DeviceMemory;
 import dev.culebra.Numeric;
 import dev.culebra.internal.view.Strided;
 import java.util.Arrays;
@@ -31,7 +31,7 @@ final class LeastSquares<T extends Numeric<?>> {
    *
    * @param cutoff for the singular values of the matrix as it is; null to judge it in even units
    */
-  long solve(DeviceMemory<T> b, DeviceMemory<T> x, @Nullable Double cutoff) {
+  long solve(DeviceArray<T> b, DeviceArray<T> x, @Nullable Double cutoff) {
     double noise = ColumnSpace.noise(work, ROUNDINGS, (double) qr.packed.rows());
     ColumnSpace.Split<T> split = cutoff == null ? splitInEvenUnits(noise) : splitAsGiven(cutoff);
     long rank = split == null ? qr.packed.cols() : split.rank();

@@ -4,7 +4,6 @@ import dev.culebra.Complex;
 import dev.culebra.DeviceArray;
 import dev.culebra.DeviceBuffer;
 import dev.culebra.DeviceMatrix;
-import dev.culebra.DeviceMemory;
 import dev.culebra.DeviceStream;
 import dev.culebra.DeviceUnavailableException;
 import dev.culebra.DeviceVector;
@@ -18,7 +17,6 @@ import dev.culebra.internal.core.Owner;
 import dev.culebra.internal.element.Num;
 import dev.culebra.internal.linalg.Rearrangements;
 import dev.culebra.internal.view.Checks;
-import dev.culebra.internal.view.Region;
 import dev.culebra.internal.view.Strided;
 import java.util.Arrays;
 import java.util.Objects;
@@ -57,13 +55,7 @@ public final class Linalg {
   private final boolean overwrite;
   private final boolean allowsSingular;
 
-  /**
-   * Makes a stream's routines.
-   *
-   * @deprecated {@link DeviceStream#linalg()} gives them without making anything
-   */
-  @Deprecated
-  public Linalg(DeviceStream stream) {
+  Linalg(DeviceStream stream) {
     this(Objects.requireNonNull(stream, "stream"), false, false);
   }
 
@@ -173,7 +165,7 @@ public final class Linalg {
   /**
    * {@return whether a may still be overwritten: not if an operand that is read later overlaps it}
    */
-  private boolean mayOverwrite(DeviceMatrix<?> a, DeviceMemory<?> other) {
+  private boolean mayOverwrite(DeviceMatrix<?> a, DeviceArray<?> other) {
     return overwrite && !Checks.overlap(a, other);
   }
 
@@ -182,8 +174,7 @@ public final class Linalg {
    *
    * @throws FactorisationException if a is singular to working precision, after scaling
    */
-  public <T extends Numeric<?>> void solve(
-      DeviceMatrix<T> a, DeviceMemory<T> b, DeviceMemory<T> x) {
+  public <T extends Numeric<?>> void solve(DeviceMatrix<T> a, DeviceArray<T> b, DeviceArray<T> x) {
     Work.requireSquare(a);
     try (Work<T> work = solving(a.type(), "solve")) {
       work.admitSides(a, b, x);
@@ -232,7 +223,7 @@ public final class Linalg {
    * @return a's rank
    */
   public <T extends Numeric<?>> long leastSquares(
-      DeviceMatrix<T> a, DeviceMemory<T> b, DeviceMemory<T> x) {
+      DeviceMatrix<T> a, DeviceArray<T> b, DeviceArray<T> x) {
     return fit(a, b, x, null);
   }
 
@@ -244,7 +235,7 @@ public final class Linalg {
    * @throws IllegalArgumentException if {@code cutoff} is not from 0 to 1
    */
   public <T extends Numeric<?>> long leastSquares(
-      DeviceMatrix<T> a, DeviceMemory<T> b, DeviceMemory<T> x, double cutoff) {
+      DeviceMatrix<T> a, DeviceArray<T> b, DeviceArray<T> x, double cutoff) {
     if (!(cutoff >= 0 && cutoff <= 1)) {
       throw new IllegalArgumentException("cutoff is " + cutoff + ", but must be from 0 to 1");
     }
@@ -252,7 +243,7 @@ public final class Linalg {
   }
 
   private <T extends Numeric<?>> long fit(
-      DeviceMatrix<T> a, DeviceMemory<T> b, DeviceMemory<T> x, @Nullable Double cutoff) {
+      DeviceMatrix<T> a, DeviceArray<T> b, DeviceArray<T> x, @Nullable Double cutoff) {
     try (Work<T> work = Work.blocking(stream, a.type(), "leastSquares")) {
       work.admitSides(a, b, x);
       work.admit(a, overwrite);
@@ -440,9 +431,7 @@ public final class Linalg {
       Batches.admit(work, "values", values, Arrays.copyOf(shape, shape.length - 1));
       if (vectors != null) {
         Batches.admit(work, "vectors", vectors, shape);
-        if (Region.of(values).mayOverlap(Region.of(vectors))) {
-          throw new IllegalArgumentException("values overlaps vectors");
-        }
+        Checks.disjoint("values", values, "vectors", vectors);
       }
       work.backend().checkEigh(work.job, shape[shape.length - 1], vectors != null);
       Batches<T> batch = new Batches<>(work, a);

@@ -1,8 +1,8 @@
 package dev.culebra.linalg;
 
+import dev.culebra.DeviceArray;
 import dev.culebra.DeviceBuffer;
 import dev.culebra.DeviceMatrix;
-import dev.culebra.DeviceMemory;
 import dev.culebra.DeviceStream;
 import dev.culebra.I32;
 import dev.culebra.Numeric;
@@ -68,7 +68,7 @@ public final class Lu<T extends Numeric<?>> extends DenseFactors<T> {
   }
 
   @Override
-  void substitute(Work<T> work, DeviceMemory<T> b, DeviceMemory<T> x) {
+  void substitute(Work<T> work, DeviceArray<T> b, DeviceArray<T> x) {
     Strided from = Strided.of(b);
     DeviceMatrix<T> y = work.temporary(from.rows(), from.cols());
     Indices order = new Indices(work.call.read(rowsOnDevice).address(), false);

@@ -1,7 +1,7 @@
 package dev.culebra.linalg;
 
+import dev.culebra.DeviceArray;
 import dev.culebra.DeviceMatrix;
-import dev.culebra.DeviceMemory;
 import dev.culebra.DeviceStream;
 import dev.culebra.Numeric;
 import dev.culebra.internal.core.Call;
@@ -83,7 +83,7 @@ public final class Qr<T extends Numeric<?>> extends DenseFactors<T> {
   }
 
   @Override
-  void substitute(Work<T> work, DeviceMemory<T> b, DeviceMemory<T> x) {
+  void substitute(Work<T> work, DeviceArray<T> b, DeviceArray<T> x) {
     work.copy(leastResidual(work, b, y -> solveTriangle(work, false, y)), x);
   }
 
@@ -99,8 +99,7 @@ public final class Qr<T extends Numeric<?>> extends DenseFactors<T> {
   }
 
   /** {@return the x that brings A x nearest to b}, given what inverts R. */
-  DeviceMatrix<T> leastResidual(
-      Work<T> work, DeviceMemory<T> b, Consumer<DeviceMatrix<T>> inverse) {
+  DeviceMatrix<T> leastResidual(Work<T> work, DeviceArray<T> b, Consumer<DeviceMatrix<T>> inverse) {
     // The reflections must not underflow where A and b are both tiny.
     int shift = scaling.cols().length == 0 ? 0 : Equilibration.middle(scaling.cols()) / 2;
     return refined(
@@ -122,7 +121,7 @@ public final class Qr<T extends Numeric<?>> extends DenseFactors<T> {
   }
 
   /** {@return the least x that A's adjoint takes to b}, given what inverts R's adjoint. */
-  DeviceMatrix<T> leastNorm(Work<T> work, DeviceMemory<T> b, Consumer<DeviceMatrix<T>> inverse) {
+  DeviceMatrix<T> leastNorm(Work<T> work, DeviceArray<T> b, Consumer<DeviceMatrix<T>> inverse) {
     return refined(
         work,
         true,
@@ -141,8 +140,8 @@ public final class Qr<T extends Numeric<?>> extends DenseFactors<T> {
   private DeviceMatrix<T> refined(
       Work<T> work,
       boolean adjoint,
-      DeviceMemory<T> b,
-      Function<DeviceMemory<T>, DeviceMatrix<T>> solver) {
+      DeviceArray<T> b,
+      Function<DeviceArray<T>, DeviceMatrix<T>> solver) {
     DeviceMatrix<T> x = solver.apply(b);
     for (int step = 0; weighted != null && step < weighted.refinements; step++) {
       try (Call _ = work.call.nest()) {

@@ -1,8 +1,8 @@
 package dev.culebra.linalg;
 
+import dev.culebra.DeviceArray;
 import dev.culebra.DeviceBuffer;
 import dev.culebra.DeviceMatrix;
-import dev.culebra.DeviceMemory;
 import dev.culebra.DeviceStream;
 import dev.culebra.DeviceVector;
 import dev.culebra.Element;
@@ -63,7 +63,7 @@ final class Work<T extends Numeric<?>> implements AutoCloseable {
   }
 
   static void requireShape(
-      String name, DeviceMemory<?> view, ElementType<?> type, long rows, long cols) {
+      String name, DeviceArray<?> view, ElementType<?> type, long rows, long cols) {
     Checks.type(view, type);
     Strided shape = Strided.of(view);
     if (shape.rows() != rows || shape.cols() != cols) {
@@ -87,7 +87,7 @@ final class Work<T extends Numeric<?>> implements AutoCloseable {
   }
 
   /** Checks the sides of a x = b, and passes them through the gate. */
-  void admitSides(DeviceMatrix<T> a, DeviceMemory<T> b, DeviceMemory<T> x) {
+  void admitSides(DeviceMatrix<T> a, DeviceArray<T> b, DeviceArray<T> x) {
     long count = Strided.of(b).cols();
     requireShape("b", b, type, a.rows(), count);
     requireShape("x", x, type, a.cols(), count);
@@ -123,11 +123,11 @@ final class Work<T extends Numeric<?>> implements AutoCloseable {
     return job.result(type, rows * cols).asColumnMajor(rows, cols);
   }
 
-  void copy(DeviceMemory<?> source, DeviceMemory<?> target) {
+  void copy(DeviceArray<?> source, DeviceArray<?> target) {
     Moves.copy(call, Strided.of(source), Strided.of(target));
   }
 
-  DeviceMatrix<T> copyOf(DeviceMemory<T> source) {
+  DeviceMatrix<T> copyOf(DeviceArray<T> source) {
     Strided shape = Strided.of(source);
     DeviceMatrix<T> copy = temporary(shape.rows(), shape.cols());
     copy(source, copy);

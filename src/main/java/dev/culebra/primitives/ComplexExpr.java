@@ -2,12 +2,11 @@ package dev.culebra.primitives;
 
 import dev.culebra.Complex;
 import dev.culebra.ComplexValue;
-import dev.culebra.DeviceMatrix;
-import dev.culebra.DeviceView;
+import dev.culebra.DeviceArray;
 import dev.culebra.ElementKind;
 import dev.culebra.Real;
-import dev.culebra.internal.array.Formulas;
-import dev.culebra.internal.array.Planner;
+import dev.culebra.internal.formula.graph.Layouts;
+import dev.culebra.internal.formula.graph.Output;
 import dev.culebra.internal.view.Region;
 import dev.culebra.internal.view.Shapes;
 
@@ -22,10 +21,10 @@ import dev.culebra.internal.view.Shapes;
  */
 public record ComplexExpr<R extends Real<R>>(Expr<R> re, Expr<R> im) {
   /** {@return the elements of a view, which are read when the formula is evaluated} */
-  public static <R extends Real<R>> ComplexExpr<R> of(DeviceView<? extends Complex<R>> view) {
+  public static <R extends Real<R>> ComplexExpr<R> of(DeviceArray<? extends Complex<R>> view) {
     ComplexExpr<R> stored =
         new ComplexExpr<>(
-            new Expr<R>(Formulas.view(part(view, 0))), new Expr<R>(Formulas.view(part(view, 1))));
+            new Expr<R>(Layouts.view(part(view, 0))), new Expr<R>(Layouts.view(part(view, 1))));
     return stored.asStoredIn(view);
   }
 
@@ -62,11 +61,24 @@ public record ComplexExpr<R extends Real<R>>(Expr<R> re, Expr<R> im) {
 
   /** {@return {@code this / other}, even where the squares of the parts would overflow} */
   public ComplexExpr<R> dividedBy(ComplexExpr<R> other) {
-    Expr<R> scale = other.re.abs().max(other.im.abs());
-    ComplexExpr<R> unit = other.over(scale);
-    return over(scale)
-        .times(unit.conjugate())
-        .over(unit.re.times(unit.re).plus(unit.im.times(unit.im)));
+    // Smith's method, as NumPy has it, with both sides halved where their sums might overflow.
+    Condition isFlat = other.re.abs().atLeast(other.im.abs());
+    Expr<R> larger = isFlat.select(other.re, other.im);
+    Expr<R> smaller = isFlat.select(other.im, other.re);
+    Condition isZero = larger.equalTo(re.literal(0)).and(smaller.equalTo(larger));
+    Expr<R> ratio = smaller.dividedBy(larger);
+    Expr<R> scale = larger.abs().greaterThan(re.literal(2)).select(re.literal(0.5), re.literal(1));
+    Expr<R> divisor =
+        isZero.select(re.literal(0), larger.times(scale).plus(smaller.times(scale).times(ratio)));
+    ComplexExpr<R> own = times(scale);
+    ComplexExpr<R> turned = own.times(ratio);
+    return new ComplexExpr<>(
+        isZero
+            .select(re, isFlat.select(own.re.plus(turned.im), turned.re.plus(own.im)))
+            .dividedBy(divisor),
+        isZero
+            .select(im, isFlat.select(own.im.minus(turned.re), turned.im.minus(own.re)))
+            .dividedBy(divisor));
   }
 
   /** {@return {@code -this}} */
@@ -91,7 +103,16 @@ public record ComplexExpr<R extends Real<R>>(Expr<R> re, Expr<R> im) {
 
   /** {@return e to the power of this} */
   public ComplexExpr<R> exp() {
-    return polar(Maths.exp(re), im);
+    // The magnitude may overflow where a part does not, so a large one is applied in two halves.
+    Condition isLarge = re.greaterThan(re.literal(re.node.kind() == ElementKind.F32 ? 88 : 709));
+    Expr<R> first = Maths.exp(isLarge.select(re.times(re.literal(0.5)), re));
+    Expr<R> infinity = re.literal(Double.POSITIVE_INFINITY);
+    Condition hasNoAngle = im.isFinite().not();
+    Expr<R> angle = hasNoAngle.and(re.equalTo(infinity.negate())).select(re.literal(0), im);
+    ComplexExpr<R> result = polar(first, angle).times(isLarge.select(first, re.literal(1)));
+    return new ComplexExpr<>(
+        hasNoAngle.and(re.equalTo(infinity)).select(re, result.re),
+        im.equalTo(re.literal(0)).select(im, result.im));
   }
 
   /**
@@ -102,8 +123,8 @@ public record ComplexExpr<R extends Real<R>>(Expr<R> re, Expr<R> im) {
   public ComplexExpr<R> sumAlong(int axis) {
     long[] shape = Shapes.broadcast(re.node.shape(), im.node.shape());
     return new ComplexExpr<>(
-        new Expr<R>(Formulas.broadcast(re.node, shape)).sumAlong(axis),
-        new Expr<R>(Formulas.broadcast(im.node, shape)).sumAlong(axis));
+        new Expr<R>(Layouts.broadcast(re.node, shape)).sumAlong(axis),
+        new Expr<R>(Layouts.broadcast(im.node, shape)).sumAlong(axis));
   }
 
   /**
@@ -111,21 +132,16 @@ public record ComplexExpr<R extends Real<R>>(Expr<R> re, Expr<R> im) {
    *
    * @throws IllegalArgumentException as {@link Expr#into} does
    */
-  public Assignment into(DeviceView<? extends Complex<R>> out) {
+  public Assignment into(DeviceArray<? extends Complex<R>> out) {
     return new Assignment(
-        Planner.Output.fitted(re.node, part(out, 0)),
-        Planner.Output.fitted(asStoredIn(out).im.node, part(out, 1)));
+        Output.fitted(re.node, part(out, 0)), Output.fitted(asStoredIn(out).im.node, part(out, 1)));
   }
 
-  private ComplexExpr<R> over(Expr<R> divisor) {
-    return new ComplexExpr<>(re.dividedBy(divisor), im.dividedBy(divisor));
+  private ComplexExpr<R> asStoredIn(DeviceArray<?> view) {
+    return Region.of(view).conjugated() ? conjugate() : this;
   }
 
-  private ComplexExpr<R> asStoredIn(DeviceView<?> view) {
-    return view instanceof DeviceMatrix<?> matrix && matrix.isConjugated() ? conjugate() : this;
-  }
-
-  private static Region part(DeviceView<?> view, int number) {
+  private static Region part(DeviceArray<?> view, int number) {
     return Region.of(view)
         .part(view.type().kind() == ElementKind.C64 ? ElementKind.F32 : ElementKind.F64, number);
   }

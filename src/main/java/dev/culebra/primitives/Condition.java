@@ -6,8 +6,9 @@ import dev.culebra.ElementType;
 import dev.culebra.I64;
 import dev.culebra.Ordered;
 import dev.culebra.U8;
-import dev.culebra.internal.expr.Node;
-import dev.culebra.internal.expr.Op;
+import dev.culebra.internal.formula.graph.Layouts;
+import dev.culebra.internal.formula.graph.Node;
+import dev.culebra.internal.formula.graph.Op;
 import java.util.Objects;
 
 /**
@@ -42,23 +43,25 @@ public final class Condition {
       DeviceBuffer<? extends CarriedBy<byte[]>> bitmap, long firstBit, long length) {
     Expr<I64> bit = Expr.index(0, length).plus(firstBit);
     Objects.checkFromIndexSize(firstBit, length, bitmap.length() * Byte.SIZE);
-    Expr<U8> bytes = Expr.of(bitmap.reinterpret(U8.TYPE)).take(0, bit.shiftRight(3));
+    Expr<U8> bytes =
+        new Expr<>(
+            Layouts.lookup(Expr.of(bitmap.reinterpret(U8.TYPE)).node, 0, bit.shiftRight(3).node));
     return new Condition(bytes.shiftRight(bit.and(7).cast(U8.TYPE)).and(1).node);
   }
 
   /** {@return whether both hold} */
   public Condition and(Condition other) {
-    return new Condition(node.apply(Op.AND, other.node));
+    return new Condition(Expr.combine(Op.BOTH, node.kind(), node, other.node));
   }
 
   /** {@return whether either holds} */
   public Condition or(Condition other) {
-    return new Condition(node.apply(Op.OR, other.node));
+    return new Condition(Expr.combine(Op.EITHER, node.kind(), node, other.node));
   }
 
   /** {@return whether exactly one holds} */
   public Condition xor(Condition other) {
-    return new Condition(node.apply(Op.XOR, other.node));
+    return new Condition(Expr.combine(Op.XOR, node.kind(), node, other.node));
   }
 
   /** {@return the opposite} */
@@ -66,9 +69,12 @@ public final class Condition {
     return new Condition(node.not());
   }
 
-  /** {@return {@code this ? ifTrue : ifFalse}} Both are computed. */
+  /**
+   * {@return {@code this ? ifTrue : ifFalse}} Both are computed, but only the chosen one can raise
+   * an error.
+   */
   public <T extends Ordered> Expr<T> select(Expr<T> ifTrue, Expr<T> ifFalse) {
-    return new Expr<>(node.select(ifTrue.node, ifFalse.node));
+    return new Expr<>(Expr.combine(Op.SELECT, ifTrue.node.kind(), node, ifTrue.node, ifFalse.node));
   }
 
   /** {@return {@code this ? ifTrue : ifFalse}} */

@@ -7,11 +7,13 @@ import dev.culebra.I64;
 import dev.culebra.Integral;
 import dev.culebra.Real;
 import dev.culebra.U64;
-import dev.culebra.internal.array.Formulas;
-import dev.culebra.internal.array.Keys;
 import dev.culebra.internal.element.Elements;
-import dev.culebra.internal.expr.Node;
-import dev.culebra.internal.expr.Op;
+import dev.culebra.internal.formula.graph.Keys;
+import dev.culebra.internal.formula.graph.Layouts;
+import dev.culebra.internal.formula.graph.Node;
+import dev.culebra.internal.formula.graph.Op;
+import dev.culebra.internal.primitives.RowSort;
+import dev.culebra.internal.view.Axes;
 import dev.culebra.internal.view.Shapes;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
@@ -70,16 +72,18 @@ public final class Draws {
   public <T extends Real<T>> Expr<T> normal(ElementType<T> type, long... shape) {
     // Box and Muller's method, in which two neighbours share a radius.
     Expr<U64> position = positions(shape);
-    Expr<U64> one = new Expr<>(Node.of(Op.LITERAL, ElementKind.U64, 1));
+    Expr<U64> one = position.literal(1);
     List<Expr<U64>> halves = next(position.shiftRight(one));
-    Expr<T> aboveZero = fraction(type, halves.getFirst()).negate().plus(1);
+    Expr<T> belowOne = fraction(type, halves.getFirst());
     // A whole turn is 2^64. The neighbour is a quarter further, and the far half folds onto the
     // near.
-    Expr<I64> phase = halves.getLast().plus(position.and(one).times(1L << 62)).cast(I64.TYPE);
-    Expr<I64> folded = phase.shiftLeft(1).xor(phase.xor(phase.shiftLeft(1)).shiftRight(63));
-    Expr<T> angle = folded.cast(type).times(Math.PI * 0x1p-64);
-    Expr<T> logarithm = new Expr<>(aboveZero.node.apply(Op.LOG_OF_NORMAL));
-    return Maths.sqrt(logarithm.times(-2)).times(new Expr<T>(angle.node.apply(Op.SIN_OF_ACUTE)));
+    Expr<I64> phase =
+        halves.getLast().plus(position.shiftLeft(one.literal(63)).shiftRight(one)).cast(I64.TYPE);
+    Expr<I64> doubled = phase.plus(phase);
+    Expr<I64> folded = doubled.xor(phase.xor(doubled).shiftRight(phase.literal(63)));
+    Expr<T> angle = folded.cast(type).times(belowOne.literal(Math.PI * 0x1p-64));
+    Expr<T> logarithm = belowOne.literal(1).minus(belowOne).unary(Op.LOG_OF_NORMAL);
+    return Maths.sqrt(logarithm.times(logarithm.literal(-2))).times(angle.unary(Op.SIN_OF_ACUTE));
   }
 
   /**
@@ -105,25 +109,23 @@ public final class Draws {
    * it is sorted in scratch memory each time it is computed.
    */
   public Expr<I64> permutation(long length) {
-    Node keys = Keys.of(bits(length).node, true);
-    return new Expr<>(
-        Formulas.stage(keys, (planner, all) -> RowSorts.sort(planner, all).indices()));
+    return new Expr<>(RowSort.of(Keys.of(bits(length).node, true)).indices());
   }
 
   private static Expr<U64> positions(long[] shape) {
-    return new Expr<I64>(Formulas.positions(Shapes.checked(shape), Formulas.ALL_AXES))
-        .cast(U64.TYPE);
+    return new Expr<I64>(Layouts.positions(Shapes.checked(shape), Axes.ALL)).cast(U64.TYPE);
   }
 
   private List<Expr<U64>> next(Expr<U64> counter) {
     Node draw = key.constant(taken.getAndIncrement());
     return Stream.of(Op.PHILOX_LOW, Op.PHILOX_HIGH)
-        .map(half -> new Expr<U64>(Node.of(half, ElementKind.U64, 0, counter.node, draw, key)))
+        .map(half -> new Expr<U64>(Node.of(half, ElementKind.U64, counter.node, draw, key)))
         .toList();
   }
 
   private static <T extends Real<T>> Expr<T> fraction(ElementType<T> type, Expr<U64> bits) {
     int digits = type.kind() == ElementKind.F32 ? Float.PRECISION : Double.PRECISION;
-    return bits.shiftRight(Long.SIZE - digits).cast(type).times(Math.scalb(1.0, -digits));
+    Expr<T> whole = bits.shiftRight(bits.literal(Long.SIZE - digits)).cast(type);
+    return whole.times(whole.literal(Math.scalb(1.0, -digits)));
   }
 }

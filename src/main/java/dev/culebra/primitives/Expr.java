@@ -1,35 +1,42 @@
 package dev.culebra.primitives;
 
-import dev.culebra.DeviceView;
+import dev.culebra.DeviceArray;
 import dev.culebra.ElementKind;
 import dev.culebra.ElementType;
 import dev.culebra.I64;
 import dev.culebra.Integral;
 import dev.culebra.Ordered;
-import dev.culebra.internal.array.Formulas;
-import dev.culebra.internal.array.Planner;
-import dev.culebra.internal.array.Reducer;
 import dev.culebra.internal.element.Elements;
-import dev.culebra.internal.expr.Node;
-import dev.culebra.internal.expr.Op;
-import dev.culebra.internal.expr.Program;
+import dev.culebra.internal.formula.graph.Folds;
+import dev.culebra.internal.formula.graph.Halves;
+import dev.culebra.internal.formula.graph.KeptAxes;
+import dev.culebra.internal.formula.graph.Layouts;
+import dev.culebra.internal.formula.graph.Node;
+import dev.culebra.internal.formula.graph.Op;
+import dev.culebra.internal.formula.graph.Operation;
+import dev.culebra.internal.formula.graph.Output;
+import dev.culebra.internal.formula.graph.RuntimeChecks;
+import dev.culebra.internal.primitives.RowScan;
+import dev.culebra.internal.view.Axes;
 import dev.culebra.internal.view.Region;
 import dev.culebra.internal.view.Shapes;
 import java.util.Arrays;
-import java.util.List;
 import java.util.function.BinaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A value inside an operator, such as {@code a} in {@code (a, b) -> a.max(b)}, or a formula over
- * whole arrays, which starts with {@link #of} and is computed by {@link Evaluations}.
+ * whole arrays, which starts with {@link #of} and is computed by {@link Primitives#evaluate}.
  *
  * <p>A formula has a shape. Two shapes are lined up at their last axes, and an axis of length 1 is
  * repeated, as in NumPy; any other difference throws {@link IllegalArgumentException}. Axes count
  * from 0, or from the end if they are negative, and one that is not there throws {@link
- * IndexOutOfBoundsException}. A reduction keeps its axes, with length 1. A function or a predicate
- * may use formulas, in which its parameters stand for their whole vectors; an operator or a
- * comparator may not.
+ * IndexOutOfBoundsException}. A function or a predicate may use formulas, in which its parameters
+ * stand for their whole arrays; an operator or a comparator may not.
+ *
+ * <p>A reduction keeps its axes, with length 1. Such an axis is never stretched against an operand
+ * of fewer axes into a result that is larger than both: {@link #reshape} says what is meant.
  *
  * <p>The lambda runs once for each call of a primitive, not once for each element. It builds a
  * tree, which is compiled for the device. Numbers in it are arguments of the compiled code, so a
@@ -38,13 +45,16 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Results are Java's on every device: integers wrap, shift distances are masked, and floats are
  * rounded after each step. Types narrower than {@code int} compute as {@code int} and are cast
- * back. The one difference is that integer division and remainder by zero give 0. {@link Maths} has
- * the functions of real numbers. An operation on bits throws {@link IllegalArgumentException} for a
- * float.
+ * back. {@link Maths} has the functions of real numbers. An operation on bits throws {@link
+ * IllegalArgumentException} for a float.
+ *
+ * <p>A bad index, an integer divided by zero, and a sum that its type cannot hold are thrown by the
+ * first call that waits for the work. An element that a {@link Condition} discards raises nothing,
+ * and a sum that is cast or compared is taken in its 64 bits.
  *
  * <p>An expression is immutable and holds no resource, and any thread may use it. Nothing here
- * blocks. It may have 1000 nodes, of which 128 are constants, nested 500 deep; more is an {@link
- * IllegalArgumentException}.
+ * blocks. A formula may have 100,000 operations, and an operator or a comparator 1,000; more is an
+ * {@link IllegalArgumentException}.
  *
  * @param <T> the type of the value
  */
@@ -54,15 +64,15 @@ public final class Expr<T extends Ordered> {
   /** A loop that evaluates this again and again finds its plan here. */
   private volatile @Nullable LastUse lastUse;
 
-  private record LastUse(DeviceView<?> out, Assignment assignment) {}
+  private record LastUse(DeviceArray<?> out, Assignment assignment) {}
 
   Expr(Node node) {
     this.node = node;
   }
 
   /** {@return the elements of a view, which are read when the formula is evaluated} */
-  public static <T extends Ordered> Expr<T> of(DeviceView<T> view) {
-    return new Expr<>(Formulas.view(Region.of(view)));
+  public static <T extends Ordered> Expr<T> of(DeviceArray<T> view) {
+    return new Expr<>(Layouts.view(Region.of(view)));
   }
 
   /**
@@ -71,7 +81,7 @@ public final class Expr<T extends Ordered> {
    *
    * @throws IllegalArgumentException if they are complex
    */
-  public static <T extends Ordered> Expr<T> of(DeviceView<?> view, ElementType<T> type) {
+  public static <T extends Ordered> Expr<T> of(DeviceArray<?> view, ElementType<T> type) {
     return new Expr<>(Halves.read(Region.of(view)).cast(type.kind()));
   }
 
@@ -81,7 +91,7 @@ public final class Expr<T extends Ordered> {
    * @throws IllegalArgumentException if a length is negative, or there are more than 8
    */
   public static Expr<I64> index(int axis, long... shape) {
-    return new Expr<>(Formulas.positions(Shapes.checked(shape), Formulas.axisSet(shape, axis)));
+    return new Expr<>(Layouts.positions(Shapes.checked(shape), Axes.of(shape, axis)));
   }
 
   /** {@return a number as an expression} */
@@ -102,8 +112,11 @@ public final class Expr<T extends Ordered> {
       throw new IllegalArgumentException(
           "C++ source takes at most 3 arguments, not " + arguments.length);
     }
-    List<Node> operands = Arrays.stream(arguments).map(argument -> argument.node).toList();
-    return new Expr<>(Node.source(type.kind(), body, operands));
+    return new Expr<>(
+        combine(
+            new Operation.Source(body),
+            type.kind(),
+            Stream.of(arguments).map(argument -> argument.node).toArray(Node[]::new)));
   }
 
   /** {@return {@code this + other}} */
@@ -138,7 +151,7 @@ public final class Expr<T extends Ordered> {
 
   /** {@return {@code this / other}} */
   public Expr<T> dividedBy(Expr<T> other) {
-    return binary(Op.DIVIDE, other);
+    return divide(Op.DIVIDE, other);
   }
 
   /** {@return {@code this / other}} */
@@ -148,7 +161,7 @@ public final class Expr<T extends Ordered> {
 
   /** {@return {@code this % other}} */
   public Expr<T> remainder(Expr<T> other) {
-    return binary(Op.REMAINDER, other);
+    return divide(Op.REMAINDER, other);
   }
 
   /** {@return {@code this % other}} */
@@ -267,12 +280,13 @@ public final class Expr<T extends Ordered> {
    * which Java lacks, the value is clamped to the type's range and NaN gives 0.
    */
   public <R extends Ordered> Expr<R> cast(ElementType<R> type) {
-    return new Expr<>(node.cast(type.kind()));
+    return new Expr<>(
+        (type.kind() == node.kind() ? node : RuntimeChecks.widened(node)).cast(type.kind()));
   }
 
   /** {@return {@code this < other}} */
   public Condition lessThan(Expr<T> other) {
-    return new Condition(node.compare(Op.LESS, other.node));
+    return compare(Op.LESS, other);
   }
 
   /** {@return {@code this < other}} */
@@ -282,7 +296,7 @@ public final class Expr<T extends Ordered> {
 
   /** {@return {@code this <= other}} */
   public Condition atMost(Expr<T> other) {
-    return new Condition(node.compare(Op.LESS_OR_EQUAL, other.node));
+    return compare(Op.LESS_OR_EQUAL, other);
   }
 
   /** {@return {@code this <= other}} */
@@ -292,7 +306,7 @@ public final class Expr<T extends Ordered> {
 
   /** {@return {@code this > other}} */
   public Condition greaterThan(Expr<T> other) {
-    return new Condition(other.node.compare(Op.LESS, node));
+    return other.compare(Op.LESS, this);
   }
 
   /** {@return {@code this > other}} */
@@ -302,7 +316,7 @@ public final class Expr<T extends Ordered> {
 
   /** {@return {@code this >= other}} */
   public Condition atLeast(Expr<T> other) {
-    return new Condition(other.node.compare(Op.LESS_OR_EQUAL, node));
+    return other.compare(Op.LESS_OR_EQUAL, this);
   }
 
   /** {@return {@code this >= other}} */
@@ -312,7 +326,7 @@ public final class Expr<T extends Ordered> {
 
   /** {@return {@code this == other}} */
   public Condition equalTo(Expr<T> other) {
-    return new Condition(node.compare(Op.EQUAL, other.node));
+    return compare(Op.EQUAL, other);
   }
 
   /** {@return {@code this == other}} */
@@ -322,7 +336,7 @@ public final class Expr<T extends Ordered> {
 
   /** {@return {@code this != other}} */
   public Condition notEqualTo(Expr<T> other) {
-    return new Condition(node.compare(Op.EQUAL, other.node).not());
+    return equalTo(other).not();
   }
 
   /** {@return {@code this != other}} */
@@ -332,7 +346,7 @@ public final class Expr<T extends Ordered> {
 
   /** {@return {@code Double.compare(this, other) < 0}, which orders -0.0 and NaN too} */
   public Condition sortsBefore(Expr<T> other) {
-    return new Condition(node.compare(Op.SORTS_BEFORE, other.node));
+    return compare(Op.SORTS_BEFORE, other);
   }
 
   /** {@return whether this is NaN, which an integer never is} */
@@ -342,7 +356,7 @@ public final class Expr<T extends Ordered> {
 
   /** {@return whether this is neither infinite nor NaN} */
   public Condition isFinite() {
-    return minus(this).equalTo(0);
+    return minus(this).equalTo(literal(0));
   }
 
   /** {@return {@link #dividedBy(Expr)}, under the name of Kotlin's operator} */
@@ -378,57 +392,72 @@ public final class Expr<T extends Ordered> {
   }
 
   /**
-   * {@return the elements at some positions on an axis, which the indices' axes replace} Those of
-   * length 1 are left out. An index that is out of range gives 0.
+   * {@return the elements, taken row by row, in another shape} One length may be -1, for whatever
+   * is left. No axis of the result counts as one that a reduction kept.
+   *
+   * @throws IllegalArgumentException if the numbers of elements differ
+   */
+  public Expr<T> reshape(long... shape) {
+    return new Expr<>(
+        Layouts.reshape(node, Shapes.filledBy(Arrays.toString(node.shape()), node.count(), shape)));
+  }
+
+  /**
+   * {@return the elements at some positions on an axis, which the indices' axes replace} An axis of
+   * theirs that a reduction kept is left out. An index that is negative or too large is an {@link
+   * IndexOutOfBoundsException} at the next wait.
    *
    * @throws IllegalArgumentException if that makes more than 8 axes
    */
   public Expr<T> take(int axis, Expr<? extends Integral> indices) {
-    return new Expr<>(Formulas.take(node, axis, Formulas.indices(indices.node)));
+    return new Expr<>(Layouts.take(node, Shapes.axis(node.shape(), axis), indices.node, null));
   }
 
   /**
-   * {@return the sum along an axis} Floats are added in double; integers wrap, unless they are cast
-   * first.
+   * {@return what {@link #take(int, Expr)} does, with {@code fill} for an index that is out of
+   * range}
    */
+  public Expr<T> take(int axis, Expr<? extends Integral> indices, Number fill) {
+    return new Expr<>(
+        Layouts.take(node, Shapes.axis(node.shape(), axis), indices.node, constant(fill).node));
+  }
+
+  /** {@return the sum along an axis} Floats are added as if in double, and integers in 64 bits. */
   public Expr<T> sumAlong(int axis) {
-    return fold(axisSet(axis), Op.ADD);
+    return new Expr<>(Folds.sum(node, along(axis)));
   }
 
-  /**
-   * {@return the sum over all axes} Floats are added in double; integers wrap, unless they are cast
-   * first.
-   */
+  /** {@return the sum over all axes} Floats are added as if in double, and integers in 64 bits. */
   public Expr<T> sumAll() {
-    return fold(Formulas.ALL_AXES, Op.ADD);
+    return new Expr<>(Folds.sum(node, Axes.ALL));
   }
 
   /**
    * {@return the minimum along an axis} NaN wins. That of none is the type's greatest value, or ∞.
    */
   public Expr<T> minAlong(int axis) {
-    return fold(axisSet(axis), Op.MIN);
+    return fold(along(axis), Op.MIN);
   }
 
   /**
    * {@return the minimum over all axes} NaN wins. That of none is the type's greatest value, or ∞.
    */
   public Expr<T> minAll() {
-    return fold(Formulas.ALL_AXES, Op.MIN);
+    return fold(Axes.ALL, Op.MIN);
   }
 
   /**
    * {@return the maximum along an axis} NaN wins. That of none is the type's least value, or −∞.
    */
   public Expr<T> maxAlong(int axis) {
-    return fold(axisSet(axis), Op.MAX);
+    return fold(along(axis), Op.MAX);
   }
 
   /**
    * {@return the maximum over all axes} NaN wins. That of none is the type's least value, or −∞.
    */
   public Expr<T> maxAll() {
-    return fold(Formulas.ALL_AXES, Op.MAX);
+    return fold(Axes.ALL, Op.MAX);
   }
 
   /**
@@ -436,7 +465,7 @@ public final class Expr<T extends Ordered> {
    * none.
    */
   public Expr<I64> argminAlong(int axis) {
-    return new Expr<>(Formulas.positionOf(node, axisSet(axis), Op.MIN));
+    return new Expr<>(Folds.positionOf(node, along(axis), false));
   }
 
   /**
@@ -444,7 +473,7 @@ public final class Expr<T extends Ordered> {
    * none.
    */
   public Expr<I64> argminAll() {
-    return new Expr<>(Formulas.positionOf(node, Formulas.ALL_AXES, Op.MIN));
+    return new Expr<>(Folds.positionOf(node, Axes.ALL, false));
   }
 
   /**
@@ -452,7 +481,7 @@ public final class Expr<T extends Ordered> {
    * none.
    */
   public Expr<I64> argmaxAlong(int axis) {
-    return new Expr<>(Formulas.positionOf(node, axisSet(axis), Op.MAX));
+    return new Expr<>(Folds.positionOf(node, along(axis), true));
   }
 
   /**
@@ -460,7 +489,7 @@ public final class Expr<T extends Ordered> {
    * none.
    */
   public Expr<I64> argmaxAll() {
-    return new Expr<>(Formulas.positionOf(node, Formulas.ALL_AXES, Op.MAX));
+    return new Expr<>(Folds.positionOf(node, Axes.ALL, true));
   }
 
   /**
@@ -469,7 +498,7 @@ public final class Expr<T extends Ordered> {
    * @throws IllegalArgumentException if this is of an integer type
    */
   public Expr<T> meanAlong(int axis) {
-    return real(Formulas.mean(node, axisSet(axis)));
+    return narrowed(Folds.mean(real(), along(axis)));
   }
 
   /**
@@ -478,7 +507,7 @@ public final class Expr<T extends Ordered> {
    * @throws IllegalArgumentException if this is of an integer type
    */
   public Expr<T> meanAll() {
-    return real(Formulas.mean(node, Formulas.ALL_AXES));
+    return narrowed(Folds.mean(real(), Axes.ALL));
   }
 
   /**
@@ -487,7 +516,7 @@ public final class Expr<T extends Ordered> {
    * @throws IllegalArgumentException if this is of an integer type
    */
   public Expr<T> varianceAlong(int axis) {
-    return real(Formulas.variance(node, axisSet(axis)));
+    return narrowed(Folds.variance(real(), along(axis), 0));
   }
 
   /**
@@ -496,34 +525,38 @@ public final class Expr<T extends Ordered> {
    * @throws IllegalArgumentException if this is of an integer type
    */
   public Expr<T> varianceAll() {
-    return real(Formulas.variance(node, Formulas.ALL_AXES));
+    return narrowed(Folds.variance(real(), Axes.ALL, 0));
   }
 
   /**
-   * {@return the fold along an axis} The operator must be associative and commutative, and {@code
-   * identity} must change nothing.
+   * {@return the fold along an axis} It starts from {@code initial}, and the operator must be
+   * associative and commutative.
    *
    * @throws IllegalArgumentException if the operator uses an array
    */
-  public Expr<T> reduceAlong(int axis, Number identity, BinaryOperator<Expr<T>> operator) {
-    return fold(axisSet(axis), identity, operator);
+  public Expr<T> reduceAlong(int axis, Number initial, BinaryOperator<Expr<T>> operator) {
+    return fold(along(axis), initial, operator);
   }
 
   /**
-   * {@return the fold over all axes} The operator must be associative and commutative, and {@code
-   * identity} must change nothing.
+   * {@return the fold over all axes} It starts from {@code initial}, and the operator must be
+   * associative and commutative.
    *
    * @throws IllegalArgumentException if the operator uses an array
    */
-  public Expr<T> reduceAll(Number identity, BinaryOperator<Expr<T>> operator) {
-    return fold(Formulas.ALL_AXES, identity, operator);
+  public Expr<T> reduceAll(Number initial, BinaryOperator<Expr<T>> operator) {
+    return fold(Axes.ALL, initial, operator);
   }
 
   /**
    * {@return the running sums along an axis, each with its own element} They take scratch memory.
    */
   public Expr<T> cumulativeSumAlong(int axis) {
-    return new Expr<>(Formulas.stage(node, new RunningSum(Shapes.axis(node.shape(), axis))));
+    int along = Shapes.axis(node.shape(), axis);
+    return new Expr<>(
+        node.kind().isIntegral()
+            ? RuntimeChecks.narrowed(RowScan.of(cast(I64.TYPE).node, along, Op.ADD), node.kind())
+            : RowScan.of(node, along, Op.ADD));
   }
 
   /**
@@ -531,42 +564,75 @@ public final class Expr<T extends Ordered> {
    *
    * @throws IllegalArgumentException if the shapes do not fit, or {@code out} is a broadcast view
    */
-  public Assignment into(DeviceView<T> out) {
+  public Assignment into(DeviceArray<T> out) {
     LastUse use = lastUse;
     if (use == null || use.out != out) {
-      use = new LastUse(out, new Assignment(Planner.Output.fitted(node, Region.of(out))));
+      use = new LastUse(out, new Assignment(Output.fitted(node, Region.of(out))));
       lastUse = use;
     }
     return use.assignment;
   }
 
-  private int axisSet(int axis) {
-    return Formulas.axisSet(node.shape(), axis);
+  private Axes along(int axis) {
+    return Axes.of(node.shape(), axis);
   }
 
-  private Expr<T> fold(int axes, Op op) {
-    return new Expr<>(Formulas.fold(node, axes, op));
+  private Expr<T> fold(Axes axes, Op op) {
+    return new Expr<>(Folds.fold(node, axes, op));
   }
 
-  private Expr<T> fold(int axes, Number identity, BinaryOperator<Expr<T>> operator) {
-    Program program =
-        Program.binary(node.kind(), (a, b) -> operator.apply(new Expr<>(a), new Expr<>(b)).node)
-            .widened();
-    ElementKind kind = program.code().result().kind();
-    Reducer reducer = new Reducer(program, Elements.of(kind, identity));
-    return new Expr<>(Formulas.fold(node.cast(kind), axes, reducer).cast(node.kind()));
+  private Expr<T> fold(Axes axes, Number initial, BinaryOperator<Expr<T>> operator) {
+    return new Expr<>(
+        Folds.fold(node, axes, constant(initial).node, Lambdas.operator(node.kind(), operator)));
   }
 
-  private Expr<T> real(Node wide) {
+  private Node real() {
     if (node.kind().isIntegral()) {
       throw new IllegalArgumentException(
           "a mean of " + node.kind() + " is no integer; cast it first");
     }
+    return node;
+  }
+
+  private Expr<T> narrowed(Node wide) {
     return new Expr<>(wide.cast(node.kind()));
+  }
+
+  /** {@return this with an element for each of a view's, even if a lambda ignored its parameter} */
+  Expr<T> spreadTo(DeviceArray<?> view) {
+    return new Expr<>(Layouts.broadcast(node, Shapes.broadcast(node.shape(), view.shape())));
   }
 
   Expr<T> constant(Number value) {
     return new Expr<>(node.constant(Elements.of(node.kind(), value)));
+  }
+
+  /** {@return a number that never changes, and so is part of the compiled code} */
+  Expr<T> literal(Number value) {
+    return new Expr<>(node.literal(Elements.of(node.kind(), value)));
+  }
+
+  /** {@return an operation on each element of a user's operands} */
+  static Node combine(Operation operation, ElementKind kind, Node... operands) {
+    for (int i = 1; i < operands.length; i++) {
+      for (int k = 0; k < i; k++) {
+        KeptAxes.refuseOuterProduct(operands[k], operands[i]);
+      }
+    }
+    return Node.of(operation, kind, operands);
+  }
+
+  private Condition compare(Op op, Expr<T> other) {
+    boolean isWide = RuntimeChecks.isNarrowedSum(node) || RuntimeChecks.isNarrowedSum(other.node);
+    return new Condition(
+        isWide
+            ? combine(op, ElementKind.U8, cast(I64.TYPE).node, other.cast(I64.TYPE).node)
+            : combine(op, ElementKind.U8, node, other.node));
+  }
+
+  private Expr<T> divide(Op op, Expr<T> other) {
+    KeptAxes.refuseOuterProduct(node, other.node);
+    return new Expr<>(RuntimeChecks.divide(op, node, other.node));
   }
 
   Expr<T> unary(Op op) {
@@ -574,7 +640,7 @@ public final class Expr<T extends Ordered> {
   }
 
   Expr<T> binary(Op op, Expr<T> other) {
-    return new Expr<>(node.apply(op, other.node));
+    return new Expr<>(combine(op, node.kind(), node, other.node));
   }
 
   private Expr<T> bitwise(Op op, Expr<T> other) {
@@ -585,11 +651,7 @@ public final class Expr<T extends Ordered> {
   /** A pattern of bits has no sign: {@code 0xff} suits I8, and {@code 0xdeadbeef} suits U32. */
   private Expr<T> mask(long bits) {
     requireInteger();
-    int spare = Elements.spare(node.kind());
-    if (bits << spare >> spare != bits && bits << spare >>> spare != bits) {
-      throw new IllegalArgumentException(bits + " has more bits than " + node.kind());
-    }
-    return new Expr<>(node.constant(Elements.wrap(node.kind(), bits)));
+    return new Expr<>(node.constant(Elements.pattern(node.kind(), bits)));
   }
 
   private void requireInteger() {

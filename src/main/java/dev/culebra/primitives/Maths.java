@@ -1,7 +1,7 @@
 package dev.culebra.primitives;
 
 import dev.culebra.Real;
-import dev.culebra.internal.expr.Op;
+import dev.culebra.internal.formula.graph.Op;
 
 /**
  * The functions of {@link Math} on expressions of floats. {@code sqrt}, {@code fma}, {@code floor},
@@ -128,7 +128,7 @@ public final class Maths {
 
   /** {@return {@code a * b + c}, rounded once} */
   public static <T extends Real<T>> Expr<T> fma(Expr<T> a, Expr<T> b, Expr<T> c) {
-    return new Expr<>(a.node.fma(b.node, c.node));
+    return new Expr<>(Expr.combine(Op.FMA, a.node.kind(), a.node, b.node, c.node));
   }
 
   /** {@return the error function of {@code a}} */
@@ -143,6 +143,6 @@ public final class Maths {
 
   /** {@return the probability that a standard normal number is at most {@code a}} */
   public static <T extends Real<T>> Expr<T> normalCdf(Expr<T> a) {
-    return erfc(a.times(-Math.sqrt(0.5))).times(0.5);
+    return erfc(a.times(a.literal(-Math.sqrt(0.5)))).times(a.literal(0.5));
   }
 }

@@ -1,6 +1,7 @@
 package dev.culebra.primitives;
 
 import dev.culebra.ElementKind;
+import dev.culebra.internal.primitives.RadixSorts;
 
 /**
  * How a radix sort orders its keys. Either way, equal keys keep their order. It is immutable, and
@@ -16,7 +17,7 @@ public final class Order {
   public static final Order DESCENDING = new Order(true, 0, ALL);
 
   final boolean descending;
-  final int beginBit;
+  private final int beginBit;
   private final int endBit;
 
   private Order(boolean descending, int beginBit, int endBit) {
@@ -42,13 +43,13 @@ public final class Order {
     return endBit == ALL;
   }
 
-  int endBit(ElementKind keys) {
+  RadixSorts.Digits digits(ElementKind keys) {
     int width = Byte.SIZE * keys.byteSize();
     if (endBit != ALL && (!keys.isIntegral() || endBit > width)) {
       throw new IllegalArgumentException(
           "sorting " + this + " needs integer keys that have those bits, not " + keys);
     }
-    return endBit == ALL ? width : endBit;
+    return new RadixSorts.Digits(descending, beginBit, endBit == ALL ? width : endBit);
   }
 
   @Override

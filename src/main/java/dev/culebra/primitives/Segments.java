@@ -5,12 +5,16 @@ import dev.culebra.DeviceVector;
 import dev.culebra.ElementKind;
 import dev.culebra.I64;
 import dev.culebra.Integral;
+import dev.culebra.internal.core.Call;
 import dev.culebra.internal.core.Owner;
-import dev.culebra.internal.expr.Node;
-import dev.culebra.internal.expr.Op;
-import dev.culebra.internal.expr.Program;
+import dev.culebra.internal.formula.Evaluation;
+import dev.culebra.internal.formula.graph.Folds;
+import dev.culebra.internal.formula.graph.Node;
+import dev.culebra.internal.formula.graph.Op;
 import dev.culebra.internal.primitives.spi.PrimitiveBackend.Offsets;
 import dev.culebra.internal.primitives.spi.PrimitiveBackend.Search;
+import dev.culebra.internal.view.Axes;
+import dev.culebra.internal.view.Region;
 import dev.culebra.internal.view.Strided;
 
 /**
@@ -20,70 +24,66 @@ import dev.culebra.internal.view.Strided;
  */
 public final class Segments implements AutoCloseable {
   private final Owner owner;
-  private final DeviceBuffer<I64> offsets;
+  final DeviceBuffer<I64> bounds;
   private final long elementCount;
   private final long longest;
 
-  private Segments(Owner owner, DeviceBuffer<I64> offsets, long elementCount, long longest) {
+  private Segments(Owner owner, DeviceBuffer<I64> bounds, long elementCount, long longest) {
     this.longest = longest;
     this.owner = owner;
-    this.offsets = offsets;
+    this.bounds = bounds;
     this.elementCount = elementCount;
   }
 
-  static Segments of(Work work, DeviceVector<? extends Integral> given) {
+  static Segments of(Call call, DeviceVector<? extends Integral> given) {
     long count = given.length() - 1;
     if (count < 0 || count >= Integer.MAX_VALUE) {
       throw new IllegalArgumentException(
           "there must be 1 to 2^31 - 1 offsets, not " + given.length());
     }
-    work.call.refuseCapture("segments");
-    return work.call.build(
+    call.refuseCapture("segments");
+    return call.build(
         "Segments",
         owner -> {
-          DeviceBuffer<I64> copy = work.call.allocate(owner, I64.TYPE, given.length());
-          Strided offsets = work.out(copy);
-          work.transform(
-              Program.unary(given.type().kind(), a -> a.cast(ElementKind.I64)),
-              offsets,
-              work.in(given));
-          long longest = check(work, offsets, count);
-          return new Segments(owner, copy, work.read(offsets.slice(count, 1)), longest);
+          DeviceBuffer<I64> copy = call.allocate(owner, I64.TYPE, given.length());
+          Evaluation.store(call, Expr.of(given, I64.TYPE).node, Region.of(copy));
+          long longest = check(call, copy);
+          return new Segments(
+              owner, copy, call.fetch(Strided.of(copy).addressOf(count), Long.BYTES), longest);
         });
   }
 
   /** {@return the length of the longest segment} */
-  private static long check(Work work, Strided offsets, long count) {
-    long first = work.read(offsets);
+  private static long check(Call call, DeviceBuffer<I64> offsets) {
+    long first = call.fetch(Strided.firstOf(offsets), Long.BYTES);
     if (first != 0) {
       throw new IllegalArgumentException("offsets[0] is " + first + ", but must be 0");
     }
-    Node[] pair = {Node.input(0, ElementKind.I64), Node.input(1, ElementKind.I64)};
-    Node falls = pair[1].compare(Op.LESS, pair[0]);
-    Strided[] bounds = {offsets.slice(0, count), offsets.slice(1, count)};
+    Node start = Operands.shifted(offsets, false);
+    Node end = Operands.shifted(offsets, true);
+    Node falls = end.compare(Op.LESS, start);
     // One pass finds the longest, or that some offset falls.
-    Node length =
-        falls.select(pair[0].constant(Long.MAX_VALUE), pair[1].apply(Op.SUBTRACT, pair[0]));
-    Strided found = work.backend.scratch(ElementKind.I64, 1);
-    work.reduce(
-        Program.of(length, pair),
-        count,
-        Program.operator(ElementKind.I64, Op.MAX),
-        0,
-        found,
-        bounds);
-    long longest = work.read(found);
-    long at = longest < Long.MAX_VALUE ? -1 : work.findFirst("segments", falls, pair, bounds);
-    if (at >= 0) {
+    long longest =
+        Evaluation.fetch(
+            call,
+            Folds.fold(
+                falls.select(end.literal(Long.MAX_VALUE), end.apply(Op.SUBTRACT, start)),
+                Axes.ALL,
+                Op.MAX));
+    long at =
+        longest < Long.MAX_VALUE
+            ? falls.count()
+            : Evaluation.fetch(call, Operands.firstOrLength(falls));
+    if (at < falls.count()) {
       throw new IllegalArgumentException(
           "offsets[" + (at + 1) + "] is less than offsets[" + at + "]");
     }
-    return longest;
+    return Math.max(0, longest);
   }
 
   /** {@return the number of segments} */
   public long count() {
-    return offsets.length() - 1;
+    return bounds.length() - 1;
   }
 
   /** {@return the number of elements in all segments, which is the last offset} */
@@ -91,18 +91,18 @@ public final class Segments implements AutoCloseable {
     return elementCount;
   }
 
-  Offsets offsets(Work work) {
-    return new Offsets(work.in(offsets), longest);
+  /** Its bounds have passed the gate. */
+  Offsets offsets() {
+    return new Offsets(Strided.of(bounds), longest);
   }
 
-  /** {@return for each element, the number of its segment, as I32} */
-  Strided ids(Work work) {
-    Strided ends = work.in(offsets).slice(1, count());
+  /** {@return for each element, the number of its segment, as I32} There are some. */
+  Strided ids(Operands on) {
     ElementKind kind = elementCount <= Integer.MAX_VALUE ? ElementKind.I32 : ElementKind.I64;
-    Strided positions = work.number(work.backend.scratch(kind, elementCount));
+    Strided positions = on.stored(Expr.index(0, elementCount).node.cast(kind), elementCount);
     Strided ids =
-        kind == ElementKind.I32 ? positions : work.backend.scratch(ElementKind.I32, elementCount);
-    work.search(ends, positions, Search.UPPER_BOUND, ids);
+        kind == ElementKind.I32 ? positions : on.backend.scratch(ElementKind.I32, elementCount);
+    on.backend.search(Strided.of(bounds).slice(1, count()), positions, Search.UPPER_BOUND, ids);
     return ids;
   }
 

@@ -1,308 +1,201 @@
 package dev.culebra.primitives;
 
-import dev.culebra.DeviceBuffer;
+import dev.culebra.DeviceArray;
 import dev.culebra.DeviceStream;
-import dev.culebra.Element;
-import dev.culebra.Integral;
-import dev.culebra.Ordered;
-import dev.culebra.internal.element.Elements;
-import dev.culebra.internal.expr.Node;
+import dev.culebra.DeviceVector;
+import dev.culebra.internal.core.Call;
+import dev.culebra.internal.formula.Evaluation;
+import dev.culebra.internal.formula.Moves;
+import dev.culebra.internal.formula.Ranked;
+import dev.culebra.internal.formula.graph.Keys;
+import dev.culebra.internal.formula.graph.Layouts;
+import dev.culebra.internal.formula.graph.Node;
+import dev.culebra.internal.formula.graph.Output;
+import dev.culebra.internal.formula.graph.Program;
+import dev.culebra.internal.primitives.RadixSorts;
+import dev.culebra.internal.primitives.RowSort;
 import dev.culebra.internal.primitives.spi.PrimitiveBackend.Pairs;
+import dev.culebra.internal.view.Axes;
 import dev.culebra.internal.view.Checks;
+import dev.culebra.internal.view.Region;
+import dev.culebra.internal.view.Shapes;
 import dev.culebra.internal.view.Strided;
-import dev.culebra.primitives.Lambdas.Comparison;
-import java.util.function.BiFunction;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/**
- * The {@link Primitives} that sort and merge. All are stable. Those that take an {@link Order} are
- * the fastest, and may write any NaN key as {@link Double#NaN}.
- *
- * <p>A comparator says whether its first argument comes strictly before its second, and should be a
- * consistent order: with another, the result is some permutation of the input. If it leaves NaN
- * unordered, as {@code lessThan} does, or is C++ source, NaNs come last.
- */
-public sealed interface Sorts permits Primitives {
-  /** {@return the stream on which the work is queued} */
-  DeviceStream stream();
+/** The primitives that sort and merge. Where there are no values, keys move alone. */
+record Sorts(DeviceStream stream) {
+  /** Some keys, and any values. */
+  record Keyed(DeviceVector<?> keys, @Nullable DeviceVector<?> values) {
+    Keyed {
+      if (values != null) {
+        Checks.length("values", values, keys.length());
+      }
+    }
 
-  /** Sorts in place, least first. It does not block. */
-  default <K extends Ordered> void sort(DeviceBuffer<K> keys) {
-    sort(keys, Order.ASCENDING, keys);
-  }
+    static Keyed of(DeviceVector<?> keys) {
+      return new Keyed(keys, null);
+    }
 
-  /**
-   * Sorts in place. It does not block.
-   *
-   * @throws IllegalArgumentException if the keys lack the bits that {@code order} names
-   */
-  default <K extends Ordered> void sort(DeviceBuffer<K> keys, Order order) {
-    sort(keys, order, keys);
-  }
+    static Keyed of(DeviceVector<?> keys, DeviceVector<?> values) {
+      return new Keyed(keys, Objects.requireNonNull(values, "values"));
+    }
 
-  /**
-   * Sorts into {@code out}, in place or not. It does not block.
-   *
-   * @throws IllegalArgumentException if the lengths differ, or an output overlaps another argument
-   *     and is not in place
-   */
-  default <K extends Ordered> void sort(DeviceBuffer<K> keys, Order order, DeviceBuffer<K> out) {
-    Checks.inPlaceOrDisjoint("out", out, keys);
-    try (Work work = new Work(stream())) {
-      RadixSorts.sort(
-          work,
-          new Pairs(work.in(keys), Strided.NONE),
-          order,
-          new Pairs(work.out(out), Strided.NONE));
+    private List<DeviceArray<?>> views() {
+      return Operands.of(keys, values);
+    }
+
+    private List<DeviceArray<?>> outputs() {
+      if (values != null) {
+        Checks.disjoint("values", values, keys);
+      }
+      return views();
+    }
+
+    private Pairs in(Operands on) {
+      return on.pairs(keys, values);
     }
   }
 
-  /**
-   * Sorts keys in place, and moves each value with its key. It does not block.
-   *
-   * @throws IllegalArgumentException if the lengths differ, or an output overlaps another argument
-   *     and is not in place
-   */
-  default <K extends Ordered, V extends Element> void sortPairs(
-      DeviceBuffer<K> keys, DeviceBuffer<V> values, Order order) {
-    sortPairs(keys, values, order, keys, values);
-  }
-
-  /**
-   * Sorts keys and their values into the outputs, each in place or not. It does not block.
-   *
-   * @throws IllegalArgumentException if the lengths differ, or an output overlaps another argument
-   *     and is not in place
-   */
-  default <K extends Ordered, V extends Element> void sortPairs(
-      DeviceBuffer<K> keys,
-      DeviceBuffer<V> values,
-      Order order,
-      DeviceBuffer<K> keysOut,
-      DeviceBuffer<V> valuesOut) {
-    Checks.length("values", values, keys.length());
-    Checks.inPlaceOrDisjoint("keysOut", keysOut, keys);
-    Checks.inPlaceOrDisjoint("valuesOut", valuesOut, values);
-    Checks.disjoint("keysOut", keysOut, values, valuesOut);
-    Checks.disjoint("valuesOut", valuesOut, keys);
-    try (Work work = new Work(stream())) {
-      Pairs in = new Pairs(work.in(keys), work.in(values));
-      RadixSorts.sort(work, in, order, new Pairs(work.out(keysOut), work.out(valuesOut)));
+  void byOrder(Keyed in, Order order, Keyed out) {
+    Checks.inPlaceOrDisjoint(in.values == null ? "out" : "keysOut", out.keys, in.keys);
+    if (in.values != null && out.values != null) {
+      Checks.inPlaceOrDisjoint("valuesOut", out.values, in.values);
+      Checks.disjoint("keysOut", out.keys, in.values);
+      Checks.disjoint("valuesOut", out.values, in.keys);
     }
+    RadixSorts.Digits digits = order.digits(in.keys.type().kind());
+    Operands.run(
+        stream,
+        in.views(),
+        out.outputs(),
+        on -> RadixSorts.sort(on.call, in.in(on), digits, out.in(on)));
   }
 
-  /**
-   * Writes the indices of the keys in their sorted order, and leaves the keys alone. It does not
-   * block.
-   *
-   * @throws IllegalArgumentException if the lengths differ, the buffers overlap, or the indices'
-   *     type is too narrow
-   */
-  default void argsort(
-      DeviceBuffer<? extends Ordered> keys, Order order, DeviceBuffer<? extends Integral> indices) {
+  void argsort(DeviceVector<?> keys, Order order, DeviceVector<?> indices) {
     Checks.length("indices", indices, keys.length());
     Checks.canHold("indices", indices, keys.length() - 1);
     Checks.disjoint("indices", indices, keys);
-    try (Work work = new Work(stream())) {
-      Strided source = work.in(keys);
-      Strided target = work.out(indices);
-      Pairs in = new Pairs(source, work.number(work.backend.scratchLike(target)));
-      RadixSorts.sort(work, in, order, new Pairs(work.backend.scratchLike(source), target));
-    }
+    RadixSorts.Digits digits = order.digits(keys.type().kind());
+    Operands.run(
+        stream,
+        Operands.of(keys),
+        Operands.of(indices),
+        on -> {
+          Pairs given = on.pairs(keys, indices);
+          Strided positions =
+              on.stored(
+                  Layouts.positions(keys.shape(), Axes.ALL).cast(given.values().kind()),
+                  keys.length());
+          RadixSorts.sort(
+              on.call,
+              new Pairs(given.keys(), positions),
+              digits,
+              new Pairs(on.backend.scratchLike(given.keys()), given.values()));
+        });
   }
 
   /**
-   * Sorts each segment in place. It does not block.
-   *
-   * @throws IllegalArgumentException if the segments do not cover the keys exactly
+   * Merges need one spare copy of the data, where a radix sort would need each key's segment too.
    */
-  default void segmentedSort(DeviceBuffer<? extends Ordered> keys, Segments segments, Order order) {
-    Checks.length("keys", keys, segments.elementCount());
-    try (Work work = new Work(stream())) {
-      RadixSorts.sortSegments(work, new Pairs(work.out(keys), Strided.NONE), segments, order);
-    }
+  void bySegment(Keyed data, Segments segments, Order order) {
+    Checks.length("keys", data.keys, segments.elementCount());
+    Program less = order.digits(data.keys.type().kind()).comparator(data.keys.type().kind());
+    Operands.run(
+        stream,
+        Operands.of(segments.bounds),
+        data.outputs(),
+        on -> {
+          Pairs pairs = data.in(on);
+          if (segments.offsets().longest() > 1) {
+            on.backend.mergeSort(pairs, less, segments.offsets());
+          }
+        });
   }
 
-  /**
-   * Sorts each segment in place, and moves each value with its key. Its scratch memory is one copy
-   * of the keys and values, and under 2% more. It does not block.
-   *
-   * @throws IllegalArgumentException if the segments do not cover each buffer exactly, or those
-   *     overlap
-   */
-  default void segmentedSortPairs(
-      DeviceBuffer<? extends Ordered> keys,
-      DeviceBuffer<?> values,
-      Segments segments,
-      Order order) {
-    Checks.length("keys", keys, segments.elementCount());
-    try (Work work = new Work(stream())) {
-      RadixSorts.sortSegments(work, inPlace(work, keys, values), segments, order);
-    }
+  void byComparator(Keyed data, Program less) {
+    Operands.run(
+        stream,
+        List.of(),
+        data.outputs(),
+        on -> {
+          Pairs pairs = data.in(on);
+          if (data.keys.length() > 1) {
+            on.backend.mergeSort(pairs, less.reportingTo(on.call), null);
+          }
+        });
   }
 
-  /**
-   * Sorts in place by a comparator. It does not block.
-   *
-   * @throws IllegalArgumentException if the comparator breaks a rule of {@link Expr}
-   */
-  default <K extends Ordered> void mergeSort(
-      DeviceBuffer<K> keys, BiFunction<Expr<K>, Expr<K>, Condition> comesBefore) {
-    try (Work work = new Work(stream())) {
-      mergeSort(
-          work, new Pairs(work.out(keys), Strided.NONE), Lambdas.comparator(keys, comesBefore));
-    }
+  void merge(Keyed a, Keyed b, Program less, Keyed out) {
+    Checks.length("out", out.keys, a.keys.length() + b.keys.length());
+    DeviceArray<?>[] inputs =
+        Stream.concat(a.views().stream(), b.views().stream()).toArray(DeviceArray<?>[]::new);
+    out.views()
+        .forEach(
+            output -> Checks.disjoint(output == out.keys ? "out" : "valuesOut", output, inputs));
+    Operands.run(
+        stream,
+        List.of(inputs),
+        out.outputs(),
+        on -> {
+          checkSorted(on, "a", a.keys, less);
+          checkSorted(on, "b", b.keys, less);
+          Pairs target = out.in(on);
+          if (a.keys.length() > 0 && b.keys.length() > 0) {
+            on.backend.merge(a.in(on), b.in(on), less.reportingTo(on.call), target);
+          } else {
+            Pairs only = (a.keys.length() > 0 ? a : b).in(on);
+            Moves.copy(on.call, only.keys(), target.keys());
+            Moves.copy(on.call, only.values(), target.values());
+          }
+        });
   }
 
-  /**
-   * Sorts keys in place by a comparator, and moves each value with its key. It does not block.
-   *
-   * @throws IllegalArgumentException if the lengths differ, or the buffers overlap
-   */
-  default <K extends Ordered> void mergeSortPairs(
-      DeviceBuffer<K> keys,
-      DeviceBuffer<?> values,
-      BiFunction<Expr<K>, Expr<K>, Condition> comesBefore) {
-    try (Work work = new Work(stream())) {
-      mergeSort(work, inPlace(work, keys, values), Lambdas.comparator(keys, comesBefore));
-    }
-  }
-
-  /**
-   * Merges two ascending buffers. Among equal keys, those of {@code a} come first. Like every
-   * merge, it checks its input. It blocks.
-   *
-   * @throws IllegalArgumentException if an input is not sorted, a length is wrong, or an output
-   *     overlaps another argument
-   * @throws IllegalStateException if the stream is capturing
-   */
-  default <K extends Ordered> void merge(
-      DeviceBuffer<K> a, DeviceBuffer<K> b, DeviceBuffer<K> out) {
-    mergeKeys(a, b, Lambdas.naturalOrder(a), out);
-  }
-
-  /**
-   * Merges two buffers that are sorted by a comparator, and checks that they are. It blocks.
-   *
-   * @throws IllegalArgumentException if an input is not sorted, a length is wrong, or an output
-   *     overlaps another argument
-   * @throws IllegalStateException if the stream is capturing
-   */
-  default <K extends Ordered> void merge(
-      DeviceBuffer<K> a,
-      DeviceBuffer<K> b,
-      BiFunction<Expr<K>, Expr<K>, Condition> comesBefore,
-      DeviceBuffer<K> out) {
-    mergeKeys(a, b, Lambdas.comparator(a, comesBefore), out);
-  }
-
-  /**
-   * Merges ascending keys, checks that they are, and moves each value with its key. It blocks.
-   *
-   * @throws IllegalArgumentException if an input is not sorted, a length is wrong, or an output
-   *     overlaps another argument
-   * @throws IllegalStateException if the stream is capturing
-   */
-  default <K extends Ordered, V extends Element> void mergePairs(
-      DeviceBuffer<K> a,
-      DeviceBuffer<V> aValues,
-      DeviceBuffer<K> b,
-      DeviceBuffer<V> bValues,
-      DeviceBuffer<K> out,
-      DeviceBuffer<V> valuesOut) {
-    mergeWithValues(a, aValues, b, bValues, Lambdas.naturalOrder(a), out, valuesOut);
-  }
-
-  /**
-   * Merges keys sorted by a comparator, checks that they are, and moves each value with its key. It
-   * blocks.
-   *
-   * @throws IllegalArgumentException if an input is not sorted, a length is wrong, or an output
-   *     overlaps another argument
-   * @throws IllegalStateException if the stream is capturing
-   */
-  default <K extends Ordered, V extends Element> void mergePairs(
-      DeviceBuffer<K> a,
-      DeviceBuffer<V> aValues,
-      DeviceBuffer<K> b,
-      DeviceBuffer<V> bValues,
-      BiFunction<Expr<K>, Expr<K>, Condition> comesBefore,
-      DeviceBuffer<K> out,
-      DeviceBuffer<V> valuesOut) {
-    mergeWithValues(a, aValues, b, bValues, Lambdas.comparator(a, comesBefore), out, valuesOut);
-  }
-
-  private static Pairs inPlace(Work work, DeviceBuffer<?> keys, DeviceBuffer<?> values) {
-    Checks.length("values", values, keys.length());
-    Checks.disjoint("values", values, keys);
-    return new Pairs(work.out(keys), Elements.bits(work.out(values)));
-  }
-
-  private static void mergeSort(Work work, Pairs data, Comparison order) {
-    if (data.keys().length() > 1) {
-      work.backend.mergeSort(data, order.program(), null);
-    }
-  }
-
-  private void mergeKeys(
-      DeviceBuffer<?> a, DeviceBuffer<?> b, Comparison order, DeviceBuffer<?> out) {
-    Checks.length("out", out, a.length() + b.length());
-    Checks.disjoint("out", out, a, b);
-    try (Work work = new Work(stream())) {
-      Pairs first = new Pairs(work.in(a), Strided.NONE);
-      merge(
-          work,
-          first,
-          new Pairs(work.in(b), Strided.NONE),
-          order,
-          new Pairs(work.out(out), Strided.NONE));
-    }
-  }
-
-  private void mergeWithValues(
-      DeviceBuffer<?> a,
-      DeviceBuffer<?> aValues,
-      DeviceBuffer<?> b,
-      DeviceBuffer<?> bValues,
-      Comparison order,
-      DeviceBuffer<?> out,
-      DeviceBuffer<?> valuesOut) {
-    Checks.length("aValues", aValues, a.length());
-    Checks.length("bValues", bValues, b.length());
-    Checks.length("out", out, a.length() + b.length());
-    Checks.disjoint("out", out, a, b, aValues, bValues);
-    Checks.disjoint("valuesOut", valuesOut, a, b, aValues, bValues);
-    try (Work work = new Work(stream())) {
-      Pairs first = new Pairs(work.in(a), Elements.bits(work.in(aValues)));
-      merge(
-          work,
-          first,
-          new Pairs(work.in(b), Elements.bits(work.in(bValues))),
-          order,
-          inPlace(work, out, valuesOut));
-    }
-  }
-
-  private static void merge(Work work, Pairs a, Pairs b, Comparison order, Pairs out) {
-    checkSorted(work, "a", a.keys(), order);
-    checkSorted(work, "b", b.keys(), order);
-    if (a.keys().length() > 0 && b.keys().length() > 0) {
-      work.backend.merge(a, b, order.program(), out);
-    } else {
-      Pairs only = a.keys().length() > 0 ? a : b;
-      work.copy(only.keys(), out.keys());
-      work.copy(only.values(), out.values());
-    }
-  }
-
-  private static void checkSorted(Work work, String name, Strided keys, Comparison order) {
-    long pairs = keys.length() - 1;
-    Node[] parameters = {order.a(), order.b()};
+  private static void checkSorted(Operands on, String name, DeviceVector<?> keys, Program less) {
     long at =
-        work.findFirst(
-            "merge", order.test(), parameters, keys.slice(1, pairs), keys.slice(0, pairs));
+        on.findFirst(
+            "merge", less.apply(Operands.shifted(keys, true), Operands.shifted(keys, false)));
     if (at >= 0) {
       throw new IllegalArgumentException(
           name + " is not sorted: element " + (at + 1) + " comes before element " + at);
     }
+  }
+
+  void topK(Node formula, long k, Order order, DeviceArray<?> values, DeviceArray<?> indices) {
+    long[] shape = formula.shape();
+    long length = Shapes.fromEnd(shape, 0);
+    if (shape.length == 0 || k < 0 || k > length || !order.isWhole()) {
+      throw new IllegalArgumentException(
+          "the shape %s has no top %d %s".formatted(Arrays.toString(shape), k, order));
+    }
+    Checks.canHold("indices", indices, length - 1);
+    long[] wanted = Shapes.with(shape, shape.length - 1, k);
+    UnaryOperator<Node> ordered = order.descending ? Keys::reversed : key -> key;
+    Node keys = ordered.apply(Keys.of(formula, true));
+    try (Call call = Call.begin(stream)) {
+      boolean areFew = k <= Ranked.MOST_KEPT && Shapes.count(wanted) > 0;
+      Ranked top =
+          areFew
+              ? Ranked.unsorted(keys).least((int) k, Evaluation.BACKEND.on(call))
+              : RowSort.of(keys).first(k);
+      new Evaluation(
+              List.of(
+                  exactly(
+                      "values", Keys.valueOf(ordered.apply(top.keys()), formula.kind()), values),
+                  exactly("indices", top.indices().cast(indices.type().kind()), indices)))
+          .run(call);
+    }
+  }
+
+  private static Output exactly(String name, Node value, DeviceArray<?> out) {
+    if (!Shapes.sameSqueezed(value.shape(), out.shape())) {
+      throw new IllegalArgumentException(
+          name + " is " + out + ", but must have the shape " + Arrays.toString(value.shape()));
+    }
+    return Output.fitted(value, Region.of(out));
   }
 }

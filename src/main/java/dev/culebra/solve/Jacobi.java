@@ -4,7 +4,6 @@ import dev.culebra.DeviceStream;
 import dev.culebra.DeviceVector;
 import dev.culebra.Numeric;
 import dev.culebra.internal.krylov.InverseDiagonal;
-import dev.culebra.sparse.CsrMatrix;
 import dev.culebra.sparse.Preconditioner;
 import dev.culebra.sparse.SparseMatrix;
 
@@ -35,16 +34,6 @@ public final class Jacobi<T extends Numeric<?>> implements Preconditioner<T>, Au
   public static <T extends Numeric<?>> Jacobi<T> of(DeviceStream stream, SparseMatrix<T> a) {
     Solver.requireSquare(a);
     return InverseDiagonal.of(stream, a, Jacobi::new);
-  }
-
-  /**
-   * {@return what {@link #of(DeviceStream, SparseMatrix)} does} It blocks.
-   *
-   * @throws IllegalArgumentException if {@code a} is not square
-   * @throws IllegalStateException if the stream is capturing
-   */
-  public static <T extends Numeric<?>> Jacobi<T> of(DeviceStream stream, CsrMatrix<T> a) {
-    return of(stream, (SparseMatrix<T>) a);
   }
 
   /**

@@ -50,13 +50,7 @@ import org.jspecify.annotations.Nullable;
 public final class Sparse {
   private final DeviceStream stream;
 
-  /**
-   * Makes a stream's routines.
-   *
-   * @deprecated {@link DeviceStream#sparse()} gives them without making anything
-   */
-  @Deprecated
-  public Sparse(DeviceStream stream) {
+  Sparse(DeviceStream stream) {
     this.stream = Objects.requireNonNull(stream, "stream");
   }
 
@@ -590,19 +584,6 @@ public final class Sparse {
    */
   public <T extends Numeric<?>> Ilu0<T> ilu0(SparseMatrix<T> a, Boost boost) {
     return ilu0(a, IluOptions.DEFAULT.boost(boost));
-  }
-
-  /**
-   * {@return the {@linkplain #ilu0(SparseMatrix) ILU(0)}, by this policy and with this boost} It
-   * blocks.
-   *
-   * @throws IllegalArgumentException if {@code a} is not square, or is real where the boost is
-   *     complex
-   * @throws ZeroPivotException naming the row
-   * @throws IllegalStateException if the stream is capturing
-   */
-  public <T extends Numeric<?>> Ilu0<T> ilu0(SparseMatrix<T> a, LevelPolicy policy, Boost boost) {
-    return ilu0(a, IluOptions.DEFAULT.levels(policy).boost(boost));
   }
 
   /**

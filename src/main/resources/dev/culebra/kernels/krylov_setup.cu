@@ -22,7 +22,3 @@ KERNEL cut_tiles(const int* offsets, int rows, index_t count, index_t weight, in
     if (offsets[first_row_from(offsets, rows, (t + 1) * weight)] - offsets[row] > capacity) *overfull = 1;
   }
 }
-
-KERNEL multiply_elements(index_t n, const scalar_t* factors, const scalar_t* x, scalar_t* y) {
-  FOR_EACH(i, n) y[i] = factors[i] * x[i];
-}

@@ -124,6 +124,8 @@ template <class T> CULEBRA_FUNCTION u8 op_less(T a, T b) { return a < b; }
 template <class T> CULEBRA_FUNCTION u8 op_less_or_equal(T a, T b) { return a <= b; }
 template <class T> CULEBRA_FUNCTION u8 op_equal(T a, T b) { return a == b; }
 template <class T> CULEBRA_FUNCTION u8 op_sorts_before(T a, T b) { return sort_key(a) < sort_key(b); }
+CULEBRA_FUNCTION u8 op_both(u8 a, u8 b) { return a & b; }
+CULEBRA_FUNCTION u8 op_either(u8 a, u8 b) { return a | b; }
 template <class T> CULEBRA_FUNCTION T op_select(u8 test, T a, T b) { return test ? a : b; }
 
 template <class To, class From> CULEBRA_FUNCTION To op_cast(From a) {
@@ -148,7 +150,17 @@ CULEBRA_MATH(hypot) CULEBRA_MATH(fma) CULEBRA_MATH(erf) CULEBRA_MATH(erfc)
 
 // C makes 1 of 1 to the power of NaN or infinity, and Java makes NaN.
 template <class T> CULEBRA_FUNCTION T op_pow(T a, T b) {
-  return fabs(a) == 1 && b - b != 0 ? b - b : pow(a, b);
+  return b == 2 ? a * a : fabs(a) == 1 && b - b != 0 ? b - b : pow(a, b);
+}
+
+template <class T> CULEBRA_FUNCTION T op_copy_sign(T a, T b) { return copysign(a, b); }
+
+// Fills a QueuedError's record, unless it is full. One instruction writes both words, so those of
+// two threads never mix, and the host's memory needs no atomic operation.
+struct alignas(16) Report { i64 first, number; };
+CULEBRA_FUNCTION u8 op_report(i64 record, i64 first, i64 number) {
+  if (first != 0 && *(const volatile i64*)record == 0) *(Report*)record = {first, number};
+  return first == 0;
 }
 
 template <class To, class From> CULEBRA_FUNCTION To op_reinterpret(From a) {
@@ -157,7 +169,7 @@ template <class To, class From> CULEBRA_FUNCTION To op_reinterpret(From a) {
   else return To(__double_as_longlong(a));
 }
 
-template <class T> CULEBRA_FUNCTION T op_peek(i64 address) { return *(const T*)address; }
+
 CULEBRA_FUNCTION u64 op_multiply_high(u64 a, u64 b) { return __umul64hi(a, b); }
 
 // NVIDIA's half type is in a header.

@@ -1,5 +1,5 @@
-// What the portable primitives and the passes over arrays share. Here a warp is always 32 lanes, which may be half of an AMD
-// wavefront, and a block is THREADS threads in one dimension.
+// What the portable primitives and the formulas' kernels share. Here a warp is always 32 lanes, which
+// may be half of an AMD wavefront, and a block is THREADS threads in one dimension.
 namespace culebra {
 
 #define KERNEL extern "C" __global__ void __launch_bounds__(THREADS)
@@ -118,7 +118,7 @@ template <class Lambda> struct Binary {
   Constants<Lambda::constant_count> constants;
 
   METHOD typename Lambda::Result operator()(typename Lambda::A a, typename Lambda::B b) const {
-    return Lambda::apply(constants, 0, a, b);
+    return Lambda::apply(constants, a, b);
   }
 };
 

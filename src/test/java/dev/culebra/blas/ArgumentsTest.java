@@ -54,7 +54,7 @@ class ArgumentsTest extends BlasTest {
     refuses(lengths, () -> blas.copy(v(2), v(3)));
     refuses(lengths, () -> blas.swap(v(2), v(3)));
     refuses(lengths, () -> blas.dotc(v(2), v(3)));
-    refuses(lengths, () -> blas.dot(v(2), v(3), v(1).element(0)));
+    refuses(lengths, () -> blas.dotu(v(2), v(3), v(1).element(0)));
     refuses(lengths, () -> blas.rot(v(2), v(3), 1, 0));
     refuses(lengths, () -> blas.her2(1, v(2), v(3), h(2)));
     refuses(
@@ -148,7 +148,7 @@ class ArgumentsTest extends BlasTest {
     refuses("y overlaps x", () -> blas.axpy(1, x.slice(0, 3), x.slice(1, 3)));
     refuses("y overlaps x", () -> blas.copy(x, x.reversed()));
     refuses("y overlaps x", () -> blas.rot(x, x, 1, 0));
-    refuses("result overlaps x", () -> blas.dot(x, v(4), x.element(3)));
+    refuses("result overlaps x", () -> blas.dotu(x, v(4), x.element(3)));
     refuses("y overlaps a", () -> blas.gemv(1, a, v(3), 0, a.row(2)));
     refuses("a overlaps y", () -> blas.geru(1, v(3), a.diagonal(), a));
     refuses("c overlaps b", () -> blas.gemm(1, m(3, 3), a, 0, a));

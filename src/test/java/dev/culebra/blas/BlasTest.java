@@ -2,9 +2,9 @@ package dev.culebra.blas;
 
 import dev.culebra.C128;
 import dev.culebra.C64;
+import dev.culebra.DeviceArray;
 import dev.culebra.DeviceBuffer;
 import dev.culebra.DeviceMatrix;
-import dev.culebra.DeviceMemory;
 import dev.culebra.ElementType;
 import dev.culebra.F32;
 import dev.culebra.F64;
@@ -69,13 +69,13 @@ abstract class BlasTest extends DeviceTest {
 
   /** {@return the elements, a matrix's row by row} */
   @SuppressWarnings("unchecked") // chosen by the precision
-  final Term[] terms(DeviceMemory<? extends Numeric<?>> view) {
+  final Term[] terms(DeviceArray<? extends Numeric<?>> view) {
     double[] parts;
     if (Precision.of(view.type()).isSingle()) {
-      float[] singles = stream.download((DeviceMemory<F32>) view);
+      float[] singles = stream.download((DeviceArray<F32>) view);
       parts = IntStream.range(0, singles.length).mapToDouble(i -> singles[i]).toArray();
     } else {
-      parts = stream.download((DeviceMemory<F64>) view);
+      parts = stream.download((DeviceArray<F64>) view);
     }
     int width = partsOf(view.type());
     return IntStream.range(0, parts.length / width)
@@ -83,7 +83,7 @@ abstract class BlasTest extends DeviceTest {
         .toArray(Term[]::new);
   }
 
-  final double[] realsOf(DeviceMemory<? extends Numeric<?>> view) {
+  final double[] realsOf(DeviceArray<? extends Numeric<?>> view) {
     return Arrays.stream(terms(view)).mapToDouble(term -> term.re() + 0.0).toArray();
   }
 

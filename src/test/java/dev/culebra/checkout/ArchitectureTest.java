@@ -1,6 +1,7 @@
 package dev.culebra.checkout;
 
 import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.simpleName;
@@ -14,6 +15,10 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaMethodCall;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.culebra.ElementType;
+import dev.culebra.kernel.Grid;
+import dev.culebra.sparse.LevelPolicy;
+import dev.culebra.sparse.SparseMatrix;
+import dev.culebra.sparse.ZeroPivotException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -41,6 +46,12 @@ class ArchitectureTest {
   /** The doors through which the solvers reach their kernels. */
   private static final DescribedPredicate<JavaClass> ENGINES =
       resideInAnyPackage("dev.culebra.internal.krylov..", "dev.culebra.internal.multigrid..");
+
+  /**
+   * The public types that their own family's internals use, as the architecture page lists them.
+   */
+  private static final DescribedPredicate<JavaClass> PASSED_DOWN =
+      belongToAnyOf(SparseMatrix.class, LevelPolicy.class, ZeroPivotException.class, Grid.class);
 
   @Test
   void clientsUseOnlyThePublicApi() {
@@ -73,23 +84,17 @@ class ArchitectureTest {
         not(INTERNAL), simpleName("Evaluator").or(simpleName("Loops")).or(simpleName("CppText")));
   }
 
+  /**
+   * But through the root, whose types every layer uses, and whose {@code DeviceStream} gives each
+   * family.
+   */
   @Test
-  void internalPackagesFormNoCycle() {
+  void packagesFormNoCycle() {
     slices()
         .matching("dev.culebra.(**)")
         .should()
         .beFreeOfCycles()
-        .check(HAND_WRITTEN.that(INTERNAL));
-  }
-
-  /** But for the root, whose {@code DeviceStream} gives each family. */
-  @Test
-  void releasedPackagesFormNoCycle() {
-    slices()
-        .matching("dev.culebra.(*)..")
-        .should()
-        .beFreeOfCycles()
-        .ignoreDependency(INTERNAL, DescribedPredicate.alwaysTrue())
+        .ignoreDependency(INTERNAL, PASSED_DOWN)
         .check(HAND_WRITTEN);
     forbid(
         resideInAPackage("dev.culebra").and(not(simpleName("DeviceStream"))),
@@ -102,11 +107,13 @@ class ArchitectureTest {
       String inside = "dev.culebra.internal." + family + "..";
       String typed =
           "dev.culebra." + (List.of("krylov", "multigrid").contains(family) ? "solve" : family);
-      // A batched LU of a few large matrices is a loop of single ones, and solvers are sparse work.
+      // A batched LU of a few large matrices is a loop of single ones, solvers are sparse work, and
+      // sparse work sorts and scans.
       DescribedPredicate<JavaClass> guest =
           switch (family) {
             case "linalg" -> simpleName("Factorizations");
             case "sparse" -> ENGINES;
+            case "primitives" -> resideInAPackage("dev.culebra.internal.csr");
             default -> DescribedPredicate.alwaysFalse();
           };
       forbid(

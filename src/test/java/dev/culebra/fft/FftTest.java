@@ -14,7 +14,6 @@ import dev.culebra.DeviceBuffer;
 import dev.culebra.DeviceGraph;
 import dev.culebra.DeviceMatrix;
 import dev.culebra.DeviceStream;
-import dev.culebra.DeviceView;
 import dev.culebra.Element;
 import dev.culebra.ElementType;
 import dev.culebra.F32;
@@ -99,7 +98,7 @@ class FftTest extends DeviceTest {
         });
   }
 
-  private void assertHolds(DeviceView<?> view, Plain expected, Object what) {
+  private void assertHolds(DeviceArray<?> view, Plain expected, Object what) {
     assertThat(Plain.from(stream, view).distanceTo(expected))
         .as("%s in %s", what, view)
         .isLessThanOrEqualTo(30 * Plain.epsilon(view.type()) * expected.norm());

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.culebra.ComplexValue;
+import dev.culebra.DeviceArray;
 import dev.culebra.DeviceBuffer;
 import dev.culebra.DeviceGraph;
 import dev.culebra.DeviceMatrix;
-import dev.culebra.DeviceMemory;
 import dev.culebra.DeviceStream;
 import dev.culebra.ElementType;
 import dev.culebra.F64;
@@ -34,11 +34,11 @@ class FactorsTest extends LinalgTest {
       ElementType<T> type,
       Plain a,
       Layout layout,
-      BiConsumer<DeviceMemory<T>, DeviceMemory<T>> solver) {
+      BiConsumer<DeviceArray<T>, DeviceArray<T>> solver) {
     for (int count : new int[] {0, 1, 3}) {
       Plain b = a.times(Plain.random(type, a.cols(), count, 7));
-      DeviceMemory<T> right = count == 1 ? b.on(stream, type) : b.on(stream, type, layout);
-      DeviceMemory<T> x =
+      DeviceArray<T> right = count == 1 ? b.on(stream, type) : b.on(stream, type, layout);
+      DeviceArray<T> x =
           count == 1
               ? stream.allocate(type, a.cols()).reversed()
               : layout.next().allocate(stream, type, a.cols(), count);

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.culebra.ComplexValue;
-import dev.culebra.DeviceView;
+import dev.culebra.DeviceArray;
 import dev.culebra.ElementType;
 import dev.culebra.Numeric;
 import dev.culebra.linalg.FactorisationException.Reason;
@@ -59,7 +59,7 @@ abstract class LinalgTest extends DeviceTest {
     return Plain.precisions();
   }
 
-  Plain read(DeviceView<?> view) {
+  Plain read(DeviceArray<?> view) {
     return Plain.from(stream, view);
   }
 

@@ -16,9 +16,9 @@ import dev.culebra.I32;
 import dev.culebra.I64;
 import dev.culebra.U64;
 import dev.culebra.U8;
-import dev.culebra.internal.expr.Arithmetic;
-import dev.culebra.internal.expr.Node;
-import dev.culebra.internal.expr.Op;
+import dev.culebra.internal.formula.graph.Node;
+import dev.culebra.internal.formula.graph.Op;
+import dev.culebra.internal.formula.scalar.Arithmetic;
 import dev.culebra.testing.DeviceTest;
 import dev.culebra.testing.Simulator;
 import java.util.List;
@@ -61,7 +61,7 @@ class DrawsTest extends DeviceTest {
                     half ->
                         stream
                             .primitives()
-                            .value(new Expr<U64>(Node.of(half, ElementKind.U64, 0, arguments)))
+                            .value(new Expr<U64>(Node.of(half, ElementKind.U64, arguments)))
                             .longValue()))
         .containsExactly(pairs[3], pairs[4]);
   }

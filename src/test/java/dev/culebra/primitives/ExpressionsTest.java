@@ -209,7 +209,7 @@ class ExpressionsTest extends DeviceTest {
     for (Runnable call :
         List.<Runnable>of(
             () -> stream.primitives().transform(x, x, broken, x),
-            () -> stream.primitives().warmUp(I32.TYPE, broken))) {
+            () -> stream.primitives().inclusiveScan(x, broken, x))) {
       assertThatThrownBy(call::run)
           .isInstanceOf(
               device.isGpu() ? CompilationException.class : UnsupportedOperationException.class)

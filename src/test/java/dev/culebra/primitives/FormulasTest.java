@@ -7,9 +7,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.culebra.BF16;
 import dev.culebra.C128;
+import dev.culebra.C64;
 import dev.culebra.ComplexValue;
 import dev.culebra.DeviceArray;
 import dev.culebra.DeviceBuffer;
@@ -21,14 +23,19 @@ import dev.culebra.F16;
 import dev.culebra.F32;
 import dev.culebra.F64;
 import dev.culebra.I32;
+import dev.culebra.I64;
 import dev.culebra.I8;
 import dev.culebra.Ordered;
 import dev.culebra.U8;
+import dev.culebra.internal.formula.graph.Folds;
+import dev.culebra.internal.formula.graph.Node;
+import dev.culebra.internal.view.Axes;
 import dev.culebra.testing.DeviceTest;
 import dev.culebra.testing.Simulator;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.function.Supplier;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
@@ -36,6 +43,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Tag(Simulator.TAG)
 class FormulasTest extends DeviceTest {
@@ -114,7 +122,7 @@ class FormulasTest extends DeviceTest {
     assertThat(values(none.argmaxAlong(1))).containsExactly(-1, -1);
     assertThat(p.value(none.meanAll())).isEqualTo(NAN);
     assertThat(values(none.cumulativeSumAlong(1).sumAlong(0))).isEmpty();
-    assertThat(values(none.take(1, Expr.index(0, 2)))).containsExactly(0, 0, 0, 0);
+    assertThat(values(none.take(1, Expr.index(0, 2), 0))).containsExactly(0, 0, 0, 0);
   }
 
   @Test
@@ -122,9 +130,102 @@ class FormulasTest extends DeviceTest {
     Expr<F64> table = matrix(3, 10, 11, 20, 21, 30, 31);
     Expr<U8> rows = Expr.of(stream.upload(new byte[] {2, 0, -1, 1}, U8.TYPE).asRowMajor(2, 2));
     assertThat(table.take(0, rows).shape()).containsExactly(2, 2, 2);
-    assertThat(values(table.take(0, rows))).containsExactly(30, 31, 10, 11, 0, 0, 20, 21);
+    assertThat(values(table.take(0, rows, -7))).containsExactly(30, 31, 10, 11, -7, -7, 20, 21);
     assertThat(values(table.take(0, matrix(2, 5, 1, 9, 3, 4, 2).argminAlong(1))))
         .containsExactly(20, 21, 30, 31);
+  }
+
+  @Test
+  void takeKeepsAnAxisOfLengthOneUnlessAReductionLeftIt() {
+    Expr<F64> table = matrix(3, 10, 11, 20, 21, 30, 31);
+    Expr<I32> batchOfOne = Expr.of(stream.upload(new int[] {0, 2}).asArray(1, 2));
+    assertThat(table.take(0, batchOfOne).shape()).containsExactly(1, 2, 2);
+    assertThat(values(table.take(0, batchOfOne).meanAlong(1))).containsExactly(20, 21);
+    Expr<I64> best = matrix(1, 5, 1, 9).argmaxAlong(1);
+    assertThat(table.take(0, best).shape()).containsExactly(1, 2);
+    assertThat(table.take(0, best.reshape(1, 1)).shape()).containsExactly(1, 1, 2);
+  }
+
+  @Test
+  void aKeptAxisIsNotStretchedIntoAllPairs() {
+    Expr<I64> best = matrix(3, 1, 0, 0, 1, 1, 0).argmaxAlong(1);
+    Expr<I64> labels = Expr.of(stream.upload(new long[] {0, 1, 1}));
+    for (Supplier<?> mistake :
+        List.<Supplier<?>>of(
+            () -> best.equalTo(labels),
+            () -> labels.minus(best.plus(1)),
+            () -> labels.greaterThan(0).select(best, 0))) {
+      assertThatIllegalArgumentException()
+          .isThrownBy(mistake::get)
+          .withMessageContainingAll("reshape(3)", "reshape(1, 3)");
+    }
+    assertThat(p.count(best.reshape(-1).equalTo(labels))).isEqualTo(2);
+    assertThat(p.count(best.equalTo(labels.reshape(1, 3)))).isEqualTo(4);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, 1000003", "4, 250000", "250000, 4"})
+  void theMeanOfEqualDoublesIsThatValue(long rows, long cols) {
+    Expr<F64> tenths =
+        Expr.of(
+            stream
+                .upload(DoubleStream.generate(() -> 0.1).limit(rows * cols).toArray())
+                .asArray(rows, cols));
+    for (Expr<F64> mean : List.of(tenths.meanAll(), tenths.meanAlong(rows > cols ? 0 : 1))) {
+      assertThat(values(mean)).containsOnly(new double[] {0.1}, within(2 * Math.ulp(0.1)));
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(floats = {3e38f, 1, 1e-30f})
+  void meansAndDeviationsOfFloatsHoldInAnyUnit(float unit) {
+    float[] given = new float[3000];
+    IntStream.range(0, given.length).forEach(i -> given[i] = i % 2 == 0 ? unit : unit / 2);
+    Expr<F32> x = Expr.of(stream.upload(given));
+    assertThat(p.value(x.meanAll()).doubleValue()).isCloseTo(0.75 * unit, withinPercentage(1e-5));
+    Node variance = Folds.variance(x.node, Axes.ALL, 0);
+    assertThat(p.value(new Expr<F64>(variance)).doubleValue())
+        .isCloseTo(unit / 16.0 * unit, withinPercentage(1e-5));
+  }
+
+  /** The expected values are NumPy's. */
+  @ParameterizedTest
+  @CsvSource({
+    "1, 0, Infinity, 0, 0, 0",
+    "1, 2, 1, -Infinity, -0.0, 0",
+    "3e38, 0, 0.5, 0.5, 3e38, -3e38",
+    "1, -1, 0, 0, Infinity, -Infinity",
+    "1, 2, NaN, 0, NaN, NaN",
+    "1e-30, 2e-30, 3e-30, -4e-30, -0.2, 0.4"
+  })
+  void complexDivisionAtTheEdges(float a, float b, float c, float d, double re, double im) {
+    assertComplex(complex(a, b).dividedBy(complex(c, d)), re, im);
+  }
+
+  /** The expected values are NumPy's. */
+  @ParameterizedTest
+  @CsvSource({
+    "Infinity, 0, Infinity, 0",
+    "-Infinity, Infinity, 0, 0",
+    "-Infinity, NaN, 0, 0",
+    "Infinity, 2, -Infinity, Infinity",
+    "Infinity, Infinity, Infinity, NaN",
+    "NaN, 0, NaN, 0",
+    "1, Infinity, NaN, NaN",
+    "89, 1.5, 3.175826e37, Infinity",
+    "1, 1, 1.4686939, 2.2873552"
+  })
+  void complexExponentialAtTheEdges(float a, float b, double re, double im) {
+    assertComplex(complex(a, b).exp(), re, im);
+  }
+
+  private ComplexExpr<F32> complex(float re, float im) {
+    return ComplexExpr.of(stream.upload(new float[] {re, im}, C64.TYPE));
+  }
+
+  private void assertComplex(ComplexExpr<F32> actual, double re, double im) {
+    assertEquals(re, values(actual.re())[0], Double.isFinite(re) ? 1e-6 * Math.abs(re) + 1e-44 : 0);
+    assertEquals(im, values(actual.im())[0], Double.isFinite(im) ? 1e-6 * Math.abs(im) + 1e-44 : 0);
   }
 
   @Test
@@ -188,7 +289,7 @@ class FormulasTest extends DeviceTest {
     DeviceBuffer<I32> x = stream.upload(new int[] {2, 0, 1, 9});
     Expr<I32> table = Expr.of(stream.upload(new int[] {10, 20, 30, 40}));
     DeviceBuffer<I32> out = stream.allocate(I32.TYPE, 4);
-    p.transform(x, v -> table.take(0, v).minus(v.maxAll()), out);
+    p.transform(x, v -> table.take(0, v, 0).minus(v.maxAll()), out);
     assertThat(stream.download(out)).containsExactly(21, 1, 11, -9);
     p.tabulate(i -> table.plus(i.cast(I32.TYPE)), out);
     assertThat(stream.download(out)).containsExactly(10, 21, 32, 43);

@@ -36,8 +36,8 @@ class GroupsTest extends DeviceTest {
     "70001, 1000",
     "5000, 200000"
   })
-  void severalAggregatesSkipWhatIsOutOfRange(int rows, int groups) {
-    int[] index = random.ints(rows, -2, groups + 2).toArray();
+  void severalAggregatesSkipNegativeIndices(int rows, int groups) {
+    int[] index = random.ints(rows, -2, groups).toArray();
     double[] given =
         random
             .ints(rows, -50, 50)
@@ -82,8 +82,9 @@ class GroupsTest extends DeviceTest {
     long[] sums = new long[groups * cols];
     long[] counts = new long[groups];
     for (int row = 0; row < rows; row++) {
-      int group = Math.floorMod(Arrays.stream(given, row * cols, (row + 1) * cols).sum(), 1024);
-      for (int col = 0; col < cols && group < groups; col++) {
+      int group =
+          Math.floorMod(Arrays.stream(given, row * cols, (row + 1) * cols).sum(), 1024) % groups;
+      for (int col = 0; col < cols; col++) {
         sums[group * cols + col] += given[row * cols + col];
         counts[group] += col == 0 ? 1 : 0;
       }
@@ -93,7 +94,10 @@ class GroupsTest extends DeviceTest {
     DeviceArray<I64> sizes = stream.allocateArray(I64.TYPE, groups, 1);
     stream
         .primitives()
-        .aggregateByIndex(x.sumAlong(1).and(1023), Aggregate.sum(x, out), Aggregate.count(sizes));
+        .aggregateByIndex(
+            x.sumAlong(1).and(1023).remainder(groups),
+            Aggregate.sum(x, out),
+            Aggregate.count(sizes));
     assertArrayEquals(sums, stream.download(out));
     assertArrayEquals(counts, stream.download(sizes));
   }

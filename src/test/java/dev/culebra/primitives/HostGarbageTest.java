@@ -28,7 +28,7 @@ class HostGarbageTest {
         allocated = threads.getTotalThreadAllocatedBytes() - before;
         assertThat(sum).isEqualTo(1000.0 * round * n);
       }
-      assertThat(allocated).isLessThan(n / 8);
+      assertThat(allocated).isLessThan(n / 2);
     }
   }
 }

@@ -7,15 +7,14 @@ import dev.culebra.DeviceBuffer;
 import dev.culebra.DeviceStream;
 import dev.culebra.I64;
 import dev.culebra.Ordered;
-import dev.culebra.internal.expr.Interpreter;
-import dev.culebra.internal.expr.Node;
-import dev.culebra.internal.expr.Program;
-import dev.culebra.internal.view.Strided;
+import dev.culebra.internal.element.Elements;
+import dev.culebra.internal.formula.graph.Node;
+import dev.culebra.internal.formula.graph.Operation;
+import dev.culebra.internal.formula.scalar.Interpreter;
 import dev.culebra.testing.Command;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.FieldSource;
@@ -29,36 +28,40 @@ class InterpreterTest {
   @FieldSource("ALL_TYPES")
   <T extends Ordered> void randomTreesComputeWhatJavaDoes(Type<T> type) {
     SplittableRandom random = new SplittableRandom(type.kind().name().hashCode());
-    try (Device host = Device.open("host");
-        DeviceStream stream = host.newStream()) {
-      for (int tree = 0; tree < 40; tree++) {
-        List<Type<?>> types = List.of(type, type, RandomExpression.anyType(random));
-        RandomExpression<T> expression = RandomExpression.of(random, type, types, 2 + tree % 5);
-        Node[] nodes = new Node[3];
-        long[][] values = new long[3][];
-        Strided[] inputs = new Strided[3];
-        for (int k = 0; k < 3; k++) {
-          nodes[k] = Node.input(k, types.get(k).kind());
-          values[k] = types.get(k).any(random, N);
-          inputs[k] = Strided.of(types.get(k).upload(stream, values[k]));
-        }
-        var parameters =
-            new RandomExpression.Inputs(
-                new Expr<>(nodes[0]), new Expr<>(nodes[1]), new Expr<>(nodes[2]));
-        DeviceBuffer<T> out = type.allocate(stream, N);
-
-        Interpreter.map(
-            Program.of(expression.expr().apply(parameters).node, nodes), Strided.of(out), inputs);
-
-        assertThat(type.download(stream, out))
+    for (int tree = 0; tree < 40; tree++) {
+      List<Type<?>> types = List.of(type, type, RandomExpression.anyType(random));
+      RandomExpression<T> expression = RandomExpression.of(random, type, types, 2 + tree % 5);
+      long[][] values = new long[3][];
+      Arrays.setAll(values, k -> types.get(k).any(random, N));
+      for (int i = 0; i < N; i++) {
+        long[] given = {values[0][i], values[1][i], values[2][i]};
+        Expr<?>[] constants = new Expr<?>[3];
+        Arrays.setAll(
+            constants,
+            k ->
+                new Expr<>(
+                    Node.constant(
+                        types.get(k).kind(),
+                        Elements.of(types.get(k).kind(), types.get(k).number(given[k])))));
+        Node root =
+            expression
+                .expr()
+                .apply(new RandomExpression.Inputs(constants[0], constants[1], constants[2]))
+                .node;
+        assertThat(
+                type.ofNumber(
+                    Elements.toNumber(type.kind(), Interpreter.tryEvaluate(unchecked(root)))))
             .as(expression.text())
-            .containsExactly(
-                IntStream.range(0, N)
-                    .mapToObj(i -> new long[] {values[0][i], values[1][i], values[2][i]})
-                    .mapToLong(expression.reference()::at)
-                    .toArray());
+            .isEqualTo(expression.reference().at(given));
       }
     }
+  }
+
+  /** The interpreter takes no checks, and these trees guard each division. */
+  private static Node unchecked(Node node) {
+    return node.operation() instanceof Operation.Check
+        ? unchecked(node.operand(0))
+        : node.on(node.operands().stream().map(InterpreterTest::unchecked).toArray(Node[]::new));
   }
 
   @Test
@@ -67,7 +70,7 @@ class InterpreterTest {
         Command.run(Command.java("-verbose:class", Child.class.getName()))
             .succeeded()
             .lines()
-            .filter(line -> line.startsWith("result") || line.contains("expr.LoopsTemplate"))
+            .filter(line -> line.startsWith("result") || line.contains("host.TileTemplate"))
             .map(line -> line.startsWith("result") ? line : "compiled")
             .toList();
 
@@ -81,7 +84,9 @@ class InterpreterTest {
           DeviceStream stream = host.newStream()) {
         for (int round = 0; round < 1000; round++) {
           DeviceBuffer<I64> x = stream.upload(new long[] {7, 7, 7, 7, 7, 7});
-          stream.primitives().tabulate(i -> i.times(i), x.strided(0, 3, 2));
+          stream
+              .primitives()
+              .transform(stream.upload(new long[] {0, 1, 2}), i -> i.times(i), x.strided(0, 3, 2));
           System.out.println("result " + Arrays.toString(stream.download(x)));
         }
       }

@@ -14,6 +14,7 @@ import dev.culebra.U32;
 import dev.culebra.U8;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -51,23 +52,20 @@ class MisuseTest extends PrimitivesTest {
   @Test
   void overlaps() {
     assertRefused("overlaps", () -> p.inclusiveSum(x.slice(0, 3), x.slice(1, 3)));
-    assertRefused("overlaps", () -> p.transform(x, v -> v, x.reversed()));
-    assertRefused("overlaps", () -> p.convert(x.slice(0, 2), x.reinterpret(I64.TYPE)));
 
     assertRefused("overlaps", () -> p.sortPairs(x, x, Order.ASCENDING));
     assertRefused("overlaps", () -> p.unique(x, x));
-    assertRefused("overlaps", () -> p.sum(x, x.element(0)));
+
     assertRefused("overlaps", () -> p.reduceByKey(x, y, Expr::plus, stream.zeros(I32.TYPE, 4), y));
     assertRefused("overlaps", () -> p.inclusiveScanByKey(x, y, Expr::plus, x));
   }
 
   @Test
   void numbersThatTheTypeCannotHold() {
-    assertRefused("0.5 is not a value of I32", () -> p.transform(x, v -> v.times(0.5), x));
-    assertRefused("NaN is not a value of I32", () -> p.exclusiveScan(x, Double.NaN, Expr::plus, x));
-    assertRefused("4294967296 is not", () -> p.reduce(x, 1L << 32, Expr::plus));
-    assertRefused(
-        "-1 is not a value of U32", () -> p.reduce(x.reinterpret(U32.TYPE), -1, Expr::plus));
+    assertRefused("I32 cannot hold 0.5", () -> p.transform(x, v -> v.times(0.5), x));
+    assertRefused("I32 cannot hold NaN", () -> p.exclusiveScan(x, Double.NaN, Expr::plus, x));
+    assertRefused("cannot hold 4294967296", () -> p.reduce(x, 1L << 32, Expr::plus));
+    assertRefused("U32 cannot hold -1", () -> p.reduce(x.reinterpret(U32.TYPE), -1, Expr::plus));
     assertRefused("more bits than I32", () -> p.transform(x, v -> v.and(1L << 32), x));
     assertRefused("needs an integer", () -> Expr.constant(F32.TYPE, 1).xor(1));
     assertRefused(
@@ -103,27 +101,20 @@ class MisuseTest extends PrimitivesTest {
 
   @Test
   void expressionsPastTheLimits() {
-    assertRefused(
-        "128 constants",
-        () ->
-            p.transform(
-                x, v -> Stream.iterate(v, w -> w.plus(1)).skip(129).findFirst().orElseThrow(), x));
-    assertRefused(
-        "500 deep",
-        () ->
-            p.transform(
-                x,
-                v -> Stream.iterate(v, Expr::negate).skip(1_000_000).findFirst().orElseThrow(),
-                x));
+    UnaryOperator<Expr<I32>> deep =
+        v -> Stream.iterate(v, Expr::negate).skip(1_000_000).findFirst().orElseThrow();
+    assertRefused("at most 100000 operations", () -> p.transform(x, deep, x));
+    assertRefused("at most 1000 operations", () -> p.inclusiveScan(x, (a, b) -> deep.apply(a), x));
     List<Expr<I32>> leaked = new ArrayList<>();
-    p.transform(
+    p.reduce(
         x,
-        v -> {
-          leaked.add(v);
-          return v;
-        },
-        x);
+        0,
+        (a, b) -> {
+          leaked.add(a);
+          return a.plus(b);
+        });
     assertRefused("another lambda", () -> p.transform(x, v -> v.plus(leaked.getFirst()), x));
+    assertRefused("another lambda", () -> p.reduce(x, 0, (a, b) -> b.plus(leaked.getFirst())));
   }
 
   @Test

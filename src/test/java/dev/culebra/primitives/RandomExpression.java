@@ -57,13 +57,13 @@ record RandomExpression<T extends Ordered>(
             new Operation<>("*", Expr::times, (a, b) -> a * b, (a, b) -> a * b, (a, b) -> a * b),
             new Operation<>(
                 "/",
-                Expr::dividedBy,
+                (a, b) -> guarded(type, b, a.dividedBy(b)),
                 (a, b) -> a / b,
                 (a, b) -> b == 0 ? 0 : u ? Integer.divideUnsigned(a, b) : a / b,
                 (a, b) -> b == 0 ? 0 : u ? Long.divideUnsigned(a, b) : a / b),
             new Operation<>(
                 "%",
-                Expr::remainder,
+                (a, b) -> guarded(type, b, a.remainder(b)),
                 (a, b) -> a % b,
                 (a, b) -> b == 0 ? 0 : u ? Integer.remainderUnsigned(a, b) : a % b,
                 (a, b) -> b == 0 ? 0 : u ? Long.remainderUnsigned(a, b) : a % b),
@@ -138,6 +138,11 @@ record RandomExpression<T extends Ordered>(
         x -> operation.expr.apply(a.expr.apply(x), b.expr.apply(x)),
         x -> operation.apply(type, a.reference.at(x), b.reference.at(x)),
         operation.name + "(" + a.text + ", " + b.text + ")");
+  }
+
+  private static <T extends Ordered> Expr<T> guarded(
+      Type<T> type, Expr<T> divisor, Expr<T> result) {
+    return type.isFloat() ? result : divisor.equalTo(0).select(0, result);
   }
 
   static Type<?> anyType(SplittableRandom random) {

@@ -14,6 +14,7 @@ import dev.culebra.I32;
 import dev.culebra.I64;
 import dev.culebra.I8;
 import dev.culebra.Ordered;
+import dev.culebra.internal.formula.graph.Layouts;
 import dev.culebra.testing.DeviceTest;
 import dev.culebra.testing.Simulator;
 import java.util.ArrayList;
@@ -26,12 +27,21 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
-/** Random formulas over random shapes, strides, broadcasts and overlaps, against plain loops. */
+/**
+ * Random formulas with shared parts, over random shapes, strides, broadcasts and overlaps, against
+ * plain loops.
+ */
 @Tag(Simulator.TAG)
 class RandomFormulasTest extends DeviceTest {
   private static final int MEMORY = 1 << 19;
-  private static final long[] LENGTHS = {1, 2, 3, 4, 4, 5, 8, 12, 33, 64, 260, 1000, 4100, 40_000};
+
+  /** On both sides of each length at which a plan or a kernel changes. */
+  private static final long[] LENGTHS = {
+    1, 2, 3, 4, 4, 5, 8, 9, 12, 16, 32, 33, 64, 128, 129, 260, 1000, 2048, 4096, 4097, 8192, 8196,
+    16_384, 32_772, 40_000, 65_536
+  };
 
   private record Both(Expr<I64> formula, Table table) {}
 
@@ -44,14 +54,16 @@ class RandomFormulasTest extends DeviceTest {
   private long[] small;
   private DeviceBuffer<I64> longMemory;
   private List<DeviceBuffer<? extends Ordered>> smallMemories;
+  private final List<Both> parts = new ArrayList<>();
   private final List<Placed<I64>> longLeaves = new ArrayList<>();
 
   @Test
+  @Timeout(600)
   void agreeWithPlainLoops() {
     long first = Long.getLong("culebra.test.seed", 1) * 10_000;
     int count =
         Integer.getInteger(
-            "culebra.test.formulas", Simulator.isChosen() ? 10 : device.isGpu() ? 60 : 150);
+            "culebra.test.formulas", Simulator.isChosen() ? 20 : device.isGpu() ? 60 : 300);
     random = new Random(first);
     longs = random.longs(MEMORY, -1000, 1000).toArray();
     small = random.longs(MEMORY, -100, 100).toArray();
@@ -62,6 +74,7 @@ class RandomFormulasTest extends DeviceTest {
       random = new Random(new Random(seed).nextLong());
       stream.upload(longs, longMemory);
       longLeaves.clear();
+      parts.clear();
       check("seed " + seed);
     }
   }
@@ -74,21 +87,23 @@ class RandomFormulasTest extends DeviceTest {
 
   /** The outputs lie in the memory of the I64 leaves, and some are those very views. */
   private void check(String what) {
-    long most = Simulator.isChosen() ? 20_000 : 120_000;
+    long most = Simulator.isChosen() ? 70_000 : 140_000;
+    long least = random.nextBoolean() ? 1 : most / 8;
     do {
       shape =
           random
               .ints(1 + random.nextInt(random.nextBoolean() ? 2 : 5), 0, LENGTHS.length)
               .mapToLong(i -> LENGTHS[i])
               .toArray();
-    } while (LongStream.of(shape).asDoubleStream().reduce(1, (a, b) -> a * b) > most);
+    } while (!isBetween(
+        LongStream.of(shape).asDoubleStream().reduce(1, (a, b) -> a * b), least, most));
     long[] expected = longs.clone();
     List<Assignment> assignments = new ArrayList<>();
     Both shared = formula(random.nextInt(3));
     for (int outputs = 1 + random.nextInt(2); outputs > 0; outputs--) {
       Both both =
           random.nextBoolean()
-              ? binary(formula(1 + random.nextInt(3)), shared)
+              ? binary(formula(1 + random.nextInt(4)), shared)
               : reduction(binary(shared, leaf()));
       assertThat(both.formula.shape()).as(what).isEqualTo(both.table.shape());
       Placed<I64> out =
@@ -115,8 +130,20 @@ class RandomFormulasTest extends DeviceTest {
                 + stream.primitives().explain(assignments.toArray(Assignment[]::new)));
   }
 
+  private static boolean isBetween(double count, long least, long most) {
+    return count >= least && count <= most;
+  }
+
   private Both formula(int depth) {
-    return switch (depth == 0 ? 0 : random.nextInt(9)) {
+    if (parts.isEmpty() || random.nextInt(3) > 0) {
+      parts.add(fresh(depth));
+      return parts.getLast();
+    }
+    return parts.get(random.nextInt(parts.size()));
+  }
+
+  private Both fresh(int depth) {
+    return switch (depth == 0 ? 0 : random.nextInt(12)) {
       case 0 -> leaf();
       case 1, 2, 3 -> binary(formula(depth - 1), formula(depth - 1));
       case 4, 5 -> {
@@ -125,6 +152,8 @@ class RandomFormulasTest extends DeviceTest {
       }
       case 6 -> reduction(formula(depth - 1));
       case 7 -> take(formula(depth - 1));
+      case 8, 9 -> rearranged(formula(depth - 1));
+      case 10 -> chain(formula(depth - 1), formula(0));
       default -> {
         Both operand = formula(depth - 1);
         int axis = random.nextInt(operand.table.shape().length);
@@ -140,8 +169,62 @@ class RandomFormulasTest extends DeviceTest {
     };
   }
 
-  private Both binary(Both a, Both b) {
-    return switch (random.nextInt(4)) {
+  /** Some are too long for one kernel. */
+  private Both chain(Both start, Both step) {
+    Both all = start;
+    for (int i = random.nextInt(8) == 0 && start.table.values().length < 5000 ? 900 : 5;
+        i > 0;
+        i--) {
+      all =
+          new Both(
+              all.formula.times(3).xor(lined(step, all).formula),
+              all.table.with(step.table, (x, y) -> 3 * x ^ y));
+    }
+    return all;
+  }
+
+  /** The elements in another order, and the same shape. */
+  private Both rearranged(Both of) {
+    long[] own = of.table.shape();
+    int axis = random.nextInt(own.length);
+    if (random.nextBoolean()) {
+      return new Both(
+          new Expr<>(Layouts.slice(of.formula.node, axis, own[axis] - 1, own[axis], -1)),
+          of.table.lines(
+              axis,
+              own[axis],
+              line -> PrimitivesTest.generate(line.length, i -> line[line.length - 1 - i])));
+    }
+    Table swapped = of.table.swapped(0, axis);
+    return new Both(
+        new Expr<I64>(Layouts.swap(of.formula.node, 0, axis)).reshape(own),
+        new Table(own, swapped.values()));
+  }
+
+  /** A reshape says that a kept axis is meant to broadcast. */
+  private static Both lined(Both one, Both other) {
+    long[] own = one.table.shape();
+    long[] padded =
+        LongStream.concat(
+                LongStream.generate(() -> 1)
+                    .limit(Math.max(0, other.table.shape().length - own.length)),
+                LongStream.of(own))
+            .toArray();
+    return own.length == other.table.shape().length
+        ? one
+        : new Both(one.formula.reshape(padded), new Table(padded, one.table.values()));
+  }
+
+  private Both binary(Both first, Both second) {
+    Both a = lined(first, second);
+    Both b = lined(second, first);
+    return switch (random.nextInt(5)) {
+      case 4 -> {
+        Expr<I64> divisor = b.formula.and(7);
+        yield new Both(
+            divisor.equalTo(0).select(a.formula, a.formula.dividedBy(divisor)),
+            a.table.with(b.table, (x, y) -> (y & 7) == 0 ? x : x / (y & 7)));
+      }
       case 0 -> new Both(a.formula.plus(b.formula), a.table.with(b.table, Long::sum));
       case 1 ->
           new Both(a.formula.times(3).minus(b.formula), a.table.with(b.table, (x, y) -> 3 * x - y));
@@ -154,7 +237,15 @@ class RandomFormulasTest extends DeviceTest {
     Expr<I64> x = of.formula;
     int rank = of.table.shape().length;
     int axis = random.nextInt(rank);
-    return switch (random.nextInt(6)) {
+    return switch (random.nextInt(9)) {
+      case 6, 7 ->
+          new Both(
+              x.and(63).cast(real()).sumAlong(axis).cast(I64.TYPE),
+              of.table.fold(axis, line -> LongStream.of(line).map(v -> v & 63).sum()));
+      case 8 ->
+          new Both(
+              x.reduceAlong(axis, 5, (a, b) -> a.plus(b).plus(2)),
+              of.table.fold(axis, line -> LongStream.of(line).reduce(5, (a, b) -> a + b + 2)));
       case 0, 1 ->
           new Both(x.sumAlong(axis), of.table.fold(axis, line -> LongStream.of(line).sum()));
       case 2 ->
@@ -173,6 +264,10 @@ class RandomFormulasTest extends DeviceTest {
                   LongStream.generate(() -> 1).limit(rank).toArray(),
                   _ -> LongStream.of(of.table.values()).sum()));
     };
+  }
+
+  private ElementType<? extends Ordered> real() {
+    return random.nextBoolean() ? F32.TYPE : F64.TYPE;
   }
 
   private static long argmin(long[] line) {
@@ -195,7 +290,7 @@ class RandomFormulasTest extends DeviceTest {
                 .toArray();
     Expr<I32> indices =
         Expr.index(0, length).times(7).remainder(length + 2).minus(1).cast(I32.TYPE);
-    return new Both(of.formula.take(axis, indices), of.table.lines(axis, length, taken));
+    return new Both(of.formula.take(axis, indices, 0), of.table.lines(axis, length, taken));
   }
 
   private Both leaf() {

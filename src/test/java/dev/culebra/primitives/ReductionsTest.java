@@ -10,13 +10,16 @@ import dev.culebra.I32;
 import dev.culebra.I64;
 import dev.culebra.Ordered;
 import dev.culebra.U64;
+import dev.culebra.testing.Simulator;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.FieldSource;
 
+@Tag(Simulator.TAG)
 class ReductionsTest extends PrimitivesTest {
   @ParameterizedTest
   @FieldSource("ALL_TYPES")
@@ -26,7 +29,8 @@ class ReductionsTest extends PrimitivesTest {
           long[] values = type.summable(random, n);
           long expected = Arrays.stream(values).reduce(type.of(0), type::add);
           DeviceBuffer<T> in = type.upload(stream, values);
-          assertThat(type.ofNumber(p.sum(in))).isEqualTo(expected);
+          assertThat(type.ofNumber(p.sum(in)))
+              .isEqualTo(type.isFloat() ? expected : Arrays.stream(values).sum());
           DeviceScalar<T> result = stream.scalar(type.element());
           p.reduce(in, 7, (a, b) -> b.plus(a), result);
           assertHolds(result.asBuffer(), type.add(expected, type.of(7)));

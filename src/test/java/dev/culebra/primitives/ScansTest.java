@@ -4,15 +4,18 @@ import dev.culebra.DeviceBuffer;
 import dev.culebra.DeviceScalar;
 import dev.culebra.I32;
 import dev.culebra.Ordered;
+import dev.culebra.testing.Simulator;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.function.IntPredicate;
 import java.util.function.LongBinaryOperator;
 import java.util.function.LongUnaryOperator;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.FieldSource;
 
+@Tag(Simulator.TAG)
 class ScansTest extends PrimitivesTest {
   private static long[] inclusive(
       long[] values, IntPredicate starts, LongUnaryOperator first, LongBinaryOperator op) {
@@ -43,8 +46,14 @@ class ScansTest extends PrimitivesTest {
     forEachSize(
         n -> {
           long[] values = type.summable(random, n);
-          DeviceBuffer<T> in = type.upload(stream, values);
           DeviceBuffer<T> out = type.allocate(stream, n);
+          p.inclusiveScan(type.upload(stream, values), Expr::plus, out);
+          assertHolds(out, inclusive(values, type::add));
+          // A named sum must fit at each step.
+          Arrays.setAll(
+              values,
+              i -> type.of(!type.kind().isUnsigned() ? i % 7 - 3 : i % (n / 200 + 1) == 0 ? 1 : 0));
+          DeviceBuffer<T> in = type.upload(stream, values);
           p.inclusiveSum(in, out);
           assertHolds(out, inclusive(values, type::add));
           p.exclusiveSum(in, in);
@@ -93,7 +102,7 @@ class ScansTest extends PrimitivesTest {
           DeviceBuffer<T> in = type.upload(stream, values);
           DeviceBuffer<T> out = type.allocate(stream, n);
           DeviceScalar<T> initial = stream.scalar(type.element());
-          p.sum(in, initial);
+          p.reduce(in, 0, Expr::plus, initial);
           p.exclusiveScan(in, initial, Expr::plus, out);
           p.inclusiveScan(in, initial, Expr::plus, in);
           assertHolds(out, exclusive(values, i -> i == 0, total, type::add));

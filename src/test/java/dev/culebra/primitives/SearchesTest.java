@@ -5,12 +5,15 @@ import dev.culebra.I32;
 import dev.culebra.I64;
 import dev.culebra.Ordered;
 import dev.culebra.U8;
+import dev.culebra.testing.Simulator;
 import java.util.function.LongPredicate;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.FieldSource;
 
+@Tag(Simulator.TAG)
 class SearchesTest extends PrimitivesTest {
   @ParameterizedTest
   @FieldSource("INT_AND_DOUBLE")

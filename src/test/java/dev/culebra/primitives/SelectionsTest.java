@@ -7,11 +7,14 @@ import dev.culebra.DeviceScalar;
 import dev.culebra.I64;
 import dev.culebra.I8;
 import dev.culebra.Ordered;
+import dev.culebra.testing.Simulator;
 import java.util.Arrays;
 import java.util.function.IntPredicate;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.FieldSource;
 
+@Tag(Simulator.TAG)
 class SelectionsTest extends PrimitivesTest {
   private static long[] concat(long[]... parts) {
     return Arrays.stream(parts).flatMapToLong(Arrays::stream).toArray();
@@ -58,7 +61,7 @@ class SelectionsTest extends PrimitivesTest {
                   p.partitionThreeWay(
                       type.upload(stream, values), v -> v.lessThan(0), v -> v.lessThan(40), out))
               .isEqualTo(
-                  new Selections.PartSizes(
+                  new Primitives.PartSizes(
                       where(values, first).length, where(values, second).length));
           assertHolds(
               out,

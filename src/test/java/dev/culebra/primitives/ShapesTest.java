@@ -4,12 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.culebra.Device;
 import dev.culebra.DeviceBuffer;
+import dev.culebra.DeviceMatrix;
 import dev.culebra.DeviceStream;
+import dev.culebra.DeviceVector;
 import dev.culebra.I32;
+import dev.culebra.I64;
 import dev.culebra.I8;
 import dev.culebra.testing.Simulator;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
@@ -113,6 +117,34 @@ class ShapesTest extends PrimitivesTest {
   }
 
   @Test
+  void columnsOfAMatrixAreOperandsAndTheOthersAreLeftAlone() {
+    DeviceMatrix<I32> table =
+        stream.upload(new int[] {3, 30, 7, 1, 10, 7, 2, 20, 7}).asRowMajor(3, 3);
+    DeviceVector<I32> keys = table.column(0);
+    DeviceVector<I32> values = table.column(1);
+    DeviceVector<I32> out = table.column(2);
+    p.sortPairs(keys, values, Order.ASCENDING);
+    assertThat(p.select(values.reversed(), v -> v.greaterThan(15), out)).isEqualTo(2);
+    assertThat(stream.download(table)).containsExactly(1, 10, 30, 2, 20, 20, 3, 30, 7);
+    p.exclusiveSum(values, values);
+    p.lowerBound(values, out, out);
+    assertThat(stream.download(table)).containsExactly(1, 0, 2, 2, 10, 2, 3, 30, 1);
+    assertThat(List.of(p.sum(table), p.max(table), p.argmax(table.transposed())))
+        .containsExactly(51L, 30L, 5L);
+  }
+
+  @Test
+  void mapsAndGathersMayOverlapTheirInputs() {
+    DeviceBuffer<I32> x = stream.upload(new int[] {3, 0, 1, 2});
+    p.transform(x, v -> v, x.reversed());
+    p.gather(x, x, x);
+    assertThat(stream.download(x)).containsExactly(0, 1, 2, 3);
+    p.convert(x.slice(1, 2), x.reinterpret(I64.TYPE));
+    p.sum(x, x.element(0));
+    assertThat(stream.download(x)).containsExactly(3, 0, 2, 0);
+  }
+
+  @Test
   void slicesAtOddAddressesAreScannedSelectedAndSorted() {
     int n = 30_001;
     int[] given = random.ints(n + 1).toArray();
@@ -124,7 +156,7 @@ class ShapesTest extends PrimitivesTest {
         .isEqualTo(IntStream.of(expected).filter(v -> v < 0).toArray());
     p.sort(in, Order.ASCENDING, out);
     assertThat(stream.download(out)).isEqualTo(IntStream.of(expected).sorted().toArray());
-    p.inclusiveSum(in, out);
+    p.inclusiveScan(in, Expr::plus, out);
     Arrays.parallelPrefix(expected, Integer::sum);
     assertThat(stream.download(out)).isEqualTo(expected);
   }

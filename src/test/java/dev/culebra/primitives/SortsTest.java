@@ -7,17 +7,20 @@ import dev.culebra.F64;
 import dev.culebra.I32;
 import dev.culebra.I64;
 import dev.culebra.Ordered;
+import dev.culebra.testing.Simulator;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.function.IntBinaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.FieldSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Tag(Simulator.TAG)
 class SortsTest extends PrimitivesTest {
   /** Asserts that {@code indices} is the one permutation that sorts stably. */
   private static void assertStableOrder(long[] indices, IntBinaryOperator compareAt) {

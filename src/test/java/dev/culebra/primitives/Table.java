@@ -59,6 +59,17 @@ record Table(long[] shape, long[] values) {
         });
   }
 
+  Table swapped(int first, int second) {
+    UnaryOperator<long[]> swap =
+        values -> {
+          long[] other = values.clone();
+          other[first] = values[second];
+          other[second] = values[first];
+          return other;
+        };
+    return of(swap.apply(shape), at -> get(swap.apply(at)));
+  }
+
   Table fold(int axis, ToLongFunction<long[]> function) {
     return lines(axis, 1, line -> new long[] {function.applyAsLong(line)});
   }

@@ -11,10 +11,13 @@ import dev.culebra.I16;
 import dev.culebra.I32;
 import dev.culebra.I64;
 import dev.culebra.Ordered;
+import dev.culebra.testing.Simulator;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.FieldSource;
 
+@Tag(Simulator.TAG)
 class TransformsTest extends PrimitivesTest {
   @ParameterizedTest
   @FieldSource("INT_AND_DOUBLE")

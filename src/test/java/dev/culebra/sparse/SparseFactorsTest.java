@@ -163,7 +163,9 @@ class SparseFactorsTest extends SparseTestBase {
     Reference a = Reference.of(4, 4, 0, 0, 1, 0, 2, 0.5, 1, 0, 1, 4, 9, 0, 0, 0, 1, 0);
     ComplexValue value = new ComplexValue(2, type.kind().isComplex() ? 2 : 0);
     for (LevelPolicy policy : LevelPolicy.values()) {
-      Ilu0<T> ilu = sparse.ilu0(upload(type, a), policy, new Boost(0.5, value));
+      Ilu0<T> ilu =
+          sparse.ilu0(
+              upload(type, a), IluOptions.DEFAULT.levels(policy).boost(new Boost(0.5, value)));
       checkIlu(type, ilu, a.ilu0(0.5, value));
       ilu.refactor(stream, upload(type, a.transposed()));
       checkIlu(type, ilu, a.transposed().ilu0(0.5, value));

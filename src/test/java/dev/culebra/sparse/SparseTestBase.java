@@ -8,9 +8,9 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 import dev.culebra.C128;
 import dev.culebra.C64;
 import dev.culebra.ComplexValue;
+import dev.culebra.DeviceArray;
 import dev.culebra.DeviceBuffer;
 import dev.culebra.DeviceMatrix;
-import dev.culebra.DeviceMemory;
 import dev.culebra.DeviceVector;
 import dev.culebra.ElementType;
 import dev.culebra.F32;
@@ -152,7 +152,7 @@ abstract class SparseTestBase extends DeviceTest {
     return new Reference(rows, cols, (_, _) -> NAN);
   }
 
-  double[] download(DeviceMemory<?> view) {
+  double[] download(DeviceArray<?> view) {
     long count =
         view instanceof DeviceMatrix<?> m ? m.rows() * m.cols() : ((DeviceVector<?>) view).length();
     double[] parts = new double[(int) count * (view.type().kind().isComplex() ? 2 : 1)];
@@ -166,7 +166,7 @@ abstract class SparseTestBase extends DeviceTest {
     return parts;
   }
 
-  void assertDense(DeviceMemory<?> actual, Reference expected, double tolerance, Object what) {
+  void assertDense(DeviceArray<?> actual, Reference expected, double tolerance, Object what) {
     assertArrayEquals(
         expected.denseParts(actual.type()), download(actual), tolerance, what::toString);
   }

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.culebra.C128;
 import dev.culebra.C64;
 import dev.culebra.ComplexValue;
+import dev.culebra.DeviceArray;
 import dev.culebra.DeviceBuffer;
 import dev.culebra.DeviceMatrix;
 import dev.culebra.DeviceStream;
-import dev.culebra.DeviceView;
 import dev.culebra.ElementType;
 import dev.culebra.F32;
 import dev.culebra.F64;
@@ -159,7 +159,7 @@ public record Plain(int rows, int cols, ComplexValue[] byRows) {
   }
 
   /** {@return a matrix, or any other view as a column} */
-  public static Plain from(DeviceStream s, DeviceView<?> view) {
+  public static Plain from(DeviceStream s, DeviceArray<?> view) {
     int rows = (int) (view instanceof DeviceMatrix<?> m ? m.rows() : view.asArray().count());
     int cols = view instanceof DeviceMatrix<?> m ? (int) m.cols() : 1;
     try (Arena arena = Arena.ofConfined()) {

@@ -68,6 +68,7 @@ SIM_MATH(fabs) SIM_MATH(fmod) SIM_MATH(sqrt) SIM_MATH(cbrt) SIM_MATH(exp) SIM_MA
 SIM_MATH(log10) SIM_MATH(log1p) SIM_MATH(sin) SIM_MATH(cos) SIM_MATH(tan) SIM_MATH(asin) SIM_MATH(acos)
 SIM_MATH(atan) SIM_MATH(sinh) SIM_MATH(cosh) SIM_MATH(tanh) SIM_MATH(floor) SIM_MATH(ceil) SIM_MATH(rint)
 SIM_MATH(atan2) SIM_MATH(hypot) SIM_MATH(fma) SIM_MATH(pow) SIM_MATH(erf) SIM_MATH(erfc) SIM_MATH(ldexp)
+SIM_MATH(copysign)
 inline int ilogb(double a) { return __builtin_ilogb(a); }
 // A GPU's put -0 before 0.
 template <class T> T fmin(T a, T b) { return a != a || b < a || (a == b && __builtin_signbit(b)) ? b : a; }

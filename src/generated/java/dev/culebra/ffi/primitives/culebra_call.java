@@ -33,7 +33,6 @@ import static java.lang.foreign.MemoryLayout.PathElement.*;
  *     int32_t has_seed;
  *     int32_t exclusive;
  *     int32_t float_keys;
- *     int32_t greatest;
  *     int32_t begin_bit;
  *     int32_t end_bit;
  *     int32_t wanted_flag;
@@ -66,11 +65,9 @@ public class culebra_call {
         Shim.C_INT.withName("has_seed"),
         Shim.C_INT.withName("exclusive"),
         Shim.C_INT.withName("float_keys"),
-        Shim.C_INT.withName("greatest"),
         Shim.C_INT.withName("begin_bit"),
         Shim.C_INT.withName("end_bit"),
         Shim.C_INT.withName("wanted_flag"),
-        MemoryLayout.paddingLayout(4),
         MemoryLayout.sequenceLayout(128, Shim.C_LONG).withName("constants")
     ).withName("culebra_call");
 
@@ -871,50 +868,6 @@ public class culebra_call {
      */
     public static void float_keys(MemorySegment struct, int fieldValue) {
         struct.set(float_keys$LAYOUT, float_keys$OFFSET, fieldValue);
-    }
-
-    private static final OfInt greatest$LAYOUT = (OfInt)$LAYOUT.select(groupElement("greatest"));
-
-    /**
-     * Layout for field:
-     * {@snippet lang=c :
-     * int32_t greatest
-     * }
-     */
-    public static final OfInt greatest$layout() {
-        return greatest$LAYOUT;
-    }
-
-    private static final long greatest$OFFSET = $LAYOUT.byteOffset(groupElement("greatest"));
-
-    /**
-     * Offset for field:
-     * {@snippet lang=c :
-     * int32_t greatest
-     * }
-     */
-    public static final long greatest$offset() {
-        return greatest$OFFSET;
-    }
-
-    /**
-     * Getter for field:
-     * {@snippet lang=c :
-     * int32_t greatest
-     * }
-     */
-    public static int greatest(MemorySegment struct) {
-        return struct.get(greatest$LAYOUT, greatest$OFFSET);
-    }
-
-    /**
-     * Setter for field:
-     * {@snippet lang=c :
-     * int32_t greatest
-     * }
-     */
-    public static void greatest(MemorySegment struct, int fieldValue) {
-        struct.set(greatest$LAYOUT, greatest$OFFSET, fieldValue);
     }
 
     private static final OfInt begin_bit$LAYOUT = (OfInt)$LAYOUT.select(groupElement("begin_bit"));

@@ -62,6 +62,10 @@ public final class BoundedCache<K, V> {
     return slot.value;
   }
 
+  public boolean contains(K key) {
+    return slots.containsKey(key);
+  }
+
   private V add(K key, V value) {
     Slot<V> earlier = slots.putIfAbsent(key, new Slot<>(value, clock.incrementAndGet()));
     if (earlier != null) {

@@ -2,7 +2,6 @@ package dev.culebra.internal.core;
 
 import dev.culebra.DeviceArray;
 import dev.culebra.DeviceBuffer;
-import dev.culebra.DeviceMemory;
 import dev.culebra.DeviceStream;
 import dev.culebra.Element;
 import dev.culebra.ElementType;
@@ -26,17 +25,26 @@ public abstract class Access {
     }
   }
 
+  /** {@return a family's routines for a stream} Their constructors are not public. */
+  public static <R> R routines(Class<R> family, DeviceStream stream) {
+    try {
+      Constructor<R> constructor = family.getDeclaredConstructor(DeviceStream.class);
+      constructor.setAccessible(true);
+      return constructor.newInstance(stream);
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("cannot make " + family, e);
+    }
+  }
+
   protected abstract StreamCore core(DeviceStream stream);
 
-  protected abstract Allocation allocation(DeviceMemory<?> view);
+  protected abstract Allocation allocation(DeviceArray<?> view);
 
   protected abstract Allocation.Pinned allocation(PinnedBuffer<?> buffer);
 
-  protected abstract DeviceMemory<?> memory(DeviceArray<?> array);
+  protected abstract Object layout(DeviceArray<?> array);
 
-  protected abstract long first(DeviceArray<?> array);
-
-  protected abstract MemorySegment address(DeviceMemory<?> view);
+  protected abstract MemorySegment address(DeviceArray<?> view);
 
   protected abstract <T extends Element> DeviceBuffer<T> buffer(
       Backing backing, ElementType<T> type, long length);

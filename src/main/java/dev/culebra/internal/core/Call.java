@@ -4,8 +4,8 @@ import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import dev.culebra.DeviceArray;
 import dev.culebra.DeviceBuffer;
-import dev.culebra.DeviceMemory;
 import dev.culebra.DeviceStream;
 import dev.culebra.Element;
 import dev.culebra.ElementType;
@@ -16,6 +16,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
 import java.util.Arrays;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
 /**
@@ -85,19 +86,19 @@ public final class Call implements AutoCloseable {
   }
 
   /** {@return the lowest address of a view that the call only reads, with no length} */
-  public MemorySegment read(DeviceMemory<?> view) {
+  public MemorySegment read(DeviceArray<?> view) {
     use(view, false);
     return Access.ROOT.address(view);
   }
 
   /** {@return the lowest address of a view that the call may write, with no length} */
-  public MemorySegment write(DeviceMemory<?> view) {
+  public MemorySegment write(DeviceArray<?> view) {
     use(view, true);
     return Access.ROOT.address(view);
   }
 
   /** {@return the lowest address of a view for a user's code, which may write it if anyone may} */
-  public MemorySegment lend(DeviceMemory<?> view) {
+  public MemorySegment lend(DeviceArray<?> view) {
     Access.ROOT.allocation(view).expose();
     return Access.ROOT.allocation(view).isReadOnly() ? read(view) : write(view);
   }
@@ -112,7 +113,7 @@ public final class Call implements AutoCloseable {
    * {@return the address of an object's private buffer} It never waits, so it may follow queued
    * work. The call must be writing something else that every user of the buffer writes.
    */
-  public MemorySegment writeGuarded(DeviceMemory<?> view) {
+  public MemorySegment writeGuarded(DeviceArray<?> view) {
     Allocation allocation = Access.ROOT.allocation(view);
     if (!tryHold(allocation, Capture.Use.GUARDED)) {
       throw allocation.closedException();
@@ -152,7 +153,7 @@ public final class Call implements AutoCloseable {
     return depth > floor && holdings.has(resource, marks[floor]);
   }
 
-  private void use(DeviceMemory<?> view, boolean write) {
+  private void use(DeviceArray<?> view, boolean write) {
     try {
       use(Access.ROOT.allocation(view), write);
     } finally {
@@ -321,6 +322,7 @@ public final class Call implements AutoCloseable {
     slot.set(JAVA_LONG, 0, 0);
     backend.download(address, slot.asSlice(0, width));
     event.finish(stream.device.toString(), "memory", width);
+    throwQueuedError();
     return slot.get(JAVA_LONG, 0);
   }
 
@@ -379,6 +381,30 @@ public final class Call implements AutoCloseable {
     refuseCapture("synchronize");
     backend.synchronize();
     activate();
+    throwQueuedError();
+  }
+
+  /** {@return where work that is queued next reports a {@link QueuedError}} */
+  public long errorRecord() {
+    return stream.errors.record(isCapturing());
+  }
+
+  /** For whatever gives the host a result. It waits, if some queued work has a check. */
+  public void throwQueuedError() {
+    if (stream.errors.arePossible()) {
+      backend.synchronize();
+      activate();
+      RuntimeException error = stream.errors.takeFirst();
+      if (error != null) {
+        throw error;
+      }
+    }
+  }
+
+  public CompletableFuture<Void> whenDone() {
+    return stream.errors.arePossible()
+        ? stream.errors.watch(backend.whenDone())
+        : backend.whenDone();
   }
 
   public void activate() {

@@ -38,11 +38,13 @@ public final class DeviceCore {
   /** Allocates and frees for streams that cannot: those capturing, and those closed. */
   final StreamCore utility;
 
+  final ErrorRecords errorRecords = new ErrorRecords(this);
+
   private final Set<StreamCore> streams = new HashSet<>();
   private final Queue<Runnable> lastCleanups = new ConcurrentLinkedQueue<>();
   private final ReentrantLock closing = new ReentrantLock();
   private boolean closed;
-  private boolean ended;
+  private volatile boolean ended;
 
   /** After the device was full: the bytes in use below which the pool is trimmed. */
   private volatile long relievedBelow;
@@ -320,12 +322,23 @@ public final class DeviceCore {
     closing.lock();
     try {
       if (!ended) {
-        open.forEach(StreamCore::close);
+        RuntimeException unseen = null;
+        for (StreamCore stream : open) {
+          RuntimeException error = stream.retire();
+          unseen = unseen != null ? unseen : error;
+        }
         ExitGuard.during(this::end);
+        if (unseen != null) {
+          throw unseen;
+        }
       }
     } finally {
       closing.unlock();
     }
+  }
+
+  public boolean hasEnded() {
+    return ended;
   }
 
   private DeviceCore end() {

@@ -1,6 +1,6 @@
 package dev.culebra.internal.core;
 
-import dev.culebra.DeviceMemory;
+import dev.culebra.DeviceArray;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -84,7 +84,7 @@ public final class Owner extends Resource {
   }
 
   /** Makes closing wait first for the work on a buffer, which every user of this writes. */
-  public void awaitOnClose(DeviceMemory<?> view) {
+  public void awaitOnClose(DeviceArray<?> view) {
     awaitOnClose(Access.ROOT.allocation(view));
   }
 

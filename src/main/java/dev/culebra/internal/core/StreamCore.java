@@ -24,6 +24,7 @@ public final class StreamCore {
   private final boolean borrowed;
   private final Call call;
   final Owner contents;
+  final StreamErrors errors;
   private final SpareBlocks spares;
   private final ReentrantLock lock = new ReentrantLock();
   private final Object fenceLock = new Object();
@@ -43,6 +44,7 @@ public final class StreamCore {
     this.device = device;
     this.backend = backend;
     this.borrowed = borrowed;
+    this.errors = new StreamErrors(device.errorRecords);
     this.spares = new SpareBlocks(this);
     this.call = new Call(this, backend);
     this.contents = new Owner(device, "a stream on " + device);
@@ -321,13 +323,24 @@ public final class StreamCore {
     }
   }
 
-  /** Once it has begun nothing stops it, so that the device can always close. */
+  /** Closes, and then throws an error of its work that no wait has thrown. */
   public void close() {
+    RuntimeException unseen = retire();
+    if (unseen != null) {
+      throw unseen;
+    }
+  }
+
+  /**
+   * {@return what {@link #close} throws} Once it has begun nothing stops it, so that the device can
+   * always close.
+   */
+  @Nullable RuntimeException retire() {
     refuseCloseFromInside();
     lock();
     try {
       if (closed) {
-        return;
+        return null;
       }
       closed = true;
       ExitGuard.noteCall();
@@ -344,6 +357,7 @@ public final class StreamCore {
           retired = true;
         }
         device.streamClosed(this, borrowed);
+        return errors.close();
       } finally {
         device.release();
       }

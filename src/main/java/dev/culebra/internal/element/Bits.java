@@ -1,6 +1,13 @@
 package dev.culebra.internal.element;
 
+import dev.culebra.BF16;
+import dev.culebra.C128;
+import dev.culebra.C64;
 import dev.culebra.ElementKind;
+import dev.culebra.F16;
+import dev.culebra.F32;
+import dev.culebra.F64;
+import dev.culebra.U64;
 import java.lang.foreign.MemorySegment;
 
 /** One element as it lies in memory: its first 8 bytes, and for {@code C128} the other 8. */
@@ -16,34 +23,24 @@ public record Bits(long low, long high) {
       case C64 -> new Bits(floatBits(re) | floatBits(im) << 32, 0);
       case F64 -> new Bits(Double.doubleToRawLongBits(re), 0);
       case C128 -> new Bits(Double.doubleToRawLongBits(re), Double.doubleToRawLongBits(im));
-      default -> {
-        if (re != Math.rint(re) || re < -0x1p63 || re >= 0x1p63) {
-          throw new IllegalArgumentException(kind + " cannot hold " + re);
-        }
-        yield of(kind, (long) re);
-      }
+      default -> ofInteger(kind, Elements.of(kind, re));
     };
   }
 
   /** An unsigned type takes its own range, and the negative numbers that carry it in Java. */
   public static Bits of(ElementKind kind, long value) {
-    int spare = Long.SIZE - Byte.SIZE * kind.byteSize();
-    long masked = value << spare >>> spare;
-    if (value != value << spare >> spare && !(kind.isUnsigned() && value == masked)) {
-      throw new IllegalArgumentException(kind + " cannot hold " + value);
-    }
-    return new Bits(masked, 0);
+    boolean carried = kind.isUnsigned() && value >> (63 - Elements.spare(kind)) == -1;
+    return ofInteger(kind, carried ? value : Elements.of(kind, value));
+  }
+
+  private static Bits ofInteger(ElementKind kind, long value) {
+    return new Bits(Elements.wrap(Elements.unsigned(kind), value), 0);
   }
 
   public static Bits in(MemorySegment element) {
     long[] words = new long[2];
     MemorySegment.ofArray(words).copyFrom(element);
     return new Bits(words[0], words[1]);
-  }
-
-  /** {@return the bits that conjugating a complex element of {@code width} bytes flips} */
-  public static Bits imaginarySign(int width) {
-    return width == 16 ? new Bits(0, Long.MIN_VALUE) : new Bits(Long.MIN_VALUE, 0);
   }
 
   private static long floatBits(double value) {
@@ -65,8 +62,7 @@ public record Bits(long low, long high) {
   }
 
   public long asLong(ElementKind kind) {
-    int spare = Long.SIZE - Byte.SIZE * kind.byteSize();
-    return kind.isUnsigned() ? low : low << spare >> spare;
+    return Elements.wrap(kind, low);
   }
 
   public double re(ElementKind kind) {
@@ -94,9 +90,5 @@ public record Bits(long low, long high) {
     return width == 16
         ? low == repeated && high == repeated
         : low == repeated >>> (Long.SIZE - Byte.SIZE * width);
-  }
-
-  public Bits xor(Bits other) {
-    return new Bits(low ^ other.low, high ^ other.high);
   }
 }

@@ -1,11 +1,8 @@
 package dev.culebra.internal.element;
 
 import dev.culebra.ElementKind;
-import dev.culebra.internal.view.Strided;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.util.List;
-import java.util.stream.LongStream;
 
 /**
  * An element of any ordered type, held in a {@code long}: an integer is extended by its sign, or by
@@ -59,6 +56,15 @@ public final class Elements {
     return bits;
   }
 
+  /** {@return a pattern of bits, which has no sign: 0xff suits I8, and -1 suits U32} */
+  public static long pattern(ElementKind kind, long bits) {
+    int spare = spare(kind);
+    if (bits << spare >> spare != bits && bits << spare >>> spare != bits) {
+      throw new IllegalArgumentException(bits + " has more bits than " + kind);
+    }
+    return wrap(kind, bits);
+  }
+
   /**
    * {@return an element as a {@code Long} or a {@code Double}; past a long, a {@code BigInteger}}
    */
@@ -107,21 +113,6 @@ public final class Elements {
   }
 
   private static IllegalArgumentException doesNotFit(ElementKind kind, Number value) {
-    return new IllegalArgumentException(value + " is not a value of " + kind);
-  }
-
-  /** {@return the same memory as unsigned integers, for work that only moves elements} */
-  public static Strided bits(Strided vector) {
-    return vector.as(unsigned(vector.kind()));
-  }
-
-  /** {@return the same as unsigned integers: two interleaved vectors for C128, and else one} */
-  public static List<Strided> words(Strided vector) {
-    if (vector.kind() != ElementKind.C128) {
-      return List.of(bits(vector));
-    }
-    return LongStream.of(vector.address(), vector.address() + Long.BYTES)
-        .mapToObj(at -> Strided.vector(ElementKind.U64, at, vector.length(), 2 * vector.stride()))
-        .toList();
+    return new IllegalArgumentException(kind + " cannot hold " + value);
   }
 }

@@ -1,7 +1,11 @@
 package dev.culebra.internal.element;
 
+import dev.culebra.C128;
+import dev.culebra.C64;
 import dev.culebra.ElementKind;
 import dev.culebra.ElementType;
+import dev.culebra.F32;
+import dev.culebra.F64;
 
 /** BLAS's four precisions. */
 public enum Precision {

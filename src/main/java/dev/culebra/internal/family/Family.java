@@ -7,7 +7,6 @@ import dev.culebra.internal.gpu.KernelSource;
 import dev.culebra.internal.gpu.Vendor;
 import dev.culebra.internal.host.HostStream;
 import dev.culebra.internal.load.NativeLibrary;
-import dev.culebra.internal.step.StepSource;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
@@ -48,11 +47,6 @@ public final class Family<B> {
       Function<GpuStream, B> gpu,
       Supplier<List<KernelSource>> kernels) {
     return new Family<>(host, gpu, Map.of(), kernels);
-  }
-
-  /** {@return a family that has only steps, and no back end of its own} */
-  public static Family<Object> ofSteps(Class<?>... holders) {
-    return of(queue -> queue, queue -> queue, () -> StepSource.declaredIn(holders));
   }
 
   /** {@return a family whose GPU back end gets its vendor's table} */

@@ -1,14 +1,15 @@
 package dev.culebra.internal.fft;
 
 import dev.culebra.ElementKind;
-import dev.culebra.internal.array.Formulas;
-import dev.culebra.internal.array.Planner;
 import dev.culebra.internal.element.Elements;
-import dev.culebra.internal.expr.Node;
-import dev.culebra.internal.expr.Op;
 import dev.culebra.internal.fft.spi.FftBackend;
 import dev.culebra.internal.fft.spi.Transform;
 import dev.culebra.internal.fft.spi.Transform.Kind;
+import dev.culebra.internal.formula.Evaluation;
+import dev.culebra.internal.formula.Moves;
+import dev.culebra.internal.formula.graph.Layouts;
+import dev.culebra.internal.formula.graph.Node;
+import dev.culebra.internal.formula.graph.Op;
 import dev.culebra.internal.step.Job;
 import dev.culebra.internal.view.Region;
 import java.util.Comparator;
@@ -25,14 +26,12 @@ public final class Transformer {
 
   private final Job job;
   private final FftBackend backend;
-  private final Planner planner;
   private final boolean inverse;
 
   /** The job has the complex type, and the operands have passed the gate. */
   public Transformer(Job job, boolean inverse) {
     this.job = job;
     this.backend = FftFamily.BACKEND.on(job.call());
-    this.planner = new Planner(job.call());
     this.inverse = inverse;
   }
 
@@ -50,11 +49,11 @@ public final class Transformer {
     List<Integer> outer = needed.subList(0, split);
     List<Integer> inner = needed.subList(split, needed.size());
     if (needed.isEmpty()) {
-      planner.copy(in, out);
+      Moves.copy(job.call(), in, out);
     } else if (outer.isEmpty()) {
       once(kind, in, out, inner);
     } else if (kind == Kind.TO_REAL) {
-      Region partial = planner.scratch(in.kind(), in.shape());
+      Region partial = Region.scratch(job.call(), in.kind(), in.shape());
       run(Kind.COMPLEX, in, partial, outer);
       once(kind, partial, out, inner);
     } else {
@@ -93,21 +92,18 @@ public final class Transformer {
   }
 
   private boolean isPacked(Region view) {
-    Region line = view.reshaped(view.count());
-    return line != null
-        && (view.count() == 1 || line.steps()[0] == view.kind().byteSize())
-        && view.address() % job.precision().byteSize() == 0;
+    return view.isPacked() && view.address() % job.precision().byteSize() == 0;
   }
 
   /** The views' axes are in the transform's order. */
   private void packed(Transform transform, Region in, Region out) {
     Kind kind = transform.kind();
-    Region target = isPacked(out) ? out : planner.scratch(out.kind(), out.shape());
+    Region target = isPacked(out) ? out : Region.scratch(job.call(), out.kind(), out.shape());
     boolean inPlace = kind == Kind.COMPLEX && isPacked(in) && in.address() == target.address();
     Region source = in;
-    if (!inPlace && (!isPacked(in) || !backend.keepsInput(kind) || in.mayOverlap(target))) {
-      source = kind == Kind.COMPLEX ? target : planner.scratch(in.kind(), in.shape());
-      planner.copy(in, source);
+    if (!inPlace && (!isPacked(in) || !backend.keepsInput(kind) || in.overlaps(target))) {
+      source = kind == Kind.COMPLEX ? target : Region.scratch(job.call(), in.kind(), in.shape());
+      Moves.copy(job.call(), in, source);
     }
     if (kind == Kind.TO_REAL) {
       HalfSpectra.symmetrise(job, transform, source.address());
@@ -117,7 +113,7 @@ public final class Transformer {
       divide(target, transform.points());
     }
     if (!target.equals(out)) {
-      planner.copy(target, out);
+      Moves.copy(job.call(), target, out);
     }
   }
 
@@ -126,8 +122,10 @@ public final class Transformer {
     Region parts =
         Region.packed(
             real, packed.address(), packed.count() * packed.kind().byteSize() / real.byteSize());
-    Node value = Formulas.view(parts);
-    planner.assign(
-        value.apply(Op.MULTIPLY, value.constant(Elements.of(real, 1.0 / divisor))), parts);
+    Node value = Layouts.view(parts);
+    Evaluation.store(
+        job.call(),
+        value.apply(Op.MULTIPLY, value.constant(Elements.of(real, 1.0 / divisor))),
+        parts);
   }
 }

@@ -7,9 +7,11 @@ import dev.culebra.internal.cache.DiskCache;
 import dev.culebra.internal.core.Call;
 import dev.culebra.internal.core.DeviceCore;
 import dev.culebra.internal.core.Owner;
+import dev.culebra.internal.host.Chunks;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Base64;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
@@ -50,7 +52,23 @@ public final class Modules {
   }
 
   private Loaded compileAndLoad(KernelSource source) {
-    return load(device.compiler().compileCached(source, device.properties().architecture()));
+    return load(compile(source));
+  }
+
+  private byte[] compile(KernelSource source) {
+    return device.compiler().compileCached(source, device.properties().architecture());
+  }
+
+  /** Compiles side by side whichever of some kernels are not loaded, and loads them. */
+  public void loadTogether(List<? extends KernelSource> sources) {
+    List<? extends KernelSource> missing =
+        sources.stream().distinct().filter(source -> !own.contains(source)).toList();
+    byte[][] images = new byte[missing.size()][];
+    new Chunks(missing.size(), 1).forEach((i, _, _) -> images[i] = compile(missing.get(i)));
+    for (int i = 0; i < images.length; i++) {
+      byte[] image = images[i];
+      own.get(missing.get(i), _ -> load(image));
+    }
   }
 
   /** {@return a kernel of a user's code} */

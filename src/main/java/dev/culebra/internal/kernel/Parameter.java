@@ -1,6 +1,6 @@
 package dev.culebra.internal.kernel;
 
-import dev.culebra.DeviceMemory;
+import dev.culebra.DeviceArray;
 import dev.culebra.ElementKind;
 import dev.culebra.PinnedBuffer;
 import java.util.List;
@@ -62,7 +62,7 @@ public enum Parameter {
     return switch (argument) {
       case Float _, Double _ -> this == FLOATING || this == OTHER;
       case Number _ -> this != FLOATING;
-      case DeviceMemory<?> view -> takesPointerTo(view.type().kind());
+      case DeviceArray<?> view -> takesPointerTo(view.type().kind());
       case PinnedBuffer<?> pinned -> takesPointerTo(pinned.type().kind());
       default -> true;
     };

@@ -1,7 +1,7 @@
 package dev.culebra.internal.krylov;
 
+import dev.culebra.DeviceArray;
 import dev.culebra.DeviceBuffer;
-import dev.culebra.DeviceMemory;
 import dev.culebra.DeviceStream;
 import dev.culebra.Numeric;
 import dev.culebra.internal.core.Call;
@@ -120,7 +120,7 @@ public abstract sealed class Engine<T extends Numeric<?>> permits HostEngine, Fu
   }
 
   /** Refuses what no solve can take, before anything is changed. */
-  public static void check(DeviceStream stream, DeviceMemory<?> b, DeviceMemory<?> x) {
+  public static void check(DeviceStream stream, DeviceArray<?> b, DeviceArray<?> x) {
     try (Call call = Call.begin(stream)) {
       call.refuseCapture("solve");
       call.read(b);

@@ -201,37 +201,32 @@ final class FusedProgram {
       written.forEach(v -> body.append("store(work(p, %s), i, v%1$s);\n".formatted(v.index())));
       Statement.Multiply product = stage.product();
       Statement.Orthogonalize projection = stage.projection;
-      return """
-          struct Stage%1$s {
-          static constexpr bool OPENS = %2$s, CONCLUDES = %4$s;
-          static constexpr Walk WALK = %3$s;
-          static constexpr int SUMS = %5$s, FIRST_SLOT = %6$s, PROJECTED = %7$s, PASS = %8$s;
-          HELPER void sweep(const Problem& p, const State& state, scalar_t* sums) {
-          %9$s%10$s {
-          %11$s});
-          }
-          HELPER void conclude(const Problem& p, State& state, const scalar_t* sums) {
-          %12$s}
-          };
-          KERNEL __launch_bounds__(THREADS, %13$s) stage%1$s(Problem p) { run_alone<Stage%1$s>(p); }
-          """
-          .formatted(
-              index,
-              opens,
-              product != null ? "BY_TILES" : stage.backwards ? "BACKWARDS" : "FORWARDS",
-              projection != null || !conclusion.isEmpty(),
-              sums,
-              sums == 0 ? 0 : stage.dots().getFirst().result().index(),
-              projection == null ? -1 : projection.vector().index(),
-              projection == null ? 0 : projection.pass(),
-              String.join("", factors),
-              product == null
-                  ? "each_row<WALK>(p, [&](index_t i)"
-                  : "each_product(p, work(p, %s), [&](index_t i, scalar_t product)"
-                      .formatted(product.source().index()),
-              body,
-              conclusion,
-              stage.blocksPerProcessor(precision));
+      String walk = product != null ? "BY_TILES" : stage.backwards ? "BACKWARDS" : "FORWARDS";
+      String loop =
+          product == null
+              ? "each_row<WALK>(p, [&](index_t i)"
+              : "each_product(p, work(p, %s), [&](index_t i, scalar_t product)"
+                  .formatted(product.source().index());
+      return "struct Stage"
+          + index
+          + " {\n"
+          + constant("bool OPENS", opens)
+          + constant("bool CONCLUDES", projection != null || !conclusion.isEmpty())
+          + constant("Walk WALK", walk)
+          + constant("int SUMS", sums)
+          + constant("int FIRST_SLOT", sums == 0 ? 0 : stage.dots().getFirst().result().index())
+          + constant("int PROJECTED", projection == null ? -1 : projection.vector().index())
+          + constant("int PASS", projection == null ? 0 : projection.pass())
+          + "HELPER void sweep(const Problem& p, const State& state, scalar_t* sums) {\n%s%s {\n%s});\n}\n"
+              .formatted(String.join("", factors), loop, body)
+          + "HELPER void conclude(const Problem& p, State& state, const scalar_t* sums) {\n%s}\n};\n"
+              .formatted(conclusion)
+          + "KERNEL __launch_bounds__(THREADS, %s) stage%s(Problem p) { run_alone<Stage%2$s>(p); }\n"
+              .formatted(stage.blocksPerProcessor(precision), index);
+    }
+
+    private static String constant(String declaration, Object value) {
+      return "static constexpr " + declaration + " = " + value + ";\n";
     }
   }
 }

@@ -132,21 +132,4 @@ final class HostVectors {
     }
     return new Num(re, im);
   }
-
-  void multiplyElements(Values factors, Values source, Values target) {
-    eachPiece(
-        piece -> {
-          double[] a = load(factors, piece, SCRATCH.get()[0]);
-          double[] x = load(source, piece, SCRATCH.get()[1]);
-          for (int i = 0; !complex && i < a.length; i++) {
-            x[i] *= a[i];
-          }
-          for (int i = 0; complex && i < a.length; i += 2) {
-            double re = a[i] * x[i] - a[i + 1] * x[i + 1];
-            x[i + 1] = a[i] * x[i + 1] + a[i + 1] * x[i];
-            x[i] = re;
-          }
-          store(x, target, piece);
-        });
-  }
 }

@@ -12,9 +12,6 @@ import dev.culebra.internal.element.Cpp;
 import dev.culebra.internal.element.Num;
 import dev.culebra.internal.element.Precision;
 import dev.culebra.internal.formula.Moves;
-import dev.culebra.internal.gpu.GpuKernel;
-import dev.culebra.internal.gpu.GpuStream;
-import dev.culebra.internal.host.HostStream;
 import dev.culebra.internal.step.FailedCheck;
 import dev.culebra.internal.step.Job;
 import dev.culebra.internal.step.Step;
@@ -32,8 +29,6 @@ import java.util.function.Function;
  * @param <T> the element type
  */
 public final class InverseDiagonal<T extends Numeric<?>> {
-
-  private static final GpuKernel MULTIPLY = new GpuKernel("krylov_setup.cu", "multiply_elements");
 
   private final Owner owner;
   private final DeviceBuffer<T> values;
@@ -122,31 +117,17 @@ public final class InverseDiagonal<T extends Numeric<?>> {
       long factors = read(call);
       Strided output = Strided.write(call, z);
       Strided source = Strided.read(call, r);
-      source = source.isContiguous() ? source : Moves.copyOf(call, source);
-      Strided target =
-          output.isContiguous() ? output : Strided.scratch(call, output.kind(), order(), 1);
-      multiply(call, factors, source.address(), target.address());
-      Moves.copy(call, target, output);
+      Job.STEPS
+          .on(call)
+          .run(call, precision, order(), new Scale(new Values(factors, precision), source, output));
     }
   }
 
-  private void multiply(Call call, long factors, long source, long target) {
-    if (call.backend() instanceof GpuStream gpu) {
-      gpu.launch(call, MULTIPLY, precision)
-          .arg(order())
-          .arg(factors)
-          .arg(source)
-          .arg(target)
-          .forEach(order());
-    } else {
-      HostVectors vectors = new HostVectors(order(), precision.isComplex());
-      ((HostStream) call.backend())
-          .run(
-              () ->
-                  vectors.multiplyElements(
-                      new Values(factors, precision),
-                      new Values(source, precision),
-                      new Values(target, precision)));
+  @Cpp("target.set(i, 0, factors[i] * source.get(i, 0));\n")
+  private record Scale(Values factors, Strided source, Strided target) implements Step {
+    @Override
+    public void at(long i) {
+      target.set(i, 0, factors.get(i).times(source.get(i, 0)));
     }
   }
 

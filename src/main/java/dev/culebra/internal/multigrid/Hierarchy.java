@@ -18,6 +18,7 @@ import dev.culebra.internal.sparse.Pivots;
 import dev.culebra.internal.sparse.Products;
 import dev.culebra.internal.sparse.Substitution;
 import dev.culebra.internal.step.Job;
+import dev.culebra.internal.step.StepSource;
 import dev.culebra.internal.view.Checks;
 import dev.culebra.internal.view.Indices;
 import dev.culebra.internal.view.Strided;
@@ -35,7 +36,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Hierarchy {
   public static final Family<?> FAMILY =
-      Family.ofSteps(
+      StepSource.family(
           Aggregates.class,
           CoarseInverse.class,
           NearNullSpace.class,

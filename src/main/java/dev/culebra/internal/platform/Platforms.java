@@ -4,12 +4,12 @@ import dev.culebra.CulebraException;
 import dev.culebra.DeviceProperties;
 import dev.culebra.DeviceUnavailableException;
 import dev.culebra.PlatformReport;
-import dev.culebra.internal.array.Planner;
 import dev.culebra.internal.blas.BlasFamily;
 import dev.culebra.internal.core.DeviceBackend;
 import dev.culebra.internal.core.ExitGuard;
 import dev.culebra.internal.family.Family;
 import dev.culebra.internal.fft.FftFamily;
+import dev.culebra.internal.formula.Evaluation;
 import dev.culebra.internal.host.HostDevice;
 import dev.culebra.internal.jvm.Log;
 import dev.culebra.internal.krylov.Engine;
@@ -39,7 +39,7 @@ public final class Platforms {
   public static List<Family<?>> families() {
     return List.of(
         Job.STEPS,
-        Planner.FAMILY,
+        Evaluation.BACKEND,
         BlasFamily.BACKEND,
         SparseFamily.BACKEND,
         LinalgFamily.BACKEND,

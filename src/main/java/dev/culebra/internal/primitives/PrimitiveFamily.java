@@ -23,6 +23,10 @@ public final class PrimitiveFamily {
 
   private PrimitiveFamily() {}
 
+  public static PrimitiveBackend on(Call call) {
+    return BACKEND.on(call).apply(call);
+  }
+
   /** Builds a jar of what a run left in {@code recorded}, or else of the common instantiations. */
   public static void prebuild(@Nullable Path recorded, List<String> architectures, Path jar)
       throws IOException {

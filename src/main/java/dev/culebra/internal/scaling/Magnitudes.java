@@ -2,7 +2,7 @@ package dev.culebra.internal.scaling;
 
 import dev.culebra.C128;
 import dev.culebra.C64;
-import dev.culebra.DeviceMemory;
+import dev.culebra.DeviceArray;
 import dev.culebra.F32;
 import dev.culebra.F64;
 import dev.culebra.Real;
@@ -15,12 +15,12 @@ public final class Magnitudes {
 
   /** {@return the size of each element: that of its larger part, if it is complex} */
   @SuppressWarnings("unchecked") // the kind names the type
-  public static Expr<F64> of(DeviceMemory<?> view) {
+  public static Expr<F64> of(DeviceArray<?> view) {
     return switch (view.type().kind()) {
-      case F32 -> Expr.of((DeviceMemory<F32>) view).abs().cast(F64.TYPE);
-      case C64 -> larger(ComplexExpr.of((DeviceMemory<C64>) view));
-      case C128 -> larger(ComplexExpr.of((DeviceMemory<C128>) view));
-      default -> Expr.of((DeviceMemory<F64>) view).abs();
+      case F32 -> Expr.of((DeviceArray<F32>) view).abs().cast(F64.TYPE);
+      case C64 -> larger(ComplexExpr.of((DeviceArray<C64>) view));
+      case C128 -> larger(ComplexExpr.of((DeviceArray<C128>) view));
+      default -> Expr.of((DeviceArray<F64>) view).abs();
     };
   }
 

@@ -73,9 +73,9 @@ public final class Algebra {
     Strided values = job.dense(count, 1);
     append(job, first, longer, keys, values, 0);
     append(job, second, shorter, keys, values, longer.nnz());
-    // With the longer one first, a single merge sorts them.
+
     return Assembly.build(
-        job, a.rows(), a.cols(), Sorted.of(job, keys, count, longer.nnz()), values);
+        job, a.rows(), a.cols(), Sorted.merged(job, keys, longer.nnz(), count), values);
   }
 
   private static void append(

@@ -37,13 +37,14 @@ final class Assembly {
 
   /** {@return the matrix, in which entries with one key are summed in the order given} */
   static Csr build(Job job, long rows, long cols, Indices keys, Strided values) {
-    return build(job, rows, cols, sort(job, keys, values.rows()), values);
+    return build(job, rows, cols, sort(job, keys, values.rows(), rows * cols), values);
   }
 
-  static Sorted sort(Job job, Indices keys, long count) {
+  /** The keys are from 0 to {@code largest}. */
+  static Sorted sort(Job job, Indices keys, long count, long largest) {
     boolean ascends =
         FailedCheck.find(job, count, report -> new CheckAscending(keys, report)) == null;
-    return Sorted.of(job, keys, count, ascends ? count : 1);
+    return ascends ? Sorted.asGiven(job, keys, count) : Sorted.of(job, keys, count, largest);
   }
 
   static Csr build(Job job, long rows, long cols, Sorted sorted, Strided values) {

@@ -9,7 +9,6 @@ import dev.culebra.I32;
 import dev.culebra.I64;
 import dev.culebra.internal.csr.Compressed;
 import dev.culebra.internal.csr.Csr;
-import dev.culebra.internal.csr.Sorted;
 import dev.culebra.internal.element.Cpp;
 import dev.culebra.internal.formula.Moves;
 import dev.culebra.internal.step.FailedCheck;
@@ -194,8 +193,8 @@ public final class Imports {
     Strided given = Strided.read(job.call(), diagonal);
     Csr result = Csr.temporary(job, n, n, n);
     Compressed target = result.write(job.call());
-    job.run(n + 1, new Sorted.CountUp(target.offsets()));
-    job.run(n, new Sorted.CountUp(target.columns()));
+    job.countUp(target.offsets(), n + 1);
+    job.countUp(target.columns(), n);
     Moves.copy(job.call(), given, target.valuesAsColumn());
     return result;
   }

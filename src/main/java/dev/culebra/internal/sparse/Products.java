@@ -1,7 +1,7 @@
 package dev.culebra.internal.sparse;
 
+import dev.culebra.DeviceArray;
 import dev.culebra.DeviceBuffer;
-import dev.culebra.DeviceMemory;
 import dev.culebra.DeviceStream;
 import dev.culebra.DeviceVector;
 import dev.culebra.Scalar;
@@ -43,9 +43,9 @@ public final class Products {
       DeviceStream stream,
       Scalar<?> alpha,
       SparseOperand a,
-      DeviceMemory<?> input,
+      DeviceArray<?> input,
       Scalar<?> beta,
-      DeviceMemory<?> output) {
+      DeviceArray<?> output) {
     boolean vectors = output instanceof DeviceVector<?>;
     String name = vectors ? "y" : "c";
     check(a, vectors ? "x" : "b", input, name, output);
@@ -62,7 +62,7 @@ public final class Products {
       }
       // The vendors do not promise to leave an operand unread when a scalar on the device is 0.
       DeviceBuffer<?> memory = job.call().temporary(output.type(), target.count());
-      DeviceMemory<?> product =
+      DeviceArray<?> product =
           vectors ? memory : memory.asColumnMajor(target.rows(), target.cols());
       multiply(job, first.is(0) ? Num.ZERO : Num.ONE, a, input, Num.ZERO, product);
       long lowest = Views.lowest(output);
@@ -76,12 +76,7 @@ public final class Products {
   }
 
   private static void multiply(
-      Job job,
-      Num alpha,
-      SparseOperand a,
-      DeviceMemory<?> input,
-      Num beta,
-      DeviceMemory<?> output) {
+      Job job, Num alpha, SparseOperand a, DeviceArray<?> input, Num beta, DeviceArray<?> output) {
     Call call = job.call();
     a.stored().read(call);
     Strided b = Strided.read(call, input);
@@ -96,27 +91,19 @@ public final class Products {
   }
 
   /** A vendor multiplies by a real beta as by a complex one, which makes NaN of an infinity. */
-  private static boolean scalesComplex(DeviceMemory<?> output, boolean betaIsZero) {
+  private static boolean scalesComplex(DeviceArray<?> output, boolean betaIsZero) {
     return !betaIsZero && output.type().kind().isComplex();
   }
 
   private static void check(
-      SparseOperand a,
-      String inputName,
-      DeviceMemory<?> input,
-      String name,
-      DeviceMemory<?> output) {
+      SparseOperand a, String inputName, DeviceArray<?> input, String name, DeviceArray<?> output) {
     requireFit(a, inputName, input, name, output);
     Checks.disjoint(name, output, inputName, input);
     Checks.disjoint(name, output, "the matrix's values", a.stored().values());
   }
 
   public static void requireFit(
-      SparseOperand a,
-      String inputName,
-      DeviceMemory<?> input,
-      String name,
-      DeviceMemory<?> output) {
+      SparseOperand a, String inputName, DeviceArray<?> input, String name, DeviceArray<?> output) {
     if (Checks.rows(input) != a.cols()
         || Checks.rows(output) != a.rows()
         || Checks.cols(input) != Checks.cols(output)

@@ -36,7 +36,9 @@ public final class Reassembly {
   public Reassembly(Job job, Owner owner, Imports.Triplets triplets) {
     this.owner = owner;
     count = triplets.values().length();
-    Sorted sorted = Assembly.sort(job, Imports.keys(job, triplets, true), count);
+    Sorted sorted =
+        Assembly.sort(
+            job, Imports.keys(job, triplets, true), count, triplets.rows() * triplets.cols());
     matrix =
         Assembly.build(
             job, triplets.rows(), triplets.cols(), sorted, Strided.of(triplets.values()));

@@ -107,7 +107,8 @@ public final class Selection {
     }
     Indices keys = job.keys(count);
     job.run(count, new KeyMagnitudes(values, keys));
-    return Double.longBitsToDouble(job.fetch(Sorted.of(job, keys, count, 1).keys(), dropped - 1));
+    return Double.longBitsToDouble(
+        job.fetch(Sorted.of(job, keys, count, Long.MAX_VALUE).keys(), dropped - 1));
   }
 
   private static Csr select(Job job, Compressed a, Filter filter) {

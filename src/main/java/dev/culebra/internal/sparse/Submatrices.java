@@ -3,7 +3,6 @@ package dev.culebra.internal.sparse;
 import dev.culebra.DeviceBuffer;
 import dev.culebra.internal.csr.Compressed;
 import dev.culebra.internal.csr.Csr;
-import dev.culebra.internal.csr.Sorted;
 import dev.culebra.internal.csr.SparseOperand;
 import dev.culebra.internal.element.Cpp;
 import dev.culebra.internal.step.FailedCheck;
@@ -33,7 +32,7 @@ public final class Submatrices {
 
   private static Indices countUp(Job job, long first, long count) {
     Indices all = job.indices(first + count, first + count);
-    job.run(first + count, new Sorted.CountUp(all));
+    job.countUp(all, first + count);
     return all.from(first);
   }
 

@@ -1,13 +1,12 @@
 package dev.culebra.internal.sparse;
 
+import dev.culebra.DeviceArray;
 import dev.culebra.DeviceBuffer;
-import dev.culebra.DeviceMemory;
 import dev.culebra.DeviceStream;
 import dev.culebra.I64;
 import dev.culebra.internal.core.Call;
 import dev.culebra.internal.csr.Compressed;
 import dev.culebra.internal.csr.Csr;
-import dev.culebra.internal.csr.Sorted;
 import dev.culebra.internal.csr.SparseOperand;
 import dev.culebra.internal.element.Cpp;
 import dev.culebra.internal.element.Num;
@@ -117,14 +116,14 @@ public abstract class Substitution {
       if (order().isPresent()) {
         job.copy(order(), 0, target, matrix.rows());
       } else {
-        job.run(matrix.rows(), new Sorted.CountUp(target));
+        job.countUp(target, matrix.rows());
       }
       return job.finish(result);
     }
   }
 
   /** Solves for a vector, or for each column of a matrix. */
-  public final void solve(DeviceStream stream, DeviceMemory<?> b, DeviceMemory<?> x) {
+  public final void solve(DeviceStream stream, DeviceArray<?> b, DeviceArray<?> x) {
     Products.requireFit(SparseOperand.of(matrix), "b", b, "x", x);
     try (Job job = Job.queued(stream, matrix.type())) {
       Strided input = Strided.read(job.call(), b);

@@ -1,6 +1,6 @@
 package dev.culebra.internal.sparse;
 
-import dev.culebra.DeviceMemory;
+import dev.culebra.DeviceArray;
 import dev.culebra.DeviceStream;
 import dev.culebra.ElementKind;
 import dev.culebra.internal.core.Call;
@@ -33,10 +33,10 @@ public final class Tridiagonal {
   /** Each diagonal has a column for each system. */
   public static void solve(
       DeviceStream stream,
-      DeviceMemory<?> lower,
-      DeviceMemory<?> diagonal,
-      DeviceMemory<?> upper,
-      DeviceMemory<?> b,
+      DeviceArray<?> lower,
+      DeviceArray<?> diagonal,
+      DeviceArray<?> upper,
+      DeviceArray<?> b,
       long systems) {
     long n = Checks.rows(b);
     requireShape("lower", lower, Math.max(0, n - 1), systems, b);
@@ -83,7 +83,7 @@ public final class Tridiagonal {
   }
 
   private static void requireShape(
-      String name, DeviceMemory<?> band, long rows, long cols, DeviceMemory<?> b) {
+      String name, DeviceArray<?> band, long rows, long cols, DeviceArray<?> b) {
     if (Checks.rows(band) != rows || Checks.cols(band) != cols || band.type() != b.type()) {
       throw new IllegalArgumentException(
           "%s is %s, but b is %s, which needs %d x %d".formatted(name, band, b, rows, cols));

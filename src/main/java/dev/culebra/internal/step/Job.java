@@ -8,13 +8,14 @@ import dev.culebra.I32;
 import dev.culebra.I64;
 import dev.culebra.internal.core.Call;
 import dev.culebra.internal.core.Owner;
-import dev.culebra.internal.csr.Counts;
-import dev.culebra.internal.csr.Sorted;
 import dev.culebra.internal.element.Cpp;
 import dev.culebra.internal.element.Precision;
 import dev.culebra.internal.family.Family;
-import dev.culebra.internal.gpu.KernelSource;
+import dev.culebra.internal.formula.Evaluation;
+import dev.culebra.internal.formula.graph.Layouts;
+import dev.culebra.internal.view.Axes;
 import dev.culebra.internal.view.Indices;
+import dev.culebra.internal.view.Region;
 import dev.culebra.internal.view.Strided;
 import dev.culebra.internal.view.Values;
 import java.util.ArrayList;
@@ -26,7 +27,10 @@ import java.util.List;
  */
 public final class Job implements AutoCloseable {
   public static final Family<Runner> STEPS =
-      Family.of(HostRunner::new, GpuRunner::new, Job::kernels);
+      Family.of(
+          HostRunner::new,
+          GpuRunner::new,
+          () -> StepSource.declaredIn(Job.class, Combination.class, Scramble.class));
 
   private final DeviceStream stream;
   private final Call call;
@@ -40,14 +44,6 @@ public final class Job implements AutoCloseable {
     this.type = type;
     this.precision = Precision.of(type);
     this.call = Call.begin(stream);
-  }
-
-  private static List<KernelSource> kernels() {
-    List<KernelSource> all = new ArrayList<>(List.of(GpuRunner.MOVES));
-    all.addAll(
-        StepSource.declaredIn(
-            Job.class, Counts.class, Sorted.class, Combination.class, Scramble.class));
-    return all;
   }
 
   /** {@return a job that only queues work, and so can be captured} */
@@ -82,10 +78,6 @@ public final class Job implements AutoCloseable {
 
   public ElementType<?> type() {
     return type;
-  }
-
-  public int chunk() {
-    return STEPS.on(call).chunk();
   }
 
   public Precision precision() {
@@ -176,6 +168,14 @@ public final class Job implements AutoCloseable {
     } else {
       run(count, new CopyIndices(source, shift, target));
     }
+  }
+
+  /** Sets an array to 0, 1, 2 and so on. */
+  public void countUp(Indices target, long count) {
+    Evaluation.store(
+        call,
+        Layouts.positions(new long[] {count}, Axes.ALL).cast(target.kind()),
+        Region.of(target.vector(count)));
   }
 
   @Cpp(

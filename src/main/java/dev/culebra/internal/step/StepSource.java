@@ -2,6 +2,7 @@ package dev.culebra.internal.step;
 
 import dev.culebra.internal.element.Cpp;
 import dev.culebra.internal.element.Precision;
+import dev.culebra.internal.family.Family;
 import dev.culebra.internal.gpu.KernelSource;
 import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
@@ -109,5 +110,10 @@ public record StepSource(Class<?> step, Precision precision) implements KernelSo
         }
       }
     }
+  }
+
+  /** {@return a family that has only steps, and no back end of its own} */
+  public static Family<Object> family(Class<?>... holders) {
+    return Family.of(queue -> queue, queue -> queue, () -> declaredIn(holders));
   }
 }

@@ -1,9 +1,9 @@
 package dev.culebra.internal.view;
 
+import dev.culebra.DeviceArray;
 import dev.culebra.DeviceMatrix;
-import dev.culebra.DeviceMemory;
+import dev.culebra.DeviceScalar;
 import dev.culebra.DeviceVector;
-import dev.culebra.DeviceView;
 import dev.culebra.ElementKind;
 import dev.culebra.ElementType;
 import dev.culebra.internal.core.Allocation;
@@ -14,7 +14,7 @@ public final class Checks {
   private Checks() {}
 
   /** Only raw types and unchecked casts get a wrong one past javac. */
-  public static void type(DeviceMemory<?> view, ElementType<?> expected) {
+  public static void type(DeviceArray<?> view, ElementType<?> expected) {
     if (view.type() != expected) {
       throw new IllegalArgumentException(view + " must hold " + expected);
     }
@@ -45,7 +45,7 @@ public final class Checks {
   }
 
   /** For an output of integers. */
-  public static void canHold(String name, DeviceView<?> out, long greatest) {
+  public static void canHold(String name, DeviceArray<?> out, long greatest) {
     ElementKind kind = out.type().kind();
     int bits = Byte.SIZE * kind.byteSize() - (kind.isUnsigned() ? 0 : 1);
     if (greatest > 0 && Long.SIZE - Long.numberOfLeadingZeros(greatest) > bits) {
@@ -65,35 +65,39 @@ public final class Checks {
   }
 
   /** {@return the rows of a matrix, or the length of a vector} */
-  public static long rows(DeviceMemory<?> view) {
-    return view instanceof DeviceMatrix<?> m ? m.rows() : ((DeviceVector<?>) view).length();
+  public static long rows(DeviceArray<?> view) {
+    return view instanceof DeviceMatrix<?> m
+        ? m.rows()
+        : view instanceof DeviceVector<?> v ? v.length() : Strided.of(view).rows();
   }
 
-  public static long cols(DeviceMemory<?> view) {
-    return view instanceof DeviceMatrix<?> m ? m.cols() : 1;
+  public static long cols(DeviceArray<?> view) {
+    return view instanceof DeviceMatrix<?> m
+        ? m.cols()
+        : view instanceof DeviceVector<?> ? 1 : Strided.of(view).cols();
   }
 
   /** {@return whether some byte is in both views} */
-  public static boolean overlap(DeviceMemory<?> a, DeviceMemory<?> b) {
+  public static boolean overlap(DeviceArray<?> a, DeviceArray<?> b) {
     Allocation first = Views.allocation(a);
     Allocation second = Views.allocation(b);
     // Addresses alone do not tell: that of a closed allocation may have been reused.
     return (first == second || first.mayAlias() || second.mayAlias())
         && Views.lowest(a) < end(b)
         && Views.lowest(b) < end(a)
-        && Footprint.of(Strided.of(a)).overlaps(Footprint.of(Strided.of(b)));
+        && Region.of(a).overlaps(Region.of(b));
   }
 
   public static void disjoint(
-      String outputName, DeviceMemory<?> output, String name, DeviceMemory<?> other) {
+      String outputName, DeviceArray<?> output, String name, DeviceArray<?> other) {
     if (overlap(output, other)) {
       throw new IllegalArgumentException(outputName + " overlaps " + name);
     }
   }
 
   /** The same, where the others are told by their shapes. */
-  public static void disjoint(String name, DeviceMemory<?> output, DeviceMemory<?>... others) {
-    for (DeviceMemory<?> other : others) {
+  public static void disjoint(String name, DeviceArray<?> output, DeviceArray<?>... others) {
+    for (DeviceArray<?> other : others) {
       if (overlap(output, other)) {
         throw new IllegalArgumentException(name + " overlaps another argument, " + other);
       }
@@ -106,7 +110,7 @@ public final class Checks {
    * @return whether they are the same view
    */
   public static boolean sameOrDisjoint(
-      String outputName, DeviceMemory<?> output, String name, DeviceMemory<?> other) {
+      String outputName, DeviceArray<?> output, String name, DeviceArray<?> other) {
     boolean same = sameElements(output, other);
     if (!same && overlap(output, other)) {
       throw new IllegalArgumentException(
@@ -122,21 +126,13 @@ public final class Checks {
   }
 
   /** {@return whether views of one shape have each element in the same place} */
-  public static boolean sameElements(DeviceMemory<?> first, DeviceMemory<?> second) {
-    if (Views.lowest(first) != Views.lowest(second)
-        || first.type().byteSize() != second.type().byteSize()) {
-      return false;
-    }
-    if (first instanceof DeviceMatrix<?> a && second instanceof DeviceMatrix<?> b) {
-      return a.isRowMajor() == b.isRowMajor() && a.leadingDimension() == b.leadingDimension();
-    }
-    return first instanceof DeviceVector<?> x
-        && second instanceof DeviceVector<?> y
-        && x.stride() == y.stride();
+  public static boolean sameElements(DeviceArray<?> first, DeviceArray<?> second) {
+    return Views.lowest(first) == Views.lowest(second)
+        && Region.of(first).hasSamePlaces(Region.of(second));
   }
 
   /** {@return the address after a view's highest byte} */
-  public static long end(DeviceMemory<?> view) {
+  public static long end(DeviceArray<?> view) {
     long elements = 1;
     if (view instanceof DeviceVector<?> vector) {
       elements = span(1, vector.length(), Math.abs(vector.stride()));
@@ -145,6 +141,8 @@ public final class Checks {
           matrix.isRowMajor()
               ? span(matrix.cols(), matrix.rows(), matrix.leadingDimension())
               : span(matrix.rows(), matrix.cols(), matrix.leadingDimension());
+    } else if (!(view instanceof DeviceScalar<?>)) {
+      return Region.of(view).end();
     }
     return Views.lowest(view) + elements * view.type().byteSize();
   }

@@ -4,6 +4,7 @@ import static dev.culebra.internal.element.HostMemory.ALL;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
+import dev.culebra.ElementKind;
 import dev.culebra.internal.element.Cpp;
 import java.lang.foreign.MemorySegment;
 
@@ -48,6 +49,14 @@ public record Indices(long address, boolean wide) {
 
   public int width() {
     return wide ? Long.BYTES : Integer.BYTES;
+  }
+
+  public ElementKind kind() {
+    return wide ? ElementKind.I64 : ElementKind.I32;
+  }
+
+  public Strided vector(long length) {
+    return Strided.vector(kind(), address, length, 1);
   }
 
   public Indices from(long first) {

@@ -1,16 +1,11 @@
 package dev.culebra.internal.view;
 
 import dev.culebra.DeviceArray;
-import dev.culebra.DeviceMatrix;
-import dev.culebra.DeviceMemory;
-import dev.culebra.DeviceScalar;
-import dev.culebra.DeviceVector;
-import dev.culebra.DeviceView;
 import dev.culebra.ElementKind;
+import dev.culebra.internal.core.Call;
 import dev.culebra.internal.core.Views;
 import java.util.Arrays;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,44 +14,75 @@ import org.jspecify.annotations.Nullable;
  * @param memory what must pass the gate; null for scratch memory, or what has passed it
  * @param address that of the first element
  * @param steps in bytes
+ * @param conjugated whether its elements are the conjugates of those stored
  */
 @SuppressWarnings("ArrayRecordComponent") // never changed, and compared by content
 public record Region(
-    @Nullable DeviceMemory<?> memory, ElementKind kind, long address, long[] shape, long[] steps) {
-
-  /** A matrix's conjugation is dropped. */
-  public static Region of(DeviceView<?> view) {
-    ElementKind kind = view.type().kind();
-    long width = kind.byteSize();
-    return switch (view) {
-      case DeviceScalar<?> s -> new Region(s, kind, Views.lowest(s), new long[0], new long[0]);
-      case DeviceVector<?> v ->
-          new Region(
-              v,
-              kind,
-              Strided.firstOf(v),
-              new long[] {v.length()},
-              new long[] {v.stride() * width});
-      case DeviceMatrix<?> m -> {
-        Strided both = Strided.of(m);
-        long[] steps = {both.rowStep() * width, both.colStep() * width};
-        yield new Region(m, kind, both.address(), new long[] {m.rows(), m.cols()}, steps);
-      }
-      case DeviceArray<?> a -> {
-        long[] steps = a.strides();
-        Arrays.setAll(steps, axis -> steps[axis] * width);
-        yield new Region(Views.memory(a), kind, Views.first(a), a.shape(), steps);
-      }
-    };
+    @Nullable DeviceArray<?> memory,
+    ElementKind kind,
+    long address,
+    long[] shape,
+    long[] steps,
+    boolean conjugated) {
+  public static Region of(DeviceArray<?> view) {
+    return (Region) Views.layout(view);
   }
 
-  public static Region of(Strided vector) {
-    long[] steps = {vector.stride() * vector.width()};
-    return new Region(null, vector.kind(), vector.address(), new long[] {vector.length()}, steps);
+  /** {@return a matrix, or a vector if it has one column} */
+  public static Region of(Strided view) {
+    int rank = view.cols() == 1 ? 1 : 2;
+    long[] shape = {view.rows(), view.cols()};
+    long[] steps = {view.rowStep() * view.width(), view.colStep() * view.width()};
+    return new Region(
+        null,
+        view.kind(),
+        view.address(),
+        Arrays.copyOf(shape, rank),
+        Arrays.copyOf(steps, rank),
+        view.conjugated());
   }
 
   public static Region packed(ElementKind kind, long address, long... shape) {
-    return new Region(null, kind, address, shape, Shapes.packedSteps(shape, kind.byteSize()));
+    return new Region(
+        null, kind, address, shape, Shapes.packedSteps(shape, kind.byteSize()), false);
+  }
+
+  /** {@return packed, uninitialised memory that lasts until the call ends} */
+  public static Region scratch(Call call, ElementKind kind, long... shape) {
+    return packed(kind, Strided.scratch(call, kind, Shapes.count(shape), 1).address(), shape);
+  }
+
+  /** {@return the same elements, for which another view passes the gate} */
+  public Region in(DeviceArray<?> view) {
+    return new Region(view, kind, address, shape, steps, conjugated);
+  }
+
+  /** {@return the elements as they are stored} */
+  public Region stored() {
+    return new Region(memory, kind, address, shape, steps, false);
+  }
+
+  /** {@return whether its elements lie row by row with no gaps, as they are} */
+  public boolean isPacked() {
+    long step = kind.byteSize();
+    for (int axis = shape.length - 1; axis >= 0; step *= shape[axis--]) {
+      if (shape[axis] > 1 && steps[axis] != step) {
+        return count() == 0;
+      }
+    }
+    return !conjugated;
+  }
+
+  public long byteSize() {
+    return count() * kind.byteSize();
+  }
+
+  /** {@return this, unless it is a broadcast view} */
+  public Region requireWritable() {
+    if (repeats()) {
+      throw new IllegalArgumentException("an output cannot be a broadcast view: " + this);
+    }
+    return this;
   }
 
   public long count() {
@@ -69,12 +95,13 @@ public record Region(
   }
 
   public Region with(long[] newShape, long[] newSteps) {
-    return new Region(memory, kind, address, newShape, newSteps);
+    return new Region(memory, kind, address, newShape, newSteps, conjugated);
   }
 
-  /** {@return one of the pieces of type {@code piece} that each element consists of} */
+  /** {@return one of the pieces of type {@code piece} that each element is stored as} */
   public Region part(ElementKind piece, int number) {
-    return new Region(memory, piece, address + (long) number * piece.byteSize(), shape, steps);
+    return new Region(
+        memory, piece, address + (long) number * piece.byteSize(), shape, steps, false);
   }
 
   public Region slice(int axis, long first, long length, long step) {
@@ -83,7 +110,8 @@ public record Region(
         kind,
         length == 0 ? address : address + first * steps[axis],
         Shapes.with(shape, axis, length),
-        length <= 1 ? steps : Shapes.with(steps, axis, steps[axis] * step));
+        length <= 1 ? steps : Shapes.with(steps, axis, steps[axis] * step),
+        conjugated);
   }
 
   /** {@return the view whose axis k is this one's {@code order[k]}} */
@@ -137,38 +165,41 @@ public record Region(
     return false;
   }
 
-  /** {@return false only if no byte is in both} Their memory must be open. */
-  public boolean mayOverlap(Region other) {
-    if (count() == 0
-        || other.count() == 0
-        || end(0) <= other.start(0)
-        || other.end(0) <= start(0)) {
-      return false;
+  /** {@return whether some byte is in both} Their memory must be open. */
+  public boolean overlaps(Region other) {
+    return Overlap.between(this, other);
+  }
+
+  /** {@return whether both have elements of one width in the same places, lined up at the end} */
+  public boolean hasSamePlaces(Region other) {
+    return address == other.address && hasSameSteps(other);
+  }
+
+  /** {@return the same, but for where each begins} */
+  public boolean hasSameSteps(Region other) {
+    boolean same = kind.byteSize() == other.kind.byteSize() && Shapes.same(shape, other.shape);
+    for (int k = 0; same && k < shape.length; k++) {
+      same =
+          Shapes.fromEnd(shape, k) <= 1
+              || Shapes.fromEnd(steps, k) == Shapes.fromEnd(other.steps, k);
     }
-    return LongStream.concat(LongStream.of(steps), LongStream.of(other.steps))
-        .noneMatch(period -> period != 0 && interleaves(other, Math.abs(period)));
+    return same;
   }
 
-  /** Within each period, the two keep to different bytes. */
-  private boolean interleaves(Region other, long period) {
-    long phase = Math.floorMod(other.start(period) - start(period), period);
-    return phase >= end(period) - start(period)
-        && phase + other.end(period) - other.start(period) <= period;
+  /** {@return the lowest address} */
+  public long start() {
+    return address + reach(-1);
   }
 
-  /** {@return the lowest address, if axes that move by whole periods are left out} */
-  public long start(long period) {
-    return address + reach(period, -1);
+  /** {@return the address after the highest byte} */
+  public long end() {
+    return address + reach(1) + kind.byteSize();
   }
 
-  private long end(long period) {
-    return address + reach(period, 1) + kind.byteSize();
-  }
-
-  private long reach(long period, int direction) {
+  private long reach(int direction) {
     long bytes = 0;
     for (int axis = 0; axis < shape.length; axis++) {
-      if (Long.signum(steps[axis]) == direction && (period == 0 || steps[axis] % period != 0)) {
+      if (Long.signum(steps[axis]) == direction) {
         bytes += Math.max(0, shape[axis] - 1) * steps[axis];
       }
     }
@@ -180,6 +211,7 @@ public record Region(
     return other instanceof Region that
         && address == that.address
         && kind == that.kind
+        && conjugated == that.conjugated
         && Arrays.equals(shape, that.shape)
         && Arrays.equals(steps, that.steps);
   }

@@ -1,7 +1,7 @@
 package dev.culebra.internal.view;
 
 import java.util.Arrays;
-import java.util.stream.LongStream;
+import java.util.stream.IntStream;
 
 /** Arithmetic on the shapes of arrays. Two shapes are lined up at their last axes, as in NumPy. */
 public final class Shapes {
@@ -24,6 +24,51 @@ public final class Shapes {
       }
     }
     return copy;
+  }
+
+  /** {@return a copy of a user's shape for so many elements, with any length of -1 worked out} */
+  public static long[] filledBy(Object source, long count, long... shape) {
+    long[] wanted = shape.clone();
+    for (int axis = 0; axis < shape.length; axis++) {
+      if (shape[axis] == -1) {
+        wanted[axis] = count / Math.max(1, count(checked(with(shape, axis, 1))));
+      }
+    }
+    if (count(checked(wanted)) != count) {
+      throw new IllegalArgumentException(source + " does not fill " + Arrays.toString(shape));
+    }
+    return wanted;
+  }
+
+  /** {@return a user's permutation of the axes, counted from the first} */
+  public static int[] order(long[] shape, int... axes) {
+    int[] order = IntStream.of(axes).map(axis -> axis(shape, axis)).toArray();
+    if (order.length != shape.length || IntStream.of(order).distinct().count() != order.length) {
+      throw new IllegalArgumentException(
+          Arrays.toString(axes)
+              + " does not name each axis of "
+              + Arrays.toString(shape)
+              + " once");
+    }
+    return order;
+  }
+
+  public static void checkRange(String what, long first, long count, long size) {
+    if (first < 0 || count < 0 || count > size - first) {
+      throw new IndexOutOfBoundsException(
+          count + " " + what + " from " + first + " do not fit in " + size);
+    }
+  }
+
+  public static void checkSteps(long first, long length, long step, long size) {
+    if (step == 0) {
+      throw new IllegalArgumentException("step must not be 0");
+    }
+    checkRange("elements", first, Math.min(length, 1), size);
+    if (length > 0 && length - 1 > (step > 0 ? (size - 1 - first) / step : -(first / step))) {
+      throw new IndexOutOfBoundsException(
+          length + " elements from " + first + " in steps of " + step + " do not fit in " + size);
+    }
   }
 
   public static long count(long[] shape) {
@@ -49,8 +94,10 @@ public final class Shapes {
   }
 
   public static long[] broadcast(long[] a, long[] b) {
-    if (expands(b, a) && a.length >= b.length) {
+    if (a.length >= b.length && expands(b, a)) {
       return a;
+    } else if (b.length >= a.length && expands(a, b)) {
+      return b;
     }
     long[] both = new long[Math.max(a.length, b.length)];
     for (int k = 0; k < both.length; k++) {
@@ -83,7 +130,19 @@ public final class Shapes {
 
   /** {@return the shape without its axes of length 1} */
   public static long[] squeezed(long[] shape) {
-    return LongStream.of(shape).filter(length -> length != 1).toArray();
+    long[] longer = new long[shape.length];
+    int count = 0;
+    for (long length : shape) {
+      if (length != 1) {
+        longer[count++] = length;
+      }
+    }
+    return Arrays.copyOf(longer, count);
+  }
+
+  /** {@return whether they differ at most in axes of length 1} */
+  public static boolean sameSqueezed(long[] a, long[] b) {
+    return Arrays.equals(squeezed(a), squeezed(b));
   }
 
   public static long[] with(long[] values, int axis, long value) {

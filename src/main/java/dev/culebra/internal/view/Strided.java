@@ -1,13 +1,14 @@
 package dev.culebra.internal.view;
 
+import dev.culebra.DeviceArray;
 import dev.culebra.DeviceMatrix;
-import dev.culebra.DeviceMemory;
 import dev.culebra.DeviceScalar;
 import dev.culebra.DeviceVector;
 import dev.culebra.ElementKind;
 import dev.culebra.internal.core.Call;
 import dev.culebra.internal.core.Views;
 import dev.culebra.internal.element.Cpp;
+import dev.culebra.internal.element.Elements;
 import dev.culebra.internal.element.Num;
 import dev.culebra.internal.element.Precision;
 import java.lang.foreign.MemorySegment;
@@ -43,18 +44,18 @@ public record Strided(
   /** cuSPARSE and our own kernels read and write 16 bytes at a time. */
   private static final int VECTOR_BYTES = 16;
 
-  public static Strided read(Call call, DeviceMemory<?> view) {
+  public static Strided read(Call call, DeviceArray<?> view) {
     call.read(view);
     return of(view);
   }
 
-  public static Strided write(Call call, DeviceMemory<?> view) {
+  public static Strided write(Call call, DeviceArray<?> view) {
     call.write(view);
     return of(view);
   }
 
   /** {@return a view's place and shape} Its memory may be used only once it has passed the gate. */
-  public static Strided of(DeviceMemory<?> view) {
+  public static Strided of(DeviceArray<?> view) {
     ElementKind kind = view.type().kind();
     long lowest = Views.lowest(view);
     return switch (view) {
@@ -64,7 +65,22 @@ public record Strided(
           new Strided(kind, lowest, m.rows(), m.cols(), m.leadingDimension(), 1, m.isConjugated());
       case DeviceMatrix<?> m ->
           new Strided(kind, lowest, m.rows(), m.cols(), 1, m.leadingDimension(), m.isConjugated());
+      default -> of(Region.of(view));
     };
+  }
+
+  public static Strided of(Region view) {
+    if (view.shape().length > 2) {
+      throw new IllegalArgumentException(view + " is no vector or matrix");
+    }
+    long[] shape = {1, 1};
+    long[] steps = {1, view.count()};
+    for (int axis = 0; axis < view.shape().length; axis++) {
+      shape[axis] = view.shape()[axis];
+      steps[axis] = view.steps()[axis] / view.kind().byteSize();
+    }
+    return new Strided(
+        view.kind(), view.address(), shape[0], shape[1], steps[0], steps[1], view.conjugated());
   }
 
   /** {@return the address of a vector's first element, which is its highest if it is reversed} */
@@ -181,6 +197,11 @@ public record Strided(
   /** {@return the same memory, read as another type of the same width} */
   public Strided as(ElementKind other) {
     return new Strided(other, address, rows, cols, rowStep, colStep, conjugated);
+  }
+
+  /** {@return the same memory as unsigned integers, for work that only moves elements} */
+  public Strided asBits() {
+    return as(Elements.unsigned(kind));
   }
 
   /** {@return the array that starts at element (0, 0)} */

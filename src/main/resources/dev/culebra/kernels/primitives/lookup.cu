@@ -27,14 +27,6 @@ extern "C" __global__ void search(const A* sorted, i64 length, const B* queries,
   }
 }
 
-extern "C" __global__ void gather(const A* source, i64 source_stride, u64 length, const B* indices, i64 index_stride,
-                                  i64 count, A* out, i64 out_stride) {
-  FOR_EACH(i, count) {
-    i64 index = i64(indices[i * index_stride]);
-    out[i * out_stride] = u64(index) < length ? source[index * source_stride] : A(0);
-  }
-}
-
 extern "C" __global__ void scatter(A* target, i64 target_stride, u64 length, const B* indices, i64 index_stride,
                                    i64 count, const A* in, i64 in_stride) {
   FOR_EACH(i, count) {

@@ -24,9 +24,14 @@ HELPER void scan_packs(T (&packs)[ROUNDS], u64* chain, i64 tile, bool started, T
 
 #ifndef BY_KEY
 
+// Where to report a total of integers that A cannot hold, and the error's first word.
+struct Overflow {
+  i64 record, first;
+};
+
 template <bool WHOLE>
 HELPER void scan_tile(const A* in, i64 count, const Seed& seed, const Binary<Operator>& op, u64* chain, A* out,
-                      Share share) {
+                      Overflow overflow, Share share) {
   Pack<A, PACK> values[ROUNDS];
   Sum packs[ROUNDS];
   UNROLLED for (int round = 0; round < ROUNDS; round++) values[round] = load_pack<PACK>(in, share.at(round), count, WHOLE);
@@ -35,23 +40,29 @@ HELPER void scan_tile(const A* in, i64 count, const Seed& seed, const Binary<Ope
     UNROLLED for (int k = 1; k < PACK; k++) packs[round] = op(packs[round], Sum(values[round].at[k]));
   }
   scan_packs(packs, chain, share.tile, seed.present, share.tile == 0 ? seed.get() : Sum(), op);
+  i64 unfit = 0;
   UNROLLED for (int round = 0; round < ROUNDS; round++) {
     Sum sum = packs[round];
     UNROLLED for (int k = 0; k < PACK; k++) {
       Sum value = Sum(values[round].at[k]);
       Sum next = round == 0 && k == 0 && share.first == 0 && !seed.present ? value : op(sum, value);
-      values[round].at[k] = A(seed.exclusive ? sum : next);
+      Sum total = seed.exclusive ? sum : next;
+      values[round].at[k] = A(total);
+      if constexpr (!is_float<A> && sizeof(A) < sizeof(Sum)) {
+        if (A(total) != total && (WHOLE || share.at(round) + k < count) && unfit == 0) unfit = total;
+      }
       sum = next;
     }
     store_pack(out, share.at(round), count, WHOLE, values[round]);
   }
+  if (unfit != 0) op_report(overflow.record, overflow.first, unfit);
 }
 
 extern "C" __global__ void __launch_bounds__(THREADS, BLOCKS)
-    scan(const A* in, i64 count, Seed seed, Binary<Operator> op, u64* chain, A* out) {
+    scan(const A* in, i64 count, Seed seed, Binary<Operator> op, u64* chain, A* out, Overflow overflow) {
   Share share(chain, count);
-  if (share.full && is_aligned(in) && is_aligned(out)) scan_tile<true>(in, count, seed, op, chain, out, share);
-  else scan_tile<false>(in, count, seed, op, chain, out, share);
+  if (share.full && is_aligned(in) && is_aligned(out)) scan_tile<true>(in, count, seed, op, chain, out, overflow, share);
+  else scan_tile<false>(in, count, seed, op, chain, out, overflow, share);
 }
 
 #else

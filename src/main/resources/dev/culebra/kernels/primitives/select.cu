@@ -18,7 +18,7 @@ HELPER void select_tile(const Value* in, const u8* flags, i64 count, const Const
   UNROLLED for (int round = 0; round < ROUNDS; round++) {
     u32 kept = 0;
     UNROLLED for (int k = 0; k < PACK; k++) {
-      bool wanted = Function::apply(constants, 0, values[round].at[k], marks[round].at[k]);
+      bool wanted = Function::apply(constants, values[round].at[k], marks[round].at[k]);
       kept |= u32(wanted && (WHOLE || share.at(round) + k < count)) << k;
     }
     int through = total + scan_warp(int(__popc(kept)), Plus());

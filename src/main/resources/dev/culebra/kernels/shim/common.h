@@ -83,7 +83,7 @@ template <class Lambda, class Result, class T> struct Bound {
   Constants<Lambda::constant_count> constants;
 
   CULEBRA_BOTH Result operator()(const T& a, const T& b) const {
-    CULEBRA_RETURN(Lambda::apply(constants, 0, a, b));
+    CULEBRA_RETURN(Lambda::apply(constants, a, b));
   }
 };
 template <class Lambda, class Result, class T> Bound<Lambda, Result, T> bind(const culebra_call& call) {

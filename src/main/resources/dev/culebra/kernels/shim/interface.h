@@ -34,8 +34,6 @@ typedef struct culebra_call {
 
   /* Keys are floats, so all NaNs are one key. */
   int32_t float_keys;
-  /* Look for the greatest element, not the least. */
-  int32_t greatest;
   int32_t begin_bit;
   int32_t end_bit;
   /* The flag that marks an element to select, or -1 for any flag but 0. */

@@ -1,4 +1,4 @@
-// The operator of a reduction or scan. The vendors tune for their own functors, so those stand in
+// The operator of a scan. The vendors tune for their own functors, so those stand in
 // wherever they compute what Java does.
 #ifdef __HIPCC__
 #include <rocprim/functional.hpp>

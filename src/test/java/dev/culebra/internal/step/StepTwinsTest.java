@@ -22,7 +22,6 @@ import dev.culebra.Real;
 import dev.culebra.Scalar;
 import dev.culebra.internal.core.Call;
 import dev.culebra.internal.core.StreamBackend;
-import dev.culebra.internal.element.Bits;
 import dev.culebra.internal.element.Precision;
 import dev.culebra.internal.fft.HalfSpectra;
 import dev.culebra.internal.fft.spi.Transform;
@@ -93,16 +92,6 @@ class StepTwinsTest extends DeviceTest {
           .as("words in which the bodies of %s differ", step)
           .isZero();
       compared.add(step.getClass());
-    }
-
-    @Override
-    public int chunk() {
-      return gpu.chunk();
-    }
-
-    @Override
-    public void move(Call call, Strided source, Strided target, Bits bits) {
-      gpu.move(call, source, target, bits);
     }
   }
 

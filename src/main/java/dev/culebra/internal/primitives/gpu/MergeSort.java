@@ -2,7 +2,7 @@ package dev.culebra.internal.primitives.gpu;
 
 import dev.culebra.ElementKind;
 import dev.culebra.internal.core.Call;
-import dev.culebra.internal.expr.Program;
+import dev.culebra.internal.formula.graph.Program;
 import dev.culebra.internal.primitives.spi.PrimitiveBackend.Offsets;
 import dev.culebra.internal.primitives.spi.PrimitiveBackend.Pairs;
 import java.util.ArrayList;

@@ -2,8 +2,7 @@ package dev.culebra.internal.primitives.gpu;
 
 import dev.culebra.ElementKind;
 import dev.culebra.internal.core.Call;
-import dev.culebra.internal.expr.Program;
-import dev.culebra.internal.formula.Moves;
+import dev.culebra.internal.formula.graph.Program;
 import dev.culebra.internal.gpu.GpuStream;
 import dev.culebra.internal.primitives.spi.PrimitiveBackend;
 import dev.culebra.internal.primitives.spi.Seed;
@@ -13,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** The primitives in kernels of our own, for either vendor. They need only NVRTC or hipRTC. */
 sealed class PortablePrimitives extends PrimitiveBackend permits TunedPrimitives {
   private static final int THREADS = 256;
-  private static final int ITEMS = 4;
+
   private static final int SHARED_COUNTS = 8192;
 
   final Launcher on;
@@ -23,54 +22,8 @@ sealed class PortablePrimitives extends PrimitiveBackend permits TunedPrimitives
     this.on = new Launcher(call, stream);
   }
 
-  static PortableSource map(Program function) {
-    return PortableSource.of("map.cu", THREADS).function(function).with("ITEMS", ITEMS);
-  }
-
   static PortableSource lookup(ElementKind a, ElementKind b, ElementKind c) {
     return PortableSource.of("lookup.cu", THREADS, a, b, c);
-  }
-
-  /** {@return the struct {@code Inputs} of {@code map.cu}} */
-  static long[] inputs(Program function, Strided[] inputs) {
-    long[] constants = function.arguments();
-    long[] fields = new long[6 + constants.length];
-    for (int i = 0; i < inputs.length; i++) {
-      fields[2 * i] = inputs[i].address();
-      fields[2 * i + 1] = inputs[i].stride();
-    }
-    System.arraycopy(constants, 0, fields, 6, constants.length);
-    return fields;
-  }
-
-  @Override
-  public void transform(Program function, Strided out, Strided... inputs) {
-    if (function.code().isIdentity() && out.isContiguous() && inputs[0].isContiguous()) {
-      Moves.copy(call, inputs[0], out);
-      return;
-    }
-    on.launch(map(function), "transform")
-        .words(inputs(function, inputs))
-        .arg(out.length())
-        .arg(out.address())
-        .arg(out.stride())
-        .run(on.blocks(out.length(), THREADS * ITEMS, 1024), THREADS);
-  }
-
-  @Override
-  public void reduce(
-      Program function,
-      long length,
-      Program operator,
-      long initial,
-      Strided out,
-      Strided... inputs) {
-    Folds.reduce(on, function, length, operator, initial, out, inputs);
-  }
-
-  @Override
-  public Strided argExtreme(Strided in, boolean greatest) {
-    return Folds.argExtreme(on, in, greatest);
   }
 
   @Override
@@ -139,25 +92,16 @@ sealed class PortablePrimitives extends PrimitiveBackend permits TunedPrimitives
   }
 
   @Override
-  public void gather(Strided source, Strided indices, Strided out) {
-    move("gather", source, indices, out);
-  }
-
-  @Override
   public void scatter(Strided in, Strided indices, Strided target) {
-    move("scatter", target, indices, in);
-  }
-
-  private void move(String kernel, Strided indexed, Strided indices, Strided sequential) {
-    on.launch(lookup(indexed.kind(), indices.kind(), indices.kind()), kernel)
-        .arg(indexed.address())
-        .arg(indexed.stride())
-        .arg(indexed.length())
+    on.launch(lookup(target.kind(), indices.kind(), indices.kind()), "scatter")
+        .arg(target.address())
+        .arg(target.stride())
+        .arg(target.length())
         .arg(indices.address())
         .arg(indices.stride())
         .arg(indices.length())
-        .arg(sequential.address())
-        .arg(sequential.stride())
+        .arg(in.address())
+        .arg(in.stride())
         .forEach(indices.length());
   }
 

@@ -2,10 +2,10 @@ package dev.culebra.internal.primitives.gpu;
 
 import dev.culebra.ElementKind;
 import dev.culebra.internal.element.Elements;
-import dev.culebra.internal.expr.Code;
-import dev.culebra.internal.expr.CppText;
-import dev.culebra.internal.expr.Op;
-import dev.culebra.internal.expr.Program;
+import dev.culebra.internal.formula.graph.Code;
+import dev.culebra.internal.formula.graph.Op;
+import dev.culebra.internal.formula.graph.Program;
+import dev.culebra.internal.formula.scalar.CppText;
 import dev.culebra.internal.gpu.KernelSource;
 import java.util.ArrayList;
 import java.util.List;
@@ -96,16 +96,13 @@ public record PortableSource(
     List<KernelSource> all = new ArrayList<>();
     for (ElementKind kind : List.of(ElementKind.I8, ElementKind.F32, ElementKind.F64)) {
       Program sum = Program.operator(kind, Op.ADD);
-      Program less = Program.binary(kind, (a, b) -> a.compare(Op.SORTS_BEFORE, b));
+      Program less = Program.ascending(kind);
       ElementKind bits = Elements.unsigned(kind);
       all.addAll(
           List.of(
-              PortablePrimitives.map(sum),
               PortablePrimitives.lookup(kind, bits, ElementKind.I32),
-              Folds.fold(Program.identity(kind), sum),
-              Folds.extreme(kind),
               Folds.segments(sum),
-              Scans.scan(sum),
+              Scans.scan(kind, kind.isIntegral() ? Program.operator(ElementKind.I64, Op.ADD) : sum),
               Scans.byKey(kind, sum, Scans.SCAN),
               Scans.byKey(kind, sum, Scans.REDUCE),
               Scans.select(Program.unary(kind, a -> a.compare(Op.LESS, a.constant(1)))),

@@ -1,10 +1,11 @@
 package dev.culebra.internal.primitives.gpu;
 
 import dev.culebra.ElementKind;
+import dev.culebra.internal.core.QueuedError;
 import dev.culebra.internal.element.Elements;
-import dev.culebra.internal.expr.Node;
-import dev.culebra.internal.expr.Op;
-import dev.culebra.internal.expr.Program;
+import dev.culebra.internal.formula.graph.Node;
+import dev.culebra.internal.formula.graph.Op;
+import dev.culebra.internal.formula.graph.Program;
 import dev.culebra.internal.primitives.spi.PrimitiveBackend.Pairs;
 import dev.culebra.internal.primitives.spi.Seed;
 import dev.culebra.internal.view.Strided;
@@ -28,18 +29,17 @@ final class Scans {
         .with("LINK_WORDS", LINK_WORDS);
   }
 
-  static PortableSource scan(Program operator) {
-    ElementKind kind = operator.code().result().kind();
+  static PortableSource scan(ElementKind kind, Program operator) {
     Program wide = operator.widened();
     // Wide sums need the registers of a fourth block.
-    int blocks = wide.code().result().kind().byteSize() == Long.BYTES ? 3 : 4;
+    int blocks = wide.code().resultKind().byteSize() == Long.BYTES ? 3 : 4;
     PortableSource source =
         PortableSource.of("scan.cu", 256, kind).operator(wide).with("BLOCKS", blocks);
     return chained(source, 8, kind.byteSize());
   }
 
   static PortableSource byKey(ElementKind key, Program operator, int form) {
-    ElementKind kind = operator.code().result().kind();
+    ElementKind kind = operator.code().resultKind();
     PortableSource source =
         PortableSource.of("scan.cu", 256, kind, Elements.unsigned(key))
             .operator(operator.widened())
@@ -55,10 +55,10 @@ final class Scans {
 
   /** {@return whether an element's flag is {@code wanted}, or if that is -1, is not 0} */
   static Program flagTest(ElementKind kind, int wanted) {
-    Node flag = Node.input(1, ElementKind.U8);
+    Node flag = Program.parameter(1, ElementKind.U8);
     Node equal = flag.compare(Op.EQUAL, flag.constant(Math.max(0, wanted)));
     return Program.of(
-        equal.apply(Op.XOR, flag.constant(wanted < 0 ? 1 : 0)), Node.input(0, kind), flag);
+        equal.apply(Op.XOR, flag.constant(wanted < 0 ? 1 : 0)), Program.parameter(0, kind), flag);
   }
 
   private static int tiles(PortableSource source, long count) {
@@ -77,7 +77,8 @@ final class Scans {
   }
 
   static void scan(Launcher on, Strided in, Program operator, Seed seed, Strided out) {
-    PortableSource source = scan(operator);
+    PortableSource source = scan(in.kind(), operator);
+    long record = operator.code().resultKind() == in.kind() ? 0 : on.call().errorRecord();
     long chain = newChain(on, source, in.length());
     on.launch(source, "scan")
         .arg(in.address())
@@ -86,6 +87,7 @@ final class Scans {
         .words(operator.arguments())
         .arg(chain)
         .arg(out.address())
+        .words(record, record == 0 ? 0 : QueuedError.SUM.withLimit(Elements.greatest(in.kind())))
         .run(tiles(source, in.length()), source.threads());
   }
 

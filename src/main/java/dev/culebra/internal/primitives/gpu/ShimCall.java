@@ -7,7 +7,7 @@ import dev.culebra.ffi.primitives.culebra_algorithm;
 import dev.culebra.ffi.primitives.culebra_call;
 import dev.culebra.internal.core.Call;
 import dev.culebra.internal.core.Extension;
-import dev.culebra.internal.expr.Program;
+import dev.culebra.internal.formula.graph.Program;
 import dev.culebra.internal.gpu.GpuStream;
 import dev.culebra.internal.primitives.spi.Seed;
 import dev.culebra.internal.view.Strided;
@@ -24,7 +24,7 @@ final class ShimCall {
     boolean waitsForCompiler;
   }
 
-  /** Enough for any reduction, and for a scan of 100 million elements. */
+  /** Enough for a scan of 100 million elements. */
   private static final long USUAL_BYTES = 1 << 19;
 
   final MemorySegment arguments;
@@ -84,7 +84,7 @@ final class ShimCall {
   }
 
   ShimCall constants(Program lambda) {
-    long[] constants = lambda.constants(lambda.constantCount());
+    long[] constants = lambda.arguments();
     MemorySegment.copy(
         constants, 0, arguments, JAVA_LONG, culebra_call.constants$offset(), constants.length);
     return this;

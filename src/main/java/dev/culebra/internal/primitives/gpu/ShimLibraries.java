@@ -3,6 +3,7 @@ package dev.culebra.internal.primitives.gpu;
 import dev.culebra.internal.cache.BoundedCache;
 import dev.culebra.internal.cache.DiskCache;
 import dev.culebra.internal.core.ExitGuard;
+import dev.culebra.internal.gpu.Vendor;
 import dev.culebra.internal.jvm.Log;
 import dev.culebra.internal.load.LoaderLock;
 import dev.culebra.internal.load.Setting;
@@ -92,9 +93,13 @@ final class ShimLibraries {
     if (slot.entry != null) {
       return slot.entry;
     }
-    if (Chosen.VALUE == Form.TUNED || (wait && Toolchain.of(architecture).find().isPresent())) {
+    // On NVIDIA the portable form is the faster, so only a user's asking starts the compiler.
+    boolean mayCompile = !Vendor.isNvidia(architecture);
+    if (Chosen.VALUE == Form.TUNED
+        || (mayCompile && wait && Toolchain.of(architecture).find().isPresent())) {
       slot.entry = compile(key);
-    } else if (count >= WORTH_COMPILING
+    } else if (mayCompile
+        && count >= WORTH_COMPILING
         && !slot.asked.getAndSet(true)
         && (unit.lambda().isEmpty() || LAMBDAS.incrementAndGet() <= MOST_LAMBDAS)) {
       BACKGROUND.execute(() -> compileQuietly(key, slot));

@@ -1,9 +1,8 @@
 package dev.culebra.internal.primitives.gpu;
 
-import dev.culebra.ElementKind;
 import dev.culebra.ffi.primitives.culebra_call;
 import dev.culebra.internal.core.Call;
-import dev.culebra.internal.expr.Program;
+import dev.culebra.internal.formula.graph.Program;
 import dev.culebra.internal.gpu.GpuStream;
 import dev.culebra.internal.gpu.Vendor;
 import dev.culebra.internal.primitives.spi.Seed;
@@ -29,46 +28,14 @@ public final class TunedPrimitives extends PortablePrimitives {
   }
 
   @Override
-  public void reduce(
-      Program function,
-      long length,
-      Program operator,
-      long initial,
-      Strided out,
-      Strided... inputs) {
-    boolean done =
-        out.kind().isIntegral()
-            && function.code().isIdentity()
-            && inputs[0].stride() == 1
-            && operator.code().isBuiltIn()
-            && shim(length)
-                .values(inputs[0], out)
-                .seed(new Seed(true, 0, initial, false))
-                .tryRun(Unit.fold("reduce", operator));
-    if (!done) {
-      super.reduce(function, length, operator, initial, out, inputs);
-    }
-  }
-
-  @Override
-  public Strided argExtreme(Strided in, boolean greatest) {
-    Strided candidate = scratch(ElementKind.I64, 2);
-    ShimCall shim = shim(in.length()).keys(in, Strided.NONE).values(Strided.NONE, candidate);
-    culebra_call.greatest(shim.arguments, greatest ? 1 : 0);
-    return shim.tryRun(Unit.argExtreme(in.kind()))
-        ? candidate.slice(0, 1)
-        : super.argExtreme(in, greatest);
-  }
-
-  @Override
   public void scan(Strided in, Program operator, Seed seed, Strided out) {
     boolean done =
-        in.kind().isIntegral()
+        Unit.suits(in, operator)
             && shim(in.length())
                 .values(in, out)
                 .seed(seed)
                 .constants(operator)
-                .tryRun(Unit.fold("scan", operator));
+                .tryRun(Unit.scan(operator));
     if (!done) {
       super.scan(in, operator, seed, out);
     }
@@ -78,7 +45,7 @@ public final class TunedPrimitives extends PortablePrimitives {
   public void scanByKey(Strided keys, Strided in, Program operator, Seed seed, Strided out) {
     Program shared = Unit.shared(operator);
     boolean done =
-        in.kind().isIntegral()
+        Unit.suits(in, operator)
             && shim(in.length())
                 .keys(keys, Strided.NONE)
                 .values(in, out)
@@ -95,7 +62,7 @@ public final class TunedPrimitives extends PortablePrimitives {
       Strided keys, Strided in, Program operator, Strided keysOut, Strided out, Strided count) {
     Program shared = Unit.shared(operator);
     boolean done =
-        in.kind().isIntegral()
+        Unit.suits(in, operator)
             && shim(in.length())
                 .keys(keys, keysOut)
                 .values(in, out)
@@ -141,7 +108,7 @@ public final class TunedPrimitives extends PortablePrimitives {
   @Override
   public void merge(Pairs first, Pairs second, Program less, Pairs out) {
     boolean done =
-        less.code().equals(Unit.naturalOrder(first.keys().kind()))
+        less.code().equals(Program.ascending(first.keys().kind()).code())
             && shim(first.keys().length())
                 .keys(first.keys(), out.keys())
                 .values(first.values(), out.values())

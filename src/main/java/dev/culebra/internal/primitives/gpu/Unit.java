@@ -2,13 +2,13 @@ package dev.culebra.internal.primitives.gpu;
 
 import dev.culebra.ElementKind;
 import dev.culebra.internal.element.Elements;
-import dev.culebra.internal.expr.Code;
-import dev.culebra.internal.expr.Code.Step;
-import dev.culebra.internal.expr.CppText;
-import dev.culebra.internal.expr.Node;
-import dev.culebra.internal.expr.Op;
-import dev.culebra.internal.expr.Program;
+import dev.culebra.internal.formula.graph.Code;
+import dev.culebra.internal.formula.graph.Node;
+import dev.culebra.internal.formula.graph.Op;
+import dev.culebra.internal.formula.graph.Program;
+import dev.culebra.internal.formula.scalar.CppText;
 import dev.culebra.internal.gpu.KernelSource;
+import dev.culebra.internal.view.Strided;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
@@ -30,21 +30,27 @@ record Unit(
   private static final List<ElementKind> COMMON =
       List.of(ElementKind.I32, ElementKind.I64, ElementKind.F32, ElementKind.F64);
 
-  /**
-   * For {@code reduce} and {@code scan} of integers, which the vendors tune for each of their own
-   * operators.
-   */
-  static Unit fold(String algorithm, Program operator) {
-    Code code = operator.code();
-    ElementKind kind = code.result().kind();
-    Op op = code.result().op();
-    if (!code.isBuiltIn()) {
-      return new Unit(algorithm, UNUSED, kind, List.of(), List.of(code));
-    }
+  /** The vendors would add floats in another order, and check no sum's range. */
+  static boolean suits(Strided elements, Program operator) {
+    return elements.kind().isIntegral() && operator.code().resultKind() == elements.kind();
+  }
 
+  /** {@return the operation that an operator is, if the vendors have one of their own for it} */
+  private static @Nullable Op builtIn(Program operator) {
+    Op op = operator.code().builtin();
+    return op == Op.ADD || op == Op.MIN || op == Op.MAX ? op : null;
+  }
+
+  /** For a scan of integers, which the vendors tune for each of their own operators. */
+  static Unit scan(Program operator) {
+    ElementKind kind = operator.code().resultKind();
+    Op op = builtIn(operator);
+    if (op == null) {
+      return new Unit("scan", UNUSED, kind, List.of(), List.of(operator.code()));
+    }
     // Signed overflow is undefined in C++.
     ElementKind computed = op == Op.ADD ? Elements.unsigned(kind) : kind;
-    return new Unit(algorithm, UNUSED, computed, List.of("BUILT_IN " + op), List.of());
+    return new Unit("scan", UNUSED, computed, List.of("BUILT_IN " + op), List.of());
   }
 
   /**
@@ -52,14 +58,15 @@ record Unit(
    * code}
    */
   static Program shared(Program operator) {
-    if (!operator.code().isBuiltIn()) {
+    Op op = builtIn(operator);
+    if (op == null) {
       return operator;
     }
-    Step result = operator.code().result();
-    Node adds = Node.constant(ElementKind.U8, result.op() == Op.ADD ? 1 : 0);
-    Node takesLeast = Node.constant(ElementKind.U8, result.op() == Op.MIN ? 1 : 0);
+
+    Node adds = Node.constant(ElementKind.U8, op == Op.ADD ? 1 : 0);
+    Node takesLeast = Node.constant(ElementKind.U8, op == Op.MIN ? 1 : 0);
     return Program.binary(
-        result.kind(),
+        operator.code().resultKind(),
         (a, b) ->
             adds.select(
                 a.apply(Op.ADD, b), takesLeast.select(a.apply(Op.MIN, b), a.apply(Op.MAX, b))));
@@ -68,12 +75,7 @@ record Unit(
   /** For {@code scan_by_key} and {@code reduce_by_key}. */
   static Unit foldByKey(String algorithm, ElementKind key, Program operator) {
     Code code = operator.code();
-    return new Unit(
-        algorithm, Elements.unsigned(key), code.result().kind(), List.of(), List.of(code));
-  }
-
-  static Unit argExtreme(ElementKind kind) {
-    return new Unit("arg_extreme", kind, UNUSED, List.of(), List.of());
+    return new Unit(algorithm, Elements.unsigned(key), code.resultKind(), List.of(), List.of(code));
   }
 
   static Unit select(ElementKind kind) {
@@ -93,12 +95,8 @@ record Unit(
         large ? "COUNT u64" : "COUNT u32");
   }
 
-  static Code naturalOrder(ElementKind key) {
-    return Program.binary(key, (a, b) -> a.compare(Op.SORTS_BEFORE, b)).code();
-  }
-
   static Unit merge(ElementKind key, @Nullable ElementKind value) {
-    return withValues("merge", key, value, List.of(naturalOrder(key)));
+    return withValues("merge", key, value, List.of(Program.ascending(key).code()));
   }
 
   private static Unit withValues(
@@ -119,9 +117,10 @@ record Unit(
     Set<Unit> units = new LinkedHashSet<>();
     List<@Nullable ElementKind> values = Arrays.asList(null, ElementKind.U32, ElementKind.U64);
     for (ElementKind kind : COMMON) {
-      units.addAll(List.of(argExtreme(kind), select(kind)));
+      units.add(select(kind));
       if (kind.isIntegral()) {
-        units.addAll(folds(kind));
+        Stream.of(Op.ADD, Op.MIN, Op.MAX)
+            .forEach(op -> units.add(scan(Program.operator(kind, op))));
         Program shared = shared(Program.operator(kind, Op.ADD));
         for (ElementKind key : COMMON) {
           units.add(foldByKey("scan_by_key", key, shared));
@@ -136,14 +135,6 @@ record Unit(
       }
     }
     return units;
-  }
-
-  /** {@return the reductions and scans of one type with the built-in operators} */
-  static List<Unit> folds(ElementKind kind) {
-    return Stream.of(Op.ADD, Op.MIN, Op.MAX)
-        .map(op -> Program.operator(kind, op))
-        .flatMap(operator -> Stream.of(fold("reduce", operator), fold("scan", operator)))
-        .toList();
   }
 
   UnitSource source() {

@@ -1,101 +1,53 @@
 package dev.culebra.internal.primitives.host;
 
-import dev.culebra.ElementKind;
-import dev.culebra.internal.expr.Arithmetic;
-import dev.culebra.internal.expr.Evaluator;
-import dev.culebra.internal.expr.Loops;
-import dev.culebra.internal.expr.Program;
+import dev.culebra.internal.formula.graph.Program;
+import dev.culebra.internal.formula.scalar.Arithmetic;
+import dev.culebra.internal.formula.scalar.Evaluator;
+import dev.culebra.internal.formula.scalar.Loops;
 import dev.culebra.internal.host.Chunks;
 import dev.culebra.internal.primitives.spi.Seed;
 import dev.culebra.internal.view.Memory;
 import dev.culebra.internal.view.Strided;
-import java.util.function.LongBinaryOperator;
 
-/** Reductions and scans. Each folds its chunks in parallel, and joins them from left to right. */
+/**
+ * Scans, and reductions of runs and segments. Each folds its chunks in parallel, and joins them
+ * from left to right.
+ */
 final class HostFolds {
   private final Program operator;
   private final Loops loops;
 
-  HostFolds(Program given) {
+  HostFolds(Strided elements, Program given) {
     this.operator = given.widened();
-    this.loops = Loops.of(Program.identity(given.code().result().kind()), operator);
+    this.loops = Loops.of(elements.kind(), operator);
   }
 
-  static long reduce(Program function, long length, Program given, long initial, Strided[] inputs) {
-    Program operator = given.widened();
-    Loops loops = Loops.of(function, operator);
-    Chunks chunks = Chunks.of(length);
-    long[] totals = new long[chunks.count()];
-    chunks.forEach(
-        (chunk, from, to) ->
-            totals[chunk] =
-                loops.fold(
-                    inputs, from, to, Evaluator.newFrame(function), Evaluator.newFrame(operator)));
-    LongBinaryOperator combine = loops.bind(operator);
-    long total = loops.widen(initial);
-    for (long next : totals) {
-      total = combine.applyAsLong(total, next);
-    }
-    return loops.narrow(total);
-  }
-
-  static long argExtreme(Strided in, boolean greatest) {
-    Chunks chunks = Chunks.of(in.length());
-    long[] winners = new long[chunks.count()];
-    chunks.forEach(
-        (chunk, from, to) -> {
-          long best = from;
-          long bestRank = rank(in, from, greatest);
-          for (long i = from + 1; i < to; i++) {
-            long rank = rank(in, i, greatest);
-            if (rank < bestRank) {
-              best = i;
-              bestRank = rank;
-            }
-          }
-          winners[chunk] = best;
-        });
-    long best = 0;
-    for (long winner : winners) {
-      best = rank(in, winner, greatest) < rank(in, best, greatest) ? winner : best;
-    }
-    return best;
-  }
-
-  private static long rank(Strided in, long index, boolean greatest) {
-    ElementKind kind = in.kind();
-    long bits = Memory.get(in, index);
-    if (!kind.isIntegral() && Double.isNaN(Arithmetic.real(kind == ElementKind.F32, bits))) {
-      return Long.MIN_VALUE;
-    }
-    long ascending = Arithmetic.sortKey(kind, bits);
-    return greatest ? ~ascending : ascending;
-  }
-
-  void scan(Strided in, Seed seed, Strided out) {
+  /** A total that does not fit is reported at {@code record}, unless that is 0. */
+  void scan(Strided in, Seed seed, long record, Strided out) {
     if (seed.isPresent()) {
-      scan(in, valueOf(seed, in), seed.exclusive(), out);
+      scan(in, valueOf(seed, in), seed.exclusive(), record, out);
     } else {
       long rest = in.length() - 1;
       Memory.move(in, 0, out, 0);
-      scan(in.slice(1, rest), loops.widen(Memory.get(in, 0)), false, out.slice(1, rest));
+      scan(in.slice(1, rest), loops.widen(Memory.get(in, 0)), false, record, out.slice(1, rest));
     }
   }
 
-  private void scan(Strided in, long initial, boolean exclusive, Strided out) {
+  private void scan(Strided in, long initial, boolean exclusive, long record, Strided out) {
     Chunks chunks = Chunks.of(in.length());
     long[] carries = new long[chunks.count() + 1];
     carries[0] = initial;
     if (chunks.count() > 1) {
-      Strided[] inputs = {in};
-      chunks.forEach((chunk, from, to) -> carries[chunk + 1] = fold(inputs, from, to, newFrame()));
+      chunks.forEach(
+          (chunk, from, to) -> carries[chunk + 1] = loops.fold(in, from, to, newFrame()));
       long[] frame = newFrame();
       for (int i = 1; i < carries.length; i++) {
         carries[i] = loops.combine(carries[i - 1], carries[i], frame);
       }
     }
     chunks.forEach(
-        (chunk, from, to) -> loops.scan(in, from, to, carries[chunk], exclusive, newFrame(), out));
+        (chunk, from, to) ->
+            loops.scan(in, from, to, carries[chunk], exclusive, newFrame(), record, out));
   }
 
   void scanByKey(Strided keys, Strided in, Seed seed, Strided out) {
@@ -107,11 +59,11 @@ final class HostFolds {
               for (long start = nextRun(keys, from, to), end; start < to; start = end) {
                 end = nextRun(keys, start + 1, keys.length());
                 if (seed.isPresent()) {
-                  loops.scan(in, start, end, initial, seed.exclusive(), frame, out);
+                  loops.scan(in, start, end, initial, seed.exclusive(), frame, 0, out);
                 } else {
                   Memory.move(in, start, out, start);
                   loops.scan(
-                      in, start + 1, end, loops.widen(Memory.get(in, start)), false, frame, out);
+                      in, start + 1, end, loops.widen(Memory.get(in, start)), false, frame, 0, out);
                 }
               }
             });
@@ -130,7 +82,6 @@ final class HostFolds {
           runs[chunk] = count;
         });
     long total = Chunks.toOffsets(runs);
-    Strided[] inputs = {in};
     chunks.forEach(
         (chunk, from, to) -> {
           long[] frame = newFrame();
@@ -138,14 +89,13 @@ final class HostFolds {
           for (long start = nextRun(keys, from, to), end; start < to; start = end, run++) {
             end = nextRun(keys, start + 1, keys.length());
             Memory.move(keys, start, keysOut, run);
-            Memory.set(out, run, loops.narrow(fold(inputs, start, end, frame)));
+            Memory.set(out, run, loops.narrow(loops.fold(in, start, end, frame)));
           }
         });
     return total;
   }
 
   void segmentedReduce(Strided in, Strided offsets, long initial, Strided out) {
-    Strided[] inputs = {in};
     Chunks.of(out.length(), 1024, in.length() < 1 << 14 ? Long.MAX_VALUE : 1)
         .forEach(
             (chunk, from, to) -> {
@@ -158,14 +108,10 @@ final class HostFolds {
                         ? initial
                         : loops.narrow(
                             loops.combine(
-                                loops.widen(initial), fold(inputs, start, end, frame), frame));
+                                loops.widen(initial), loops.fold(in, start, end, frame), frame));
                 Memory.set(out, segment, total);
               }
             });
-  }
-
-  private long fold(Strided[] inputs, long from, long to, long[] frame) {
-    return loops.fold(inputs, from, to, frame, frame);
   }
 
   private long[] newFrame() {

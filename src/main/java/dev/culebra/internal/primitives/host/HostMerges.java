@@ -1,7 +1,7 @@
 package dev.culebra.internal.primitives.host;
 
-import dev.culebra.internal.expr.Loops;
-import dev.culebra.internal.expr.Program;
+import dev.culebra.internal.formula.graph.Program;
+import dev.culebra.internal.formula.scalar.Loops;
 import dev.culebra.internal.host.Chunks;
 import dev.culebra.internal.primitives.spi.PrimitiveBackend.Pairs;
 import dev.culebra.internal.view.Memory;

@@ -2,10 +2,7 @@ package dev.culebra.internal.primitives.host;
 
 import dev.culebra.ElementKind;
 import dev.culebra.internal.core.Call;
-import dev.culebra.internal.expr.Evaluator;
-import dev.culebra.internal.expr.Interpreter;
-import dev.culebra.internal.expr.Loops;
-import dev.culebra.internal.expr.Program;
+import dev.culebra.internal.formula.graph.Program;
 import dev.culebra.internal.host.Chunks;
 import dev.culebra.internal.host.HostStream;
 import dev.culebra.internal.primitives.spi.PrimitiveBackend;
@@ -24,56 +21,29 @@ public final class HostPrimitives extends PrimitiveBackend {
   }
 
   @Override
-  public void transform(Program function, Strided out, Strided... inputs) {
-    if (!call.isCapturing() && Interpreter.takes(function, out.length())) {
-      stream.run(() -> Interpreter.map(function, out, inputs));
-      return;
-    }
-    Loops loops = Loops.of(function, function);
-    inChunks(
-        out, (chunk, from, to) -> loops.map(inputs, from, to, Evaluator.newFrame(function), out));
-  }
-
-  @Override
-  public void reduce(
-      Program function,
-      long length,
-      Program operator,
-      long initial,
-      Strided out,
-      Strided... inputs) {
-    stream.run(
-        () -> Memory.set(out, 0, HostFolds.reduce(function, length, operator, initial, inputs)));
-  }
-
-  @Override
-  public Strided argExtreme(Strided in, boolean greatest) {
-    Strided index = scratch(ElementKind.I64, 1);
-    stream.run(() -> Memory.set(index, 0, HostFolds.argExtreme(in, greatest)));
-    return index;
-  }
-
-  @Override
   public void scan(Strided in, Program operator, Seed seed, Strided out) {
-    stream.run(() -> new HostFolds(operator).scan(in, seed, out));
+    long record = operator.code().resultKind() == in.kind() ? 0 : call.errorRecord();
+    stream.run(() -> new HostFolds(in, operator).scan(in, seed, record, out));
   }
 
   @Override
   public void scanByKey(Strided keys, Strided in, Program operator, Seed seed, Strided out) {
-    stream.run(() -> new HostFolds(operator).scanByKey(keys, in, seed, out));
+    stream.run(() -> new HostFolds(in, operator).scanByKey(keys, in, seed, out));
   }
 
   @Override
   public void reduceByKey(
       Strided keys, Strided in, Program operator, Strided keysOut, Strided out, Strided count) {
     stream.run(
-        () -> Memory.set(count, 0, new HostFolds(operator).reduceByKey(keys, in, keysOut, out)));
+        () ->
+            Memory.set(count, 0, new HostFolds(in, operator).reduceByKey(keys, in, keysOut, out)));
   }
 
   @Override
   public void segmentedReduce(
       Strided in, Offsets offsets, Program operator, long initial, Strided out) {
-    stream.run(() -> new HostFolds(operator).segmentedReduce(in, offsets.bounds(), initial, out));
+    stream.run(
+        () -> new HostFolds(in, operator).segmentedReduce(in, offsets.bounds(), initial, out));
   }
 
   @Override
@@ -143,22 +113,8 @@ public final class HostPrimitives extends PrimitiveBackend {
   }
 
   @Override
-  public void gather(Strided source, Strided indices, Strided out) {
-    inChunks(
-        indices,
-        (chunk, from, to) -> {
-          for (long i = from; i < to; i++) {
-            long index = Memory.get(indices, i);
-            Memory.set(
-                out, i, index >= 0 && index < source.length() ? Memory.get(source, index) : 0);
-          }
-        });
-  }
-
-  @Override
   public void scatter(Strided in, Strided indices, Strided target) {
-    inChunks(
-        indices,
+    Chunks.Task task =
         (chunk, from, to) -> {
           for (long i = from; i < to; i++) {
             long index = Memory.get(indices, i);
@@ -166,15 +122,12 @@ public final class HostPrimitives extends PrimitiveBackend {
               Memory.move(in, i, target, index);
             }
           }
-        });
+        };
+    stream.run(() -> Chunks.of(indices.length()).forEach(task));
   }
 
   @Override
   public void histogram(Strided samples, int channels, Bins bins, Strided counts) {
     stream.run(() -> HostSearches.histogram(samples, channels, bins, counts));
-  }
-
-  private void inChunks(Strided span, Chunks.Task task) {
-    stream.run(() -> Chunks.of(span.length()).forEach(task));
   }
 }

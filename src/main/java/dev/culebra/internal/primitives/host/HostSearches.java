@@ -1,9 +1,8 @@
 package dev.culebra.internal.primitives.host;
 
 import dev.culebra.ElementKind;
-import dev.culebra.internal.expr.Arithmetic;
-import dev.culebra.internal.expr.Arithmetic.Operation;
-import dev.culebra.internal.expr.Op;
+import dev.culebra.internal.formula.graph.Op;
+import dev.culebra.internal.formula.scalar.Arithmetic;
 import dev.culebra.internal.host.Chunks;
 import dev.culebra.internal.primitives.spi.PrimitiveBackend.Bins;
 import dev.culebra.internal.primitives.spi.PrimitiveBackend.Search;
@@ -17,7 +16,7 @@ final class HostSearches {
 
   static void search(Strided sorted, Strided queries, Search search, Strided out) {
     ElementKind kind = sorted.kind();
-    Operation cast = Arithmetic.of(Op.CAST, queries.kind(), kind);
+    Arithmetic.Body cast = Arithmetic.of(Op.CAST, queries.kind(), kind);
     Chunks.of(queries.length())
         .forEach(
             (chunk, from, to) -> {
@@ -76,7 +75,7 @@ final class HostSearches {
   }
 
   private static LongUnaryOperator byEdges(Strided edges) {
-    Operation atMost = Arithmetic.of(Op.LESS_OR_EQUAL, edges.kind(), ElementKind.U8);
+    Arithmetic.Body atMost = Arithmetic.of(Op.LESS_OR_EQUAL, edges.kind(), ElementKind.U8);
     return sample -> {
       long below = 0;
       for (long step = Long.highestOneBit(edges.length()); step > 0; step >>= 1) {
@@ -90,7 +89,7 @@ final class HostSearches {
   }
 
   private static LongUnaryOperator evenly(ElementKind kind, Bins bins) {
-    Operation toDouble = Arithmetic.of(Op.CAST, kind, ElementKind.F64);
+    Arithmetic.Body toDouble = Arithmetic.of(Op.CAST, kind, ElementKind.F64);
     double lower = bins.lower();
     double range = bins.upper() - lower;
     int count = bins.count();

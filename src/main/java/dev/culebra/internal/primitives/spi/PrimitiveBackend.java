@@ -2,15 +2,18 @@ package dev.culebra.internal.primitives.spi;
 
 import dev.culebra.ElementKind;
 import dev.culebra.internal.core.Call;
-import dev.culebra.internal.element.Elements;
-import dev.culebra.internal.expr.Program;
+import dev.culebra.internal.formula.Evaluation;
+import dev.culebra.internal.formula.graph.Layouts;
+import dev.culebra.internal.formula.graph.Node;
+import dev.culebra.internal.formula.graph.Program;
+import dev.culebra.internal.view.Region;
 import dev.culebra.internal.view.Strided;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The algorithms that a device supplies, for the length of one call. Operands have been checked and
- * are not empty. Counts are single I64 elements. Keys are equal when {@link Double#compare} says
- * so.
+ * are not empty, and programs have been given their error record. Counts are single I64 elements.
+ * Keys are equal when {@link Double#compare} says so.
  */
 public abstract class PrimitiveBackend {
   protected final Call call;
@@ -45,22 +48,10 @@ public abstract class PrimitiveBackend {
     calls.run();
   }
 
-  /** Applies {@code function} to elements at any stride. An input may be the output. */
-  public abstract void transform(Program function, Strided out, Strided... inputs);
-
-  /** Folds the first {@code length} results of {@code function}, whose inputs have any stride. */
-  public abstract void reduce(
-      Program function,
-      long length,
-      Program operator,
-      long initial,
-      Strided out,
-      Strided... inputs);
-
-  /** {@return one element: the first index of the least or greatest value, where NaN beats all} */
-  public abstract Strided argExtreme(Strided in, boolean greatest);
-
-  /** Scans, in place or not. */
+  /**
+   * Scans, in place or not. An operator on I64 may be given narrower integers, and then reports a
+   * total that those cannot hold.
+   */
   public abstract void scan(Strided in, Program operator, Seed seed, Strided out);
 
   /** Scans each run of equal keys. An exclusive scan is not in place. */
@@ -97,9 +88,15 @@ public abstract class PrimitiveBackend {
 
   /** Copies the elements that pass a test, and counts them. */
   public void selectIf(Strided in, Program test, Strided out, Strided count) {
-    Strided flags = scratch(ElementKind.U8, in.length());
-    transform(test, flags, in);
-    select(Elements.bits(in), flags, -1, Strided.NONE, Elements.bits(out), count);
+    Node passes =
+        Layouts.broadcast(test.apply(Layouts.view(Region.of(in))), new long[] {in.length()});
+    select(
+        in.asBits(),
+        Evaluation.storeInScratch(call, passes).flat(),
+        -1,
+        Strided.NONE,
+        out.asBits(),
+        count);
   }
 
   /**
@@ -107,9 +104,6 @@ public abstract class PrimitiveBackend {
    * empty.
    */
   public abstract void search(Strided sorted, Strided queries, Search search, Strided out);
-
-  /** Copies from the given indices, at any stride, and writes 0 for one out of range. */
-  public abstract void gather(Strided source, Strided indices, Strided out);
 
   /** Copies to the given indices, at any stride, skipping those out of range. */
   public abstract void scatter(Strided in, Strided indices, Strided target);

@@ -1,12 +1,16 @@
 package dev.culebra.internal.primitives.gpu;
 
 import dev.culebra.ElementKind;
-import dev.culebra.internal.expr.Node;
-import dev.culebra.internal.expr.Op;
-import dev.culebra.internal.expr.Program;
+import dev.culebra.F64;
+import dev.culebra.I32;
+import dev.culebra.internal.formula.graph.Node;
+import dev.culebra.internal.formula.graph.Op;
+import dev.culebra.internal.formula.graph.Operation;
+import dev.culebra.internal.formula.graph.Program;
 import dev.culebra.internal.gpu.KernelSource;
 import dev.culebra.internal.platform.Platforms;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.stream.Stream;
@@ -23,10 +27,9 @@ final class Samples {
     Program lambda = Program.binary(I32, (a, b) -> a.apply(Op.XOR, b).apply(Op.ADD, a.constant(1)));
     Program shared = Unit.shared(Program.operator(I32, Op.ADD));
     return Stream.of(
-            Unit.fold("reduce", Program.operator(ElementKind.I8, Op.ADD)),
-            Unit.fold("scan", Program.operator(I32, Op.MAX)),
-            Unit.fold("scan", lambda),
-            Unit.argExtreme(F64),
+            Unit.scan(Program.operator(ElementKind.I8, Op.ADD)),
+            Unit.scan(Program.operator(I32, Op.MAX)),
+            Unit.scan(lambda),
             Unit.foldByKey("scan_by_key", I32, shared),
             Unit.foldByKey("reduce_by_key", F64, shared),
             Unit.select(F64),
@@ -42,12 +45,9 @@ final class Samples {
   static List<KernelSource> kernels() {
     List<KernelSource> all = new ArrayList<>();
     Platforms.families().forEach(family -> all.addAll(family.kernels()));
-    all.add(PortablePrimitives.map(everyOperation(ElementKind.I16, Op.ADD, Op.BIT_COUNT)));
-    all.add(PortablePrimitives.map(everyOperation(F64, Op.ADD, Op.MAX)));
-    all.add(
-        Folds.fold(
-            everyOperation(ElementKind.F32, Op.LESS, Op.FMA),
-            Program.operator(ElementKind.F32, Op.MIN)));
+    all.add(Folds.segments(everyOperation(ElementKind.I16, Op.ADD, Op.BIT_COUNT)));
+    all.add(Folds.segments(everyOperation(F64, Op.ADD, Op.MAX)));
+    all.add(Folds.segments(everyOperation(ElementKind.F32, Op.LESS, Op.FMA)));
     return all;
   }
 
@@ -56,7 +56,7 @@ final class Samples {
         kind,
         (a, b) -> {
           Node value =
-              Node.source(kind, "return a + b;", List.of(a, Node.INDEX))
+              Node.of(new Operation.Source("return a + b;"), kind, a, b)
                   .cast(ElementKind.U64)
                   .cast(kind);
           for (Op op : EnumSet.range(first, last)) {
@@ -64,12 +64,9 @@ final class Samples {
                 switch (op) {
                   case LESS, LESS_OR_EQUAL, EQUAL, SORTS_BEFORE ->
                       value.compare(op, b).select(value, a.constant(0));
-                  case FMA -> value.fma(a, b);
-                  case NEGATE, ABS, SIGNUM, BIT_COUNT -> value.apply(op);
-                  default ->
-                      EnumSet.range(Op.SQRT, Op.RINT).contains(op)
-                          ? value.apply(op)
-                          : value.apply(op, b);
+                  case BOTH, EITHER ->
+                      value.cast(ElementKind.U8).apply(op, b.cast(ElementKind.U8)).cast(kind);
+                  default -> Node.of(op, kind, Arrays.copyOf(new Node[] {value, b, a}, op.arity));
                 };
           }
           return value;

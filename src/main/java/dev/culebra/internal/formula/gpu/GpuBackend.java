@@ -1,0 +1,67 @@
+package dev.culebra.internal.formula.gpu;
+
+import dev.culebra.internal.core.Call;
+import dev.culebra.internal.formula.lower.Backend;
+import dev.culebra.internal.formula.lower.Kernel;
+import dev.culebra.internal.gpu.GpuStream;
+import dev.culebra.internal.gpu.KernelSource;
+import java.util.List;
+
+/** The GPUs that have so many processors. */
+public record GpuBackend(int processors) implements Backend {
+  public static final KernelSource UPLOAD = new FormulaSource.Upload();
+
+  /** Atomic operations on fewer cells than this wait for each other. */
+  private static final int BUSY_CELLS = 1 << 16;
+
+  @Override
+  public Executable compile(Kernel kernel) {
+    return new Launches(kernel, Tiling.of(kernel, processors));
+  }
+
+  public KernelSource sourceOf(Kernel kernel) {
+    return new KernelText(kernel, Tiling.of(kernel, processors)).write();
+  }
+
+  @Override
+  public void prepare(Call call, List<Executable> kernels) {
+    ((GpuStream) call.backend())
+        .device()
+        .modules()
+        .loadTogether(kernels.stream().map(kernel -> ((Launches) kernel).source).toList());
+    call.activate();
+  }
+
+  @Override
+  public boolean isBusyWith(long rows, long length, boolean rowsAreNearer) {
+    return Teams.of(
+                rowsAreNearer && rows % Tiling.PACK == 0 ? rows / Tiling.PACK : rows,
+                length,
+                rowsAreNearer,
+                processors)
+            .parts()
+        == 1;
+  }
+
+  @Override
+  public double kernelCost() {
+    return 5e5 * processors;
+  }
+
+  @Override
+  public int leastParts(long rows, long length, int k) {
+    long warps = Teams.threadsToFill(processors) / Teams.WARP;
+    // A part's first keys are all kept, and each costs far more than one that is passed over.
+    return (int) Math.max(1, Math.min(warps / rows, length / (1024 + 64L * k)));
+  }
+
+  @Override
+  public int scatterCopies(long count, long cells) {
+    return Math.clamp(Math.min(BUSY_CELLS, count / 16) / cells, 1, BUSY_CELLS);
+  }
+
+  @Override
+  public int mostFoldedCells() {
+    return 48;
+  }
+}

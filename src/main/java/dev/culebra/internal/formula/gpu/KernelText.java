@@ -1,0 +1,280 @@
+package dev.culebra.internal.formula.gpu;
+
+import dev.culebra.internal.formula.graph.Op;
+import dev.culebra.internal.formula.lower.Access;
+import dev.culebra.internal.formula.lower.Axis;
+import dev.culebra.internal.formula.lower.Kernel;
+import dev.culebra.internal.formula.lower.Statement;
+import dev.culebra.internal.formula.lower.Value;
+import dev.culebra.internal.formula.scalar.CppText;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes a kernel's statements as C++, in the terms of {@code places.cuh} and {@code folds.cuh}.
+ */
+final class KernelText {
+  /**
+   * A thread's own loop takes several turns at once, if it is this long and the kernel is cheap.
+   */
+  private static final int LONG_LOOP = 16;
+
+  private static final int TURNS_AT_ONCE = 4;
+  private static final int MOST_UNROLLED_COST = 256;
+
+  final Arguments arguments = new Arguments();
+  private final Kernel kernel;
+  private final Tiling tiling;
+  private final int bits;
+  private final StringBuilder text = new StringBuilder();
+  private final Counters counters;
+  private final Expressions expressions;
+  private @Nullable Items resident;
+  private int names;
+
+  KernelText(Kernel kernel, Tiling tiling) {
+    this.kernel = kernel;
+    this.tiling = tiling;
+    long most =
+        Math.max(
+            tiling.slots(kernel) * tiling.teams().parts(),
+            Math.max(Axis.count(kernel.rows()), Axis.count(kernel.elements())));
+    bits = most <= Integer.MAX_VALUE ? Integer.SIZE : Long.SIZE;
+    counters = new Counters(text, arguments, tiling.packing(), bits);
+    expressions = new Expressions(arguments, tiling.packing(), kernel.cost());
+  }
+
+  FormulaSource write() {
+    line(kernel.values().stream().anyMatch(value -> value.is(Op.REPORT)) ? "Errors errors;" : "");
+    block(
+        kernel.body(),
+        kernel.elements().isEmpty()
+            ? counters.ofMap(kernel.rows(), tiling)
+            : counters.ofRows(kernel.rows(), hasParts()),
+        !kernel.elements().isEmpty());
+    return new FormulaSource(
+        expressions.functions(),
+        text.toString(),
+        tiling.packing().size(),
+        kernel.rowsAreNearer(),
+        bits,
+        arguments.count());
+  }
+
+  private boolean hasParts() {
+    return kernel.canCutRows() && !tiling.isResident();
+  }
+
+  private void line(String line) {
+    text.append(line).append('\n');
+  }
+
+  private String declare(Value value, Items items) {
+    String name = "v" + names++;
+    line("%s %s[%s];".formatted(CppText.type(value.kind), name, items.count));
+    items.define(value, name);
+    return name;
+  }
+
+  /** A scope {@code isShared} if all of a row's members run it alike. */
+  private void block(List<Statement> body, Items items, boolean isShared) {
+    List<Value> run = new ArrayList<>();
+    for (Statement statement : body) {
+      if (statement instanceof Value value) {
+        run.add(value);
+        continue;
+      }
+      values(run, items);
+      run.clear();
+      if (statement instanceof Statement.Loop loop) {
+        loop(loop, items);
+      } else {
+        sink((Statement.Sink) statement, items, isShared);
+      }
+    }
+    values(run, items);
+  }
+
+  /** All items load before any computes, so that their waits overlap. */
+  private void values(List<Value> run, Items items) {
+    List<Value> due = new ArrayList<>(run);
+    due.removeIf(value -> Expressions.isConstant(value) || items.has(value));
+    if (items.count > 1) {
+      due.sort(
+          Comparator.comparing(
+              value -> !(value.action instanceof Value.Load && value.operands.isEmpty())));
+    }
+    StringBuilder together = new StringBuilder();
+    for (int i = 0; i < due.size(); i++) {
+      Value value = due.get(i);
+      together
+          .append("  ")
+          .append(expressions.definition(value, declare(value, items), items))
+          .append('\n');
+      if (i + 1 == due.size()
+          || (items.count > 1
+              && value.action instanceof Value.Load
+              && !(due.get(i + 1).action instanceof Value.Load))) {
+        line(items.each() + "{\n" + together + "}");
+        together.setLength(0);
+      }
+    }
+  }
+
+  private void loop(Statement.Loop loop, Items outer) {
+    List<String> folds = new ArrayList<>();
+    for (Value fold : loop.folds()) {
+      String name = "f" + names++;
+      String empty = expressions.accumulator(fold);
+      line(
+          "decltype(%s) %s[%s];\n%s%2$s[j] = %1$s;"
+              .formatted(empty, name, outer.count, outer.each()));
+      folds.add(name);
+    }
+    Statement.Least least =
+        loop.isSweep() && kernel.sinks().getFirst() instanceof Statement.Least sink ? sink : null;
+    if (least != null) {
+      line(
+          "Least<%s, %s> least(%s);"
+              .formatted(
+                  CppText.type(least.key().kind),
+                  Math.ceilDiv(least.k(), Teams.WARP),
+                  arguments.number(least.k())));
+    }
+    Items items = enter(loop, outer);
+    block(loop.body(), items, false);
+    for (int i = 0; i < folds.size(); i++) {
+      String terms = terms(loop.folds().get(i).operands, items);
+      line(
+          "%s%s[j].add<%s, %s>(%s + j, %s + j);"
+              .formatted(
+                  outer.each(),
+                  folds.get(i),
+                  items.count / outer.count,
+                  outer.count,
+                  terms,
+                  items.live));
+    }
+    line(items == resident ? "" : "}");
+    if (least != null) {
+      line(
+          "%sif (%s[j]) least.write(part, %s, %s);"
+              .formatted(
+                  outer.each(),
+                  outer.live,
+                  expressions.address(least.keys(), List.of(), outer),
+                  expressions.address(least.indices(), List.of(), outer)));
+    } else {
+      finish(loop, folds, outer);
+    }
+  }
+
+  /** Opens a loop. A resident row has none, and keeps what its earlier sweeps computed. */
+  private Items enter(Statement.Loop loop, Items outer) {
+    if (loop.isSweep() && tiling.isResident()) {
+      resident =
+          resident != null
+              ? resident
+              : counters.ofTurn(
+                  outer,
+                  loop.axes(),
+                  tiling.groups(),
+                  "me.member",
+                  "me.width",
+                  counters.length(loop.axes()));
+      return resident;
+    }
+    String turn = "turn" + names++;
+    String end = counters.length(loop.axes());
+    String step = loop.isSweep() ? "me.step" : "1";
+    boolean unrolls =
+        Axis.count(loop.axes()) >= LONG_LOOP && kernel.cost() * outer.count <= MOST_UNROLLED_COST;
+    int groups = loop.isSweep() ? tiling.groups() : unrolls ? TURNS_AT_ONCE : 1;
+    line(
+        "ROLLED for (Count %s = 0; %1$s < %s; %1$s += %s * %s) {"
+            .formatted(
+                turn, loop.isSweep() ? "(grid.joined ? 0 : " + end + ")" : end, groups, step));
+    return counters.ofTurn(
+        outer,
+        loop.axes(),
+        groups,
+        loop.isSweep() ? turn + " + me.first_element(grid, part)" : turn,
+        step,
+        end);
+  }
+
+  /** {@return the name of a new array, with what each item gives to an accumulator} */
+  private String terms(List<Value> parts, Items items) {
+    String type = CppText.type(parts.getFirst().kind);
+    String name = "t" + names++;
+    line(
+        "%s %s[%s];\n%s%2$s[j] = %s;"
+            .formatted(
+                parts.size() == 1 ? type : "Ranked<" + type + ">",
+                name,
+                items.count,
+                items.each(),
+                expressions.term(parts, items)));
+    return name;
+  }
+
+  private void finish(Statement.Loop loop, List<String> folds, Items outer) {
+    for (int i = 0; i < folds.size(); i++) {
+      String fold = folds.get(i) + "[j]";
+      String across =
+          !loop.isSweep()
+              ? ""
+              : hasParts()
+                  ? "fold_parts(grid, me, %s[j], %s + j, %s);"
+                      .formatted(outer.live, i * outer.count, fold)
+                  : "fold_members(me, " + fold + ");";
+      line("%s{ %s.settle(); %s }".formatted(outer.each(), fold, across));
+    }
+    line(loop.isSweep() && hasParts() ? "if (grid.parts > 1) return;" : "");
+    for (int i = 0; i < folds.size(); i++) {
+      String name = declare(loop.folds().get(i), outer);
+      line("%s%s[j] = %s[j].result();".formatted(outer.each(), name, folds.get(i)));
+    }
+  }
+
+  private void sink(Statement.Sink sink, Items items, boolean isShared) {
+    String live =
+        items.each() + "if (" + items.live + "[j]" + (isShared ? " && me.member == 0" : "");
+    switch (sink) {
+      case Statement.Store(Value value, Access access) -> {
+        String address = expressions.address(access, List.of(), items);
+        line(
+            expressions.isPacked(access, List.of(), items)
+                ? "%s && j %% PACK == 0) store_items(%s + j, %s);"
+                    .formatted(live, terms(List.of(value), items), address)
+                : "%s) *(%s*)(%s) = %s;"
+                    .formatted(
+                        live, CppText.type(value.kind), address, expressions.use(value, items)));
+      }
+      case Statement.Scatter scatter -> {
+        String cells = "cells" + names++;
+        line(
+            "const Cells %s(%s, %s, %s);"
+                .formatted(
+                    cells,
+                    arguments.address(scatter.binding(), 0),
+                    arguments.number(scatter.cells()),
+                    arguments.number(scatter.copies())));
+        line(
+            "%s) %s.combine<%s>(%s, %s);"
+                .formatted(
+                    live,
+                    cells,
+                    scatter.op(),
+                    expressions.use(scatter.cell(), items),
+                    expressions.use(scatter.value(), items)));
+      }
+      case Statement.Least least ->
+          line(
+              "least.offer<%s>(%s, %s);"
+                  .formatted(items.count, terms(least.reads(), items), items.live));
+    }
+  }
+}

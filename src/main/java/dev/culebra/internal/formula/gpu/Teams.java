@@ -1,0 +1,59 @@
+package dev.culebra.internal.formula.gpu;
+
+/**
+ * How threads share each row of a kernel.
+ *
+ * @param width how many of a block's threads take each part of a row; a power of two
+ */
+record Teams(int width, int parts) {
+  static final int THREADS = 256;
+  static final int WARP = 32;
+  static final Teams ALONE = new Teams(1, 1);
+
+  /** A thread's share of a row, if threads are plenty: few enough to stay cached between sweeps. */
+  private static final int ELEMENTS_PER_THREAD = 32;
+
+  /** So many neighbouring floats fill a sector, which is the least that memory moves. */
+  private static final int SECTOR = 8;
+
+  static long threadsToFill(int processors) {
+    return 8L * processors * THREADS;
+  }
+
+  static int powerOfTwo(long least, int most) {
+    return Integer.highestOneBit(2 * Math.clamp(least, 1, most) - 1);
+  }
+
+  /** {@return the teams for rows that stay whole} Rows that share a pack count as one. */
+  static Teams uncut(long rows, long length, boolean rowsAreNearer) {
+    int width = powerOfTwo(Math.ceilDiv(length, ELEMENTS_PER_THREAD), THREADS);
+    return new Teams(
+        rowsAreNearer
+            ? Math.min(width, THREADS / powerOfTwo(rows, WARP))
+            : Math.max(width, powerOfTwo(length / 16, SECTOR)),
+        1);
+  }
+
+  /** {@return the teams for rows that are cut if they are too few} */
+  static Teams of(long rows, long length, boolean rowsAreNearer, int processors) {
+    Teams whole = uncut(rows, length, rowsAreNearer);
+    if (2 * rows * whole.width >= threadsToFill(processors)
+        || length / whole.width <= 4 * ELEMENTS_PER_THREAD) {
+      return whole;
+    }
+    // Where rows are nearer, the next part's lie beside them, so a warp reads a run however few
+    // they are.
+    int width = rowsAreNearer ? Math.min(whole.width, THREADS / WARP) : whole.width;
+    int parts =
+        (int)
+            Math.min(
+                threadsToFill(processors) / (rows * width),
+                length / width / (2 * ELEMENTS_PER_THREAD));
+    return new Teams(width, rowsAreNearer && parts > SECTOR ? parts - parts % SECTOR : parts);
+  }
+
+  /** {@return the teams that join these parts' folds} */
+  Teams joining() {
+    return new Teams(powerOfTwo(parts / 4, THREADS), 1);
+  }
+}

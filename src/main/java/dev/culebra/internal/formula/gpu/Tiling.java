@@ -1,0 +1,145 @@
+package dev.culebra.internal.formula.gpu;
+
+import dev.culebra.internal.formula.lower.Access;
+import dev.culebra.internal.formula.lower.Axis;
+import dev.culebra.internal.formula.lower.Kernel;
+import dev.culebra.internal.formula.lower.Statement;
+import dev.culebra.internal.formula.lower.Value;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a kernel's elements are dealt to threads. Only the teams depend on exact sizes, and those are
+ * arguments, so that a new size seldom compiles.
+ *
+ * @param groups how many packs a thread loads before it uses one
+ * @param across in a map, an axis besides the last along which some operand lies
+ * @param isResident whether a row fits in its threads' registers, for all its sweeps
+ */
+record Tiling(Packing packing, int groups, @Nullable Axis across, Teams teams, boolean isResident) {
+  static final int PACK = 4;
+
+  /** So much in flight for each thread fills the memory's bandwidth. */
+  private static final int BYTES_IN_FLIGHT = 64;
+
+  /** Longer code hides the memory's delay by itself, and would be slow to compile several times. */
+  private static final int MOST_REPEATED_COST = 1024;
+
+  private static final int MOST_RESIDENT_COST = 4096;
+  private static final int MOST_RESIDENT_BYTES = 256;
+
+  /** A kernel for one class of lengths repays its compiling only on so many elements. */
+  private static final long WORTH_SPECIALISING = 1 << 16;
+
+  /** A thread that loops takes a pack only if there are so many rows. */
+  private static final long MANY_ROWS = 1 << 20;
+
+  private static final int SECTOR_BYTES = 32;
+
+  static Tiling of(Kernel kernel, int processors) {
+    boolean isMap = kernel.elements().isEmpty();
+    boolean loops = kernel.loops().stream().anyMatch(loop -> !loop.isSweep());
+    long rows = Axis.count(kernel.rows());
+    long length = Axis.count(kernel.elements());
+    Axis across = isMap ? acrossOf(kernel) : null;
+    boolean mayPack = kernel.cost() <= MOST_REPEATED_COST && (!loops || rows * length >= MANY_ROWS);
+    Packing packing = Packing.of(kernel, across, mayPack);
+    int groups = loops ? 1 : inFlight(kernel, packing.size());
+    if (isMap) {
+      return new Tiling(packing, groups, across, Teams.ALONE, false);
+    } else if (kernel.sinks().getFirst() instanceof Statement.Least least) {
+      return new Tiling(packing, groups, null, new Teams(Teams.WARP, least.parts()), false);
+    }
+    int items =
+        loops || kernel.rowsAreNearer() || rows * length < WORTH_SPECIALISING
+            ? 0
+            : residentItems(kernel, packing.size());
+    if (items > 0) {
+      return new Tiling(
+          packing,
+          items / packing.size(),
+          null,
+          new Teams(Teams.powerOfTwo(Math.ceilDiv(length, items), Teams.THREADS), 1),
+          true);
+    }
+    long packedRows = kernel.rowsAreNearer() ? rows / packing.size() : rows;
+    return new Tiling(
+        packing,
+        groups,
+        null,
+        kernel.canCutRows()
+            ? Teams.of(packedRows, length, kernel.rowsAreNearer(), processors)
+            : Teams.uncut(packedRows, length, kernel.rowsAreNearer()),
+        false);
+  }
+
+  private static @Nullable Axis acrossOf(Kernel kernel) {
+    for (Access access : kernel.accesses()) {
+      for (Axis axis : kernel.rows()) {
+        long step = Math.abs(access.step(axis));
+        if (step > 0
+            && step < SECTOR_BYTES
+            && Math.abs(access.step(kernel.rows().getLast())) > step) {
+          return axis;
+        }
+      }
+    }
+    return null;
+  }
+
+  /** {@return the bytes that are loaded for each element} What is broadcast counts for half. */
+  private static int loadedBytes(Kernel kernel) {
+    long inner = Axis.bitsOf(kernel.elements().isEmpty() ? kernel.rows() : kernel.elements());
+    int streamed = 0;
+    int held = 0;
+    for (Value load : kernel.loads()) {
+      streamed += kernel.streams(((Value.Load) load.action).access()) ? load.kind.byteSize() : 0;
+      held += load.dependsOn(inner) ? load.kind.byteSize() : 0;
+    }
+    return Math.max(streamed, held / 2);
+  }
+
+  private static int inFlight(Kernel kernel, int pack) {
+    int most = Math.clamp(MOST_REPEATED_COST / 2 / (kernel.cost() * pack + 1), 1, 8);
+    return Integer.highestOneBit(
+        Math.clamp(BYTES_IN_FLIGHT / Math.max(8, loadedBytes(kernel) * pack), 1, most));
+  }
+
+  /** {@return how many elements of its row each thread should keep, or 0 for a loop} */
+  private static int residentItems(Kernel kernel, int pack) {
+    long length = Axis.count(kernel.elements());
+    int wanted = length <= (pack > 1 ? 32 : 128) ? 4 : length <= 16 * Teams.THREADS ? 16 : 32;
+    for (int items : new int[] {wanted, Math.min(wanted, 16), 4}) {
+      if (items * kernel.cost() <= MOST_RESIDENT_COST
+          && items * loadedBytes(kernel) <= MOST_RESIDENT_BYTES) {
+        return length <= (kernel.canCutRows() ? 128 : items * Teams.THREADS) ? items : 0;
+      }
+    }
+    return 0;
+  }
+
+  /**
+   * {@return how many packs of the last axis lie side by side in a tile} {@code map_slot} agrees.
+   */
+  int tilePacks() {
+    return packing.size() > 1 ? 16 : 32;
+  }
+
+  /** {@return whether a map's last axis is cut into tiles} A short one is a tile as it is. */
+  boolean isTiled() {
+    return across != null && packing.packs(Objects.requireNonNull(packing.axis())) >= tilePacks();
+  }
+
+  /** {@return how many packs a map has, with its tiles' padding; or how many packs of rows} */
+  long slots(Kernel kernel) {
+    long slots = 1;
+    for (Axis axis : kernel.rows()) {
+      long packs = packing.packs(axis);
+      slots *=
+          isTiled() && axis.equals(packing.axis())
+              ? Math.ceilDiv(packs, tilePacks()) * tilePacks()
+              : packs;
+    }
+    return slots;
+  }
+}

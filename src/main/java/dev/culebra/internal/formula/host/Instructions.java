@@ -1,0 +1,328 @@
+package dev.culebra.internal.formula.host;
+
+import dev.culebra.internal.formula.graph.Operation;
+import dev.culebra.internal.formula.lower.Axis;
+import dev.culebra.internal.formula.lower.Kernel;
+import dev.culebra.internal.formula.lower.Statement;
+import dev.culebra.internal.formula.lower.Value;
+import dev.culebra.internal.formula.scalar.Arithmetic;
+import dev.culebra.internal.formula.schedule.Index;
+import dev.culebra.internal.formula.schedule.Term;
+import dev.culebra.internal.formula.simplify.Graph;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Translates a kernel's statements. A value that is the same in all lanes is computed in the first,
+ * and then copied to the others if they are read.
+ */
+final class Instructions {
+  final Registers registers = new Registers();
+
+  final List<Function<long[], Accumulator>> accumulators = new ArrayList<>();
+
+  private final @Nullable Axis lane;
+  private final long laneBit;
+  private final int tile;
+  private final Set<Value> spread = new HashSet<>();
+  private final Set<Value> fixed = new HashSet<>();
+  private final List<Axis> open = new ArrayList<>();
+
+  /** A loop, in the steps that a row's parts can take apart. */
+  @SuppressWarnings("ArrayRecordComponent") // never changed or compared
+  record Loop(
+      Walk walk,
+      boolean isSweep,
+      int[] accumulators,
+      Worker.Instruction[] body,
+      Worker.Instruction[] results)
+      implements Worker.Instruction {
+    void sweep(Worker worker, long from, long to) {
+      for (int accumulator : accumulators) {
+        worker.accumulators[accumulator].isStarted = false;
+      }
+      for (long position = from; position < to; position++) {
+        walk.place(worker, position);
+        worker.run(body);
+      }
+    }
+
+    @Override
+    public void run(Worker worker) {
+      sweep(worker, 0, walk.count);
+      worker.run(results);
+    }
+  }
+
+  Instructions(Kernel kernel, @Nullable Axis lane, int tile) {
+    this.lane = lane;
+    this.laneBit = lane == null ? 0 : lane.variable().bit();
+    this.tile = tile;
+    open.addAll(kernel.rows());
+    for (Value value : kernel.values()) {
+      if (value.dependsOn(laneBit) || value.action instanceof Value.Fold) {
+        spread.addAll(value.operands);
+      }
+    }
+    kernel.sinks().stream()
+        .filter(
+            sink ->
+                !(sink instanceof Statement.Store store)
+                    || (store.access().offset().variables() & laneBit) != 0)
+        .forEach(sink -> spread.addAll(sink.reads()));
+  }
+
+  /** {@return what a worker runs once: the constants, which keep their tiles} */
+  Worker.Instruction[] prologue(Kernel kernel) {
+    kernel.values().stream()
+        .filter(
+            value ->
+                value.action instanceof Value.Bound
+                    || value.action instanceof Value.Compute(Operation.Literal _))
+        .forEach(fixed::add);
+    return kernel.values().stream()
+        .filter(fixed::contains)
+        .map(value -> constant(value, registers.take(value)))
+        .toArray(Worker.Instruction[]::new);
+  }
+
+  private Worker.Instruction constant(Value value, int register) {
+    TileLoops loops = TileLoops.of(value.kind);
+    Value.Bound bound =
+        value.action instanceof Value.Compute(Operation.Literal literal)
+            ? new Value.Bound(Graph.ZERO, literal.bits())
+            : (Value.Bound) value.action;
+    return w -> loops.fill(w.tiles[register], w.bindings[bound.binding()] + bound.offset(), tile);
+  }
+
+  /**
+   * {@return a scope's statements, and after them what {@code end} makes, which reads some values}
+   */
+  List<Worker.Instruction> block(
+      List<Statement> body, List<Value> results, Consumer<List<Worker.Instruction>> end) {
+    Map<Value, Integer> lastReads = new HashMap<>();
+    for (int i = 0; i < body.size(); i++) {
+      for (Value value : body.get(i).reads()) {
+        lastReads.put(value, i);
+      }
+    }
+    results.forEach(value -> lastReads.put(value, body.size()));
+    Map<Integer, List<Value>> ending = new HashMap<>();
+    List<Worker.Instruction> code = new ArrayList<>();
+    for (int i = 0; i < body.size(); i++) {
+      List<Value> made =
+          switch (body.get(i)) {
+            case Value value when fixed.contains(value) -> List.of();
+            case Value value -> {
+              code.add(value(value, registers.take(value)));
+              spreadIfRead(value, code);
+              yield List.of(value);
+            }
+            case Statement.Loop loop -> {
+              code.add(loop(loop));
+              yield loop.folds();
+            }
+            case Statement.Sink sink -> {
+              code.add(sink(sink));
+              yield List.of();
+            }
+          };
+      for (Value value : made) {
+        ending.computeIfAbsent(lastReads.getOrDefault(value, i), _ -> new ArrayList<>()).add(value);
+      }
+      ending.getOrDefault(i, List.of()).forEach(registers::release);
+    }
+    end.accept(code);
+    ending.getOrDefault(body.size(), List.of()).forEach(registers::release);
+    return code;
+  }
+
+  boolean varies(Value value) {
+    return value.dependsOn(laneBit);
+  }
+
+  private void spreadIfRead(Value value, List<Worker.Instruction> code) {
+    if (!value.dependsOn(laneBit) && spread.contains(value)) {
+      TileLoops loops = TileLoops.of(value.kind);
+      int register = registers.of(value);
+      code.add(w -> loops.fill(w.tiles[register], loops.get(w.tiles[register], 0), tile));
+    }
+  }
+
+  private Worker.Instruction value(Value value, int to) {
+    boolean varies = value.dependsOn(laneBit);
+    int[] from = value.operands.stream().mapToInt(registers::of).toArray();
+    return switch (value.action) {
+      case Value.Compute compute -> {
+        TileLoops loops =
+            TileLoops.of(
+                Arithmetic.requireOp(compute.operation()),
+                value.operands.stream().map(operand -> operand.kind).toList(),
+                value.kind);
+        int second = from[Math.min(1, from.length - 1)];
+        yield w ->
+            loops.map(
+                w.tiles[from[0]],
+                w.tiles[second],
+                w.tiles[from[from.length - 1]],
+                w.tiles[to],
+                varies ? w.lanes : 1);
+      }
+      case Value.Position position -> {
+        Address first = address(Graph.ZERO, position.index());
+        yield w -> count((long[]) w.tiles[to], first.of(w), first.laneStep(), varies ? w.lanes : 1);
+      }
+      case Value.Load load -> {
+        TileLoops loops = TileLoops.of(value.kind);
+        Address at = address(load.access().binding(), load.access().offset());
+        yield from.length == 0
+            ? w -> loops.load(at.of(w), at.laneStep(), w.tiles[to], varies ? w.lanes : 1)
+            : w ->
+                loops.gather(
+                    at.of(w),
+                    at.laneStep(),
+                    (long[]) w.tiles[from[0]],
+                    w.tiles[to],
+                    varies ? w.lanes : 1);
+      }
+      case Value.Fold fold -> {
+        int own = accumulator(value);
+        yield w -> {
+          Accumulator accumulator = w.accumulators[own];
+          accumulator.isStarted = false;
+          for (int i = 0; i < from.length; i += fold.arity()) {
+            accumulator.addToEach(
+                w.tiles[from[i]], w.tiles[from[i + fold.arity() - 1]], varies ? w.lanes : 1);
+          }
+          accumulator.write(w.tiles[to], varies ? w.lanes : 1);
+        };
+      }
+      case Value.Bound _ -> constant(value, to);
+    };
+  }
+
+  private static void count(long[] tile, long first, long step, int count) {
+    for (int i = 0; i < count; i++) {
+      tile[i] = first + i * step;
+    }
+  }
+
+  private int accumulator(Value fold) {
+    accumulators.add(
+        bindings ->
+            Accumulator.of(
+                ((Value.Fold) fold.action).reducer(),
+                fold.operands.getFirst().kind,
+                tile,
+                bindings));
+    return accumulators.size() - 1;
+  }
+
+  private Loop loop(Statement.Loop loop) {
+    boolean hasLanes = lane != null && loop.axes().contains(lane);
+    int[] own = loop.folds().stream().mapToInt(this::accumulator).toArray();
+    open.addAll(loop.axes());
+    List<Worker.Instruction> body =
+        block(
+            loop.body(),
+            loop.folds().stream().flatMap(fold -> fold.operands.stream()).toList(),
+            code -> {
+              for (int i = 0; i < own.length; i++) {
+                code.add(addition(loop.folds().get(i), own[i], hasLanes));
+              }
+            });
+    open.removeAll(loop.axes());
+    List<Worker.Instruction> results = new ArrayList<>();
+    for (int i = 0; i < own.length; i++) {
+      int accumulator = own[i];
+      int to = registers.take(loop.folds().get(i));
+      boolean varies = loop.folds().get(i).dependsOn(laneBit);
+      results.add(w -> w.accumulators[accumulator].write(w.tiles[to], varies ? w.lanes : 1));
+      spreadIfRead(loop.folds().get(i), results);
+    }
+    return new Loop(
+        new Walk(loop.axes(), lane, tile),
+        loop.isSweep(),
+        own,
+        body.toArray(Worker.Instruction[]::new),
+        results.toArray(Worker.Instruction[]::new));
+  }
+
+  private Worker.Instruction addition(Value fold, int accumulator, boolean acrossLanes) {
+    int first = registers.of(fold.operands.getFirst());
+    int second = registers.of(fold.operands.getLast());
+    boolean varies = fold.dependsOn(laneBit);
+    return acrossLanes
+        ? w -> w.accumulators[accumulator].addToOne(w.tiles[first], w.tiles[second], w.lanes)
+        : w ->
+            w.accumulators[accumulator].addToEach(
+                w.tiles[first], w.tiles[second], varies ? w.lanes : 1);
+  }
+
+  private Worker.Instruction sink(Statement.Sink sink) {
+    int first = registers.of(sink.reads().getFirst());
+    int second = registers.of(sink.reads().getLast());
+    return switch (sink) {
+      case Statement.Store store -> {
+        TileLoops loops = TileLoops.of(store.value().kind);
+        Address at = address(store.access().binding(), store.access().offset());
+        yield w ->
+            loops.store(w.tiles[first], at.of(w), at.laneStep(), at.laneStep() == 0 ? 1 : w.lanes);
+      }
+      case Statement.Scatter scatter -> {
+        Arithmetic.Body combine =
+            Arithmetic.of(scatter.op(), scatter.value().kind, scatter.value().kind);
+        yield w ->
+            TileSinks.scatter(
+                scatter,
+                combine,
+                w.bindings[scatter.binding()] + w.part * scatter.cells() * Long.BYTES,
+                w.tiles[first],
+                (long[]) w.tiles[second],
+                w.lanes);
+      }
+      case Statement.Least least -> {
+        Address keys = address(least.keys().binding(), least.keys().offset());
+        Address indices = address(least.indices().binding(), least.indices().offset());
+        yield w ->
+            TileSinks.keepLeast(
+                least,
+                keys.of(w),
+                indices.of(w),
+                w.part,
+                w.tiles[first],
+                (long[]) w.tiles[second],
+                w.lanes);
+      }
+    };
+  }
+
+  private Address address(int binding, Index index) {
+    List<Axis> moving = open.stream().filter(axis -> index.factor(axis.variable()) != 0).toList();
+    return new Address(
+        binding,
+        index.constant() + index.factor(Term.UNROLLED),
+        moving.stream().mapToInt(axis -> axis.variable().id()).toArray(),
+        moving.stream().mapToLong(axis -> index.factor(axis.variable())).toArray(),
+        lane == null ? 0 : index.factor(lane.variable()));
+  }
+
+  /** An address or a number, at a tile's first lane. */
+  @SuppressWarnings("ArrayRecordComponent") // never changed or compared
+  record Address(int binding, long constant, int[] counters, long[] steps, long laneStep) {
+    long of(Worker worker) {
+      long sum = worker.bindings[binding] + constant;
+      for (int i = 0; i < counters.length; i++) {
+        sum += worker.counters[counters[i]] * steps[i];
+      }
+      return sum;
+    }
+  }
+}

@@ -1,0 +1,105 @@
+package dev.culebra.internal.formula.host;
+
+import static dev.culebra.internal.element.HostMemory.ALL;
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+
+import dev.culebra.ElementKind;
+import dev.culebra.internal.formula.scalar.HiddenCopies;
+import dev.culebra.internal.view.Memory;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.lang.invoke.MethodHandles;
+
+/** Loaded only as {@link HiddenCopies}, by {@link TileLoops}. The JIT folds its tests of types. */
+final class TileTemplate extends TileLoops {
+  private static final Shape SHAPE = HiddenCopies.constant(MethodHandles.lookup(), Shape.class);
+  private static final ElementKind KIND = SHAPE.result();
+  private static final long BYTES = KIND.byteSize();
+  private static final ValueLayout LAYOUT =
+      KIND == ElementKind.F32
+          ? JAVA_FLOAT_UNALIGNED
+          : KIND == ElementKind.F64
+              ? JAVA_DOUBLE_UNALIGNED
+              : BYTES == Long.BYTES ? JAVA_LONG_UNALIGNED : JAVA_INT_UNALIGNED;
+
+  @Override
+  void map(Object a, Object b, Object c, Object result, int count) {
+    for (int i = 0; i < count; i++) {
+      set(
+          result,
+          i,
+          SHAPE
+              .body()
+              .apply(
+                  get(SHAPE.first(), a, i), get(SHAPE.second(), b, i), get(SHAPE.third(), c, i)));
+    }
+  }
+
+  @Override
+  void load(long address, long step, Object tile, int count) {
+    if (step == BYTES && BYTES >= Integer.BYTES) {
+      MemorySegment.copy(ALL, LAYOUT, address, tile, 0, count);
+    } else {
+      for (int i = 0; i < count; i++, address += step) {
+        set(tile, i, Memory.load(KIND, address));
+      }
+    }
+  }
+
+  @Override
+  void gather(long address, long step, long[] offsets, Object tile, int count) {
+    for (int i = 0; i < count; i++, address += step) {
+      set(tile, i, Memory.load(KIND, address + offsets[i]));
+    }
+  }
+
+  @Override
+  void store(Object tile, long address, long step, int count) {
+    if (step == BYTES && BYTES >= Integer.BYTES) {
+      MemorySegment.copy(tile, 0, ALL, LAYOUT, address, count);
+    } else {
+      for (int i = 0; i < count; i++, address += step) {
+        Memory.store(KIND, address, get(KIND, tile, i));
+      }
+    }
+  }
+
+  @Override
+  void fill(Object tile, long bits, int count) {
+    for (int i = 0; i < count; i++) {
+      set(tile, i, bits);
+    }
+  }
+
+  @Override
+  long get(Object tile, int index) {
+    return get(KIND, tile, index);
+  }
+
+  private static long get(ElementKind kind, Object tile, int index) {
+    if (kind == ElementKind.F32) {
+      return Float.floatToRawIntBits(((float[]) tile)[index]);
+    } else if (kind == ElementKind.F64) {
+      return Double.doubleToRawLongBits(((double[]) tile)[index]);
+    } else if (kind == ElementKind.I64 || kind == ElementKind.U64) {
+      return ((long[]) tile)[index];
+    }
+    int narrow = ((int[]) tile)[index];
+    return kind == ElementKind.U32 ? Integer.toUnsignedLong(narrow) : narrow;
+  }
+
+  private static void set(Object tile, int index, long bits) {
+    if (KIND == ElementKind.F32) {
+      ((float[]) tile)[index] = Float.intBitsToFloat((int) bits);
+    } else if (KIND == ElementKind.F64) {
+      ((double[]) tile)[index] = Double.longBitsToDouble(bits);
+    } else if (BYTES == Long.BYTES) {
+      ((long[]) tile)[index] = bits;
+    } else {
+      ((int[]) tile)[index] = (int) bits;
+    }
+  }
+}

@@ -1,0 +1,264 @@
+package dev.culebra.internal.formula.scalar;
+
+import dev.culebra.ElementKind;
+import dev.culebra.F32;
+import dev.culebra.F64;
+import dev.culebra.I16;
+import dev.culebra.I32;
+import dev.culebra.I64;
+import dev.culebra.I8;
+import dev.culebra.U16;
+import dev.culebra.U32;
+import dev.culebra.U64;
+import dev.culebra.U8;
+import dev.culebra.internal.core.QueuedError;
+import dev.culebra.internal.element.Elements;
+import dev.culebra.internal.formula.graph.Op;
+import dev.culebra.internal.formula.graph.Operation;
+import java.util.function.DoubleBinaryOperator;
+import java.util.function.DoubleUnaryOperator;
+import java.util.function.IntBinaryOperator;
+import java.util.function.LongBinaryOperator;
+
+/**
+ * Each operation on the host, on elements as {@link Elements} holds them. The JIT inlines these.
+ */
+public final class Arithmetic {
+  /** It ignores the operands that it does not have. */
+  public interface Body {
+    long apply(long a, long b, long c);
+  }
+
+  private interface FloatOperator {
+    float apply(float a, float b);
+  }
+
+  private Arithmetic() {}
+
+  /** {@return the body of an operation whose first operand is of type {@code from}} */
+  public static Body of(Op op, ElementKind from, ElementKind to) {
+    boolean whole = from.isIntegral();
+    boolean single = from == ElementKind.F32;
+    boolean u64 = from == ElementKind.U64;
+    long flip = u64 ? Long.MIN_VALUE : 0;
+    int spare = Elements.spare(from);
+    // Java shifts anything narrower than a long as an int.
+    long distances = spare == 0 ? 63 : 31;
+    long promoted = spare == 0 ? -1 : 0xffffffffL;
+    return switch (op) {
+      case CAST -> cast(from, to);
+      case REINTERPRET -> wrapped(to == ElementKind.F32 ? ElementKind.I32 : to, (a, b) -> a);
+      case SELECT -> (a, b, c) -> a != 0 ? b : c;
+      case ADD ->
+          whole
+              ? wrapped(to, (a, b) -> a + b)
+              : single ? floats((a, b) -> a + b) : doubles((a, b) -> a + b);
+      case SUBTRACT ->
+          whole
+              ? wrapped(to, (a, b) -> a - b)
+              : single ? floats((a, b) -> a - b) : doubles((a, b) -> a - b);
+      case MULTIPLY ->
+          whole
+              ? wrapped(to, (a, b) -> a * b)
+              : single ? floats((a, b) -> a * b) : doubles((a, b) -> a * b);
+      case DIVIDE ->
+          whole
+              ? wrapped(to, (a, b) -> b == 0 ? 0 : u64 ? Long.divideUnsigned(a, b) : a / b)
+              : single ? floats((a, b) -> a / b) : doubles((a, b) -> a / b);
+      case REMAINDER ->
+          whole
+              ? wrapped(to, (a, b) -> b == 0 ? 0 : u64 ? Long.remainderUnsigned(a, b) : a % b)
+              : inDouble(to, (a, b) -> a % b);
+      case NEGATE ->
+          whole ? wrapped(to, (a, b) -> -a) : single ? floats((a, b) -> -a) : doubles((a, b) -> -a);
+      case ABS ->
+          whole
+              ? wrapped(to, (a, b) -> u64 ? a : Math.abs(a))
+              : single ? floats((a, b) -> Math.abs(a)) : doubles((a, b) -> Math.abs(a));
+      case SIGNUM ->
+          whole
+              ? wrapped(to, (a, b) -> u64 ? Math.abs(Long.signum(a)) : Long.signum(a))
+              : function(to, Math::signum);
+      case MIN ->
+          whole
+              ? integers(to, Math::min, (a, b) -> Math.min(a ^ flip, b ^ flip) ^ flip)
+              : single ? floats(Math::min) : doubles(Math::min);
+      case MAX ->
+          whole
+              ? integers(to, Math::max, (a, b) -> Math.max(a ^ flip, b ^ flip) ^ flip)
+              : single ? floats(Math::max) : doubles(Math::max);
+      case AND, BOTH -> (a, b, c) -> a & b;
+      case OR, EITHER -> (a, b, c) -> a | b;
+      case XOR -> (a, b, c) -> a ^ b;
+      case SHIFT_LEFT -> wrapped(to, (a, b) -> a << (b & distances));
+      case SHIFT_RIGHT -> wrapped(to, (a, b) -> u64 ? a >>> b : a >> (b & distances));
+      case SHIFT_RIGHT_UNSIGNED -> wrapped(to, (a, b) -> (a & promoted) >>> (b & distances));
+      case BIT_COUNT -> (a, b, c) -> Long.bitCount(a << spare);
+      case LESS ->
+          whole
+              ? (a, b, c) -> (a ^ flip) < (b ^ flip) ? 1 : 0
+              : (a, b, c) -> real(single, a) < real(single, b) ? 1 : 0;
+      case LESS_OR_EQUAL ->
+          whole
+              ? (a, b, c) -> (a ^ flip) <= (b ^ flip) ? 1 : 0
+              : (a, b, c) -> real(single, a) <= real(single, b) ? 1 : 0;
+      case EQUAL ->
+          whole
+              ? (a, b, c) -> a == b ? 1 : 0
+              : (a, b, c) -> real(single, a) == real(single, b) ? 1 : 0;
+      case SORTS_BEFORE ->
+          whole
+              ? of(Op.LESS, from, to)
+              : (a, b, c) -> Double.compare(real(single, a), real(single, b)) < 0 ? 1 : 0;
+      case SQRT -> function(to, Math::sqrt);
+      case CBRT -> function(to, Math::cbrt);
+      case EXP -> function(to, Math::exp);
+      case EXPM1 -> function(to, Math::expm1);
+      case LOG, LOG_OF_NORMAL -> function(to, Math::log);
+      case LOG10 -> function(to, Math::log10);
+      case LOG1P -> function(to, Math::log1p);
+      case SIN, SIN_OF_ACUTE -> function(to, Math::sin);
+      case COS -> function(to, Math::cos);
+      case TAN -> function(to, Math::tan);
+      case ASIN -> function(to, Math::asin);
+      case ACOS -> function(to, Math::acos);
+      case ATAN -> function(to, Math::atan);
+      case SINH -> function(to, Math::sinh);
+      case COSH -> function(to, Math::cosh);
+      case TANH -> function(to, Math::tanh);
+      case FLOOR -> function(to, Math::floor);
+      case CEIL -> function(to, Math::ceil);
+      case RINT -> function(to, Math::rint);
+      case ERF -> function(to, a -> ErrorFunction.of(a, false));
+      case ERFC -> function(to, a -> ErrorFunction.of(a, true));
+      case ATAN2 -> inDouble(to, Math::atan2);
+      case HYPOT -> inDouble(to, Math::hypot);
+      case POW -> inDouble(to, Math::pow);
+      case COPY_SIGN -> single ? floats(Math::copySign) : doubles(Math::copySign);
+      case FMA ->
+          single
+              ? (a, b, c) -> bits(Math.fma(f(a), f(b), f(c)))
+              : (a, b, c) -> bits(Math.fma(d(a), d(b), d(c)));
+      case FROM_HALF -> (a, b, c) -> bits(Float.float16ToFloat((short) a));
+      case TO_HALF -> (a, b, c) -> Float.floatToFloat16(f(a)) & 0xffff;
+      case MULTIPLY_HIGH -> (a, b, c) -> Math.unsignedMultiplyHigh(a, b);
+      case PHILOX_LOW -> (a, b, c) -> Philox.half(a, b, c, false);
+      case PHILOX_HIGH -> (a, b, c) -> Philox.half(a, b, c, true);
+      case REPORT -> Arithmetic::report;
+    };
+  }
+
+  /** {@return an elementwise operation as one that the host has} */
+  public static Op requireOp(Operation operation) {
+    if (operation instanceof Op op) {
+      return op;
+    }
+    throw new UnsupportedOperationException("C++ source needs a GPU, and this is the host");
+  }
+
+  private static long report(long record, long first, long number) {
+    if (first == 0) {
+      return 1;
+    }
+    QueuedError.report(record, first, number);
+    return 0;
+  }
+
+  /** {@return a key whose signed order is the natural order, that of {@link Double#compare}} */
+  public static long sortKey(ElementKind kind, long bits) {
+    if (kind == ElementKind.F32 || kind == ElementKind.F64) {
+      long canonical = Double.doubleToLongBits(real(kind == ElementKind.F32, bits));
+      return canonical < 0 ? canonical ^ Long.MAX_VALUE : canonical;
+    }
+    return kind == ElementKind.U64 ? bits ^ Long.MIN_VALUE : bits;
+  }
+
+  public static double real(boolean single, long bits) {
+    return single ? f(bits) : d(bits);
+  }
+
+  private static Body wrapped(ElementKind kind, LongBinaryOperator op) {
+    return switch (kind) {
+      case I8 -> (a, b, c) -> (byte) op.applyAsLong(a, b);
+      case I16 -> (a, b, c) -> (short) op.applyAsLong(a, b);
+      case I32 -> (a, b, c) -> (int) op.applyAsLong(a, b);
+      default -> {
+        long mask = -1L >>> Elements.spare(kind);
+        yield (a, b, c) -> op.applyAsLong(a, b) & mask;
+      }
+    };
+  }
+
+  /** The JIT has vector instructions for the form in ints. */
+  private static Body integers(
+      ElementKind kind, IntBinaryOperator narrow, LongBinaryOperator wide) {
+    return kind == ElementKind.I32 || kind.byteSize() < Integer.BYTES
+        ? (a, b, c) -> narrow.applyAsInt((int) a, (int) b)
+        : (a, b, c) -> wide.applyAsLong(a, b);
+  }
+
+  private static Body floats(FloatOperator operator) {
+    return (a, b, c) -> bits(operator.apply(f(a), f(b)));
+  }
+
+  private static Body doubles(DoubleBinaryOperator operator) {
+    return (a, b, c) -> bits(operator.applyAsDouble(d(a), d(b)));
+  }
+
+  private static Body inDouble(ElementKind kind, DoubleBinaryOperator operator) {
+    return kind == ElementKind.F32
+        ? (a, b, c) -> bits((float) operator.applyAsDouble(f(a), f(b)))
+        : doubles(operator);
+  }
+
+  private static Body function(ElementKind kind, DoubleUnaryOperator function) {
+    return kind == ElementKind.F32
+        ? (a, b, c) -> bits((float) function.applyAsDouble(f(a)))
+        : (a, b, c) -> bits(function.applyAsDouble(d(a)));
+  }
+
+  private static Body cast(ElementKind from, ElementKind to) {
+    if (!from.isIntegral()) {
+      return castFloat(from == ElementKind.F32, to);
+    }
+    boolean u64 = from == ElementKind.U64;
+    // Halving keeps the lowest bit, so that the result is rounded only once.
+    return switch (to) {
+      case F32 -> (a, b, c) -> bits(u64 && a < 0 ? 2 * (float) (a >>> 1 | (a & 1)) : (float) a);
+      case F64 -> (a, b, c) -> bits(u64 && a < 0 ? 2 * (double) (a >>> 1 | (a & 1)) : (double) a);
+      default -> wrapped(to, (a, b) -> a);
+    };
+  }
+
+  private static Body castFloat(boolean single, ElementKind to) {
+    long greatest = Elements.greatest(to);
+    return switch (to) {
+      case F32 -> (a, b, c) -> bits((float) real(single, a));
+      case F64 -> (a, b, c) -> bits(real(single, a));
+      case I64 -> (a, b, c) -> (long) real(single, a);
+      case U64 -> (a, b, c) -> toUnsignedLong(real(single, a));
+      case U8, U16, U32 -> (a, b, c) -> Math.clamp((long) real(single, a), 0, greatest);
+      default -> wrapped(to, (a, b) -> (int) real(single, a));
+    };
+  }
+
+  private static long toUnsignedLong(double value) {
+    return value >= 0x1p63 ? (long) (value - 0x1p63) | Long.MIN_VALUE : Math.max(0, (long) value);
+  }
+
+  private static float f(long bits) {
+    return Float.intBitsToFloat((int) bits);
+  }
+
+  private static double d(long bits) {
+    return Double.longBitsToDouble(bits);
+  }
+
+  private static long bits(float value) {
+    return Float.floatToRawIntBits(value);
+  }
+
+  private static long bits(double value) {
+    return Double.doubleToRawLongBits(value);
+  }
+}

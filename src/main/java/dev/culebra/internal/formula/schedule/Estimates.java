@@ -1,0 +1,170 @@
+package dev.culebra.internal.formula.schedule;
+
+import dev.culebra.internal.formula.graph.Node;
+import dev.culebra.internal.formula.graph.Op;
+import dev.culebra.internal.formula.graph.Operation;
+import dev.culebra.internal.view.Axes;
+import dev.culebra.internal.view.Region;
+import dev.culebra.internal.view.Shapes;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The estimates of a graph's nodes. They only guide the schedule: any choice gives the same result.
+ */
+final class Estimates {
+  /** An axis of up to this length may be unrolled into registers. */
+  static final int SHORT = 8;
+
+  /**
+   * A kernel that is made for one length of an axis repays its compiling only on so many elements.
+   */
+  private static final long WORTH_UNROLLING = 1 << 14;
+
+  private static final int MOST_NODES_TO_UNROLL = 2000;
+  private static final double SOURCE_COST = 50;
+  private static final double MOST_COST = 1e15;
+
+  private final Target target;
+  private final boolean unrolls;
+  private final Map<Node, Estimate> all = new HashMap<>();
+  private final Map<Node, Integer> depths = new HashMap<>();
+  private long largest;
+  private long largestInput;
+
+  /** Each node follows its operands. */
+  Estimates(List<Node> order, Target target) {
+    this.target = target;
+    unrolls = order.size() <= MOST_NODES_TO_UNROLL;
+    for (Node node : order) {
+      int depth = 0;
+      for (Node operand : node.operands()) {
+        depth = Math.max(depth, depth(operand) + 1);
+      }
+      depths.put(node, depth);
+      all.put(node, estimate(node));
+      largest = Math.max(largest, node.count());
+    }
+  }
+
+  Estimate of(Node node) {
+    return Objects.requireNonNull(all.get(node));
+  }
+
+  /** {@return the length of the longest path from a node to a leaf} */
+  int depth(Node node) {
+    return depths.getOrDefault(node, 0);
+  }
+
+  long largest() {
+    return largest;
+  }
+
+  long largestInput() {
+    return largestInput;
+  }
+
+  static Axes axesOf(Node fold) {
+    return ((Operation.Reduce) fold.operation()).axes();
+  }
+
+  static long lengthOf(Node fold) {
+    return fold.operand(0).count() / fold.count();
+  }
+
+  boolean isUnrolled(Node fold) {
+    return unrolls && lengthOf(fold) <= SHORT && fold.operand(0).count() >= WORTH_UNROLLING;
+  }
+
+  /** {@return whether a fold's neighbouring rows lie closer together than a row's elements do} */
+  boolean rowsAreNearer(Node fold) {
+    return !of(fold.operand(0)).nearest().and(axesOf(fold).others()).isEmpty();
+  }
+
+  boolean isBusyWith(Node fold) {
+    return target.isBusyWith(fold.count(), lengthOf(fold), rowsAreNearer(fold));
+  }
+
+  /**
+   * {@return whether a result of some shape can be made row by row, right after each row's fold}
+   */
+  boolean followsRows(long[] shape, Node fold) {
+    return Shapes.same(shape, fold.operand(0).shape()) && isBusyWith(fold);
+  }
+
+  private Estimate estimate(Node node) {
+    if (node.operation() instanceof Operation.Input input) {
+      largestInput = Math.max(largestInput, node.count());
+      return Estimate.ofStored(input.buffer().layout());
+    } else if (Scheduler.isAlwaysStored(node)) {
+      return Estimate.ofStored(Region.packed(node.kind(), 0, node.shape()));
+    }
+    double cost =
+        node.operation() instanceof Op op
+            ? op.cost
+            : node.operation() instanceof Operation.Source ? SOURCE_COST : 0;
+    boolean reduces = node.operation() instanceof Operation.Reduce;
+    boolean hasShort = reduces && isUnrolled(node);
+    boolean repeats = false;
+    Node fold = null;
+    Node widest = null;
+    for (Node operand : node.operands()) {
+      Estimate below = of(operand);
+      double share = (double) operand.count() / Math.max(1, node.count());
+      cost += reduces ? (below.cost() + 1) * share : below.cost() * Math.min(1, share);
+      hasShort |= below.hasShortFold();
+      repeats |= below.repeatsShortFold() || (below.hasShortFold() && share < 1);
+      fold = better(node, fold, below.fold());
+      if (!below.nearest().isEmpty() && (widest == null || operand.count() > widest.count())) {
+        widest = operand;
+      }
+    }
+    return new Estimate(
+        Math.min(cost, MOST_COST),
+        widest == null ? Axes.NONE : nearest(node, widest),
+        reduces && !isUnrolled(node) ? node : fold,
+        hasShort,
+        repeats);
+  }
+
+  private @Nullable Node better(Node node, @Nullable Node first, @Nullable Node second) {
+    if (first == null || second == null) {
+      return first == null ? second : first;
+    }
+    int lead = Integer.compare(fit(node, first), fit(node, second));
+    return lead > 0 || (lead == 0 && depth(first) >= depth(second)) ? first : second;
+  }
+
+  private int fit(Node node, Node fold) {
+    return followsRows(node.shape(), fold) ? 2 : node.count() == fold.count() ? 1 : 0;
+  }
+
+  private Axes nearest(Node node, Node operand) {
+    long[] shape = node.shape();
+    Axes below = of(operand).nearest();
+    Axes longer = Axes.longerThanOne(shape);
+    int[] own = IntStream.range(0, shape.length).filter(axis -> longer.has(shape, axis)).toArray();
+    Axes found = below.and(longer);
+    if (node.operation() instanceof Operation.Rearrange rearrange) {
+      found =
+          Axes.of(
+              shape,
+              IntStream.of(own)
+                  .filter(
+                      axis ->
+                          rearrange.moves().get(axis).step() != 0
+                              && below.has(operand.shape(), rearrange.moves().get(axis).axis()))
+                  .limit(1)
+                  .toArray());
+    } else if (node.operation() instanceof Operation.Reshape) {
+      int after =
+          Integer.bitCount(Axes.longerThanOne(operand.shape()).fromEnd() & (below.fromEnd() - 1));
+      found = after < own.length ? Axes.of(shape, own[own.length - 1 - after]) : Axes.NONE;
+    }
+    return found.isEmpty() && own.length > 0 ? Axes.of(shape, own[own.length - 1]) : found;
+  }
+}

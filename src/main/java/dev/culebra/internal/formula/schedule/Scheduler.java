@@ -1,0 +1,322 @@
+package dev.culebra.internal.formula.schedule;
+
+import dev.culebra.ElementKind;
+import dev.culebra.internal.formula.graph.Buffer;
+import dev.culebra.internal.formula.graph.Node;
+import dev.culebra.internal.formula.graph.Operation;
+import dev.culebra.internal.formula.graph.Routine;
+import dev.culebra.internal.formula.graph.Traversal;
+import dev.culebra.internal.formula.simplify.Graph;
+import dev.culebra.internal.view.Axes;
+import dev.culebra.internal.view.Region;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.TreeMap;
+
+/**
+ * Decides, in one walk from the outputs to the leaves, whether each node is computed where it is
+ * used or is stored by an earlier kernel. A kernel's level is its distance from the outputs, and
+ * the highest runs first, so no kernel can wait for a later one.
+ */
+public final class Scheduler {
+  /** So many operations on an element are hidden behind the wait for memory. */
+  private static final double FREE = 8;
+
+  /** What storing an element and reading it again costs, in operations. */
+  private static final double STORE_COST = 80;
+
+  private static final int MOST_NESTING = 4;
+
+  /** How many kernels may compute the same node; and one that is larger than every input. */
+  private static final int MOST_REPEATS = 4;
+
+  private static final int MOST_REPEATS_IF_HUGE = 16;
+
+  private final Target target;
+  private final Estimates estimates;
+  private final Map<Node, Demand> demands = new HashMap<>();
+  private final Map<Node, Schedule.Stored> stored = new HashMap<>();
+  private final List<Buffer> temporaries = new ArrayList<>();
+  private final NavigableMap<Integer, List<Schedule.Item>> levels = new TreeMap<>();
+  private final Map<List<?>, Cluster> open = new HashMap<>();
+
+  /** By level and shape, how a plain map can ride on a fold's sweep over the same elements. */
+  private final Map<List<?>, Domain.Placement> sweeps = new HashMap<>();
+
+  private int bindings;
+
+  record Use(Cluster cluster, Frame frame) {}
+
+  private static final class Demand {
+    /** With whether a sweep over the cluster's elements needs it. */
+    final Map<Use, Boolean> uses = new LinkedHashMap<>();
+
+    int level;
+  }
+
+  private Scheduler(Graph graph, List<Node> order, Target target) {
+    this.target = target;
+    estimates = new Estimates(order, target);
+    bindings = graph.bindings();
+  }
+
+  public static Schedule schedule(Graph graph, Target target) {
+    List<Node> order = Traversal.inOrder(graph.stores().stream().map(Graph.Store::value).toList());
+    Scheduler scheduler = new Scheduler(graph, order, target);
+    Map<Graph.Store, Cluster> writers = new IdentityHashMap<>();
+    // Those with folds first, for the others to join.
+    graph.stores().stream()
+        .sorted(Comparator.comparing(store -> scheduler.estimates.of(store.value()).fold() == null))
+        .forEach(store -> writers.put(store, scheduler.write(store.value(), store.target(), 0)));
+    ConsumersFirst.order(order, scheduler.estimates).forEach(scheduler::place);
+    Hazards hazards = new Hazards(order, node -> scheduler.demandFor(node).uses.keySet());
+    int level = 0;
+    for (Graph.Store store : graph.stores()) {
+      Cluster writer = Objects.requireNonNull(writers.get(store));
+      if (!hazards.allow(store, writer)) {
+        level -= store.shared() || level == 0 ? 1 : 0;
+        scheduler.writeLater(store.target(), writer, level);
+      }
+    }
+    List<Schedule.Item> items =
+        scheduler.levels.descendingMap().values().stream().flatMap(List::stream).toList();
+    return new Schedule(items, scheduler.stored, scheduler.temporaries, scheduler.bindings);
+  }
+
+  static boolean isAlwaysStored(Node node) {
+    Operation operation = node.operation();
+    return operation instanceof Routine
+        || operation instanceof Operation.Scatter
+        || operation instanceof Operation.Least
+        || operation instanceof Operation.Result;
+  }
+
+  private Demand demandFor(Node node) {
+    return demands.computeIfAbsent(node, _ -> new Demand());
+  }
+
+  private void use(Node node, Cluster cluster, Frame frame, boolean inSweep) {
+    Demand demand = demandFor(node);
+    Use use = new Use(cluster, frame);
+    cluster.values +=
+        node.arity() > 0 || node.count() > 1 ? (demand.uses.containsKey(use) ? 0 : 1) : 0;
+    demand.uses.merge(use, inSweep || cluster.isInSweep(frame), Boolean::logicalOr);
+    demand.level = Math.max(demand.level, cluster.level);
+  }
+
+  private Buffer temporary(ElementKind kind, long[] shape) {
+    temporaries.add(new Buffer(bindings++, Region.packed(kind, 0, shape)));
+    return temporaries.getLast();
+  }
+
+  private <I extends Schedule.Item> I add(int level, I item) {
+    levels.computeIfAbsent(level, _ -> new ArrayList<>()).add(item);
+    return item;
+  }
+
+  /** {@return a cluster with room, of those that have a level, a domain and a purpose} */
+  private Cluster clusterFor(int level, Domain domain, Object purpose) {
+    return open.compute(
+        List.of(level, domain, purpose),
+        (_, cluster) ->
+            cluster != null && !cluster.isFull()
+                ? cluster
+                : add(level, new Cluster(level, domain, estimates)));
+  }
+
+  private Domain.Placement placement(Node node, long[] shape, int level) {
+    Estimate estimate = estimates.of(node);
+    Domain.Placement own = Domain.of(shape, estimate, estimates);
+    Node fold = estimate.fold();
+    if (fold == null || own.domain().elements().isEmpty()) {
+      return own.unrolled().isEmpty()
+          ? sweeps.getOrDefault(List.of(level, Domain.listOf(shape)), own)
+          : own;
+    }
+    long[] swept = fold.operand(0).shape();
+    Domain.Placement sweep = Domain.along(swept, Estimates.axesOf(fold), own.domain().cutsRows());
+    if (sweep.domain().equals(own.domain())) {
+      sweeps.putIfAbsent(List.of(level, Domain.listOf(swept)), sweep);
+    }
+    return own;
+  }
+
+  /** Has a kernel of some level write a node's value, however that is then made. */
+  private Cluster write(Node node, Buffer buffer, int level) {
+    long[] shape = buffer.layout().shape();
+    Domain.Placement placement = placement(node, shape, level);
+    Cluster cluster = clusterFor(level, placement.domain(), "stores");
+    for (Frame frame : placement.frames(shape, cluster)) {
+      cluster.roots.add(new Cluster.Root(node, frame, buffer, false));
+      cluster.values++;
+      use(node, cluster, frame.broadcastTo(node.shape()), cluster.isInSweep(frame));
+    }
+    return cluster;
+  }
+
+  /** Makes an output's kernel write a temporary, which a later one copies to the output. */
+  private void writeLater(Buffer output, Cluster writer, int level) {
+    long[] shape = output.layout().shape();
+    Buffer held = temporary(output.layout().kind(), shape);
+    writer.roots.replaceAll(
+        root ->
+            root.target().binding() == output.binding()
+                ? new Cluster.Root(root.node(), root.frame(), held, false)
+                : root);
+    Domain.Placement placement = Domain.along(shape, Axes.NONE, false);
+    Cluster copier = clusterFor(level, placement.domain(), "stores");
+    Node source = Node.shaped(new Operation.Input(held), held.layout().kind(), shape, Axes.NONE);
+    copier.roots.add(
+        new Cluster.Root(source, placement.frames(shape, copier).getFirst(), output, false));
+    copier.values += 2;
+  }
+
+  /** All of the node's consumers have been placed. */
+  private void place(Node node) {
+    Demand demand = demandFor(node);
+    if (isAlwaysStored(node)) {
+      placeApart(node, demand.level);
+    } else if (!isWorthStoring(node, demand)) {
+      demand.uses.forEach((use, inSweep) -> expand(node, use, inSweep));
+    } else if (!tryStoreWhereUsed(node, demand)) {
+      Buffer buffer = temporary(node.kind(), node.shape());
+      Domain.Placement placement = placement(node, node.shape(), demand.level + 1);
+      Cluster maker = clusterFor(demand.level + 1, placement.domain(), "stores");
+      stored.put(node, new Schedule.Stored(List.of(buffer), maker));
+      for (Frame frame : placement.frames(node.shape(), maker)) {
+        maker.roots.add(new Cluster.Root(node, frame, buffer, false));
+        maker.values++;
+        expand(node, new Use(maker, frame), maker.isInSweep(frame));
+      }
+    }
+  }
+
+  private void expand(Node node, Use use, boolean inSweep) {
+    if (node.operation() instanceof Operation.Reduce) {
+      for (Frame frame : Objects.requireNonNull(use.cluster.loopOf(node, use.frame)).frames()) {
+        node.operands().forEach(operand -> use(operand, use.cluster, frame, inSweep));
+      }
+    } else {
+      for (int i = 0; i < node.arity(); i++) {
+        use(node.operand(i), use.cluster, use.frame.ofOperand(node, i), inSweep);
+      }
+    }
+  }
+
+  private boolean isWorthStoring(Node node, Demand demand) {
+    if (node.arity() == 0 || node.operation() instanceof Operation.Rearrange) {
+      return false;
+    }
+    double cost =
+        node.operation() instanceof Operation.Reshape ? 0 : estimates.of(node).cost() - FREE;
+    Map<Cluster, Double> repetitions = new HashMap<>();
+    for (Map.Entry<Use, Boolean> entry : demand.uses.entrySet()) {
+      Use use = entry.getKey();
+      if (!fits(node, use, entry.getValue()) || (cost > 0 && use.cluster.isFull())) {
+        return true;
+      }
+      repetitions.merge(use.cluster, use.cluster.repetitions(use.frame), Double::sum);
+    }
+    double count = (double) node.count();
+    if (cost > 0
+        && repetitions.size()
+            > (count > estimates.largestInput() ? MOST_REPEATS_IF_HUGE : MOST_REPEATS)) {
+      return true;
+    }
+    // A large node is not stored only to spare a few kernels its work: that is the user's memory.
+    double wasted = 8 * count <= estimates.largest() ? (repetitions.size() - 1) * count : 0;
+    for (double times : repetitions.values()) {
+      wasted += Math.max(0, times - count);
+    }
+    return wasted * cost > target.kernelCost() + STORE_COST * count;
+  }
+
+  /** {@return whether a kernel can compute a node where it needs it} */
+  private boolean fits(Node node, Use use, boolean inSweep) {
+    boolean needsEarlierSweep =
+        inSweep && !use.cluster.isInSweep(use.frame) && estimates.of(node).fold() != null;
+    return use.frame.depth() <= MOST_NESTING
+        && !(needsEarlierSweep && use.cluster.cutsRows)
+        && !(node.operation() instanceof Operation.Reduce
+            && use.cluster.loopOf(node, use.frame) == null);
+  }
+
+  /**
+   * The first kernel that needs a node stores it for the others, if it computes all of it anyway.
+   */
+  private boolean tryStoreWhereUsed(Node node, Demand demand) {
+    List<Use> earliest =
+        demand.uses.keySet().stream().filter(use -> use.cluster.level == demand.level).toList();
+    Use use = earliest.getFirst();
+    boolean inSweep = demand.uses.getOrDefault(use, false);
+    if (earliest.size() > 1
+        || use.cluster.isFull()
+        || use.cluster.roots.getFirst().isSink()
+        || !use.cluster.coversOnce(node, use.frame)
+        || !fits(node, use, inSweep)) {
+      return false;
+    }
+    Buffer buffer = temporary(node.kind(), node.shape());
+    stored.put(node, new Schedule.Stored(List.of(buffer), use.cluster));
+    use.cluster.roots.add(new Cluster.Root(node, use.frame, buffer, false));
+    expand(node, use, inSweep);
+    return true;
+  }
+
+  /** {@return the memory of a node that is always stored} */
+  private List<Buffer> buffersOf(Node node) {
+    List<Node> results =
+        node.operation() instanceof Operation.Scatter ? List.of(node) : node.operands();
+    return stored
+        .computeIfAbsent(
+            node,
+            _ ->
+                new Schedule.Stored(
+                    results.stream()
+                        .map(
+                            result ->
+                                temporary(
+                                    result.kind(),
+                                    (node.operation() instanceof Routine ? result : node).shape()))
+                        .toList(),
+                    null))
+        .buffers();
+  }
+
+  private void placeApart(Node node, int consumers) {
+    int level = consumers + 1;
+    if (node.operation() instanceof Operation.Result) {
+      stored.put(node, new Schedule.Stored(List.of(buffersOf(node.operand(0)).get(1)), null));
+      Demand owner = demandFor(node.operand(0));
+      owner.level = Math.max(owner.level, consumers);
+    } else if (node.operation() instanceof Routine routine) {
+      add(level, new Schedule.RoutineCall(routine, buffersOf(node)));
+      for (int i = 0; i < node.arity(); i++) {
+        write(node.operand(i), buffersOf(node).get(i), level + 1);
+      }
+    } else if (node.operation() instanceof Operation.Scatter) {
+      write(node.operand(0), buffersOf(node).getFirst(), level + 1);
+      sink(node, level, Axes.NONE, node.shape()[0]);
+    } else {
+      sink(node, level, Axes.LAST, node);
+    }
+  }
+
+  /** Feeds a node's last two operands, which have one shape, to its scatter or selection. */
+  private void sink(Node node, int level, Axes elements, Object purpose) {
+    List<Node> fed = node.operands().subList(node.arity() - 2, node.arity());
+    long[] shape = fed.getFirst().shape();
+    Domain.Placement placement = Domain.along(shape, elements, true);
+    Cluster cluster = clusterFor(level, placement.domain(), purpose);
+    Frame frame = placement.frames(shape, cluster).getFirst();
+    cluster.roots.add(new Cluster.Root(node, frame, buffersOf(node).getFirst(), true));
+    fed.forEach(operand -> use(operand, cluster, frame, !elements.isEmpty()));
+  }
+}
