@@ -1,6 +1,7 @@
 package dev.culebra.blas;
 
 import dev.culebra.DeviceBuffer;
+import dev.culebra.DeviceMatrix;
 import dev.culebra.DeviceVector;
 import dev.culebra.F32;
 import dev.culebra.F64;
@@ -17,6 +18,85 @@ final class BatchedRoutines extends Routines {
   BatchedRoutines(Routines shared, Level1 level1) {
     super(shared);
     this.level1 = level1;
+  }
+
+  <T extends Numeric<?>> void axpy(
+      Scalar<? super T> alpha,
+      Batch<? extends DeviceVector<T>> x,
+      Batch<? extends DeviceVector<T>> y) {
+    if (checkElementwise(x, y)) {
+      try (Invocation in = begin(y.firstMemory())) {
+        in.alpha(alpha).read(args.x, x);
+        in.write(args.y, y);
+        level1.runAxpy(in);
+      }
+    }
+  }
+
+  <T extends Numeric<?>> void copy(
+      Batch<? extends DeviceVector<T>> x, Batch<? extends DeviceVector<T>> y) {
+    if (checkElementwise(x, y)) {
+      try (Invocation in = begin(y.firstMemory())) {
+        in.read(args.x, x);
+        in.write(args.y, y);
+        if (!args.y.isEmpty()) {
+          in.run(Routine.COPY);
+        }
+      }
+    }
+  }
+
+  <T extends Numeric<?>> void gemv(
+      Scalar<? super T> alpha,
+      Batch<DeviceMatrix<T>> a,
+      Batch<? extends DeviceVector<T>> x,
+      Scalar<? super T> beta,
+      Batch<? extends DeviceVector<T>> y) {
+    checkOutput("y", y, "x", x);
+    if (checkOutput("y", y, "a", a)) {
+      Shapes.matrixVector(a.first().rows(), a.first().cols(), x.first(), y.first());
+      try (Invocation in = begin(y.firstMemory())) {
+        in.alpha(alpha).beta(beta).read(args.a, a);
+        in.read(args.x, x);
+        in.write(args.y, y);
+        args.shape(args.a.storedRows, args.a.storedCols, 0);
+        equations.matrixVector(Routine.GEMV);
+      }
+    }
+  }
+
+  <T extends Numeric<?>> void gemm(
+      Scalar<? super T> alpha,
+      Batch<DeviceMatrix<T>> a,
+      Batch<DeviceMatrix<T>> b,
+      Scalar<? super T> beta,
+      Batch<DeviceMatrix<T>> c) {
+    checkOutput("c", c, "a", a);
+    if (checkOutput("c", c, "b", b)) {
+      Shapes.product(a.first(), b.first(), c.first());
+      try (Invocation in = begin(c.firstMemory())) {
+        in.alpha(alpha).beta(beta).read(args.a, a);
+        in.read(args.b, b);
+        in.write(args.c, c);
+        equations.matrixProduct(Routine.GEMM);
+      }
+    }
+  }
+
+  <T extends Numeric<?>> void trsm(
+      Side side,
+      Scalar<? super T> alpha,
+      Batch<Triangular<DeviceMatrix<T>>> a,
+      Batch<DeviceMatrix<T>> b) {
+    if (checkOutput("b", b, "a", a)) {
+      try (Invocation in = begin(b.firstMemory())) {
+        args.left = Shapes.side(side, a.first().order(), b.first());
+        in.alpha(alpha).read(args.a, a);
+        in.write(args.b, b);
+        a.first().describe(args);
+        equations.triangularMatrix(Routine.TRSM);
+      }
+    }
   }
 
   void scale(Scalar<?> alpha, Batch<?> x) {

@@ -1,8 +1,5 @@
 package dev.culebra.blas;
 
-import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
-import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
-
 import dev.culebra.BF16;
 import dev.culebra.CarriedBy;
 import dev.culebra.Complex;
@@ -23,20 +20,10 @@ import dev.culebra.I8;
 import dev.culebra.Numeric;
 import dev.culebra.Real;
 import dev.culebra.Scalar;
-import dev.culebra.internal.blas.Givens;
-import dev.culebra.internal.blas.spi.Arguments;
 import dev.culebra.internal.blas.spi.Routine;
-import dev.culebra.internal.core.Call;
 import dev.culebra.internal.element.Num;
 import dev.culebra.internal.element.Precision;
-import dev.culebra.internal.step.Job;
-import dev.culebra.internal.view.Checks;
-import dev.culebra.internal.view.Strided;
-import dev.culebra.internal.view.Values;
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.util.Arrays;
-import java.util.List;
 import java.util.Objects;
 
 /**
@@ -72,8 +59,6 @@ import java.util.Objects;
 public final class Blas {
   private final DeviceStream stream;
   private final Routines shared;
-  private final Equations equations;
-  private final Arguments args;
   private final Level1 level1;
   private final Rotations rotations;
   private final Level2 level2;
@@ -86,8 +71,6 @@ public final class Blas {
   Blas(DeviceStream stream) {
     this.stream = Objects.requireNonNull(stream, "stream");
     shared = new Routines(stream);
-    equations = shared.equations;
-    args = shared.args;
     level1 = new Level1(shared);
     rotations = new Rotations(shared);
     level2 = new Level2(shared);
@@ -292,10 +275,7 @@ public final class Blas {
    * does not block.
    */
   public void scal(double alpha, DeviceVector<? extends Numeric<?>> x) {
-    try (Invocation in = begin(x)) {
-      in.alpha(alpha).write(args.x, x);
-      level1.runScal(in);
-    }
+    level1.scal(alpha, x);
   }
 
   /** x *= alpha. It does not block. */
@@ -386,19 +366,7 @@ public final class Blas {
    */
   public <R extends Real<R>, T extends Numeric<R>> void rotg(
       DeviceScalar<T> a, DeviceScalar<T> b, DeviceScalar<R> cosine, DeviceScalar<T> sine) {
-    Rotations.requireApart(List.of("a", "b", "cosine", "sine"), List.of(a, b, cosine, sine));
-    Checks.type(cosine, ElementType.realOf(a.type()));
-    Checks.type(b, a.type());
-    Checks.type(sine, a.type());
-    try (Job job = Job.queued(stream, a.type())) {
-      job.run(
-          1,
-          new Givens.MakeRotation(
-              Rotations.out(job, a),
-              Rotations.out(job, b),
-              Rotations.out(job, cosine),
-              Rotations.out(job, sine)));
-    }
+    rotations.rotg(a, b, cosine, sine);
   }
 
   /**
@@ -407,21 +375,7 @@ public final class Blas {
    * @throws IllegalArgumentException if the lengths differ, or x and y overlap
    */
   public <R extends Real<R>> void rotm(DeviceVector<R> x, DeviceVector<R> y, ModifiedRotation h) {
-    try (Invocation in = begin(y)) {
-      // A host graph keeps these, so they cannot be in one of the call's slots.
-      Arena arena = Arena.ofAuto();
-      args.result =
-          args.precision.isSingle()
-              ? arena.allocateFrom(
-                  JAVA_FLOAT,
-                  -1,
-                  (float) h.h11(),
-                  (float) h.h21(),
-                  (float) h.h12(),
-                  (float) h.h22())
-              : arena.allocateFrom(JAVA_DOUBLE, -1, h.h11(), h.h21(), h.h12(), h.h22());
-      rotations.runOnPair(in, Routine.ROTM, x, y);
-    }
+    rotations.rotm(x, y, h);
   }
 
   /**
@@ -433,14 +387,7 @@ public final class Blas {
    */
   public <R extends Real<R>> void rotm(
       DeviceVector<R> x, DeviceVector<R> y, DeviceBuffer<R> parameters) {
-    Rotations.requireParameters(parameters, y.type());
-    Checks.disjoint("x", x, "parameters", parameters);
-    Checks.disjoint("y", y, "parameters", parameters);
-    try (Invocation in = begin(y)) {
-      args.result = in.call().read(parameters);
-      args.resultOnDevice = true;
-      rotations.runOnPair(in, Routine.ROTM, x, y);
-    }
+    rotations.rotm(x, y, parameters);
   }
 
   /**
@@ -463,21 +410,7 @@ public final class Blas {
       DeviceScalar<R> x1,
       DeviceScalar<R> y1,
       DeviceBuffer<R> parameters) {
-    Rotations.requireParameters(parameters, d1.type());
-    Rotations.requireApart(
-        List.of("d1", "d2", "x1", "y1", "parameters"), List.of(d1, d2, x1, y1, parameters));
-    List.of(d2, x1, y1).forEach(scalar -> Checks.type(scalar, d1.type()));
-    try (Job job = Job.queued(stream, d1.type())) {
-      Values y = Strided.read(job.call(), y1).values();
-      job.run(
-          1,
-          new Givens.MakeModifiedRotation(
-              Rotations.out(job, d1),
-              Rotations.out(job, d2),
-              Rotations.out(job, x1),
-              y,
-              Rotations.out(job, parameters)));
-    }
+    rotations.rotmg(d1, d2, x1, y1, parameters);
   }
 
   // Level 2: products and solves
@@ -531,15 +464,7 @@ public final class Blas {
       DeviceVector<T> x,
       Scalar<? super T> beta,
       DeviceVector<T> y) {
-    Shapes.matrixVector(a.rows(), a.cols(), x, y);
-    BandMatrix<T> stored = a.storage().isRowMajor() ? a.transposed() : a;
-    try (Invocation in = begin(y)) {
-      level2.loadProduct(in.alpha(alpha).beta(beta), a.storage(), x, y);
-      args.shape(stored.rows(), stored.cols(), 0);
-      args.below = stored.below();
-      args.above = stored.above();
-      equations.matrixVector(Routine.GBMV);
-    }
+    level2.gbmv(alpha, a, x, beta, y);
   }
 
   /**
@@ -1255,16 +1180,7 @@ public final class Blas {
       Scalar<? super T> beta,
       DeviceMatrix<T> b,
       DeviceMatrix<T> c) {
-    Checks.sameShape("c", c, "a", a);
-    Checks.sameShape("c", c, "b", b);
-    Checks.sameOrDisjoint("c", c, "a", a);
-    Checks.sameOrDisjoint("c", c, "b", b);
-    try (Invocation in = begin(c)) {
-      in.alpha(alpha).beta(beta).read(args.a, a);
-      in.read(args.b, b);
-      in.write(args.c, c);
-      equations.sum();
-    }
+    extensions.geam(alpha, a, beta, b, c);
   }
 
   /**
@@ -1276,22 +1192,7 @@ public final class Blas {
    */
   public <T extends Numeric<?>> void dgmm(
       Side side, DeviceVector<T> x, DeviceMatrix<T> a, DeviceMatrix<T> c) {
-    boolean left = Objects.requireNonNull(side, "side") == Side.LEFT;
-    Checks.sameSize(
-        "x's length",
-        x.length(),
-        left ? "a's row count" : "a's column count",
-        left ? a.rows() : a.cols());
-    Checks.sameShape("c", c, "a", a);
-    Checks.sameOrDisjoint("c", c, "a", a);
-    Checks.disjoint("c", c, "x", x);
-    try (Invocation in = begin(c)) {
-      args.left = left;
-      in.read(args.x, x);
-      in.read(args.a, a);
-      in.write(args.c, c);
-      equations.diagonalProduct();
-    }
+    extensions.dgmm(side, x, a, c);
   }
 
   /**
@@ -1405,18 +1306,7 @@ public final class Blas {
    * @throws IllegalArgumentException if below or above is negative
    */
   public <T extends Numeric<?>> BandMatrix<T> packBand(DeviceMatrix<T> a, long below, long above) {
-    long diagonals = BandMatrix.diagonals(below, above);
-    if (a.cols() > Long.MAX_VALUE / diagonals) {
-      throw new IllegalArgumentException("no buffer can hold " + diagonals + " diagonals of " + a);
-    }
-    try (Invocation in = begin(a)) {
-      in.read(args.a, a);
-      DeviceMatrix<T> storage =
-          stream.zeros(a.type(), diagonals * a.cols()).asColumnMajor(diagonals, a.cols());
-      in.write(args.c, storage);
-      extensions.repack(in, Routine.PACK_BAND, below, above);
-      return BandMatrix.of(storage, a.rows(), a.cols(), below, above);
-    }
+    return extensions.packBand(a, below, above);
   }
 
   /**
@@ -1426,14 +1316,7 @@ public final class Blas {
    * @throws IllegalArgumentException if a is not square
    */
   public <T extends Numeric<?>> PackedMatrix<T> pack(DeviceMatrix<T> a, Fill fill) {
-    Triangle triangle = Triangle.of(a, fill);
-    try (Invocation in = begin(a)) {
-      in.read(args.a, a);
-      DeviceBuffer<T> storage = in.call().allocate(a.type(), PackedMatrix.length(a.rows()));
-      in.write(args.c, storage);
-      extensions.repack(in, Routine.PACK, triangle);
-      return PackedMatrix.columnMajor(storage, a.rows(), fill);
-    }
+    return extensions.pack(a, fill);
   }
 
   /**
@@ -1442,16 +1325,7 @@ public final class Blas {
    * @throws IllegalArgumentException if the sizes do not match, or a overlaps an input
    */
   public <T extends Numeric<?>> void unpack(PackedMatrix<T> packed, DeviceMatrix<T> a) {
-    Shapes.square(a.rows(), a.cols());
-    Checks.sameSize("a's order", a.rows(), "packed's order", packed.order());
-    Checks.disjoint("a", a, "packed", packed.storage());
-    boolean byRows = packed.triangle.elements().isRowMajor();
-    try (Invocation in = begin(a)) {
-      in.read(args.c, packed.storage());
-      in.write(args.a, byRows ? a.transposed() : a);
-      extensions.repack(
-          in, Routine.UNPACK, byRows ? packed.triangle.transposed() : packed.triangle);
-    }
+    extensions.unpack(packed, a);
   }
 
   // Batches
@@ -1506,13 +1380,7 @@ public final class Blas {
       Scalar<? super T> alpha,
       Batch<? extends DeviceVector<T>> x,
       Batch<? extends DeviceVector<T>> y) {
-    if (BatchedRoutines.checkElementwise(x, y)) {
-      try (Invocation in = begin(y.firstMemory())) {
-        in.alpha(alpha).read(args.x, x);
-        in.write(args.y, y);
-        level1.runAxpy(in);
-      }
-    }
+    batches.axpy(alpha, x, y);
   }
 
   /**
@@ -1523,15 +1391,7 @@ public final class Blas {
    */
   public <T extends Numeric<?>> void copy(
       Batch<? extends DeviceVector<T>> x, Batch<? extends DeviceVector<T>> y) {
-    if (BatchedRoutines.checkElementwise(x, y)) {
-      try (Invocation in = begin(y.firstMemory())) {
-        in.read(args.x, x);
-        in.write(args.y, y);
-        if (!args.y.isEmpty()) {
-          in.run(Routine.COPY);
-        }
-      }
-    }
+    batches.copy(x, y);
   }
 
   /**
@@ -1593,17 +1453,7 @@ public final class Blas {
       Batch<? extends DeviceVector<T>> x,
       Scalar<? super T> beta,
       Batch<? extends DeviceVector<T>> y) {
-    BatchedRoutines.checkOutput("y", y, "x", x);
-    if (BatchedRoutines.checkOutput("y", y, "a", a)) {
-      Shapes.matrixVector(a.first().rows(), a.first().cols(), x.first(), y.first());
-      try (Invocation in = begin(y.firstMemory())) {
-        in.alpha(alpha).beta(beta).read(args.a, a);
-        in.read(args.x, x);
-        in.write(args.y, y);
-        args.shape(args.a.storedRows, args.a.storedCols, 0);
-        equations.matrixVector(Routine.GEMV);
-      }
-    }
+    batches.gemv(alpha, a, x, beta, y);
   }
 
   /**
@@ -1631,16 +1481,7 @@ public final class Blas {
       Batch<DeviceMatrix<T>> b,
       Scalar<? super T> beta,
       Batch<DeviceMatrix<T>> c) {
-    BatchedRoutines.checkOutput("c", c, "a", a);
-    if (BatchedRoutines.checkOutput("c", c, "b", b)) {
-      Shapes.product(a.first(), b.first(), c.first());
-      try (Invocation in = begin(c.firstMemory())) {
-        in.alpha(alpha).beta(beta).read(args.a, a);
-        in.read(args.b, b);
-        in.write(args.c, c);
-        equations.matrixProduct(Routine.GEMM);
-      }
-    }
+    batches.gemm(alpha, a, b, beta, c);
   }
 
   /**
@@ -1665,15 +1506,7 @@ public final class Blas {
       Scalar<? super T> alpha,
       Batch<Triangular<DeviceMatrix<T>>> a,
       Batch<DeviceMatrix<T>> b) {
-    if (BatchedRoutines.checkOutput("b", b, "a", a)) {
-      try (Invocation in = begin(b.firstMemory())) {
-        args.left = Shapes.side(side, a.first().order(), b.first());
-        in.alpha(alpha).read(args.a, a);
-        in.write(args.b, b);
-        a.first().describe(args);
-        equations.triangularMatrix(Routine.TRSM);
-      }
-    }
+    batches.trsm(side, alpha, a, b);
   }
 
   // Batched LU
@@ -1687,20 +1520,7 @@ public final class Blas {
    * @throws IllegalStateException if the stream is capturing
    */
   public <T extends Numeric<?>> LuFactors<T> getrf(Batch<DeviceMatrix<T>> a) {
-    int[] reports;
-    try (Call call = Call.begin(stream)) {
-      call.refuseCapture("getrf without an info buffer");
-      DeviceBuffer<I32> info = stream.allocate(I32.TYPE, a.size());
-      try (info) {
-        LuFactors<T> factors = getrf(a, info);
-        reports = factorizations.reportsOn(factors, info);
-        if (Arrays.stream(reports).allMatch(report -> report == 0)) {
-          return factors;
-        }
-        factors.close();
-      }
-    }
-    throw factorizations.singular(a, reports);
+    return factorizations.getrf(a);
   }
 
   /**
@@ -1714,27 +1534,7 @@ public final class Blas {
    */
   public <T extends Numeric<?>> LuFactors<T> getrf(
       Batch<DeviceMatrix<T>> a, DeviceBuffer<I32> info) {
-    Checks.sameSize("info's length", info.length(), "a's batch size", a.size());
-    long order = a.size() == 0 ? 0 : a.first().rows();
-    if (a.size() > 0) {
-      Shapes.square(order, a.first().cols());
-      Factorizations.require32Bits("a", a);
-      a.requireWritable("a");
-      Batch.repeat(info, 1).requireDisjoint("info", "a", a);
-    }
-    try (Invocation in = begin(a.size() == 0 ? F64.TYPE : a.first().type())) {
-      if (a.size() > 0) {
-        in.write(args.a, a);
-      }
-      in.resultTo(info, I32.TYPE);
-      return in.call()
-          .build(
-              "an LuFactors",
-              owner -> {
-                DeviceBuffer<I32> pivots = in.call().allocate(owner, I32.TYPE, order * a.size());
-                return factorizations.factor(in, new LuFactors<>(stream, owner, a, pivots), info);
-              });
-    }
+    return factorizations.getrf(a, info);
   }
 
   /**
@@ -1743,16 +1543,7 @@ public final class Blas {
    * @throws IllegalArgumentException if the sizes do not match, or b overlaps an input
    */
   public <T extends Numeric<?>> void getrs(LuFactors<T> a, Batch<DeviceMatrix<T>> b) {
-    if (BatchedRoutines.checkOutput("b", b, "a", a.matrices)) {
-      Shapes.side(Side.LEFT, a.order(), b.first());
-      Factorizations.require32Bits("b", b);
-      try (Invocation in = begin(b.firstMemory())) {
-        in.read(args.a, a.matrices);
-        a.enter(in, false);
-        in.write(args.b, b);
-        equations.solveFactored();
-      }
-    }
+    factorizations.getrs(a, b);
   }
 
   /**
@@ -1761,16 +1552,6 @@ public final class Blas {
    * @throws IllegalArgumentException if the sizes do not match, or inverses overlaps an input
    */
   public <T extends Numeric<?>> void getri(LuFactors<T> a, Batch<DeviceMatrix<T>> inverses) {
-    if (BatchedRoutines.checkOutput("inverses", inverses, "a", a.matrices)) {
-      Checks.sameShape("inverses", inverses.first(), "a", a.matrices.first());
-      Factorizations.require32Bits("inverses", inverses);
-      try (Invocation in = begin(inverses.firstMemory())) {
-        in.read(args.a, a.matrices);
-        in.write(args.c, inverses);
-        a.enter(in, false);
-        args.result = in.call().scratch(args.count * Integer.BYTES);
-        equations.invertFactored();
-      }
-    }
+    factorizations.getri(a, inverses);
   }
 }

@@ -4,6 +4,7 @@ import dev.culebra.DeviceBuffer;
 import dev.culebra.DeviceMatrix;
 import dev.culebra.DeviceUnavailableException;
 import dev.culebra.DeviceVector;
+import dev.culebra.F64;
 import dev.culebra.I32;
 import dev.culebra.Numeric;
 import dev.culebra.internal.blas.spi.Routine;
@@ -15,6 +16,7 @@ import dev.culebra.internal.step.Job;
 import dev.culebra.internal.view.Checks;
 import dev.culebra.internal.view.Indices;
 import dev.culebra.internal.view.Strided;
+import java.util.Arrays;
 import java.util.stream.IntStream;
 
 /** Batched LU. */
@@ -25,6 +27,74 @@ final class Factorizations extends Routines {
 
   Factorizations(Routines shared) {
     super(shared);
+  }
+
+  <T extends Numeric<?>> LuFactors<T> getrf(Batch<DeviceMatrix<T>> a) {
+    int[] reports;
+    try (Call call = Call.begin(stream)) {
+      call.refuseCapture("getrf without an info buffer");
+      DeviceBuffer<I32> info = stream.allocate(I32.TYPE, a.size());
+      try (info) {
+        LuFactors<T> factors = getrf(a, info);
+        reports = reportsOn(factors, info);
+        if (Arrays.stream(reports).allMatch(report -> report == 0)) {
+          return factors;
+        }
+        factors.close();
+      }
+    }
+    throw singular(a, reports);
+  }
+
+  <T extends Numeric<?>> LuFactors<T> getrf(Batch<DeviceMatrix<T>> a, DeviceBuffer<I32> info) {
+    Checks.sameSize("info's length", info.length(), "a's batch size", a.size());
+    long order = a.size() == 0 ? 0 : a.first().rows();
+    if (a.size() > 0) {
+      Shapes.square(order, a.first().cols());
+      require32Bits("a", a);
+      a.requireWritable("a");
+      Batch.repeat(info, 1).requireDisjoint("info", "a", a);
+    }
+    try (Invocation in = begin(a.size() == 0 ? F64.TYPE : a.first().type())) {
+      if (a.size() > 0) {
+        in.write(args.a, a);
+      }
+      in.resultTo(info, I32.TYPE);
+      return in.call()
+          .build(
+              "an LuFactors",
+              owner -> {
+                DeviceBuffer<I32> pivots = in.call().allocate(owner, I32.TYPE, order * a.size());
+                return factor(in, new LuFactors<>(stream, owner, a, pivots), info);
+              });
+    }
+  }
+
+  <T extends Numeric<?>> void getrs(LuFactors<T> a, Batch<DeviceMatrix<T>> b) {
+    if (BatchedRoutines.checkOutput("b", b, "a", a.matrices)) {
+      Shapes.side(Side.LEFT, a.order(), b.first());
+      require32Bits("b", b);
+      try (Invocation in = begin(b.firstMemory())) {
+        in.read(args.a, a.matrices);
+        a.enter(in, false);
+        in.write(args.b, b);
+        equations.solveFactored();
+      }
+    }
+  }
+
+  <T extends Numeric<?>> void getri(LuFactors<T> a, Batch<DeviceMatrix<T>> inverses) {
+    if (BatchedRoutines.checkOutput("inverses", inverses, "a", a.matrices)) {
+      Checks.sameShape("inverses", inverses.first(), "a", a.matrices.first());
+      require32Bits("inverses", inverses);
+      try (Invocation in = begin(inverses.firstMemory())) {
+        in.read(args.a, a.matrices);
+        in.write(args.c, inverses);
+        a.enter(in, false);
+        args.result = in.call().scratch(args.count * Integer.BYTES);
+        equations.invertFactored();
+      }
+    }
   }
 
   <T extends Numeric<?>> LuFactors<T> factor(

@@ -6,6 +6,7 @@ import dev.culebra.ComplexValue;
 import dev.culebra.DeviceScalar;
 import dev.culebra.DeviceVector;
 import dev.culebra.ElementType;
+import dev.culebra.Numeric;
 import dev.culebra.Scalar;
 import dev.culebra.internal.blas.spi.Operand;
 import dev.culebra.internal.blas.spi.Routine;
@@ -18,6 +19,13 @@ final class Level1 extends Routines {
 
   Level1(Routines shared) {
     super(shared);
+  }
+
+  void scal(double alpha, DeviceVector<? extends Numeric<?>> x) {
+    try (Invocation in = begin(x)) {
+      in.alpha(alpha).write(args.x, x);
+      runScal(in);
+    }
   }
 
   long index(Routine routine, DeviceVector<?> x) {

@@ -3,6 +3,7 @@ package dev.culebra.blas;
 import dev.culebra.DeviceArray;
 import dev.culebra.DeviceMatrix;
 import dev.culebra.DeviceVector;
+import dev.culebra.Numeric;
 import dev.culebra.Scalar;
 import dev.culebra.internal.blas.spi.Routine;
 import dev.culebra.internal.view.Checks;
@@ -12,6 +13,23 @@ final class Level2 extends Routines {
 
   Level2(Routines shared) {
     super(shared);
+  }
+
+  <T extends Numeric<?>> void gbmv(
+      Scalar<? super T> alpha,
+      BandMatrix<T> a,
+      DeviceVector<T> x,
+      Scalar<? super T> beta,
+      DeviceVector<T> y) {
+    Shapes.matrixVector(a.rows(), a.cols(), x, y);
+    BandMatrix<T> stored = a.storage().isRowMajor() ? a.transposed() : a;
+    try (Invocation in = begin(y)) {
+      loadProduct(in.alpha(alpha).beta(beta), a.storage(), x, y);
+      args.shape(stored.rows(), stored.cols(), 0);
+      args.below = stored.below();
+      args.above = stored.above();
+      equations.matrixVector(Routine.GBMV);
+    }
   }
 
   void gemv(Invocation in, DeviceMatrix<?> a, DeviceVector<?> x, DeviceVector<?> y) {

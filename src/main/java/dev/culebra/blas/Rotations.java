@@ -1,11 +1,15 @@
 package dev.culebra.blas;
 
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 
 import dev.culebra.DeviceArray;
 import dev.culebra.DeviceBuffer;
+import dev.culebra.DeviceScalar;
 import dev.culebra.DeviceVector;
 import dev.culebra.ElementType;
+import dev.culebra.Numeric;
+import dev.culebra.Real;
 import dev.culebra.Scalar;
 import dev.culebra.internal.blas.Givens;
 import dev.culebra.internal.blas.spi.Routine;
@@ -26,6 +30,66 @@ final class Rotations extends Routines {
 
   Rotations(Routines shared) {
     super(shared);
+  }
+
+  <R extends Real<R>, T extends Numeric<R>> void rotg(
+      DeviceScalar<T> a, DeviceScalar<T> b, DeviceScalar<R> cosine, DeviceScalar<T> sine) {
+    requireApart(List.of("a", "b", "cosine", "sine"), List.of(a, b, cosine, sine));
+    Checks.type(cosine, ElementType.realOf(a.type()));
+    Checks.type(b, a.type());
+    Checks.type(sine, a.type());
+    try (Job job = Job.queued(stream, a.type())) {
+      job.run(
+          1, new Givens.MakeRotation(out(job, a), out(job, b), out(job, cosine), out(job, sine)));
+    }
+  }
+
+  <R extends Real<R>> void rotm(DeviceVector<R> x, DeviceVector<R> y, ModifiedRotation h) {
+    try (Invocation in = begin(y)) {
+      // A host graph keeps these, so they cannot be in one of the call's slots.
+      Arena arena = Arena.ofAuto();
+      args.result =
+          args.precision.isSingle()
+              ? arena.allocateFrom(
+                  JAVA_FLOAT,
+                  -1,
+                  (float) h.h11(),
+                  (float) h.h21(),
+                  (float) h.h12(),
+                  (float) h.h22())
+              : arena.allocateFrom(JAVA_DOUBLE, -1, h.h11(), h.h21(), h.h12(), h.h22());
+      runOnPair(in, Routine.ROTM, x, y);
+    }
+  }
+
+  <R extends Real<R>> void rotm(DeviceVector<R> x, DeviceVector<R> y, DeviceBuffer<R> parameters) {
+    requireParameters(parameters, y.type());
+    Checks.disjoint("x", x, "parameters", parameters);
+    Checks.disjoint("y", y, "parameters", parameters);
+    try (Invocation in = begin(y)) {
+      args.result = in.call().read(parameters);
+      args.resultOnDevice = true;
+      runOnPair(in, Routine.ROTM, x, y);
+    }
+  }
+
+  <R extends Real<R>> void rotmg(
+      DeviceScalar<R> d1,
+      DeviceScalar<R> d2,
+      DeviceScalar<R> x1,
+      DeviceScalar<R> y1,
+      DeviceBuffer<R> parameters) {
+    requireParameters(parameters, d1.type());
+    requireApart(
+        List.of("d1", "d2", "x1", "y1", "parameters"), List.of(d1, d2, x1, y1, parameters));
+    List.of(d2, x1, y1).forEach(scalar -> Checks.type(scalar, d1.type()));
+    try (Job job = Job.queued(stream, d1.type())) {
+      Values y = Strided.read(job.call(), y1).values();
+      job.run(
+          1,
+          new Givens.MakeModifiedRotation(
+              out(job, d1), out(job, d2), out(job, x1), y, out(job, parameters)));
+    }
   }
 
   void rotate(DeviceVector<?> x, DeviceVector<?> y, Scalar<?> cosine, Scalar<?> sine) {

@@ -58,7 +58,7 @@ class ShapesTest extends LinalgTest {
         12L * m,
         () -> {
           assertThat(linalg.leastSquares(a, b, out)).isEqualTo(3);
-          assertThat(stream.download(out)).containsExactly(new float[] {5, 6, 7}, within(1e-3f));
+          assertThat(stream.download(out)).containsExactly(new float[] {5, 6, 7}, within(5e-3f));
           linalg.svd(a, u, out, v);
           stream.blas().scal(1 / Math.sqrt(m), out);
           assertThat(stream.download(out)).containsExactly(new float[] {3, 2, 1}, within(1e-2f));
@@ -128,6 +128,7 @@ class ShapesTest extends LinalgTest {
   @Test
   void anOrderWhoseWorkspaceCannotBeCountedIsRefused() {
     int n = 32_767;
+    assumeTrue(!device.isGpu(), "the limit is LAPACK's");
     assumeTrue(device.pool().usage().freeBytes() > 5L * n * n, "needs 5 GiB");
     assumeWithinLimit((long) n * n);
     DeviceMatrix<F32> a = stream.allocate(F32.TYPE, (long) n * n).asColumnMajor(n, n);

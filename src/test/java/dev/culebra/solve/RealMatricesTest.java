@@ -15,6 +15,7 @@ import dev.culebra.testing.DeviceTest;
 import dev.culebra.testing.SharedFiles;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
@@ -75,7 +76,9 @@ class RealMatricesTest extends DeviceTest {
       assertThat(result.reason()).isEqualTo(StopReason.CONVERGED);
       assertThat(system.residual()).isLessThan(1.0001e-8);
       if (method.equals("cg")) {
-        assertThat(result.iterations()).isCloseTo(listed, within(Math.max(5, listed / 10)));
+        // The listed count is of the plain test, after which a badly scaled system may go on.
+        int steps = (int) DoubleStream.of(result.history()).takeWhile(r -> r > 1e-8).count();
+        assertThat(steps).isCloseTo(listed, within(Math.max(5, listed / 10)));
       }
     }
   }

@@ -23,7 +23,7 @@ final class BarePeer implements Peer {
   private MemorySegment handle = MemorySegment.NULL;
 
   BarePeer(String deviceId) {
-    memory = new CulebraPeer(deviceId, false);
+    memory = new CulebraPeer(deviceId);
     onGpu = memory.stream.device().isGpu();
     if (onGpu) {
       MemorySegment out = arena.allocate(ADDRESS);

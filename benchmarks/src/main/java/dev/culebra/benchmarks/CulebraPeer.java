@@ -42,12 +42,10 @@ final class CulebraPeer implements Peer {
   final DeviceStream stream;
   private final Device device;
   private final Blas blas;
-  private final boolean warmsUp;
+
   private Scope scope;
 
-  /** With {@code warmsUp}, the primitives wait for their tuned form before they are timed. */
-  CulebraPeer(String deviceId, boolean warmsUp) {
-    this.warmsUp = warmsUp;
+  CulebraPeer(String deviceId) {
     device = Device.open(deviceId);
     stream = device.newStream();
     blas = stream.blas();
@@ -71,13 +69,16 @@ final class CulebraPeer implements Peer {
       case "sort" ->
           onKeys((in, out) -> primitives().sort(in, Order.ASCENDING, out), size(name), size(name));
       case "scan" ->
-          onKeys((in, out) -> primitives().inclusiveSum(in, out), size(name), size(name));
+          onKeys(
+              (in, out) -> primitives().inclusiveScan(in, Expr::plus, out), size(name), size(name));
       case "scan-xor" ->
           onKeys(
               (in, out) -> primitives().inclusiveScan(in, (a, b) -> a.xor(b), out),
               size(name),
               size(name));
-      case "reduce" -> onKeys((in, out) -> primitives().sum(in, out.element(0)), size(name), 1);
+      case "reduce" ->
+          onKeys(
+              (in, out) -> primitives().reduce(in, 0, Expr::plus, out.element(0)), size(name), 1);
       case "select" -> select(size(name));
       case "row-sums" -> rowSums(size(name));
       case "sort-array" -> sortArray();
@@ -257,14 +258,7 @@ final class CulebraPeer implements Peer {
       BiConsumer<DeviceBuffer<I32>, DeviceBuffer<I32>> routine, int inputs, int outputs) {
     DeviceBuffer<I32> in = stream.upload(Data.integers(inputs));
     DeviceBuffer<I32> out = stream.zeros(I32.TYPE, outputs);
-    return primitive(() -> routine.accept(in, out), () -> digestOfInts(out));
-  }
-
-  private Work primitive(Runnable once, DoubleSupplier digest) {
-    if (warmsUp) {
-      primitives().warmUp(once);
-    }
-    return repeat(once, digest);
+    return repeat(() -> routine.accept(in, out), () -> digestOfInts(out));
   }
 
   private double digestOfInts(DeviceBuffer<I32> output) {
@@ -278,7 +272,7 @@ final class CulebraPeer implements Peer {
     DeviceBuffer<I32> in = stream.upload(Data.integers(length));
     DeviceBuffer<I32> out = stream.zeros(I32.TYPE, length);
     DeviceScalar<I64> count = stream.zeros(I64.TYPE, 1).element(0);
-    return primitive(
+    return repeat(
         () -> primitives().select(in, v -> v.greaterThan(0), out, count),
         () -> digestOfInts(out.slice(0, length / 4)));
   }
@@ -297,7 +291,7 @@ final class CulebraPeer implements Peer {
             .segments(
                 stream.upload(IntStream.rangeClosed(0, rows).map(row -> row * width).toArray()));
     DeviceBuffer<F32> out = stream.zeros(F32.TYPE, rows);
-    return primitive(
+    return repeat(
         () -> primitives().segmentedReduce(in, segments, 0, Expr::plus, out),
         () -> {
           float[] sums = stream.download(out);
@@ -309,7 +303,7 @@ final class CulebraPeer implements Peer {
   private Work sortArray() {
     int[] keys = Data.integers(Data.KEYS);
     int[] sorted = new int[keys.length];
-    return primitive(
+    return repeat(
         () -> {
           try (DeviceBuffer<I32> onDevice = stream.upload(keys)) {
             primitives().sort(onDevice);

@@ -17,7 +17,7 @@ final class Peers implements AutoCloseable {
     TORCH("PyTorch"),
     JAX("JAX"),
     SCIPY("SciPy"),
-    PORTABLE("Culebra"),
+
     COLD("Culebra"),
     COLD_CUPY("CuPy"),
     CULEBRA("Culebra"),
@@ -61,14 +61,13 @@ final class Peers implements AutoCloseable {
       case SOLVERS -> new SolverPeer(GPU);
       case HOST_FORMULAS -> new FormulaPeer("host");
       case SCIPY -> python("scipy_peer.py");
-      case PORTABLE -> ServedPeer.start(Map.of(), "-Dculebra.primitives.form=portable");
       case COLD -> new ColdPeer(home.resolve("target"), ServedPeer::start);
       case COLD_CUPY ->
           new ColdPeer(home.resolve("target"), caches -> python("cupy_peer.py", caches));
-      case CULEBRA -> new CulebraPeer(GPU, true);
+      case CULEBRA -> new CulebraPeer(GPU);
       case BARE -> new BarePeer(GPU);
       case JAVACPP -> new JavaCppPeer();
-      case HOST -> new CulebraPeer("host", false);
+      case HOST -> new CulebraPeer("host");
       case OPENBLAS -> new BarePeer("host");
       case JDK -> new JdkPeer();
       case READER -> new ReaderPeer();

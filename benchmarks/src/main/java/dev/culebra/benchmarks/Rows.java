@@ -10,7 +10,6 @@ import static dev.culebra.benchmarks.Peers.Kind.HOST;
 import static dev.culebra.benchmarks.Peers.Kind.JAVACPP;
 import static dev.culebra.benchmarks.Peers.Kind.JDK;
 import static dev.culebra.benchmarks.Peers.Kind.OPENBLAS;
-import static dev.culebra.benchmarks.Peers.Kind.PORTABLE;
 import static dev.culebra.benchmarks.Peers.Kind.READER;
 import static dev.culebra.benchmarks.Peers.Kind.SCIPY;
 import static dev.culebra.benchmarks.Peers.Kind.TORCH;
@@ -36,7 +35,6 @@ final class Rows {
             largeRoutines(),
             memory(),
             primitives(),
-            portablePrimitives(),
             rowSums(),
             FormulaRows.all(),
             DenseRows.all(),
@@ -130,28 +128,15 @@ final class Rows {
     Row lambda =
         new Row("scan-xor", "scan with a lambda (xor)", CULEBRA, "scan-xor", "" + Data.KEYS)
             .against(CPP);
-    return Stream.concat(builtIn, Stream.of(lambda))
+    Row select =
+        new Row("select", "select of 100 million ints", CULEBRA, "select", "" + Data.KEYS)
+            .against(CPP);
+    return Stream.concat(builtIn, Stream.of(lambda, select))
         .map(
             row ->
                 row.rehearsed(3000, "64")
                     .timed(row.id.equals("sort") ? 5 : 30, 9, 2)
                     .atLeast(0.97, "C++"));
-  }
-
-  private static Stream<Row> portablePrimitives() {
-    return Stream.of("sort", "scan", "reduce", "select")
-        .map(
-            name ->
-                new Row(
-                        "portable-" + name,
-                        name + " of 100 million ints, with no nvcc",
-                        PORTABLE,
-                        name,
-                        "" + Data.KEYS)
-                    .against(CPP)
-                    .rehearsed(3000, "64")
-                    .timed(name.equals("sort") ? 5 : 30, 9, 2)
-                    .atLeast(name.equals("sort") ? 0.8 : 0.9, "C++"));
   }
 
   private static Stream<Row> rowSums() {

@@ -11,15 +11,14 @@ import java.util.Map;
 
 /** Culebra in a JVM of its own, for settings that hold for a whole JVM. See {@link ProcessPeer}. */
 final class ServedPeer {
-  private final Peer peer = new CulebraPeer(Peers.GPU, false);
+  private final Peer peer = new CulebraPeer(Peers.GPU);
   private final List<Peer.Work> works = new ArrayList<>();
 
   private ServedPeer() {}
 
-  static Peer start(Map<String, String> environment, String... options) {
+  static Peer start(Map<String, String> environment) {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(List.of(options));
     command.addAll(
         List.of(
             "--enable-native-access=ALL-UNNAMED",

@@ -1,6 +1,5 @@
 package dev.culebra.internal.jvm;
 
-
 import jdk.jfr.Category;
 import jdk.jfr.DataAmount;
 import jdk.jfr.Description;

@@ -75,7 +75,8 @@ public final class Selection {
     return FailedCheck.find(job, a.nnz(), report -> new FindNaN(a.values(), report)) != null;
   }
 
-  @Cpp("if (!(size_of(values[i]) >= 0)) report.add(0, i);\n")
+  /** CUDA 13.0's assembler takes {@code fabsf(x) >= 0} to hold for NaN too, so that is no test. */
+  @Cpp("if (isnan(size_of(values[i]))) report.add(0, i);\n")
   private record FindNaN(Values values, FailedCheck.Report report) implements Step {
     @Override
     public void at(long i) {

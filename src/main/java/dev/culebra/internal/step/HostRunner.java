@@ -1,6 +1,5 @@
 package dev.culebra.internal.step;
 
-
 import dev.culebra.internal.core.Call;
 import dev.culebra.internal.element.Precision;
 import dev.culebra.internal.host.Chunks;

@@ -117,6 +117,7 @@ class LoadingTest {
   void aBrokenInstallThatASettingNamesIsNoReasonToUseTheHost(String setting) throws Exception {
     Files.writeString(
         folder.resolve(setting.contains("CUDA") ? "libcudart.so.13" : "libamdhip64.so.7"), "cut");
+    environment.put("CUDA_VISIBLE_DEVICES", "");
     for (Path home : List.of(folder, folder.resolve("typo"))) {
       environment.put(setting, home);
       assertThat(probe("best").getFirst()).startsWith(UNAVAILABLE).contains(home.toString());

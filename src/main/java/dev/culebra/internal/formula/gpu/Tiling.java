@@ -42,7 +42,8 @@ record Tiling(Packing packing, int groups, @Nullable Axis across, Teams teams, b
     long rows = Axis.count(kernel.rows());
     long length = Axis.count(kernel.elements());
     Axis across = isMap ? acrossOf(kernel) : null;
-    boolean mayPack = kernel.cost() <= MOST_REPEATED_COST && (!loops || rows * length >= MANY_ROWS);
+    boolean mayPack =
+        kernel.costOfElement() <= MOST_REPEATED_COST && (!loops || rows * length >= MANY_ROWS);
     Packing packing = Packing.of(kernel, across, mayPack);
     int groups = loops ? 1 : inFlight(kernel, packing.size());
     if (isMap) {
@@ -100,7 +101,7 @@ record Tiling(Packing packing, int groups, @Nullable Axis across, Teams teams, b
   }
 
   private static int inFlight(Kernel kernel, int pack) {
-    int most = Math.clamp(MOST_REPEATED_COST / 2 / (kernel.cost() * pack + 1), 1, 8);
+    int most = Math.clamp(MOST_REPEATED_COST / 2 / (kernel.costOfElement() * pack + 1), 1, 8);
     return Integer.highestOneBit(
         Math.clamp(BYTES_IN_FLIGHT / Math.max(8, loadedBytes(kernel) * pack), 1, most));
   }
@@ -110,7 +111,7 @@ record Tiling(Packing packing, int groups, @Nullable Axis across, Teams teams, b
     long length = Axis.count(kernel.elements());
     int wanted = length <= (pack > 1 ? 32 : 128) ? 4 : length <= 16 * Teams.THREADS ? 16 : 32;
     for (int items : new int[] {wanted, Math.min(wanted, 16), 4}) {
-      if (items * kernel.cost() <= MOST_RESIDENT_COST
+      if (items * kernel.costOfElement() <= MOST_RESIDENT_COST
           && items * loadedBytes(kernel) <= MOST_RESIDENT_BYTES) {
         return length <= (kernel.canCutRows() ? 128 : items * Teams.THREADS) ? items : 0;
       }

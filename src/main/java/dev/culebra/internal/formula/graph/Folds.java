@@ -78,7 +78,7 @@ public final class Folds {
 
   /** {@return the mean of floats, as F64} */
   public static Node mean(Node value, Axes axes) {
-    return over(wideSum(value, axes), axes.count(value.shape()));
+    return over(wideSum(value, axes), (double) axes.count(value.shape()));
   }
 
   private static Node over(Node sum, double count) {
@@ -93,8 +93,7 @@ public final class Folds {
       return wideSum(deviation.apply(Op.MULTIPLY, deviation), axes);
     }
     // Floats take one pass. About an element of their own, no more than log2(count) bits cancel,
-    // and
-    // the sums have 24 to spare.
+    // and the sums have 24 to spare.
     Node first = value;
     for (int axis = 0; axis < value.shape().length; axis++) {
       first = axes.has(value.shape(), axis) ? Layouts.slice(first, axis, 0, 1, 1) : first;
@@ -103,7 +102,7 @@ public final class Folds {
     Node sum = wideSum(shifted, axes);
     Node squares = reduce(new Reducer.Sum(true), ElementKind.F64, axes, shifted);
     return squares
-        .apply(Op.SUBTRACT, over(sum, count).apply(Op.MULTIPLY, sum))
+        .apply(Op.SUBTRACT, over(sum, (double) count).apply(Op.MULTIPLY, sum))
         .apply(Op.MAX, sum.literal(0));
   }
 

@@ -46,8 +46,9 @@ abstract class Accumulator {
     private final @Nullable TileLoops[] loops;
     private final Object[] tiles;
     private final Object total;
-    private final Object left;
-    private final Object right;
+    private final Object upper;
+    private int filled;
+    private boolean isSpread;
 
     Combining(Program operator, int lanes, long[] bindings) {
       steps = operator.code().steps();
@@ -79,8 +80,7 @@ abstract class Accumulator {
         }
       }
       total = TileLoops.newTile(operator.code().resultKind(), lanes);
-      left = TileLoops.newTile(operator.code().resultKind(), lanes);
-      right = TileLoops.newTile(operator.code().resultKind(), lanes);
+      upper = TileLoops.newTile(operator.code().resultKind(), lanes);
     }
 
     /** Replaces the first tile by the operator's results. */
@@ -107,22 +107,20 @@ abstract class Accumulator {
 
     @Override
     void addToEach(Object first, Object second, int count) {
-      if (isStarted) {
-        combine(total, first, count);
-      } else {
-        System.arraycopy(first, 0, total, 0, count);
+      int both = isStarted ? Math.min(filled, count) : 0;
+      if (both > 0) {
+        combine(total, first, both);
       }
+      System.arraycopy(first, both, total, both, count - both);
+      filled = isStarted ? Math.max(filled, count) : count;
       isStarted = true;
     }
 
+    /** The lanes stay apart until the fold is asked for. */
     @Override
     void addToOne(Object first, Object second, int count) {
-      System.arraycopy(first, 0, left, 0, count);
-      for (int length = count; length > 1; length -= length / 2) {
-        System.arraycopy(left, length - length / 2, right, 0, length / 2);
-        combine(left, right, length / 2);
-      }
-      addToEach(left, left, 1);
+      addToEach(first, second, count);
+      isSpread = true;
     }
 
     @Override
@@ -139,6 +137,10 @@ abstract class Accumulator {
 
     @Override
     void write(Object tile, int count) {
+      for (; isSpread && filled > 1; filled -= filled / 2) {
+        System.arraycopy(total, filled - filled / 2, upper, 0, filled / 2);
+        combine(total, upper, filled / 2);
+      }
       System.arraycopy(total, 0, tile, 0, count);
     }
   }
@@ -242,6 +244,21 @@ abstract class Accumulator {
       positions = new long[lanes];
     }
 
+    private static long least(Object given, int count) {
+      if (given instanceof int[] narrow) {
+        int least = Integer.MAX_VALUE;
+        for (int i = 0; i < count; i++) {
+          least = Math.min(least, narrow[i]);
+        }
+        return least;
+      }
+      long least = Long.MAX_VALUE;
+      for (int i = 0; i < count; i++) {
+        least = Math.min(least, ((long[]) given)[i]);
+      }
+      return least;
+    }
+
     private void add(Object given, long[] at, int count, int laneStep) {
       if (!isStarted) {
         Arrays.fill(keys, 0, laneStep == 0 ? 1 : count, Long.MAX_VALUE);
@@ -264,7 +281,10 @@ abstract class Accumulator {
 
     @Override
     void addToOne(Object first, Object second, int count) {
-      add(first, (long[]) second, count, 0);
+      // Most tiles hold nothing better, which a loop without branches finds.
+      if (!isStarted || least(first, count) <= keys[0]) {
+        add(first, (long[]) second, count, 0);
+      }
     }
 
     @Override

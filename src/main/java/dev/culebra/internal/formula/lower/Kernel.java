@@ -1,6 +1,5 @@
 package dev.culebra.internal.formula.lower;
 
-import dev.culebra.internal.formula.graph.Op;
 import dev.culebra.internal.formula.graph.Reducer;
 import dev.culebra.internal.formula.simplify.Graph;
 import java.util.HashSet;
@@ -69,11 +68,18 @@ public record Kernel(
     return values.stream().filter(value -> value.action instanceof Value.Load).toList();
   }
 
+  /** {@return how much work each element takes} */
+  public long costOfElement() {
+    long inner = Axis.bitsOf(elements.isEmpty() ? rows : elements);
+    return values.stream()
+        .filter(value -> value.dependsOn(inner) || value.action instanceof Value.Fold)
+        .mapToLong(Value::cost)
+        .sum();
+  }
+
   /** {@return how much work its values are, each counted once} */
   public long cost() {
-    return values.stream()
-        .mapToLong(value -> value.action instanceof Value.Compute(Op op) ? op.cost : 1)
-        .sum();
+    return values.stream().mapToLong(Value::cost).sum();
   }
 
   @Override

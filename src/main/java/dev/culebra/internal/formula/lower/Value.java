@@ -61,6 +61,10 @@ public final class Value implements Statement {
     return (variables & counters) != 0;
   }
 
+  int cost() {
+    return action instanceof Compute(Op op) ? op.cost : 1;
+  }
+
   public boolean is(Op op) {
     return action instanceof Compute compute && compute.operation == op;
   }

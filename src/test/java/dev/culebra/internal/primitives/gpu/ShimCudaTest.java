@@ -26,7 +26,7 @@ class ShimCudaTest extends CompilerTest {
     assumeRuntimeCompiler();
     KernelSource source = Samples.kernels().getFirst();
     assertThat(new String(GpuPlatform.CUDA.compiler().compileCached(source, "sm_990"), UTF_8))
-        .contains(".target sm_", ".entry move_4");
+        .contains(".target sm_", ".entry run");
     assertThatThrownBy(() -> GpuPlatform.CUDA.compiler().compileCached(source, "sm_35"))
         .isInstanceOf(DeviceUnavailableException.class)
         .hasMessageContaining("sm_35");
