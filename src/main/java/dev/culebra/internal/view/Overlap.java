@@ -30,7 +30,7 @@ final class Overlap {
     }
     steps = multiples.keySet().stream().mapToLong(Long::longValue).toArray();
     most = multiples.values().stream().mapToLong(Long::longValue).toArray();
-    slack = a.kind().byteSize() + b.kind().byteSize() - 2;
+    slack = (long) a.kind().byteSize() + b.kind().byteSize() - 2;
   }
 
   static boolean between(Region a, Region b) {

@@ -70,7 +70,7 @@ public final class Scheduler {
   public static Schedule schedule(Graph graph, Target target) {
     List<Node> order = Traversal.inOrder(graph.stores().stream().map(Graph.Store::value).toList());
     Scheduler scheduler = new Scheduler(graph, order, target);
-    Map<Graph.Store, Cluster> writers = new IdentityHashMap<>();
+    IdentityHashMap<Graph.Store, Cluster> writers = new IdentityHashMap<>();
     // Those with folds first, for the others to join.
     graph.stores().stream()
         .sorted(Comparator.comparing(store -> scheduler.estimates.of(store.value()).fold() == null))
