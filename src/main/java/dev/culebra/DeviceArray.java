@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <T> the element type
  */
-public sealed class DeviceArray<T extends Element> implements AutoCloseable
+public sealed class DeviceArray<T extends Element> implements ArrayLike<T>, AutoCloseable
     permits DeviceVector, DeviceMatrix, DeviceScalar {
   final Backing backing;
   final Allocation allocation;
@@ -75,6 +75,7 @@ public sealed class DeviceArray<T extends Element> implements AutoCloseable
   }
 
   /** {@return a new array with the length of each axis} */
+  @Override
   public final long[] shape() {
     return region().shape().clone();
   }
@@ -157,12 +158,7 @@ public sealed class DeviceArray<T extends Element> implements AutoCloseable
    * @throws IllegalArgumentException if another axis differs
    */
   public final DeviceArray<T> broadcast(long... shape) {
-    long[] wanted = Shapes.checked(shape);
-    if (wanted.length < region().shape().length || !Shapes.expands(region().shape(), wanted)) {
-      throw new IllegalArgumentException(
-          this + " does not broadcast to " + Arrays.toString(wanted));
-    }
-    return view(region().broadcast(wanted));
+    return view(region().broadcast(Shapes.expanded(region().shape(), shape)));
   }
 
   /**

@@ -1,5 +1,6 @@
 package dev.culebra.blas;
 
+import dev.culebra.internal.blas.LongSums;
 import dev.culebra.internal.blas.spi.Arguments;
 import dev.culebra.internal.blas.spi.Operand;
 import dev.culebra.internal.blas.spi.Routine;
@@ -112,7 +113,7 @@ final class Equations {
       inPanelsOfOutput(byRows ? a : b, byRows, () -> multiply(routine));
     } else {
       args.shape(c.rows(), c.cols(), a.cols());
-      LongSums.run(in, routine);
+      LongSums.run(in.call(), routine, args);
     }
   }
 
@@ -306,14 +307,14 @@ final class Equations {
       return;
     }
     if (!output.conjugated) {
-      LongSums.run(in, routine);
+      LongSums.run(in.call(), routine, args);
       return;
     }
     Operand stored = output.copy();
     stored.conjugated = false;
     in.copy(output, stored);
     try {
-      LongSums.run(in, routine);
+      LongSums.run(in.call(), routine, args);
     } finally {
       in.copy(output, stored);
     }

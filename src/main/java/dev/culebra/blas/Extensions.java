@@ -123,11 +123,7 @@ final class Extensions extends Routines {
     try (Invocation in = begin(F32.TYPE)) {
       admit(in.alpha(Scalar.of(alpha)).beta(Scalar.of(beta)), c.type(), a, b, c);
       long inner = a.cols();
-      if (stream.device().isGpu()
-          && alpha != 0
-          && beta == 0
-          && inner > 0
-          && inner <= in.backend().longestSum(routine, false)) {
+      if (alpha != 0 && beta == 0 && inner > 0 && in.backend().roundsToHalves(inner, false)) {
         equations.matrixProduct(routine);
         return;
       }

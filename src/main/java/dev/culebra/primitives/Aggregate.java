@@ -1,5 +1,6 @@
 package dev.culebra.primitives;
 
+import dev.culebra.ArrayLike;
 import dev.culebra.DeviceArray;
 import dev.culebra.Ordered;
 import dev.culebra.internal.formula.Groups;
@@ -15,12 +16,12 @@ import dev.culebra.internal.view.Region;
 public final class Aggregate {
   final Groups.Column column;
 
-  private Aggregate(Op op, Expr<?> values, DeviceArray<?> out) {
-    column = new Groups.Column(op, values.node, Region.of(out));
+  private Aggregate(Op op, ArrayLike<? extends Ordered> values, DeviceArray<?> out) {
+    column = new Groups.Column(op, Expr.nodeOf(values), Region.of(out));
   }
 
   /** {@return each group's sum} Floats are added in double, and integers in 64 bits. */
-  public static <T extends Ordered> Aggregate sum(Expr<T> values, DeviceArray<T> out) {
+  public static <T extends Ordered> Aggregate sum(ArrayLike<T> values, DeviceArray<T> out) {
     return new Aggregate(Op.ADD, values, out);
   }
 
@@ -30,12 +31,12 @@ public final class Aggregate {
   }
 
   /** {@return each group's least value} That of an empty one is the type's greatest, or ∞. */
-  public static <T extends Ordered> Aggregate min(Expr<T> values, DeviceArray<T> out) {
+  public static <T extends Ordered> Aggregate min(ArrayLike<T> values, DeviceArray<T> out) {
     return new Aggregate(Op.MIN, values, out);
   }
 
   /** {@return each group's greatest value} That of an empty one is the type's least, or −∞. */
-  public static <T extends Ordered> Aggregate max(Expr<T> values, DeviceArray<T> out) {
+  public static <T extends Ordered> Aggregate max(ArrayLike<T> values, DeviceArray<T> out) {
     return new Aggregate(Op.MAX, values, out);
   }
 }

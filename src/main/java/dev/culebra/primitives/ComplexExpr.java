@@ -1,5 +1,6 @@
 package dev.culebra.primitives;
 
+import dev.culebra.ArrayLike;
 import dev.culebra.Complex;
 import dev.culebra.ComplexValue;
 import dev.culebra.DeviceArray;
@@ -9,6 +10,7 @@ import dev.culebra.internal.formula.graph.Layouts;
 import dev.culebra.internal.formula.graph.Output;
 import dev.culebra.internal.view.Region;
 import dev.culebra.internal.view.Shapes;
+import java.util.function.UnaryOperator;
 
 /**
  * A complex formula, as a pair of real ones. It is immutable and holds no resource, and any thread
@@ -29,7 +31,8 @@ public record ComplexExpr<R extends Real<R>>(Expr<R> re, Expr<R> im) {
   }
 
   /** {@return the number with this magnitude and angle} */
-  public static <R extends Real<R>> ComplexExpr<R> polar(Expr<R> magnitude, Expr<R> angle) {
+  public static <R extends Real<R>> ComplexExpr<R> polar(
+      ArrayLike<R> magnitude, ArrayLike<R> angle) {
     return new ComplexExpr<>(Maths.cos(angle), Maths.sin(angle)).times(magnitude);
   }
 
@@ -50,7 +53,7 @@ public record ComplexExpr<R extends Real<R>>(Expr<R> re, Expr<R> im) {
   }
 
   /** {@return both parts times a real number} */
-  public ComplexExpr<R> times(Expr<R> factor) {
+  public ComplexExpr<R> times(ArrayLike<R> factor) {
     return new ComplexExpr<>(re.times(factor), im.times(factor));
   }
 
@@ -116,15 +119,35 @@ public record ComplexExpr<R extends Real<R>>(Expr<R> re, Expr<R> im) {
   }
 
   /**
-   * {@return the sums along an axis, which keeps a length of 1}
+   * {@return the sums along some axes, which keep a length of 1}
    *
    * @throws IndexOutOfBoundsException if there is no such axis
    */
-  public ComplexExpr<R> sumAlong(int axis) {
-    long[] shape = Shapes.broadcast(re.node.shape(), im.node.shape());
+  public ComplexExpr<R> sumAlong(int... axes) {
+    return map(part -> part.sumAlong(axes));
+  }
+
+  /** {@return the matrix product, as {@link Expr#matmul} has it} */
+  public ComplexExpr<R> matmul(ComplexExpr<R> other) {
+    ComplexExpr<R> right = other.map(UnaryOperator.identity());
+    ComplexExpr<R> byRe = map(part -> part.matmul(right.re));
+    ComplexExpr<R> byIm = map(part -> part.matmul(right.im));
+    return new ComplexExpr<>(byRe.re.minus(byIm.im), byRe.im.plus(byIm.re));
+  }
+
+  /**
+   * {@return what a linear function makes of each part} This is how a complex formula is reshaped,
+   * sliced or scanned: {@code z.map(part -> part.roll(0, 1))}.
+   */
+  public ComplexExpr<R> map(UnaryOperator<Expr<R>> function) {
+    long[] shape = shape();
     return new ComplexExpr<>(
-        new Expr<R>(Layouts.broadcast(re.node, shape)).sumAlong(axis),
-        new Expr<R>(Layouts.broadcast(im.node, shape)).sumAlong(axis));
+        function.apply(re.broadcast(shape)), function.apply(im.broadcast(shape)));
+  }
+
+  /** {@return a new array with the length of each axis} */
+  public long[] shape() {
+    return Shapes.broadcast(re.shape(), im.shape());
   }
 
   /**

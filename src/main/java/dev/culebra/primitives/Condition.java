@@ -1,14 +1,18 @@
 package dev.culebra.primitives;
 
+import dev.culebra.ArrayLike;
 import dev.culebra.CarriedBy;
 import dev.culebra.DeviceBuffer;
 import dev.culebra.ElementType;
 import dev.culebra.I64;
 import dev.culebra.Ordered;
 import dev.culebra.U8;
+import dev.culebra.internal.formula.graph.Folds;
 import dev.culebra.internal.formula.graph.Layouts;
 import dev.culebra.internal.formula.graph.Node;
 import dev.culebra.internal.formula.graph.Op;
+import dev.culebra.internal.formula.graph.Printer;
+import dev.culebra.internal.view.Axes;
 import java.util.Objects;
 
 /**
@@ -27,7 +31,9 @@ public final class Condition {
    *
    * @see Expr#source
    */
-  public static Condition source(String body, Expr<?>... arguments) {
+  @SafeVarargs
+  @SuppressWarnings("varargs") // only read
+  public static Condition source(String body, ArrayLike<? extends Ordered>... arguments) {
     return Expr.source(U8.TYPE, "return [&]() -> bool { " + body + "\n}();", arguments)
         .notEqualTo(0);
   }
@@ -73,18 +79,24 @@ public final class Condition {
    * {@return {@code this ? ifTrue : ifFalse}} Both are computed, but only the chosen one can raise
    * an error.
    */
-  public <T extends Ordered> Expr<T> select(Expr<T> ifTrue, Expr<T> ifFalse) {
-    return new Expr<>(Expr.combine(Op.SELECT, ifTrue.node.kind(), node, ifTrue.node, ifFalse.node));
+  public <T extends Ordered> Expr<T> select(ArrayLike<T> ifTrue, ArrayLike<T> ifFalse) {
+    return new Expr<>(
+        Expr.combine(
+            Op.SELECT,
+            Expr.nodeOf(ifTrue).kind(),
+            node,
+            Expr.nodeOf(ifTrue),
+            Expr.nodeOf(ifFalse)));
   }
 
   /** {@return {@code this ? ifTrue : ifFalse}} */
-  public <T extends Ordered> Expr<T> select(Expr<T> ifTrue, Number ifFalse) {
-    return select(ifTrue, ifTrue.constant(ifFalse));
+  public <T extends Ordered> Expr<T> select(ArrayLike<T> ifTrue, Number ifFalse) {
+    return select(ifTrue, Expr.of(ifTrue).constant(ifFalse));
   }
 
   /** {@return {@code this ? ifTrue : ifFalse}} */
-  public <T extends Ordered> Expr<T> select(Number ifTrue, Expr<T> ifFalse) {
-    return select(ifFalse.constant(ifTrue), ifFalse);
+  public <T extends Ordered> Expr<T> select(Number ifTrue, ArrayLike<T> ifFalse) {
+    return select(Expr.of(ifFalse).constant(ifTrue), ifFalse);
   }
 
   /** {@return 1 if this holds, and otherwise 0} */
@@ -93,16 +105,47 @@ public final class Condition {
   }
 
   /**
-   * {@return for how many elements along an axis this holds}
+   * {@return for how many elements along some axes this holds}
    *
    * @throws IndexOutOfBoundsException if there is no such axis
    */
-  public Expr<I64> countAlong(int axis) {
-    return cast(I64.TYPE).sumAlong(axis);
+  public Expr<I64> countAlong(int... axes) {
+    return cast(I64.TYPE).sumAlong(axes);
   }
 
   /** {@return for how many elements this holds} */
   public Expr<I64> countAll() {
     return cast(I64.TYPE).sumAll();
+  }
+
+  /** {@return whether this holds for some element along some axes, which keep a length of 1} */
+  public Condition anyAlong(int... axes) {
+    return new Condition(Folds.fold(node, Reducible.axesOf(node, axes), Op.OR));
+  }
+
+  /** {@return whether this holds for some element} */
+  public Condition any() {
+    return new Condition(Folds.fold(node, Axes.ALL, Op.OR));
+  }
+
+  /** {@return whether this holds for each element along some axes, which keep a length of 1} */
+  public Condition allAlong(int... axes) {
+    return not().anyAlong(axes).not();
+  }
+
+  /** {@return whether this holds for each element} */
+  public Condition all() {
+    return not().any().not();
+  }
+
+  /** {@return what {@link Expr#reshape} makes of this} */
+  public Condition reshape(long... shape) {
+    return new Condition(cast(U8.TYPE).reshape(shape).node);
+  }
+
+  /** {@return what {@link Expr#toString} does} */
+  @Override
+  public String toString() {
+    return Printer.print(node);
   }
 }

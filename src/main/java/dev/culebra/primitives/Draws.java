@@ -8,6 +8,7 @@ import dev.culebra.Integral;
 import dev.culebra.Real;
 import dev.culebra.U64;
 import dev.culebra.internal.element.Elements;
+import dev.culebra.internal.formula.Recurrences;
 import dev.culebra.internal.formula.graph.Keys;
 import dev.culebra.internal.formula.graph.Layouts;
 import dev.culebra.internal.formula.graph.Node;
@@ -29,10 +30,11 @@ import java.util.stream.Stream;
  * }
  *
  * <p>Each method takes the next draw, which is independent of the others. One expression gives the
- * same numbers each time it is used. An element is made from Philox4x32-10, with the seed as its
- * key, and its position, row by row, and the draw's number, from 0, as its counter; two
- * neighbouring normal numbers share the counter of half their position. So the numbers are the same
- * on every device, except that normal ones may differ in their last bits.
+ * same numbers each time it is used, but in the body of a loop it takes a draw for each step. An
+ * element is made from Philox4x32-10, with the seed as its key, and its position, row by row, and
+ * the draw's number, from 0, as its counter; two neighbouring normal numbers share the counter of
+ * half their position. So the numbers are the same on every device, except that normal ones may
+ * differ in their last bits.
  *
  * <p>This holds no resource, and any thread may use it. Nothing here blocks. A shape with a
  * negative length or more than 8 axes throws {@link IllegalArgumentException}.
@@ -117,7 +119,9 @@ public final class Draws {
   }
 
   private List<Expr<U64>> next(Expr<U64> counter) {
-    Node draw = key.constant(taken.getAndIncrement());
+    Recurrences.Pass pass = Recurrences.currentPass();
+    Node first = key.constant(taken.getAndAdd(pass == null ? 1 : pass.count()));
+    Node draw = pass == null ? first : first.apply(Op.ADD, pass.number().cast(key.kind()));
     return Stream.of(Op.PHILOX_LOW, Op.PHILOX_HIGH)
         .map(half -> new Expr<U64>(Node.of(half, ElementKind.U64, counter.node, draw, key)))
         .toList();

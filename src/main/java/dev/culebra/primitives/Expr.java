@@ -1,12 +1,24 @@
 package dev.culebra.primitives;
 
+import dev.culebra.ArrayLike;
+import dev.culebra.CarriedBy;
 import dev.culebra.DeviceArray;
 import dev.culebra.ElementKind;
 import dev.culebra.ElementType;
+import dev.culebra.F32;
+import dev.culebra.F64;
+import dev.culebra.I16;
+import dev.culebra.I32;
 import dev.culebra.I64;
+import dev.culebra.I8;
 import dev.culebra.Integral;
 import dev.culebra.Ordered;
+import dev.culebra.U16;
+import dev.culebra.U32;
+import dev.culebra.U64;
+import dev.culebra.U8;
 import dev.culebra.internal.element.Elements;
+import dev.culebra.internal.formula.Recurrences;
 import dev.culebra.internal.formula.graph.Folds;
 import dev.culebra.internal.formula.graph.Halves;
 import dev.culebra.internal.formula.graph.KeptAxes;
@@ -15,12 +27,15 @@ import dev.culebra.internal.formula.graph.Node;
 import dev.culebra.internal.formula.graph.Op;
 import dev.culebra.internal.formula.graph.Operation;
 import dev.culebra.internal.formula.graph.Output;
+import dev.culebra.internal.formula.graph.Printer;
 import dev.culebra.internal.formula.graph.RuntimeChecks;
-import dev.culebra.internal.primitives.RowScan;
+import dev.culebra.internal.primitives.VectorScan;
 import dev.culebra.internal.view.Axes;
 import dev.culebra.internal.view.Region;
 import dev.culebra.internal.view.Shapes;
 import java.util.Arrays;
+import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.BinaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -29,11 +44,12 @@ import org.jspecify.annotations.Nullable;
  * A value inside an operator, such as {@code a} in {@code (a, b) -> a.max(b)}, or a formula over
  * whole arrays, which starts with {@link #of} and is computed by {@link Primitives#evaluate}.
  *
- * <p>A formula has a shape. Two shapes are lined up at their last axes, and an axis of length 1 is
- * repeated, as in NumPy; any other difference throws {@link IllegalArgumentException}. Axes count
- * from 0, or from the end if they are negative, and one that is not there throws {@link
- * IndexOutOfBoundsException}. A function or a predicate may use formulas, in which its parameters
- * stand for their whole arrays; an operator or a comparator may not.
+ * <p>An array is an operand wherever a formula is. A formula has a shape. Two shapes are lined up
+ * at their last axes, and an axis of length 1 is repeated, as in NumPy; any other difference throws
+ * {@link IllegalArgumentException}. Axes count from 0, or from the end if they are negative, and
+ * one that is not there throws {@link IndexOutOfBoundsException}. A function or a predicate may use
+ * formulas, in which its parameters stand for their whole arrays; an operator or a comparator may
+ * not.
  *
  * <p>A reduction keeps its axes, with length 1. Such an axis is never stretched against an operand
  * of fewer axes into a result that is larger than both: {@link #reshape} says what is meant.
@@ -58,8 +74,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <T> the type of the value
  */
-public final class Expr<T extends Ordered> {
-  final Node node;
+public final class Expr<T extends Ordered> extends Reducible<T> implements ArrayLike<T> {
 
   /** A loop that evaluates this again and again finds its plan here. */
   private volatile @Nullable LastUse lastUse;
@@ -67,12 +82,27 @@ public final class Expr<T extends Ordered> {
   private record LastUse(DeviceArray<?> out, Assignment assignment) {}
 
   Expr(Node node) {
-    this.node = node;
+    super(node, null, 0);
   }
 
-  /** {@return the elements of a view, which are read when the formula is evaluated} */
-  public static <T extends Ordered> Expr<T> of(DeviceArray<T> view) {
-    return new Expr<>(Layouts.view(Region.of(view)));
+  /**
+   * {@return an array's elements, which are read when the formula is evaluated; or that formula}
+   */
+  public static <T extends Ordered> Expr<T> of(ArrayLike<T> operand) {
+    return switch (operand) {
+      case Expr<T> formula -> formula;
+      case DeviceArray<T> view -> new Expr<>(Layouts.view(Region.of(view)));
+      default ->
+          throw new IllegalArgumentException(operand.getClass() + " is no DeviceArray or Expr");
+    };
+  }
+
+  static Node nodeOf(ArrayLike<? extends Ordered> operand) {
+    return of(operand).node;
+  }
+
+  static List<Node> nodesOf(List<? extends ArrayLike<? extends Ordered>> operands) {
+    return operands.stream().map(Expr::nodeOf).toList();
   }
 
   /**
@@ -106,8 +136,10 @@ public final class Expr<T extends Ordered> {
    * @param body the function's statements, such as {@code "return tgamma(a) * b;"}
    * @param arguments at most three, which the body knows as {@code a}, {@code b} and {@code c}
    */
+  @SafeVarargs
+  @SuppressWarnings("varargs") // only read
   public static <T extends Ordered> Expr<T> source(
-      ElementType<T> type, String body, Expr<?>... arguments) {
+      ElementType<T> type, String body, ArrayLike<? extends Ordered>... arguments) {
     if (arguments.length > 3) {
       throw new IllegalArgumentException(
           "C++ source takes at most 3 arguments, not " + arguments.length);
@@ -116,11 +148,70 @@ public final class Expr<T extends Ordered> {
         combine(
             new Operation.Source(body),
             type.kind(),
-            Stream.of(arguments).map(argument -> argument.node).toArray(Node[]::new)));
+            nodesOf(List.of(arguments)).toArray(Node[]::new)));
+  }
+
+  /**
+   * {@return some arrays, one after another on an axis}
+   *
+   * @throws IllegalArgumentException if there are none, or their shapes differ on another axis
+   */
+  public static <T extends Ordered> Expr<T> concat(int axis, List<? extends ArrayLike<T>> parts) {
+    return new Expr<>(Joins.concat(axis, nodesOf(parts)));
+  }
+
+  /** {@return {@link #concat(int, List)} of some arrays} */
+  @SafeVarargs
+  @SuppressWarnings("varargs") // only read
+  public static <T extends Ordered> Expr<T> concat(int axis, ArrayLike<T>... parts) {
+    return concat(axis, List.of(parts));
+  }
+
+  /**
+   * {@return some arrays, broadcast to one shape, side by side on a new axis}
+   *
+   * @throws IllegalArgumentException if there are none, or they do not broadcast
+   */
+  public static <T extends Ordered> Expr<T> stack(int axis, List<? extends ArrayLike<T>> parts) {
+    return new Expr<>(Joins.stack(axis, nodesOf(parts)));
+  }
+
+  /** {@return {@link #stack(int, List)} of some arrays} */
+  @SafeVarargs
+  @SuppressWarnings("varargs") // only read
+  public static <T extends Ordered> Expr<T> stack(int axis, ArrayLike<T>... parts) {
+    return stack(axis, List.of(parts));
+  }
+
+  /**
+   * {@return some states, after a body has replaced them so many times} It is given the step's
+   * number, from 0. A draw that it makes is fresh at each step.
+   *
+   * <p>Where each element needs only its own states, those stay in registers, and the loop is one
+   * kernel. Any other body, such as a stencil, has kernels for each step. A state takes the shape
+   * that the body broadcasts it to, for which that may be called more than once.
+   *
+   * @throws IllegalArgumentException if {@code steps} is negative, or the body gives another number
+   *     of states, or one of a shape that does not broadcast with its old one
+   */
+  public static <T extends Ordered> List<Expr<T>> loop(
+      long steps,
+      List<? extends ArrayLike<T>> initial,
+      BiFunction<Expr<I64>, List<Expr<T>>, List<? extends ArrayLike<T>>> body) {
+    return listOf(
+        Recurrences.of(
+            steps,
+            Axes.NONE,
+            nodesOf(initial),
+            (step, states) -> nodesOf(body.apply(new Expr<>(step), listOf(states)))));
+  }
+
+  private static <T extends Ordered> List<Expr<T>> listOf(List<Node> nodes) {
+    return nodes.stream().map(Expr<T>::new).toList();
   }
 
   /** {@return {@code this + other}} */
-  public Expr<T> plus(Expr<T> other) {
+  public Expr<T> plus(ArrayLike<T> other) {
     return binary(Op.ADD, other);
   }
 
@@ -130,7 +221,7 @@ public final class Expr<T extends Ordered> {
   }
 
   /** {@return {@code this - other}} */
-  public Expr<T> minus(Expr<T> other) {
+  public Expr<T> minus(ArrayLike<T> other) {
     return binary(Op.SUBTRACT, other);
   }
 
@@ -140,7 +231,7 @@ public final class Expr<T extends Ordered> {
   }
 
   /** {@return {@code this * other}} */
-  public Expr<T> times(Expr<T> other) {
+  public Expr<T> times(ArrayLike<T> other) {
     return binary(Op.MULTIPLY, other);
   }
 
@@ -150,7 +241,7 @@ public final class Expr<T extends Ordered> {
   }
 
   /** {@return {@code this / other}} */
-  public Expr<T> dividedBy(Expr<T> other) {
+  public Expr<T> dividedBy(ArrayLike<T> other) {
     return divide(Op.DIVIDE, other);
   }
 
@@ -160,7 +251,7 @@ public final class Expr<T extends Ordered> {
   }
 
   /** {@return {@code this % other}} */
-  public Expr<T> remainder(Expr<T> other) {
+  public Expr<T> remainder(ArrayLike<T> other) {
     return divide(Op.REMAINDER, other);
   }
 
@@ -170,7 +261,7 @@ public final class Expr<T extends Ordered> {
   }
 
   /** {@return the lesser, as {@link Math#min} has it} */
-  public Expr<T> min(Expr<T> other) {
+  public Expr<T> min(ArrayLike<T> other) {
     return binary(Op.MIN, other);
   }
 
@@ -180,7 +271,7 @@ public final class Expr<T extends Ordered> {
   }
 
   /** {@return the greater, as {@link Math#max} has it} */
-  public Expr<T> max(Expr<T> other) {
+  public Expr<T> max(ArrayLike<T> other) {
     return binary(Op.MAX, other);
   }
 
@@ -205,7 +296,7 @@ public final class Expr<T extends Ordered> {
   }
 
   /** {@return {@code this & other}} */
-  public Expr<T> and(Expr<T> other) {
+  public Expr<T> and(ArrayLike<T> other) {
     return bitwise(Op.AND, other);
   }
 
@@ -215,7 +306,7 @@ public final class Expr<T extends Ordered> {
   }
 
   /** {@return {@code this | other}} */
-  public Expr<T> or(Expr<T> other) {
+  public Expr<T> or(ArrayLike<T> other) {
     return bitwise(Op.OR, other);
   }
 
@@ -225,7 +316,7 @@ public final class Expr<T extends Ordered> {
   }
 
   /** {@return {@code this ^ other}} */
-  public Expr<T> xor(Expr<T> other) {
+  public Expr<T> xor(ArrayLike<T> other) {
     return bitwise(Op.XOR, other);
   }
 
@@ -235,7 +326,7 @@ public final class Expr<T extends Ordered> {
   }
 
   /** {@return {@code this << other}} */
-  public Expr<T> shiftLeft(Expr<T> other) {
+  public Expr<T> shiftLeft(ArrayLike<T> other) {
     return bitwise(Op.SHIFT_LEFT, other);
   }
 
@@ -245,7 +336,7 @@ public final class Expr<T extends Ordered> {
   }
 
   /** {@return {@code this >> other}, which brings in zeros if the type is unsigned} */
-  public Expr<T> shiftRight(Expr<T> other) {
+  public Expr<T> shiftRight(ArrayLike<T> other) {
     return bitwise(Op.SHIFT_RIGHT, other);
   }
 
@@ -255,7 +346,7 @@ public final class Expr<T extends Ordered> {
   }
 
   /** {@return {@code this >>> other}} */
-  public Expr<T> shiftRightUnsigned(Expr<T> other) {
+  public Expr<T> shiftRightUnsigned(ArrayLike<T> other) {
     return bitwise(Op.SHIFT_RIGHT_UNSIGNED, other);
   }
 
@@ -284,8 +375,21 @@ public final class Expr<T extends Ordered> {
         (type.kind() == node.kind() ? node : RuntimeChecks.widened(node)).cast(type.kind()));
   }
 
+  /**
+   * {@return these floats, rounded to the nearest {@code F16} or {@code BF16}} A {@link #matmul} of
+   * two such formulas, or of arrays of such halves, runs on the units for those.
+   *
+   * @throws IllegalArgumentException unless this is of {@code F32}, and the type is one of those
+   */
+  public Expr<T> roundedTo(ElementType<? extends CarriedBy<short[]>> half) {
+    if (node.kind() != ElementKind.F32) {
+      throw new IllegalArgumentException("only F32 is rounded to halves; cast " + node.kind());
+    }
+    return new Expr<>(Halves.widened(Halves.rounded(node, half.kind()), half.kind()));
+  }
+
   /** {@return {@code this < other}} */
-  public Condition lessThan(Expr<T> other) {
+  public Condition lessThan(ArrayLike<T> other) {
     return compare(Op.LESS, other);
   }
 
@@ -295,7 +399,7 @@ public final class Expr<T extends Ordered> {
   }
 
   /** {@return {@code this <= other}} */
-  public Condition atMost(Expr<T> other) {
+  public Condition atMost(ArrayLike<T> other) {
     return compare(Op.LESS_OR_EQUAL, other);
   }
 
@@ -305,8 +409,8 @@ public final class Expr<T extends Ordered> {
   }
 
   /** {@return {@code this > other}} */
-  public Condition greaterThan(Expr<T> other) {
-    return other.compare(Op.LESS, this);
+  public Condition greaterThan(ArrayLike<T> other) {
+    return of(other).compare(Op.LESS, this);
   }
 
   /** {@return {@code this > other}} */
@@ -315,8 +419,8 @@ public final class Expr<T extends Ordered> {
   }
 
   /** {@return {@code this >= other}} */
-  public Condition atLeast(Expr<T> other) {
-    return other.compare(Op.LESS_OR_EQUAL, this);
+  public Condition atLeast(ArrayLike<T> other) {
+    return of(other).compare(Op.LESS_OR_EQUAL, this);
   }
 
   /** {@return {@code this >= other}} */
@@ -325,7 +429,7 @@ public final class Expr<T extends Ordered> {
   }
 
   /** {@return {@code this == other}} */
-  public Condition equalTo(Expr<T> other) {
+  public Condition equalTo(ArrayLike<T> other) {
     return compare(Op.EQUAL, other);
   }
 
@@ -335,7 +439,7 @@ public final class Expr<T extends Ordered> {
   }
 
   /** {@return {@code this != other}} */
-  public Condition notEqualTo(Expr<T> other) {
+  public Condition notEqualTo(ArrayLike<T> other) {
     return equalTo(other).not();
   }
 
@@ -345,7 +449,7 @@ public final class Expr<T extends Ordered> {
   }
 
   /** {@return {@code Double.compare(this, other) < 0}, which orders -0.0 and NaN too} */
-  public Condition sortsBefore(Expr<T> other) {
+  public Condition sortsBefore(ArrayLike<T> other) {
     return compare(Op.SORTS_BEFORE, other);
   }
 
@@ -359,8 +463,13 @@ public final class Expr<T extends Ordered> {
     return minus(this).equalTo(literal(0));
   }
 
-  /** {@return {@link #dividedBy(Expr)}, under the name of Kotlin's operator} */
-  public Expr<T> div(Expr<T> other) {
+  /** {@return whether this is infinite, which an integer never is} */
+  public Condition isInfinite() {
+    return isFinite().or(isNaN()).not();
+  }
+
+  /** {@return {@link #dividedBy(ArrayLike)}, under the name of Kotlin's operator} */
+  public Expr<T> div(ArrayLike<T> other) {
     return dividedBy(other);
   }
 
@@ -369,8 +478,8 @@ public final class Expr<T extends Ordered> {
     return dividedBy(other);
   }
 
-  /** {@return {@link #remainder(Expr)}, under the name of Kotlin's operator} */
-  public Expr<T> rem(Expr<T> other) {
+  /** {@return {@link #remainder(ArrayLike)}, under the name of Kotlin's operator} */
+  public Expr<T> rem(ArrayLike<T> other) {
     return remainder(other);
   }
 
@@ -387,8 +496,21 @@ public final class Expr<T extends Ordered> {
   // Whole arrays
 
   /** {@return a new array with the length of each axis} */
+  @Override
   public long[] shape() {
     return node.shape().clone();
+  }
+
+  /** {@return the type of the value} */
+  @SuppressWarnings("unchecked") // a node has the kind that T names
+  public ElementType<T> type() {
+    return (ElementType<T>)
+        Stream.of(
+                F32.TYPE, F64.TYPE, I8.TYPE, I16.TYPE, I32.TYPE, I64.TYPE, U8.TYPE, U16.TYPE,
+                U32.TYPE, U64.TYPE)
+            .filter(type -> type.kind() == node.kind())
+            .findAny()
+            .orElseThrow();
   }
 
   /**
@@ -409,123 +531,168 @@ public final class Expr<T extends Ordered> {
    *
    * @throws IllegalArgumentException if that makes more than 8 axes
    */
-  public Expr<T> take(int axis, Expr<? extends Integral> indices) {
-    return new Expr<>(Layouts.take(node, Shapes.axis(node.shape(), axis), indices.node, null));
+  public Expr<T> take(int axis, ArrayLike<? extends Integral> indices) {
+    return new Expr<>(Layouts.take(node, Shapes.axis(node.shape(), axis), nodeOf(indices), null));
   }
 
   /**
-   * {@return what {@link #take(int, Expr)} does, with {@code fill} for an index that is out of
+   * {@return what {@link #take(int, ArrayLike)} does, with {@code fill} for an index that is out of
    * range}
    */
-  public Expr<T> take(int axis, Expr<? extends Integral> indices, Number fill) {
+  public Expr<T> take(int axis, ArrayLike<? extends Integral> indices, Number fill) {
     return new Expr<>(
-        Layouts.take(node, Shapes.axis(node.shape(), axis), indices.node, constant(fill).node));
-  }
-
-  /** {@return the sum along an axis} Floats are added as if in double, and integers in 64 bits. */
-  public Expr<T> sumAlong(int axis) {
-    return new Expr<>(Folds.sum(node, along(axis)));
-  }
-
-  /** {@return the sum over all axes} Floats are added as if in double, and integers in 64 bits. */
-  public Expr<T> sumAll() {
-    return new Expr<>(Folds.sum(node, Axes.ALL));
+        Layouts.take(node, Shapes.axis(node.shape(), axis), nodeOf(indices), constant(fill).node));
   }
 
   /**
-   * {@return the minimum along an axis} NaN wins. That of none is the type's greatest value, or ∞.
-   */
-  public Expr<T> minAlong(int axis) {
-    return fold(along(axis), Op.MIN);
-  }
-
-  /**
-   * {@return the minimum over all axes} NaN wins. That of none is the type's greatest value, or ∞.
-   */
-  public Expr<T> minAll() {
-    return fold(Axes.ALL, Op.MIN);
-  }
-
-  /**
-   * {@return the maximum along an axis} NaN wins. That of none is the type's least value, or −∞.
-   */
-  public Expr<T> maxAlong(int axis) {
-    return fold(along(axis), Op.MAX);
-  }
-
-  /**
-   * {@return the maximum over all axes} NaN wins. That of none is the type's least value, or −∞.
-   */
-  public Expr<T> maxAll() {
-    return fold(Axes.ALL, Op.MAX);
-  }
-
-  /**
-   * {@return the first position of the minimum along an axis} It counts row by row, and is -1 among
-   * none.
-   */
-  public Expr<I64> argminAlong(int axis) {
-    return new Expr<>(Folds.positionOf(node, along(axis), false));
-  }
-
-  /**
-   * {@return the first position of the minimum over all axes} It counts row by row, and is -1 among
-   * none.
-   */
-  public Expr<I64> argminAll() {
-    return new Expr<>(Folds.positionOf(node, Axes.ALL, false));
-  }
-
-  /**
-   * {@return the first position of the maximum along an axis} It counts row by row, and is -1 among
-   * none.
-   */
-  public Expr<I64> argmaxAlong(int axis) {
-    return new Expr<>(Folds.positionOf(node, along(axis), true));
-  }
-
-  /**
-   * {@return the first position of the maximum over all axes} It counts row by row, and is -1 among
-   * none.
-   */
-  public Expr<I64> argmaxAll() {
-    return new Expr<>(Folds.positionOf(node, Axes.ALL, true));
-  }
-
-  /**
-   * {@return the mean along an axis}
+   * {@return the elements at some positions on an axis} The indices have as many axes as this, and
+   * broadcast with it on the others, as those of {@link #argsortAlong} do. One that is out of range
+   * is an {@link IndexOutOfBoundsException} at the next wait.
    *
-   * @throws IllegalArgumentException if this is of an integer type
+   * @throws IllegalArgumentException if the shapes do not fit
    */
-  public Expr<T> meanAlong(int axis) {
-    return narrowed(Folds.mean(real(), along(axis)));
+  public Expr<T> takeAlong(int axis, ArrayLike<? extends Integral> indices) {
+    if (indices.shape().length != node.shape().length) {
+      throw new IllegalArgumentException(
+          "takeAlong: the indices have the shape %s, but need as many axes as %s"
+              .formatted(Arrays.toString(indices.shape()), Arrays.toString(node.shape())));
+    }
+    Node index = nodeOf(indices);
+    Node found = Layouts.takeAlong(node, axis(axis), index, null);
+    return new Expr<>(found.keeping(index.kept().and(Axes.of(node.shape(), axis))));
   }
 
   /**
-   * {@return the mean over all axes}
+   * {@return the formula whose axis k is this one's {@code axes[k]}}
    *
-   * @throws IllegalArgumentException if this is of an integer type
+   * @throws IllegalArgumentException unless each axis is named once
    */
-  public Expr<T> meanAll() {
-    return narrowed(Folds.mean(real(), Axes.ALL));
+  public Expr<T> permute(int... axes) {
+    return new Expr<>(Layouts.permute(node, Shapes.order(node.shape(), axes)));
+  }
+
+  /** {@return this with its last two axes exchanged} */
+  public Expr<T> transposed() {
+    return new Expr<>(Layouts.swap(node, axis(-2), axis(-1)));
   }
 
   /**
-   * {@return the mean square about the mean along an axis}
+   * {@return {@code length} positions on an axis, from {@code first}}
    *
-   * @throws IllegalArgumentException if this is of an integer type
+   * @throws IndexOutOfBoundsException if there are no such positions
    */
-  public Expr<T> varianceAlong(int axis) {
-    return narrowed(Folds.variance(real(), along(axis), 0));
+  public Expr<T> slice(int axis, long first, long length) {
+    return slice(axis, first, length, 1);
   }
 
   /**
-   * {@return the mean square about the mean over all axes}
+   * {@return the {@code length} positions {@code first}, {@code first + step} and so on} The step
+   * may be negative.
    *
-   * @throws IllegalArgumentException if this is of an integer type
+   * @throws IllegalArgumentException if {@code step} is 0
+   * @throws IndexOutOfBoundsException if there are no such positions
    */
-  public Expr<T> varianceAll() {
-    return narrowed(Folds.variance(real(), Axes.ALL, 0));
+  public Expr<T> slice(int axis, long first, long length, long step) {
+    Shapes.checkSteps(first, length, step, node.shape()[axis(axis)]);
+    return new Expr<>(Layouts.slice(node, axis(axis), first, length, step));
+  }
+
+  /**
+   * {@return one position on an axis, without that axis}
+   *
+   * @throws IndexOutOfBoundsException if there is no such position
+   */
+  public Expr<T> at(int axis, long position) {
+    return slice(axis, position, 1).reshape(Shapes.replaced(node.shape(), axis(axis)));
+  }
+
+  /**
+   * {@return this repeated along its axes of length 1, and along new leading ones}
+   *
+   * @throws IllegalArgumentException if another axis differs
+   */
+  public Expr<T> broadcast(long... shape) {
+    return new Expr<>(Layouts.broadcast(node, Shapes.expanded(node.shape(), shape)));
+  }
+
+  /** {@return the elements moved up an axis, with those that leave it at its start} */
+  public Expr<T> roll(int axis, long shift) {
+    return new Expr<>(Layouts.roll(node, axis(axis), shift));
+  }
+
+  /**
+   * {@return each run of {@code length} neighbours on an axis, along a new last axis} The old axis
+   * then counts the runs.
+   *
+   * @throws IndexOutOfBoundsException if the axis is shorter, or {@code length} is negative
+   */
+  public Expr<T> windows(int axis, long length) {
+    Shapes.checkRange("elements", 0, length, node.shape()[axis(axis)]);
+    return new Expr<>(Layouts.windows(node, axis(axis), length));
+  }
+
+  /**
+   * {@return the matrix product, as NumPy has it} Leading axes are a batch, and broadcast. A vector
+   * is a row on the left and a column on the right, and that axis is left out. Integers are
+   * multiplied and added in 64 bits.
+   *
+   * @throws IllegalArgumentException if either has no axis, or the shapes do not fit
+   */
+  public Expr<T> matmul(ArrayLike<T> other) {
+    return new Expr<>(Products.matmul(node, nodeOf(other)));
+  }
+
+  /**
+   * {@return the sums of products over pairs of axes} The result has this one's other axes, and
+   * then those of {@code other}.
+   *
+   * @throws IllegalArgumentException if the axes do not pair off in equal lengths
+   */
+  public Expr<T> tensordot(ArrayLike<T> other, int[] axes, int[] otherAxes) {
+    return new Expr<>(Products.tensordot(node, axes, nodeOf(other), otherAxes));
+  }
+
+  /**
+   * {@return the elements in an order along an axis} They take scratch memory.
+   *
+   * @throws IllegalArgumentException if the order is of some bits only
+   */
+  public Expr<T> sortAlong(int axis, Order order) {
+    return new Expr<>(Rankings.sorted(node, axis(axis), order));
+  }
+
+  /**
+   * {@return the positions that the elements of {@link #sortAlong} had} Of equal ones, the earlier
+   * comes first.
+   */
+  public Expr<I64> argsortAlong(int axis, Order order) {
+    return new Expr<>(Rankings.positions(node, axis(axis), order));
+  }
+
+  /**
+   * {@return where each element first occurs in a table, counted row by row; or -1} The table may
+   * be in any order, and is sorted in scratch memory. The zeros are one key, and so are all NaNs.
+   */
+  public Expr<I64> positionIn(ArrayLike<T> table) {
+    return new Expr<>(Rankings.positionIn(node, nodeOf(table)));
+  }
+
+  /** {@return whether each element equals one of a table's, which NaN never does} */
+  public Condition isIn(ArrayLike<T> table) {
+    return positionIn(table).atLeast(0).and(isNaN().not());
+  }
+
+  /** {@return the elements for which a condition holds, to be reduced} */
+  public Reducible<T> where(Condition condition) {
+    long[] shape = Shapes.broadcast(node.shape(), condition.node.shape());
+    KeptAxes.refuseOuterProduct(node, condition.node);
+    return new Reducible<>(
+        Layouts.broadcast(node, shape), Layouts.broadcast(condition.node, shape), 0);
+  }
+
+  /** {@return the elements that are not NaN, to be reduced} */
+  public Reducible<T> skippingNaN() {
+    return where(isNaN().not());
   }
 
   /**
@@ -535,7 +702,7 @@ public final class Expr<T extends Ordered> {
    * @throws IllegalArgumentException if the operator uses an array
    */
   public Expr<T> reduceAlong(int axis, Number initial, BinaryOperator<Expr<T>> operator) {
-    return fold(along(axis), initial, operator);
+    return fold(Axes.of(node.shape(), axis), initial, operator);
   }
 
   /**
@@ -548,15 +715,52 @@ public final class Expr<T extends Ordered> {
     return fold(Axes.ALL, initial, operator);
   }
 
-  /**
-   * {@return the running sums along an axis, each with its own element} They take scratch memory.
-   */
+  /** {@return the running sums along an axis, each with its own element} */
   public Expr<T> cumulativeSumAlong(int axis) {
-    int along = Shapes.axis(node.shape(), axis);
+    return node.kind().isIntegral()
+        ? new Expr<>(
+            RuntimeChecks.narrowed(cast(I64.TYPE).scanAlong(axis, 0, Expr::plus).node, node.kind()))
+        : scanAlong(axis, 0, Expr::plus);
+  }
+
+  /**
+   * {@return the running folds along an axis, each with its own element} They start from {@code
+   * identity}. The operator must be associative, and runs in parallel.
+   *
+   * @throws IllegalArgumentException if the operator uses an array
+   */
+  public Expr<T> scanAlong(int axis, Number identity, BinaryOperator<Expr<T>> operator) {
     return new Expr<>(
-        node.kind().isIntegral()
-            ? RuntimeChecks.narrowed(RowScan.of(cast(I64.TYPE).node, along, Op.ADD), node.kind())
-            : RowScan.of(node, along, Op.ADD));
+        VectorScan.along(
+            node, axis(axis), constant(identity).node, Lambdas.operator(node.kind(), operator)));
+  }
+
+  /**
+   * {@return what a step makes of its result before and each element, in order along an axis} Both
+   * have that axis as a reduction keeps it. The step may be any formula, and runs as the body of a
+   * {@link #loop} does.
+   */
+  public Expr<T> recurAlong(int axis, ArrayLike<T> initial, BinaryOperator<Expr<T>> step) {
+    Axes along = Axes.of(node.shape(), axis);
+    Node first =
+        Layouts.broadcast(
+            nodeOf(initial), Shapes.expanded(initial.shape(), along.reduce(node.shape())));
+    return new Expr<>(
+        Recurrences.of(
+                node.shape()[axis(axis)],
+                along,
+                List.of(first.keeping(node.kept().or(along))),
+                (number, states) -> {
+                  Node now =
+                      Layouts.lookup(node, axis(axis), number).keeping(node.kept().or(along));
+                  return List.of(step.apply(new Expr<>(states.getFirst()), new Expr<>(now)).node);
+                })
+            .getFirst());
+  }
+
+  /** {@return {@link #recurAlong(int, ArrayLike, BinaryOperator)}, from a number} */
+  public Expr<T> recurAlong(int axis, Number initial, BinaryOperator<Expr<T>> step) {
+    return recurAlong(axis, constant(initial), step);
   }
 
   /**
@@ -567,35 +771,30 @@ public final class Expr<T extends Ordered> {
   public Assignment into(DeviceArray<T> out) {
     LastUse use = lastUse;
     if (use == null || use.out != out) {
-      use = new LastUse(out, new Assignment(Output.fitted(node, Region.of(out))));
+      use = new LastUse(out, intoOnce(out));
       lastUse = use;
     }
     return use.assignment;
   }
 
-  private Axes along(int axis) {
-    return Axes.of(node.shape(), axis);
+  /** {@return the same, which does not keep a new array from being collected} */
+  Assignment intoOnce(DeviceArray<T> out) {
+    return new Assignment(Output.fitted(node, Region.of(out)));
   }
 
-  private Expr<T> fold(Axes axes, Op op) {
-    return new Expr<>(Folds.fold(node, axes, op));
+  /** {@return the type, the shape, and the start of the formula as text} It computes nothing. */
+  @Override
+  public String toString() {
+    return Printer.print(node);
+  }
+
+  private int axis(int axis) {
+    return Shapes.axis(node.shape(), axis);
   }
 
   private Expr<T> fold(Axes axes, Number initial, BinaryOperator<Expr<T>> operator) {
     return new Expr<>(
         Folds.fold(node, axes, constant(initial).node, Lambdas.operator(node.kind(), operator)));
-  }
-
-  private Node real() {
-    if (node.kind().isIntegral()) {
-      throw new IllegalArgumentException(
-          "a mean of " + node.kind() + " is no integer; cast it first");
-    }
-    return node;
-  }
-
-  private Expr<T> narrowed(Node wide) {
-    return new Expr<>(wide.cast(node.kind()));
   }
 
   /** {@return this with an element for each of a view's, even if a lambda ignored its parameter} */
@@ -622,28 +821,29 @@ public final class Expr<T extends Ordered> {
     return Node.of(operation, kind, operands);
   }
 
-  private Condition compare(Op op, Expr<T> other) {
-    boolean isWide = RuntimeChecks.isNarrowedSum(node) || RuntimeChecks.isNarrowedSum(other.node);
+  private Condition compare(Op op, ArrayLike<T> other) {
+    boolean isWide =
+        RuntimeChecks.isNarrowedSum(node) || RuntimeChecks.isNarrowedSum(nodeOf(other));
     return new Condition(
         isWide
-            ? combine(op, ElementKind.U8, cast(I64.TYPE).node, other.cast(I64.TYPE).node)
-            : combine(op, ElementKind.U8, node, other.node));
+            ? combine(op, ElementKind.U8, cast(I64.TYPE).node, of(other).cast(I64.TYPE).node)
+            : combine(op, ElementKind.U8, node, nodeOf(other)));
   }
 
-  private Expr<T> divide(Op op, Expr<T> other) {
-    KeptAxes.refuseOuterProduct(node, other.node);
-    return new Expr<>(RuntimeChecks.divide(op, node, other.node));
+  private Expr<T> divide(Op op, ArrayLike<T> other) {
+    KeptAxes.refuseOuterProduct(node, nodeOf(other));
+    return new Expr<>(RuntimeChecks.divide(op, node, nodeOf(other)));
   }
 
   Expr<T> unary(Op op) {
     return new Expr<>(node.apply(op));
   }
 
-  Expr<T> binary(Op op, Expr<T> other) {
-    return new Expr<>(combine(op, node.kind(), node, other.node));
+  Expr<T> binary(Op op, ArrayLike<T> other) {
+    return new Expr<>(combine(op, node.kind(), node, nodeOf(other)));
   }
 
-  private Expr<T> bitwise(Op op, Expr<T> other) {
+  private Expr<T> bitwise(Op op, ArrayLike<T> other) {
     requireInteger();
     return binary(op, other);
   }

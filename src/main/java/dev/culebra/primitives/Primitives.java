@@ -1,6 +1,8 @@
 package dev.culebra.primitives;
 
+import dev.culebra.ArrayLike;
 import dev.culebra.CarriedBy;
+import dev.culebra.Complex;
 import dev.culebra.DeviceArray;
 import dev.culebra.DeviceBuffer;
 import dev.culebra.DeviceScalar;
@@ -9,9 +11,11 @@ import dev.culebra.DeviceVector;
 import dev.culebra.Element;
 import dev.culebra.ElementType;
 import dev.culebra.F32;
+import dev.culebra.F64;
 import dev.culebra.I64;
 import dev.culebra.Integral;
 import dev.culebra.Ordered;
+import dev.culebra.Real;
 import dev.culebra.internal.core.Call;
 import dev.culebra.internal.element.Elements;
 import dev.culebra.internal.formula.Evaluation;
@@ -30,11 +34,13 @@ import dev.culebra.internal.view.Region;
 import dev.culebra.internal.view.Shapes;
 import dev.culebra.primitives.Scans.Start;
 import dev.culebra.primitives.Sorts.Keyed;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.BiFunction;
 import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -105,6 +111,7 @@ public final class Primitives {
   private final Sorts sorts;
   private final Selections selections;
   private final Searches searches;
+  private final Columns columns;
 
   /** A function of three elements. */
   @FunctionalInterface
@@ -130,6 +137,7 @@ public final class Primitives {
     sorts = new Sorts(stream);
     selections = new Selections(stream);
     searches = new Searches(stream);
+    columns = new Columns(stream);
   }
 
   /** {@return the stream on which the work is queued} */
@@ -140,12 +148,54 @@ public final class Primitives {
   // Formulas
 
   /**
+   * {@return a new array with a formula's values, row by row} The stream or the present scope owns
+   * it, as any buffer. It does not block.
+   */
+  public <T extends Ordered> DeviceArray<T> evaluate(ArrayLike<T> formula) {
+    return evaluate(List.of(formula)).getFirst();
+  }
+
+  /**
+   * {@return a new array for each of some formulas, which are computed together} It does not block.
+   */
+  public <T extends Ordered> List<DeviceArray<T>> evaluate(List<? extends ArrayLike<T>> formulas) {
+    return Results.of(
+        stream,
+        results -> {
+          List<DeviceArray<T>> arrays =
+              formulas.stream().map(formula -> results.like(formula, formula.shape())).toList();
+          evaluate(
+              IntStream.range(0, arrays.size())
+                  .mapToObj(i -> Expr.of(formulas.get(i)).intoOnce(arrays.get(i)))
+                  .toArray(Assignment[]::new));
+          return arrays;
+        });
+  }
+
+  /** {@return a new array of a complex type, with a formula's values} It does not block. */
+  public <R extends Real<R>, C extends Complex<R>> DeviceArray<C> evaluate(
+      ComplexExpr<R> formula, ElementType<C> type) {
+    return Results.one(stream, type, formula.shape(), out -> evaluate(formula.into(out)));
+  }
+
+  /**
+   * {@return a new array of {@code F16} or {@code BF16}, with a formula's values rounded to nearest
+   * even} It does not block.
+   *
+   * @throws IllegalArgumentException if the type is another
+   */
+  public <H extends CarriedBy<short[]>> DeviceArray<H> evaluateRounded(
+      ArrayLike<F32> formula, ElementType<H> type) {
+    return Results.one(stream, type, formula.shape(), out -> evaluateRounded(formula, out));
+  }
+
+  /**
    * Stores a formula's values. It does not block.
    *
    * @throws IllegalArgumentException if the shapes do not fit, or {@code out} is a broadcast view
    */
-  public <T extends Ordered> void evaluate(Expr<T> formula, DeviceArray<T> out) {
-    evaluate(formula.into(out));
+  public <T extends Ordered> void evaluate(ArrayLike<T> formula, DeviceArray<T> out) {
+    evaluate(Expr.of(formula).into(out));
   }
 
   /**
@@ -155,8 +205,9 @@ public final class Primitives {
    * @throws IllegalArgumentException if {@code out} is of another type, or as {@link Expr#into}
    *     does
    */
-  public void evaluateRounded(Expr<F32> formula, DeviceArray<? extends CarriedBy<short[]>> out) {
-    evaluate(new Assignment(Halves.write(formula.node, Region.of(out))));
+  public void evaluateRounded(
+      ArrayLike<F32> formula, DeviceArray<? extends CarriedBy<short[]>> out) {
+    evaluate(new Assignment(Halves.write(Expr.nodeOf(formula), Region.of(out))));
   }
 
   /**
@@ -187,8 +238,8 @@ public final class Primitives {
    * @throws IllegalArgumentException if it has more or fewer
    * @throws IllegalStateException if the stream is capturing
    */
-  public Number value(Expr<?> formula) {
-    Node value = RuntimeChecks.widened(formula.node);
+  public Number value(ArrayLike<? extends Ordered> formula) {
+    Node value = RuntimeChecks.widened(Expr.nodeOf(formula));
     try (Call call = Call.begin(stream)) {
       call.refuseCapture("a formula's value on the host");
       return Elements.toNumber(value.kind(), Evaluation.fetch(call, value));
@@ -200,8 +251,8 @@ public final class Primitives {
    *
    * @throws IllegalStateException if the stream is capturing
    */
-  public Number sum(Expr<?> formula) {
-    return value(formula.sumAll());
+  public Number sum(ArrayLike<? extends Ordered> formula) {
+    return value(Expr.of(formula).sumAll());
   }
 
   /**
@@ -223,12 +274,44 @@ public final class Primitives {
    *     too narrow
    */
   public <T extends Ordered> void topK(
-      Expr<T> formula,
+      ArrayLike<T> formula,
       long k,
       Order order,
       DeviceArray<T> values,
       DeviceArray<? extends Integral> indices) {
-    sorts.topK(formula.node, k, order, values, indices);
+    sorts.topK(Expr.nodeOf(formula), k, order, values, indices);
+  }
+
+  /** {@return the same, in new arrays} It does not block. */
+  public <T extends Ordered> TopK<T> topK(ArrayLike<T> formula, long k, Order order) {
+    long[] shape = Sorts.shapeOfTop(formula.shape(), k, order);
+    return Results.of(
+        stream,
+        results -> {
+          TopK<T> top = new TopK<>(results.like(formula, shape), results.array(I64.TYPE, shape));
+          topK(formula, k, order, top.values(), top.indices());
+          return top;
+        });
+  }
+
+  /**
+   * {@return the positions at which a condition holds, by which any number of columns can then be
+   * filtered} It blocks.
+   *
+   * @throws IllegalStateException if the stream is capturing
+   */
+  public Selection filter(Condition condition) {
+    return columns.filter(condition);
+  }
+
+  /**
+   * {@return the distinct keys in ascending order, with their codes and counts} The zeros are one
+   * key, and so are all NaNs. It blocks.
+   *
+   * @throws IllegalStateException if the stream is capturing
+   */
+  public <T extends Ordered> Distinct<T> distinct(ArrayLike<T> keys) {
+    return columns.distinct(Expr.of(keys));
   }
 
   /**
@@ -238,7 +321,7 @@ public final class Primitives {
    * @throws IllegalArgumentException if the shapes do not fit
    */
   public <T extends Ordered> void sumByIndex(
-      Expr<? extends Integral> index, Expr<T> values, DeviceArray<T> out) {
+      ArrayLike<? extends Integral> index, ArrayLike<T> values, DeviceArray<T> out) {
     aggregateByIndex(index, Aggregate.sum(values, out));
   }
 
@@ -250,11 +333,11 @@ public final class Primitives {
    *
    * @throws IllegalArgumentException if the index is no vector, or an aggregate's shapes do not fit
    */
-  public void aggregateByIndex(Expr<? extends Integral> index, Aggregate... aggregates) {
+  public void aggregateByIndex(ArrayLike<? extends Integral> index, Aggregate... aggregates) {
     try (Call call = Call.begin(stream)) {
       new Evaluation(
               Groups.aggregate(
-                  index.node,
+                  Expr.nodeOf(index),
                   Stream.of(aggregates).map(each -> each.column).toList(),
                   Evaluation.BACKEND.on(call)))
           .run(call);
@@ -414,7 +497,7 @@ public final class Primitives {
    * @throws IllegalArgumentException if an integer type cannot hold {@code initial}
    */
   public <T extends Ordered> void reduce(
-      DeviceArray<T> in, Number initial, BinaryOperator<Expr<T>> operator, DeviceScalar<T> result) {
+      ArrayLike<T> in, Number initial, BinaryOperator<Expr<T>> operator, DeviceScalar<T> result) {
     evaluate(Expr.of(in).reduceAll(initial, operator), result);
   }
 
@@ -425,39 +508,30 @@ public final class Primitives {
    * @throws IllegalStateException if the stream is capturing
    */
   public <T extends Ordered> Number reduce(
-      DeviceArray<T> in, Number initial, BinaryOperator<Expr<T>> operator) {
+      ArrayLike<T> in, Number initial, BinaryOperator<Expr<T>> operator) {
     return value(Expr.of(in).reduceAll(initial, operator));
   }
 
   /** Adds up {@code in}. It does not block. */
-  public <T extends Ordered> void sum(DeviceArray<T> in, DeviceScalar<T> result) {
+  public <T extends Ordered> void sum(ArrayLike<T> in, DeviceScalar<T> result) {
     evaluate(Expr.of(in).sumAll(), result);
-  }
-
-  /**
-   * {@return the sum of {@code in}} It blocks.
-   *
-   * @throws IllegalStateException if the stream is capturing
-   */
-  public <T extends Ordered> Number sum(DeviceArray<T> in) {
-    return sum(Expr.of(in));
   }
 
   /**
    * Finds the least element, by {@link Math#min}. That of none is the type's greatest value, or ∞.
    * It does not block.
    */
-  public <T extends Ordered> void min(DeviceArray<T> in, DeviceScalar<T> result) {
+  public <T extends Ordered> void min(ArrayLike<T> in, DeviceScalar<T> result) {
     evaluate(Expr.of(in).minAll(), result);
   }
 
   /**
-   * {@return what {@link #min(DeviceArray, DeviceScalar)} finds} It blocks.
+   * {@return what {@link #min(ArrayLike, DeviceScalar)} finds} It blocks.
    *
    * @throws IllegalArgumentException if there are no elements
    * @throws IllegalStateException if the stream is capturing
    */
-  public <T extends Ordered> Number min(DeviceArray<T> in) {
+  public <T extends Ordered> Number min(ArrayLike<T> in) {
     return value(some("min", in).minAll());
   }
 
@@ -465,17 +539,17 @@ public final class Primitives {
    * Finds the greatest element, by {@link Math#max}. That of none is the type's least value, or −∞.
    * It does not block.
    */
-  public <T extends Ordered> void max(DeviceArray<T> in, DeviceScalar<T> result) {
+  public <T extends Ordered> void max(ArrayLike<T> in, DeviceScalar<T> result) {
     evaluate(Expr.of(in).maxAll(), result);
   }
 
   /**
-   * {@return what {@link #max(DeviceArray, DeviceScalar)} finds} It blocks.
+   * {@return what {@link #max(ArrayLike, DeviceScalar)} finds} It blocks.
    *
    * @throws IllegalArgumentException if there are no elements
    * @throws IllegalStateException if the stream is capturing
    */
-  public <T extends Ordered> Number max(DeviceArray<T> in) {
+  public <T extends Ordered> Number max(ArrayLike<T> in) {
     return value(some("max", in).maxAll());
   }
 
@@ -483,16 +557,16 @@ public final class Primitives {
    * Finds the first index of the minimum, so of the first NaN if there is one; or -1 if empty. It
    * does not block.
    */
-  public void argmin(DeviceArray<? extends Ordered> in, DeviceScalar<I64> index) {
+  public void argmin(ArrayLike<? extends Ordered> in, DeviceScalar<I64> index) {
     evaluate(Expr.of(in).argminAll(), index);
   }
 
   /**
-   * {@return what {@link #argmin(DeviceArray, DeviceScalar)} finds} It blocks.
+   * {@return what {@link #argmin(ArrayLike, DeviceScalar)} finds} It blocks.
    *
    * @throws IllegalStateException if the stream is capturing
    */
-  public long argmin(DeviceArray<? extends Ordered> in) {
+  public long argmin(ArrayLike<? extends Ordered> in) {
     return value(Expr.of(in).argminAll()).longValue();
   }
 
@@ -500,16 +574,16 @@ public final class Primitives {
    * Finds the first index of the maximum, so of the first NaN if there is one; or -1 if empty. It
    * does not block.
    */
-  public void argmax(DeviceArray<? extends Ordered> in, DeviceScalar<I64> index) {
+  public void argmax(ArrayLike<? extends Ordered> in, DeviceScalar<I64> index) {
     evaluate(Expr.of(in).argmaxAll(), index);
   }
 
   /**
-   * {@return what {@link #argmax(DeviceArray, DeviceScalar)} finds} It blocks.
+   * {@return what {@link #argmax(ArrayLike, DeviceScalar)} finds} It blocks.
    *
    * @throws IllegalStateException if the stream is capturing
    */
-  public long argmax(DeviceArray<? extends Ordered> in) {
+  public long argmax(ArrayLike<? extends Ordered> in) {
     return value(Expr.of(in).argmaxAll()).longValue();
   }
 
@@ -1269,6 +1343,17 @@ public final class Primitives {
   }
 
   /**
+   * {@return the counts of all samples, in bins of equal width from the least to the greatest} The
+   * last bin holds its upper edge too, as in NumPy. The samples are compared as doubles, and one
+   * that is not finite is an {@link IllegalArgumentException} at the next wait. It does not block.
+   *
+   * @throws IllegalArgumentException if there are no bins
+   */
+  public Histogram histogram(ArrayLike<? extends Ordered> samples, int bins) {
+    return columns.histogram(Expr.of(samples).cast(F64.TYPE).reshape(-1), bins);
+  }
+
+  /**
    * Counts samples in the bins between {@code edges}, of which there is one more than counts. It
    * blocks to check them; in a graph, the next wait does.
    *
@@ -1328,8 +1413,8 @@ public final class Primitives {
     return Expr.of(in);
   }
 
-  private static <T extends Ordered> Expr<T> some(String operation, DeviceArray<T> in) {
-    if (in.count() == 0) {
+  private static <T extends Ordered> Expr<T> some(String operation, ArrayLike<T> in) {
+    if (Expr.nodeOf(in).count() == 0) {
       throw new IllegalArgumentException(
           "there is no " + operation + " of no elements; reduce takes an initial value");
     }

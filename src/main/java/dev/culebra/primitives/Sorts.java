@@ -23,7 +23,6 @@ import dev.culebra.internal.view.Strided;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -166,16 +165,9 @@ record Sorts(DeviceStream stream) {
   }
 
   void topK(Node formula, long k, Order order, DeviceArray<?> values, DeviceArray<?> indices) {
-    long[] shape = formula.shape();
-    long length = Shapes.fromEnd(shape, 0);
-    if (shape.length == 0 || k < 0 || k > length || !order.isWhole()) {
-      throw new IllegalArgumentException(
-          "the shape %s has no top %d %s".formatted(Arrays.toString(shape), k, order));
-    }
-    Checks.canHold("indices", indices, length - 1);
-    long[] wanted = Shapes.with(shape, shape.length - 1, k);
-    UnaryOperator<Node> ordered = order.descending ? Keys::reversed : key -> key;
-    Node keys = ordered.apply(Keys.of(formula, true));
+    long[] wanted = shapeOfTop(formula.shape(), k, order);
+    Checks.canHold("indices", indices, Shapes.fromEnd(formula.shape(), 0) - 1);
+    Node keys = Rankings.directed(Keys.of(formula, true), order);
     try (Call call = Call.begin(stream)) {
       boolean areFew = k <= Ranked.MOST_KEPT && Shapes.count(wanted) > 0;
       Ranked top =
@@ -185,10 +177,20 @@ record Sorts(DeviceStream stream) {
       new Evaluation(
               List.of(
                   exactly(
-                      "values", Keys.valueOf(ordered.apply(top.keys()), formula.kind()), values),
+                      "values",
+                      Keys.valueOf(Rankings.directed(top.keys(), order), formula.kind()),
+                      values),
                   exactly("indices", top.indices().cast(indices.type().kind()), indices)))
           .run(call);
     }
+  }
+
+  static long[] shapeOfTop(long[] shape, long k, Order order) {
+    if (shape.length == 0 || k < 0 || k > Shapes.fromEnd(shape, 0) || !order.isWhole()) {
+      throw new IllegalArgumentException(
+          "the shape %s has no top %d %s".formatted(Arrays.toString(shape), k, order));
+    }
+    return Shapes.with(shape, shape.length - 1, k);
   }
 
   private static Output exactly(String name, Node value, DeviceArray<?> out) {

@@ -1,11 +1,17 @@
 package dev.culebra.sparse;
 
+import dev.culebra.ArrayLike;
 import dev.culebra.DeviceStream;
 import dev.culebra.DeviceVector;
 import dev.culebra.ElementType;
 import dev.culebra.Numeric;
+import dev.culebra.Real;
 import dev.culebra.internal.csr.SparseOperand;
 import dev.culebra.internal.sparse.Products;
+import dev.culebra.primitives.ComplexExpr;
+import dev.culebra.primitives.Expr;
+import java.util.List;
+import java.util.function.UnaryOperator;
 
 /**
  * A {@link CsrMatrix}, or a transposed or conjugated view of one. A view copies nothing, shows the
@@ -57,6 +63,22 @@ public sealed class SparseMatrix<T extends Numeric<?>> implements LinearOperator
   /** {@return a view of the conjugate transpose} */
   public final SparseMatrix<T> adjoint() {
     return transposed().conjugated();
+  }
+
+  /**
+   * {@return the product with a dense vector or matrix, as a formula} It does not block.
+   *
+   * @throws IllegalArgumentException if the shapes do not fit, or the types differ
+   */
+  public final <R extends Real<R>> Expr<R> matmul(ArrayLike<R> dense) {
+    return Formulas.matmul(this, List.of(Expr.of(dense))).getFirst();
+  }
+
+  /** {@return the same, for a complex matrix} */
+  public final <R extends Real<R>> ComplexExpr<R> matmul(ComplexExpr<R> dense) {
+    ComplexExpr<R> whole = dense.map(UnaryOperator.identity());
+    List<Expr<R>> parts = Formulas.matmul(this, List.of(whole.re(), whole.im()));
+    return new ComplexExpr<>(parts.getFirst(), parts.getLast());
   }
 
   /**

@@ -147,6 +147,7 @@ CULEBRA_MATH(log10) CULEBRA_MATH(log1p) CULEBRA_MATH(sin) CULEBRA_MATH(cos) CULE
 CULEBRA_MATH(asin) CULEBRA_MATH(acos) CULEBRA_MATH(atan) CULEBRA_MATH(sinh) CULEBRA_MATH(cosh)
 CULEBRA_MATH(tanh) CULEBRA_MATH(floor) CULEBRA_MATH(ceil) CULEBRA_MATH(rint) CULEBRA_MATH(atan2)
 CULEBRA_MATH(hypot) CULEBRA_MATH(fma) CULEBRA_MATH(erf) CULEBRA_MATH(erfc)
+CULEBRA_MATH(log2) CULEBRA_MATH(asinh) CULEBRA_MATH(acosh) CULEBRA_MATH(atanh)
 
 // C makes 1 of 1 to the power of NaN or infinity, and Java makes NaN.
 template <class T> CULEBRA_FUNCTION T op_pow(T a, T b) {
@@ -154,6 +155,7 @@ template <class T> CULEBRA_FUNCTION T op_pow(T a, T b) {
 }
 
 template <class T> CULEBRA_FUNCTION T op_copy_sign(T a, T b) { return copysign(a, b); }
+template <class T> CULEBRA_FUNCTION T op_next_after(T a, T b) { return nextafter(a, b); }
 
 // Fills a QueuedError's record, unless it is full. One instruction writes both words, so those of
 // two threads never mix, and the host's memory needs no atomic operation.
@@ -188,6 +190,12 @@ CULEBRA_FUNCTION u16 op_to_half(f32 value) {
 CULEBRA_FUNCTION f32 op_from_half(u16 bits) { return __builtin_bit_cast(_Float16, bits); }
 CULEBRA_FUNCTION u16 op_to_half(f32 value) { return __builtin_bit_cast(u16, _Float16(value)); }
 #endif
+
+CULEBRA_FUNCTION f32 op_from_bfloat(u16 bits) { return from_bits<f32>(u32(bits) << 16); }
+CULEBRA_FUNCTION u16 op_to_bfloat(f32 value) {
+  u32 bits = op_reinterpret<u32>(value);
+  return value != value ? 0x7fc0 : (bits + (bits >> 16 & 1) + 0x7fff) >> 16;
+}
 
 // Philox4x32-10, as in Philox.java.
 template <bool UPPER> CULEBRA_FUNCTION u64 philox(u64 low, u64 high, u64 key) {

@@ -27,8 +27,8 @@ import dev.culebra.I64;
 import dev.culebra.I8;
 import dev.culebra.Ordered;
 import dev.culebra.U8;
-import dev.culebra.internal.formula.graph.Folds;
 import dev.culebra.internal.formula.graph.Node;
+import dev.culebra.internal.formula.graph.Sample;
 import dev.culebra.internal.view.Axes;
 import dev.culebra.testing.DeviceTest;
 import dev.culebra.testing.Simulator;
@@ -183,7 +183,7 @@ class FormulasTest extends DeviceTest {
     IntStream.range(0, given.length).forEach(i -> given[i] = i % 2 == 0 ? unit : unit / 2);
     Expr<F32> x = Expr.of(stream.upload(given));
     assertThat(p.value(x.meanAll()).doubleValue()).isCloseTo(0.75 * unit, withinPercentage(1e-5));
-    Node variance = Folds.variance(x.node, Axes.ALL, 0);
+    Node variance = new Sample(x.node, null, Axes.ALL).variance(0);
     assertThat(p.value(new Expr<F64>(variance)).doubleValue())
         .isCloseTo(unit / 16.0 * unit, withinPercentage(1e-5));
   }

@@ -14,13 +14,14 @@ import dev.culebra.I32;
 import dev.culebra.I64;
 import dev.culebra.I8;
 import dev.culebra.Ordered;
-import dev.culebra.internal.formula.graph.Layouts;
 import dev.culebra.testing.DeviceTest;
 import dev.culebra.testing.Simulator;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -143,7 +144,7 @@ class RandomFormulasTest extends DeviceTest {
   }
 
   private Both fresh(int depth) {
-    return switch (depth == 0 ? 0 : random.nextInt(12)) {
+    return switch (depth == 0 ? 0 : random.nextInt(20)) {
       case 0 -> leaf();
       case 1, 2, 3 -> binary(formula(depth - 1), formula(depth - 1));
       case 4, 5 -> {
@@ -154,19 +155,167 @@ class RandomFormulasTest extends DeviceTest {
       case 7 -> take(formula(depth - 1));
       case 8, 9 -> rearranged(formula(depth - 1));
       case 10 -> chain(formula(depth - 1), formula(0));
-      default -> {
-        Both operand = formula(depth - 1);
-        int axis = random.nextInt(operand.table.shape().length);
-        UnaryOperator<long[]> running =
-            line -> {
-              Arrays.parallelPrefix(line, Long::sum);
-              return line;
-            };
-        yield new Both(
-            operand.formula.cumulativeSumAlong(axis),
-            operand.table.lines(axis, operand.table.shape()[axis], running));
-      }
+      case 11, 12 -> scanned(formula(depth - 1));
+      case 13 -> recurred(formula(depth - 1));
+      case 14 -> looped(formula(depth - 1), formula(depth - 1));
+      case 15 -> multiplied(formula(depth - 1));
+      case 16 -> sorted(formula(depth - 1));
+      case 17 -> joined(formula(depth - 1));
+      case 18 -> windowed(formula(depth - 1));
+      default -> searched(formula(depth - 1), formula(0));
     };
+  }
+
+  private int axisOf(Both of) {
+    return random.nextInt(of.table.shape().length);
+  }
+
+  private Both scanned(Both of) {
+    int axis = axisOf(of);
+    Expr<I64> x = of.formula;
+    return switch (random.nextInt(4)) {
+      case 0 -> new Both(x.cumulativeSumAlong(axis), of.table.running(axis, 0, Long::sum));
+      case 1 -> new Both(x.scanAlong(axis, -5, Expr::max), of.table.running(axis, -5, Math::max));
+      case 2 ->
+          new Both(
+              x.and(63).cast(real()).cumulativeSumAlong(axis).cast(I64.TYPE),
+              of.table.running(axis, 0, (a, b) -> a + (b & 63)));
+      default ->
+          new Both(
+              x.scanAlong(axis, 0, (a, b) -> b.and(15).equalTo(3).select(b, a)),
+              of.table.running(axis, 0, (a, b) -> (b & 15) == 3 ? b : a));
+    };
+  }
+
+  private Both recurred(Both of) {
+    int axis = axisOf(of);
+    return new Both(
+        of.formula.recurAlong(axis, 7, (before, now) -> before.times(3).xor(now)),
+        of.table.running(axis, 7, (before, now) -> 3 * before ^ now));
+  }
+
+  /** With a shift, each element needs its neighbour's state. */
+  private Both looped(Both first, Both second) {
+    Both start = binary(first, second);
+    Both other = lined(second, start);
+    int axis = axisOf(start);
+    int shift = random.nextInt(2);
+    int steps = random.nextInt(9);
+    List<Expr<I64>> end =
+        Expr.loop(
+            steps,
+            List.of(start.formula, Expr.constant(I64.TYPE, 1)),
+            (step, state) ->
+                List.of(
+                    (shift == 0 ? state.get(0) : state.get(0).roll(axis, shift)).plus(state.get(1)),
+                    state.get(0).xor(other.formula.times(step))));
+    Table a = start.table;
+    Table b = Table.of(a.shape(), _ -> 1);
+    for (int i = 0; i < steps; i++) {
+      long step = i;
+      Table next = a.rolled(axis, shift).with(b, Long::sum);
+      b = a.with(other.table, (x, y) -> x ^ y * step);
+      a = next;
+    }
+    return random.nextBoolean()
+        ? new Both(end.get(1), b)
+        : new Both(end.get(0).minus(end.get(1)), a.with(b, (x, y) -> x - y));
+  }
+
+  /** By a square matrix, on the last axis. Its sums are exact in floats too. */
+  private Both multiplied(Both of) {
+    int last = of.table.shape().length - 1;
+    long n = of.table.shape()[last];
+    if (n > 130) {
+      return scanned(of);
+    }
+    Placed<?> placed = place(smallMemories.get(2), new long[] {n, n});
+    Table weights = Table.of(new long[] {n, n}, at -> small[(int) placed.places.get(at)]);
+    // The simulator has no gemm.
+    ElementType<? extends Ordered> type =
+        Simulator.isChosen() || random.nextInt(3) == 0 ? I64.TYPE : real();
+    return new Both(
+        product(of.formula.and(63), placed.view, type),
+        of.table.lines(
+            last,
+            n,
+            line ->
+                PrimitivesTest.generate(
+                    line.length,
+                    j ->
+                        IntStream.range(0, line.length)
+                            .mapToLong(k -> (line[k] & 63) * weights.values()[k * line.length + j])
+                            .sum())));
+  }
+
+  private static <T extends Ordered> Expr<I64> product(
+      Expr<I64> left, DeviceArray<?> right, ElementType<T> type) {
+    return left.cast(type).matmul(Expr.of(right, type)).cast(I64.TYPE);
+  }
+
+  private Both sorted(Both of) {
+    int axis = axisOf(of);
+    Expr<I64> x = of.formula;
+    long length = of.table.shape()[axis];
+    return switch (random.nextInt(3)) {
+      case 0 ->
+          new Both(
+              x.sortAlong(axis, Order.ASCENDING),
+              of.table.lines(axis, length, line -> LongStream.of(line).sorted().toArray()));
+      case 1 ->
+          new Both(
+              x.takeAlong(axis, x.argsortAlong(axis, Order.DESCENDING)),
+              of.table.lines(
+                  axis,
+                  length,
+                  line -> LongStream.of(line).map(v -> ~v).sorted().map(v -> ~v).toArray()));
+      default ->
+          new Both(
+              x.and(1023).cast(F64.TYPE).quantileAlong(axis, 0.5).times(2).cast(I64.TYPE),
+              of.table.fold(
+                  axis,
+                  line -> {
+                    long[] order = LongStream.of(line).map(v -> v & 1023).sorted().toArray();
+                    return order[order.length / 2] + order[(order.length - 1) / 2];
+                  }));
+    };
+  }
+
+  /** Two ways to turn an axis round. */
+  private Both joined(Both of) {
+    int axis = axisOf(of);
+    Expr<I64> x = of.formula;
+    long length = of.table.shape()[axis];
+    long shift = random.nextLong(length + 1);
+    return new Both(
+        random.nextBoolean()
+            ? x.roll(axis, shift - 2 * length)
+            : Expr.concat(
+                axis, x.slice(axis, length - shift, shift), x.slice(axis, 0, length - shift)),
+        of.table.rolled(axis, shift));
+  }
+
+  /** The axis is padded with its own start, so that it keeps its length. */
+  private Both windowed(Both of) {
+    int axis = axisOf(of);
+    long[] own = of.table.shape();
+    int width = 1 + random.nextInt((int) Math.min(own[axis], 12));
+    Expr<I64> padded = Expr.concat(axis, of.formula, of.formula.slice(axis, 0, width - 1));
+    Table total = of.table;
+    for (int lag = 1; lag < width; lag++) {
+      total = total.with(of.table.rolled(axis, -lag), Long::sum);
+    }
+    return new Both(padded.windows(axis, width).sumAlong(-1).reshape(own), total);
+  }
+
+  private Both searched(Both keys, Both table) {
+    Map<Long, Long> first = new HashMap<>();
+    for (int i = 0; i < table.table.values().length; i++) {
+      first.putIfAbsent(table.table.values()[i], (long) i);
+    }
+    return new Both(
+        keys.formula.positionIn(table.formula),
+        Table.of(keys.table.shape(), at -> first.getOrDefault(keys.table.get(at), -1L)));
   }
 
   /** Some are too long for one kernel. */
@@ -189,7 +338,7 @@ class RandomFormulasTest extends DeviceTest {
     int axis = random.nextInt(own.length);
     if (random.nextBoolean()) {
       return new Both(
-          new Expr<>(Layouts.slice(of.formula.node, axis, own[axis] - 1, own[axis], -1)),
+          of.formula.slice(axis, own[axis] - 1, own[axis], -1),
           of.table.lines(
               axis,
               own[axis],
@@ -197,7 +346,12 @@ class RandomFormulasTest extends DeviceTest {
     }
     Table swapped = of.table.swapped(0, axis);
     return new Both(
-        new Expr<I64>(Layouts.swap(of.formula.node, 0, axis)).reshape(own),
+        of.formula
+            .permute(
+                IntStream.range(0, own.length)
+                    .map(k -> k == 0 ? axis : k == axis ? 0 : k)
+                    .toArray())
+            .reshape(own),
         new Table(own, swapped.values()));
   }
 
@@ -237,7 +391,17 @@ class RandomFormulasTest extends DeviceTest {
     Expr<I64> x = of.formula;
     int rank = of.table.shape().length;
     int axis = random.nextInt(rank);
-    return switch (random.nextInt(9)) {
+    return switch (random.nextInt(11)) {
+      case 9 ->
+          new Both(
+              axis == 0 ? x.minAlong(0) : x.minAlong(axis, 0),
+              of.table.fold(axis, RandomFormulasTest::min).fold(0, RandomFormulasTest::min));
+      case 10 ->
+          new Both(
+              x.where(x.and(1).equalTo(1)).productAlong(axis),
+              of.table.fold(
+                  axis,
+                  line -> LongStream.of(line).filter(v -> v % 2 != 0).reduce(1, (a, b) -> a * b)));
       case 6, 7 ->
           new Both(
               x.and(63).cast(real()).sumAlong(axis).cast(I64.TYPE),
@@ -276,6 +440,10 @@ class RandomFormulasTest extends DeviceTest {
       best = line[i] < line[best] ? i : best;
     }
     return best;
+  }
+
+  private static long min(long[] line) {
+    return line[(int) argmin(line)];
   }
 
   /** Some indices are out of range on either side. */

@@ -74,6 +74,28 @@ record Table(long[] shape, long[] values) {
     return lines(axis, 1, line -> new long[] {function.applyAsLong(line)});
   }
 
+  /** Replaces each element by what an operator makes of the result before it, and itself. */
+  Table running(int axis, long initial, LongBinaryOperator operator) {
+    return lines(
+        axis,
+        shape[axis],
+        line -> {
+          for (int i = 0; i < line.length; i++) {
+            line[i] = operator.applyAsLong(i == 0 ? initial : line[i - 1], line[i]);
+          }
+          return line;
+        });
+  }
+
+  Table rolled(int axis, long shift) {
+    return of(
+        shape,
+        at -> {
+          at[axis] = Math.floorMod(at[axis] - shift, shape[axis]);
+          return get(at);
+        });
+  }
+
   private long[] line(int axis, long[] at) {
     long[] line = new long[(int) shape[axis]];
     for (int i = 0; i < line.length; i++) {

@@ -3,6 +3,7 @@ package dev.culebra.internal.core;
 import static dev.culebra.internal.element.HostMemory.ALL;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import java.util.Locale;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,8 @@ public enum QueuedError {
   DIVISION(3),
   REMAINDER(4),
   SUM(5),
+  PRODUCT(20),
+  SAMPLE(21),
   EDGES(6);
 
   public static final int CODE_BITS = 8;
@@ -76,10 +79,16 @@ public enum QueuedError {
           new ArithmeticException("dividedBy: the integer " + number + " is divided by zero");
       case REMAINDER ->
           new ArithmeticException("remainder: the integer " + number + " is divided by zero");
-      case SUM ->
+      case SUM, PRODUCT ->
           new ArithmeticException(
-              "sum: %d does not fit %s; cast to a wider one"
-                  .formatted(number, limit < 0 ? "its type" : "a type that ends at " + limit));
+              "%s: %d does not fit %s; cast to a wider one"
+                  .formatted(
+                      name().toLowerCase(Locale.ROOT),
+                      number,
+                      limit < 0 ? "its type" : "a type that ends at " + limit));
+      case SAMPLE ->
+          new IllegalArgumentException(
+              "histogram: sample " + number + " is infinite or NaN, so no range holds it");
       case EDGES ->
           new IllegalArgumentException(
               "histogram: edges must ascend, but do not from position %d to %d"

@@ -8,11 +8,11 @@ import dev.culebra.internal.formula.gpu.GpuBackend;
 import dev.culebra.internal.formula.graph.Buffer;
 import dev.culebra.internal.formula.graph.Node;
 import dev.culebra.internal.formula.graph.Output;
-import dev.culebra.internal.formula.graph.Routine;
 import dev.culebra.internal.formula.host.HostBackend;
 import dev.culebra.internal.formula.lower.Backend;
 import dev.culebra.internal.formula.lower.Plan;
 import dev.culebra.internal.formula.scalar.Interpreter;
+import dev.culebra.internal.formula.schedule.Schedule;
 import dev.culebra.internal.formula.schedule.Scheduler;
 import dev.culebra.internal.formula.schedule.Target;
 import dev.culebra.internal.formula.simplify.Binding;
@@ -158,22 +158,18 @@ public final class Evaluation {
     }
     int kernel = 0;
     for (Plan.Step step : plan.steps()) {
-      if (step instanceof Plan.RoutineStep(Routine routine, List<Buffer> operands)) {
+      if (step instanceof Plan.RoutineStep(Schedule.RoutineCall own)) {
         try (Call _ = call.nest()) {
-          routine.run(
-              call,
-              operands.stream()
-                  .map(
-                      buffer ->
-                          Region.packed(
-                              buffer.layout().kind(),
-                              bindings[buffer.binding()],
-                              buffer.layout().shape()))
-                  .toList());
+          own.routine()
+              .run(call, located(own.operands(), bindings), located(own.results(), bindings));
         }
       } else {
         compiled.kernels.get(kernel++).run(call, bindings);
       }
     }
+  }
+
+  private static List<Region> located(List<Buffer> buffers, long[] bindings) {
+    return buffers.stream().map(buffer -> buffer.in(bindings)).toList();
   }
 }

@@ -18,7 +18,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.LongStream;
 
 /** Sums, minima and maxima by an index, which runs along the values' first axis. */
 public final class Groups {
@@ -81,21 +80,17 @@ public final class Groups {
     }
     long[] each = rows == 1 || shape.length == 0 ? shape : Shapes.replaced(shape, 0);
     long[] given = Shapes.squeezed(column.target.shape());
-    long[] wanted = prepend(given.length > each.length ? given[0] : 1, each);
+    long[] wanted = Shapes.inserted(each, 0, given.length > each.length ? given[0] : 1);
     if (!Arrays.equals(Shapes.squeezed(wanted), given) || column.target.repeats()) {
       throw new IllegalArgumentException(
           "%s is no output for groups of the shape %s"
               .formatted(column.target, Arrays.toString(each)));
     }
-    long[] whole = prepend(rows, each);
+    long[] whole = Shapes.inserted(each, 0, rows);
     return new Column(
         column.op,
         hasRows ? Layouts.reshape(value, whole) : Layouts.broadcast(value, whole),
         Objects.requireNonNull(column.target.reshaped(wanted)));
-  }
-
-  private static long[] prepend(long first, long[] rest) {
-    return LongStream.concat(LongStream.of(first), LongStream.of(rest)).toArray();
   }
 
   /** Each cell is a fold of its own, in registers, where many threads would fight over a few. */

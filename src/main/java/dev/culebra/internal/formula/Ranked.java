@@ -22,8 +22,7 @@ public record Ranked(Node keys, Node indices) {
   public Ranked then(Operation operation, long length) {
     long[] shape = Shapes.with(keys.shape(), keys.shape().length - 1, length);
     Node first = Node.shaped(operation, keys.kind(), shape, Axes.NONE, keys, indices);
-    return new Ranked(
-        first, Node.shaped(new Operation.Result(), indices.kind(), shape, Axes.NONE, first));
+    return new Ranked(first, first.result(1, shape));
   }
 
   /**

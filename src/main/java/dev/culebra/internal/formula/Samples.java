@@ -10,7 +10,9 @@ import dev.culebra.internal.formula.graph.Node;
 import dev.culebra.internal.formula.graph.Op;
 import dev.culebra.internal.formula.graph.Output;
 import dev.culebra.internal.formula.graph.Program;
+import dev.culebra.internal.formula.graph.RunningFolds;
 import dev.culebra.internal.formula.graph.RuntimeChecks;
+import dev.culebra.internal.formula.graph.Sample;
 import dev.culebra.internal.formula.simplify.Binding;
 import dev.culebra.internal.gpu.KernelSource;
 import dev.culebra.internal.view.Axes;
@@ -65,13 +67,24 @@ final class Samples {
     add(
         Folds.positionOf(x, down, true),
         Folds.fold(x, down, x.constant(0), operator),
-        kind.isIntegral() ? Folds.wideSum(x, down) : Folds.variance(x, down, 0));
+        kind.isIntegral() ? Folds.wideSum(x, down) : new Sample(x, null, down).variance(0));
     Node cube = Layouts.view(array(kind, LENGTH, 20, LENGTH));
     add(
         Layouts.swap(x, 0, 1),
         Folds.sum(Layouts.view(array(kind, 1 << 14, 3)), Axes.LAST),
         Folds.sum(Folds.sum(cube, Axes.of(cube.shape(), 1)), Axes.LAST));
     add(Ranked.unsorted(Keys.of(x, true)).least(10 * kind.byteSize(), DEVICE).indices());
+    add(
+        RunningFolds.of(x, 0, x.constant(0), Program.operator(kind, Op.ADD)),
+        RunningFolds.of(x, 1, x.constant(0), operator));
+    add(
+        Recurrences.of(
+                LENGTH,
+                down,
+                List.of(x.constant(0)),
+                (step, states) ->
+                    List.of(operator.apply(states.getFirst(), Layouts.lookup(x, 0, step))))
+            .getFirst());
     Node index = Layouts.view(array(ElementKind.I32, LENGTH));
     add(
         Groups.aggregate(

@@ -14,24 +14,32 @@ import dev.culebra.internal.primitives.spi.PrimitiveBackend.Pairs;
 import dev.culebra.internal.view.Axes;
 import dev.culebra.internal.view.Region;
 import dev.culebra.internal.view.Shapes;
+import dev.culebra.internal.view.Strided;
 import java.util.List;
 
-/**
- * Sorts each row of some keys, along their last axis, and moves a second operand's elements too.
- */
+/** Sorts each row of some keys, along their last axis. Any second operand's elements move too. */
 public record RowSort() implements Routine {
-  /** {@return each row in order} */
+  /** {@return each row in order, with the positions that its keys had} */
   public static Ranked of(Node keys) {
     return keys.count() == 0
         ? Ranked.unsorted(keys)
         : Ranked.unsorted(keys).then(new RowSort(), Shapes.fromEnd(keys.shape(), 0));
   }
 
+  /** {@return each row in order} */
+  public static Node alone(Node keys) {
+    return keys.count() == 0
+        ? keys
+        : Node.shaped(new RowSort(), keys.kind(), keys.shape(), Axes.NONE, keys);
+  }
+
   @Override
-  public void run(Call call, List<Region> operands) {
-    Region keys = operands.getFirst();
+  public void run(Call call, List<Region> operands, List<Region> results) {
+    Region keys = results.getFirst();
     long length = Shapes.fromEnd(keys.shape(), 0);
-    Pairs pairs = new Pairs(keys.flat(), operands.getLast().flat().asBits());
+    Pairs pairs =
+        new Pairs(
+            keys.flat(), results.size() > 1 ? results.getLast().flat().asBits() : Strided.NONE);
     if (keys.count() == length) {
       PrimitiveFamily.on(call)
           .radixSort(pairs, pairs, false, 0, Byte.SIZE * keys.kind().byteSize());
@@ -44,13 +52,29 @@ public record RowSort() implements Routine {
   }
 
   @Override
-  public String describe(Region keys) {
+  public String describe(List<Region> operands) {
+    Region keys = operands.getFirst();
     return (keys.count() == Shapes.fromEnd(keys.shape(), 0) ? "sort of " : "sort of each row of ")
         + keys;
   }
 
   @Override
-  public Node spread(Node numbers) {
+  public boolean takes(Region layout) {
+    return layout.isPacked();
+  }
+
+  @Override
+  public boolean worksInPlace() {
+    return true;
+  }
+
+  @Override
+  public List<long[]> furtherResults(Node node) {
+    return node.arity() > 1 ? List.of(node.shape()) : List.of();
+  }
+
+  @Override
+  public Node spread(int operand, Node numbers) {
     return Folds.fold(numbers, Axes.LAST, Op.MAX);
   }
 }

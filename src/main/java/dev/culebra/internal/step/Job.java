@@ -1,5 +1,7 @@
 package dev.culebra.internal.step;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.culebra.DeviceBuffer;
 import dev.culebra.DeviceStream;
 import dev.culebra.Element;
@@ -20,6 +22,7 @@ import dev.culebra.internal.view.Strided;
 import dev.culebra.internal.view.Values;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One operation on numbers of one precision. It runs steps, and frees at its end the scratch
@@ -32,28 +35,33 @@ public final class Job implements AutoCloseable {
           GpuRunner::new,
           () -> StepSource.declaredIn(Job.class, Combination.class, Scramble.class));
 
-  private final DeviceStream stream;
+  private final @Nullable DeviceStream stream;
   private final Call call;
   private final ElementType<?> type;
   private final Precision precision;
   private final List<Owner> made = new ArrayList<>();
   private final List<DeviceBuffer<?>> results = new ArrayList<>();
 
-  private Job(DeviceStream stream, ElementType<?> type) {
+  private Job(@Nullable DeviceStream stream, @Nullable Call outer, ElementType<?> type) {
     this.stream = stream;
     this.type = type;
     this.precision = Precision.of(type);
-    this.call = Call.begin(stream);
+    this.call = outer != null ? outer.nest() : Call.begin(requireNonNull(stream));
+  }
+
+  /** {@return a job for a formula's routine, which has no {@link #stream} to call the API on} */
+  public static Job within(Call call, ElementType<?> type) {
+    return new Job(null, call, type);
   }
 
   /** {@return a job that only queues work, and so can be captured} */
   public static Job queued(DeviceStream stream, ElementType<?> type) {
-    return new Job(stream, type);
+    return new Job(stream, null, type);
   }
 
   /** {@return a job that needs the host} */
   public static Job blocking(DeviceStream stream, ElementType<?> type, String operation) {
-    Job job = new Job(stream, type);
+    Job job = new Job(stream, null, type);
     try {
       job.call.refuseCapture(operation);
       return job;
@@ -65,11 +73,11 @@ public final class Job implements AutoCloseable {
 
   /** {@return a job within this one, whose scratch memory is freed sooner} */
   public Job nest() {
-    return new Job(stream, type);
+    return new Job(stream, call, type);
   }
 
   public DeviceStream stream() {
-    return stream;
+    return requireNonNull(stream);
   }
 
   public Call call() {

@@ -40,6 +40,11 @@ public record Axes(int fromEnd) {
     return (fromEnd >> (shape.length - 1 - axis) & 1) != 0;
   }
 
+  /** {@return the first of these axes in a shape} There is one. */
+  public int first(long[] shape) {
+    return shape.length - Integer.SIZE + Integer.numberOfLeadingZeros(fromEnd);
+  }
+
   public boolean isEmpty() {
     return fromEnd == 0;
   }

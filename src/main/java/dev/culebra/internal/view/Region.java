@@ -98,6 +98,11 @@ public record Region(
     return new Region(memory, kind, address, newShape, newSteps, conjugated);
   }
 
+  /** {@return the like of this, some bytes further on} */
+  public Region shifted(long bytes) {
+    return new Region(memory, kind, address + bytes, shape, steps, conjugated);
+  }
+
   /** {@return one of the pieces of type {@code piece} that each element is stored as} */
   public Region part(ElementKind piece, int number) {
     return new Region(

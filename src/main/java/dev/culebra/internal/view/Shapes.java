@@ -123,6 +123,16 @@ public final class Shapes {
     return true;
   }
 
+  /** {@return a copy of a user's shape, to which another must broadcast} */
+  public static long[] expanded(long[] from, long[] to) {
+    if (to.length < from.length || !expands(from, to)) {
+      throw new IllegalArgumentException(
+          "the shape %s does not broadcast to %s"
+              .formatted(Arrays.toString(from), Arrays.toString(to)));
+    }
+    return checked(to);
+  }
+
   /** {@return whether they differ at most in leading axes of length 1} */
   public static boolean same(long[] a, long[] b) {
     return expands(a, b) && expands(b, a);
@@ -157,6 +167,13 @@ public final class Shapes {
     System.arraycopy(others, 0, all, axis, others.length);
     System.arraycopy(values, axis + 1, all, axis + others.length, values.length - 1 - axis);
     return all;
+  }
+
+  /** {@return {@code values}, with one more before a position} */
+  public static long[] inserted(long[] values, int axis, long value) {
+    long[] all = Arrays.copyOf(values, values.length + 1);
+    System.arraycopy(values, axis, all, axis + 1, values.length - axis);
+    return with(all, axis, value);
   }
 
   /** {@return the steps of an array that is stored row by row} */

@@ -14,6 +14,8 @@ template <class T, T (*COMBINE)(T, T), u64 IDENTITY> struct Builtin {
   METHOD void settle() {}
   METHOD T combine(T a, T b) const { return COMBINE(a, b); }
   METHOD T result() const { return total; }
+  METHOD T lift(T term) const { return term; }
+  METHOD T lower(T own) const { return own; }
 };
 
 template <class Lambda> struct Custom {
@@ -30,6 +32,8 @@ template <class Lambda> struct Custom {
   METHOD void settle() {}
   METHOD Total combine(Total a, Total b) const { return !b.started ? a : !a.started ? b : Total{op(a.value, b.value), true}; }
   METHOD Term result() const { return total.value; }
+  METHOD Total lift(Term term) const { return {term, true}; }
+  METHOD Term lower(Total own) const { return own.value; }
 };
 
 // What rounding took from the sum of a and b, exactly.

@@ -2,6 +2,7 @@ package dev.culebra.internal.blas.cuda;
 
 import dev.culebra.ffi.cuda.Cublas;
 import dev.culebra.ffi.cuda.CudaRuntime;
+import dev.culebra.internal.blas.Gemm;
 import dev.culebra.internal.blas.gpu.BlasTable;
 import dev.culebra.internal.element.Precision;
 import dev.culebra.internal.gpu.GpuStatus;
@@ -117,6 +118,11 @@ public final class CublasTable implements BlasTable {
   @Override
   public GemmEx gemmEx() {
     return Cublas::cublasGemmEx_64;
+  }
+
+  @Override
+  public GemmStridedEx gemmStridedEx() {
+    return Cublas::cublasGemmStridedBatchedEx_64;
   }
 
   @Override

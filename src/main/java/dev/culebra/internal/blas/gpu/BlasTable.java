@@ -1,5 +1,6 @@
 package dev.culebra.internal.blas.gpu;
 
+import dev.culebra.internal.blas.Gemm;
 import dev.culebra.internal.element.Precision;
 import dev.culebra.internal.gpu.VendorHandle;
 import java.lang.foreign.MemorySegment;
@@ -95,6 +96,8 @@ public interface BlasTable extends Signatures, VendorHandle.Table {
   int free(MemorySegment address);
 
   GemmEx gemmEx();
+
+  GemmStridedEx gemmStridedEx();
 
   Reduce iamax(Precision p);
 

@@ -73,6 +73,11 @@ public final class GpuBlas implements BlasBackend {
   }
 
   @Override
+  public boolean roundsToHalves(long terms, boolean batched) {
+    return terms <= longestSum(Routine.GEMM_F16, batched);
+  }
+
+  @Override
   public void run(Call call, Routine routine, Arguments args) {
     if (needsKernel(routine, args)) {
       kernels.run(call, routine, args);

@@ -387,6 +387,33 @@ public interface Signatures {
         int algorithm);
   }
 
+  interface GemmStridedEx {
+    int call(
+        MemorySegment handle,
+        int opA,
+        int opB,
+        long m,
+        long n,
+        long k,
+        MemorySegment alpha,
+        MemorySegment a,
+        int typeA,
+        long lda,
+        long strideA,
+        MemorySegment b,
+        int typeB,
+        long ldb,
+        long strideB,
+        MemorySegment beta,
+        MemorySegment c,
+        int typeC,
+        long ldc,
+        long strideC,
+        long count,
+        int compute,
+        int algorithm);
+  }
+
   interface GemvBatched {
     int call(
         MemorySegment handle,

@@ -172,6 +172,34 @@ final class VendorCalls {
         };
     Operand a = args.a;
     Operand b = args.b;
+    if (args.batched) {
+      return table
+          .gemmStridedEx()
+          .call(
+              handle,
+              op(a),
+              op(b),
+              args.m,
+              args.n,
+              args.k,
+              alpha,
+              a.address,
+              in,
+              a.ld,
+              a.stride,
+              b.address,
+              in,
+              b.ld,
+              b.stride,
+              beta,
+              args.c.address,
+              out,
+              args.c.ld,
+              args.c.stride,
+              args.count,
+              compute,
+              constants.defaultAlgorithm());
+    }
     return table
         .gemmEx()
         .call(
@@ -203,6 +231,7 @@ final class VendorCalls {
     return switch (routine) {
       case GEMV -> gemvBatched(call, args, alpha, beta);
       case GEMM -> gemmBatched(call, args, alpha, beta);
+      case GEMM_F16, GEMM_BF16 -> mixedGemm(routine, args, alpha, beta);
       case TRSM -> trsmBatched(call, args, alpha);
       default -> lu(call, routine, args);
     };

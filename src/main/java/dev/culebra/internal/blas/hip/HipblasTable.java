@@ -2,6 +2,7 @@ package dev.culebra.internal.blas.hip;
 
 import dev.culebra.ffi.hip.HipRuntime;
 import dev.culebra.ffi.hip.Hipblas;
+import dev.culebra.internal.blas.Gemm;
 import dev.culebra.internal.blas.gpu.BlasTable;
 import dev.culebra.internal.element.Precision;
 import dev.culebra.internal.gpu.GpuStatus;
@@ -121,6 +122,11 @@ public final class HipblasTable implements BlasTable {
   @Override
   public GemmEx gemmEx() {
     return Hipblas::hipblasGemmEx_64;
+  }
+
+  @Override
+  public GemmStridedEx gemmStridedEx() {
+    return Hipblas::hipblasGemmStridedBatchedEx_64;
   }
 
   @Override

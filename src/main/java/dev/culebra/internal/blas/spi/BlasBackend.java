@@ -11,6 +11,11 @@ public interface BlasBackend {
   /** {@return the most terms that a product in single precision adds up accurately} */
   long longestSum(Routine routine, boolean batched);
 
+  /** {@return whether a product of halves with so many terms can be stored as halves} */
+  default boolean roundsToHalves(long terms, boolean batched) {
+    return false;
+  }
+
   /** {@return a vendor's handle that no routine of ours uses, until the stream closes} */
   MemorySegment userHandle(Call call);
 }

@@ -119,7 +119,9 @@ final class Expressions {
                 fold.reducer() instanceof Reducer.Custom ? items.live + "[j]" : "true",
                 terms);
       }
+      case Value.State state -> "state%d[j %% %d]".formatted(state.number(), items.outerCount());
       case Value.Bound _ -> use(value, items);
+      case Value.Scan _ -> throw new AssertionError("a scan takes all items together");
     };
   }
 
@@ -163,9 +165,10 @@ final class Expressions {
   String accumulator(Value fold) {
     ElementKind kind = fold.operands.getFirst().kind;
     String type = CppText.type(kind);
-    return switch (((Value.Fold) fold.action).reducer()) {
+    return switch (fold.reducer()) {
       case Reducer.Builtin(Op op) ->
           "Builtin<%s, %s, 0x%xULL>{}".formatted(type, op.cppName(), op.identity(kind));
+      case Reducer.Sum _ when fold.action instanceof Value.Scan -> "RunningSum{}";
       case Reducer.Sum sum -> "Sum<%s, %s>{}".formatted(type, sum.ofSquares());
       case Reducer.FirstLeast _ -> "FirstLeast<" + type + ">{}";
       case Reducer.Custom(Program operator) -> {

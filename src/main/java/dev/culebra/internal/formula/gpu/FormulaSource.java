@@ -58,6 +58,7 @@ record FormulaSource(
         + KernelSource.file("warps.cuh")
         + KernelSource.file("formula/places.cuh")
         + KernelSource.file("formula/folds.cuh")
+        + KernelSource.file("formula/scans.cuh")
         + "#line 1 \"formula\"\nnamespace culebra {\n"
         + (readsArgumentsFromMemory()
             ? "KERNEL formula(Grid grid, const Arguments* __restrict__ given) {\nconst Arguments& a = *given;\n"

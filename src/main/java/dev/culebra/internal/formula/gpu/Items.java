@@ -56,6 +56,10 @@ final class Items {
     return periods.keySet();
   }
 
+  int outerCount() {
+    return Objects.requireNonNull(outer).count;
+  }
+
   /** {@return how many items in a row have the same value} */
   int period(Value value) {
     int period = count;

@@ -9,7 +9,9 @@ import dev.culebra.internal.formula.lower.Value;
 import dev.culebra.internal.formula.scalar.CppText;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +33,7 @@ final class KernelText {
   private final StringBuilder text = new StringBuilder();
   private final Counters counters;
   private final Expressions expressions;
+  private final Map<Value, String> carries = new HashMap<>();
   private @Nullable Items resident;
   private int names;
 
@@ -82,16 +85,17 @@ final class KernelText {
   private void block(List<Statement> body, Items items, boolean isShared) {
     List<Value> run = new ArrayList<>();
     for (Statement statement : body) {
-      if (statement instanceof Value value) {
+      if (statement instanceof Value value && !(value.action instanceof Value.Scan)) {
         run.add(value);
         continue;
       }
       values(run, items);
       run.clear();
-      if (statement instanceof Statement.Loop loop) {
-        loop(loop, items);
-      } else {
-        sink((Statement.Sink) statement, items, isShared);
+      switch (statement) {
+        case Statement.Loop loop when kernel.isRecurrence() && loop.isSweep() -> steps(loop, items);
+        case Statement.Loop loop -> loop(loop, items);
+        case Statement.Sink sink -> sink(sink, items, isShared);
+        case Value scan -> scan(scan, items);
       }
     }
     values(run, items);
@@ -143,6 +147,16 @@ final class KernelText {
                   Math.ceilDiv(least.k(), Teams.WARP),
                   arguments.number(least.k())));
     }
+    for (Statement statement : loop.body()) {
+      if (statement instanceof Value scan && scan.action instanceof Value.Scan) {
+        String carry = "carry" + names++;
+        String fold = expressions.accumulator(scan);
+        String start = fold + ".lift(" + expressions.use(scan.operands.getLast(), outer) + ")";
+        line("decltype(%s.total) %s[%s];".formatted(fold, carry, outer.count));
+        line(outer.each() + carry + "[j] = " + start + ";");
+        carries.put(scan, carry);
+      }
+    }
     Items items = enter(loop, outer);
     block(loop.body(), items, false);
     for (int i = 0; i < folds.size(); i++) {
@@ -171,6 +185,60 @@ final class KernelText {
     }
   }
 
+  private void scan(Value scan, Items items) {
+    if (!items.has(scan)) {
+      String terms = terms(scan.operands.subList(0, 1), items);
+      line(
+          "scan_items(me, %s, %s, %s, %s);"
+              .formatted(
+                  expressions.accumulator(scan), carries.get(scan), terms, declare(scan, items)));
+    }
+  }
+
+  /** A turn does for several steps all that needs no state, and then takes those in order. */
+  private void steps(Statement.Loop loop, Items outer) {
+    List<Statement.Carry> states = only(Statement.Carry.class, loop.body());
+    for (Statement.Carry state : states) {
+      String name = "state" + state.number();
+      line("%s %s[%s];".formatted(CppText.type(state.next().kind), name, outer.count));
+      line(outer.each() + name + "[j] = " + expressions.use(state.initial(), outer) + ";");
+    }
+    Items items = enter(loop, outer);
+    List<Value> values = only(Value.class, loop.body());
+    values(values.stream().filter(value -> !value.isCarried).toList(), items);
+    StringBuilder step = new StringBuilder(items.each() + "{\n");
+    for (Value value : values) {
+      if (value.isCarried) {
+        step.append("  " + expressions.definition(value, declare(value, items), items) + "\n");
+      }
+    }
+    for (Statement.Carry state : states) {
+      // A lone step is past the end only in a row that is.
+      step.append(tiling.groups() > 1 ? "  if (" + items.live + "[j])" : "")
+          .append("  state%d[j %% %d] = ".formatted(state.number(), outer.count))
+          .append(expressions.use(state.next(), items) + ";\n");
+    }
+    line(step + "}");
+    only(Statement.Store.class, loop.body()).forEach(store -> sink(store, items, false));
+    line("}");
+    for (Statement.Carry state : states) {
+      if (state.last() != null) {
+        line(
+            "%sif (%s[j]) *(%s*)(%s) = state%d[j];"
+                .formatted(
+                    outer.each(),
+                    outer.live,
+                    CppText.type(state.next().kind),
+                    expressions.address(state.last(), List.of(), outer),
+                    state.number()));
+      }
+    }
+  }
+
+  private static <S> List<S> only(Class<S> type, List<Statement> body) {
+    return body.stream().filter(type::isInstance).map(type::cast).toList();
+  }
+
   /** Opens a loop. A resident row has none, and keeps what its earlier sweeps computed. */
   private Items enter(Statement.Loop loop, Items outer) {
     if (loop.isSweep() && tiling.isResident()) {
@@ -196,6 +264,11 @@ final class KernelText {
         "ROLLED for (Count %s = 0; %1$s < %s; %1$s += %s * %s) {"
             .formatted(
                 turn, loop.isSweep() ? "(grid.joined ? 0 : " + end + ")" : end, groups, step));
+    if (loop.isSweep() && kernel.scans() && kernel.rowsAreNearer()) {
+      // A member takes a run of its own, so that the members meet only once in a turn.
+      return counters.ofTurn(
+          outer, loop.axes(), groups, turn + " + me.member * " + groups, "1", end);
+    }
     return counters.ofTurn(
         outer,
         loop.axes(),
@@ -271,6 +344,7 @@ final class KernelText {
                     expressions.use(scatter.cell(), items),
                     expressions.use(scatter.value(), items)));
       }
+      case Statement.Carry _ -> throw new AssertionError("only a step has a state");
       case Statement.Least least ->
           line(
               "least.offer<%s>(%s, %s);"

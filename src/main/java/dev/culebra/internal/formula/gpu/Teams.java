@@ -52,6 +52,18 @@ record Teams(int width, int parts) {
     return new Teams(width, rowsAreNearer && parts > SECTOR ? parts - parts % SECTOR : parts);
   }
 
+  /** {@return the teams that scan rows} Within one warp, the members need no barrier. */
+  static Teams ofScans(long rows, long length, int processors) {
+    int widest = Math.max(WARP, powerOfTwo(threadsToFill(processors) / 2 / rows, THREADS));
+    return new Teams(Math.min(uncut(rows, length, false).width, widest), 1);
+  }
+
+  /** The same where rows are nearer, and have so many runs each. A block still reads sectors. */
+  static Teams ofColumns(long packs, long runs, int pack, int processors) {
+    int widest = THREADS / powerOfTwo(packs, SECTOR / pack);
+    return new Teams(powerOfTwo(Math.min(runs, threadsToFill(processors) / 4 / packs), widest), 1);
+  }
+
   /** {@return the teams that join these parts' folds} */
   Teams joining() {
     return new Teams(powerOfTwo(parts / 4, THREADS), 1);

@@ -43,11 +43,16 @@ record Tiling(Packing packing, int groups, @Nullable Axis across, Teams teams, b
     long length = Axis.count(kernel.elements());
     Axis across = isMap ? acrossOf(kernel) : null;
     boolean mayPack =
-        kernel.costOfElement() <= MOST_REPEATED_COST && (!loops || rows * length >= MANY_ROWS);
+        kernel.costOfElement() <= MOST_REPEATED_COST
+            && (kernel.isRecurrence()
+                ? rows >= MANY_ROWS / 2
+                : !loops || rows * length >= MANY_ROWS);
     Packing packing = Packing.of(kernel, across, mayPack);
     int groups = loops ? 1 : inFlight(kernel, packing.size());
     if (isMap) {
       return new Tiling(packing, groups, across, Teams.ALONE, false);
+    } else if (kernel.isRecurrence()) {
+      return new Tiling(packing, stepsAtOnce(kernel, packing.size()), null, Teams.ALONE, false);
     } else if (kernel.sinks().getFirst() instanceof Statement.Least least) {
       return new Tiling(packing, groups, null, new Teams(Teams.WARP, least.parts()), false);
     }
@@ -64,6 +69,13 @@ record Tiling(Packing packing, int groups, @Nullable Axis across, Teams teams, b
           true);
     }
     long packedRows = kernel.rowsAreNearer() ? rows / packing.size() : rows;
+    if (kernel.scans()) {
+      Teams teams =
+          kernel.rowsAreNearer()
+              ? Teams.ofColumns(packedRows, length / groups, packing.size(), processors)
+              : Teams.ofScans(rows, length, processors);
+      return new Tiling(packing, groups, null, teams, false);
+    }
     return new Tiling(
         packing,
         groups,
@@ -106,6 +118,16 @@ record Tiling(Packing packing, int groups, @Nullable Axis across, Teams teams, b
         Math.clamp(BYTES_IN_FLIGHT / Math.max(8, loadedBytes(kernel) * pack), 1, most));
   }
 
+  /** A loop may have few threads, so each loads for many steps before it takes one. */
+  private static int stepsAtOnce(Kernel kernel, int pack) {
+    boolean loadsAhead =
+        kernel.loads().stream()
+            .anyMatch(load -> !load.isCarried && load.dependsOn(Axis.bitsOf(kernel.elements())));
+    int most =
+        Math.clamp(MOST_REPEATED_COST / 2 / (kernel.costOfElement() * pack + 1), 1, 16 / pack);
+    return loadsAhead ? Integer.highestOneBit(most) : 1;
+  }
+
   /** {@return how many elements of its row each thread should keep, or 0 for a loop} */
   private static int residentItems(Kernel kernel, int pack) {
     long length = Axis.count(kernel.elements());
@@ -113,7 +135,7 @@ record Tiling(Packing packing, int groups, @Nullable Axis across, Teams teams, b
     for (int items : new int[] {wanted, Math.min(wanted, 16), 4}) {
       if (items * kernel.costOfElement() <= MOST_RESIDENT_COST
           && items * loadedBytes(kernel) <= MOST_RESIDENT_BYTES) {
-        return length <= (kernel.canCutRows() ? 128 : items * Teams.THREADS) ? items : 0;
+        return length <= (kernel.sweeps().size() == 1 ? 128 : items * Teams.THREADS) ? items : 0;
       }
     }
     return 0;

@@ -76,40 +76,11 @@ public final class Folds {
         : wide.cast(value.kind());
   }
 
-  /** {@return the mean of floats, as F64} */
-  public static Node mean(Node value, Axes axes) {
-    return over(wideSum(value, axes), (double) axes.count(value.shape()));
-  }
-
-  private static Node over(Node sum, double count) {
-    return sum.apply(Op.DIVIDE, sum.constant(Double.doubleToRawLongBits(count)));
-  }
-
-  /** {@return the sum of the squares of floats' deviations from their mean, as F64} */
-  public static Node squaredDeviations(Node value, Axes axes) {
-    long count = axes.count(value.shape());
-    if (value.kind() == ElementKind.F64 || count < 2 || value.count() == 0) {
-      Node deviation = value.cast(ElementKind.F64).apply(Op.SUBTRACT, mean(value, axes));
-      return wideSum(deviation.apply(Op.MULTIPLY, deviation), axes);
-    }
-    // Floats take one pass. About an element of their own, no more than log2(count) bits cancel,
-    // and the sums have 24 to spare.
-    Node first = value;
-    for (int axis = 0; axis < value.shape().length; axis++) {
-      first = axes.has(value.shape(), axis) ? Layouts.slice(first, axis, 0, 1, 1) : first;
-    }
-    Node shifted = value.apply(Op.SUBTRACT, first);
-    Node sum = wideSum(shifted, axes);
-    Node squares = reduce(new Reducer.Sum(true), ElementKind.F64, axes, shifted);
-    return squares
-        .apply(Op.SUBTRACT, over(sum, (double) count).apply(Op.MULTIPLY, sum))
-        .apply(Op.MAX, sum.literal(0));
-  }
-
-  /** {@return the variance of floats, as F64, with {@code correction} taken from their number} */
-  public static Node variance(Node value, Axes axes, double correction) {
-    return over(
-        squaredDeviations(value, axes), Math.max(0, axes.count(value.shape()) - correction));
+  /** {@return the sum of the squares of floats, as F64} */
+  static Node sumOfSquares(Node value, Axes axes) {
+    return value.kind() == ElementKind.F64 || axes.count(value.shape()) < 2 || value.count() == 0
+        ? wideSum(value.cast(ElementKind.F64).apply(Op.MULTIPLY, value.cast(ElementKind.F64)), axes)
+        : reduce(new Reducer.Sum(true), ElementKind.F64, axes, value);
   }
 
   /**

@@ -4,14 +4,16 @@ import dev.culebra.BF16;
 import dev.culebra.ElementKind;
 import dev.culebra.F16;
 import dev.culebra.internal.view.Region;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Widens F16 and BF16 as they are read, and rounds to them, to nearest even, as they are written.
+ * In between, their bits are U16.
  */
 public final class Halves {
-  private static final int DROPPED_BITS = 16;
-  private static final int BFLOAT16_NAN = 0x7fc0;
-
   private Halves() {}
 
   /** {@return a view of any real type, as a formula} */
@@ -19,36 +21,72 @@ public final class Halves {
     if (view.kind().isComplex()) {
       throw new IllegalArgumentException(view + " is complex; use ComplexExpr.of");
     }
-    Node bits = Layouts.view(view.part(ElementKind.U16, 0));
-    return switch (view.kind()) {
-      case F16 -> Node.of(Op.FROM_HALF, ElementKind.F32, bits);
-      case BF16 ->
-          bits.cast(ElementKind.U32)
-              .apply(Op.SHIFT_LEFT, Node.literal(ElementKind.U32, DROPPED_BITS))
-              .as(ElementKind.F32);
-      default -> Layouts.view(view);
-    };
+    return view.kind() == ElementKind.F16 || view.kind() == ElementKind.BF16
+        ? widened(Layouts.view(view.part(ElementKind.U16, 0)), view.kind())
+        : Layouts.view(view);
   }
 
   public static Output write(Node single, Region target) {
-    Node bits =
-        switch (target.kind()) {
-          case F16 -> Node.of(Op.TO_HALF, ElementKind.U16, single);
-          case BF16 -> bfloat16(single);
-          default -> throw new IllegalArgumentException(target + " must hold F16 or BF16");
-        };
-    return Output.fitted(bits, target.part(ElementKind.U16, 0));
+    return Output.fitted(rounded(single, target.kind()), target.part(ElementKind.U16, 0));
   }
 
-  private static Node bfloat16(Node single) {
-    Node bits = single.as(ElementKind.U32);
-    Node dropped = bits.literal(DROPPED_BITS);
-    Node odd = bits.apply(Op.SHIFT_RIGHT, dropped).apply(Op.AND, bits.literal(1));
-    Node rounded =
-        bits.apply(Op.ADD, odd).apply(Op.ADD, bits.literal(0x7fff)).apply(Op.SHIFT_RIGHT, dropped);
-    return single
-        .compare(Op.EQUAL, single)
-        .select(rounded, bits.literal(BFLOAT16_NAN))
-        .cast(ElementKind.U16);
+  public static Node widened(Node bits, ElementKind half) {
+    return Node.of(widening(half), ElementKind.F32, bits);
+  }
+
+  /** {@return the bits of some floats, as halves} */
+  public static Node rounded(Node single, ElementKind half) {
+    Node exact = bitsOf(single, half);
+    if (exact != null) {
+      return exact;
+    }
+    Node direct =
+        beneathLayouts(
+            single,
+            node -> {
+              Routine rounding =
+                  node.operation() instanceof Routine routine ? routine.roundingTo(half) : null;
+              return rounding == null
+                  ? null
+                  : Node.shaped(
+                      rounding,
+                      ElementKind.U16,
+                      node.shape(),
+                      node.kept(),
+                      node.operands().toArray(Node[]::new));
+            });
+    return direct != null
+        ? direct
+        : Node.of(half == ElementKind.F16 ? Op.TO_HALF : Op.TO_BFLOAT, ElementKind.U16, single);
+  }
+
+  /** {@return the bits that some floats were widened from, if they have only been moved since} */
+  public static @Nullable Node bitsOf(Node single, ElementKind half) {
+    Op widening = widening(half);
+    return beneathLayouts(single, node -> node.operation() == widening ? node.operand(0) : null);
+  }
+
+  private static Op widening(ElementKind half) {
+    return switch (half) {
+      case F16 -> Op.FROM_HALF;
+      case BF16 -> Op.FROM_BFLOAT;
+      default -> throw new IllegalArgumentException("halves are F16 or BF16, not " + half);
+    };
+  }
+
+  /** {@return the same moves, of what a function makes of the node that they start from, if any} */
+  private static @Nullable Node beneathLayouts(Node top, Function<Node, @Nullable Node> change) {
+    Deque<Node> moves = new ArrayDeque<>();
+    Node node = top;
+    for (;
+        node.isLayout() || node.operation() instanceof Operation.Lookup;
+        node = node.operand(0)) {
+      moves.push(node);
+    }
+    Node changed = change.apply(node);
+    for (Node move : moves) {
+      changed = changed == null ? null : move.moving(changed);
+    }
+    return changed;
   }
 }

@@ -98,6 +98,97 @@ public final class Layouts {
         moves);
   }
 
+  /** {@return the first elements on each axis of a value, in a shape that broadcasts to its own} */
+  public static Node corner(Node value, long[] shape) {
+    Node part = value;
+    for (int axis = 0; axis < value.shape().length; axis++) {
+      long length = Shapes.fromEnd(shape, value.shape().length - 1 - axis);
+      part = length < value.shape()[axis] ? slice(part, axis, 0, length, 1) : part;
+    }
+    return reshape(part, shape);
+  }
+
+  /** {@return the runs of some length along an axis, each on a new last axis} They fit. */
+  public static Node windows(Node value, int axis, long length) {
+    long[] own = value.shape();
+    long[] shape = Arrays.copyOf(Shapes.with(own, axis, own[axis] - length + 1), own.length + 1);
+    shape[own.length] = length;
+    return rearrange(
+        value,
+        Shapes.checked(shape),
+        new Axes(value.kept().and(Axes.of(own, axis).others()).fromEnd() << 1),
+        new long[own.length],
+        IntStream.rangeClosed(0, own.length)
+            .mapToObj(k -> new Operation.Move(k == own.length ? axis : k, 1))
+            .toList());
+  }
+
+  /** {@return the elements moved along an axis, with those that leave it at its other end} */
+  public static Node roll(Node value, int axis, long shift) {
+    long length = value.shape()[axis];
+    if (length <= 1) {
+      return value;
+    }
+    Node position = positions(value.shape(), Axes.of(value.shape(), axis));
+    Node from = position.apply(Op.SUBTRACT, position.constant(Math.floorMod(shift, length)));
+    Node index =
+        from.compare(Op.LESS, from.literal(0))
+            .select(from.apply(Op.ADD, from.constant(length)), from);
+    return RuntimeChecks.withinSum(value, wide -> lookup(wide, axis, index).keeping(value.kept()));
+  }
+
+  /** {@return some values, whose shapes differ only on an axis, one after another on that} */
+  public static Node concat(int axis, List<Node> parts) {
+    Node first = parts.getFirst();
+    long[] shape =
+        Shapes.checked(
+            Shapes.with(
+                first.shape(), axis, parts.stream().mapToLong(part -> part.shape()[axis]).sum()));
+    Node[] filled = parts.stream().filter(part -> part.count() > 0).toArray(Node[]::new);
+    return filled.length > 1
+        ? Node.shaped(new Operation.Concat(axis), first.kind(), shape, Axes.NONE, filled)
+        : filled.length == 1 ? reshape(filled[0], shape) : broadcast(first.literal(0), shape);
+  }
+
+  /** {@return what a layout's node makes of a view of its operand; null if no view has that} */
+  public static @Nullable Region applied(Node layout, Region view) {
+    if (!(layout.operation() instanceof Operation.Rearrange rearrange)) {
+      return view.reshaped(layout.shape());
+    }
+    long[] steps = view.steps();
+    return view.shifted(
+            IntStream.range(0, steps.length)
+                .mapToLong(axis -> rearrange.offsets().get(axis) * steps[axis])
+                .sum())
+        .with(
+            layout.shape(),
+            rearrange.moves().stream()
+                .mapToLong(move -> move.step() == 0 ? 0 : move.step() * steps[move.axis()])
+                .toArray());
+  }
+
+  /**
+   * {@return where a layout's operand must go, for its result to be in a view; null unless it is a
+   * reshape that needs no copy, or a permutation}
+   */
+  public static @Nullable Region undone(Node layout, Region view) {
+    long[] shape = layout.operand(0).shape();
+    if (!(layout.operation() instanceof Operation.Rearrange rearrange)) {
+      return view.reshaped(shape);
+    }
+    long[] steps = new long[shape.length];
+    for (int axis = 0; axis < layout.shape().length; axis++) {
+      Operation.Move move = rearrange.moves().get(axis);
+      if (layout.shape()[axis] > 1) {
+        if (move.step() != 1 || layout.shape()[axis] != shape[move.axis()]) {
+          return null;
+        }
+        steps[move.axis()] = view.steps()[axis];
+      }
+    }
+    return layout.count() == Shapes.count(shape) ? view.with(shape, steps) : null;
+  }
+
   private static Node rearrange(
       Node value, long[] shape, Axes kept, long[] offsets, List<Operation.Move> moves) {
     Operation operation = new Operation.Rearrange(LongStream.of(offsets).boxed().toList(), moves);

@@ -71,8 +71,22 @@ public final class Node {
     return Arrays.equals(others, operands) ? this : new Node(operation, kind, shape, kept, others);
   }
 
+  /** {@return one of the results of an operation that has several} */
+  public Node result(int number, long[] resultShape) {
+    return number == 0
+        ? this
+        : shaped(new Operation.Result(number), operands[number].kind, resultShape, Axes.NONE, this);
+  }
+
+  /** {@return this layout or lookup, of other elements that have its first operand's shape} */
+  public Node moving(Node elements) {
+    Node[] others = operands.clone();
+    others[0] = elements;
+    return new Node(operation, elements.kind, shape, kept, others);
+  }
+
   /** {@return the same values, with other axes marked as kept} */
-  Node keeping(Axes axes) {
+  public Node keeping(Axes axes) {
     return axes.fromEnd() == kept.fromEnd()
         ? this
         : new Node(operation, kind, shape, axes, operands);
@@ -117,6 +131,11 @@ public final class Node {
     return operation instanceof Op
         || operation instanceof Operation.Source
         || operation instanceof Operation.Check;
+  }
+
+  /** {@return whether a view could do what it does} */
+  public boolean isLayout() {
+    return operation instanceof Operation.Rearrange || operation instanceof Operation.Reshape;
   }
 
   /** {@return a constant of this node's type} */

@@ -23,6 +23,11 @@ public sealed interface Operation
         Operation.Reshape,
         Operation.Lookup,
         Operation.Reduce,
+        Operation.Scan,
+        Operation.Concat,
+        Operation.Loop,
+        Operation.State,
+        Operation.Step,
         Operation.Scatter,
         Operation.Least,
         Operation.Result {
@@ -34,7 +39,7 @@ public sealed interface Operation
 
   record View(Region region) implements Operation {}
 
-  /** An element that an operator or a comparator is given. */
+  /** What a user's lambda is given, until that has been made a program or a loop. */
   record Parameter(int number) implements Operation {}
 
   /** Each element's position in the node's shape, counted row by row. */
@@ -78,6 +83,29 @@ public sealed interface Operation
   record Reduce(Axes axes, Reducer reducer) implements Operation {}
 
   /**
+   * The running folds of the first operand along one axis, in order, from the second, which lacks
+   * that axis. A sum is of floats, and starts from doubles.
+   */
+  record Scan(Axes axes, Reducer reducer) implements Operation {}
+
+  /** The operands, none of them empty, one after another on an axis. */
+  record Concat(int axis) implements Operation {}
+
+  /**
+   * Its operands are some states' first values and then their next ones, in which each element
+   * depends on the states only at its own position. It has a result for each state.
+   *
+   * @param history the axis, if any, along which the first result has every step's value
+   */
+  record Loop(long steps, Axes history) implements Operation {}
+
+  /** One of the states of the {@link Loop} that uses it, before a step. */
+  record State(int number) implements Operation {}
+
+  /** The number of the step of the {@link Loop} that uses it. */
+  record Step() implements Operation {}
+
+  /**
    * Its first operand, a matrix of I64 or F64 cells, into which the second's elements are combined
    * at the columns that the third gives, if there are such. Any row may get any element.
    */
@@ -89,6 +117,6 @@ public sealed interface Operation
    */
   record Least(int k, int parts) implements Operation {}
 
-  /** The second result of a {@link Least} or a {@link Routine}. */
-  record Result() implements Operation {}
+  /** A further result of a {@link Least}, a {@link Loop} or a {@link Routine}, from 1. */
+  record Result(int number) implements Operation {}
 }

@@ -1,19 +1,55 @@
 package dev.culebra.internal.formula.graph;
 
+import dev.culebra.ElementKind;
 import dev.culebra.internal.core.Call;
+import dev.culebra.internal.view.Axes;
 import dev.culebra.internal.view.Region;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Work that is no kernel of the compiler's, such as a sort. Each operand is stored, packed, for it
- * to overwrite, and the first two are then its results. Make it a record, since plans compare it.
+ * Work that is no kernel of the compiler's, such as a sort or a matrix product. Its first result is
+ * its node's, and any further one has the type of the operand of that number. Make it a record,
+ * since plans compare it.
  */
 public non-sealed interface Routine extends Operation {
-  void run(Call call, List<Region> operands);
+  /** The operands and the results overlap only if it {@link #worksInPlace}. */
+  void run(Call call, List<Region> operands, List<Region> results);
 
   /** {@return its line in an explanation} */
-  String describe(Region first);
+  String describe(List<Region> operands);
 
-  /** {@return for each element of the result, the greatest of those numbers that it depends on} */
-  Node spread(Node numbers);
+  /**
+   * {@return whether it can read an operand, or write a result, that lies so} It takes all that are
+   * packed.
+   */
+  boolean takes(Region layout);
+
+  /** {@return whether each operand is to be stored where the result of that number goes} */
+  default boolean worksInPlace() {
+    return false;
+  }
+
+  /** {@return the shape of each further result} */
+  default List<long[]> furtherResults(Node node) {
+    return List.of();
+  }
+
+  /** {@return for each element of a result, the greatest of an operand's numbers that it needs} */
+  default Node spread(int operand, Node numbers) {
+    return Layouts.reshape(Folds.fold(numbers, Axes.ALL, Op.MAX));
+  }
+
+  /** {@return the same, with a result of halves' bits, if it can round its floats itself} */
+  default @Nullable Routine roundingTo(ElementKind half) {
+    return null;
+  }
+
+  /** Passes what it reads besides its operands through the gate. */
+  default void admit(Call call) {}
+
+  /** {@return an equal one for a cached plan, which keeps nothing of the user's alive} */
+  default Routine weakened() {
+    return this;
+  }
 }

@@ -40,19 +40,25 @@ public final class RuntimeChecks {
 
   /** {@return an I64 sum as an integer type, which must hold it} */
   public static Node narrowed(Node sum, ElementKind kind) {
-    Node narrow = sum.cast(kind);
+    return narrowed(QueuedError.SUM, sum, kind);
+  }
+
+  /** The same for a sum or a product. */
+  public static Node narrowed(QueuedError error, Node total, ElementKind kind) {
+    Node narrow = total.cast(kind);
     return kind.byteSize() == Long.BYTES
         ? narrow
         : check(
-            QueuedError.SUM,
+            error,
             narrow,
-            narrow.cast(sum.kind()).compare(Op.EQUAL, sum).not(),
-            sum,
+            narrow.cast(total.kind()).compare(Op.EQUAL, total).not(),
+            total,
             Elements.greatest(kind));
   }
 
   public static boolean isNarrowedSum(Node value) {
-    return value.operation() instanceof Operation.Check check && check.error() == QueuedError.SUM;
+    return value.operation() instanceof Operation.Check check
+        && (check.error() == QueuedError.SUM || check.error() == QueuedError.PRODUCT);
   }
 
   /** {@return a sum as it was before it was narrowed, and any other value as it is} */
@@ -63,7 +69,10 @@ public final class RuntimeChecks {
   /** {@return a change that only moves elements, made before any narrowing} */
   static Node withinSum(Node value, UnaryOperator<Node> change) {
     return isNarrowedSum(value)
-        ? narrowed(change.apply(widened(value)), value.kind())
+        ? narrowed(
+            ((Operation.Check) value.operation()).error(),
+            change.apply(widened(value)),
+            value.kind())
         : change.apply(value);
   }
 

@@ -4,8 +4,10 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Walks a graph without recursion, since a formula may be as deep as it is large. */
 public final class Traversal {
@@ -34,5 +36,21 @@ public final class Traversal {
       }
     }
     return order;
+  }
+
+  /**
+   * {@return those of some ordered nodes that change from step to step of a loop that uses them}
+   */
+  public static Set<Node> inLoops(List<Node> order) {
+    Set<Node> found = new HashSet<>();
+    for (Node node : order) {
+      if (node.operation() instanceof Operation.State
+          || node.operation() instanceof Operation.Step
+          || (!(node.operation() instanceof Operation.Loop)
+              && node.operands().stream().anyMatch(found::contains))) {
+        found.add(node);
+      }
+    }
+    return found;
   }
 }

@@ -10,6 +10,7 @@ import dev.culebra.internal.formula.simplify.Graph;
 import java.lang.reflect.Array;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +35,9 @@ abstract class Accumulator {
 
   abstract void addToOne(Object first, Object second, int count);
 
+  /** Adds a tile's lanes to the one fold in their order, and writes what it is after each. */
+  abstract void scan(Object terms, Object results, int count);
+
   /** {@return the folds so far, for {@link #merge}} It has started. */
   abstract Object[] snapshot(int count);
 
@@ -47,6 +51,7 @@ abstract class Accumulator {
     private final Object[] tiles;
     private final Object total;
     private final Object upper;
+    private final boolean isBuiltin;
     private int filled;
     private boolean isSpread;
 
@@ -79,6 +84,7 @@ abstract class Accumulator {
                       step.kind());
         }
       }
+      isBuiltin = operator.code().builtin() != null;
       total = TileLoops.newTile(operator.code().resultKind(), lanes);
       upper = TileLoops.newTile(operator.code().resultKind(), lanes);
     }
@@ -114,6 +120,19 @@ abstract class Accumulator {
       System.arraycopy(first, both, total, both, count - both);
       filled = isStarted ? Math.max(filled, count) : count;
       isStarted = true;
+    }
+
+    @Override
+    void scan(Object terms, Object results, int count) {
+      if (isBuiltin) {
+        Objects.requireNonNull(loops[loops.length - 1]).scan(total, terms, results, count);
+        return;
+      }
+      for (int i = 0; i < count; i++) {
+        System.arraycopy(terms, i, upper, 0, 1);
+        combine(total, upper, 1);
+        System.arraycopy(total, 0, results, i, 1);
+      }
     }
 
     /** The lanes stay apart until the fold is asked for. */
@@ -213,6 +232,16 @@ abstract class Accumulator {
     }
 
     @Override
+    void scan(Object terms, Object results, int count) {
+      double total = sums[0];
+      for (int i = 0; i < count; i++) {
+        total += ((float[]) terms)[i];
+        ((float[]) results)[i] = (float) total;
+      }
+      sums[0] = total;
+    }
+
+    @Override
     Object[] snapshot(int count) {
       return new Object[] {Arrays.copyOf(sums, count), Arrays.copyOf(errors, count)};
     }
@@ -227,6 +256,12 @@ abstract class Accumulator {
 
     @Override
     void write(Object tile, int count) {
+      if (tile instanceof float[] floats) {
+        for (int i = 0; i < count; i++) {
+          floats[i] = (float) sums[i];
+        }
+        return;
+      }
       double[] results = (double[]) tile;
       for (int i = 0; i < count; i++) {
         // An infinite sum leaves NaN as its error.
@@ -285,6 +320,11 @@ abstract class Accumulator {
       if (!isStarted || least(first, count) <= keys[0]) {
         add(first, (long[]) second, count, 0);
       }
+    }
+
+    @Override
+    void scan(Object terms, Object results, int count) {
+      throw new AssertionError("no scan is of pairs");
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.culebra.internal.formula.host;
 
 import dev.culebra.internal.core.Call;
+import dev.culebra.internal.formula.graph.Reducer;
 import dev.culebra.internal.formula.lower.Access;
 import dev.culebra.internal.formula.lower.Axis;
 import dev.culebra.internal.formula.lower.Backend;
@@ -83,11 +84,18 @@ final class HostKernel implements Backend.Executable {
   private static @Nullable Axis laneOf(Kernel kernel) {
     Axis row = best(kernel.rows());
     Axis element = best(kernel.elements());
-    if (row == null || element == null || kernel.sinks().getFirst() instanceof Statement.Least) {
+    if (kernel.isRecurrence()) {
+      return row;
+    } else if (row == null
+        || element == null
+        || kernel.sinks().getFirst() instanceof Statement.Least) {
       return element != null ? element : row;
     }
+    // A user's operator takes a tile's lanes one at a time, if each needs the one before.
     boolean acrossRows =
         kernel.rowsAreNearer()
+                || kernel.values().stream()
+                    .anyMatch(value -> value.action instanceof Value.Scan(Reducer.Custom _, _))
             ? row.size() >= Math.min(FEW_LANES, element.size())
             : element.size() < Math.min(FEW_LANES, row.size());
     return acrossRows ? row : element;

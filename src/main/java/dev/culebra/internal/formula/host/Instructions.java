@@ -1,6 +1,7 @@
 package dev.culebra.internal.formula.host;
 
 import dev.culebra.internal.formula.graph.Operation;
+import dev.culebra.internal.formula.lower.Access;
 import dev.culebra.internal.formula.lower.Axis;
 import dev.culebra.internal.formula.lower.Kernel;
 import dev.culebra.internal.formula.lower.Statement;
@@ -14,9 +15,11 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +37,11 @@ final class Instructions {
   private final Set<Value> spread = new HashSet<>();
   private final Set<Value> fixed = new HashSet<>();
   private final List<Axis> open = new ArrayList<>();
+
+  /** The accumulators of the present sweep's scans, and the tile of each state that is carried. */
+  private final List<Integer> scans = new ArrayList<>();
+
+  private final Map<Integer, Integer> states = new HashMap<>();
 
   /** A loop, in the steps that a row's parts can take apart. */
   @SuppressWarnings("ArrayRecordComponent") // never changed or compared
@@ -126,7 +134,7 @@ final class Instructions {
               yield List.of(value);
             }
             case Statement.Loop loop -> {
-              code.add(loop(loop));
+              addLoop(loop, code);
               yield loop.folds();
             }
             case Statement.Sink sink -> {
@@ -204,8 +212,57 @@ final class Instructions {
           accumulator.write(w.tiles[to], varies ? w.lanes : 1);
         };
       }
+      case Value.Scan scan -> scan(value, scan.counter().bit() == laneBit, from, to);
+      case Value.State state -> copy(Objects.requireNonNull(states.get(state.number())), to);
       case Value.Bound _ -> constant(value, to);
     };
+  }
+
+  private Worker.Instruction scan(Value value, boolean acrossLanes, int[] from, int to) {
+    int own = accumulator(value);
+    scans.add(own);
+    boolean isEach = value.dependsOn(laneBit) && !acrossLanes;
+    return w -> {
+      Accumulator accumulator = w.accumulators[own];
+      int count = isEach ? w.lanes : 1;
+      if (!accumulator.isStarted) {
+        accumulator.addToEach(w.tiles[from[1]], w.tiles[from[1]], count);
+      }
+      if (acrossLanes) {
+        accumulator.scan(w.tiles[from[0]], w.tiles[to], w.lanes);
+      } else {
+        accumulator.addToEach(w.tiles[from[0]], w.tiles[from[0]], count);
+        accumulator.write(w.tiles[to], count);
+      }
+    };
+  }
+
+  private static Worker.Instruction copy(int from, int to) {
+    return w -> System.arraycopy(w.tiles[from], 0, w.tiles[to], 0, w.lanes);
+  }
+
+  /** A loop, with any states that it carries set before it and stored after it. */
+  private void addLoop(Statement.Loop loop, List<Worker.Instruction> code) {
+    List<Worker.Instruction> after = new ArrayList<>();
+    for (Statement statement : loop.body()) {
+      if (statement instanceof Statement.Carry carry) {
+        int state = registers.reserve(carry.next().kind);
+        states.put(carry.number(), state);
+        code.add(copy(registers.of(carry.initial()), state));
+        if (carry.last() != null) {
+          after.add(store(state, carry.last()));
+        }
+      }
+    }
+    code.add(loop(loop));
+    code.addAll(after);
+  }
+
+  private Worker.Instruction store(int from, Access access) {
+    TileLoops loops = TileLoops.of(access.kind());
+    Address at = address(access.binding(), access.offset());
+    return w ->
+        loops.store(w.tiles[from], at.of(w), at.laneStep(), at.laneStep() == 0 ? 1 : w.lanes);
   }
 
   private static void count(long[] tile, long first, long step, int count) {
@@ -216,12 +273,7 @@ final class Instructions {
 
   private int accumulator(Value fold) {
     accumulators.add(
-        bindings ->
-            Accumulator.of(
-                ((Value.Fold) fold.action).reducer(),
-                fold.operands.getFirst().kind,
-                tile,
-                bindings));
+        bindings -> Accumulator.of(fold.reducer(), fold.operands.getFirst().kind, tile, bindings));
     return accumulators.size() - 1;
   }
 
@@ -247,10 +299,12 @@ final class Instructions {
       results.add(w -> w.accumulators[accumulator].write(w.tiles[to], varies ? w.lanes : 1));
       spreadIfRead(loop.folds().get(i), results);
     }
+    List<Integer> ended = loop.isSweep() ? List.copyOf(scans) : List.of();
+    scans.removeAll(ended);
     return new Loop(
         new Walk(loop.axes(), lane, tile),
         loop.isSweep(),
-        own,
+        IntStream.concat(IntStream.of(own), ended.stream().mapToInt(Integer::intValue)).toArray(),
         body.toArray(Worker.Instruction[]::new),
         results.toArray(Worker.Instruction[]::new));
   }
@@ -270,12 +324,9 @@ final class Instructions {
     int first = registers.of(sink.reads().getFirst());
     int second = registers.of(sink.reads().getLast());
     return switch (sink) {
-      case Statement.Store store -> {
-        TileLoops loops = TileLoops.of(store.value().kind);
-        Address at = address(store.access().binding(), store.access().offset());
-        yield w ->
-            loops.store(w.tiles[first], at.of(w), at.laneStep(), at.laneStep() == 0 ? 1 : w.lanes);
-      }
+      case Statement.Store store -> store(first, store.access());
+      case Statement.Carry carry ->
+          copy(second, Objects.requireNonNull(states.get(carry.number())));
       case Statement.Scatter scatter -> {
         Arithmetic.Body combine =
             Arithmetic.of(scatter.op(), scatter.value().kind, scatter.value().kind);

@@ -17,13 +17,16 @@ final class Registers {
   private final Map<Class<?>, Deque<Integer>> free = new HashMap<>();
 
   int take(Value value) {
-    Integer register = freeOf(value).poll();
-    if (register == null) {
-      register = kinds.size();
-      kinds.add(value.kind);
-    }
+    Integer unused = freeOf(value).poll();
+    int register = unused != null ? unused : reserve(value.kind);
     held.put(value, register);
     return register;
+  }
+
+  /** {@return a tile that no value has had} */
+  int reserve(ElementKind kind) {
+    kinds.add(kind);
+    return kinds.size() - 1;
   }
 
   int of(Value value) {

@@ -64,6 +64,9 @@ abstract class TileLoops {
    */
   abstract void map(Object a, Object b, Object c, Object result, int count);
 
+  /** Combines each term into the first of {@code total}, and writes what that is after each. */
+  abstract void scan(Object total, Object terms, Object results, int count);
+
   abstract void load(long address, long step, Object tile, int count);
 
   /** Loads from so many further bytes each. */

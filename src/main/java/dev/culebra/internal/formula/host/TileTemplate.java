@@ -39,6 +39,16 @@ final class TileTemplate extends TileLoops {
   }
 
   @Override
+  void scan(Object total, Object terms, Object results, int count) {
+    long running = get(KIND, total, 0);
+    for (int i = 0; i < count; i++) {
+      running = SHAPE.body().apply(running, get(KIND, terms, i), 0);
+      set(results, i, running);
+    }
+    set(total, 0, running);
+  }
+
+  @Override
   void load(long address, long step, Object tile, int count) {
     if (step == BYTES && BYTES >= Integer.BYTES) {
       MemorySegment.copy(ALL, LAYOUT, address, tile, 0, count);

@@ -34,6 +34,8 @@ final class AxisOrder {
         add(store.access().offset(), (store.access().offset().variables() & inner) != 0 ? 3 : 0);
       } else if (sink instanceof Statement.Least least) {
         add(least.keys().offset(), 0);
+      } else if (sink instanceof Statement.Carry carry && carry.last() != null) {
+        add(carry.last().offset(), 1);
       }
     }
   }

@@ -61,7 +61,16 @@ public record Kernel(
 
   /** {@return whether a row can be cut into parts, whose folds are joined afterwards} */
   public boolean canCutRows() {
-    return sweeps().size() == 1;
+    return sweeps().size() == 1 && !isRecurrence() && !scans();
+  }
+
+  /** {@return whether its sweep is a loop's steps, which one thread must take in order} */
+  public boolean isRecurrence() {
+    return sinks.getFirst() instanceof Statement.Carry;
+  }
+
+  public boolean scans() {
+    return values.stream().anyMatch(value -> value.action instanceof Value.Scan);
   }
 
   public List<Value> loads() {
@@ -91,6 +100,8 @@ public record Kernel(
         case Value.Bound bound -> used.add(bound.binding());
         case Value.Fold(Reducer.Custom custom, _, _) when custom.operator().recordAt() >= 0 ->
             used.add(Graph.ERROR_RECORD);
+        case Value.Scan(Reducer.Custom custom, _) when custom.operator().recordAt() >= 0 ->
+            used.add(Graph.ERROR_RECORD);
         default -> {}
       }
     }
@@ -98,6 +109,8 @@ public record Kernel(
       used.addAll(
           switch (sink) {
             case Statement.Store store -> List.of(store.access().binding());
+            case Statement.Carry carry ->
+                Stream.ofNullable(carry.last()).map(Access::binding).toList();
             case Statement.Scatter scatter -> List.of(scatter.binding());
             case Statement.Least least ->
                 List.of(least.keys().binding(), least.indices().binding());
@@ -109,12 +122,21 @@ public record Kernel(
   @Override
   public String describe() {
     boolean isMap = elements.isEmpty();
-    return "pass over %d x %d elements: %d read, %d reduced, %d written"
+    long scans = values.stream().filter(value -> value.action instanceof Value.Scan).count();
+    long carried = sinks.stream().filter(Statement.Carry.class::isInstance).count();
+    return "pass over %d x %d %s: %d read, %s%s, %d written"
         .formatted(
             isMap ? 1 : Axis.count(rows),
             Axis.count(isMap ? rows : elements),
+            carried > 0 ? "steps" : "elements",
             loads().size(),
-            values.stream().filter(value -> value.action instanceof Value.Fold).count(),
-            sinks.size());
+            carried > 0
+                ? carried + " carried"
+                : values.stream().filter(value -> value.action instanceof Value.Fold).count()
+                    + " reduced",
+            scans > 0 ? ", " + scans + " scanned" : "",
+            sinks.stream()
+                .filter(sink -> !(sink instanceof Statement.Carry carry) || carry.last() != null)
+                .count());
   }
 }

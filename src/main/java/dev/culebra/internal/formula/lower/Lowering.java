@@ -21,6 +21,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 
 /** Turns a cluster's nodes, each at the frames that it is needed in, into single values. */
 final class Lowering {
@@ -41,7 +42,14 @@ final class Lowering {
 
   static Kernel lower(Cluster cluster, Schedule schedule) {
     Lowering lowering = new Lowering(cluster, schedule);
-    List<Statement.Sink> sinks = cluster.roots().stream().map(lowering::sink).toList();
+    List<Statement.Sink> sinks =
+        cluster.roots().stream()
+            .flatMap(
+                root ->
+                    root.isSink() && root.node().operation() instanceof Operation.Loop loop
+                        ? lowering.steps(root, loop).stream()
+                        : Stream.of(lowering.sink(root)))
+            .toList();
     return Nesting.kernel(cluster, List.copyOf(lowering.values.values()), sinks);
   }
 
@@ -57,7 +65,7 @@ final class Lowering {
     Value second = valueOf(node.operand(node.arity() - 1), frame);
     if (node.operation() instanceof Operation.Least least) {
       List<Access> starts =
-          Objects.requireNonNull(schedule.stored().get(node)).buffers().stream()
+          root.results().values().stream()
               .map(
                   buffer ->
                       access(
@@ -75,6 +83,36 @@ final class Lowering {
         root.target().binding(),
         node.shape()[1],
         (int) node.shape()[0]);
+  }
+
+  private List<Statement.Sink> steps(Cluster.Root root, Operation.Loop loop) {
+    List<Value> operands =
+        root.node().operands().stream()
+            .map(operand -> valueOf(operand, root.frame().broadcastTo(operand.shape())))
+            .toList();
+    int states = operands.size() / 2;
+    List<Statement.Sink> sinks = new ArrayList<>();
+    for (int i = 0; i < states; i++) {
+      Buffer last = loop.history().isEmpty() ? root.results().get(i) : null;
+      sinks.add(
+          new Statement.Carry(
+              i,
+              operands.get(i),
+              operands.get(states + i),
+              last == null ? null : access(last, address(last, root.frame()), true)));
+    }
+    if (!loop.history().isEmpty()) {
+      Region all = root.target().layout();
+      Index address =
+          address(root.target(), root.frame())
+              .plus(Index.of(sweep()), all.steps()[loop.history().first(all.shape())]);
+      sinks.add(new Statement.Store(operands.get(states), access(root.target(), address, true)));
+    }
+    return sinks;
+  }
+
+  private Term.Variable sweep() {
+    return cluster.elements().getFirst();
   }
 
   private Value value(Value.Action action, ElementKind kind, List<Value> operands) {
@@ -95,7 +133,7 @@ final class Lowering {
   private Value translate(Node node, Frame frame) {
     Schedule.Stored stored = schedule.stored().get(node);
     if (stored != null && stored.maker() != cluster) {
-      return load(stored.buffers().getFirst(), frame);
+      return load(stored.buffer(), frame);
     }
     return switch (node.operation()) {
       case Operation.Input input -> load(input.buffer(), frame);
@@ -106,23 +144,32 @@ final class Lowering {
       case Operation.Rearrange _, Operation.Reshape _, Operation.Lookup _ ->
           valueOf(node.operand(0), frame.ofOperand(node, 0));
       case Operation.Reduce reduce -> fold(node, reduce.reducer(), frame);
-      case Op _, Operation.Source _, Operation.Literal _ -> {
-        List<Value> operands = new ArrayList<>();
-        for (int i = 0; i < node.arity(); i++) {
-          operands.add(valueOf(node.operand(i), frame.ofOperand(node, i)));
-        }
-        yield value(new Value.Compute(node.operation()), node.kind(), operands);
-      }
+      case Operation.Scan scan -> computed(new Value.Scan(scan.reducer(), sweep()), node, frame);
+      case Operation.Step _ -> number(Index.of(sweep()));
+      case Operation.State(int number) ->
+          computed(new Value.State(number, frame.variables() | sweep().bit()), node, frame);
+      case Op _, Operation.Source _, Operation.Literal _ ->
+          computed(new Value.Compute(node.operation()), node, frame);
       case Operation.Parameter _ ->
           throw new IllegalArgumentException("the expression uses a parameter of another lambda");
       case Operation.View _,
           Operation.Check _,
+          Operation.Concat _,
+          Operation.Loop _,
           Operation.Scatter _,
           Operation.Least _,
           Operation.Result _,
           Routine _ ->
           throw new AssertionError("an earlier stage leaves no " + node.operation());
     };
+  }
+
+  private Value computed(Value.Action action, Node node, Frame frame) {
+    List<Value> operands = new ArrayList<>();
+    for (int i = 0; i < node.arity(); i++) {
+      operands.add(valueOf(node.operand(i), frame.ofOperand(node, i)));
+    }
+    return value(action, node.kind(), operands);
   }
 
   private Value fold(Node node, Reducer reducer, Frame frame) {
@@ -142,7 +189,7 @@ final class Lowering {
 
   private static Index address(Buffer buffer, Frame frame) {
     Region layout = buffer.layout();
-    Index sum = Index.ZERO;
+    Index sum = Index.ZERO.plus(layout.address());
     for (int axis = 0; axis < layout.shape().length; axis++) {
       Index index = frame.index(axis);
       long step = layout.steps()[axis];
@@ -165,7 +212,7 @@ final class Lowering {
   }
 
   private Value load(Buffer buffer, Frame frame) {
-    Index address = address(buffer, frame);
+    Index address = withPositions(address(buffer, frame));
     List<Term> computed = computedTerms(address);
     Access access =
         access(
@@ -176,6 +223,18 @@ final class Lowering {
         new Value.Load(access),
         access.kind(),
         computed.stream().map(term -> multiple(address, term)).reduce(this::sum).stream().toList());
+  }
+
+  /** A lookup at a counter, such as a loop's step, is a plain stride. */
+  private Index withPositions(Index address) {
+    Index plain = address;
+    for (Term term : computedTerms(address)) {
+      if (term instanceof Term.Element(Node node, Frame frame)
+          && valueOf(node, frame).action instanceof Value.Position(Index position)) {
+        plain = plain.without(term).plus(position, address.factor(term));
+      }
+    }
+    return plain;
   }
 
   private Value number(Index index) {

@@ -37,13 +37,19 @@ final class Nesting {
             .filter(
                 sink ->
                     sink instanceof Statement.Least
+                        || sink instanceof Statement.Carry
                         || (sink instanceof Statement.Store store
                             && (store.access().offset().variables() & inner) != 0))
             .toList();
     boolean folds =
         values.stream()
-            .anyMatch(value -> isLoop(value) && counters(value).equals(cluster.elements()));
+            .anyMatch(
+                value ->
+                    value.action instanceof Value.Scan
+                        || (isLoop(value) && counters(value).equals(cluster.elements())));
+    boolean recurs = sinks.getFirst() instanceof Statement.Carry;
     if (!folds
+        && !recurs
         && !(sinks.getFirst() instanceof Statement.Least)
         && (swept.isEmpty() || swept.size() == sinks.size())) {
       // The fold that the cluster was shaped for went elsewhere, and left a map.
@@ -60,8 +66,9 @@ final class Nesting {
         !outer.isEmpty()
             && !elements.isEmpty()
             && !(sinks.getFirst() instanceof Statement.Least)
-            && order.cost(outer.getLast().variable())
-                < order.cost(nesting.sweep.getLast().variable());
+            && (recurs
+                || order.cost(outer.getLast().variable())
+                    < order.cost(nesting.sweep.getLast().variable()));
     return new Kernel(
         outer,
         nesting.sweep,

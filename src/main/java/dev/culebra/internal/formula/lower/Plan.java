@@ -1,7 +1,6 @@
 package dev.culebra.internal.formula.lower;
 
 import dev.culebra.internal.formula.graph.Buffer;
-import dev.culebra.internal.formula.graph.Routine;
 import dev.culebra.internal.formula.schedule.Cluster;
 import dev.culebra.internal.formula.schedule.Schedule;
 import dev.culebra.internal.formula.simplify.Graph;
@@ -15,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * How some formulas are evaluated, for any addresses and constants. It runs nothing itself.
@@ -35,15 +35,17 @@ public record Plan(
     String describe();
   }
 
-  public record RoutineStep(Routine routine, List<Buffer> operands) implements Step {
+  public record RoutineStep(Schedule.RoutineCall call) implements Step {
     @Override
     public Set<Integer> bindings() {
-      return operands.stream().map(Buffer::binding).collect(Collectors.toSet());
+      return Stream.concat(call.operands().stream(), call.results().stream())
+          .map(Buffer::binding)
+          .collect(Collectors.toSet());
     }
 
     @Override
     public String describe() {
-      return routine.describe(operands.getFirst().layout());
+      return call.routine().describe(call.operands().stream().map(Buffer::layout).toList());
     }
   }
 
@@ -56,7 +58,7 @@ public record Plan(
             .map(
                 item ->
                     item instanceof Schedule.RoutineCall call
-                        ? new RoutineStep(call.routine(), call.operands())
+                        ? new RoutineStep(call)
                         : (Step) Lowering.lower((Cluster) item, schedule))
             .toList();
     List<Set<Integer>> used = steps.stream().map(Step::bindings).toList();

@@ -3,6 +3,7 @@ package dev.culebra.internal.formula.lower;
 import dev.culebra.internal.formula.graph.Op;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A line of a kernel. */
 public sealed interface Statement permits Value, Statement.Loop, Statement.Sink {
@@ -31,6 +32,16 @@ public sealed interface Statement permits Value, Statement.Loop, Statement.Sink 
     @Override
     public List<Value> reads() {
       return List.of(value);
+    }
+  }
+
+  /**
+   * A state of a loop, which the sweep hands from step to step; and where it goes after the last.
+   */
+  record Carry(int number, Value initial, Value next, @Nullable Access last) implements Sink {
+    @Override
+    public List<Value> reads() {
+      return List.of(initial, next);
     }
   }
 

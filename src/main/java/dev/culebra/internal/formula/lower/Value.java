@@ -32,9 +32,18 @@ public final class Value implements Statement {
    */
   public record Fold(Reducer reducer, List<Term.Variable> counters, int arity) implements Action {}
 
+  /** The running fold of the first operand along the sweep, from the second. */
+  public record Scan(Reducer reducer, Term.Variable counter) implements Action {}
+
+  /** What a {@link Statement.Carry} holds before a step, which depends on some counters. */
+  public record State(int number, long variables) implements Action {}
+
   public final Action action;
   public final ElementKind kind;
   public final List<Value> operands;
+
+  /** Whether it needs what the step before left. */
+  public final boolean isCarried;
 
   /** Higher than its operands'. */
   final int number;
@@ -48,12 +57,19 @@ public final class Value implements Statement {
     this.kind = kind;
     this.operands = operands;
     long used =
-        action instanceof Load load
-            ? load.access.offset().variables()
-            : action instanceof Position position ? position.index.variables() : 0;
+        switch (action) {
+          case Load load -> load.access.offset().variables();
+          case Position position -> position.index.variables();
+          case Scan scan -> scan.counter.bit();
+          case State state -> state.variables;
+          default -> 0;
+        };
+    boolean carried = action instanceof State;
     for (Value operand : operands) {
       used |= operand.variables;
+      carried |= operand.isCarried;
     }
+    isCarried = carried;
     variables = action instanceof Fold fold ? used & ~Cluster.bitsOf(fold.counters) : used;
   }
 
@@ -62,11 +78,16 @@ public final class Value implements Statement {
   }
 
   int cost() {
-    return action instanceof Compute(Op op) ? op.cost : 1;
+    return action instanceof Compute(Op op) ? op.cost : action instanceof Scan ? 20 : 1;
   }
 
   public boolean is(Op op) {
     return action instanceof Compute compute && compute.operation == op;
+  }
+
+  /** {@return how a fold or a scan combines its elements} */
+  public Reducer reducer() {
+    return action instanceof Scan scan ? scan.reducer : ((Fold) action).reducer;
   }
 
   @Override

@@ -115,6 +115,7 @@ public final class Arithmetic {
       case EXP -> function(to, Math::exp);
       case EXPM1 -> function(to, Math::expm1);
       case LOG, LOG_OF_NORMAL -> function(to, Math::log);
+      case LOG2 -> function(to, Elementary::log2);
       case LOG10 -> function(to, Math::log10);
       case LOG1P -> function(to, Math::log1p);
       case SIN, SIN_OF_ACUTE -> function(to, Math::sin);
@@ -126,6 +127,9 @@ public final class Arithmetic {
       case SINH -> function(to, Math::sinh);
       case COSH -> function(to, Math::cosh);
       case TANH -> function(to, Math::tanh);
+      case ASINH -> function(to, Elementary::asinh);
+      case ACOSH -> function(to, Elementary::acosh);
+      case ATANH -> function(to, Elementary::atanh);
       case FLOOR -> function(to, Math::floor);
       case CEIL -> function(to, Math::ceil);
       case RINT -> function(to, Math::rint);
@@ -135,12 +139,19 @@ public final class Arithmetic {
       case HYPOT -> inDouble(to, Math::hypot);
       case POW -> inDouble(to, Math::pow);
       case COPY_SIGN -> single ? floats(Math::copySign) : doubles(Math::copySign);
+      case NEXT_AFTER -> single ? floats(Math::nextAfter) : doubles(Math::nextAfter);
       case FMA ->
           single
               ? (a, b, c) -> bits(Math.fma(f(a), f(b), f(c)))
               : (a, b, c) -> bits(Math.fma(d(a), d(b), d(c)));
       case FROM_HALF -> (a, b, c) -> bits(Float.float16ToFloat((short) a));
       case TO_HALF -> (a, b, c) -> Float.floatToFloat16(f(a)) & 0xffff;
+      case FROM_BFLOAT -> (a, b, c) -> (int) a << Short.SIZE;
+      case TO_BFLOAT ->
+          (a, b, c) ->
+              Float.isNaN(f(a))
+                  ? 0x7fc0
+                  : (int) (a + (a >> Short.SIZE & 1) + 0x7fff) >>> Short.SIZE;
       case MULTIPLY_HIGH -> (a, b, c) -> Math.unsignedMultiplyHigh(a, b);
       case PHILOX_LOW -> (a, b, c) -> Philox.half(a, b, c, false);
       case PHILOX_HIGH -> (a, b, c) -> Philox.half(a, b, c, true);

@@ -8,6 +8,8 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,11 +44,20 @@ public final class Cluster implements Schedule.Item {
 
   /**
    * A node that the kernel writes; of a scatter or a selection of the least, the frame is that of
-   * its last operand.
+   * its last operand, and of a loop that of one step.
    *
-   * @param isSink whether it is one of those two, and not a value to be stored
+   * @param results the memory of each result that is wanted, by its number
+   * @param isSink whether it is one of those three, and not a value to be stored
    */
-  public record Root(Node node, Frame frame, Buffer target, boolean isSink) {}
+  public record Root(Node node, Frame frame, Map<Integer, Buffer> results, boolean isSink) {
+    Root(Node node, Frame frame, Buffer target) {
+      this(node, frame, Map.of(0, target), false);
+    }
+
+    public Buffer target() {
+      return Objects.requireNonNull(results.get(0));
+    }
+  }
 
   /**
    * How a reduction runs.
@@ -119,6 +130,20 @@ public final class Cluster implements Schedule.Item {
     }
     return used == (bitsOf(rows) | (isInSweep(frame) ? bitsOf(elements) : 0))
         && repetitions(frame) == (double) node.count();
+  }
+
+  /** {@return whether the sweep passes along a scan's axis in order, and along no other of it} */
+  boolean canScan(Node scan, Frame frame) {
+    if (cutsRows || elements.size() != 1) {
+      return false;
+    }
+    int along = Estimates.axesOf(scan).first(scan.shape());
+    return IntStream.range(0, frame.rank())
+        .allMatch(
+            axis ->
+                axis == along
+                    ? frame.index(axis).equals(Index.of(elements.getFirst()))
+                    : (frame.index(axis).variables() & ~bitsOf(rows)) == 0);
   }
 
   /** {@return the loop of a reduction that has a frame here, or null if it would be too slow} */

@@ -47,7 +47,7 @@ record Domain(List<Long> rows, List<Long> elements, boolean cutsRows) {
     return over(
         shape,
         Axes.NONE,
-        fold != null && fold.count() == Shapes.count(shape) ? fold : null,
+        fold != null && Estimates.rowsOf(fold) == Shapes.count(shape) ? fold : null,
         estimate,
         estimates);
   }

@@ -3,6 +3,7 @@ package dev.culebra.internal.formula.schedule;
 import dev.culebra.internal.formula.graph.Node;
 import dev.culebra.internal.formula.graph.Op;
 import dev.culebra.internal.formula.graph.Operation;
+import dev.culebra.internal.formula.graph.Traversal;
 import dev.culebra.internal.view.Axes;
 import dev.culebra.internal.view.Region;
 import dev.culebra.internal.view.Shapes;
@@ -10,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,18 +29,21 @@ final class Estimates {
 
   private static final int MOST_NODES_TO_UNROLL = 2000;
   private static final double SOURCE_COST = 50;
+  private static final double SCAN_COST = 20;
   private static final double MOST_COST = 1e15;
 
   private final Target target;
   private final boolean unrolls;
   private final Map<Node, Estimate> all = new HashMap<>();
   private final Map<Node, Integer> depths = new HashMap<>();
+  private final Set<Node> inLoops;
   private long largest;
   private long largestInput;
 
   /** Each node follows its operands. */
   Estimates(List<Node> order, Target target) {
     this.target = target;
+    inLoops = Traversal.inLoops(order);
     unrolls = order.size() <= MOST_NODES_TO_UNROLL;
     for (Node node : order) {
       int depth = 0;
@@ -68,12 +73,24 @@ final class Estimates {
     return largestInput;
   }
 
+  /** A fold is a reduction or a scan. */
   static Axes axesOf(Node fold) {
-    return ((Operation.Reduce) fold.operation()).axes();
+    return fold.operation() instanceof Operation.Scan scan
+        ? scan.axes()
+        : ((Operation.Reduce) fold.operation()).axes();
   }
 
   static long lengthOf(Node fold) {
-    return fold.operand(0).count() / fold.count();
+    return axesOf(fold).count(fold.operand(0).shape());
+  }
+
+  static long rowsOf(Node fold) {
+    return fold.operand(0).count() / lengthOf(fold);
+  }
+
+  /** {@return whether a node changes from step to step of the loop that uses it} */
+  boolean isInLoop(Node node) {
+    return inLoops.contains(node);
   }
 
   boolean isUnrolled(Node fold) {
@@ -86,7 +103,8 @@ final class Estimates {
   }
 
   boolean isBusyWith(Node fold) {
-    return target.isBusyWith(fold.count(), lengthOf(fold), rowsAreNearer(fold));
+    return fold.operation() instanceof Operation.Scan
+        || target.isBusyWith(fold.count(), lengthOf(fold), rowsAreNearer(fold));
   }
 
   /**
@@ -103,10 +121,11 @@ final class Estimates {
     } else if (Scheduler.isAlwaysStored(node)) {
       return Estimate.ofStored(Region.packed(node.kind(), 0, node.shape()));
     }
+    boolean scans = node.operation() instanceof Operation.Scan;
     double cost =
         node.operation() instanceof Op op
             ? op.cost
-            : node.operation() instanceof Operation.Source ? SOURCE_COST : 0;
+            : node.operation() instanceof Operation.Source ? SOURCE_COST : scans ? SCAN_COST : 0;
     boolean reduces = node.operation() instanceof Operation.Reduce;
     boolean hasShort = reduces && isUnrolled(node);
     boolean repeats = false;
@@ -126,7 +145,7 @@ final class Estimates {
     return new Estimate(
         Math.min(cost, MOST_COST),
         widest == null ? Axes.NONE : nearest(node, widest),
-        reduces && !isUnrolled(node) ? node : fold,
+        scans || (reduces && !isUnrolled(node)) ? node : fold,
         hasShort,
         repeats);
   }
@@ -140,7 +159,7 @@ final class Estimates {
   }
 
   private int fit(Node node, Node fold) {
-    return followsRows(node.shape(), fold) ? 2 : node.count() == fold.count() ? 1 : 0;
+    return followsRows(node.shape(), fold) ? 2 : node.count() == rowsOf(fold) ? 1 : 0;
   }
 
   private Axes nearest(Node node, Node operand) {

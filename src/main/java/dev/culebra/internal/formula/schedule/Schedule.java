@@ -17,12 +17,9 @@ public record Schedule(
     List<Item> items, Map<Node, Stored> stored, List<Buffer> temporaries, int bindings) {
   public sealed interface Item permits Cluster, RoutineCall {}
 
-  public record RoutineCall(Routine routine, List<Buffer> operands) implements Item {}
+  public record RoutineCall(Routine routine, List<Buffer> operands, List<Buffer> results)
+      implements Item {}
 
-  /**
-   * A node's memory, which any kernel but its maker reads it from.
-   *
-   * @param buffers one for each of its results
-   */
-  public record Stored(List<Buffer> buffers, @Nullable Cluster maker) {}
+  /** A node's memory, which any kernel but its maker reads it from. */
+  public record Stored(Buffer buffer, @Nullable Cluster maker) {}
 }

@@ -2,6 +2,7 @@ package dev.culebra.internal.formula.schedule;
 
 import dev.culebra.ElementKind;
 import dev.culebra.internal.formula.graph.Buffer;
+import dev.culebra.internal.formula.graph.Layouts;
 import dev.culebra.internal.formula.graph.Node;
 import dev.culebra.internal.formula.graph.Operation;
 import dev.culebra.internal.formula.graph.Routine;
@@ -9,8 +10,11 @@ import dev.culebra.internal.formula.graph.Traversal;
 import dev.culebra.internal.formula.simplify.Graph;
 import dev.culebra.internal.view.Axes;
 import dev.culebra.internal.view.Region;
+import dev.culebra.internal.view.Shapes;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -59,6 +63,9 @@ public final class Scheduler {
     final Map<Use, Boolean> uses = new LinkedHashMap<>();
 
     int level;
+
+    /** Where it must be stored, if that is settled; and its further results, by their numbers. */
+    final Map<Integer, Buffer> results = new TreeMap<>();
   }
 
   private Scheduler(Graph graph, List<Node> order, Target target) {
@@ -74,13 +81,20 @@ public final class Scheduler {
     // Those with folds first, for the others to join.
     graph.stores().stream()
         .sorted(Comparator.comparing(store -> scheduler.estimates.of(store.value()).fold() == null))
-        .forEach(store -> writers.put(store, scheduler.write(store.value(), store.target(), 0)));
+        .forEach(
+            store -> {
+              if (store.isApart()) {
+                scheduler.deliver(store.value(), store.target(), 0);
+              } else {
+                writers.put(store, scheduler.write(store.value(), store.target(), 0));
+              }
+            });
     ConsumersFirst.order(order, scheduler.estimates).forEach(scheduler::place);
     Hazards hazards = new Hazards(order, node -> scheduler.demandFor(node).uses.keySet());
     int level = 0;
     for (Graph.Store store : graph.stores()) {
-      Cluster writer = Objects.requireNonNull(writers.get(store));
-      if (!hazards.allow(store, writer)) {
+      Cluster writer = writers.get(store);
+      if (writer != null && !hazards.allow(store, writer)) {
         level -= store.shared() || level == 0 ? 1 : 0;
         scheduler.writeLater(store.target(), writer, level);
       }
@@ -93,6 +107,8 @@ public final class Scheduler {
   static boolean isAlwaysStored(Node node) {
     Operation operation = node.operation();
     return operation instanceof Routine
+        || operation instanceof Operation.Concat
+        || operation instanceof Operation.Loop
         || operation instanceof Operation.Scatter
         || operation instanceof Operation.Least
         || operation instanceof Operation.Result;
@@ -112,7 +128,7 @@ public final class Scheduler {
   }
 
   private Buffer temporary(ElementKind kind, long[] shape) {
-    temporaries.add(new Buffer(bindings++, Region.packed(kind, 0, shape)));
+    temporaries.add(Buffer.like(bindings++, Region.packed(kind, 0, shape)));
     return temporaries.getLast();
   }
 
@@ -154,11 +170,45 @@ public final class Scheduler {
     Domain.Placement placement = placement(node, shape, level);
     Cluster cluster = clusterFor(level, placement.domain(), "stores");
     for (Frame frame : placement.frames(shape, cluster)) {
-      cluster.roots.add(new Cluster.Root(node, frame, buffer, false));
+      cluster.roots.add(new Cluster.Root(node, frame, buffer));
       cluster.values++;
       use(node, cluster, frame.broadcastTo(node.shape()), cluster.isInSweep(frame));
     }
     return cluster;
+  }
+
+  /**
+   * The same for memory that nothing else reads or writes. Beneath any reshapes and permutations, a
+   * node that is stored anyway goes straight there, and a row's fold keeps its rows.
+   */
+  private void deliver(Node node, Buffer buffer, int level) {
+    Node inner = node;
+    Region view =
+        Shapes.same(node.shape(), buffer.layout().shape())
+            ? buffer.layout().reshaped(node.shape())
+            : null;
+    for (; view != null && inner.isLayout(); inner = inner.operand(0)) {
+      view = Layouts.undone(inner, view);
+    }
+    Node fold = estimates.of(inner).fold();
+    if (view != null && canGoTo(inner, view)) {
+      Demand demand = demandFor(inner);
+      demand.results.put(0, buffer.with(view));
+      demand.level = Math.max(demand.level, level - 1);
+    } else if (view != null && fold != null && estimates.followsRows(inner.shape(), fold)) {
+      write(inner, buffer.with(view), level);
+    } else {
+      write(node, buffer, level);
+    }
+  }
+
+  private boolean canGoTo(Node node, Region view) {
+    Operation owner =
+        (node.operation() instanceof Operation.Result ? node.operand(0) : node).operation();
+    return !demandFor(node).results.containsKey(0)
+        && (owner instanceof Routine routine
+            ? routine.takes(view)
+            : owner instanceof Operation.Concat || owner instanceof Operation.Loop);
   }
 
   /** Makes an output's kernel write a temporary, which a later one copies to the output. */
@@ -168,30 +218,30 @@ public final class Scheduler {
     writer.roots.replaceAll(
         root ->
             root.target().binding() == output.binding()
-                ? new Cluster.Root(root.node(), root.frame(), held, false)
+                ? new Cluster.Root(root.node(), root.frame(), held)
                 : root);
     Domain.Placement placement = Domain.along(shape, Axes.NONE, false);
     Cluster copier = clusterFor(level, placement.domain(), "stores");
     Node source = Node.shaped(new Operation.Input(held), held.layout().kind(), shape, Axes.NONE);
-    copier.roots.add(
-        new Cluster.Root(source, placement.frames(shape, copier).getFirst(), output, false));
+    copier.roots.add(new Cluster.Root(source, placement.frames(shape, copier).getFirst(), output));
     copier.values += 2;
   }
 
   /** All of the node's consumers have been placed. */
   private void place(Node node) {
     Demand demand = demandFor(node);
+    boolean isKept = !demand.results.isEmpty();
     if (isAlwaysStored(node)) {
-      placeApart(node, demand.level);
-    } else if (!isWorthStoring(node, demand)) {
+      placeApart(node, demand);
+    } else if (!isKept && !isWorthStoring(node, demand)) {
       demand.uses.forEach((use, inSweep) -> expand(node, use, inSweep));
-    } else if (!tryStoreWhereUsed(node, demand)) {
-      Buffer buffer = temporary(node.kind(), node.shape());
+    } else if (isKept || !tryStoreWhereUsed(node, demand)) {
+      Buffer buffer = resultOf(node, 0, node.shape());
       Domain.Placement placement = placement(node, node.shape(), demand.level + 1);
       Cluster maker = clusterFor(demand.level + 1, placement.domain(), "stores");
-      stored.put(node, new Schedule.Stored(List.of(buffer), maker));
+      stored.put(node, new Schedule.Stored(buffer, maker));
       for (Frame frame : placement.frames(node.shape(), maker)) {
-        maker.roots.add(new Cluster.Root(node, frame, buffer, false));
+        maker.roots.add(new Cluster.Root(node, frame, buffer));
         maker.values++;
         expand(node, new Use(maker, frame), maker.isInSweep(frame));
       }
@@ -211,7 +261,10 @@ public final class Scheduler {
   }
 
   private boolean isWorthStoring(Node node, Demand demand) {
-    if (node.arity() == 0 || node.operation() instanceof Operation.Rearrange) {
+    if (node.arity() == 0
+        || node.operation() instanceof Operation.Rearrange
+        || estimates.isInLoop(node)
+        || demand.uses.isEmpty()) {
       return false;
     }
     double cost =
@@ -244,6 +297,7 @@ public final class Scheduler {
         inSweep && !use.cluster.isInSweep(use.frame) && estimates.of(node).fold() != null;
     return use.frame.depth() <= MOST_NESTING
         && !(needsEarlierSweep && use.cluster.cutsRows)
+        && !(node.operation() instanceof Operation.Scan && !use.cluster.canScan(node, use.frame))
         && !(node.operation() instanceof Operation.Reduce
             && use.cluster.loopOf(node, use.frame) == null);
   }
@@ -264,49 +318,107 @@ public final class Scheduler {
       return false;
     }
     Buffer buffer = temporary(node.kind(), node.shape());
-    stored.put(node, new Schedule.Stored(List.of(buffer), use.cluster));
-    use.cluster.roots.add(new Cluster.Root(node, use.frame, buffer, false));
+    stored.put(node, new Schedule.Stored(buffer, use.cluster));
+    use.cluster.roots.add(new Cluster.Root(node, use.frame, buffer));
     expand(node, use, inSweep);
     return true;
   }
 
-  /** {@return the memory of a node that is always stored} */
-  private List<Buffer> buffersOf(Node node) {
-    List<Node> results =
-        node.operation() instanceof Operation.Scatter ? List.of(node) : node.operands();
-    return stored
-        .computeIfAbsent(
-            node,
-            _ ->
-                new Schedule.Stored(
-                    results.stream()
-                        .map(
-                            result ->
-                                temporary(
-                                    result.kind(),
-                                    (node.operation() instanceof Routine ? result : node).shape()))
-                        .toList(),
-                    null))
-        .buffers();
+  /** {@return the memory of one of a node's results} */
+  private Buffer resultOf(Node node, int number, long[] shape) {
+    ElementKind kind = (number == 0 ? node : node.operand(number)).kind();
+    return demandFor(node).results.computeIfAbsent(number, _ -> temporary(kind, shape));
   }
 
-  private void placeApart(Node node, int consumers) {
-    int level = consumers + 1;
-    if (node.operation() instanceof Operation.Result) {
-      stored.put(node, new Schedule.Stored(List.of(buffersOf(node.operand(0)).get(1)), null));
-      Demand owner = demandFor(node.operand(0));
-      owner.level = Math.max(owner.level, consumers);
-    } else if (node.operation() instanceof Routine routine) {
-      add(level, new Schedule.RoutineCall(routine, buffersOf(node)));
-      for (int i = 0; i < node.arity(); i++) {
-        write(node.operand(i), buffersOf(node).get(i), level + 1);
-      }
-    } else if (node.operation() instanceof Operation.Scatter) {
-      write(node.operand(0), buffersOf(node).getFirst(), level + 1);
-      sink(node, level, Axes.NONE, node.shape()[0]);
-    } else {
-      sink(node, level, Axes.LAST, node);
+  private void placeApart(Node node, Demand demand) {
+    int level = demand.level + 1;
+    if (node.operation() instanceof Operation.Loop loop
+        && demand.uses.isEmpty()
+        && !demand.results.containsKey(0)) {
+      placeLoop(node, loop, level);
+      return;
     }
+    Buffer own = resultOf(node, 0, node.shape());
+    stored.put(node, new Schedule.Stored(own, null));
+    switch (node.operation()) {
+      case Operation.Result(int number) -> {
+        Demand owner = demandFor(node.operand(0));
+        owner.results.put(number, own);
+        owner.level = Math.max(owner.level, demand.level);
+      }
+      case Routine routine -> placeRoutine(node, routine, level);
+      case Operation.Loop loop -> placeLoop(node, loop, level);
+      case Operation.Concat(int axis) -> {
+        long first = 0;
+        for (Node part : node.operands()) {
+          deliver(part, own.with(own.layout().slice(axis, first, part.shape()[axis], 1)), level);
+          first += part.shape()[axis];
+        }
+      }
+      case Operation.Scatter _ -> {
+        write(node.operand(0), own, level + 1);
+        sink(node, level, Axes.NONE, node.shape()[0]);
+      }
+      default -> {
+        resultOf(node, 1, node.shape());
+        sink(node, level, Axes.LAST, node);
+      }
+    }
+  }
+
+  private void placeRoutine(Node node, Routine routine, int level) {
+    List<Buffer> results = new ArrayList<>(List.of(resultOf(node, 0, node.shape())));
+    routine
+        .furtherResults(node)
+        .forEach(shape -> results.add(resultOf(node, results.size(), shape)));
+    List<Buffer> operands = new ArrayList<>();
+    for (int i = 0; i < node.arity(); i++) {
+      if (routine.worksInPlace()) {
+        write(node.operand(i), results.get(i), level + 1);
+      }
+      operands.add(
+          routine.worksInPlace() ? results.get(i) : viewOf(node.operand(i), routine, level));
+    }
+    add(level, new Schedule.RoutineCall(routine, operands, results));
+  }
+
+  /** {@return a routine's operand where it lies, or will lie; or else a copy} */
+  private Buffer viewOf(Node node, Routine routine, int level) {
+    Deque<Node> layouts = new ArrayDeque<>();
+    Node base = node;
+    for (; base.isLayout(); base = base.operand(0)) {
+      layouts.push(base);
+    }
+    Buffer known =
+        base.operation() instanceof Operation.Input input
+            ? input.buffer()
+            : demandFor(base).results.get(0);
+    Region view = known != null ? known.layout() : Region.packed(base.kind(), 0, base.shape());
+    for (Node layout : layouts) {
+      view = view == null ? null : Layouts.applied(layout, view);
+    }
+    // A formula is not computed whole for the sake of a slice.
+    boolean isWhole = known != null || isAlwaysStored(base) || base.count() <= node.count();
+    if (view == null || !routine.takes(view) || !isWhole) {
+      Buffer copy = temporary(node.kind(), node.shape());
+      write(node, copy, level + 1);
+      return copy;
+    }
+    Demand demand = demandFor(base);
+    demand.level = Math.max(demand.level, level);
+    return (known != null ? known : resultOf(base, 0, base.shape())).with(view);
+  }
+
+  /** A loop's steps are its kernel's sweep, which one thread takes in order. */
+  private void placeLoop(Node node, Operation.Loop loop, int level) {
+    long[] shape = loop.history().reduce(node.shape());
+    Domain.Placement placement = Domain.along(shape, Axes.NONE, true);
+    Domain domain = new Domain(placement.domain().rows(), List.of(loop.steps()), true);
+    Cluster cluster = clusterFor(level, domain, node);
+    Frame frame = placement.frames(shape, cluster).getFirst();
+    cluster.roots.add(new Cluster.Root(node, frame, demandFor(node).results, true));
+    node.operands()
+        .forEach(operand -> use(operand, cluster, frame.broadcastTo(operand.shape()), true));
   }
 
   /** Feeds a node's last two operands, which have one shape, to its scatter or selection. */
@@ -316,7 +428,7 @@ public final class Scheduler {
     Domain.Placement placement = Domain.along(shape, elements, true);
     Cluster cluster = clusterFor(level, placement.domain(), purpose);
     Frame frame = placement.frames(shape, cluster).getFirst();
-    cluster.roots.add(new Cluster.Root(node, frame, buffersOf(node).getFirst(), true));
+    cluster.roots.add(new Cluster.Root(node, frame, demandFor(node).results, true));
     fed.forEach(operand -> use(operand, cluster, frame, !elements.isEmpty()));
   }
 }

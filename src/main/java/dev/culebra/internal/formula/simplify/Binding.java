@@ -7,6 +7,7 @@ import dev.culebra.internal.formula.graph.Node;
 import dev.culebra.internal.formula.graph.Op;
 import dev.culebra.internal.formula.graph.Operation;
 import dev.culebra.internal.formula.graph.Output;
+import dev.culebra.internal.formula.graph.Routine;
 import dev.culebra.internal.view.Axes;
 import dev.culebra.internal.view.Region;
 import java.lang.foreign.MemorySegment;
@@ -40,6 +41,7 @@ public final class Binding {
 
   private final int[] bindings;
   private final List<Overlap> overlaps = new ArrayList<>();
+  private final List<Routine> routines = new ArrayList<>();
   private int bound = FIRST_FREE;
 
   private record Overlap(int output, int region, boolean inPlace) {}
@@ -76,7 +78,12 @@ public final class Binding {
       signature.add(Label.VIEW);
       describe(view.region());
     } else {
-      signature.add(node.operation());
+      if (node.operation() instanceof Routine routine) {
+        routines.add(routine);
+        signature.add(routine.weakened());
+      } else {
+        signature.add(node.operation());
+      }
       if (!(node.operation() instanceof Op)) {
         signature.add(node.arity());
         signature.addAll(node.shape());
@@ -140,6 +147,9 @@ public final class Binding {
         MemorySegment _ = i < reads() ? call.read(memory) : call.write(memory);
       }
     }
+    for (int i = 0; i < routines.size(); i++) {
+      routines.get(i).admit(call);
+    }
   }
 
   /** {@return the graph that every binding with this signature has} */
@@ -157,6 +167,8 @@ public final class Binding {
         operation = new Operation.Argument(next++);
       } else if (operation instanceof Operation.View view) {
         operation = new Operation.Input(Buffer.like(next++, view.region()));
+      } else if (operation instanceof Routine routine) {
+        operation = routine.weakened();
       }
       nodes[number] = Node.shaped(operation, node.kind(), node.shape(), Axes.NONE, operands);
     }

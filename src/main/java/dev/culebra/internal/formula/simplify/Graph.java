@@ -24,5 +24,10 @@ public record Graph(List<Store> stores, int bindings) {
    * @param shared whether another output overlaps it
    */
   public record Store(
-      Node value, Buffer target, Set<Integer> inPlace, Set<Integer> shifted, boolean shared) {}
+      Node value, Buffer target, Set<Integer> inPlace, Set<Integer> shifted, boolean shared) {
+    /** {@return whether it overlaps nothing, so that any kernel or routine may write it} */
+    public boolean isApart() {
+      return inPlace.isEmpty() && shifted.isEmpty() && !shared;
+    }
+  }
 }

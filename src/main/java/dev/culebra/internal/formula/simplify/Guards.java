@@ -7,15 +7,17 @@ import dev.culebra.internal.formula.graph.Layouts;
 import dev.culebra.internal.formula.graph.Node;
 import dev.culebra.internal.formula.graph.Op;
 import dev.culebra.internal.formula.graph.Operation;
+import dev.culebra.internal.formula.graph.Reducer;
 import dev.culebra.internal.formula.graph.Routine;
+import dev.culebra.internal.formula.graph.RunningFolds;
 import dev.culebra.internal.formula.graph.RuntimeChecks;
 import dev.culebra.internal.formula.graph.Traversal;
 import dev.culebra.internal.view.Axes;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -126,33 +128,66 @@ public final class Guards {
   }
 
   /** {@return the errors of a node's operands, as they reach its own elements} */
-  private @Nullable Node inherited(Node given, Node node) {
-    if (node.operation() == Op.SELECT) {
-      Node chosen =
-          node.operand(0).select(errorOrNone(given.operand(1)), errorOrNone(given.operand(2)));
-      return either(errors.get(given.operand(0)), chosen);
-    }
-    Node any = null;
-    for (Node operand :
-        node.operation() instanceof Operation.Lookup
-            ? given.operands().subList(1, 2)
-            : given.operands()) {
-      any = errors.containsKey(operand) ? either(any, errorOrNone(operand)) : any;
-    }
-    Node first = errors.get(given.operand(0));
+  private Node inherited(Node given, Node node) {
     return switch (node.operation()) {
-      case Op op when op == Op.BOTH || op == Op.EITHER -> {
-        Node decided = decides(given, node, 0).apply(Op.OR, decides(given, node, 1));
-        yield decided.select(Node.literal(ElementKind.U64, 0), Objects.requireNonNull(any));
-      }
-      case Operation.Lookup _ -> first == null ? any : either(any, moved(node, first));
-      case Operation.Rearrange _, Operation.Reshape _ -> moved(node, Objects.requireNonNull(first));
-      case Operation.Reduce reduce ->
-          Folds.fold(Objects.requireNonNull(any), reduce.axes(), Op.MAX);
+      case Op op when op == Op.SELECT ->
+          either(
+              errors.get(given.operand(0)),
+              node.operand(0).select(errorOrNone(given.operand(1)), errorOrNone(given.operand(2))));
+      case Op op when op == Op.BOTH || op == Op.EITHER ->
+          decides(given, node, 0)
+              .apply(Op.OR, decides(given, node, 1))
+              .select(Node.literal(ElementKind.U64, 0), anyOf(given.operands()));
+      case Operation.Lookup _ ->
+          either(errors.get(given.operand(1)), node.moving(wholeError(given.operand(0))));
+      case Operation.Rearrange _, Operation.Reshape _ -> node.moving(wholeError(given.operand(0)));
+      case Operation.Reduce reduce -> Folds.fold(anyOf(given.operands()), reduce.axes(), Op.MAX);
+      case Operation.Scan scan ->
+          RunningFolds.whole(
+              wholeError(given.operand(0)),
+              scan.axes().first(node.shape()),
+              errorOrNone(given.operand(1)),
+              new Reducer.Builtin(Op.MAX));
+      case Operation.Concat(int axis) ->
+          Layouts.concat(axis, given.operands().stream().map(this::wholeError).toList());
+      case Operation.Loop loop -> ofLoop(given, node, loop);
       case Routine routine ->
-          routine.spread(Layouts.broadcast(Objects.requireNonNull(any), node.shape()));
-      default -> any;
+          IntStream.range(0, given.arity())
+              .filter(i -> errors.containsKey(given.operand(i)))
+              .mapToObj(i -> routine.spread(i, wholeError(given.operand(i))))
+              .reduce(Guards::either)
+              .orElseThrow();
+      default -> anyOf(given.operands());
     };
+  }
+
+  /** The same loop runs again, with the errors as one more state. */
+  private Node ofLoop(Node given, Node node, Operation.Loop loop) {
+    int count = given.arity() / 2;
+    long[] shape = loop.history().reduce(node.shape());
+    Node before = Node.shaped(new Operation.State(count), ElementKind.U64, shape, Axes.NONE);
+    List<Node> operands = new ArrayList<>(node.operands());
+    operands.add(count, anyOf(given.operands().subList(0, count)));
+    operands.add(either(before, anyOf(given.operands().subList(count, 2 * count))));
+    return Node.shaped(
+            new Operation.Loop(loop.steps(), Axes.NONE),
+            node.kind(),
+            shape,
+            Axes.NONE,
+            operands.toArray(Node[]::new))
+        .result(count, shape);
+  }
+
+  private Node anyOf(List<Node> nodes) {
+    return nodes.stream()
+        .filter(errors::containsKey)
+        .map(this::errorOrNone)
+        .reduce(Guards::either)
+        .orElseGet(() -> Node.literal(ElementKind.U64, 0));
+  }
+
+  private Node wholeError(Node node) {
+    return Layouts.broadcast(errorOrNone(node), node.shape());
   }
 
   /** {@return where one side of an "and" or an "or" is sound, and settles it alone} */
@@ -165,12 +200,6 @@ public final class Guards {
 
   private Node errorOrNone(Node node) {
     return errors.getOrDefault(node, Node.literal(ElementKind.U64, 0));
-  }
-
-  private static Node moved(Node node, Node error) {
-    Node[] operands = node.operands().toArray(Node[]::new);
-    operands[0] = Layouts.broadcast(error, operands[0].shape());
-    return Node.shaped(node.operation(), error.kind(), node.shape(), Axes.NONE, operands);
   }
 
   private static Node either(@Nullable Node first, Node second) {

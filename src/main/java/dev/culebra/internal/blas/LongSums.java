@@ -1,40 +1,50 @@
-package dev.culebra.blas;
+package dev.culebra.internal.blas;
 
 import dev.culebra.internal.blas.spi.Arguments;
+import dev.culebra.internal.blas.spi.BlasBackend;
 import dev.culebra.internal.blas.spi.Operand;
 import dev.culebra.internal.blas.spi.Routine;
 import dev.culebra.internal.core.Call;
 import dev.culebra.internal.element.Num;
 import dev.culebra.internal.step.Coefficient;
+import dev.culebra.internal.view.Strided;
 
 /**
  * Keeps products in single precision accurate along a long inner dimension. A library may add term
  * after term, and a float stops growing at 2<sup>24</sup> times its terms. So it gets panels, whose
  * products are added up as a tree.
  */
-final class LongSums {
+public final class LongSums {
   private static final int BRANCHES = 64;
 
-  private final Invocation in;
+  private final Call call;
+  private final BlasBackend backend;
   private final Routine routine;
   private final long longest;
 
-  private LongSums(Invocation in, Routine routine) {
-    this.in = in;
+  private LongSums(Call call, Routine routine, boolean batched) {
+    this.call = call;
+    this.backend = BlasFamily.BACKEND.on(call);
     this.routine = routine;
-    this.longest = in.backend().longestSum(routine, in.args.batched);
+    this.longest = backend.longestSum(routine, batched);
   }
 
   /** Runs any routine whose arguments BLAS has a form for. */
-  static void run(Invocation in, Routine routine) {
-    Arguments args = in.args;
+  public static void run(Call call, Routine routine, Arguments args) {
+    BlasBackend backend = BlasFamily.BACKEND.on(call);
     if (args.precision.isSingle()
         && addsAlongRowsOfA(routine)
-        && args.a.cols() > in.backend().longestSum(routine, args.batched)) {
-      new LongSums(in, routine).inPanels(args);
+        && args.a.cols() > backend.longestSum(routine, args.batched)) {
+      new LongSums(call, routine, args.batched).inPanels(args);
     } else {
-      in.run(routine);
+      backend.run(call, routine, args);
     }
+  }
+
+  private Operand temporaryLike(Operand output, Arguments args) {
+    Strided room =
+        Strided.scratch(call, args.precision.kind(), output.rows() * output.cols(), args.count);
+    return Operand.dense(room.pointer(), room.width(), output.rows(), output.cols());
   }
 
   private static boolean addsAlongRowsOfA(Routine routine) {
@@ -47,15 +57,15 @@ final class LongSums {
   private void inPanels(Arguments whole) {
     long inner = whole.a.cols();
     if (inner <= longest) {
-      in.run(routine, whole);
+      backend.run(call, routine, whole);
       return;
     }
     // Whole multiples keep each panel as aligned as the first.
     long step = Math.ceilDiv(inner, longest * BRANCHES) * longest;
     Operand output = routine == Routine.GEMV ? whole.y : whole.c;
-    try (Call _ = in.nest()) {
-      Operand total = in.temporary(output.rows(), output.cols());
-      Operand term = in.temporary(output.rows(), output.cols());
+    try (Call _ = call.nest()) {
+      Operand total = temporaryLike(output, whole);
+      Operand term = temporaryLike(output, whole);
       for (long from = 0; from < inner; from += step) {
         inPanels(panel(whole, from, Math.min(step, inner - from), from == 0 ? total : term));
         if (from > 0) {
@@ -102,7 +112,8 @@ final class LongSums {
     sum.a.set(term);
     sum.b.set(output).conjugated = false;
     sum.c.set(sum.b);
-    in.run(
+    backend.run(
+        call,
         isHermitian()
             ? Routine.COMBINE_HERMITIAN
             : isUpdate() ? Routine.COMBINE_TRIANGLE : Routine.COMBINE,
