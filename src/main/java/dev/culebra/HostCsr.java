@@ -1,5 +1,7 @@
 package dev.culebra;
 
+import java.util.Arrays;
+
 /**
  * A sparse matrix on the Java heap, in compressed sparse rows, with indices from 0. Columns ascend
  * within a row and none repeats. Values are doubles in every precision, and a complex one takes
@@ -42,6 +44,18 @@ public final class HostCsr<T extends Numeric<?>> {
     matrix.checkColumns();
     matrix.checkRange();
     return matrix;
+  }
+
+  /**
+   * Checks the arrays and makes a matrix of them. The values are copied, and the indices shared.
+   *
+   * @throws IllegalArgumentException naming the position of the first bad offset or column
+   */
+  public static <T extends Numeric<?>> HostCsr<T> of(
+      ElementType<T> type, int rows, int cols, int[] rowOffsets, int[] columns, float[] values) {
+    double[] widened = new double[values.length];
+    Arrays.setAll(widened, at -> values[at]);
+    return of(type, rows, cols, rowOffsets, columns, widened);
   }
 
   private void checkSizes() {
@@ -93,11 +107,15 @@ public final class HostCsr<T extends Numeric<?>> {
   private void checkRange() {
     int width = type.kind().isComplex() ? 2 : 1;
     for (int at = 0; type.byteSize() == width * Float.BYTES && at < values.length; at++) {
-      if (Float.isInfinite((float) values[at]) && Double.isFinite(values[at])) {
+      if (overflowsFloat(values[at])) {
         throw invalid(
             "the value %s at position %d is too large for %s", values[at], at / width, type);
       }
     }
+  }
+
+  private static boolean overflowsFloat(double value) {
+    return Float.isInfinite((float) value) && Double.isFinite(value);
   }
 
   @SuppressWarnings("AnnotateFormatMethod") // the annotation would be a dependency for users
@@ -138,6 +156,24 @@ public final class HostCsr<T extends Numeric<?>> {
   /** {@return each entry's value; not a copy} */
   public double[] values() {
     return values;
+  }
+
+  /**
+   * {@return a new array of each entry's value, as the nearest float}
+   *
+   * @throws ArithmeticException if a value is too large for a float
+   */
+  public float[] floatValues() {
+    float[] rounded = new float[values.length];
+    for (int at = 0; at < values.length; at++) {
+      if (overflowsFloat(values[at])) {
+        throw new ArithmeticException(
+            "the value %s at position %d is too large for a float"
+                .formatted(values[at], type.kind().isComplex() ? at / 2 : at));
+      }
+      rounded[at] = (float) values[at];
+    }
+    return rounded;
   }
 
   @Override

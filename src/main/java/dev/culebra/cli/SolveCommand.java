@@ -9,7 +9,9 @@ import dev.culebra.io.MatrixMarket;
 import dev.culebra.io.MatrixMarket.Field;
 import dev.culebra.io.MatrixMarket.Format;
 import dev.culebra.io.MatrixMarket.Symmetry;
+import dev.culebra.io.Npy;
 import java.io.IOException;
+import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -49,7 +51,7 @@ final class SolveCommand extends Reporting implements Callable<Integer> {
           toJson(device, system, onDevice, outcome).put("seconds", phases.toJson()),
           toLines(device, system, onDevice, outcome, phases));
       if (options.out != null && onDevice.bestOutcome() != null) {
-        writeSolution(options.out, system, onDevice.bestSolution());
+        writeSolution(stream, options.out, system, onDevice.bestSolution());
       }
       if (options.plot != null) {
         writePlot(options.plot, device);
@@ -120,10 +122,15 @@ final class SolveCommand extends Reporting implements Callable<Integer> {
     return lines;
   }
 
-  private static void writeSolution(Path file, LinearSystem<?> system, double[] x) {
+  private static void writeSolution(
+      DeviceStream stream, Path file, LinearSystem<?> system, double[] x) {
     Field field = system.a().type().kind().isComplex() ? Field.COMPLEX : Field.REAL;
     try {
-      MatrixMarket.write(file, system.asColumn(x), Format.ARRAY, field, Symmetry.GENERAL);
+      if (Inputs.isNamed(file, ".npy")) {
+        Npy.write(stream, stream.upload(MemorySegment.ofArray(x), system.a().type()), file);
+      } else {
+        MatrixMarket.write(file, system.asColumn(x), Format.ARRAY, field, Symmetry.GENERAL);
+      }
     } catch (IOException e) {
       throw new BadInput(file, e);
     }

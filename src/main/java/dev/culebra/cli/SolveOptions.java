@@ -57,7 +57,7 @@ final class SolveOptions {
   @Option(
       names = "--rhs",
       paramLabel = "FILE",
-      description = "b, as a Matrix Market file. Default: A times ones.")
+      description = "b, as a Matrix Market or .npy file. Default: A times ones.")
   @Nullable Path rhs;
 
   @Option(
@@ -66,7 +66,10 @@ final class SolveOptions {
       description = "Build the preconditioner from the diagonal and the entries larger than T.")
   @Nullable Double prune;
 
-  @Option(names = "--out", paramLabel = "FILE", description = "Write x as a Matrix Market array.")
+  @Option(
+      names = "--out",
+      paramLabel = "FILE",
+      description = "Write x as a Matrix Market array, or for NumPy if FILE ends in .npy.")
   @Nullable Path out;
 
   @Option(
@@ -90,6 +93,9 @@ final class SolveOptions {
             || precond == Precond.AUTO
             || precond == Precond.NONE,
         "--method " + method + " takes no preconditioner, so not --precond " + precond);
+    require(
+        out == null || !Inputs.isNamed(out, ".npz"),
+        "--out writes one vector, so name it .npy and not " + out);
     var inUse =
         new ArrayList<>(Stream.of(Inputs.file(source), rhs).filter(Objects::nonNull).toList());
     for (Path output : Stream.of(out, plot).filter(Objects::nonNull).toList()) {

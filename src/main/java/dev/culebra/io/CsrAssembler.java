@@ -31,6 +31,11 @@ final class CsrAssembler {
     this.values = entries.values;
   }
 
+  /** {@return the heap that the triplets and their assembly take} */
+  static long bytesNeeded(long rows, long entries, int width) {
+    return entries * (3L * Integer.BYTES + (long) width * Double.BYTES) + rows * Integer.BYTES;
+  }
+
   /** Consumes the triplets, whose arrays must be exactly full. */
   static <T extends Numeric<?>> HostCsr<T> assemble(
       ElementType<T> type, int rows, int cols, Triplets entries) {

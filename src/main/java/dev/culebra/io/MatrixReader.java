@@ -195,14 +195,10 @@ final class MatrixReader implements Closeable {
       throw header.error(
           "%d entries are past the limit of %d".formatted(entries, Header.MAX_SIZE / width));
     }
-    if (bytesNeeded(entries, width) > Runtime.getRuntime().maxMemory()) {
+    if (CsrAssembler.bytesNeeded(header.rows(), entries, width)
+        > Runtime.getRuntime().maxMemory()) {
       throw tooLargeForHeap(entries, width);
     }
-  }
-
-  private long bytesNeeded(long entries, int width) {
-    return entries * (3L * Integer.BYTES + (long) width * Double.BYTES)
-        + (long) header.rows() * Integer.BYTES;
   }
 
   private MatrixMarketException tooLargeForHeap(long entries, int width) {
@@ -211,7 +207,7 @@ final class MatrixReader implements Closeable {
             .formatted(
                 header.rows(),
                 entries,
-                bytesNeeded(entries, width) >> 20,
+                CsrAssembler.bytesNeeded(header.rows(), entries, width) >> 20,
                 Runtime.getRuntime().maxMemory() >> 20));
   }
 

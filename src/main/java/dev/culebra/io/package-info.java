@@ -1,4 +1,7 @@
-/** Matrices in files. Start at {@link dev.culebra.io.MatrixMarket}. */
+/**
+ * Arrays and matrices in files: {@link dev.culebra.io.Npy}, {@link dev.culebra.io.Npz} and {@link
+ * dev.culebra.io.MatrixMarket}.
+ */
 @NullMarked
 package dev.culebra.io;
 

@@ -5,12 +5,16 @@ import static org.assertj.core.api.Assertions.within;
 
 import com.eclipsesource.json.JsonObject;
 import dev.culebra.io.MatrixMarket;
+import dev.culebra.io.Npy;
+import dev.culebra.io.Npz;
 import dev.culebra.testing.Command;
 import dev.culebra.testing.DeviceTest;
+import dev.culebra.testing.NumpyFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import javax.xml.parsers.DocumentBuilderFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.OS;
@@ -66,6 +70,37 @@ class CommandLineTest {
     double[] expected =
         Arrays.stream(solution.split(" ")).mapToDouble(Double::parseDouble).toArray();
     assertThat(MatrixMarket.read(out).values()).containsExactly(expected, within(1e-7));
+  }
+
+  @Test
+  void takesAndWritesNumpysFiles() throws IOException {
+    Path b = Files.write(folder.resolve("b.npy"), NumpyFiles.longs("(2,)", 6, 8));
+    Path out = folder.resolve("x.npy");
+    Path dense = NumpyFiles.fixture(folder, "version1.npy");
+    Path sparse = folder.resolve("A.NPZ");
+    Npz.writeSparse(MatrixMarket.read(file("a.mtx", TWO_BY_TWO)), sparse);
+    for (Path a : List.of(dense, sparse)) {
+      Cli.solve(a, "--rhs", b, "--out", out).solved();
+      try (Npy x = Npy.open(out)) {
+        assertThat(x.dtype()).isEqualTo("<f8");
+        assertThat(x.shape()).containsExactly(2);
+        assertThat(x.readDoubles()).containsExactly(new double[] {1, 2}, within(1e-7));
+      }
+      Files.delete(out);
+    }
+    JsonObject info =
+        Cli.run("info", NumpyFiles.fixture(folder, "bsr_complex.npz"), "--json").json();
+    assertThat(info.get("sum_im").asDouble()).isEqualTo(18);
+  }
+
+  @Test
+  void refusesNumpysFilesThatHoldNoMatrix() throws IOException {
+    Path odd = NumpyFiles.fixture(folder, "odd.npz");
+    Cli.run("info", odd).refused("culebra: " + odd + ": it is no sparse matrix");
+    Cli.run("info", folder.resolve("absent.npz")).refused("no such file");
+    Path cube = Files.write(folder.resolve("b.npy"), NumpyFiles.longs("(1, 1, 1)", 6));
+    Cli.solve("poisson2d:1", "--rhs", cube).refused("[1, 1, 1]", "no vector or matrix");
+    Cli.solve("poisson2d:1", "--out", folder.resolve("x.npz")).refused("name it .npy");
   }
 
   @Test
