@@ -4,6 +4,8 @@ import dev.culebra.Complex;
 import dev.culebra.DeviceArray;
 import dev.culebra.DeviceStream;
 import dev.culebra.DeviceUnavailableException;
+import dev.culebra.Element;
+import dev.culebra.ElementType;
 import dev.culebra.Real;
 import dev.culebra.internal.core.Call;
 import dev.culebra.internal.element.Precision;
@@ -30,6 +32,9 @@ import java.util.stream.IntStream;
  * <p>It belongs to its stream and needs no closing. Any thread may use it. Any view is an operand,
  * and the output may be the input or overlap it; otherwise the input is left as it is. An axis may
  * be negative, to count from the last, and naming none means all.
+ *
+ * <p>A form that returns an array makes a new one, stored row by row, which the stream or {@link
+ * Scope} owns.
  *
  * <p>On a GPU, the first transform of each shape and layout makes a plan, which blocks and cannot
  * be captured. Later ones do not block, and can be. Besides what {@link DeviceStream} lists, each
@@ -76,6 +81,69 @@ public final class Fft {
   public <R extends Real<R>> void inverseReal(
       DeviceArray<? extends Complex<R>> spectrum, DeviceArray<R> signal, int... axes) {
     run(Kind.TO_REAL, true, spectrum, signal, axes);
+  }
+
+  /** {@return the spectrum of a complex array} It blocks only to make a plan. */
+  public <T extends Complex<?>> DeviceArray<T> forward(DeviceArray<T> in, int... axes) {
+    return allocating(Kind.COMPLEX, false, in, in.type(), in.shape(), axes);
+  }
+
+  /** {@return the complex array that has a spectrum} It blocks only to make a plan. */
+  public <T extends Complex<?>> DeviceArray<T> inverse(DeviceArray<T> in, int... axes) {
+    return allocating(Kind.COMPLEX, true, in, in.type(), in.shape(), axes);
+  }
+
+  /**
+   * {@return the half of a real array's spectrum, in the complex type of its precision} It blocks
+   * only to make a plan.
+   */
+  public <R extends Real<R>, C extends Complex<R>> DeviceArray<C> forwardReal(
+      DeviceArray<R> signal, ElementType<C> type, int... axes) {
+    long[] shape = signal.shape();
+    int last = lastAxis(shape, axes);
+    return allocating(
+        Kind.FROM_REAL, false, signal, type, Shapes.with(shape, last, shape[last] / 2 + 1), axes);
+  }
+
+  /**
+   * {@return the real array that has a half spectrum} It blocks only to make a plan.
+   *
+   * @param length the signal's, along the last of the axes
+   */
+  public <R extends Real<R>> DeviceArray<R> inverseReal(
+      DeviceArray<? extends Complex<R>> spectrum, long length, int... axes) {
+    long[] shape = spectrum.shape();
+    int last = lastAxis(shape, axes);
+    if (length < 1 || length / 2 + 1 != shape[last]) {
+      throw new IllegalArgumentException(
+          "no signal of length %d has a half spectrum of %d elements"
+              .formatted(length, shape[last]));
+    }
+    return allocating(
+        Kind.TO_REAL,
+        true,
+        spectrum,
+        ElementType.realOf(spectrum.type()),
+        Shapes.with(shape, last, length),
+        axes);
+  }
+
+  private static int lastAxis(long[] shape, int[] named) {
+    return Shapes.axis(shape, named.length == 0 ? -1 : named[named.length - 1]);
+  }
+
+  private <T extends Element> DeviceArray<T> allocating(
+      Kind kind,
+      boolean inverse,
+      DeviceArray<?> in,
+      ElementType<T> type,
+      long[] shape,
+      int[] axes) {
+    try (Job job = Job.queued(stream, type)) {
+      DeviceArray<T> out = job.result(type, Shapes.count(shape)).asArray(shape);
+      run(kind, inverse, in, out, axes);
+      return job.finish(out);
+    }
   }
 
   private void run(Kind kind, boolean inverse, DeviceArray<?> in, DeviceArray<?> out, int[] named) {

@@ -8,11 +8,14 @@ import dev.culebra.blas.Diagonal;
 import dev.culebra.blas.Fill;
 import dev.culebra.blas.Triangular;
 import dev.culebra.internal.core.Owner;
+import dev.culebra.internal.linalg.Powers;
+import dev.culebra.internal.linalg.Rearrangements;
 import dev.culebra.internal.linalg.Reports;
 import dev.culebra.internal.step.FailedCheck;
 import dev.culebra.internal.view.Indices;
 import dev.culebra.internal.view.Strided;
-import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A = L L<sup>H</sup>, from {@link Linalg#cholesky}.
@@ -24,18 +27,52 @@ public final class Cholesky<T extends Numeric<?>> extends DenseFactors<T> {
     super(work, owner, matrix, scaling);
   }
 
-  /** The matrix is column-major, and is factored where it lies. */
-  static <T extends Numeric<?>> Cholesky<T> of(Work<T> work, Owner owner, DeviceMatrix<T> matrix) {
+  /**
+   * @param plain the name of a matrix whose triangle no view has declared, or null
+   */
+  static <T extends Numeric<?>> Cholesky<T> of(
+      Work<T> work, Owner owner, DeviceMatrix<T> a, @Nullable String plain, boolean overwrite) {
+    // The survey's launches hide behind the copy.
+    DeviceMatrix<T> own = overwrite ? a : work.columns(a, false, owner);
+    boolean even = a.rows() == 0 || isEven(work, Strided.of(own), plain);
+    DeviceMatrix<T> matrix = overwrite ? work.columns(a, true, owner) : own;
     Cholesky<T> factors =
-        new Cholesky<>(work, owner, matrix, Equilibration.ofDiagonal(work, matrix));
+        new Cholesky<>(
+            work,
+            owner,
+            matrix,
+            even ? Equilibration.NONE : Equilibration.ofDiagonal(work, matrix));
     if (matrix.rows() > 0) {
       factor(work, Strided.of(matrix));
     }
     return factors;
   }
 
+  /** {@return whether a batch certainly needs no scaling} It refuses a plain upper triangle. */
+  private static boolean isEven(Work<?> work, Strided batch, @Nullable String plain) {
+    FailedCheck found = Reports.surveyHermitian(work.job, batch, plain != null);
+    if (found != null && found.kind() != Reports.UNEVEN) {
+      throw Work.upperTriangle(Objects.requireNonNull(plain), batch, found);
+    }
+    return found == null;
+  }
+
+  /** Replaces plain matrices that stand side by side by their factors, with zeros above. */
+  static void replace(Work<?> work, Strided batch) {
+    long n = batch.rows();
+    Indices halves = isEven(work, batch, "a") ? Indices.NONE : Powers.ofDiagonals(work.job, batch);
+    if (halves.isPresent()) {
+      Powers.scale(work.job, batch, n, -1, halves, -1, halves);
+    }
+    factor(work, batch);
+    Rearrangements.triangle(work.job, batch, true, n, batch);
+    if (halves.isPresent()) {
+      Powers.scale(work.job, batch, n, 1, halves, 0, Indices.NONE);
+    }
+  }
+
   /** Factors matrices that stand side by side. */
-  static void factor(Work<?> work, Strided batch) {
+  private static void factor(Work<?> work, Strided batch) {
     long n = batch.rows();
     Indices info = work.job.indices(batch.cols() / n, 0);
     work.backend().potrf(work.job, batch, info);
@@ -50,7 +87,7 @@ public final class Cholesky<T extends Numeric<?>> extends DenseFactors<T> {
     }
   }
 
-  private Triangular<DeviceMatrix<T>> factor() {
+  Triangular<DeviceMatrix<T>> factor() {
     return Triangular.of(packed, Fill.LOWER, Diagonal.NON_UNIT);
   }
 
@@ -67,7 +104,7 @@ public final class Cholesky<T extends Numeric<?>> extends DenseFactors<T> {
   @Override
   void check(Work<T> work) {
     // A unit diagonal is the best scaling but for a small factor, so none is left to allow for.
-    if (new Conditioning<>(work, List.of(factor(), factor().adjoint())).isSingular(0)) {
+    if (Conditioning.isSingular(work, factor())) {
       throw singular(work);
     }
   }

@@ -80,8 +80,7 @@ record ColumnSpace<T extends Numeric<?>>(Work<T> work, DeviceMatrix<T> r, int[] 
   /** {@return whether certainly none is} R's diagonal alone may hide a small value. */
   boolean hasFullRank(double part) {
     try (Call _ = work.call.nest()) {
-      DeviceMatrix<T> inverse = work.temporary(r.rows(), r.cols());
-      work.setIdentity(inverse);
+      DeviceMatrix<T> inverse = work.identity(r.rows());
       work.substitute(triangle(), inverse);
       double bound = norm(r) * norm(inverse);
       return bound >= 0.5 && bound * part < 1;
@@ -110,7 +109,7 @@ record ColumnSpace<T extends Numeric<?>>(Work<T> work, DeviceMatrix<T> r, int[] 
 
   /** {@return its split, where singular values up to a part of the largest count as 0} */
   Split<T> split(double part) {
-    Spectra.Svd<T> svd = Spectra.svd(work, work.copyOf(r), true, false);
+    Spectra.Thin<T> svd = Spectra.svd(work, work.copyOf(r), r.cols(), true, false);
     double[] values = work.downloadRealParts(svd.values());
     int rank = (int) Arrays.stream(values).filter(value -> value > part * values[0]).count();
     DeviceMatrix<T> v = Objects.requireNonNull(svd.vh()).adjoint();

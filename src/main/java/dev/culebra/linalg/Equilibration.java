@@ -4,6 +4,7 @@ import dev.culebra.DeviceBuffer;
 import dev.culebra.DeviceMatrix;
 import dev.culebra.F64;
 import dev.culebra.internal.core.Call;
+import dev.culebra.internal.linalg.spi.Tolerances;
 import dev.culebra.internal.scaling.Magnitudes;
 import dev.culebra.primitives.Expr;
 import java.util.Arrays;
@@ -17,24 +18,22 @@ import java.util.IntSummaryStatistics;
 record Equilibration(int[] rows, int[] cols) {
   static final Equilibration NONE = new Equilibration(new int[0], new int[0]);
 
-  /** Sizes whose exponents differ by no more than this are left as they are. */
-  private static final int EVEN = 4;
+  /** The sweeps work on binary exponents. */
+  private static final double SETTLED = Math.log(Tolerances.SETTLED) / Math.log(2);
 
-  /** The sweeps end once no column's sum is off by more than a tenth: this is its exponent. */
-  private static final double SETTLED = 0.15;
-
-  private static final int MOST_SWEEPS = 48;
-
-  /** The most that a column's exponent carries over from one sweep to the next. */
-  private static final double MOST_MOMENTUM = 4;
+  private static final double MOST_MOMENTUM = Math.getExponent(Tolerances.MOST_MOMENTUM);
 
   /** {@return whether some sizes are alike, and their squares are far from any overflow} */
   private static boolean needsNone(Work<?> work, double[] sizes) {
     IntSummaryStatistics range = Sizes.range(sizes);
-    int safe = (work.job.precision().isSingle() ? Float.MAX_EXPONENT : Double.MAX_EXPONENT) / 4;
-    return range.getMax() - range.getMin() <= EVEN
+    int safe = Tolerances.safeExponent(work.job.precision());
+    return range.getMax() - range.getMin() <= Tolerances.EVEN
         && range.getMax() < safe
         && range.getMin() > -safe;
+  }
+
+  static boolean isEven(Work<?> work, Sizes.Survey survey) {
+    return survey.rowSpread() <= Tolerances.EVEN && needsNone(work, survey.columns());
   }
 
   /** {@return what brings the largest element of each column near 1} */
@@ -63,12 +62,13 @@ record Equilibration(int[] rows, int[] cols) {
    * column that keeps moving one way gathers speed.
    */
   static Equilibration of(Work<?> work, DeviceMatrix<?> a, Sizes.Survey survey) {
-    if (survey.rowSpread() <= EVEN && needsNone(work, survey.columns())) {
+    if (isEven(work, survey)) {
       return NONE;
     }
     IntSummaryStatistics range = Sizes.range(survey.columns());
     int sweeps =
-        Math.clamp((survey.rowSpread() + range.getMax() - range.getMin()) / 2, 2, MOST_SWEEPS);
+        Math.clamp(
+            (survey.rowSpread() + range.getMax() - range.getMin()) / 2, 2, Tolerances.MOST_SWEEPS);
     double[] exponents = new double[(int) a.cols()];
     double[] speeds = new double[exponents.length];
     try (Call call = work.call.nest()) {

@@ -36,7 +36,8 @@ record Exponents(@Nullable DeviceBuffer<I32> values) {
   /** Scales the rows by these powers and the columns by others: a sign of -1 divides. */
   void scale(Work<?> work, DeviceMatrix<?> a, int rowSign, int colSign, Exponents cols) {
     if (values != null || cols.values != null) {
-      Powers.scale(work.job, Strided.of(a), rowSign, read(work), colSign, cols.read(work));
+      Powers.scale(
+          work.job, Strided.of(a), a.cols(), rowSign, read(work), colSign, cols.read(work));
     }
   }
 }

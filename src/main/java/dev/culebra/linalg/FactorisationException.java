@@ -27,12 +27,34 @@ public final class FactorisationException extends CulebraException {
   /** Where in the matrix. */
   private final long index;
 
+  /** The message, without its subject. */
+  private final String predicate;
+
   /** The item is -1 outside a batch. */
   FactorisationException(Reason reason, long item, long index, String predicate) {
     super((item < 0 ? "the matrix " : "matrix " + item + " of the batch ") + predicate);
     this.reason = reason;
     this.item = Math.max(0, item);
     this.index = index;
+    this.predicate = predicate;
+  }
+
+  /** {@return the same failure, of a matrix of a batch; or for -1, of one alone} */
+  FactorisationException inBatch(long position) {
+    return new FactorisationException(reason, position, index, predicate);
+  }
+
+  static FactorisationException notFinite(long row, long col) {
+    return new FactorisationException(
+        Reason.NOT_FINITE, -1, row, "has an infinity or NaN at (%d, %d)".formatted(row, col));
+  }
+
+  static FactorisationException growth(long order) {
+    return new FactorisationException(
+        Reason.SINGULAR,
+        -1,
+        order - 1,
+        "loses over half its digits to elements that grow during elimination; qr has no growth");
   }
 
   static FactorisationException singular(long pivot, boolean zero) {
@@ -49,7 +71,10 @@ public final class FactorisationException extends CulebraException {
     return reason;
   }
 
-  /** {@return the position in a batch of the first matrix that failed; 0 for a single one} */
+  /**
+   * {@return the position of the first matrix that failed, counted row by row over the batch; 0 for
+   * a single one}
+   */
   public long item() {
     return item;
   }

@@ -1,12 +1,14 @@
 package dev.culebra.linalg;
 
+import dev.culebra.C128;
+import dev.culebra.C64;
 import dev.culebra.Complex;
 import dev.culebra.DeviceArray;
 import dev.culebra.DeviceBuffer;
 import dev.culebra.DeviceMatrix;
 import dev.culebra.DeviceStream;
 import dev.culebra.DeviceUnavailableException;
-import dev.culebra.DeviceVector;
+import dev.culebra.Element;
 import dev.culebra.ElementType;
 import dev.culebra.Numeric;
 import dev.culebra.Real;
@@ -15,13 +17,17 @@ import dev.culebra.blas.Hermitian;
 import dev.culebra.blas.Symmetric;
 import dev.culebra.internal.core.Owner;
 import dev.culebra.internal.element.Num;
-import dev.culebra.internal.linalg.Rearrangements;
+import dev.culebra.internal.step.Job;
 import dev.culebra.internal.view.Checks;
+import dev.culebra.internal.view.Region;
+import dev.culebra.internal.view.Shapes;
 import dev.culebra.internal.view.Strided;
-import java.util.Arrays;
 import java.util.Objects;
+import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
-import java.util.stream.Stream;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  *
  * {@snippet :
  * Linalg linalg = stream.linalg();
- * linalg.solve(a, b, x);
+ * DeviceArray<F64> x = linalg.solve(a, b);
  * try (Cholesky<F64> c = linalg.cholesky(a)) {
  *   c.solve(stream, b, x);
  * }
@@ -38,6 +44,10 @@ import org.jspecify.annotations.Nullable;
  * <p>It belongs to its stream and needs no closing. Any thread may use it. Any view is an operand,
  * and an output may overlap an input. Inputs are left as they are, but see {@link #overwriting}.
  *
+ * <p>An operand that is a {@link DeviceArray} may be a <i>stack</i>: its last two axes are
+ * matrices, and the others a batch, which its results have too. A routine that returns arrays makes
+ * new ones, stored row by row, which the stream or {@link Scope} owns.
+ *
  * <p>Every routine here blocks, to report a failure, and leaves its outputs alone if it fails.
  * Besides what {@link DeviceStream} lists, each throws:
  *
@@ -45,7 +55,8 @@ import org.jspecify.annotations.Nullable;
  *   <li>{@link IllegalArgumentException} if the sizes do not match, two outputs overlap, or an
  *       operand has 2<sup>31</sup> elements or more, or a library could not count its workspace;
  *   <li>{@link FactorisationException} if the matrix has an infinity or NaN;
- *   <li>{@link IllegalStateException} if the stream is capturing;
+ *   <li>{@link IllegalStateException} if the stream is capturing, but for {@code solve} and {@code
+ *       inverse};
  *   <li>{@link DeviceUnavailableException}, which says what to install, without cuSOLVER, hipSOLVER
  *       or the host's LAPACK.
  * </ul>
@@ -84,15 +95,41 @@ public final class Linalg {
   }
 
   /** Begins a routine that makes factors to solve with. */
-  private <T extends Numeric<?>> Work<T> solving(ElementType<T> type, String name) {
-    Work<T> work = Work.blocking(stream, type, name);
+  private <T extends Numeric<?>> Work<T> solving(ElementType<T> type) {
+    Work<T> work = Work.queued(stream, type);
     work.allowsSingular = allowsSingular;
     return work;
   }
 
+  /** {@return results that a routine makes by {@link #array}} They are freed if it fails. */
+  private <V> V allocating(ElementType<?> type, Function<Job, V> routine) {
+    try (Job job = Job.queued(stream, type)) {
+      return job.finish(routine.apply(job));
+    }
+  }
+
+  private static <U extends Element> DeviceArray<U> array(
+      Job job, ElementType<U> type, long... shape) {
+    Work.require32Bits("the result", Shapes.count(Shapes.checked(shape)));
+    return job.result(type, Shapes.count(shape)).asArray(shape);
+  }
+
+  /** {@return a new array that a routine has filled} */
+  private <U extends Element> DeviceArray<U> filled(
+      ElementType<U> type, long[] shape, Consumer<DeviceArray<U>> routine) {
+    return allocating(
+        type,
+        job -> {
+          DeviceArray<U> result = array(job, type, shape);
+          routine.accept(result);
+          return result;
+        });
+  }
+
   private <T extends Numeric<?>, V> V factor(
       String name, DeviceMatrix<T> a, BiFunction<Work<T>, Owner, V> maker) {
-    try (Work<T> work = solving(a.type(), name)) {
+    try (Work<T> work = solving(a.type())) {
+      work.call.refuseCapture(name);
       work.admit(a, overwrite);
       return work.call.build(name, owner -> maker.apply(work, owner));
     }
@@ -142,12 +179,30 @@ public final class Linalg {
     return factor(
         "a Cholesky factorisation",
         a,
-        (work, owner) -> {
-          if (!declared) {
-            work.requireLower(Strided.of(a));
-          }
-          return Cholesky.of(work, owner, work.columns(a, overwrite, owner));
-        });
+        (work, owner) -> Cholesky.of(work, owner, a, declared ? null : "a", overwrite));
+  }
+
+  /**
+   * Stores the Cholesky factor, with zeros above it, of each matrix of a stack. It blocks.
+   *
+   * @throws FactorisationException for the first matrix that is not positive definite
+   * @throws IllegalArgumentException if one is 0 below its diagonal and not above
+   */
+  public <T extends Numeric<?>> void cholesky(DeviceArray<T> a, DeviceArray<T> lower) {
+    try (Work<T> work = Work.blocking(stream, a.type(), "cholesky")) {
+      work.admitOutput("lower", lower, a.type(), Batches.squareShape(a));
+      work.admit(a, false);
+      if (a.count() > 0) {
+        Strided all = Strided.of(Batches.gather(work, a, false));
+        Cholesky.replace(work, all);
+        Batches.scatter(work, all, lower);
+      }
+    }
+  }
+
+  /** {@return the same, in a new array} It blocks. */
+  public <T extends Numeric<?>> DeviceArray<T> cholesky(DeviceArray<T> a) {
+    return filled(a.type(), Batches.squareShape(a), lower -> cholesky(a, lower));
   }
 
   /** {@return a matrix whose lower triangle is that of a Hermitian view} */
@@ -165,41 +220,64 @@ public final class Linalg {
   /**
    * {@return whether a may still be overwritten: not if an operand that is read later overlaps it}
    */
-  private boolean mayOverwrite(DeviceMatrix<?> a, DeviceArray<?> other) {
+  private boolean mayOverwrite(DeviceArray<?> a, DeviceArray<?> other) {
     return overwrite && !Checks.overlap(a, other);
   }
 
   /**
-   * Solves a x = b by LU, for a vector or for each column of a matrix. It blocks.
+   * Solves a x = b by LU. As in NumPy, b is one vector if it has one axis, and otherwise a matrix
+   * or a stack of them, whose batch is broadcast against a's. It blocks.
    *
-   * @throws FactorisationException if a is singular to working precision, after scaling
+   * <p>Up to order 512 it can be captured. The x of a matrix that fails is then NaN, and the first
+   * call that waits for the graph throws an {@link ArithmeticException} that names such a matrix.
+   *
+   * @throws FactorisationException if a matrix is singular to working precision, after scaling
    */
-  public <T extends Numeric<?>> void solve(DeviceMatrix<T> a, DeviceArray<T> b, DeviceArray<T> x) {
-    Work.requireSquare(a);
-    try (Work<T> work = solving(a.type(), "solve")) {
-      work.admitSides(a, b, x);
-      work.admit(a, overwrite);
-      Lu.of(work, work.job.temporaryOwner("an LU"), a, mayOverwrite(a, b)).solve(stream, b, x);
-    }
+  public <T extends Numeric<?>> void solve(DeviceArray<T> a, DeviceArray<T> b, DeviceArray<T> x) {
+    divide(a, Objects.requireNonNull(b, "b"), x, false);
+  }
+
+  /** {@return the same x, in a new array} It blocks. */
+  public <T extends Numeric<?>> DeviceArray<T> solve(DeviceArray<T> a, DeviceArray<T> b) {
+    return filled(a.type(), StackedLu.solutionShape(a, b), x -> divide(a, b, x, true));
   }
 
   /**
-   * Stores the inverse of a square matrix. It blocks.
+   * Stores the inverse of a square matrix, or of each of a stack. It blocks, or can be captured, as
+   * {@code solve} does.
    *
-   * @throws FactorisationException if a is singular to working precision, after scaling
+   * @throws FactorisationException if a matrix is singular to working precision, after scaling
    */
-  public <T extends Numeric<?>> void inverse(DeviceMatrix<T> a, DeviceMatrix<T> inverse) {
-    Work.requireSquare(a);
-    Work.requireShape("inverse", inverse, a.type(), a.rows(), a.rows());
-    try (Work<T> work = solving(a.type(), "inverse")) {
-      work.call.write(inverse);
-      work.admit(a, overwrite);
-      Lu<T> lu = Lu.of(work, work.job.temporaryOwner("an LU"), a, mayOverwrite(a, inverse));
-      if (a.rows() > 0) {
-        lu.requireSolvable(work);
+  public <T extends Numeric<?>> void inverse(DeviceArray<T> a, DeviceArray<T> inverse) {
+    divide(a, null, inverse, false);
+  }
+
+  /** {@return the same, in a new array} It blocks. */
+  public <T extends Numeric<?>> DeviceArray<T> inverse(DeviceArray<T> a) {
+    return filled(a.type(), Batches.squareShape(a), inverse -> divide(a, null, inverse, true));
+  }
+
+  /** A null b is the identity. A fresh x is new, so that a failure may spoil it. */
+  private <T extends Numeric<?>> void divide(
+      DeviceArray<T> a, @Nullable DeviceArray<T> b, DeviceArray<T> x, boolean fresh) {
+    try (Work<T> work = solving(a.type())) {
+      if (!(a instanceof DeviceMatrix<T> matrix)
+          || (b != null && b.shape().length > 2)
+          || work.call.isCapturing()) {
+        StackedLu.solve(work, a, b, x, fresh);
+        return;
       }
-      work.setIdentity(inverse.isConjugated() ? inverse.conjugated() : inverse);
-      lu.solve(stream, inverse, inverse);
+      Work.requireSquare(matrix);
+      Region.of(x).requireWritable();
+      work.admitSides(matrix, b == null ? matrix : b, x);
+      work.admit(matrix, overwrite);
+      Lu<T> lu =
+          Lu.of(work, work.job.temporaryOwner("an LU"), matrix, mayOverwrite(a, b == null ? x : b));
+      if (b == null && matrix.rows() > 0) {
+        lu.requireSolvable(work);
+        work.setIdentity(x);
+      }
+      lu.solve(stream, b == null ? x : b, x);
     }
   }
 
@@ -212,6 +290,22 @@ public final class Linalg {
         throw e;
       }
       return Determinant.ONE.times(Num.ZERO);
+    }
+  }
+
+  /** {@return the determinant of each matrix of a stack, by LU} It blocks. */
+  public <R extends Real<R>, T extends Numeric<R>> Determinants<R, T> determinant(
+      DeviceArray<T> a) {
+    long[] batch = Batches.ending(Batches.squareShape(a));
+    try (Work<T> work = Work.blocking(stream, a.type(), "determinant")) {
+      Job job = work.job;
+      Determinants<R, T> found =
+          new Determinants<>(
+              array(job, a.type(), batch),
+              array(job, a.type(), batch),
+              array(job, ElementType.realOf(a.type()), batch));
+      StackedLu.determinants(work, a, found);
+      return job.finish(found);
     }
   }
 
@@ -242,6 +336,29 @@ public final class Linalg {
     return fit(a, b, x, cutoff);
   }
 
+  /** {@return the x of {@code leastSquares(a, b, x)} in a new array, and the rank} It blocks. */
+  public <T extends Numeric<?>> Fit<T> leastSquares(DeviceMatrix<T> a, DeviceArray<T> b) {
+    return newFit(a, b, x -> leastSquares(a, b, x));
+  }
+
+  /** {@return the same, with a cut-off for the singular values} It blocks. */
+  public <T extends Numeric<?>> Fit<T> leastSquares(
+      DeviceMatrix<T> a, DeviceArray<T> b, double cutoff) {
+    return newFit(a, b, x -> leastSquares(a, b, x, cutoff));
+  }
+
+  private <T extends Numeric<?>> Fit<T> newFit(
+      DeviceMatrix<T> a, DeviceArray<T> b, ToLongFunction<DeviceArray<T>> routine) {
+    long[] shape =
+        b.shape().length < 2 ? new long[] {a.cols()} : new long[] {a.cols(), Checks.cols(b)};
+    return allocating(
+        a.type(),
+        job -> {
+          DeviceArray<T> x = array(job, a.type(), shape);
+          return new Fit<>(x, routine.applyAsLong(x));
+        });
+  }
+
   private <T extends Numeric<?>> long fit(
       DeviceMatrix<T> a, DeviceArray<T> b, DeviceArray<T> x, @Nullable Double cutoff) {
     try (Work<T> work = Work.blocking(stream, a.type(), "leastSquares")) {
@@ -256,192 +373,318 @@ public final class Linalg {
   }
 
   /**
-   * Stores the eigenvalues, ascending, of a Hermitian matrix, of which the lower triangle counts.
-   * Their errors are a few roundings of the largest. It blocks.
+   * Stores the eigenvalues, ascending, of a Hermitian matrix or of each of a stack. The lower
+   * triangle counts. Their errors are a few roundings of the largest. It blocks.
    *
    * @throws FactorisationException if the iteration does not converge
    * @throws IllegalArgumentException if it is 0 below its diagonal and not above: pass a view
    */
   public <R extends Real<R>, T extends Numeric<R>> void eigh(
-      DeviceMatrix<T> a, DeviceVector<R> values) {
+      DeviceArray<T> a, DeviceArray<R> values) {
     hermitian(a, false, values, null);
   }
 
   /** The same, with an orthonormal eigenvector in each column of {@code vectors}. It blocks. */
   public <R extends Real<R>, T extends Numeric<R>> void eigh(
-      DeviceMatrix<T> a, DeviceVector<R> values, DeviceMatrix<T> vectors) {
+      DeviceArray<T> a, DeviceArray<R> values, DeviceArray<T> vectors) {
     hermitian(a, false, values, Objects.requireNonNull(vectors, "vectors"));
   }
 
   /** Stores the eigenvalues of the matrix that either triangle defines. It blocks. */
-  public <R extends Real<R>> void eigh(Symmetric<DeviceMatrix<R>> a, DeviceVector<R> values) {
+  public <R extends Real<R>> void eigh(Symmetric<DeviceMatrix<R>> a, DeviceArray<R> values) {
     hermitian(Linalg.<R>lower(a.elements(), a.fill()), true, values, null);
   }
 
   /** The same, with its eigenvectors. It blocks. */
   public <R extends Real<R>> void eigh(
-      Symmetric<DeviceMatrix<R>> a, DeviceVector<R> values, DeviceMatrix<R> vectors) {
+      Symmetric<DeviceMatrix<R>> a, DeviceArray<R> values, DeviceArray<R> vectors) {
     hermitian(
         lower(a.elements(), a.fill()), true, values, Objects.requireNonNull(vectors, "vectors"));
   }
 
   /** Stores the eigenvalues of the complex matrix that either triangle defines. It blocks. */
   public <R extends Real<R>, T extends Complex<R>> void eigh(
-      Hermitian<DeviceMatrix<T>> a, DeviceVector<R> values) {
+      Hermitian<DeviceMatrix<T>> a, DeviceArray<R> values) {
     hermitian(Linalg.<T>lower(a.elements(), a.fill()), true, values, null);
   }
 
   /** The same, with its eigenvectors. It blocks. */
   public <R extends Real<R>, T extends Complex<R>> void eigh(
-      Hermitian<DeviceMatrix<T>> a, DeviceVector<R> values, DeviceMatrix<T> vectors) {
+      Hermitian<DeviceMatrix<T>> a, DeviceArray<R> values, DeviceArray<T> vectors) {
     hermitian(
         lower(a.elements(), a.fill()), true, values, Objects.requireNonNull(vectors, "vectors"));
   }
 
-  private <R extends Real<R>, T extends Numeric<R>> void hermitian(
-      DeviceMatrix<T> a,
-      boolean declared,
-      DeviceVector<R> values,
-      @Nullable DeviceMatrix<T> vectors) {
+  /** {@return the eigenvalues and eigenvectors of a matrix or a stack, in new arrays} It blocks. */
+  public <R extends Real<R>, T extends Numeric<R>> Eigenpairs<R, T> eigh(DeviceArray<T> a) {
+    return eigenpairs(
+        a, ElementType.realOf(a.type()), a.type(), (values, vectors) -> eigh(a, values, vectors));
+  }
+
+  /** {@return the same, of the matrix that either triangle defines} It blocks. */
+  public <R extends Real<R>> Eigenpairs<R, R> eigh(Symmetric<DeviceMatrix<R>> a) {
+    return declared(Linalg.<R>lower(a.elements(), a.fill()));
+  }
+
+  /** {@return the same, of a complex matrix} It blocks. */
+  public <R extends Real<R>, T extends Complex<R>> Eigenpairs<R, T> eigh(
+      Hermitian<DeviceMatrix<T>> a) {
+    return declared(Linalg.<T>lower(a.elements(), a.fill()));
+  }
+
+  private <R extends Real<R>, T extends Numeric<R>> Eigenpairs<R, T> declared(DeviceMatrix<T> a) {
+    return eigenpairs(
+        a,
+        ElementType.realOf(a.type()),
+        a.type(),
+        (values, vectors) -> hermitian(a, true, values, vectors));
+  }
+
+  private <V extends Numeric<?>, U extends Numeric<?>> Eigenpairs<V, U> eigenpairs(
+      DeviceArray<?> a,
+      ElementType<V> ofValues,
+      ElementType<U> ofVectors,
+      BiConsumer<DeviceArray<V>, DeviceArray<U>> routine) {
+    long[] shape = Batches.squareShape(a);
+    return allocating(
+        a.type(),
+        job -> {
+          var pairs =
+              new Eigenpairs<>(
+                  array(job, ofValues, Batches.valuesOf(shape)), array(job, ofVectors, shape));
+          routine.accept(pairs.values(), pairs.vectors());
+          return pairs;
+        });
+  }
+
+  /** Checks the outputs of an eigensolver, and passes them through the gate. */
+  private static void admitPairs(
+      Work<?> work,
+      DeviceArray<?> a,
+      DeviceArray<?> values,
+      ElementType<?> ofValues,
+      @Nullable DeviceArray<?> vectors,
+      ElementType<?> ofVectors) {
+    long[] shape = Batches.squareShape(a);
+    work.admitOutput("values", values, ofValues, Batches.valuesOf(shape));
     if (vectors != null) {
-      Work.requireShape("vectors", vectors, a.type(), a.rows(), a.rows());
+      work.admitOutput("vectors", vectors, ofVectors, shape);
       Checks.disjoint("values", values, "vectors", vectors);
     }
-    Work.requireSquare(a);
-    Work.requireShape("values", values, ElementType.realOf(a.type()), a.rows(), 1);
+  }
+
+  private <R extends Real<R>, T extends Numeric<R>> void hermitian(
+      DeviceArray<T> a, boolean declared, DeviceArray<R> values, @Nullable DeviceArray<T> vectors) {
     try (Work<T> work = Work.blocking(stream, a.type(), "eigh")) {
-      work.call.write(values);
-      if (vectors != null) {
-        work.call.write(vectors);
-      }
+      admitPairs(work, a, values, ElementType.realOf(a.type()), vectors, a.type());
       work.admit(a, overwrite);
-      work.backend().checkEigh(work.job, a.rows(), vectors != null);
-      if (!declared) {
-        work.requireLower(Strided.of(a));
+      work.backend().checkEigh(work.job, Shapes.fromEnd(a.shape(), 0), vectors != null);
+      if (a.count() == 0) {
+        return;
       }
-      if (a.rows() > 0) {
-        DeviceMatrix<T> found =
-            work.columns(a, vectors == null ? overwrite : mayOverwrite(a, vectors), null);
-        DeviceBuffer<?> spectrum = Spectra.eigh(work, Strided.of(found), vectors != null);
+      // A matrix is checked before it can be overwritten, and a stack once it is side by side.
+      DeviceMatrix<T> given =
+          a instanceof DeviceMatrix<T> matrix ? matrix : Batches.gather(work, a, false);
+      if (!declared) {
+        work.requireLower(Strided.of(given));
+      }
+      boolean inPlace =
+          !(a instanceof DeviceMatrix<T>)
+              || (vectors == null ? overwrite : mayOverwrite(a, vectors));
+      Strided found = Strided.of(work.columns(given, inPlace, null));
+      DeviceBuffer<?> spectrum = Spectra.eigh(work, found, vectors != null);
+      if (vectors != null) {
+        Batches.scatter(work, found, vectors);
+      }
+      Batches.scatterValues(work, Strided.of(spectrum), values);
+    }
+  }
+
+  /**
+   * {@return the eigenpairs of a x = value b x, ascending, for a symmetric a and a positive
+   * definite b} Their lower triangles count. The vectors are orthonormal in b's inner product. The
+   * values' errors are a few roundings of the largest, times the condition of b once it is scaled.
+   * It blocks.
+   *
+   * @throws FactorisationException if b is not positive definite, or is singular to working
+   *     precision
+   * @throws IllegalArgumentException if one is 0 below its diagonal and not above: pass views
+   */
+  public <R extends Real<R>> Eigenpairs<R, R> eigh(DeviceMatrix<R> a, DeviceMatrix<R> b) {
+    return generalised(a, b, false);
+  }
+
+  /** {@return the same, of the matrices that either triangle defines} It blocks. */
+  public <R extends Real<R>> Eigenpairs<R, R> eigh(
+      Symmetric<DeviceMatrix<R>> a, Symmetric<DeviceMatrix<R>> b) {
+    return generalised(
+        Linalg.<R>lower(a.elements(), a.fill()), lower(b.elements(), b.fill()), true);
+  }
+
+  /** {@return the same, of complex matrices} It blocks. */
+  public <R extends Real<R>, T extends Complex<R>> Eigenpairs<R, T> eigh(
+      Hermitian<DeviceMatrix<T>> a, Hermitian<DeviceMatrix<T>> b) {
+    return generalised(
+        Linalg.<T>lower(a.elements(), a.fill()), lower(b.elements(), b.fill()), true);
+  }
+
+  private <R extends Real<R>, T extends Numeric<R>> Eigenpairs<R, T> generalised(
+      DeviceMatrix<T> a, DeviceMatrix<T> b, boolean declared) {
+    Checks.sameShape("b", b, "a", a);
+    Checks.type(b, a.type());
+    return eigenpairs(
+        a,
+        ElementType.realOf(a.type()),
+        a.type(),
+        (values, vectors) -> {
+          try (Work<T> work = Work.blocking(stream, a.type(), "eigh")) {
+            admitPairs(work, a, values, values.type(), vectors, a.type());
+            work.admit(a, false);
+            work.admit(b, false);
+            work.backend().checkEigh(work.job, a.rows(), true);
+            if (!declared) {
+              work.requireLower(Strided.of(a));
+            }
+            if (a.rows() > 0) {
+              Cholesky<T> root =
+                  Cholesky.of(
+                      work,
+                      work.job.temporaryOwner("a Cholesky factor"),
+                      b,
+                      declared ? null : "b",
+                      false);
+              DeviceMatrix<T> found = work.copyOf(a);
+              work.copy(Spectra.eigh(work, found, root), values);
+              work.copy(found, vectors);
+            }
+          }
+        });
+  }
+
+  /**
+   * Stores the complex eigenvalues, in no order, of any square matrix or of each of a stack. It
+   * blocks. On a GPU, the host's LAPACK does the work, but for a large matrix that cuSOLVER takes.
+   *
+   * @throws FactorisationException if the iteration does not converge
+   */
+  public <R extends Real<R>, T extends Numeric<R>, C extends Complex<R>> void eig(
+      DeviceArray<T> a, DeviceArray<C> values) {
+    general(a, values, null);
+  }
+
+  /** The same, with an eigenvector of length 1 in each column of {@code vectors}. It blocks. */
+  public <R extends Real<R>, T extends Numeric<R>, C extends Complex<R>> void eig(
+      DeviceArray<T> a, DeviceArray<C> values, DeviceArray<C> vectors) {
+    general(a, values, Objects.requireNonNull(vectors, "vectors"));
+  }
+
+  /** {@return the same, in new arrays of the complex type of a's precision} It blocks. */
+  public <R extends Real<R>, T extends Numeric<R>, C extends Complex<R>> Eigenpairs<C, C> eig(
+      DeviceArray<T> a, ElementType<C> type) {
+    return eigenpairs(a, type, type, (values, vectors) -> general(a, values, vectors));
+  }
+
+  private <T extends Numeric<?>> void general(
+      DeviceArray<T> a, DeviceArray<?> values, @Nullable DeviceArray<?> vectors) {
+    try (Work<T> work = Work.blocking(stream, a.type(), "eig")) {
+      ElementType<?> complex = work.job.precision().isSingle() ? C64.TYPE : C128.TYPE;
+      admitPairs(work, a, values, complex, vectors, complex);
+      work.call.read(a);
+      if (a.count() > 0) {
+        DeviceMatrix<T> all = Batches.gather(work, a, false);
+        Strided spectrum = Strided.scratch(work.call, complex.kind(), all.cols(), 1);
+        Strided columns =
+            vectors == null
+                ? Strided.NONE
+                : Strided.scratch(work.call, complex.kind(), all.rows(), all.cols());
+        Spectra.eig(work, all, spectrum, columns);
+        Batches.scatterValues(work, spectrum, values);
         if (vectors != null) {
-          work.copy(found, vectors);
+          Batches.scatter(work, columns, vectors);
         }
-        work.copy(spectrum, values);
       }
     }
   }
 
   /**
-   * Stores the singular values, descending: as many as a's lesser side. It blocks.
+   * Stores the singular values, descending, of a matrix or of each of a stack: as many as its
+   * lesser side. It blocks.
    *
    * @throws FactorisationException if the iteration does not converge
    */
   public <R extends Real<R>, T extends Numeric<R>> void singularValues(
-      DeviceMatrix<T> a, DeviceVector<R> values) {
+      DeviceArray<T> a, DeviceArray<R> values) {
     singular(a, null, values, null);
   }
 
+  /** {@return the same, in a new array} It blocks. */
+  public <R extends Real<R>, T extends Numeric<R>> DeviceArray<R> singularValues(DeviceArray<T> a) {
+    return filled(
+        ElementType.realOf(a.type()),
+        Batches.valuesOf(Batches.shape(a)),
+        values -> singularValues(a, values));
+  }
+
   /**
-   * Stores the thin SVD, a = u diag(values) vh, with the values descending. With k the lesser of
-   * a's sides, u has k columns and vh has k rows. It blocks.
+   * Stores the thin SVD, a = u diag(values) vh, of a matrix or of each of a stack. The values
+   * descend. With k the lesser of a's sides, u has k columns and vh has k rows. It blocks.
    *
    * @throws FactorisationException if the iteration does not converge
    */
   public <R extends Real<R>, T extends Numeric<R>> void svd(
-      DeviceMatrix<T> a, DeviceMatrix<T> u, DeviceVector<R> values, DeviceMatrix<T> vh) {
-    long k = Math.min(a.rows(), a.cols());
-    Work.requireShape("u", u, a.type(), a.rows(), k);
-    Work.requireShape("vh", vh, a.type(), k, a.cols());
+      DeviceArray<T> a, DeviceArray<T> u, DeviceArray<R> values, DeviceArray<T> vh) {
     Checks.disjoint("u", u, values, vh);
     Checks.disjoint("values", values, "vh", vh);
     singular(a, u, values, vh);
   }
 
+  /** {@return the same, in new arrays} It blocks. */
+  public <R extends Real<R>, T extends Numeric<R>> Svd<R, T> svd(DeviceArray<T> a) {
+    long[] shape = Batches.shape(a);
+    return allocating(
+        a.type(),
+        job -> {
+          Svd<R, T> svd =
+              new Svd<>(
+                  array(job, a.type(), Batches.thinned(shape, 0)),
+                  array(job, ElementType.realOf(a.type()), Batches.valuesOf(shape)),
+                  array(job, a.type(), Batches.thinned(shape, 1)));
+          svd(a, svd.u(), svd.values(), svd.vh());
+          return svd;
+        });
+  }
+
   private <R extends Real<R>, T extends Numeric<R>> void singular(
-      DeviceMatrix<T> a,
-      @Nullable DeviceMatrix<T> u,
-      DeviceVector<R> values,
-      @Nullable DeviceMatrix<T> vh) {
-    Work.requireShape(
-        "values", values, ElementType.realOf(a.type()), Math.min(a.rows(), a.cols()), 1);
+      DeviceArray<T> a,
+      @Nullable DeviceArray<T> u,
+      DeviceArray<R> values,
+      @Nullable DeviceArray<T> vh) {
+    long[] shape = Batches.shape(a);
     try (Work<T> work = Work.blocking(stream, a.type(), "svd")) {
-      Stream.of(u, values, vh).filter(Objects::nonNull).forEach(work.call::write);
+      work.admitOutput("values", values, ElementType.realOf(a.type()), Batches.valuesOf(shape));
+      if (u != null && vh != null) {
+        work.admitOutput("u", u, a.type(), Batches.thinned(shape, 0));
+        work.admitOutput("vh", vh, a.type(), Batches.thinned(shape, 1));
+      }
       work.admit(a, overwrite);
-      if (values.length() == 0) {
+      if (a.count() == 0) {
         return;
       }
-      work.backend().checkSvd(work.job, values.length(), u != null);
-      boolean wide = a.rows() < a.cols();
-      DeviceMatrix<T> tall = work.columns(wide ? a.transposed() : a, overwrite, null);
-      Spectra.Svd<T> found = Spectra.svd(work, tall, u != null, wide);
-      work.copy(found.values(), values);
+      long k = Shapes.fromEnd(values.shape(), 0);
+      if (k > Spectra.WIDEST_IN_ONE_PASS) {
+        work.backend().checkSvd(work.job, k, u != null);
+      }
+      boolean wide = k < Shapes.fromEnd(shape, 0);
+      DeviceMatrix<T> tall = Batches.gather(work, wide ? Batches.transposed(a) : a, overwrite);
+      Spectra.Thin<T> found = Spectra.svd(work, tall, k, u != null, wide);
+      Batches.scatterValues(work, Strided.of(found.values()), values);
       if (u != null && vh != null) {
-        work.copy(Objects.requireNonNull(found.u()), wide ? vh.transposed() : u);
-        work.copy(Objects.requireNonNull(found.vh()), wide ? u.transposed() : vh);
-      }
-    }
-  }
-
-  /**
-   * Stores the Cholesky factor, with zeros above it, of each matrix in an array's last two axes. It
-   * blocks.
-   *
-   * @throws FactorisationException for the first matrix that is not positive definite
-   */
-  public <T extends Numeric<?>> void choleskyBatched(DeviceArray<T> a, DeviceArray<T> lower) {
-    try (Work<T> work = Work.blocking(stream, a.type(), "choleskyBatched")) {
-      Batches.admit(work, "lower", lower, Batches.checked(a));
-      Batches<T> batch = new Batches<>(work, a);
-      if (a.count() > 0) {
-        Strided all = batch.sideBySide();
-        work.requireLower(all);
-        Cholesky.factor(work, all);
-        Rearrangements.triangle(work.job, all, true, all.rows(), all);
-        stream.copy(batch.asArray(), lower);
-      }
-    }
-  }
-
-  /**
-   * Stores the eigenvalues of each matrix in an array's last two axes, as {@link #eigh} does.
-   * {@code values} has a's shape without its last axis. It blocks.
-   *
-   * @throws FactorisationException if an iteration does not converge
-   */
-  public <R extends Real<R>, T extends Numeric<R>> void eighBatched(
-      DeviceArray<T> a, DeviceArray<R> values) {
-    hermitianBatch(a, values, null);
-  }
-
-  /**
-   * The same, with each matrix's eigenvectors in the columns of a matrix of {@code vectors}. It
-   * blocks.
-   *
-   * @throws FactorisationException if an iteration does not converge
-   */
-  public <R extends Real<R>, T extends Numeric<R>> void eighBatched(
-      DeviceArray<T> a, DeviceArray<R> values, DeviceArray<T> vectors) {
-    hermitianBatch(a, values, vectors);
-  }
-
-  private <R extends Real<R>, T extends Numeric<R>> void hermitianBatch(
-      DeviceArray<T> a, DeviceArray<R> values, @Nullable DeviceArray<T> vectors) {
-    long[] shape = Batches.checked(a);
-    try (Work<T> work = Work.blocking(stream, a.type(), "eighBatched")) {
-      Batches.admit(work, "values", values, Arrays.copyOf(shape, shape.length - 1));
-      if (vectors != null) {
-        Batches.admit(work, "vectors", vectors, shape);
-        Checks.disjoint("values", values, "vectors", vectors);
-      }
-      work.backend().checkEigh(work.job, shape[shape.length - 1], vectors != null);
-      Batches<T> batch = new Batches<>(work, a);
-      if (a.count() > 0) {
-        work.requireLower(batch.sideBySide());
-        DeviceBuffer<?> found = Spectra.eigh(work, batch.sideBySide(), vectors != null);
-        stream.copy(found.reinterpret(values.type()).asArray(values.shape()), values);
-        if (vectors != null) {
-          stream.copy(batch.asArray(), vectors);
-        }
+        Batches.scatter(
+            work, Strided.of(Objects.requireNonNull(found.u())), wide ? Batches.transposed(vh) : u);
+        Batches.scatter(
+            work,
+            Strided.of(Objects.requireNonNull(found.vh())),
+            wide ? Batches.transposed(u) : vh);
       }
     }
   }

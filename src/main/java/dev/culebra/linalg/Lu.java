@@ -83,11 +83,7 @@ public final class Lu<T extends Numeric<?>> extends DenseFactors<T> {
   void check(Work<T> work) {
     Conditioning<T> estimate = new Conditioning<>(work, factors());
     if (estimate.growth * Math.sqrt(work.job.precision().epsilon()) > 1) {
-      throw new FactorisationException(
-          FactorisationException.Reason.SINGULAR,
-          -1,
-          rows.length - 1L,
-          "loses over half its digits to elements that grow during elimination; qr has no growth");
+      throw FactorisationException.growth(rows.length);
     } else if (estimate.isSingular(scaling.spread())) {
       throw singular(work);
     }

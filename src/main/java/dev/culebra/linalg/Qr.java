@@ -9,6 +9,7 @@ import dev.culebra.internal.core.Owner;
 import dev.culebra.internal.element.Num;
 import dev.culebra.internal.formula.Moves;
 import dev.culebra.internal.linalg.Entries;
+import dev.culebra.internal.linalg.spi.Tolerances;
 import dev.culebra.internal.view.Strided;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -153,7 +154,7 @@ public final class Qr<T extends Numeric<?>> extends DenseFactors<T> {
         Entries.dropNegligible(
             work.job,
             Strided.of(rest),
-            Conditioning.ROUNDINGS * work.job.precision().epsilon(),
+            Tolerances.ROUNDINGS * work.job.precision().epsilon(),
             Strided.of(b));
         work.stream.blas().geam(1, x, 1, solver.apply(rest), x);
       }
@@ -165,7 +166,7 @@ public final class Qr<T extends Numeric<?>> extends DenseFactors<T> {
   void check(Work<T> work) {
     // What rounding leaves of a dependent column grows with the length of the sums.
     double terms = (double) (packed.rows() - packed.cols()) + Math.sqrt((double) packed.cols());
-    double noise = ColumnSpace.noise(work, Conditioning.ROUNDINGS, terms);
+    double noise = ColumnSpace.noise(work, Tolerances.ROUNDINGS, terms);
     if (!ColumnSpace.of(work, this).isWellConditioned(noise)
         && (weighted == null
             || !ColumnSpace.ofEquilibrated(work, weighted.original).isWellConditioned(noise))) {

@@ -4,6 +4,7 @@ import dev.culebra.DeviceBuffer;
 import dev.culebra.DeviceMatrix;
 import dev.culebra.F64;
 import dev.culebra.internal.core.Call;
+import dev.culebra.internal.linalg.spi.Tolerances;
 import dev.culebra.internal.scaling.Magnitudes;
 import dev.culebra.internal.view.Strided;
 import dev.culebra.primitives.Expr;
@@ -59,22 +60,16 @@ final class Sizes {
       largest = Math.max(largest, size);
     }
     if (!Double.isFinite(largest)) {
-      work.requireFinite(Strided.of(a), transposed);
+      work.requireFinite(Strided.of(a), cols, transposed);
     }
-    return new Survey(columns, largest == 0 ? 0 : exponent(largest) - exponent(found[cols]));
-  }
-
-  /** {@return the binary exponent of a positive, finite number, even a subnormal one; else 0} */
-  static int exponent(double size) {
-    if (!(size > 0 && size <= Double.MAX_VALUE)) {
-      return 0;
-    }
-    return size < Double.MIN_NORMAL ? Math.getExponent(size * 0x1p64) - 64 : Math.getExponent(size);
+    return new Survey(
+        columns,
+        largest == 0 ? 0 : Tolerances.exponent(largest) - Tolerances.exponent(found[cols]));
   }
 
   static int[] exponents(double[] sizes) {
     int[] exponents = new int[sizes.length];
-    Arrays.setAll(exponents, i -> exponent(sizes[i]));
+    Arrays.setAll(exponents, i -> Tolerances.exponent(sizes[i]));
     return exponents;
   }
 
@@ -83,7 +78,7 @@ final class Sizes {
     IntSummaryStatistics range = new IntSummaryStatistics();
     for (double size : sizes) {
       if (size > 0) {
-        range.accept(exponent(size));
+        range.accept(Tolerances.exponent(size));
       }
     }
     return range.getCount() == 0 ? IntStream.of(0).summaryStatistics() : range;

@@ -12,6 +12,7 @@ import dev.culebra.blas.Side;
 import dev.culebra.blas.Triangular;
 import dev.culebra.internal.core.Call;
 import dev.culebra.internal.core.Owner;
+import dev.culebra.internal.element.Bits;
 import dev.culebra.internal.element.Num;
 import dev.culebra.internal.element.Precision;
 import dev.culebra.internal.formula.Moves;
@@ -20,16 +21,19 @@ import dev.culebra.internal.linalg.Ranges;
 import dev.culebra.internal.linalg.Rearrangements;
 import dev.culebra.internal.linalg.Reports;
 import dev.culebra.internal.linalg.spi.LinalgBackend;
+import dev.culebra.internal.linalg.spi.StackBackend;
 import dev.culebra.internal.step.Combination;
 import dev.culebra.internal.step.FailedCheck;
 import dev.culebra.internal.step.Job;
 import dev.culebra.internal.step.Scramble;
 import dev.culebra.internal.view.Checks;
+import dev.culebra.internal.view.Region;
 import dev.culebra.internal.view.Strided;
 import dev.culebra.internal.view.Values;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One call: its temporaries, its back end, and the checks that the routines share. */
@@ -62,6 +66,26 @@ final class Work<T extends Numeric<?>> implements AutoCloseable {
     return LinalgFamily.BACKEND.on(call);
   }
 
+  StackBackend stacks() {
+    return LinalgFamily.STACKS.on(call);
+  }
+
+  /** {@return a call within this one, whose temporaries are freed sooner} */
+  Work<T> nest() {
+    Work<T> inner = new Work<>(job.nest(), type);
+    inner.allowsSingular = allowsSingular;
+    return inner;
+  }
+
+  /** Does one matrix of a batch, in a call of its own. A failure names it. */
+  void onMember(long item, Consumer<Work<T>> routine) {
+    try (Work<T> inner = nest()) {
+      routine.accept(inner);
+    } catch (FactorisationException e) {
+      throw e.inBatch(item);
+    }
+  }
+
   static void requireShape(
       String name, DeviceArray<?> view, ElementType<?> type, long rows, long cols) {
     Checks.type(view, type);
@@ -86,6 +110,18 @@ final class Work<T extends Numeric<?>> implements AutoCloseable {
     Checks.sameSize("a's height", a.rows(), "its width", a.cols());
   }
 
+  /** Checks an output of any number of axes, and passes it through the gate. */
+  void admitOutput(String name, DeviceArray<?> out, ElementType<?> elements, long[] shape) {
+    Checks.type(out, elements);
+    if (!Arrays.equals(out.shape(), shape) || Region.of(out).repeats()) {
+      throw new IllegalArgumentException(
+          "%s is %s, but must have the shape %s, and not be broadcast"
+              .formatted(name, out, Arrays.toString(shape)));
+    }
+    require32Bits(name, out.count());
+    call.write(out);
+  }
+
   /** Checks the sides of a x = b, and passes them through the gate. */
   void admitSides(DeviceMatrix<T> a, DeviceArray<T> b, DeviceArray<T> x) {
     long count = Strided.of(b).cols();
@@ -95,15 +131,17 @@ final class Work<T extends Numeric<?>> implements AutoCloseable {
     call.read(b);
   }
 
-  /** Passes a matrix to be factored through the gate, and makes sure that there is a library. */
-  void admit(DeviceMatrix<T> a, boolean overwrite) {
-    require32Bits("a", a.rows() * a.cols());
-    if (overwrite) {
+  /** Passes what is to be factored through the gate. For a matrix, there must be a library. */
+  void admit(DeviceArray<T> a, boolean overwrite) {
+    require32Bits("a", a.count());
+    if (overwrite && a instanceof DeviceMatrix<T>) {
       call.write(a);
     } else {
       call.read(a);
     }
-    backend();
+    if (a instanceof DeviceMatrix<T>) {
+      backend();
+    }
   }
 
   /** {@return a buffer that an owner keeps, or with none, that ends with the call} */
@@ -128,9 +166,12 @@ final class Work<T extends Numeric<?>> implements AutoCloseable {
   }
 
   DeviceMatrix<T> copyOf(DeviceArray<T> source) {
-    Strided shape = Strided.of(source);
-    DeviceMatrix<T> copy = temporary(shape.rows(), shape.cols());
-    copy(source, copy);
+    return copyOf(Strided.of(source));
+  }
+
+  DeviceMatrix<T> copyOf(Strided source) {
+    DeviceMatrix<T> copy = temporary(source.rows(), source.cols());
+    Moves.copy(call, source, Strided.of(copy));
     return copy;
   }
 
@@ -164,22 +205,27 @@ final class Work<T extends Numeric<?>> implements AutoCloseable {
     return ranges;
   }
 
-  void requireFinite(Strided a, boolean transposed) {
-    refuse(Reports.firstNotFinite(job, a), a, a.cols(), transposed);
+  void requireFinite(Strided a, long period, boolean transposed) {
+    refuse(Reports.firstNotFinite(job, a), a, period, transposed);
   }
 
   /** Refuses what looks like an upper triangle, where only the lower one would be read. */
   void requireLower(Strided batch) {
     FailedCheck fault = batch.count() == 0 ? null : Reports.firstUpperTriangle(job, batch);
     if (fault != null) {
-      boolean single = batch.cols() == batch.rows();
-      throw new IllegalArgumentException(
-          (single ? "a" : "matrix " + fault.position() + " of a")
-              + " is 0 below its diagonal and not above, but only its lower triangle would be read; "
-              + (single
-                  ? "pass Symmetric.of(a, Fill.UPPER) or Hermitian.of(a, Fill.UPPER)"
-                  : "fill that in, or exchange the last two axes of a real batch"));
+      throw upperTriangle("a", batch, fault);
     }
+  }
+
+  static IllegalArgumentException upperTriangle(String name, Strided batch, FailedCheck fault) {
+    boolean single = batch.cols() == batch.rows();
+    return new IllegalArgumentException(
+        (single ? name : "matrix " + fault.position() + " of " + name)
+            + " is 0 below its diagonal and not above, but only its lower triangle would be read; "
+            + (single
+                ? "pass Symmetric.of(%s, Fill.UPPER) or Hermitian.of(%s, Fill.UPPER)"
+                    .formatted(name, name)
+                : "fill that in, or exchange the last two axes of a real batch"));
   }
 
   private static void refuse(
@@ -187,12 +233,9 @@ final class Work<T extends Numeric<?>> implements AutoCloseable {
     if (fault != null) {
       long down = fault.position() % a.rows();
       long across = fault.position() / a.rows();
-      long row = transposed ? across % period : down;
-      throw new FactorisationException(
-          FactorisationException.Reason.NOT_FINITE,
-          item(a, period, across),
-          row,
-          "has an infinity or NaN at (%d, %d)".formatted(row, transposed ? down : across % period));
+      long col = across % period;
+      throw FactorisationException.notFinite(transposed ? col : down, transposed ? down : col)
+          .inBatch(item(a, period, across));
     }
   }
 
@@ -216,9 +259,18 @@ final class Work<T extends Numeric<?>> implements AutoCloseable {
     }
   }
 
-  void setIdentity(DeviceMatrix<T> a) {
-    stream.fill(a, 0.0);
-    stream.fill(a.diagonal(), 1.0);
+  void setIdentity(DeviceArray<T> a) {
+    Strided all = Strided.of(a).conjugatedIf(Region.of(a).conjugated());
+    Moves.fill(call, all, Bits.of(type.kind(), 0, 0));
+    Strided diagonal =
+        Strided.vector(type.kind(), all.address(), all.rows(), all.rowStep() + all.colStep());
+    Moves.fill(call, diagonal, Bits.of(type.kind(), 1, 0));
+  }
+
+  DeviceMatrix<T> identity(long order) {
+    DeviceMatrix<T> identity = temporary(order, order);
+    setIdentity(identity);
+    return identity;
   }
 
   /** {@return a temporary of numbers that look random, and are the same in each run} */

@@ -298,4 +298,21 @@ class FftTest extends DeviceTest {
         stream.download(x),
         1e-9);
   }
+
+  /** The rows' spectra are sums of cube roots of 1, and the columns' a sum and a difference. */
+  @Test
+  void resultsCanBeAllocated() {
+    double[] rows = {1, 2, 3, 0, 3, 0};
+    double h = Math.sqrt(0.75);
+    DeviceArray<C128> half = fft.forwardReal(stream.upload(rows).asArray(2, 3), C128.TYPE, 1);
+    assertThat(half.shape()).containsExactly(2, 2);
+    assertThat(stream.download(half))
+        .containsExactly(new double[] {6, 0, -1.5, h, 3, 0, -1.5, -3 * h}, within(1e-14));
+    DeviceArray<C128> both = fft.forward(half, 0);
+    assertThat(stream.download(both))
+        .containsExactly(new double[] {9, 0, -3, -2 * h, 3, 0, 0, 4 * h}, within(1e-14));
+    assertThat(stream.download(fft.inverseReal(fft.inverse(both, 0), 3, -1)))
+        .containsExactly(rows, within(1e-14));
+    assertThatThrownBy(() -> fft.inverseReal(half, 4)).hasMessageContaining("length 4");
+  }
 }

@@ -11,7 +11,10 @@ import dev.culebra.linalg.FactorisationException.Reason;
 import dev.culebra.testing.DeviceTest;
 import dev.culebra.testing.Plain;
 import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 
 /** What the tests of the factorisations share: LAPACK's kinds of matrix, and its ratios. */
 abstract class LinalgTest extends DeviceTest {
@@ -49,10 +52,37 @@ abstract class LinalgTest extends DeviceTest {
     }
   }
 
+  /** A class with the simulator's tag needs no solver library, which that lacks. */
   @BeforeEach
   void openLinalg() {
-    assumeNotSimulated();
+    if (!getClass().isAnnotationPresent(Tag.class)) {
+      assumeNotSimulated();
+    }
     linalg = stream.linalg();
+  }
+
+  /** {@return matrices of one shape, packed row by row} */
+  <T extends Numeric<?>> DeviceArray<T> stack(ElementType<T> type, List<Plain> all) {
+    int rows = all.getFirst().rows();
+    int cols = all.getFirst().cols();
+    return Plain.of(all.size() * rows, cols, (i, j) -> all.get(i / rows).at(i % rows, j))
+        .on(stream, type)
+        .asArray(all.size(), rows, cols);
+  }
+
+  /** {@return the matrices of a stack, in one download} */
+  List<Plain> members(DeviceArray<?> stack) {
+    long[] shape = stack.shape();
+    int rows = (int) shape[shape.length - 2];
+    int cols = (int) shape[shape.length - 1];
+    ComplexValue[] all = read(stack).byRows();
+    return several(
+        all.length / rows / cols,
+        k -> Plain.of(rows, cols, (i, j) -> all[(k * rows + i) * cols + j]));
+  }
+
+  static List<Plain> several(int count, IntFunction<Plain> member) {
+    return IntStream.range(0, count).mapToObj(member).toList();
   }
 
   static List<ElementType<? extends Numeric<?>>> precisions() {

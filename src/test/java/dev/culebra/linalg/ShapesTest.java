@@ -80,9 +80,9 @@ class ShapesTest extends LinalgTest {
     DeviceArray<F64> a = inputs.asArray(count, 2, 2);
     DeviceArray<F64> values = stream.allocateArray(F64.TYPE, count, 2);
     DeviceArray<F64> out = outputs.asArray(count, 2, 2);
-    withinMemory(32L * count + (64 << 20), () -> linalg.eighBatched(a, values, out));
+    withinMemory(32L * count + (64 << 20), () -> linalg.eigh(a, values, out));
     assertEach(values.at(1, 1), k -> 6 * k);
-    linalg.choleskyBatched(a, out);
+    linalg.cholesky(a, out);
     assertEach(out.at(2, 1).at(1, 1), k -> Math.sqrt(3 * k));
     Function<DeviceBuffer<F64>, Batch<DeviceMatrix<F64>>> batch =
         all -> Batch.split(all, count).map(item -> item.asRowMajor(2, 2));

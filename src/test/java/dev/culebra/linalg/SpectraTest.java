@@ -133,12 +133,6 @@ class SpectraTest extends LinalgTest {
     assertThat(read(values).norm()).isZero();
   }
 
-  private <T extends Numeric<?>> DeviceArray<T> stack(ElementType<T> type, List<Plain> all, int n) {
-    return Plain.of(all.size() * n, n, (i, j) -> all.get(i / n).at(i % n, j))
-        .on(stream, type)
-        .asArray(all.size(), n, n);
-  }
-
   @ParameterizedTest
   @MethodSource("precisions")
   <R extends Real<R>, T extends Numeric<R>> void batchesAgreeWithTheirMatrices(
@@ -150,15 +144,18 @@ class SpectraTest extends LinalgTest {
           IntStream.range(0, count)
               .mapToObj(k -> definite(type, n, k).times(Math.scalb(1.0, 60 * (k % 3 - 1))))
               .toList();
-      DeviceArray<T> a = stack(type, all.stream().map(LinalgTest::lowerOnly).toList(), n);
+      DeviceArray<T> a =
+          count * n == 0
+              ? stream.allocateArray(type, count, n, n)
+              : stack(type, all.stream().map(LinalgTest::lowerOnly).toList());
       DeviceArray<T> lower = stream.allocateArray(type, count, n, n);
       DeviceArray<T> vectors = stream.allocateArray(type, count, n, n).permute(0, 2, 1);
       DeviceArray<R> values =
           stream.allocateArray(ElementType.realOf(type), n, count).permute(1, 0);
       DeviceArray<R> alone = stream.allocateArray(values.type(), count, n);
-      linalg.choleskyBatched(a, lower);
-      linalg.eighBatched(a, values, vectors);
-      linalg.eighBatched(a, alone);
+      linalg.cholesky(a, lower);
+      linalg.eigh(a, values, vectors);
+      linalg.eigh(a, alone);
       for (int k = 0; k < count; k++) {
         Plain own = all.get(k);
         Plain root = read(lower.at(0, k).asMatrix());
@@ -176,15 +173,11 @@ class SpectraTest extends LinalgTest {
     Plain good = Plain.identity(4);
     Plain bad = good.with(3, 1, new ComplexValue(Double.NaN, 0));
     DeviceArray<F32> a =
-        stack(F32.TYPE, List.of(good, good, good.with(2, 2, Plain.ZERO), bad), 4)
-            .reshape(2, 2, 4, 4);
-    assertFails(() -> linalg.choleskyBatched(a, a), Reason.NOT_POSITIVE_DEFINITE, 2, 2);
+        stack(F32.TYPE, List.of(good, good, good.with(2, 2, Plain.ZERO), bad)).reshape(2, 2, 4, 4);
+    assertFails(() -> linalg.cholesky(a, a), Reason.NOT_POSITIVE_DEFINITE, 2, 2);
     assertFails(
-        () -> linalg.eighBatched(a, stream.allocateArray(F32.TYPE, 2, 2, 4)),
-        Reason.NOT_FINITE,
-        3,
-        3);
-    assertThatThrownBy(() -> linalg.eighBatched(a, stream.allocateArray(F32.TYPE, 4, 4)))
+        () -> linalg.eigh(a, stream.allocateArray(F32.TYPE, 2, 2, 4)), Reason.NOT_FINITE, 3, 3);
+    assertThatThrownBy(() -> linalg.eigh(a, stream.allocateArray(F32.TYPE, 4, 4)))
         .hasMessageContaining("must have the shape [2, 2, 4]");
   }
 }

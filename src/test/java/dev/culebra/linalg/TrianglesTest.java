@@ -63,9 +63,8 @@ class TrianglesTest extends LinalgTest {
         .isThrownBy(() -> linalg.eigh(upper, values.slice(0, 2)))
         .withMessageContaining("Symmetric.of(a, Fill.UPPER)");
     assertThatIllegalArgumentException().isThrownBy(() -> linalg.cholesky(upper));
-    assertThatIllegalArgumentException()
-        .isThrownBy(() -> linalg.eighBatched(batch, values.asArray(2, 2)));
-    assertThatIllegalArgumentException().isThrownBy(() -> linalg.choleskyBatched(batch, batch));
+    assertThatIllegalArgumentException().isThrownBy(() -> linalg.eigh(batch, values.asArray(2, 2)));
+    assertThatIllegalArgumentException().isThrownBy(() -> linalg.cholesky(batch, batch));
     assertThat(stream.download(upper)).containsExactly(2, 1, 0, 2);
   }
 }

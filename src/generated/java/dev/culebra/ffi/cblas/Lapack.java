@@ -87,6 +87,290 @@ public class Lapack {
         return LAPACK_COL_MAJOR;
     }
 
+    private static class LAPACKE_sgeev_work {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            Lapack.C_INT,
+            Lapack.C_INT,
+            Lapack.C_CHAR,
+            Lapack.C_CHAR,
+            Lapack.C_INT,
+            Lapack.C_POINTER,
+            Lapack.C_INT,
+            Lapack.C_POINTER,
+            Lapack.C_POINTER,
+            Lapack.C_POINTER,
+            Lapack.C_INT,
+            Lapack.C_POINTER,
+            Lapack.C_INT,
+            Lapack.C_POINTER,
+            Lapack.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.LAPACK, "LAPACKE_sgeev_work");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.LAPACK, "LAPACKE_sgeev_work", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int32_t LAPACKE_sgeev_work(int matrix_layout, char jobvl, char jobvr, int32_t n, float *a, int32_t lda, float *wr, float *wi, float *vl, int32_t ldvl, float *vr, int32_t ldvr, float *work, int32_t lwork)
+     * }
+     */
+    public static FunctionDescriptor LAPACKE_sgeev_work$descriptor() {
+        return LAPACKE_sgeev_work.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int32_t LAPACKE_sgeev_work(int matrix_layout, char jobvl, char jobvr, int32_t n, float *a, int32_t lda, float *wr, float *wi, float *vl, int32_t ldvl, float *vr, int32_t ldvr, float *work, int32_t lwork)
+     * }
+     */
+    public static MethodHandle LAPACKE_sgeev_work$handle() {
+        return LAPACKE_sgeev_work.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int32_t LAPACKE_sgeev_work(int matrix_layout, char jobvl, char jobvr, int32_t n, float *a, int32_t lda, float *wr, float *wi, float *vl, int32_t ldvl, float *vr, int32_t ldvr, float *work, int32_t lwork)
+     * }
+     */
+    public static MemorySegment LAPACKE_sgeev_work$address() {
+        return LAPACKE_sgeev_work.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int32_t LAPACKE_sgeev_work(int matrix_layout, char jobvl, char jobvr, int32_t n, float *a, int32_t lda, float *wr, float *wi, float *vl, int32_t ldvl, float *vr, int32_t ldvr, float *work, int32_t lwork)
+     * }
+     */
+    public static int LAPACKE_sgeev_work(int matrix_layout, byte jobvl, byte jobvr, int n, MemorySegment a, int lda, MemorySegment wr, MemorySegment wi, MemorySegment vl, int ldvl, MemorySegment vr, int ldvr, MemorySegment work, int lwork) {
+        var mh$ = LAPACKE_sgeev_work.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("LAPACKE_sgeev_work", matrix_layout, jobvl, jobvr, n, a, lda, wr, wi, vl, ldvl, vr, ldvr, work, lwork);
+            }
+            return (int)mh$.invokeExact(matrix_layout, jobvl, jobvr, n, a, lda, wr, wi, vl, ldvl, vr, ldvr, work, lwork);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class LAPACKE_dgeev_work {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            Lapack.C_INT,
+            Lapack.C_INT,
+            Lapack.C_CHAR,
+            Lapack.C_CHAR,
+            Lapack.C_INT,
+            Lapack.C_POINTER,
+            Lapack.C_INT,
+            Lapack.C_POINTER,
+            Lapack.C_POINTER,
+            Lapack.C_POINTER,
+            Lapack.C_INT,
+            Lapack.C_POINTER,
+            Lapack.C_INT,
+            Lapack.C_POINTER,
+            Lapack.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.LAPACK, "LAPACKE_dgeev_work");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.LAPACK, "LAPACKE_dgeev_work", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int32_t LAPACKE_dgeev_work(int matrix_layout, char jobvl, char jobvr, int32_t n, double *a, int32_t lda, double *wr, double *wi, double *vl, int32_t ldvl, double *vr, int32_t ldvr, double *work, int32_t lwork)
+     * }
+     */
+    public static FunctionDescriptor LAPACKE_dgeev_work$descriptor() {
+        return LAPACKE_dgeev_work.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int32_t LAPACKE_dgeev_work(int matrix_layout, char jobvl, char jobvr, int32_t n, double *a, int32_t lda, double *wr, double *wi, double *vl, int32_t ldvl, double *vr, int32_t ldvr, double *work, int32_t lwork)
+     * }
+     */
+    public static MethodHandle LAPACKE_dgeev_work$handle() {
+        return LAPACKE_dgeev_work.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int32_t LAPACKE_dgeev_work(int matrix_layout, char jobvl, char jobvr, int32_t n, double *a, int32_t lda, double *wr, double *wi, double *vl, int32_t ldvl, double *vr, int32_t ldvr, double *work, int32_t lwork)
+     * }
+     */
+    public static MemorySegment LAPACKE_dgeev_work$address() {
+        return LAPACKE_dgeev_work.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int32_t LAPACKE_dgeev_work(int matrix_layout, char jobvl, char jobvr, int32_t n, double *a, int32_t lda, double *wr, double *wi, double *vl, int32_t ldvl, double *vr, int32_t ldvr, double *work, int32_t lwork)
+     * }
+     */
+    public static int LAPACKE_dgeev_work(int matrix_layout, byte jobvl, byte jobvr, int n, MemorySegment a, int lda, MemorySegment wr, MemorySegment wi, MemorySegment vl, int ldvl, MemorySegment vr, int ldvr, MemorySegment work, int lwork) {
+        var mh$ = LAPACKE_dgeev_work.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("LAPACKE_dgeev_work", matrix_layout, jobvl, jobvr, n, a, lda, wr, wi, vl, ldvl, vr, ldvr, work, lwork);
+            }
+            return (int)mh$.invokeExact(matrix_layout, jobvl, jobvr, n, a, lda, wr, wi, vl, ldvl, vr, ldvr, work, lwork);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class LAPACKE_cgeev_work {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            Lapack.C_INT,
+            Lapack.C_INT,
+            Lapack.C_CHAR,
+            Lapack.C_CHAR,
+            Lapack.C_INT,
+            Lapack.C_POINTER,
+            Lapack.C_INT,
+            Lapack.C_POINTER,
+            Lapack.C_POINTER,
+            Lapack.C_INT,
+            Lapack.C_POINTER,
+            Lapack.C_INT,
+            Lapack.C_POINTER,
+            Lapack.C_INT,
+            Lapack.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.LAPACK, "LAPACKE_cgeev_work");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.LAPACK, "LAPACKE_cgeev_work", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int32_t LAPACKE_cgeev_work(int matrix_layout, char jobvl, char jobvr, int32_t n, _Complex float *a, int32_t lda, _Complex float *w, _Complex float *vl, int32_t ldvl, _Complex float *vr, int32_t ldvr, _Complex float *work, int32_t lwork, float *rwork)
+     * }
+     */
+    public static FunctionDescriptor LAPACKE_cgeev_work$descriptor() {
+        return LAPACKE_cgeev_work.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int32_t LAPACKE_cgeev_work(int matrix_layout, char jobvl, char jobvr, int32_t n, _Complex float *a, int32_t lda, _Complex float *w, _Complex float *vl, int32_t ldvl, _Complex float *vr, int32_t ldvr, _Complex float *work, int32_t lwork, float *rwork)
+     * }
+     */
+    public static MethodHandle LAPACKE_cgeev_work$handle() {
+        return LAPACKE_cgeev_work.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int32_t LAPACKE_cgeev_work(int matrix_layout, char jobvl, char jobvr, int32_t n, _Complex float *a, int32_t lda, _Complex float *w, _Complex float *vl, int32_t ldvl, _Complex float *vr, int32_t ldvr, _Complex float *work, int32_t lwork, float *rwork)
+     * }
+     */
+    public static MemorySegment LAPACKE_cgeev_work$address() {
+        return LAPACKE_cgeev_work.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int32_t LAPACKE_cgeev_work(int matrix_layout, char jobvl, char jobvr, int32_t n, _Complex float *a, int32_t lda, _Complex float *w, _Complex float *vl, int32_t ldvl, _Complex float *vr, int32_t ldvr, _Complex float *work, int32_t lwork, float *rwork)
+     * }
+     */
+    public static int LAPACKE_cgeev_work(int matrix_layout, byte jobvl, byte jobvr, int n, MemorySegment a, int lda, MemorySegment w, MemorySegment vl, int ldvl, MemorySegment vr, int ldvr, MemorySegment work, int lwork, MemorySegment rwork) {
+        var mh$ = LAPACKE_cgeev_work.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("LAPACKE_cgeev_work", matrix_layout, jobvl, jobvr, n, a, lda, w, vl, ldvl, vr, ldvr, work, lwork, rwork);
+            }
+            return (int)mh$.invokeExact(matrix_layout, jobvl, jobvr, n, a, lda, w, vl, ldvl, vr, ldvr, work, lwork, rwork);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class LAPACKE_zgeev_work {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            Lapack.C_INT,
+            Lapack.C_INT,
+            Lapack.C_CHAR,
+            Lapack.C_CHAR,
+            Lapack.C_INT,
+            Lapack.C_POINTER,
+            Lapack.C_INT,
+            Lapack.C_POINTER,
+            Lapack.C_POINTER,
+            Lapack.C_INT,
+            Lapack.C_POINTER,
+            Lapack.C_INT,
+            Lapack.C_POINTER,
+            Lapack.C_INT,
+            Lapack.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.LAPACK, "LAPACKE_zgeev_work");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.LAPACK, "LAPACKE_zgeev_work", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * int32_t LAPACKE_zgeev_work(int matrix_layout, char jobvl, char jobvr, int32_t n, _Complex double *a, int32_t lda, _Complex double *w, _Complex double *vl, int32_t ldvl, _Complex double *vr, int32_t ldvr, _Complex double *work, int32_t lwork, double *rwork)
+     * }
+     */
+    public static FunctionDescriptor LAPACKE_zgeev_work$descriptor() {
+        return LAPACKE_zgeev_work.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * int32_t LAPACKE_zgeev_work(int matrix_layout, char jobvl, char jobvr, int32_t n, _Complex double *a, int32_t lda, _Complex double *w, _Complex double *vl, int32_t ldvl, _Complex double *vr, int32_t ldvr, _Complex double *work, int32_t lwork, double *rwork)
+     * }
+     */
+    public static MethodHandle LAPACKE_zgeev_work$handle() {
+        return LAPACKE_zgeev_work.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * int32_t LAPACKE_zgeev_work(int matrix_layout, char jobvl, char jobvr, int32_t n, _Complex double *a, int32_t lda, _Complex double *w, _Complex double *vl, int32_t ldvl, _Complex double *vr, int32_t ldvr, _Complex double *work, int32_t lwork, double *rwork)
+     * }
+     */
+    public static MemorySegment LAPACKE_zgeev_work$address() {
+        return LAPACKE_zgeev_work.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * int32_t LAPACKE_zgeev_work(int matrix_layout, char jobvl, char jobvr, int32_t n, _Complex double *a, int32_t lda, _Complex double *w, _Complex double *vl, int32_t ldvl, _Complex double *vr, int32_t ldvr, _Complex double *work, int32_t lwork, double *rwork)
+     * }
+     */
+    public static int LAPACKE_zgeev_work(int matrix_layout, byte jobvl, byte jobvr, int n, MemorySegment a, int lda, MemorySegment w, MemorySegment vl, int ldvl, MemorySegment vr, int ldvr, MemorySegment work, int lwork, MemorySegment rwork) {
+        var mh$ = LAPACKE_zgeev_work.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("LAPACKE_zgeev_work", matrix_layout, jobvl, jobvr, n, a, lda, w, vl, ldvl, vr, ldvr, work, lwork, rwork);
+            }
+            return (int)mh$.invokeExact(matrix_layout, jobvl, jobvr, n, a, lda, w, vl, ldvl, vr, ldvr, work, lwork, rwork);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
     private static class LAPACKE_sgeqrf_work {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             Lapack.C_INT,

@@ -16,7 +16,9 @@ public enum QueuedError {
   DIVISION(3),
   REMAINDER(4),
   SUM(5),
-  EDGES(6);
+  EDGES(6),
+  SINGULAR(20),
+  NOT_FINITE(21);
 
   public static final int CODE_BITS = 8;
   static final int RECORD_BYTES = 2 * Long.BYTES;
@@ -84,6 +86,12 @@ public enum QueuedError {
           new IllegalArgumentException(
               "histogram: edges must ascend, but do not from position %d to %d"
                   .formatted(number, number + 1));
+      case SINGULAR ->
+          new ArithmeticException(
+              "solve: matrix %d of the batch is singular to working precision".formatted(number));
+      case NOT_FINITE ->
+          new ArithmeticException(
+              "solve: matrix %d of the batch has an infinity or NaN".formatted(number));
     };
   }
 }

@@ -2,6 +2,7 @@ package dev.culebra.internal.linalg;
 
 import dev.culebra.internal.element.Cpp;
 import dev.culebra.internal.element.Num;
+import dev.culebra.internal.linalg.spi.Tolerances;
 import dev.culebra.internal.step.FailedCheck;
 import dev.culebra.internal.step.Job;
 import dev.culebra.internal.step.Step;
@@ -12,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the first failure in what a back end leaves on the device. Each method blocks. */
 public final class Reports {
+  /** The kind of fault of a diagonal whose elements differ in size. */
+  public static final int UNEVEN = 1;
+
   private static final int COLUMNS_AT_ONCE = 8;
 
   private Reports() {}
@@ -123,15 +127,59 @@ public final class Reports {
    * shows that nothing is stored there.
    */
   public static @Nullable FailedCheck firstUpperTriangle(Job job, Strided batch) {
+    return FailedCheck.during(job, report -> findUpperTriangles(job, batch, report));
+  }
+
+  private static void findUpperTriangles(Job job, Strided batch, FailedCheck.Report report) {
     long count = batch.cols() / batch.rows();
     Indices hasLower = job.indices(count, 0);
     job.fill(hasLower.address(), count * hasLower.width(), 0);
+    job.run(batch.cols(), new FindLower(batch, hasLower));
+    job.run(batch.cols(), new CheckUpper(batch, hasLower, report));
+  }
+
+  /**
+   * {@return the same if the batch is {@code plain}; or failing that, of the kind {@link #UNEVEN},
+   * a diagonal that may need scaling} One wait serves both.
+   */
+  public static @Nullable FailedCheck surveyHermitian(Job job, Strided batch, boolean plain) {
     return FailedCheck.during(
         job,
         report -> {
-          job.run(batch.cols(), new FindLower(batch, hasLower));
-          job.run(batch.cols(), new CheckUpper(batch, hasLower, report));
+          if (plain) {
+            findUpperTriangles(job, batch, report);
+          }
+          job.run(
+              batch.cols(),
+              new CheckDiagonal(
+                  batch, Tolerances.EVEN / 2, Tolerances.safeExponent(job.precision()), report));
         });
+  }
+
+  @Cpp(
+      """
+      index_t row = i % a.rows;
+      double own = real_part(a.get(row, i)), first = real_part(a.get(0, i - row));
+      if (!(own > 0 && first > 0 && isfinite(own) && isfinite(first))) return;
+      index_t power = ilogb(own), gap = power - ilogb(first);
+      if (greater(gap, -gap) > reach || greater(power, -power) >= safe) report.add(1, 0);
+      """)
+  private record CheckDiagonal(Strided a, long reach, long safe, FailedCheck.Report report)
+      implements Step {
+    @Override
+    public void at(long i) {
+      long row = i % a.rows();
+      double own = a.get(row, i).re();
+      double first = a.get(0, i - row).re();
+      int power = Tolerances.exponent(own);
+      if (own > 0
+          && first > 0
+          && Double.isFinite(own)
+          && Double.isFinite(first)
+          && (Math.abs(power - Tolerances.exponent(first)) > reach || Math.abs(power) >= safe)) {
+        report.add(UNEVEN, 0);
+      }
+    }
   }
 
   @Cpp(

@@ -11,22 +11,27 @@ import java.util.stream.Stream;
  * A file of kernels that take one record, whose struct is generated as a step's is. It is for work
  * in which a block's threads cooperate.
  */
-public record RecordKernels(String name, Class<?> argument, Precision precision)
+public record RecordKernels(String name, Class<?> argument, Precision precision, String defines)
     implements KernelSource {
   public static List<KernelSource> all(String name, Class<?> argument) {
     return Stream.of(Precision.values())
-        .<KernelSource>map(precision -> new RecordKernels(name, argument, precision))
+        .<KernelSource>map(precision -> new RecordKernels(name, argument, precision, ""))
         .toList();
   }
 
   public static Launch launch(Job job, String file, String kernel, Record argument) {
+    return new RecordKernels(file, argument.getClass(), job.precision(), "")
+        .launch(job, kernel, argument);
+  }
+
+  public Launch launch(Job job, String kernel, Record value) {
     return ((GpuStream) job.call().backend())
-        .launch(job.call(), new RecordKernels(file, argument.getClass(), job.precision()), kernel)
-        .words(StepSource.flatten(argument));
+        .launch(job.call(), this, kernel)
+        .words(StepSource.flatten(value));
   }
 
   @Override
   public String text() {
-    return StepSource.declarations(argument, precision) + KernelSource.file(name);
+    return StepSource.declarations(argument, precision) + defines + KernelSource.file(name);
   }
 }

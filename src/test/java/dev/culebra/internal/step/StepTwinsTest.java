@@ -257,7 +257,7 @@ class StepTwinsTest extends DeviceTest {
         ranges.restore(job, out.values(), 3, 12);
         Ranges.shift(job, a, 3, out);
         Rearrangements.exchangeRows(job, rows, 3, flag, out);
-        Powers.scale(job, out.columns(0, 4), 1, rows, -1, flag ? Indices.NONE : rows);
+        Powers.scale(job, out.columns(0, 4), 4, 1, rows, -1, flag ? Indices.NONE : rows);
         Rearrangements.triangle(job, a, flag, 4, out);
         Reports.firstBadPivot(job, flag ? out : bad, rows);
       }
@@ -266,7 +266,9 @@ class StepTwinsTest extends DeviceTest {
       Entries.raise(job, out.columns(1, 1), 600);
       Entries.invertTaus(job, out.values(), out.columns(4, 4), out.columns(9, 1));
       Rearrangements.triangle(job, a, false, 4, out);
-      Reports.firstUpperTriangle(job, out);
+      Reports.surveyHermitian(job, out, true);
+      Reports.surveyHermitian(job, a, false);
+      Powers.scale(job, out, 4, -1, Powers.ofDiagonals(job, a), 0, Indices.NONE);
       Entries.takeMagnitudes(job, out);
       Reports.checkSquares(job, out, a.values(), rows);
       Reports.firstFailure(job, rows, 4);

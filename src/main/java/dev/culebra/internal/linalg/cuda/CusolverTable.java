@@ -223,13 +223,8 @@ public final class CusolverTable implements SolverTable {
 
   @Override
   public Sized<GesvdpSize, Gesvdp> gesvdp(Precision p) {
-    int type =
-        p.pick(
-            Cusolver.CUDA_R_32F(),
-            Cusolver.CUDA_R_64F(),
-            Cusolver.CUDA_C_32F(),
-            Cusolver.CUDA_C_64F());
-    int real = p.isSingle() ? Cusolver.CUDA_R_32F() : Cusolver.CUDA_R_64F();
+    int type = typeOf(p);
+    int real = typeOf(p.real());
     int thin = 1;
     return new Sized<>(
         (handle, mode, a, values, u, v, deviceBytes, hostBytes) ->
@@ -280,5 +275,65 @@ public final class CusolverTable implements SolverTable {
                 hostWork.byteSize(),
                 info.pointer(),
                 error));
+  }
+
+  private static int typeOf(Precision p) {
+    return p.pick(
+        Cusolver.CUDA_R_32F(), Cusolver.CUDA_R_64F(), Cusolver.CUDA_C_32F(), Cusolver.CUDA_C_64F());
+  }
+
+  @Override
+  public Geev geev(Precision p) {
+    int type = typeOf(p);
+    int complex = typeOf(p.isSingle() ? Precision.C : Precision.Z);
+    int noLeft = Cusolver.CUSOLVER_EIG_MODE_NOVECTOR();
+    return new Geev(
+        Cusolver::cusolverDnCreateParams,
+        Cusolver::cusolverDnDestroyParams,
+        (handle, e, deviceBytes, hostBytes) ->
+            Cusolver.cusolverDnXgeev_bufferSize(
+                handle,
+                e.params(),
+                noLeft,
+                e.mode(),
+                e.a().rows(),
+                type,
+                e.a().pointer(),
+                e.a().colStep(),
+                complex,
+                e.values().pointer(),
+                type,
+                e.vectors().pointer(),
+                e.a().rows(),
+                type,
+                e.vectors().pointer(),
+                e.a().rows(),
+                type,
+                deviceBytes,
+                hostBytes),
+        (handle, e, work, deviceBytes, hostWork, info) ->
+            Cusolver.cusolverDnXgeev(
+                handle,
+                e.params(),
+                noLeft,
+                e.mode(),
+                e.a().rows(),
+                type,
+                e.a().pointer(),
+                e.a().colStep(),
+                complex,
+                e.values().pointer(),
+                type,
+                e.vectors().pointer(),
+                e.a().rows(),
+                type,
+                e.vectors().pointer(),
+                e.a().rows(),
+                type,
+                work,
+                deviceBytes,
+                hostWork,
+                hostWork.byteSize(),
+                info.pointer()));
   }
 }

@@ -3,6 +3,7 @@ package dev.culebra.internal.linalg.gpu;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import dev.culebra.MissingFunctionException;
 import dev.culebra.OutOfDeviceMemoryException;
 import dev.culebra.internal.core.Call;
 import dev.culebra.internal.core.Owner;
@@ -380,6 +381,41 @@ public final class GpuLinalg implements LinalgBackend {
       return exact;
     } catch (OutOfDeviceMemoryException noRoom) {
       // It takes six times the matrix, and QR iteration about three.
+      return false;
+    }
+  }
+
+  @Override
+  public boolean tryGeev(Job job, Strided a, Values values, Strided vectors, Indices info) {
+    SolverTable.Geev geev = table.geev(job.precision());
+    if (geev == null) {
+      return false;
+    }
+    try (Job inner = job.nest();
+        Arena arena = Arena.ofConfined()) {
+      Call call = inner.call();
+      Strided room = vectors.isPresent() ? vectors : inner.dense(a.rows(), a.cols());
+      Owner owner = inner.temporaryOwner("a solver's parameters");
+      Handle handle = handles.take(call);
+      MemorySegment params =
+          handle.create(owner, "CreateParams", geev.createParams(), geev.destroyParams());
+      var problem = new SolverTable.GeevProblem(params, mode(vectors.isPresent()), a, values, room);
+      MemorySegment hostBytes = arena.allocate(JAVA_LONG);
+      long bytes =
+          handle.bufferSize(
+              call,
+              "Xgeev_bufferSize",
+              size -> geev.size().call(handle.handle(), problem, size, hostBytes));
+      MemorySegment work = call.scratch(Math.max(LEAST_WORKSPACE, bytes));
+      MemorySegment hostWork = arena.allocate(hostBytes.get(JAVA_LONG, 0), LEAST_WORKSPACE);
+      try {
+        handle.check(
+            geev.run().call(handle.handle(), problem, work, bytes, hostWork, info), "Xgeev");
+      } finally {
+        call.synchronize();
+      }
+      return true;
+    } catch (MissingFunctionException older) {
       return false;
     }
   }

@@ -6,6 +6,7 @@ import dev.culebra.internal.view.Indices;
 import dev.culebra.internal.view.Strided;
 import dev.culebra.internal.view.Values;
 import java.lang.foreign.MemorySegment;
+import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** What is used of cuSOLVER or hipSOLVER. Each function returns the vendor's status. */
@@ -53,6 +54,9 @@ public interface SolverTable extends VendorHandle.Table {
 
   /** {@return the SVD by polar decomposition, whose query gives bytes; null if there is none} */
   @Nullable Sized<GesvdpSize, Gesvdp> gesvdp(Precision p);
+
+  /** {@return the eigensolver for a general matrix; null if there is none} */
+  @Nullable Geev geev(Precision p);
 
   interface FactorSize {
     int call(MemorySegment handle, int m, int n, MemorySegment a, int lda, MemorySegment size);
@@ -254,5 +258,33 @@ public interface SolverTable extends VendorHandle.Table {
         MemorySegment hostWork,
         Indices info,
         MemorySegment error);
+  }
+
+  /** Its query gives bytes. An older library throws {@link MissingFunctionException}. */
+  record Geev(
+      ToIntFunction<MemorySegment> createParams,
+      ToIntFunction<MemorySegment> destroyParams,
+      GeevSize size,
+      GeevRun run) {}
+
+  /** The vectors must be there even if the mode asks for none. */
+  record GeevProblem(MemorySegment params, int mode, Strided a, Values values, Strided vectors) {}
+
+  interface GeevSize {
+    int call(
+        MemorySegment handle,
+        GeevProblem problem,
+        MemorySegment deviceBytes,
+        MemorySegment hostBytes);
+  }
+
+  interface GeevRun {
+    int call(
+        MemorySegment handle,
+        GeevProblem problem,
+        MemorySegment work,
+        long deviceBytes,
+        MemorySegment hostWork,
+        Indices info);
   }
 }

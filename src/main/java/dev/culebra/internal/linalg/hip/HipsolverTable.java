@@ -217,4 +217,9 @@ public final class HipsolverTable implements SolverTable {
   public @Nullable Sized<GesvdpSize, Gesvdp> gesvdp(Precision p) {
     return null;
   }
+
+  @Override
+  public @Nullable Geev geev(Precision p) {
+    return null;
+  }
 }

@@ -2,7 +2,9 @@ package dev.culebra.internal.linalg.host;
 
 import dev.culebra.CulebraException;
 import dev.culebra.ffi.cblas.Lapack;
+import dev.culebra.internal.element.Precision;
 import dev.culebra.internal.host.OpenBlas;
+import dev.culebra.internal.linalg.spi.Decompositions;
 import dev.culebra.internal.linalg.spi.Dense;
 import dev.culebra.internal.linalg.spi.LinalgBackend;
 import dev.culebra.internal.load.NativeLibrary;
@@ -10,6 +12,7 @@ import dev.culebra.internal.step.Job;
 import dev.culebra.internal.view.Indices;
 import dev.culebra.internal.view.Strided;
 import dev.culebra.internal.view.Values;
+import java.lang.foreign.Arena;
 import java.util.function.LongToIntFunction;
 
 /** The dense factorisations of the host's LAPACK. */
@@ -146,15 +149,57 @@ public final class HostLinalg implements LinalgBackend {
 
   @Override
   public void svd(Job job, Strided a, Strided u, Values values, Strided vh, Indices info) {
-    byte thin = (byte) (u.isPresent() ? 'S' : 'N');
+    svd(job, new Decompositions(a, a.cols(), u, values, vh, info));
+  }
+
+  void svd(Job job, Decompositions batch) {
+    long n = batch.width();
+    boolean vectors = batch.u().isPresent();
     var gesdd = LapackTable.gesdd(job.precision(), layout);
-    var work =
-        WorkspaceSize.ofSvd(job.precision(), a.rows(), a.cols(), u.isPresent()).allocate(job);
+    var work = WorkspaceSize.ofSvd(job.precision(), batch.a().rows(), n, vectors).allocate(job);
     run(
         job,
         "gesdd",
-        1,
-        info,
-        _ -> gesdd.call(thin, new Dense(a), values.pointer(), u.pointer(), vh.pointer(), work));
+        batch.count(),
+        batch.info(),
+        item ->
+            gesdd.call(
+                (byte) (vectors ? 'S' : 'N'),
+                new Dense(batch.a().columns(item * n, n)),
+                batch.values().from(item * n).pointer(),
+                batch.u().columns(vectors ? item * n : 0, n).pointer(),
+                batch.vh().columns(vectors ? item * n : 0, n).pointer(),
+                work));
+  }
+
+  /**
+   * The same as {@link #tryGeev}, for a batch in the host's memory, whatever the job's device.
+   *
+   * @param info on the host too
+   */
+  public void geev(Job job, Strided batch, Values values, Strided vectors, Indices info) {
+    long n = batch.rows();
+    Precision precision = job.precision();
+    var geev = LapackTable.geev(precision, layout);
+    try (Arena arena = Arena.ofShared()) {
+      int size = WorkspaceSize.ofGeev(n);
+      Values room =
+          new Values(
+              arena.allocate((size + 2 * n) * precision.byteSize(), 16).address(), precision);
+      Values parts = room.from(size);
+      var work = new LapackTable.Workspace(room, size, parts, (int) (2 * n), Indices.NONE, 0);
+      run(
+          job,
+          "geev",
+          batch.cols() / n,
+          info,
+          item ->
+              geev.call(
+                  (byte) (vectors.isPresent() ? 'V' : 'N'),
+                  new Dense(batch.columns(item * n, n)),
+                  values.from(item * n),
+                  vectors.columns(vectors.isPresent() ? item * n : 0, n).pointer(),
+                  work));
+    }
   }
 }

@@ -1,6 +1,7 @@
 package dev.culebra.internal.linalg.host;
 
 import dev.culebra.ffi.cblas.Lapack;
+import dev.culebra.internal.element.Num;
 import dev.culebra.internal.element.Precision;
 import dev.culebra.internal.linalg.spi.Dense;
 import dev.culebra.internal.view.Indices;
@@ -238,5 +239,93 @@ final class LapackTable {
             w.values.pointer(),
             w.valueCount,
             w.integers.pointer());
+  }
+
+  /** The values are complex, in either field. The workspace has twice the order of reals. */
+  interface Geev {
+    int call(byte job, Dense a, Values values, MemorySegment vectors, Workspace work);
+  }
+
+  private interface RealGeev {
+    int call(
+        int layout,
+        byte left,
+        byte right,
+        int n,
+        MemorySegment a,
+        int lda,
+        MemorySegment re,
+        MemorySegment im,
+        MemorySegment vl,
+        int ldvl,
+        MemorySegment vr,
+        int ldvr,
+        MemorySegment work,
+        int size);
+  }
+
+  private interface ComplexGeev {
+    int call(
+        int layout,
+        byte left,
+        byte right,
+        int n,
+        MemorySegment a,
+        int lda,
+        MemorySegment values,
+        MemorySegment vl,
+        int ldvl,
+        MemorySegment vr,
+        int ldvr,
+        MemorySegment work,
+        int size,
+        MemorySegment reals);
+  }
+
+  static Geev geev(Precision p, int layout) {
+    byte none = 'N';
+    if (p.isComplex()) {
+      ComplexGeev complex = p.isSingle() ? Lapack::LAPACKE_cgeev_work : Lapack::LAPACKE_zgeev_work;
+      return (job, a, values, vectors, w) ->
+          complex.call(
+              layout,
+              none,
+              job,
+              a.rows(),
+              a.at(),
+              a.ld(),
+              values.pointer(),
+              MemorySegment.NULL,
+              1,
+              vectors,
+              a.rows(),
+              w.values.pointer(),
+              w.valueCount,
+              w.reals.pointer());
+    }
+    RealGeev real = p.isSingle() ? Lapack::LAPACKE_sgeev_work : Lapack::LAPACKE_dgeev_work;
+    return (job, a, values, vectors, w) -> {
+      Values im = w.reals.from(a.rows());
+      int info =
+          real.call(
+              layout,
+              none,
+              job,
+              a.rows(),
+              a.at(),
+              a.ld(),
+              w.reals.pointer(),
+              im.pointer(),
+              MemorySegment.NULL,
+              1,
+              vectors,
+              a.rows(),
+              w.values.pointer(),
+              w.valueCount);
+      for (int i = 0; i < a.rows(); i++) {
+        values.set(i, new Num(w.reals.part(i), im.part(i)));
+      }
+      return info;
+    };
   }
 }

@@ -31,15 +31,21 @@ record WorkspaceSize(long values, long spare, long reals, long integers) {
         : new WorkspaceSize(2 * n * n + 6 * n + 1, spare, 0, 5 * n + 3);
   }
 
-  /** The matrix is too near square for LAPACK to begin with a QR, which would need more. */
   static WorkspaceSize ofSvd(Precision precision, long m, long n, boolean vectors) {
     long spare = BLOCK * (m + n) + TRIANGLE;
     if (!vectors) {
       return new WorkspaceSize(10 * n + m, spare, 7 * n, 8 * n);
     }
+    // LAPACK may begin a tall matrix with a QR.
+    long tall = 2 * m >= 3 * n ? m * n : 0;
     return precision.isComplex()
-        ? new WorkspaceSize(2 * n + m, spare, 5 * n * n + 7 * n, 8 * n)
-        : new WorkspaceSize(3 * n * n + 7 * n, spare, 0, 8 * n);
+        ? new WorkspaceSize(2 * n + m + tall, spare, 5 * n * n + 7 * n + 2 * tall, 8 * n)
+        : new WorkspaceSize(3 * n * n + 7 * n + tall, spare, 0, 8 * n);
+  }
+
+  /** {@return the elements with which {@code geev} works in blocks throughout} */
+  static int ofGeev(long n) {
+    return (int) ((2 * BLOCK + 4) * n + TRIANGLE);
   }
 
   /** Refuses what LAPACK cannot count. */

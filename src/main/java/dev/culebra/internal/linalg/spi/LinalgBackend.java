@@ -39,4 +39,15 @@ public interface LinalgBackend {
    * are packed, or {@link Strided#NONE}.
    */
   void svd(Job job, Strided a, Strided u, Values values, Strided vh, Indices info);
+
+  /**
+   * Finds the complex eigenvalues of a finite matrix, which it overwrites, and unless they are
+   * {@link Strided#NONE}, its packed eigenvectors. Of a real matrix's conjugate pair, the two
+   * columns are the first vector's real and imaginary parts. It blocks.
+   *
+   * @return false, with nothing changed, if the device has no such routine of its own
+   */
+  default boolean tryGeev(Job job, Strided a, Values values, Strided vectors, Indices info) {
+    return false;
+  }
 }
