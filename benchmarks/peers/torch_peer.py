@@ -18,6 +18,7 @@ from formulas import (
     q1,
 )
 from protocol import Work, repeat, serve
+from torch_jobs import jit, open_job
 
 WORD = 0xFFFFFFFF
 ROW_SUM_FLOATS = 1 << 26
@@ -56,8 +57,8 @@ def whole(seed: int, bound: int, length: int) -> torch.Tensor:
 
 
 def job(function: Callable[..., torch.Tensor], *inputs: torch.Tensor) -> Work:
-    last = [torch.empty(0)]
-    return repeat(lambda: last.__setitem__(0, function(*inputs)), lambda: digest(last[0].flatten()))
+    last, fast = [torch.empty(0)], jit(function)
+    return repeat(lambda: last.__setitem__(0, fast(*inputs)), lambda: digest(last[0].flatten()))
 
 
 def standardise(x: torch.Tensor) -> torch.Tensor:
@@ -155,6 +156,7 @@ serve(
         ),
         "q1": pricing_summary,
         "q6": q6,
+        "job": open_job,
     },
     torch.cuda.synchronize,
 )

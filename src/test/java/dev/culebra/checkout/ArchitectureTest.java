@@ -107,10 +107,11 @@ class ArchitectureTest {
       String inside = "dev.culebra.internal." + family + "..";
       String typed =
           "dev.culebra." + (List.of("krylov", "multigrid").contains(family) ? "solve" : family);
-      // A batched LU of a few large matrices is a loop of single ones, solvers are sparse work, and
-      // sparse work sorts and scans.
+      // A batched LU of a few large matrices is a loop of single ones, solvers are sparse work,
+      // sparse work sorts and scans, and a formula's large product is a gemm.
       DescribedPredicate<JavaClass> guest =
           switch (family) {
+            case "blas" -> simpleName("Products").and(resideInAPackage("dev.culebra.primitives"));
             case "linalg" -> simpleName("Factorizations");
             case "sparse" -> ENGINES;
             case "primitives" -> resideInAPackage("dev.culebra.internal.csr");

@@ -43,11 +43,10 @@ final class Chart {
         chart.group(result.row().title, speedUps);
       }
     }
-    List<Result> solves = Result.wholeSolves(results);
+    List<Result> solves = Result.startingWith(Rows.WHOLE_SOLVE, results);
     if (!solves.isEmpty()) {
       chart.group(
-          "whole solves, geometric mean",
-          Map.of("CuPy", Result.geometricMeanSpeedUp(solves, "CuPy")));
+          "whole solves, geometric mean", Map.of("CuPy", Result.geometricMeanSpeedUp(solves)));
     }
     return chart.page();
   }

@@ -1,5 +1,6 @@
 package dev.culebra.benchmarks;
 
+import static dev.culebra.benchmarks.Peers.Kind.COMPILED;
 import static dev.culebra.benchmarks.Peers.Kind.CUPY;
 import static dev.culebra.benchmarks.Peers.Kind.FORMULAS;
 import static dev.culebra.benchmarks.Peers.Kind.HOST_FORMULAS;
@@ -18,17 +19,15 @@ final class FormulaRows {
 
   static Stream<Row> all() {
     return Stream.of(
-        row("softmax of 65,536 × 1,024 floats", "softmax")
-            .against(CUPY, TORCH, JAX)
-            .agreeingTo(FLOATS_AGREE)
-            .atLeast(0.9, TORCH.label),
-        againstAll(1.8, row("its columns standardised", "standardise").agreeingTo(FLOATS_AGREE)),
+        againstAll(
+            0.97, row("softmax of 65,536 × 1,024 floats", "softmax").agreeingTo(FLOATS_AGREE)),
+        againstAll(1, row("its columns standardised", "standardise").agreeingTo(FLOATS_AGREE)),
         row("top 10 of 1,000 rows of a million floats", "top")
             .against(CUPY, TORCH, JAX)
             .atLeast(5, TORCH.label),
-        againstAll(3, row("Black-Scholes, 50 million doubles", "black-scholes")),
+        againstAll(1, row("Black-Scholes, 50 million doubles", "black-scholes")),
         againstAll(
-            3, row("mean payoff of 200 million normal doubles", "monte-carlo").agreeingTo(1e-3)),
+            1, row("mean payoff of 200 million normal doubles", "monte-carlo").agreeingTo(1e-3)),
         groups(6, 40),
         groups(100_000, 1),
         row("10 nearest of a million × 128 floats, 1,024 queries", "nearest")
@@ -52,12 +51,7 @@ final class FormulaRows {
   }
 
   private static Row againstAll(double speedUp, Row row) {
-    return row.against(CUPY, TORCH, JAX)
-        .target(
-            Table.factor(speedUp) + " the best",
-            result ->
-                Stream.of(CUPY, TORCH, JAX)
-                    .allMatch(peer -> result.speedUp(peer.label) >= speedUp));
+    return row.against(CUPY, TORCH, COMPILED, JAX).aheadOfBest(speedUp);
   }
 
   private static Row groups(int groups, double speedUp) {

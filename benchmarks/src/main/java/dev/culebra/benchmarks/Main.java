@@ -14,6 +14,14 @@ import java.util.function.Consumer;
 
 /** Prints the table, and writes it and the chart. It exits with 1 if a row fails or disagrees. */
 public final class Main {
+  private static final List<Mean> MEANS =
+      List.of(
+          new Mean(Rows.WHOLE_SOLVE, "whole solves", 5),
+          new Mean(JobRows.WHOLE_JOB, "whole jobs", 2));
+
+  /** The rows whose ids start alike, and the target for their geometric mean. */
+  private record Mean(String prefix, String title, double target) {}
+
   private Main() {}
 
   public static void main(String[] arguments) throws IOException {
@@ -33,7 +41,7 @@ public final class Main {
         refuse("the options are " + options.keySet() + ", each with a value");
       }
     }
-    List<Row> all = Rows.all(Path.of(options.get("--matrices")), target);
+    List<Row> all = Rows.all(home, Path.of(options.get("--matrices")), target);
     List<Row> rows = all.stream().filter(row -> row.id.matches(options.get("--rows"))).toList();
     if (rows.isEmpty()) {
       refuse("--rows matches none of " + all.stream().map(row -> row.id).toList());
@@ -59,7 +67,6 @@ public final class Main {
         .forEach(peers::get);
     table.accept(Table.HEADER);
     List<Result> results = new ArrayList<>();
-    long solveRows = rows.stream().filter(row -> row.id.startsWith(Rows.WHOLE_SOLVE)).count();
     for (Row row : rows) {
       try {
         results.add(Result.measure(row, peers));
@@ -68,8 +75,13 @@ public final class Main {
         e.printStackTrace();
         table.accept("| " + row.title + " | **failed** | | | | | |");
       }
-      if (row.id.startsWith(Rows.WHOLE_SOLVE) && Result.wholeSolves(results).size() == solveRows) {
-        table.accept(Table.wholeSolvesLine(Result.wholeSolves(results)));
+      for (Mean mean : MEANS) {
+        List<Result> group = Result.startingWith(mean.prefix, results);
+        if (row.id.startsWith(mean.prefix)
+            && group.size()
+                == rows.stream().filter(any -> any.id.startsWith(mean.prefix)).count()) {
+          table.accept(Table.meanLine(mean.title, group, mean.target));
+        }
       }
     }
     return results;

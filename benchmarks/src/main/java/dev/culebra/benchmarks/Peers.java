@@ -15,6 +15,7 @@ final class Peers implements AutoCloseable {
     CPP("C++"),
     CUPY("CuPy"),
     TORCH("PyTorch"),
+    COMPILED("compiled PyTorch"),
     JAX("JAX"),
     SCIPY("SciPy"),
 
@@ -22,6 +23,7 @@ final class Peers implements AutoCloseable {
     COLD_CUPY("CuPy"),
     CULEBRA("Culebra"),
     FORMULAS("Culebra"),
+    JOBS("Culebra"),
     DENSE("Culebra"),
     SOLVERS("Culebra"),
     HOST_FORMULAS("Culebra"),
@@ -55,8 +57,10 @@ final class Peers implements AutoCloseable {
       case CPP -> new ProcessPeer(Map.of(), home.resolve("target/peer").toString());
       case CUPY -> python("cupy_peer.py");
       case TORCH -> python("torch_peer.py");
+      case COMPILED -> python("torch_peer.py", Map.of("COMPILED", "1"));
       case JAX -> python("jax_peer.py", Map.of("XLA_PYTHON_CLIENT_PREALLOCATE", "false"));
       case FORMULAS -> new FormulaPeer(GPU);
+      case JOBS -> new JobPeer(GPU);
       case DENSE -> new DensePeer();
       case SOLVERS -> new SolverPeer(GPU);
       case HOST_FORMULAS -> new FormulaPeer("host");
@@ -74,16 +78,17 @@ final class Peers implements AutoCloseable {
     };
   }
 
+  static String python() {
+    return System.getenv().getOrDefault("PYTHON", "python3");
+  }
+
   private Peer python(String script) {
     return python(script, Map.of());
   }
 
   private Peer python(String script, Map<String, String> environment) {
     return new ProcessPeer(
-        environment,
-        System.getenv().getOrDefault("PYTHON", "python3"),
-        "-B",
-        home.resolve("peers").resolve(script).toString());
+        environment, python(), "-B", home.resolve("peers").resolve(script).toString());
   }
 
   @Override

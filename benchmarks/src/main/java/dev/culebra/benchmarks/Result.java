@@ -120,6 +120,16 @@ record Result(Row row, SequencedMap<String, Timing> timings, double garbagePerRe
     return byRound(label, (ours, theirs) -> theirs / ours);
   }
 
+  /** {@return the least speed-up over any peer that does the same work} */
+  double speedUpOverBest() {
+    return row.entries.stream()
+        .skip(1)
+        .filter(Row.Entry::sameResult)
+        .mapToDouble(entry -> speedUp(entry.label()))
+        .min()
+        .orElseThrow();
+  }
+
   double secondsBehind(String label) {
     return byRound(label, (ours, theirs) -> ours - theirs);
   }
@@ -133,12 +143,12 @@ record Result(Row row, SequencedMap<String, Timing> timings, double garbagePerRe
             .mapToDouble(i -> comparison.applyAsDouble(ours[i], theirs[i])));
   }
 
-  static List<Result> wholeSolves(List<Result> results) {
-    return results.stream().filter(result -> result.row.id.startsWith(Rows.WHOLE_SOLVE)).toList();
+  static List<Result> startingWith(String prefix, List<Result> results) {
+    return results.stream().filter(result -> result.row.id.startsWith(prefix)).toList();
   }
 
-  static double geometricMeanSpeedUp(List<Result> results, String label) {
+  static double geometricMeanSpeedUp(List<Result> results) {
     return Math.exp(
-        results.stream().mapToDouble(r -> Math.log(r.speedUp(label))).average().orElseThrow());
+        results.stream().mapToDouble(r -> Math.log(r.speedUpOverBest())).average().orElseThrow());
   }
 }

@@ -99,6 +99,11 @@ final class Row {
     return target(Table.factor(speedUp) + " " + peer, result -> result.speedUp(peer) >= speedUp);
   }
 
+  Row aheadOfBest(double speedUp) {
+    return target(
+        Table.factor(speedUp) + " the best", result -> result.speedUpOverBest() >= speedUp);
+  }
+
   Row target(String text, Predicate<Result> isMet) {
     targets.add(new Target(text, isMet));
     return this;

@@ -24,12 +24,11 @@ import java.util.stream.Stream;
 /** What is measured, and the targets. */
 final class Rows {
   static final String WHOLE_SOLVE = "solve-";
-  static final double WHOLE_SOLVE_TARGET = 5;
   private static final int CG_STEPS = 150;
 
   private Rows() {}
 
-  static List<Row> all(Path matrices, Path scratch) {
+  static List<Row> all(Path home, Path matrices, Path scratch) {
     return Stream.of(
             calls(),
             largeRoutines(),
@@ -37,6 +36,7 @@ final class Rows {
             primitives(),
             rowSums(),
             FormulaRows.all(),
+            new JobRows(home, scratch).all(),
             DenseRows.all(),
             SolverRows.all(scratch),
             firstResults(),

@@ -35,13 +35,14 @@ final class Table {
     return "| " + String.join(" | ", cells) + " |";
   }
 
-  static String wholeSolvesLine(List<Result> solves) {
-    double mean = Result.geometricMeanSpeedUp(solves, "CuPy");
-    return "| these %s whole solves, geometric mean | | | | **%s** | | %s |"
+  static String meanLine(String title, List<Result> group, double target) {
+    double mean = Result.geometricMeanSpeedUp(group);
+    return "| these %s %s, geometric mean | | | | | the best **%s** | %s |"
         .formatted(
-            solves.size(),
+            group.size(),
+            title,
             factor(mean),
-            verdict(factor(Rows.WHOLE_SOLVE_TARGET) + " CuPy", mean >= Rows.WHOLE_SOLVE_TARGET));
+            verdict(factor(target) + " the best", mean >= target));
   }
 
   private static String verdict(String target, boolean met) {
