@@ -49,6 +49,7 @@ final class FileSource extends ByteSource {
   }
 
   @Override
+  @SuppressWarnings("MustBeClosedChecker") // the arena lasts until close()
   synchronized MemorySegment map() throws IOException {
     checkOpen();
     if (arena == null) {

@@ -9,7 +9,7 @@ import numpy as np
 import scipy.sparse as sp
 
 HERE = Path(__file__).parent
-CODES = "i1 i2 i4 i8 u1 u2 u4 u8 f2 f4 f8 c8 c16".split()
+CODES = ["i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f2", "f4", "f8", "c8", "c16"]
 
 
 def typed() -> dict[str, Any]:
