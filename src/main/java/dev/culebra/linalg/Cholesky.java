@@ -1,6 +1,7 @@
 package dev.culebra.linalg;
 
 import dev.culebra.DeviceArray;
+import dev.culebra.DeviceBuffer;
 import dev.culebra.DeviceMatrix;
 import dev.culebra.DeviceStream;
 import dev.culebra.Numeric;
@@ -14,6 +15,7 @@ import dev.culebra.internal.linalg.Reports;
 import dev.culebra.internal.step.FailedCheck;
 import dev.culebra.internal.view.Indices;
 import dev.culebra.internal.view.Strided;
+import dev.culebra.internal.view.Values;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -23,8 +25,18 @@ import org.jspecify.annotations.Nullable;
  * @param <T> the element type
  */
 public final class Cholesky<T extends Numeric<?>> extends DenseFactors<T> {
-  private Cholesky(Work<T> work, Owner owner, DeviceMatrix<T> matrix, Equilibration scaling) {
+  /** That of the scaled matrix, for the estimate of its condition. */
+  private final DeviceBuffer<T> diagonal;
+
+  private Cholesky(
+      Work<T> work,
+      Owner owner,
+      DeviceMatrix<T> matrix,
+      Equilibration scaling,
+      DeviceBuffer<T> diagonal) {
     super(work, owner, matrix, scaling);
+    this.diagonal = diagonal;
+    rowExponents.scale(work, diagonal.asColumnMajor(matrix.rows(), 1), -2, 0, Exponents.NONE);
   }
 
   /**
@@ -34,14 +46,17 @@ public final class Cholesky<T extends Numeric<?>> extends DenseFactors<T> {
       Work<T> work, Owner owner, DeviceMatrix<T> a, @Nullable String plain, boolean overwrite) {
     // The survey's launches hide behind the copy.
     DeviceMatrix<T> own = overwrite ? a : work.columns(a, false, owner);
-    boolean even = a.rows() == 0 || isEven(work, Strided.of(own), plain);
+    DeviceBuffer<T> diagonal = work.allocate(owner, work.type, a.rows());
+    Values saved = Strided.write(work.call, diagonal).values();
+    boolean even = a.rows() == 0 || isEven(work, Strided.of(own), plain, saved);
     DeviceMatrix<T> matrix = overwrite ? work.columns(a, true, owner) : own;
     Cholesky<T> factors =
         new Cholesky<>(
             work,
             owner,
             matrix,
-            even ? Equilibration.NONE : Equilibration.ofDiagonal(work, matrix));
+            even ? Equilibration.NONE : Equilibration.ofDiagonal(work, diagonal),
+            diagonal);
     if (matrix.rows() > 0) {
       factor(work, Strided.of(matrix));
     }
@@ -49,8 +64,9 @@ public final class Cholesky<T extends Numeric<?>> extends DenseFactors<T> {
   }
 
   /** {@return whether a batch certainly needs no scaling} It refuses a plain upper triangle. */
-  private static boolean isEven(Work<?> work, Strided batch, @Nullable String plain) {
-    FailedCheck found = Reports.surveyHermitian(work.job, batch, plain != null);
+  private static boolean isEven(
+      Work<?> work, Strided batch, @Nullable String plain, Values diagonals) {
+    FailedCheck found = Reports.surveyHermitian(work.job, batch, plain != null, diagonals);
     if (found != null && found.kind() != Reports.UNEVEN) {
       throw Work.upperTriangle(Objects.requireNonNull(plain), batch, found);
     }
@@ -60,7 +76,8 @@ public final class Cholesky<T extends Numeric<?>> extends DenseFactors<T> {
   /** Replaces plain matrices that stand side by side by their factors, with zeros above. */
   static void replace(Work<?> work, Strided batch) {
     long n = batch.rows();
-    Indices halves = isEven(work, batch, "a") ? Indices.NONE : Powers.ofDiagonals(work.job, batch);
+    Indices halves =
+        isEven(work, batch, "a", Values.NONE) ? Indices.NONE : Powers.ofDiagonals(work.job, batch);
     if (halves.isPresent()) {
       Powers.scale(work.job, batch, n, -1, halves, -1, halves);
     }
@@ -92,6 +109,12 @@ public final class Cholesky<T extends Numeric<?>> extends DenseFactors<T> {
   }
 
   @Override
+  void enter(Work<T> work) {
+    super.enter(work);
+    work.call.read(diagonal);
+  }
+
+  @Override
   void substitute(Work<T> work, DeviceArray<T> b, DeviceArray<T> x) {
     DeviceMatrix<T> y = work.copyOf(b);
     rowExponents.divideRows(work, y);
@@ -104,7 +127,7 @@ public final class Cholesky<T extends Numeric<?>> extends DenseFactors<T> {
   @Override
   void check(Work<T> work) {
     // A unit diagonal is the best scaling but for a small factor, so none is left to allow for.
-    if (Conditioning.isSingular(work, factor())) {
+    if (Conditioning.isSingular(work, factor(), diagonal)) {
       throw singular(work);
     }
   }

@@ -13,7 +13,6 @@ import dev.culebra.internal.linalg.Entries;
 import dev.culebra.internal.linalg.spi.Tolerances;
 import dev.culebra.internal.scaling.Magnitudes;
 import dev.culebra.internal.view.Strided;
-import dev.culebra.primitives.Condition;
 import dev.culebra.primitives.Expr;
 import java.util.List;
 
@@ -75,10 +74,10 @@ final class Conditioning<T extends Numeric<?>> {
   /**
    * {@return whether L times its adjoint is singular to working precision} It is the same estimate,
    * but most matrices are cleared by three of its solves and one wait: those give a Rayleigh
-   * quotient of the inverse, and the trace bounds the largest eigenvalue.
+   * quotient of the inverse, and the sum of the product's diagonal bounds the largest eigenvalue.
    */
   static <T extends Numeric<?>> boolean isSingular(
-      Work<T> work, Triangular<DeviceMatrix<T>> lower) {
+      Work<T> work, Triangular<DeviceMatrix<T>> lower, DeviceVector<T> diagonal) {
     Blas blas = work.stream.blas();
     long n = lower.order();
     double most = 1 / (Tolerances.ROUNDINGS * work.job.precision().epsilon());
@@ -89,12 +88,11 @@ final class Conditioning<T extends Numeric<?>> {
     work.stream.copy(first, second);
     blas.trsv(lower, second);
 
-    Condition inside = Expr.index(0, n, n).atLeast(Expr.index(1, n, n));
-    Expr<F64> trace = inside.select(squares(lower.elements()), 0).sumAll();
+    Expr<F64> trace = Magnitudes.of(diagonal).sumAll();
     Expr<F64> quotient = squares(second).sumAll().dividedBy(squares(first).sumAll());
-    // A complex element's size is that of its larger part, which may halve each sum.
+    // A complex element's size is that of its larger part, which may halve the quotient.
     double bound =
-        Sizes.download(work, trace.times(quotient), 1)[0] * (work.type.kind().isComplex() ? 4 : 1);
+        Sizes.download(work, trace.times(quotient), 1)[0] * (work.type.kind().isComplex() ? 2 : 1);
     if (bound >= 0.5 && bound * MARGIN < most) {
       return false;
     }

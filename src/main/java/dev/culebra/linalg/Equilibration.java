@@ -2,6 +2,7 @@ package dev.culebra.linalg;
 
 import dev.culebra.DeviceBuffer;
 import dev.culebra.DeviceMatrix;
+import dev.culebra.DeviceVector;
 import dev.culebra.F64;
 import dev.culebra.internal.core.Call;
 import dev.culebra.internal.linalg.spi.Tolerances;
@@ -44,8 +45,8 @@ record Equilibration(int[] rows, int[] cols) {
   }
 
   /** {@return what brings the diagonal of a Hermitian matrix near 1} It blocks. */
-  static Equilibration ofDiagonal(Work<?> work, DeviceMatrix<?> a) {
-    double[] diagonal = work.downloadRealParts(a.diagonal());
+  static Equilibration ofDiagonal(Work<?> work, DeviceVector<?> elements) {
+    double[] diagonal = work.downloadRealParts(elements);
     if (needsNone(work, diagonal)) {
       return NONE;
     }

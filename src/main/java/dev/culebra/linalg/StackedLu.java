@@ -17,7 +17,6 @@ import dev.culebra.internal.view.Values;
 import java.util.Arrays;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -60,7 +59,7 @@ final class StackedLu<T extends Numeric<?>> {
   }
 
   private static long[] followedBy(long[] batch, long... last) {
-    return LongStream.concat(LongStream.of(batch), LongStream.of(last)).toArray();
+    return Shapes.replaced(Arrays.copyOf(batch, batch.length + 1), batch.length, last);
   }
 
   /** {@return the shape of the x of a x = b} */
@@ -142,6 +141,9 @@ final class StackedLu<T extends Numeric<?>> {
 
   /** {@return sides whose axes that share a matrix's factors stand beside their columns} */
   private Region byMatrix(Region sides) {
+    if (Arrays.equals(factored, batch)) {
+      return sides;
+    }
     int rows = batch.length;
     IntPredicate shared = axis -> factored[axis] != batch[axis];
     return sides.permuted(

@@ -358,9 +358,13 @@ KERNEL __launch_bounds__(256) run(Systems s) {
   }
 }
 #else
+struct alignas(16) Aligned {
+  char bytes[16];
+};
+
 KERNEL __launch_bounds__(1024) run(Systems s, index_t group, char* rooms, index_t roomBytes) {
 #if IN_SHARED
-  extern __shared__ scalar_t room[];
+  extern __shared__ Aligned room[];
 #else
   char* room = rooms + blockIdx.x * roomBytes;
 #endif

@@ -288,7 +288,8 @@ class FactorsTest extends LinalgTest {
     DeviceMatrix<F64> a = definite(F64.TYPE, 64, 1).on(stream, F64.TYPE, Layout.ROWS);
     long before = device.pool().usage().usedBytes();
     linalg.overwriting().cholesky(a);
-    assertThat(device.pool().usage().usedBytes()).isEqualTo(before);
+    // The factors keep a copy of the diagonal.
+    assertThat(device.pool().usage().usedBytes()).isLessThanOrEqualTo(before + 64 * Double.BYTES);
   }
 
   /** OpenBLAS's threaded LU needs more stack than any Java thread has by default. */

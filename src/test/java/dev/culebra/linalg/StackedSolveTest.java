@@ -62,31 +62,29 @@ class StackedSolveTest extends LinalgTest {
     }
   }
 
-  /** A thread, a warp and a block, in shared memory and out of it. */
+  /** Each form of the kernel takes a second to compile, so not all come in every precision. */
+  @Test
+  void eachMethodsSolutionsMultiplyBack() {
+    for (int[] size :
+        new int[][] {{2, 4, 65}, {3, 8, 1}, {3, 9, 17}, {3, 33, 2}, {3, 65, 3}, {9, 111, 1}}) {
+      solveAndInvert(F64.TYPE, size[0], size[1], size[2]);
+    }
+    solveAndInvert(C64.TYPE, 3, 5, 17);
+    solveAndInvert(F32.TYPE, 3, 65, 3);
+  }
+
   @ParameterizedTest
   @MethodSource("precisions")
   <T extends Numeric<?>> void solutionsMultiplyBack(ElementType<T> type) {
-    int inRegisters = type.kind().isComplex() ? 4 : 8;
-    for (int[] size :
-        new int[][] {
-          {300, 4, 6},
-          {2, 4, 65},
-          {3, inRegisters, 1},
-          {3, inRegisters + 1, 17},
-          {5, 32, 1},
-          {3, 33, 2},
-          {3, 65, 3},
-          {9, 111, 1}
-        }) {
-      solveAndInvert(type, size[0], size[1], size[2]);
-    }
+    solveAndInvert(type, 300, 4, 6);
+    solveAndInvert(type, 5, 32, 1);
   }
 
   @Test
   void aFewLargeMatricesAreTakenInTurn() {
     assumeNotSimulated();
     solveAndInvert(F64.TYPE, 2, 130, 2);
-    solveAndInvert(C64.TYPE, 2, 3, 700);
+    solveAndInvert(F64.TYPE, 2, 3, 700);
     Plain good = Plain.identity(130).times(-2);
     DeviceArray<F64> a = stack(F64.TYPE, List.of(good, good.with(7, 7, Plain.ZERO)));
     assertFails(() -> linalg.inverse(a), Reason.SINGULAR, 1, 7);
@@ -258,10 +256,13 @@ class StackedSolveTest extends LinalgTest {
   }
 
   /** Rows of a triangle, rotated by one place, which is an odd permutation of an even number. */
-  @ParameterizedTest
-  @MethodSource("precisions")
-  <R extends Real<R>, T extends Numeric<R>> void determinantsAreProductsOfADiagonal(
-      ElementType<T> type) {
+  @Test
+  void determinantsAreProductsOfADiagonal() {
+    assertDeterminants(F64.TYPE);
+    assertDeterminants(C64.TYPE);
+  }
+
+  private <R extends Real<R>, T extends Numeric<R>> void assertDeterminants(ElementType<T> type) {
     for (int n : type.kind().isComplex() ? new int[] {12} : new int[] {4, 12}) {
       Plain random = Plain.random(type, n, n, n);
       Plain upper =

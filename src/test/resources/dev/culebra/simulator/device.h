@@ -16,6 +16,7 @@ const unsigned long long* sim_exchange(unsigned long long own);
 #define __shared__ static
 #define memcpy __builtin_memcpy
 #define isfinite __builtin_isfinite
+#define isnan __builtin_isnan
 constexpr int warpSize = 32;
 
 inline int sim_lane() { return (threadIdx.x + threadIdx.y * blockDim.x) % 32; }

@@ -141,8 +141,11 @@ public final class Reports {
   /**
    * {@return the same if the batch is {@code plain}; or failing that, of the kind {@link #UNEVEN},
    * a diagonal that may need scaling} One wait serves both.
+   *
+   * @param diagonals takes their real parts, unless it is {@link Values#NONE}
    */
-  public static @Nullable FailedCheck surveyHermitian(Job job, Strided batch, boolean plain) {
+  public static @Nullable FailedCheck surveyHermitian(
+      Job job, Strided batch, boolean plain, Values diagonals) {
     return FailedCheck.during(
         job,
         report -> {
@@ -152,7 +155,11 @@ public final class Reports {
           job.run(
               batch.cols(),
               new CheckDiagonal(
-                  batch, Tolerances.EVEN / 2, Tolerances.safeExponent(job.precision()), report));
+                  batch,
+                  diagonals,
+                  Tolerances.EVEN / 2,
+                  Tolerances.safeExponent(job.precision()),
+                  report));
         });
   }
 
@@ -160,17 +167,21 @@ public final class Reports {
       """
       index_t row = i % a.rows;
       double own = real_part(a.get(row, i)), first = real_part(a.get(0, i - row));
+      if (copy.address) copy[i] = make_scalar(own);
       if (!(own > 0 && first > 0 && isfinite(own) && isfinite(first))) return;
       index_t power = ilogb(own), gap = power - ilogb(first);
       if (greater(gap, -gap) > reach || greater(power, -power) >= safe) report.add(1, 0);
       """)
-  private record CheckDiagonal(Strided a, long reach, long safe, FailedCheck.Report report)
-      implements Step {
+  private record CheckDiagonal(
+      Strided a, Values copy, long reach, long safe, FailedCheck.Report report) implements Step {
     @Override
     public void at(long i) {
       long row = i % a.rows();
       double own = a.get(row, i).re();
       double first = a.get(0, i - row).re();
+      if (copy.isPresent()) {
+        copy.set(i, Num.real(own));
+      }
       int power = Tolerances.exponent(own);
       if (own > 0
           && first > 0

@@ -35,6 +35,7 @@ import dev.culebra.internal.linalg.gpu.GpuLinalg;
 import dev.culebra.internal.platform.Platforms;
 import dev.culebra.internal.view.Indices;
 import dev.culebra.internal.view.Strided;
+import dev.culebra.internal.view.Values;
 import dev.culebra.solve.Amg;
 import dev.culebra.solve.AmgOptions;
 import dev.culebra.solve.Criterion;
@@ -266,8 +267,8 @@ class StepTwinsTest extends DeviceTest {
       Entries.raise(job, out.columns(1, 1), 600);
       Entries.invertTaus(job, out.values(), out.columns(4, 4), out.columns(9, 1));
       Rearrangements.triangle(job, a, false, 4, out);
-      Reports.surveyHermitian(job, out, true);
-      Reports.surveyHermitian(job, a, false);
+      Reports.surveyHermitian(job, out, true, Values.NONE);
+      Reports.surveyHermitian(job, a, false, job.values(12));
       Powers.scale(job, out, 4, -1, Powers.ofDiagonals(job, a), 0, Indices.NONE);
       Entries.takeMagnitudes(job, out);
       Reports.checkSquares(job, out, a.values(), rows);
