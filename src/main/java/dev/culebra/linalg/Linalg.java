@@ -200,6 +200,11 @@ public final class Linalg {
     }
   }
 
+  /** Does what {@link #cholesky(DeviceArray, DeviceArray)} does, under the vendors' name. */
+  public <T extends Numeric<?>> void choleskyBatched(DeviceArray<T> a, DeviceArray<T> lower) {
+    cholesky(a, lower);
+  }
+
   /** {@return the same, in a new array} It blocks. */
   public <T extends Numeric<?>> DeviceArray<T> cholesky(DeviceArray<T> a) {
     return filled(a.type(), Batches.squareShape(a), lower -> cholesky(a, lower));
@@ -388,6 +393,18 @@ public final class Linalg {
   public <R extends Real<R>, T extends Numeric<R>> void eigh(
       DeviceArray<T> a, DeviceArray<R> values, DeviceArray<T> vectors) {
     hermitian(a, false, values, Objects.requireNonNull(vectors, "vectors"));
+  }
+
+  /** Does what {@link #eigh(DeviceArray, DeviceArray)} does, under the vendors' name. */
+  public <R extends Real<R>, T extends Numeric<R>> void eighBatched(
+      DeviceArray<T> a, DeviceArray<R> values) {
+    eigh(a, values);
+  }
+
+  /** The same, with the eigenvectors. */
+  public <R extends Real<R>, T extends Numeric<R>> void eighBatched(
+      DeviceArray<T> a, DeviceArray<R> values, DeviceArray<T> vectors) {
+    eigh(a, values, vectors);
   }
 
   /** Stores the eigenvalues of the matrix that either triangle defines. It blocks. */

@@ -3,6 +3,7 @@ package dev.culebra.primitives;
 import dev.culebra.DeviceScalar;
 import dev.culebra.ElementKind;
 import dev.culebra.ElementType;
+import dev.culebra.I32;
 import dev.culebra.I64;
 import dev.culebra.Integral;
 import dev.culebra.Real;
@@ -72,20 +73,27 @@ public final class Draws {
 
   /** {@return normal numbers with mean 0 and variance 1} */
   public <T extends Real<T>> Expr<T> normal(ElementType<T> type, long... shape) {
-    // Box and Muller's method, in which two neighbours share a radius.
+    // Box and Muller's method, in which two neighbours share a radius, a quarter turn apart.
     Expr<U64> position = positions(shape);
     Expr<U64> one = position.literal(1);
     List<Expr<U64>> halves = next(position.shiftRight(one));
     Expr<T> belowOne = fraction(type, halves.getFirst());
-    // A whole turn is 2^64. The neighbour is a quarter further, and the far half folds onto the
-    // near.
-    Expr<I64> phase =
-        halves.getLast().plus(position.shiftLeft(one.literal(63)).shiftRight(one)).cast(I64.TYPE);
-    Expr<I64> doubled = phase.plus(phase);
-    Expr<I64> folded = doubled.xor(phase.xor(doubled).shiftRight(phase.literal(63)));
-    Expr<T> angle = folded.cast(type).times(belowOne.literal(Math.PI * 0x1p-64));
+    Expr<U64> phase = halves.getLast().plus(position.shiftLeft(one.literal(63)).shiftRight(one));
+    Expr<T> angle =
+        type.kind() == ElementKind.F32
+            ? acuteAngle(type, phase.shiftRight(one.literal(Integer.SIZE)).cast(I32.TYPE))
+            : acuteAngle(type, phase.cast(I64.TYPE));
     Expr<T> logarithm = belowOne.literal(1).minus(belowOne).unary(Op.LOG_OF_NORMAL);
     return Maths.sqrt(logarithm.times(logarithm.literal(-2))).times(angle.unary(Op.SIN_OF_ACUTE));
+  }
+
+  /** {@return the angle that has a phase's sine} A whole turn is all of the phase's values. */
+  private static <T extends Real<T>, P extends Integral> Expr<T> acuteAngle(
+      ElementType<T> type, Expr<P> phase) {
+    int bits = Byte.SIZE * phase.node.kind().byteSize();
+    Expr<P> doubled = phase.plus(phase);
+    Expr<T> folded = doubled.xor(phase.xor(doubled).shiftRight(phase.literal(bits - 1))).cast(type);
+    return folded.times(folded.literal(Math.scalb(Math.PI, -bits)));
   }
 
   /**
@@ -129,7 +137,9 @@ public final class Draws {
 
   private static <T extends Real<T>> Expr<T> fraction(ElementType<T> type, Expr<U64> bits) {
     int digits = type.kind() == ElementKind.F32 ? Float.PRECISION : Double.PRECISION;
-    Expr<T> whole = bits.shiftRight(bits.literal(Long.SIZE - digits)).cast(type);
+    Expr<U64> top = bits.shiftRight(bits.literal(Long.SIZE - digits));
+    // A GPU converts a long many times more slowly than an int.
+    Expr<T> whole = digits < Integer.SIZE ? top.cast(I32.TYPE).cast(type) : top.cast(type);
     return whole.times(whole.literal(Math.scalb(1.0, -digits)));
   }
 }

@@ -628,7 +628,7 @@ public final class Expr<T extends Ordered> extends Reducible<T> implements Array
    */
   public Expr<T> windows(int axis, long length) {
     Shapes.checkRange("elements", 0, length, node.shape()[axis(axis)]);
-    return new Expr<>(Layouts.windows(node, axis(axis), length));
+    return new Expr<>(Layouts.windows(node, axis(axis), length, 1));
   }
 
   /**

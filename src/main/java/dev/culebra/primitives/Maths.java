@@ -168,7 +168,7 @@ public final class Maths {
 
   /** {@return {@link Math#pow} of {@code a} and {@code b}} */
   public static <T extends Real<T>> Expr<T> pow(ArrayLike<T> a, double b) {
-    return pow(a, Expr.of(a).constant(b));
+    return b == 2 ? Expr.of(a).times(a) : pow(a, Expr.of(a).constant(b));
   }
 
   /** {@return {@link Math#pow} of {@code a} and {@code b}} */

@@ -88,14 +88,17 @@ template <class T> CULEBRA_FUNCTION T op_remainder(T a, T b) {
   else return b == 0 || (is_signed<T> && b == T(-1)) ? T(0) : T(a % b);
 }
 
-// fmin and fmax order the zeros as Java does, on both vendors' hardware, but they drop a NaN.
-template <class T> CULEBRA_FUNCTION T unless_nan(T a, T otherwise) { return a != a ? a : otherwise; }
+// Java's minimum and maximum spread a NaN, and take -0.0 to be less than 0.0.
+template <class T> CULEBRA_FUNCTION bool has_sign(T a) {
+  if constexpr (sizeof(T) == 4) return __float_as_int(a) < 0;
+  else return __double_as_longlong(a) < 0;
+}
 template <class T> CULEBRA_FUNCTION T op_min(T a, T b) {
-  if constexpr (is_float<T>) return unless_nan(a, unless_nan(b, fmin(a, b)));
+  if constexpr (is_float<T>) return (a < b) | (a != a) | ((a == b) & has_sign(a)) ? a : b;
   else return b < a ? b : a;
 }
 template <class T> CULEBRA_FUNCTION T op_max(T a, T b) {
-  if constexpr (is_float<T>) return unless_nan(a, unless_nan(b, fmax(a, b)));
+  if constexpr (is_float<T>) return (a > b) | (a != a) | ((a == b) & has_sign(b)) ? a : b;
   else return a < b ? b : a;
 }
 
@@ -149,6 +152,62 @@ CULEBRA_MATH(tanh) CULEBRA_MATH(floor) CULEBRA_MATH(ceil) CULEBRA_MATH(rint) CUL
 CULEBRA_MATH(hypot) CULEBRA_MATH(fma) CULEBRA_MATH(erf) CULEBRA_MATH(erfc)
 CULEBRA_MATH(log2) CULEBRA_MATH(asinh) CULEBRA_MATH(acosh) CULEBRA_MATH(atanh)
 
+// The exponential and the complementary error function of doubles. NVIDIA's own have branches, and
+// take two instructions to load each coefficient, so that a formula of them is not bound by memory.
+#ifndef __HIP_DEVICE_COMPILE__
+// Chebyshev fits, highest power first: of (exp r - 1 - r) / r^2 within half the logarithm of 2, and of
+// erfc(a) exp(a^2) (a + 4) in (a - 4) / (a + 4), for a from 0 to 27.5.
+[[maybe_unused]] static __constant__ f64 EXP_SERIES[] = {
+    2.510038549551032e-08, 2.7620088445409746e-07, 2.7557268459997064e-06, 2.4801521295954376e-05,
+    0.00019841269863053618, 0.0013888888917213717, 0.008333333333330062, 0.04166666666662413,
+    0.16666666666666669, 0.5000000000000001};
+[[maybe_unused]] static __constant__ f64 ERFC_SERIES[] = {
+    -3.2744015103629463e-09, -1.505320012020432e-08, 1.0257167711219558e-08, 1.2770365612890532e-07,
+    -8.640569831701434e-08, -8.524844332457512e-07, 1.4310763508529521e-06, 4.699347438526199e-06,
+    -1.8863471119694955e-05, -3.6373673231797127e-06, 0.00017681340298725465, -0.00045505209422397325,
+    -0.00028095894235236437, 0.006112055560310095, -0.026370053335044292, 0.07638151491814321,
+    -0.1740109372400729, 0.33085158787759567, -0.5408538313132358, 0.7732087022652447, -0.976548729080882,
+    1.095995661000491};
+
+// The inverse of the logarithm of 2, and that logarithm's first and further digits.
+[[maybe_unused]] static __constant__ f64 LOG_OF_2[] = {1.4426950408889634, 0.6931471805599453, 2.3190468138462996e-17};
+
+template <int COUNT> CULEBRA_FUNCTION f64 horner(const f64 (&series)[COUNT], f64 x) {
+  f64 sum = series[0];
+#pragma unroll
+  for (int i = 1; i < COUNT; i++) sum = fma(sum, x, series[i]);
+  return sum;
+}
+
+// A factor times e to the power of x + rest, where |x| is below 1,400 and rest is tiny.
+CULEBRA_FUNCTION f64 scaled_exp(f64 factor, f64 x, f64 rest) {
+  // Adding so large a number rounds to a whole one, and leaves that in the low bits.
+  f64 shifted = fma(x, LOG_OF_2[0], 0x1.8p52), whole = shifted - 0x1.8p52;
+  f64 r = fma(whole, -LOG_OF_2[1], x) + fma(whole, -LOG_OF_2[2], rest);
+  i64 power = i32(__double_as_longlong(shifted)), half = i32(power) >> 1;
+  f64 near_1 = fma(fma(horner(EXP_SERIES, r), r, 1.0), r, 1.0) * factor;
+  // The power of two comes in halves, since the whole may not be a normal number.
+  return from_bits<f64>(__double_as_longlong(near_1) + half * (1LL << 52)) * from_bits<f64>(u64(power - half + 1023) << 52);
+}
+
+CULEBRA_FUNCTION f64 op_exp(f64 x) {
+  f64 ordinary = scaled_exp(1, x, -0.0);
+  return fabs(x) < 1024 ? ordinary : x < 0 ? 0 : x * from_bits<f64>(0x7ff0000000000000ULL);
+}
+
+CULEBRA_FUNCTION f64 op_erfc(f64 x) {
+  f64 a = fabs(x), square = a * a, inverse = 1 / (a + 4);
+#ifdef __CUDA_ARCH__
+  asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(inverse) : "d"(a + 4));
+  f64 error = fma(-(a + 4), inverse, 1.0);
+  inverse = fma(fma(error, error, error), inverse, inverse);
+#endif
+  f64 tail = scaled_exp(horner(ERFC_SERIES, (a - 4) * inverse) * inverse, -square, fma(-a, a, square));
+  tail = a < 27.5 ? (a == 0 ? 1 : tail) : a != a ? a : 0;
+  return x < 0 ? 2 - tail : tail;
+}
+#endif
+
 // C makes 1 of 1 to the power of NaN or infinity, and Java makes NaN.
 template <class T> CULEBRA_FUNCTION T op_pow(T a, T b) {
   return b == 2 ? a * a : fabs(a) == 1 && b - b != 0 ? b - b : pow(a, b);
@@ -193,8 +252,14 @@ CULEBRA_FUNCTION u16 op_to_half(f32 value) { return __builtin_bit_cast(u16, _Flo
 
 CULEBRA_FUNCTION f32 op_from_bfloat(u16 bits) { return from_bits<f32>(u32(bits) << 16); }
 CULEBRA_FUNCTION u16 op_to_bfloat(f32 value) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+  u16 bits;
+  asm("cvt.rn.bf16.f32 %0, %1;" : "=h"(bits) : "f"(value));
+  return bits;
+#else
   u32 bits = op_reinterpret<u32>(value);
   return value != value ? 0x7fc0 : (bits + (bits >> 16 & 1) + 0x7fff) >> 16;
+#endif
 }
 
 // Philox4x32-10, as in Philox.java.
@@ -212,9 +277,15 @@ CULEBRA_FUNCTION u64 op_philox_low(u64 low, u64 high, u64 key) { return philox<f
 CULEBRA_FUNCTION u64 op_philox_high(u64 low, u64 high, u64 key) { return philox<true>(low, high, key); }
 
 // These have no branches, so that the compiler computes once what neighbouring normal numbers share.
-CULEBRA_FUNCTION f32 op_log_of_normal(f32 a) { return log(a); }
-CULEBRA_FUNCTION f64 op_log_of_normal(f64 a) {
+CULEBRA_FUNCTION f32 op_log_of_normal(f32 a) {
   // With a = m 2^power and m within a factor of root 2 of 1, log m = 2 atanh((m - 1) / (m + 1)).
+  i32 bits = __float_as_int(a), power = (bits - 0x3f3504f3) >> 23;
+  f32 m = __int_as_float(bits - power * (1 << 23)), s = __fdividef(m - 1, m + 1), series = 2.0f / 9;
+#pragma unroll
+  for (int k = 7; k > 1; k -= 2) series = fma(series, s * s, 2.0f / k);
+  return fma(f32(power), 0.6931472f, fma(s * (s * s), series, 2 * s));
+}
+CULEBRA_FUNCTION f64 op_log_of_normal(f64 a) {
   i64 bits = __double_as_longlong(a), power = (bits - 0x3fe6a09e667f3bcdLL) >> 52;
   f64 m = __longlong_as_double(bits - power * (1LL << 52)), s = (m - 1) / (m + 1), series = 2.0 / 19;
 #pragma unroll

@@ -2,6 +2,7 @@ package dev.culebra.primitives;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.culebra.DeviceBuffer;
 import dev.culebra.ElementType;
@@ -14,12 +15,16 @@ import dev.culebra.Ordered;
 import dev.culebra.Real;
 import dev.culebra.testing.Simulator;
 import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The expected values are NumPy's. */
 @Tag(Simulator.TAG)
@@ -82,6 +87,67 @@ class AxesTest extends VerbTest {
     assertThat(p.count(x.lessThan(12).all().and(x.equalTo(5).any()))).isEqualTo(1);
     assertThatThrownBy(() -> stream.download(p.evaluate(x.plus(1).cast(I16.TYPE).productAll())))
         .hasMessageStartingWith("product: 479001600 does not fit");
+  }
+
+  /** From 32 on, a window is folded in stages. */
+  @ParameterizedTest
+  @ValueSource(ints = {31, 32, 61, 300, 1999})
+  void foldsLongWindows(int width) {
+    Table table = new Table(new long[] {2000, 3}, random.longs(6000, -999, 999).toArray());
+    Expr<F32> windows = longs(table.values()).cast(F32.TYPE).reshape(2000, 3).windows(0, width);
+    double[] sums = new double[3 * (2001 - width)];
+    double[] maxima = new double[sums.length];
+    for (int i = 0; i < sums.length; i++) {
+      int first = i;
+      LongSummaryStatistics own =
+          IntStream.range(0, width)
+              .mapToLong(k -> table.values()[first + 3 * k])
+              .summaryStatistics();
+      sums[i] = (double) own.getSum();
+      maxima[i] = (double) own.getMax();
+    }
+    assertGives(windows.sumAlong(2), sums);
+    assertGives(windows.maxAlong(-1), maxima);
+  }
+
+  @Test
+  void filtersAnImage() {
+    double[] image = wholeNumbers(60, 50);
+    double[] weights = wholeNumbers(5, 3);
+    double[] expected = new double[56 * 48];
+    for (int i = 0; i < 15 * expected.length; i++) {
+      int at = i / 15;
+      int tap = i % 15;
+      expected[at] += weights[tap] * image[(at / 48 + tap / 3) * 50 + at % 48 + tap % 3];
+    }
+    Expr<F32> patches = doubles(image).cast(F32.TYPE).reshape(60, 50).windows(0, 5).windows(1, 3);
+    assertGives(
+        patches.times(doubles(weights).cast(F32.TYPE).reshape(5, 3)).sumAlong(2, 3), expected);
+  }
+
+  /** The expected values are StrictMath's and SciPy's. */
+  @Test
+  void exponentialsAndTailsOfDoublesHoldToTheirEnds() {
+    double[] given =
+        DoubleStream.concat(
+                random.doubles(3000, -750, 712),
+                DoubleStream.of(0, NAN, INFINITY, -INFINITY, 1e300, -1e300))
+            .toArray();
+    double[] found = valuesOf(Maths.exp(doubles(given)));
+    for (int i = 0; i < given.length; i++) {
+      double expected = StrictMath.exp(given[i]);
+      assertEquals(expected, found[i], Double.isFinite(expected) ? 2 * Math.ulp(expected) : 0);
+    }
+    Expr<F64> tails = Maths.erfc(doubles(-3, 0, 0.5, 4, 26));
+    Expr<F64> expected =
+        doubles(
+            1.9999779095030015,
+            1,
+            0.4795001221869535,
+            1.541725790028002e-08,
+            5.663192408856143e-296);
+    assertNear(tails.dividedBy(expected).minus(1).abs().maxAll(), 2e-15, 0);
+    assertGives(Maths.erfc(doubles(28, INFINITY, -INFINITY, NAN)), 0, 0, 2, NAN);
   }
 
   static Stream<ElementType<? extends Ordered>> reals() {

@@ -13,6 +13,8 @@ const unsigned long long* sim_exchange(unsigned long long own);
 #define __host__
 #define __forceinline__ inline
 #define __launch_bounds__(...)
+#define __constant__
+#define __fdividef(a, b) ((a) / (b))
 #define __shared__ static
 #define memcpy __builtin_memcpy
 #define isfinite __builtin_isfinite

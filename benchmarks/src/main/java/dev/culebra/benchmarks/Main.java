@@ -34,12 +34,18 @@ public final class Main {
                 ".*",
                 "--matrices",
                 home.resolve("../../shared/matrices").normalize().toString(),
+                "--sweep",
+                "",
                 "--out",
                 target.toString()));
     for (int i = 0; i < arguments.length; i += 2) {
       if (i + 1 == arguments.length || options.replace(arguments[i], arguments[i + 1]) == null) {
         refuse("the options are " + options.keySet() + ", each with a value");
       }
+    }
+    if (!options.get("--sweep").isEmpty()) {
+      Sweep.print(Long.parseLong(options.get("--sweep")), System.out::println);
+      return;
     }
     List<Row> all = Rows.all(home, Path.of(options.get("--matrices")), target);
     List<Row> rows = all.stream().filter(row -> row.id.matches(options.get("--rows"))).toList();

@@ -98,10 +98,11 @@ public final class Groups {
     Node value = column.op == Op.ADD ? encode(column.op, column.value) : column.value;
     Node identity = value.literal(column.op.identity(value.kind()));
     List<Output> outputs = new ArrayList<>();
+    Node narrow = index.apply(Op.MAX, index.literal(-1)).cast(ElementKind.I32);
     for (long group = 0; group < column.groups(); group++) {
       Node folded =
           Folds.fold(
-              index.compare(Op.EQUAL, index.literal(group)).select(value, identity),
+              narrow.compare(Op.EQUAL, narrow.literal(group)).select(value, identity),
               Axes.ALL,
               column.op);
       outputs.add(

@@ -9,7 +9,7 @@ template <class T, T (*COMBINE)(T, T), u64 IDENTITY> struct Builtin {
   T total = from_bits<T>(IDENTITY);
 
   template <int COUNT, int STEP> METHOD void add(const T* terms, const bool* live) {
-    BATCH total = live[i] ? COMBINE(total, terms[i]) : total;
+    BATCH total = COMBINE(total, live[i] ? terms[i] : from_bits<T>(IDENTITY));
   }
   METHOD void settle() {}
   METHOD T combine(T a, T b) const { return COMBINE(a, b); }
@@ -122,6 +122,16 @@ template <class Fold, int COUNT> HELPER auto fold_all(Fold fold, bool live, cons
   fold.template add<COUNT, 1>(terms, lives);
   fold.settle();
   return fold.result();
+}
+
+// The same for a sum that is wanted as a float, which needs a double only if it leaves their range.
+template <int COUNT> HELPER f32 sum_all(const f32 (&terms)[COUNT]) {
+  f32 sum = terms[0], error = 0;
+  UNROLLED for (int i = 1; i < COUNT; i++) error += error_of(sum, terms[i], sum + terms[i]), sum += terms[i];
+  if (error == error) return sum + error;
+  f64 wide = 0;
+  EACH(COUNT) wide += terms[j];
+  return wide;
 }
 
 struct alignas(16) Partial {

@@ -1,7 +1,7 @@
 package dev.culebra.internal.formula.gpu;
 
+import dev.culebra.internal.formula.lower.Divisor;
 import dev.culebra.internal.formula.simplify.Graph;
-import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -36,17 +36,8 @@ final class Arguments {
 
   /** {@return the arguments of {@code peel}, for positions of so many bits but for a sign} */
   String divisor(long size, int bits) {
-    int shift = Long.SIZE - Long.numberOfLeadingZeros(size - 1);
-    BigInteger divisor = BigInteger.valueOf(size);
-    long reciprocal =
-        BigInteger.ONE
-                .shiftLeft(shift)
-                .subtract(divisor)
-                .shiftLeft(bits)
-                .divide(divisor)
-                .longValue()
-            + 1;
-    return number(size) + ", " + number(reciprocal) + ", " + number(shift);
+    Divisor divisor = Divisor.of(size, bits);
+    return number(size) + ", " + number(divisor.reciprocal()) + ", " + number(divisor.shift());
   }
 
   int count() {

@@ -113,11 +113,13 @@ final class Expressions {
         for (int i = 0; i < value.operands.size(); i += fold.arity()) {
           terms.add(term(value.operands.subList(i, i + fold.arity()), items));
         }
-        yield "fold_all(%s, %s, %s)"
-            .formatted(
-                accumulator(value),
-                fold.reducer() instanceof Reducer.Custom ? items.live + "[j]" : "true",
-                terms);
+        yield fold.reducer() instanceof Reducer.Sum && value.kind == ElementKind.F32
+            ? "sum_all(" + terms + ")"
+            : "fold_all(%s, %s, %s)"
+                .formatted(
+                    accumulator(value),
+                    fold.reducer() instanceof Reducer.Custom ? items.live + "[j]" : "true",
+                    terms);
       }
       case Value.State state -> "state%d[j %% %d]".formatted(state.number(), items.outerCount());
       case Value.Bound _ -> use(value, items);
@@ -205,19 +207,25 @@ final class Expressions {
 
   /**
    * {@return the terms of an index but its constant} A step of one {@code unit} is part of the
-   * text.
+   * text, and the sum is made in 32 bits wherever those hold it.
    */
   private String offset(Index index, int unit, Items items) {
-    StringBuilder sum = new StringBuilder();
-    for (Axis axis : items.axes()) {
-      long step = index.factor(axis.variable());
-      if (step != 0) {
-        sum.append(
-            " + i64("
-                + items.item(axis)
-                + ") * "
-                + (step == unit ? unit : "i64(" + arguments.bound(Graph.ZERO, step) + ")"));
-      }
+    List<Axis> moving =
+        items.axes().stream().filter(axis -> index.factor(axis.variable()) != 0).toList();
+    double reach =
+        moving.stream()
+            .mapToDouble(
+                axis ->
+                    Math.abs((double) index.factor(axis.variable())) / unit * (double) axis.size())
+            .sum();
+    String type = reach <= Integer.MAX_VALUE ? "i32(" : "i64(";
+    StringJoiner sum = new StringJoiner(" + ", " + i64(", ") * " + unit).setEmptyValue("");
+    for (Axis axis : moving) {
+      long step = index.factor(axis.variable()) / unit;
+      sum.add(
+          type
+              + items.item(axis)
+              + (step == 1 ? ")" : ") * " + type + arguments.bound(Graph.ZERO, step) + ")"));
     }
     return index.factor(Term.UNROLLED) == 0
         ? sum.toString()

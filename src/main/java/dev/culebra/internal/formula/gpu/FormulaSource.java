@@ -6,11 +6,19 @@ import dev.culebra.internal.gpu.Launch;
 /**
  * The text of a formula's kernel. Plans whose kernels read alike share the compiled code.
  *
+ * @param isCrowded whether it must be kept from taking the registers of a second block
  * @param bits how wide its counters are
  * @param words how many arguments it has
  */
 record FormulaSource(
-    String functions, String body, int pack, boolean rowsAreNearer, int bits, int words)
+    String functions,
+    String body,
+    int threads,
+    boolean isCrowded,
+    int pack,
+    boolean rowsAreNearer,
+    int bits,
+    int words)
     implements KernelSource {
   /** As many as fit in a launch's parameters, beside a {@code Grid}. */
   static final int MOST_WORDS = Launch.MAX_BYTES / Long.BYTES - 12;
@@ -51,7 +59,7 @@ record FormulaSource(
         + "typedef u"
         + bits
         + " Count;\n}\n"
-        + KernelSource.define("THREADS", Teams.THREADS)
+        + KernelSource.define("THREADS", threads)
         + KernelSource.define("PACK", pack)
         + KernelSource.define("ROWS_ARE_NEARER", rowsAreNearer)
         + KernelSource.define("WORDS", words)
@@ -60,9 +68,11 @@ record FormulaSource(
         + KernelSource.file("formula/folds.cuh")
         + KernelSource.file("formula/scans.cuh")
         + "#line 1 \"formula\"\nnamespace culebra {\n"
+        + (isCrowded ? "extern \"C\" __global__ void __launch_bounds__(THREADS, 2)" : "KERNEL")
+        + " formula(Grid grid, "
         + (readsArgumentsFromMemory()
-            ? "KERNEL formula(Grid grid, const Arguments* __restrict__ given) {\nconst Arguments& a = *given;\n"
-            : "KERNEL formula(Grid grid, Arguments a) {\n")
+            ? "const Arguments* __restrict__ given) {\nconst Arguments& a = *given;\n"
+            : "Arguments a) {\n")
         + body
         + "}}\n";
   }

@@ -7,6 +7,7 @@ import dev.culebra.internal.formula.lower.Kernel;
 import dev.culebra.internal.formula.lower.Statement;
 import dev.culebra.internal.formula.lower.Value;
 import dev.culebra.internal.formula.scalar.CppText;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -23,6 +24,8 @@ final class KernelText {
    */
   private static final int LONG_LOOP = 16;
 
+  private static final int MANY_FOLDS = 16;
+  private static final double GOLDEN_SECTION = 0.618;
   private static final int TURNS_AT_ONCE = 4;
   private static final int MOST_UNROLLED_COST = 256;
 
@@ -60,6 +63,8 @@ final class KernelText {
     return new FormulaSource(
         expressions.functions(),
         text.toString(),
+        tiling.teams().threads(),
+        hasParts() && kernel.sweeps().getFirst().folds().size() >= MANY_FOLDS,
         tiling.packing().size(),
         kernel.rowsAreNearer(),
         bits,
@@ -93,6 +98,9 @@ final class KernelText {
       run.clear();
       switch (statement) {
         case Statement.Loop loop when kernel.isRecurrence() && loop.isSweep() -> steps(loop, items);
+        // A resident row keeps the folds of an earlier sweep.
+        case Statement.Loop loop
+            when !loop.isSweep() && loop.folds().stream().allMatch(items::has) -> {}
         case Statement.Loop loop -> loop(loop, items);
         case Statement.Sink sink -> sink(sink, items, isShared);
         case Value scan -> scan(scan, items);
@@ -260,6 +268,9 @@ final class KernelText {
     boolean unrolls =
         Axis.count(loop.axes()) >= LONG_LOOP && kernel.cost() * outer.count <= MOST_UNROLLED_COST;
     int groups = loop.isSweep() ? tiling.groups() : unrolls ? TURNS_AT_ONCE : 1;
+    if (loop.isSweep() && kernel.sinks().getFirst() instanceof Statement.Least) {
+      return enterScrambled(loop, outer, turn, end);
+    }
     line(
         "ROLLED for (Count %s = 0; %1$s < %s; %1$s += %s * %s) {"
             .formatted(
@@ -275,6 +286,33 @@ final class KernelText {
         groups,
         loop.isSweep() ? turn + " + me.first_element(grid, part)" : turn,
         step,
+        end);
+  }
+
+  /**
+   * Opens a sweep whose turns jump by the golden ratio of the row. In order, each element of a
+   * falling row would be the least so far.
+   */
+  private Items enterScrambled(Statement.Loop loop, Items outer, String turn, String end) {
+    long width = (long) tiling.groups() * tiling.teams().width() * tiling.teams().parts();
+    long turns = Math.ceilDiv(tiling.packing().packs(loop.axes().getFirst()), width);
+    long jump = Math.max(1, Math.round(GOLDEN_SECTION * (double) turns));
+    while (!BigInteger.valueOf(jump).gcd(BigInteger.valueOf(turns)).equals(BigInteger.ONE)) {
+      jump++;
+    }
+    line(
+        "ROLLED for (Count left = %s, %s = 0; left > 0; left--, %2$s += %2$s < Count(%s) ? Count(%s) : -Count(%3$s)) {"
+            .formatted(
+                arguments.number(turns),
+                turn,
+                arguments.number((turns - jump) * width),
+                arguments.number(jump * width)));
+    return counters.ofTurn(
+        outer,
+        loop.axes(),
+        tiling.groups(),
+        turn + " + me.first_element(grid, part)",
+        "me.step",
         end);
   }
 

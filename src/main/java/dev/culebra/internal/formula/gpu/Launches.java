@@ -31,7 +31,7 @@ final class Launches implements Backend.Executable {
     binder = text.arguments.binder();
     slots = tiling.slots(kernel);
     teams = tiling.teams();
-    threadsWorth = Teams.THREADS * (kernel.elements().isEmpty() ? tiling.groups() : 1);
+    threadsWorth = teams.threads() * (kernel.elements().isEmpty() ? tiling.groups() : 1);
     joins = teams.parts() > 1 && !(kernel.sinks().getFirst() instanceof Statement.Least);
     partialBytes =
         joins
@@ -73,7 +73,7 @@ final class Launches implements Backend.Executable {
               joined,
               partials)
           .words(words)
-          .run((int) Math.min(MOST_BLOCKS, blocks - first), Teams.THREADS);
+          .run((int) Math.min(MOST_BLOCKS, blocks - first), teams.threads());
     }
   }
 

@@ -8,6 +8,11 @@ package dev.culebra.internal.formula.gpu;
 record Teams(int width, int parts) {
   static final int THREADS = 256;
   static final int WARP = 32;
+  private static final int MOST_THREADS = 1024;
+
+  /** So wide a block leaves each thread few registers. */
+  private static final int MOST_COST_IF_WIDE = 128;
+
   static final Teams ALONE = new Teams(1, 1);
 
   /** A thread's share of a row, if threads are plenty: few enough to stay cached between sweeps. */
@@ -32,6 +37,21 @@ record Teams(int width, int parts) {
             ? Math.min(width, THREADS / powerOfTwo(rows, WARP))
             : Math.max(width, powerOfTwo(length / 16, SECTOR)),
         1);
+  }
+
+  /**
+   * {@return the teams for rows that are swept several times} The wider they are, the fewer rows
+   * are open at once, so a long one is still cached at its next sweep.
+   */
+  static Teams ofSweeps(long rows, long length, boolean rowsAreNearer, long cost) {
+    return !rowsAreNearer && length >= 16L * MOST_THREADS && cost <= MOST_COST_IF_WIDE
+        ? new Teams(MOST_THREADS, 1)
+        : uncut(rows, length, rowsAreNearer);
+  }
+
+  /** {@return the size of a block} */
+  int threads() {
+    return Math.max(THREADS, width);
   }
 
   /** {@return the teams for rows that are cut if they are too few} */

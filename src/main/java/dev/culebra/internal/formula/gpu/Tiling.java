@@ -27,6 +27,7 @@ record Tiling(Packing packing, int groups, @Nullable Axis across, Teams teams, b
 
   private static final int MOST_RESIDENT_COST = 4096;
   private static final int MOST_RESIDENT_BYTES = 256;
+  private static final int MOST_RESIDENT_WITH_LOOPS = 1024;
 
   /** A kernel for one class of lengths repays its compiling only on so many elements. */
   private static final long WORTH_SPECIALISING = 1 << 16;
@@ -57,7 +58,9 @@ record Tiling(Packing packing, int groups, @Nullable Axis across, Teams teams, b
       return new Tiling(packing, groups, null, new Teams(Teams.WARP, least.parts()), false);
     }
     int items =
-        loops || kernel.rowsAreNearer() || rows * length < WORTH_SPECIALISING
+        (loops && (kernel.sweeps().size() == 1 || length > MOST_RESIDENT_WITH_LOOPS))
+                || kernel.rowsAreNearer()
+                || rows * length < WORTH_SPECIALISING
             ? 0
             : residentItems(kernel, packing.size());
     if (items > 0) {
@@ -82,7 +85,7 @@ record Tiling(Packing packing, int groups, @Nullable Axis across, Teams teams, b
         null,
         kernel.canCutRows()
             ? Teams.of(packedRows, length, kernel.rowsAreNearer(), processors)
-            : Teams.uncut(packedRows, length, kernel.rowsAreNearer()),
+            : Teams.ofSweeps(packedRows, length, kernel.rowsAreNearer(), kernel.costOfElement()),
         false);
   }
 
@@ -114,8 +117,11 @@ record Tiling(Packing packing, int groups, @Nullable Axis across, Teams teams, b
 
   private static int inFlight(Kernel kernel, int pack) {
     int most = Math.clamp(MOST_REPEATED_COST / 2 / (kernel.costOfElement() * pack + 1), 1, 8);
+    // Operands that take no packs are mostly shifted views of one array, whose loads meet in the
+    // cache.
+    int least = Math.min(most, pack > 1 ? 1 : PACK);
     return Integer.highestOneBit(
-        Math.clamp(BYTES_IN_FLIGHT / Math.max(8, loadedBytes(kernel) * pack), 1, most));
+        Math.clamp(BYTES_IN_FLIGHT / Math.max(8, loadedBytes(kernel) * pack), least, most));
   }
 
   /** A loop may have few threads, so each loads for many steps before it takes one. */
@@ -131,7 +137,9 @@ record Tiling(Packing packing, int groups, @Nullable Axis across, Teams teams, b
   /** {@return how many elements of its row each thread should keep, or 0 for a loop} */
   private static int residentItems(Kernel kernel, int pack) {
     long length = Axis.count(kernel.elements());
-    int wanted = length <= (pack > 1 ? 32 : 128) ? 4 : length <= 16 * Teams.THREADS ? 16 : 32;
+    boolean loops = kernel.loops().size() > kernel.sweeps().size();
+    int wanted =
+        loops || length <= (pack > 1 ? 32 : 128) ? 4 : length <= 16 * Teams.THREADS ? 16 : 32;
     for (int items : new int[] {wanted, Math.min(wanted, 16), 4}) {
       if (items * kernel.costOfElement() <= MOST_RESIDENT_COST
           && items * loadedBytes(kernel) <= MOST_RESIDENT_BYTES) {

@@ -31,6 +31,11 @@ public final class Folds {
     if (value.count() == 0) {
       return ofNone(value, axes, identity);
     }
+    Node staged =
+        Windows.tryFold(value, axes, reducer, part -> fold(part, Axes.LAST, reducer, identity));
+    if (staged != null) {
+      return staged.keeping(keptBy(value, axes));
+    }
     return axes.count(value.shape()) == 1
         ? value.cast(identity.kind()).keeping(keptBy(value, axes))
         : reduce(reducer, identity.kind(), axes, value);
@@ -70,6 +75,10 @@ public final class Folds {
   }
 
   public static Node sum(Node value, Axes axes) {
+    if (value.kind() == ElementKind.F32 && axes.count(value.shape()) < Windows.LONG) {
+      // With so few terms, a double for each sum would be nearly one for each element.
+      return fold(value, axes, SUM, value.literal(0));
+    }
     Node wide = wideSum(value, axes);
     return value.kind().isIntegral()
         ? RuntimeChecks.narrowed(wide, value.kind())

@@ -108,10 +108,14 @@ public final class Layouts {
     return reshape(part, shape);
   }
 
-  /** {@return the runs of some length along an axis, each on a new last axis} They fit. */
-  public static Node windows(Node value, int axis, long length) {
+  /**
+   * {@return each run of so many elements, a step apart on an axis, along a new last axis} They
+   * fit.
+   */
+  public static Node windows(Node value, int axis, long length, long step) {
     long[] own = value.shape();
-    long[] shape = Arrays.copyOf(Shapes.with(own, axis, own[axis] - length + 1), own.length + 1);
+    long[] shape =
+        Arrays.copyOf(Shapes.with(own, axis, own[axis] - (length - 1) * step), own.length + 1);
     shape[own.length] = length;
     return rearrange(
         value,
@@ -119,7 +123,8 @@ public final class Layouts {
         new Axes(value.kept().and(Axes.of(own, axis).others()).fromEnd() << 1),
         new long[own.length],
         IntStream.rangeClosed(0, own.length)
-            .mapToObj(k -> new Operation.Move(k == own.length ? axis : k, 1))
+            .mapToObj(
+                k -> k == own.length ? new Operation.Move(axis, step) : new Operation.Move(k, 1))
             .toList());
   }
 

@@ -10,7 +10,7 @@ public sealed interface Reducer {
 
   /**
    * The sum of floats or doubles, or of the squares of floats, as a double whose error does not
-   * grow.
+   * grow. A node of floats rounds that.
    */
   record Sum(boolean ofSquares) implements Reducer {}
 

@@ -261,9 +261,14 @@ final class Lowering {
   private Value multiple(Index index, Term term) {
     Value one =
         term instanceof Term.Quotient quotient
-            ? apply(Op.DIVIDE, number(quotient.dividend()), quotient.divisor())
+            ? divide(number(quotient.dividend()), Divisor.of(quotient.divisor(), Long.SIZE))
             : valueOf(((Term.Element) term).node(), ((Term.Element) term).frame());
     return apply(Op.MULTIPLY, one, index.factor(term));
+  }
+
+  private Value divide(Value dividend, Divisor divisor) {
+    Value high = apply(Op.MULTIPLY_HIGH, dividend, divisor.reciprocal());
+    return apply(Op.SHIFT_RIGHT_UNSIGNED, sum(high, dividend), divisor.shift());
   }
 
   private Value apply(Op op, Value first, long second) {

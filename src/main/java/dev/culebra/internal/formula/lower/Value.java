@@ -78,7 +78,13 @@ public final class Value implements Statement {
   }
 
   int cost() {
-    return action instanceof Compute(Op op) ? op.cost : action instanceof Scan ? 20 : 1;
+    return switch (action) {
+      case Compute(Op op) -> op.cost;
+      case Scan _ -> 20;
+      case Fold fold when fold.counters.isEmpty() ->
+          operands.size() * (fold.reducer instanceof Reducer.Sum ? 8 : 1);
+      default -> 1;
+    };
   }
 
   public boolean is(Op op) {

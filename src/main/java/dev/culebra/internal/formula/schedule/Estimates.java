@@ -94,7 +94,10 @@ final class Estimates {
   }
 
   boolean isUnrolled(Node fold) {
-    return unrolls && lengthOf(fold) <= SHORT && fold.operand(0).count() >= WORTH_UNROLLING;
+    boolean isPatch = Integer.bitCount(axesOf(fold).fromEnd()) > 1 && rowsAreNearer(fold);
+    return unrolls
+        && lengthOf(fold) <= (isPatch ? SHORT * SHORT : SHORT)
+        && fold.operand(0).count() >= WORTH_UNROLLING;
   }
 
   /** {@return whether a fold's neighbouring rows lie closer together than a row's elements do} */

@@ -198,6 +198,22 @@ public final class Scheduler {
     } else if (view != null && fold != null && estimates.followsRows(inner.shape(), fold)) {
       write(inner, buffer.with(view), level);
     } else {
+      writeUnmerged(node, buffer, level);
+    }
+  }
+
+  /** Where a reshape has only merged axes, a kernel over the old ones has no position to divide. */
+  private void writeUnmerged(Node node, Buffer buffer, int level) {
+    Node inner = node;
+    while (inner.operation() instanceof Operation.Reshape) {
+      inner = inner.operand(0);
+    }
+    Region view =
+        node.count() == buffer.layout().count() ? buffer.layout().reshaped(inner.shape()) : null;
+    if (view != null
+        && Shapes.squeezed(inner.shape()).length > Shapes.squeezed(node.shape()).length) {
+      write(inner, buffer.with(view), level);
+    } else {
       write(node, buffer, level);
     }
   }
@@ -374,7 +390,7 @@ public final class Scheduler {
     List<Buffer> operands = new ArrayList<>();
     for (int i = 0; i < node.arity(); i++) {
       if (routine.worksInPlace()) {
-        write(node.operand(i), results.get(i), level + 1);
+        writeUnmerged(node.operand(i), results.get(i), level + 1);
       }
       operands.add(
           routine.worksInPlace() ? results.get(i) : viewOf(node.operand(i), routine, level));
@@ -401,7 +417,7 @@ public final class Scheduler {
     boolean isWhole = known != null || isAlwaysStored(base) || base.count() <= node.count();
     if (view == null || !routine.takes(view) || !isWhole) {
       Buffer copy = temporary(node.kind(), node.shape());
-      write(node, copy, level + 1);
+      writeUnmerged(node, copy, level + 1);
       return copy;
     }
     Demand demand = demandFor(base);
