@@ -37,6 +37,12 @@ public final class GpuSparse implements SparseBackend {
   private static final String FACTOR_FILE = "sparse_factor.cu";
   private static final int FACTOR_THREADS = 128;
 
+  /** With fewer entries, a product with a dense matrix takes as long as its launches. */
+  private static final long LEAST_FOR_TILES = 1 << 16;
+
+  /** For so many columns, transposing the matrix costs less than a product for each. */
+  private static final int LEAST_WORTH_TRANSPOSING = 4;
+
   private record Factoring(Compressed a, boolean cholesky, PivotBoost boost, long flags) {}
 
   private final SparseTable table;
@@ -53,6 +59,7 @@ public final class GpuSparse implements SparseBackend {
   public static List<KernelSource> kernels() {
     List<KernelSource> all = new ArrayList<>(KernelSource.InPrecision.all("sparse_product.cu"));
     all.addAll(RecordKernels.all(GpuSparseProduct.FILE, GpuSparseProduct.Product.class));
+    all.addAll(RecordKernels.all(TiledProduct.FILE, TiledProduct.Product.class));
     all.addAll(RecordKernels.all(FACTOR_FILE, Factoring.class));
     return all;
   }
@@ -77,19 +84,30 @@ public final class GpuSparse implements SparseBackend {
 
   @Override
   public void multiply(Job job, Num alpha, SparseOperand a, Strided b, Num beta, Strided c) {
-    if (a.hasLongRows()) {
-      Compressed arrays = a.stored().read(job.call());
+    Compressed arrays = a.stored().read(job.call());
+    boolean narrow = !arrays.offsets().wide();
+    // rocSPARSE deals out whole rows, so a long one holds up any layout.
+    boolean suitsTiles = arrays.nnz() >= LEAST_FOR_TILES && (isAmd || TiledProduct.hasPacks(b));
+    suitsTiles =
+        Boolean.parseBoolean(
+            System.getProperty("culebra.spmm.tiles", "" + suitsTiles)); // TEMPORARY
+    if (narrow && !a.transposed() && (suitsTiles || a.hasLongRows())) {
+      TiledProduct.multiply(job, alpha, arrays, a.conjugated(), b, beta, c);
+    } else if (!a.hasLongRows()) {
+      GpuSpmm.multiply(job, alpha, a, b, beta, c);
+    } else if (narrow && c.cols() >= LEAST_WORTH_TRANSPOSING && !job.call().isCapturing()) {
+      // cuSPARSE does not promise that its transpose can be captured.
+      Compressed rows = Csr.temporary(job, a.rows(), a.cols(), arrays.nnz()).write(job.call());
+      transpose(job, arrays, rows);
+      TiledProduct.multiply(job, alpha, rows, a.conjugated(), b, beta, c);
+    } else {
       Strided sum = job.dense(c.rows(), 1);
       for (long col = 0; col < c.cols(); col++) {
-        Strided y = c.columns(col, 1);
-
         try (Call nested = job.call().nest()) {
           spmv.multiplyByKernels(nested, arrays, a, Moves.packed(nested, b.columns(col, 1)), sum);
         }
-        Combination.combine(job, alpha, sum, beta, y);
+        Combination.combine(job, alpha, sum, beta, c.columns(col, 1));
       }
-    } else {
-      GpuSpmm.multiply(job, alpha, a, b, beta, c);
     }
   }
 

@@ -15,6 +15,7 @@ import dev.culebra.internal.csr.Compressed;
 import dev.culebra.internal.csr.Csr;
 import dev.culebra.internal.csr.SparseOperand;
 import dev.culebra.internal.element.Bits;
+import dev.culebra.internal.element.Num;
 import dev.culebra.internal.element.Precision;
 import dev.culebra.internal.formula.Moves;
 import dev.culebra.internal.gpu.GpuKernel;
@@ -108,6 +109,19 @@ final class GpuSpmv {
     Precision precision = matrix.values().precision();
     MemorySegment input = call.read(x);
     MemorySegment output = call.write(y);
+    if (a.hasLongRows() && !a.transposed() && !matrix.offsets().wide()) {
+      try (Job job = Job.within(call, x.type())) {
+        TiledProduct.multiply(
+            job,
+            new Num(alphaRe, alphaIm),
+            matrix,
+            a.conjugated(),
+            Strided.of(x),
+            new Num(betaRe, betaIm),
+            Strided.of(y));
+      }
+      return;
+    }
     MemorySegment alpha = call.scalar(0, precision, alphaRe, alphaIm);
     MemorySegment beta = call.scalar(1, precision, betaRe, betaIm);
     boolean suitsVendor =
