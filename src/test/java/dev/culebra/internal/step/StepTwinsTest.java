@@ -221,6 +221,10 @@ class StepTwinsTest extends DeviceTest {
     sparse.scaleRows(copy, b);
     sparse.zeroRowsAndColumns(copy, some, 2, x, b);
 
+    // Rows that are long enough to be measured in pieces.
+    DeviceMatrix<T> full = numbers(s, a.type(), 2 * 300).asRowMajor(2, 300);
+    new Balance<>(s, a.type(), sparse.fromDense(full), false).rowSizes();
+
     // A chain that is long enough to be coarsened.
     int order = 600;
     int[] rows = IntStream.range(0, 3 * order).map(i -> i / 3).toArray();
