@@ -94,7 +94,7 @@ class GrowthTest extends DeviceTest {
       costs.add(Simulator.call("calls") - before);
     }
     readers.forEach(DeviceStream::close);
-    assertThat(costs).as("an event, a wait and two copies").containsExactly(4L);
+    assertThat(costs).as("two events, a wait and two copies").containsExactly(5L);
   }
 
   @Test

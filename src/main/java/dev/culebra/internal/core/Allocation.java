@@ -45,7 +45,14 @@ public abstract sealed class Allocation extends Resource {
     return device;
   }
 
+  /** Notes that the user has taken the address, and may queue work on it that no call sees. */
   public final void expose() {
+    lend();
+    history.distrustCalls();
+  }
+
+  /** Notes that a user's code gets the address within a call, and may keep it. */
+  final void lend() {
     if (!exposed) {
       exposed = true;
     }
@@ -148,6 +155,7 @@ public abstract sealed class Allocation extends Resource {
       super(stream, byteSize, -1);
       this.segment = segment;
       address = segment.address();
+      history.distrustCalls();
       check(false);
       device.retain();
     }

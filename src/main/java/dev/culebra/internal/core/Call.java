@@ -99,7 +99,7 @@ public final class Call implements AutoCloseable {
 
   /** {@return the lowest address of a view for a user's code, which may write it if anyone may} */
   public MemorySegment lend(DeviceArray<?> view) {
-    Access.ROOT.allocation(view).expose();
+    Access.ROOT.allocation(view).lend();
     return Access.ROOT.allocation(view).isReadOnly() ? read(view) : write(view);
   }
 
@@ -419,6 +419,9 @@ public final class Call implements AutoCloseable {
         activateForOuterCall();
       }
     } finally {
+      if (depth == 0) {
+        stream.endCall();
+      }
       stream.unlock();
     }
   }

@@ -142,7 +142,7 @@ final class Holdings {
 
   /** Queues the stream behind conflicting work. A graph does so at each launch instead. */
   void order(Allocation allocation, boolean write) {
-    if (stream.capture == null && !allocation.history.allows(stream, write)) {
+    if (stream.capture == null && !allocation.history.tryNote(stream, write)) {
       allocation.history.order(stream, write);
       stream.backend.activate();
     }

@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
  * <p>Unless a method says otherwise, the caller holds the stream's lock and has activated it.
  */
 public abstract class StreamBackend {
+  /** How many fences a queue has, and so how far one stream can run ahead of another. */
+  public static final int FENCES = 8;
+
   private @Nullable Object[] extensions = new Object[0];
 
   /** Whether the outermost call has queued anything. Only the tests keep it. */
@@ -54,11 +57,11 @@ public abstract class StreamBackend {
     free(address);
   }
 
-  /** Moves this queue's fence to its end. The caller holds the fence lock instead. */
-  public abstract void advanceFence();
+  /** Moves one of this queue's fences to its end. The caller holds the fence lock instead. */
+  public abstract void setFence(int fence);
 
-  /** Waits on the device for {@code other}'s fence. The caller holds its fence lock instead. */
-  public abstract void waitForFence(StreamBackend other);
+  /** Waits on the device for a fence of {@code other}. The caller holds its fence lock instead. */
+  public abstract void waitForFence(StreamBackend other, int fence);
 
   /** Waits for the queued work. It needs no lock, and the device must be made current after it. */
   public abstract void synchronize();

@@ -5,6 +5,7 @@ import dev.culebra.internal.jvm.Events;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -19,6 +20,9 @@ import org.jspecify.annotations.Nullable;
  * another lock is taken.
  */
 public final class StreamCore {
+  /** Stands for all the work that a stream has queued so far, where a call's number is wanted. */
+  static final long ALL_CALLS = Long.MAX_VALUE;
+
   final DeviceCore device;
   final StreamBackend backend;
   private final boolean borrowed;
@@ -26,6 +30,11 @@ public final class StreamCore {
   final Owner contents;
   final StreamErrors errors;
   private final SpareBlocks spares;
+  private final Fences fences;
+
+  /** The outermost calls that have queued all their work. Only the lock's holder writes it. */
+  private final AtomicLong endedCalls = new AtomicLong();
+
   private final ReentrantLock lock = new ReentrantLock();
   private final Object fenceLock = new Object();
 
@@ -46,6 +55,7 @@ public final class StreamCore {
     this.borrowed = borrowed;
     this.errors = new StreamErrors(device.errorRecords);
     this.spares = new SpareBlocks(this);
+    this.fences = new Fences(backend);
     this.call = new Call(this, backend);
     this.contents = new Owner(device, "a stream on " + device);
   }
@@ -82,6 +92,15 @@ public final class StreamCore {
 
   boolean isInCallOfThisThread() {
     return lock.isHeldByCurrentThread();
+  }
+
+  /** {@return the number, from 1, of the outermost call that is open} */
+  long presentCall() {
+    return endedCalls.getPlain() + 1;
+  }
+
+  void endCall() {
+    endedCalls.setRelease(presentCall());
   }
 
   void unlock() {
@@ -221,20 +240,35 @@ public final class StreamCore {
   /** Queues this stream behind what the others have queued so far. */
   void waitFor(List<StreamCore> others) {
     for (StreamCore other : others) {
-      if (other != this) {
-        other.precede(backend);
+      waitFor(other, ALL_CALLS);
+    }
+  }
+
+  /** Queues this stream behind a call of another, and behind as little after it as may be. */
+  void waitFor(StreamCore other, long call) {
+    if (other != this) {
+      other.precede(backend, call);
+    }
+  }
+
+  private void precede(StreamBackend follower, long call) {
+    synchronized (fenceLock) {
+      if (!retired) {
+        // An event recorded now would be captured; a fence was set as the capture began.
+        if (capture == null) {
+          // Even if an older one will do: in a pipeline, the next wait needs this one.
+          fences.advance(endedCalls.getAcquire());
+        }
+        follower.waitForFence(backend, fences.firstBehind(call));
       }
     }
   }
 
-  private void precede(StreamBackend follower) {
+  /** Lets others wait for the earlier calls without the open one, which shares memory with them. */
+  void fenceEarlierCalls() {
     synchronized (fenceLock) {
-      if (!retired) {
-        // An event recorded now would be captured; the fence was set as the capture began.
-        if (capture == null) {
-          backend.advanceFence();
-        }
-        follower.waitForFence(backend);
+      if (!fences.isBehind(endedCalls.getPlain())) {
+        fences.advance(endedCalls.getPlain());
       }
     }
   }
@@ -268,7 +302,7 @@ public final class StreamCore {
     device.captures.begin(this);
     try {
       synchronized (fenceLock) {
-        backend.advanceFence();
+        fences.advance(endedCalls.getPlain());
         if (fragile) {
           backend.settle();
         }

@@ -8,6 +8,8 @@ import dev.culebra.internal.core.StreamBackend;
 import dev.culebra.internal.element.Precision;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +22,7 @@ public final class GpuStream extends StreamBackend {
   private final GpuStatus status;
   private final MemorySegment handle;
   private final boolean owned;
-  private final GpuEvent fence;
+  private final List<GpuEvent> fences = new ArrayList<>(FENCES);
   private final Launch launch;
   private @Nullable GpuEvent link;
   private @Nullable GpuStream standIn;
@@ -39,8 +41,16 @@ public final class GpuStream extends StreamBackend {
     this.status = device.status;
     this.handle = handle;
     this.owned = owned;
-    this.fence = new GpuEvent(device, false);
     this.launch = new Launch(device, handle);
+    try {
+      // All now, since a free needs one and must not fail.
+      while (fences.size() < FENCES) {
+        fences.add(new GpuEvent(device, false));
+      }
+    } catch (RuntimeException | Error e) {
+      fences.forEach(GpuEvent::destroy);
+      throw e;
+    }
   }
 
   public GpuDevice device() {
@@ -120,16 +130,16 @@ public final class GpuStream extends StreamBackend {
   }
 
   @Override
-  public void advanceFence() {
+  public void setFence(int fence) {
     device.activate(fenceSlot);
-    fence.record(this);
+    fences.get(fence).record(this);
   }
 
   @Override
-  public void waitForFence(StreamBackend other) {
+  public void waitForFence(StreamBackend other, int fence) {
     GpuStream leader = (GpuStream) other;
     device.activate(leader.fenceSlot);
-    leader.fence.precede(this);
+    leader.fences.get(fence).precede(this);
   }
 
   @Override
@@ -245,7 +255,7 @@ public final class GpuStream extends StreamBackend {
 
   @Override
   public void close() {
-    fence.destroy();
+    fences.forEach(GpuEvent::destroy);
     if (link != null) {
       link.destroy();
     }

@@ -54,10 +54,10 @@ public final class HostStream extends StreamBackend {
   }
 
   @Override
-  public void advanceFence() {}
+  public void setFence(int fence) {}
 
   @Override
-  public void waitForFence(StreamBackend other) {}
+  public void waitForFence(StreamBackend other, int fence) {}
 
   @Override
   public void synchronize() {}

@@ -12,6 +12,7 @@ import dev.culebra.primitives.TopK;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The ten best of a file's embeddings for each query, a chunk at a time. */
 public final class Search extends Job {
@@ -30,12 +31,18 @@ public final class Search extends Job {
   @Override
   public List<? extends DeviceArray<?>> run(String form) throws IOException {
     long rows = file.shape()[0] / CHUNKS;
+    List<DeviceArray<F16>> buffers =
+        Stream.generate(() -> stream.allocateArray(F16.TYPE, rows, file.shape()[1]))
+            .limit(2)
+            .toList();
     List<TopK<F32>> parts = new ArrayList<>();
     for (int i = 0; i < CHUNKS; i++) {
-      try (DeviceArray<F16> chunk = file.read(copies, F16.TYPE, i * rows, rows)) {
-        parts.add(
-            p.topK(queries.matmul(Expr.of(chunk, F32.TYPE).transposed()), BEST, Order.DESCENDING));
-      }
+      file.read(copies, i * rows, buffers.get(i % 2));
+      parts.add(
+          p.topK(
+              queries.matmul(Expr.of(buffers.get(i % 2), F32.TYPE).transposed()),
+              BEST,
+              Order.DESCENDING));
     }
     TopK<F32> top =
         p.topK(Expr.concat(1, parts.stream().map(TopK::values).toList()), BEST, Order.DESCENDING);
