@@ -159,7 +159,7 @@ class StepTwinsTest extends DeviceTest {
     sparse.spmv(s.scalar(type, 2), a, ones, Scalar.of(3), sparse.diagonal(a).reversed());
     sparse.ic0(definite).refactor(s, definite);
     sparse.ilu0(definite, new Boost(4, 5)).lower(s);
-    Jacobi.of(s, definite);
+    Jacobi.of(s, definite).apply(s, ones, s.zeros(type, n));
     // These steps keep maxima as doubles, which a comparison of floats would misread.
     if (type.kind() != ElementKind.C64) {
       exerciseSolvers(s, definite);
