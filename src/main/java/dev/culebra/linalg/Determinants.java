@@ -1,21 +1,20 @@
 package dev.culebra.linalg;
 
 import dev.culebra.DeviceArray;
+import dev.culebra.F64;
 import dev.culebra.Numeric;
-import dev.culebra.Real;
 
 /**
  * The determinants of a stack, in the shape of its batch. The stream or {@link Scope} that made the
  * arrays owns them.
  *
- * @param <R> the real type
  * @param <T> the element type
  * @param values which may overflow to an infinity, or underflow to 0
  * @param signs each value over its absolute value, or 0
  * @param logAbs the natural logarithm of each absolute value; minus infinity for 0
  */
-public record Determinants<R extends Real<R>, T extends Numeric<R>>(
-    DeviceArray<T> values, DeviceArray<T> signs, DeviceArray<R> logAbs) implements AutoCloseable {
+public record Determinants<T extends Numeric<?>>(
+    DeviceArray<T> values, DeviceArray<T> signs, DeviceArray<F64> logAbs) implements AutoCloseable {
   /** Closes its arrays. Closing again does nothing. It does not block. */
   @Override
   public void close() {

@@ -10,6 +10,7 @@ import dev.culebra.DeviceStream;
 import dev.culebra.DeviceUnavailableException;
 import dev.culebra.Element;
 import dev.culebra.ElementType;
+import dev.culebra.F64;
 import dev.culebra.Numeric;
 import dev.culebra.Real;
 import dev.culebra.blas.Fill;
@@ -299,16 +300,15 @@ public final class Linalg {
   }
 
   /** {@return the determinant of each matrix of a stack, by LU} It blocks. */
-  public <R extends Real<R>, T extends Numeric<R>> Determinants<R, T> determinant(
-      DeviceArray<T> a) {
+  public <T extends Numeric<?>> Determinants<T> determinant(DeviceArray<T> a) {
     long[] batch = Batches.ending(Batches.squareShape(a));
     try (Work<T> work = Work.blocking(stream, a.type(), "determinant")) {
       Job job = work.job;
-      Determinants<R, T> found =
+      Determinants<T> found =
           new Determinants<>(
               array(job, a.type(), batch),
               array(job, a.type(), batch),
-              array(job, ElementType.realOf(a.type()), batch));
+              array(job, F64.TYPE, batch));
       StackedLu.determinants(work, a, found);
       return job.finish(found);
     }

@@ -37,7 +37,7 @@ final class Spectra {
   record Thin<T extends Numeric<?>>(
       @Nullable DeviceMatrix<T> u, DeviceBuffer<?> values, @Nullable DeviceMatrix<T> vh) {}
 
-  private static DeviceBuffer<?> reals(Work<?> work, long count) {
+  static DeviceBuffer<?> reals(Work<?> work, long count) {
     return work.job.precision().isSingle()
         ? work.call.temporary(F32.TYPE, count)
         : work.call.temporary(F64.TYPE, count);

@@ -2,7 +2,9 @@ package dev.culebra.linalg;
 
 import dev.culebra.ComplexValue;
 import dev.culebra.DeviceArray;
+import dev.culebra.DeviceBuffer;
 import dev.culebra.DeviceMatrix;
+import dev.culebra.F64;
 import dev.culebra.Numeric;
 import dev.culebra.internal.element.Bits;
 import dev.culebra.internal.formula.Moves;
@@ -14,6 +16,7 @@ import dev.culebra.internal.view.Region;
 import dev.culebra.internal.view.Shapes;
 import dev.culebra.internal.view.Strided;
 import dev.culebra.internal.view.Values;
+import dev.culebra.primitives.Expr;
 import java.util.Arrays;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
@@ -225,7 +228,7 @@ final class StackedLu<T extends Numeric<?>> {
 
   /** Fills new, packed arrays. */
   static <T extends Numeric<?>> void determinants(
-      Work<T> work, DeviceArray<T> a, Determinants<?, T> out) {
+      Work<T> work, DeviceArray<T> a, Determinants<T> out) {
     work.call.read(a);
     Stream.of(out.values(), out.signs(), out.logAbs()).forEach(work.call::write);
     if (a.count() == 0) {
@@ -233,10 +236,11 @@ final class StackedLu<T extends Numeric<?>> {
       work.stream.fill(out.signs(), 1.0);
       work.stream.fill(out.logAbs(), 0.0);
     } else {
+      DeviceBuffer<?> logs = Spectra.reals(work, out.logAbs().count());
       new StackedLu<>(work, a, out.values().shape())
           .determinants(
-              new Systems.Products(
-                  valuesOf(out.values()), valuesOf(out.signs()), valuesOf(out.logAbs())));
+              new Systems.Products(valuesOf(out.values()), valuesOf(out.signs()), valuesOf(logs)));
+      work.stream.primitives().evaluate(Expr.of(logs, F64.TYPE), out.logAbs().asBuffer());
     }
   }
 

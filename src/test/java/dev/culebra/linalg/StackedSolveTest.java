@@ -88,7 +88,7 @@ class StackedSolveTest extends LinalgTest {
     Plain good = Plain.identity(130).times(-2);
     DeviceArray<F64> a = stack(F64.TYPE, List.of(good, good.with(7, 7, Plain.ZERO)));
     assertFails(() -> linalg.inverse(a), Reason.SINGULAR, 1, 7);
-    Determinants<F64, F64> found = linalg.determinant(a);
+    Determinants<F64> found = linalg.determinant(a);
     assertThat(stream.download(found.values())).containsExactly(0x1p130, 0);
     assertThat(stream.download(found.signs())).containsExactly(1, 0);
     assertThat(stream.download(found.logAbs())[0]).isCloseTo(130 * Math.log(2), within(1e-12));
@@ -286,7 +286,7 @@ class StackedSolveTest extends LinalgTest {
               .mapToObj(i -> upper.at(i, i))
               .reduce(new ComplexValue(-1, 0), ComplexValue::times);
       Plain hollow = Plain.of(n, n, (i, j) -> j == 2 ? Plain.ZERO : a.at(i, j));
-      try (Determinants<R, T> found =
+      try (Determinants<T> found =
           linalg.determinant(stack(type, List.of(a, a.times(0x1p100), hollow)))) {
         double tolerance = 1000 * Plain.epsilon(type);
         assertThat(read(found.values()).at(0, 0).minus(expected).abs())

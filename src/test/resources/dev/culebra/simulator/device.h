@@ -67,6 +67,7 @@ inline long long __double_as_longlong(double a) { return sim_cast<long long>(a);
 #define SIM_MATH(name) \
   template <class T, class... More> T name(T a, More... more) { \
     if constexpr (sizeof(T) == 4) return __builtin_##name##f(a, more...); else return __builtin_##name(a, more...); }
+SIM_MATH(log2) SIM_MATH(asinh) SIM_MATH(acosh) SIM_MATH(atanh) SIM_MATH(nextafter)
 SIM_MATH(fabs) SIM_MATH(fmod) SIM_MATH(sqrt) SIM_MATH(cbrt) SIM_MATH(exp) SIM_MATH(expm1) SIM_MATH(log)
 SIM_MATH(log10) SIM_MATH(log1p) SIM_MATH(sin) SIM_MATH(cos) SIM_MATH(tan) SIM_MATH(asin) SIM_MATH(acos)
 SIM_MATH(atan) SIM_MATH(sinh) SIM_MATH(cosh) SIM_MATH(tanh) SIM_MATH(floor) SIM_MATH(ceil) SIM_MATH(rint)
