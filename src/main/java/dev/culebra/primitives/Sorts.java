@@ -7,9 +7,11 @@ import dev.culebra.internal.core.Call;
 import dev.culebra.internal.formula.Evaluation;
 import dev.culebra.internal.formula.Moves;
 import dev.culebra.internal.formula.Ranked;
+import dev.culebra.internal.formula.graph.Folds;
 import dev.culebra.internal.formula.graph.Keys;
 import dev.culebra.internal.formula.graph.Layouts;
 import dev.culebra.internal.formula.graph.Node;
+import dev.culebra.internal.formula.graph.Op;
 import dev.culebra.internal.formula.graph.Output;
 import dev.culebra.internal.formula.graph.Program;
 import dev.culebra.internal.primitives.RadixSorts;
@@ -28,6 +30,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The primitives that sort and merge. Where there are no values, keys move alone. */
 record Sorts(DeviceStream stream) {
+  /** So many keys take one register of a warp. */
+  private static final int FEW_KEPT = 32;
+
   /** Some keys, and any values. */
   record Keyed(DeviceVector<?> keys, @Nullable DeviceVector<?> values) {
     Keyed {
@@ -172,7 +177,7 @@ record Sorts(DeviceStream stream) {
       boolean areFew = k <= Ranked.MOST_KEPT && Shapes.count(wanted) > 0;
       Ranked top =
           areFew
-              ? Ranked.unsorted(keys).least((int) k, Evaluation.BACKEND.on(call))
+              ? candidates(keys, k).least((int) k, Evaluation.BACKEND.on(call))
               : RowSort.of(keys).first(k);
       new Evaluation(
               List.of(
@@ -183,6 +188,30 @@ record Sorts(DeviceStream stream) {
                   exactly("indices", top.indices().cast(indices.type().kind()), indices)))
           .run(call);
     }
+  }
+
+  /**
+   * Keeping many keys in order is slow, so a first pass bounds them. It deals a row out to 2k
+   * hands, and k keys are at most the k-th least of those hands' least.
+   */
+  private static Ranked candidates(Node keys, long k) {
+    int last = keys.shape().length - 1;
+    long hands = Math.ceilDiv(2 * k, FEW_KEPT) * FEW_KEPT;
+    long held = keys.shape()[last] / hands;
+    if (k <= FEW_KEPT || held < FEW_KEPT) {
+      return Ranked.unsorted(keys);
+    }
+    Node dealt =
+        Layouts.reshape(
+            Layouts.slice(keys, last, 0, held * hands, 1),
+            keys.count() / keys.shape()[last],
+            held,
+            hands);
+    Node least =
+        Layouts.reshape(
+            Folds.fold(dealt, Axes.of(dealt.shape(), 1), Op.MIN),
+            Shapes.with(keys.shape(), last, hands));
+    return Ranked.unsorted(keys).upTo(Layouts.slice(RowSort.alone(least), last, k - 1, 1, 1));
   }
 
   static long[] shapeOfTop(long[] shape, long k, Order order) {

@@ -150,7 +150,25 @@ CULEBRA_MATH(log10) CULEBRA_MATH(log1p) CULEBRA_MATH(sin) CULEBRA_MATH(cos) CULE
 CULEBRA_MATH(asin) CULEBRA_MATH(acos) CULEBRA_MATH(atan) CULEBRA_MATH(sinh) CULEBRA_MATH(cosh)
 CULEBRA_MATH(tanh) CULEBRA_MATH(floor) CULEBRA_MATH(ceil) CULEBRA_MATH(rint) CULEBRA_MATH(atan2)
 CULEBRA_MATH(hypot) CULEBRA_MATH(fma) CULEBRA_MATH(erf) CULEBRA_MATH(erfc)
-CULEBRA_MATH(log2) CULEBRA_MATH(asinh) CULEBRA_MATH(acosh) CULEBRA_MATH(atanh)
+CULEBRA_MATH(asinh) CULEBRA_MATH(acosh) CULEBRA_MATH(atanh)
+
+// NVIDIA's logarithm of a power of two may fall just short of the whole number.
+template <class T> CULEBRA_FUNCTION T op_log2(T a) {
+  int power;
+  return frexp(a, &power) == T(0.5) ? T(power - 1) : log2(a);
+}
+
+#ifdef __CUDA_ARCH__
+// As exact as NVIDIA's root, but with no branch, which zero would take. Tiny numbers are scaled first.
+CULEBRA_FUNCTION f32 op_sqrt(f32 a) {
+  bool is_tiny = fabs(a) < 0x1p-100f;
+  f32 scaled = is_tiny ? a * 0x1p64f : a, inverse;
+  asm("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(inverse) : "f"(scaled));
+  f32 root = scaled * inverse;
+  root = fma(fma(-root, root, scaled), inverse * 0.5f, root);
+  return (a == 0) | (a == from_bits<f32>(0x7f800000)) ? a : is_tiny ? root * 0x1p-32f : root;
+}
+#endif
 
 // The exponential and the complementary error function of doubles. NVIDIA's own have branches, and
 // take two instructions to load each coefficient, so that a formula of them is not bound by memory.
@@ -267,9 +285,9 @@ template <bool UPPER> CULEBRA_FUNCTION u64 philox(u64 low, u64 high, u64 key) {
   u32 c0 = low, c1 = low >> 32, c2 = high, c3 = high >> 32;
 #pragma unroll
   for (u32 round = 0; round < 10; round++) {
-    u64 first = u64(0xD2511F53u) * c0, second = u64(0xCD9E8D57u) * c2;
-    c0 = u32(second >> 32) ^ c1 ^ (u32(key) + round * 0x9E3779B9u), c1 = second;
-    c2 = u32(first >> 32) ^ c3 ^ (u32(key >> 32) + round * 0xBB67AE85u), c3 = first;
+    u32 first = c0, second = c2;
+    c0 = __umulhi(0xCD9E8D57u, second) ^ c1 ^ (u32(key) + round * 0x9E3779B9u), c1 = 0xCD9E8D57u * second;
+    c2 = __umulhi(0xD2511F53u, first) ^ c3 ^ (u32(key >> 32) + round * 0xBB67AE85u), c3 = 0xD2511F53u * first;
   }
   return UPPER ? u64(c3) << 32 | c2 : u64(c1) << 32 | c0;
 }

@@ -61,6 +61,7 @@ class TopKTest extends DeviceTest {
   <T extends Ordered> void everyType(Type<T> type) {
     check(type, 3, 500, 10, true);
     check(type, 3, 500, 32, false);
+    check(type, 2, 5001, 50, true);
   }
 
   @ParameterizedTest

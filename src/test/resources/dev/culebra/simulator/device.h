@@ -56,6 +56,7 @@ inline long long clock64() { static long long now; return now += 1 << 30; }
 
 inline int __popc(unsigned a) { return __builtin_popcount(a); }
 inline int __popcll(unsigned long long a) { return __builtin_popcountll(a); }
+inline unsigned __umulhi(unsigned a, unsigned b) { return (unsigned long long)a * b >> 32; }
 inline unsigned long long __umul64hi(unsigned long long a, unsigned long long b) { return (unsigned __int128)a * b >> 64; }
 inline int __clz(unsigned a) { return __builtin_clz(a); }
 inline int __ffs(unsigned a) { return __builtin_ffs(a); }
@@ -72,7 +73,7 @@ SIM_MATH(fabs) SIM_MATH(fmod) SIM_MATH(sqrt) SIM_MATH(cbrt) SIM_MATH(exp) SIM_MA
 SIM_MATH(log10) SIM_MATH(log1p) SIM_MATH(sin) SIM_MATH(cos) SIM_MATH(tan) SIM_MATH(asin) SIM_MATH(acos)
 SIM_MATH(atan) SIM_MATH(sinh) SIM_MATH(cosh) SIM_MATH(tanh) SIM_MATH(floor) SIM_MATH(ceil) SIM_MATH(rint)
 SIM_MATH(atan2) SIM_MATH(hypot) SIM_MATH(fma) SIM_MATH(pow) SIM_MATH(erf) SIM_MATH(erfc) SIM_MATH(ldexp)
-SIM_MATH(copysign)
+SIM_MATH(copysign) SIM_MATH(frexp)
 inline int ilogb(double a) { return __builtin_ilogb(a); }
 // A GPU's put -0 before 0.
 template <class T> T fmin(T a, T b) { return a != a || b < a || (a == b && __builtin_signbit(b)) ? b : a; }

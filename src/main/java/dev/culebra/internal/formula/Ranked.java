@@ -1,7 +1,9 @@
 package dev.culebra.internal.formula;
 
+import dev.culebra.internal.element.Elements;
 import dev.culebra.internal.formula.graph.Layouts;
 import dev.culebra.internal.formula.graph.Node;
+import dev.culebra.internal.formula.graph.Op;
 import dev.culebra.internal.formula.graph.Operation;
 import dev.culebra.internal.formula.schedule.Target;
 import dev.culebra.internal.view.Axes;
@@ -39,5 +41,13 @@ public record Ranked(Node keys, Node indices) {
     int last = keys.shape().length - 1;
     return new Ranked(
         Layouts.slice(keys, last, 0, count, 1), Layouts.slice(indices, last, 0, count, 1));
+  }
+
+  /** {@return these, but for keys past a bound of their row, which stand for none} */
+  public Ranked upTo(Node bound) {
+    Node counts = keys.compare(Op.LESS_OR_EQUAL, bound);
+    return new Ranked(
+        counts.select(keys, keys.literal(Elements.greatest(keys.kind()))),
+        counts.select(indices, indices.literal(Long.MAX_VALUE)));
   }
 }

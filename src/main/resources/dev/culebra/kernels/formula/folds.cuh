@@ -36,6 +36,9 @@ template <class Lambda> struct Custom {
   METHOD Term lower(Total own) const { return own.value; }
 };
 
+template <class Fold> constexpr bool commutes = true;
+template <class Lambda> constexpr bool commutes<Custom<Lambda>> = false;
+
 // What rounding took from the sum of a and b, exactly.
 template <class T> HELPER T error_of(T a, T b, T sum) {
   T share = sum - a;
@@ -81,8 +84,8 @@ template <bool SQUARES> struct Sum<f32, SQUARES> {
       error += SQUARES ? error_of(sum, term, sum + term) + fma(given, given, -term) : error_of(sum, term, sum + term);
       sum += term;
     }
-    f32 rest = error_of(sum, error, sum + error);
-    if (rest - rest == 0 && (!SQUARES || sum > 0x1p-60f)) {
+    f32 rest = error - ((sum + error) - sum);
+    if (fabs(rest) < from_bits<f32>(0x7f800000) && (!SQUARES || sum > 0x1p-60f)) {
       high = sum + error, low = rest;
     } else {
       BATCH total += !live[i] ? 0 : SQUARES ? f64(terms[i]) * terms[i] : terms[i];
@@ -151,7 +154,7 @@ template <class Fold> HELPER void fold_members(const Place& me, Fold& fold) {
   u32 gap = first;
   ROLLED for (; gap < end && gap < 32; gap *= 2) {
     Total other = shuffle(fold.total, lane() ^ gap);
-    bool upper = threadIdx.x & gap;
+    bool upper = !commutes<Fold> && (threadIdx.x & gap);
     fold.total = fold.combine(upper ? other : fold.total, upper ? fold.total : other);
   }
   if (gap < end) {

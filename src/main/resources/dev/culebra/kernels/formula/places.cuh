@@ -31,13 +31,36 @@ HELPER Count peel(Count& position, Count size, Count reciprocal, u32 shift) {
   return position = rest, index;
 }
 
-// In a tiled map a warp is a few lanes wide each way, so that it fills whole sectors along both axes.
-template <bool TILED> HELPER Count map_slot(const Grid& grid, int groups, int group) {
-  constexpr u32 LOW = PACK > 1 ? 2 : 3;
-  u32 t = threadIdx.x;
-  if (TILED) t = (t & (128 | ((1 << LOW) - 1))) | (t >> 5 & 3) << LOW | (t & 31) >> LOW << (LOW + 2);
-  return (Count(grid.first_block + blockIdx.x) * groups + group) * THREADS + t;
+HELPER Count map_slot(const Grid& grid, int groups, int group) {
+  return (Count(grid.first_block + blockIdx.x) * groups + group) * THREADS + threadIdx.x;
 }
+
+// A block's share of a map whose operands lie across its result. The items of its threads cover it row
+// by row, or else DOWN the columns.
+template <u32 HEIGHT, u32 WIDTH> struct Tile {
+  // An odd pitch spreads a column over all banks of the shared memory.
+  static constexpr u32 PITCH = WIDTH | 1;
+
+  HELPER u32 cell(int item) { return item * THREADS + threadIdx.x; }
+  HELPER bool has(int item) { return (item + 1) * THREADS <= HEIGHT * WIDTH || cell(item) < HEIGHT * WIDTH; }
+  HELPER u32 real_cell(int item) { return has(item) ? cell(item) : HEIGHT * WIDTH - 1; }
+  template <bool DOWN> HELPER u32 row(int item) { return DOWN ? real_cell(item) % HEIGHT : real_cell(item) / WIDTH; }
+  template <bool DOWN> HELPER u32 column(int item) { return DOWN ? real_cell(item) / HEIGHT : real_cell(item) % WIDTH; }
+
+  template <int BYTES> HELPER void* memory() {
+    __shared__ u64 words[(HEIGHT * PITCH * BYTES + 7) / 8];
+    return words;
+  }
+
+  // Exchanges items that were loaded down the columns for those along the rows.
+  template <class T, int COUNT> HELPER void transpose(T (&items)[COUNT]) {
+    T* cells = (T*)memory<sizeof(T)>();
+    __syncthreads();
+    EACH(COUNT) if (has(j)) cells[row<true>(j) * PITCH + column<true>(j)] = items[j];
+    __syncthreads();
+    EACH(COUNT) items[j] = cells[row<false>(j) * PITCH + column<false>(j)];
+  }
+};
 
 // A row's threads are its members. Neighbouring threads take whichever lie nearer, rows or elements.
 struct Place {
@@ -53,8 +76,9 @@ struct Place {
     member = ROWS_ARE_NEARER ? (threadIdx.x << log_width) / THREADS : threadIdx.x & (width - 1);
   }
 
-  METHOD Count first_element(const Grid& grid, Count part) const {
-    return ROWS_ARE_NEARER ? member * Count(grid.parts) + part : part * width + member;
+  // Where all rows lie side by side, the next slot after the last of them is the next part's first.
+  METHOD Count first_element(const Grid& grid, Count part, bool rows_adjoin) const {
+    return rows_adjoin ? member * Count(grid.parts) + part : part * width + member;
   }
 };
 
@@ -67,6 +91,25 @@ template <class T> HELPER void store_items(const T* items, char* address) {
   Pack<T, PACK> pack;
   EACH(PACK) pack.at[j] = items[j];
   *(Pack<T, PACK>*)address = pack;
+}
+
+// Rounds as `/` does, but the items share one branch, and a reciprocal if they have one divisor.
+template <int COUNT> HELPER void divide_items(const f32 (&a)[COUNT], const f32 (&b)[COUNT], f32* quotients) {
+#ifdef __CUDA_ARCH__
+  bool are_moderate = true;
+  EACH(COUNT) {
+    f32 inverse;
+    asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(inverse) : "f"(b[j]));
+    inverse = fma(fma(-b[j], inverse, 1.0f), inverse, inverse);
+    f32 first = a[j] * inverse;
+    quotients[j] = copysign(fma(fma(-b[j], first, a[j]), inverse, first), first);
+    // The dividend is 0 or from 2^-80 to 2^80, so that no step overflows or loses digits.
+    are_moderate &= (op_reinterpret<u32>(a[j]) * 2 - 1 >= 47u << 24) & (fabs(a[j]) < 0x1p80f);
+    are_moderate &= (fabs(b[j]) > 0x1p-40f) & (fabs(b[j]) < 0x1p40f);
+  }
+  if (are_moderate) return;
+#endif
+  EACH(COUNT) quotients[j] = a[j] / b[j];
 }
 
 // A thread reports its first error as it ends, since a branch at each element would hold up its loads.

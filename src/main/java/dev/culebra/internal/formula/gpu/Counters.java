@@ -2,8 +2,8 @@ package dev.culebra.internal.formula.gpu;
 
 import dev.culebra.internal.formula.lower.Axis;
 import dev.culebra.internal.view.Shapes;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,29 +26,36 @@ final class Counters {
     this.bits = bits;
   }
 
-  Items ofMap(List<Axis> rows, Tiling tiling) {
-    List<Axis> axes = new ArrayList<>(rows);
-    Axis across = tiling.across();
-    if (across != null) {
-      axes.remove(across);
-      axes.add(axes.size() - 1, across);
-    }
-    String slot = "map_slot<%s>(grid, %s, j / PACK)".formatted(tiling.isTiled(), tiling.groups());
-    Items items = begin(null, axes, tiling.groups(), slot, "grid.slots");
-    if (tiling.isTiled()) {
-      Axis last = axes.removeLast();
-      String packs = arguments.number(packing.packs(last));
-      text.append("  Count pack = at %% %s;\n  at /= %1$s;\n".formatted(tiling.tilePacks()));
-      peel(items, List.of(axes.removeLast()), false);
-      text.append(
-          "  pack += peel(at, %s) * %s;\n"
-              .formatted(
-                  arguments.divisor(Math.ceilDiv(packing.packs(last), tiling.tilePacks()), bits),
-                  tiling.tilePacks()));
-      text.append("  %s[j] &= pack < %s;\n".formatted(items.live, packs));
-      set(items, last, "op_min(pack, Count(%s) - 1)".formatted(packs));
-    }
-    peel(items, axes, true);
+  Items ofMap(List<Axis> rows, int groups) {
+    Items items =
+        begin(null, rows, groups, "map_slot(grid, %s, j / PACK)".formatted(groups), "grid.slots");
+    peel(items, rows, true);
+    text.append("}\n");
+    return items;
+  }
+
+  /** Declares {@code Share}, a block's tile, and where that lies. */
+  void locate(Tile tile) {
+    text.append(
+        "typedef Tile<%s, %s> Share;\nCount top = grid.first_block + blockIdx.x;\nconst Count left = peel(top, %s) * %2$s;\ntop *= %1$s;\n"
+            .formatted(tile.height(), tile.width(), arguments.divisor(tile.tilesInRow(), bits)));
+  }
+
+  /** {@return the items of a block's tile, taken down its columns or along its rows} */
+  Items ofTile(Tile tile, boolean down) {
+    Items items =
+        open(
+            null,
+            Stream.concat(tile.rows().stream(), tile.columns().stream()).toList(),
+            tile.items());
+    text.append(
+        "  %s[j] = Share::has(j);\n  Count at = top + Share::row<%s>(j);\n"
+            .formatted(items.live, down));
+    limit(items, length(tile.rows()));
+    peel(items, tile.rows(), true);
+    text.append("  at = left + Share::column<%s>(j);\n".formatted(down));
+    limit(items, length(tile.columns()));
+    peel(items, tile.columns(), true);
     text.append("}\n");
     return items;
   }
@@ -91,6 +98,22 @@ final class Counters {
 
   private Items begin(
       @Nullable Items outer, List<Axis> axes, int groups, String position, String end) {
+    Items items = open(outer, axes, groups);
+    text.append(
+        "  %s[j] = %s;\n  Count at = %s;\n"
+            .formatted(
+                items.live, outer == null ? "true" : outer.live + outer.indexIn(items), position));
+    limit(items, end);
+    return items;
+  }
+
+  private void limit(Items items, String end) {
+    text.append(
+        "  %s[j] &= at < Count(%s);\n  at = op_min(at, Count(%2$s) - 1);\n"
+            .formatted(items.live, end));
+  }
+
+  private Items open(@Nullable Items outer, List<Axis> axes, int groups) {
     int group = itemsInGroup(outer, axes);
     Items items = new Items(outer, groups * group, "live" + scopes++);
     for (Axis axis : axes) {
@@ -101,13 +124,7 @@ final class Counters {
           axis.equals(packing.axis()) && packing.size() > 1 ? 1 : groups > 1 ? group : FIXED);
       text.append("Count %s[%s];\n".formatted(name, items.count));
     }
-    text.append(
-        "bool %s[%s];\n%s{\n  Count at = %s;\n"
-            .formatted(items.live, items.count, items.each(), position));
-    text.append(
-        "  %s[j] = %sat < Count(%s);\n  at = op_min(at, Count(%3$s) - 1);\n"
-            .formatted(
-                items.live, outer == null ? "" : outer.live + outer.indexIn(items) + " && ", end));
+    text.append("bool %s[%s];\n%s{\n".formatted(items.live, items.count, items.each()));
     return items;
   }
 

@@ -49,6 +49,16 @@ final class Expressions {
     return functions.toString();
   }
 
+  boolean inlinesAll(Items items) {
+    return cost * items.count <= MOST_INLINED_COST;
+  }
+
+  boolean isCostlyInline(Value value, Items items) {
+    return value.action instanceof Value.Compute(Op op)
+        && op.cost >= Op.DIVIDE.cost
+        && inlinesAll(items);
+  }
+
   /** {@return whether a value is written out at each use, and has no array} */
   static boolean isConstant(Value value) {
     return value.action instanceof Value.Bound
@@ -140,7 +150,7 @@ final class Expressions {
     if (op == Op.REPORT) {
       return "errors.note(" + items.live + "[j], ";
     }
-    boolean isCalled = op.cost >= COSTLY && cost * items.count > MOST_INLINED_COST;
+    boolean isCalled = op.cost >= COSTLY && !inlinesAll(items);
     return (isCalled
             ? declared(List.of(op, kinds), name -> CppText.outlined(name, op, kinds, value.kind))
             : CppText.function(op, value.kind))

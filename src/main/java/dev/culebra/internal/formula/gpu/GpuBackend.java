@@ -34,13 +34,8 @@ public record GpuBackend(int processors) implements Backend {
 
   @Override
   public boolean isBusyWith(long rows, long length, boolean rowsAreNearer) {
-    return Teams.of(
-                rowsAreNearer && rows % Tiling.PACK == 0 ? rows / Tiling.PACK : rows,
-                length,
-                rowsAreNearer,
-                processors)
-            .parts()
-        == 1;
+    long packs = rowsAreNearer && rows % Tiling.PACK == 0 ? rows / Tiling.PACK : rows;
+    return Teams.of(packs, packs, length, rowsAreNearer, processors).parts() == 1;
   }
 
   @Override

@@ -52,6 +52,10 @@ final class Items {
     return names.containsKey(value);
   }
 
+  String nameOf(Value value) {
+    return Objects.requireNonNull(names.get(value));
+  }
+
   Set<Axis> axes() {
     return periods.keySet();
   }

@@ -1,5 +1,6 @@
 package dev.culebra.internal.formula.gpu;
 
+import dev.culebra.ElementKind;
 import dev.culebra.internal.formula.graph.Op;
 import dev.culebra.internal.formula.lower.Access;
 import dev.culebra.internal.formula.lower.Axis;
@@ -56,9 +57,7 @@ final class KernelText {
     line(kernel.values().stream().anyMatch(value -> value.is(Op.REPORT)) ? "Errors errors;" : "");
     block(
         kernel.body(),
-        kernel.elements().isEmpty()
-            ? counters.ofMap(kernel.rows(), tiling)
-            : counters.ofRows(kernel.rows(), hasParts()),
+        kernel.elements().isEmpty() ? enterMap() : counters.ofRows(kernel.rows(), hasParts()),
         !kernel.elements().isEmpty());
     return new FormulaSource(
         expressions.functions(),
@@ -71,8 +70,28 @@ final class KernelText {
         arguments.count());
   }
 
+  private Items enterMap() {
+    Tile tile = tiling.tile();
+    if (tile == null) {
+      return counters.ofMap(kernel.rows(), tiling.groups());
+    }
+    counters.locate(tile);
+    Items down = counters.ofTile(tile, true);
+    values(tile.crossing(), down);
+    Items along = counters.ofTile(tile, false);
+    tile.crossing().forEach(load -> along.define(load, down.nameOf(load)));
+    values(kernel.loads().stream().filter(load -> load.operands.isEmpty()).toList(), along);
+    tile.crossing().forEach(load -> line("Share::transpose(" + down.nameOf(load) + ");"));
+    return along;
+  }
+
   private boolean hasParts() {
     return kernel.canCutRows() && !tiling.isResident();
+  }
+
+  private String firstElement() {
+    return " + me.first_element(grid, part, %s)"
+        .formatted(kernel.rowsAreNearer() && kernel.rows().size() == 1);
   }
 
   private void line(String line) {
@@ -121,18 +140,42 @@ final class KernelText {
     StringBuilder together = new StringBuilder();
     for (int i = 0; i < due.size(); i++) {
       Value value = due.get(i);
+      if (dividesTogether(value, items)) {
+        line(
+            "divide_items(%s, %s, %s);"
+                .formatted(
+                    terms(value.operands.subList(0, 1), items),
+                    terms(value.operands.subList(1, 2), items),
+                    declare(value, items)));
+        continue;
+      }
       together
           .append("  ")
           .append(expressions.definition(value, declare(value, items), items))
           .append('\n');
-      if (i + 1 == due.size()
-          || (items.count > 1
-              && value.action instanceof Value.Load
-              && !(due.get(i + 1).action instanceof Value.Load))) {
+      if (i + 1 == due.size() || endsRun(value, due.get(i + 1), items)) {
         line(items.each() + "{\n" + together + "}");
         together.setLength(0);
       }
     }
+  }
+
+  /** A few items also take a costly operation together, and so share its constants. */
+  private boolean endsRun(Value value, Value next, Items items) {
+    return items.count > 1
+        && (dividesTogether(next, items)
+            || (value.action instanceof Value.Load && !(next.action instanceof Value.Load))
+            || (items.count <= Tiling.PACK
+                && value.kind == ElementKind.F64
+                && expressions.isCostlyInline(value, items)));
+  }
+
+  private boolean dividesTogether(Value value, Items items) {
+    return value.is(Op.DIVIDE)
+        && value.kind == ElementKind.F32
+        && items.count > 1
+        && items.period(value) == 1
+        && expressions.inlinesAll(items);
   }
 
   private void loop(Statement.Loop loop, Items outer) {
@@ -281,12 +324,7 @@ final class KernelText {
           outer, loop.axes(), groups, turn + " + me.member * " + groups, "1", end);
     }
     return counters.ofTurn(
-        outer,
-        loop.axes(),
-        groups,
-        loop.isSweep() ? turn + " + me.first_element(grid, part)" : turn,
-        step,
-        end);
+        outer, loop.axes(), groups, loop.isSweep() ? turn + firstElement() : turn, step, end);
   }
 
   /**
@@ -308,12 +346,7 @@ final class KernelText {
                 arguments.number((turns - jump) * width),
                 arguments.number(jump * width)));
     return counters.ofTurn(
-        outer,
-        loop.axes(),
-        tiling.groups(),
-        turn + " + me.first_element(grid, part)",
-        "me.step",
-        end);
+        outer, loop.axes(), tiling.groups(), turn + firstElement(), "me.step", end);
   }
 
   /** {@return the name of a new array, with what each item gives to an accumulator} */

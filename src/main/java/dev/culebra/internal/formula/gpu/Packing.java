@@ -21,7 +21,7 @@ record Packing(@Nullable Axis axis, int size, List<Axis> others) {
    * Takes packs only if they suit all that is streamed. Any other operand's neighbouring threads
    * would then touch memory that is further apart.
    */
-  static Packing of(Kernel kernel, @Nullable Axis across, boolean mayPack) {
+  static Packing of(Kernel kernel, boolean mayPack) {
     List<Axis> nearest =
         kernel.elements().isEmpty() || kernel.rowsAreNearer() ? kernel.rows() : kernel.elements();
     if (nearest.isEmpty()) {
@@ -34,14 +34,7 @@ record Packing(@Nullable Axis axis, int size, List<Axis> others) {
                 kernel.loops().stream().flatMap(loop -> loop.axes().stream()))
             .filter(other -> !other.equals(axis))
             .toList();
-    List<Access> streamed =
-        kernel.accesses().stream()
-            .filter(
-                access ->
-                    kernel.streams(access)
-                        && (across == null
-                            || Math.abs(access.step(across)) >= Math.abs(access.step(axis))))
-            .toList();
+    List<Access> streamed = kernel.accesses().stream().filter(kernel::streams).toList();
     boolean isNarrow =
         kernel.elements().isEmpty()
             && !streamed.isEmpty()

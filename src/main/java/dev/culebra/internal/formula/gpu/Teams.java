@@ -21,6 +21,8 @@ record Teams(int width, int parts) {
   /** So many neighbouring floats fill a sector, which is the least that memory moves. */
   private static final int SECTOR = 8;
 
+  private static final int PACKS_IN_SECTOR = SECTOR / Tiling.PACK;
+
   static long threadsToFill(int processors) {
     return 8L * processors * THREADS;
   }
@@ -54,22 +56,34 @@ record Teams(int width, int parts) {
     return Math.max(THREADS, width);
   }
 
-  /** {@return the teams for rows that are cut if they are too few} */
-  static Teams of(long rows, long length, boolean rowsAreNearer, int processors) {
-    Teams whole = uncut(rows, length, rowsAreNearer);
+  /**
+   * {@return the teams for rows that are cut if they are too few}
+   *
+   * @param adjoining how many lie side by side, where rows are nearer
+   */
+  static Teams of(long rows, long adjoining, long length, boolean rowsAreNearer, int processors) {
+    Teams whole = uncut(adjoining < rows ? 2 * adjoining : rows, length, rowsAreNearer);
     if (2 * rows * whole.width >= threadsToFill(processors)
         || length / whole.width <= 4 * ELEMENTS_PER_THREAD) {
       return whole;
     }
-    // Where rows are nearer, the next part's lie beside them, so a warp reads a run however few
+    // Where all rows adjoin, the next part's lie beside them, so a warp reads a run however few
     // they are.
-    int width = rowsAreNearer ? Math.min(whole.width, THREADS / WARP) : whole.width;
+    int width =
+        rowsAreNearer && adjoining == rows ? Math.min(whole.width, THREADS / WARP) : whole.width;
     int parts =
         (int)
             Math.min(
                 threadsToFill(processors) / (rows * width),
                 length / width / (2 * ELEMENTS_PER_THREAD));
     return new Teams(width, rowsAreNearer && parts > SECTOR ? parts - parts % SECTOR : parts);
+  }
+
+  /** {@return wider teams, if these leave processors idle} Then only the number of turns counts. */
+  Teams widened(long rows, long turns, boolean rowsAreNearer, int processors) {
+    long wanted = Math.min(turns, (long) processors * THREADS / rows);
+    int widest = rowsAreNearer ? THREADS / powerOfTwo(rows, PACKS_IN_SECTOR) : THREADS;
+    return parts > 1 ? this : new Teams(Math.max(width, powerOfTwo(wanted, widest)), 1);
   }
 
   /** {@return the teams that scan rows} Within one warp, the members need no barrier. */

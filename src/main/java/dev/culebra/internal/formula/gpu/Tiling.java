@@ -1,11 +1,12 @@
 package dev.culebra.internal.formula.gpu;
 
-import dev.culebra.internal.formula.lower.Access;
+import dev.culebra.ElementKind;
+import dev.culebra.internal.formula.graph.Reducer;
 import dev.culebra.internal.formula.lower.Axis;
 import dev.culebra.internal.formula.lower.Kernel;
 import dev.culebra.internal.formula.lower.Statement;
 import dev.culebra.internal.formula.lower.Value;
-import java.util.Objects;
+import dev.culebra.internal.view.Shapes;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,10 +14,10 @@ import org.jspecify.annotations.Nullable;
  * arguments, so that a new size seldom compiles.
  *
  * @param groups how many packs a thread loads before it uses one
- * @param across in a map, an axis besides the last along which some operand lies
+ * @param tile of a map that transposes
  * @param isResident whether a row fits in its threads' registers, for all its sweeps
  */
-record Tiling(Packing packing, int groups, @Nullable Axis across, Teams teams, boolean isResident) {
+record Tiling(Packing packing, int groups, @Nullable Tile tile, Teams teams, boolean isResident) {
   static final int PACK = 4;
 
   /** So much in flight for each thread fills the memory's bandwidth. */
@@ -35,23 +36,28 @@ record Tiling(Packing packing, int groups, @Nullable Axis across, Teams teams, b
   /** A thread that loops takes a pack only if there are so many rows. */
   private static final long MANY_ROWS = 1 << 20;
 
-  private static final int SECTOR_BYTES = 32;
-
   static Tiling of(Kernel kernel, int processors) {
     boolean isMap = kernel.elements().isEmpty();
     boolean loops = kernel.loops().stream().anyMatch(loop -> !loop.isSweep());
     long rows = Axis.count(kernel.rows());
     long length = Axis.count(kernel.elements());
-    Axis across = isMap ? acrossOf(kernel) : null;
+    Tile tile =
+        isMap && !loops && kernel.costOfElement() <= MOST_REPEATED_COST / 2
+            ? Tile.of(kernel, Teams.THREADS * tileItems(kernel))
+            : null;
+    if (tile != null) {
+      return new Tiling(Packing.of(kernel, false), tile.items(), tile, Teams.ALONE, false);
+    }
     boolean mayPack =
         kernel.costOfElement() <= MOST_REPEATED_COST
+            && !batchesBetterUnpacked(kernel)
             && (kernel.isRecurrence()
                 ? rows >= MANY_ROWS / 2
                 : !loops || rows * length >= MANY_ROWS);
-    Packing packing = Packing.of(kernel, across, mayPack);
+    Packing packing = Packing.of(kernel, mayPack);
     int groups = loops ? 1 : inFlight(kernel, packing.size());
     if (isMap) {
-      return new Tiling(packing, groups, across, Teams.ALONE, false);
+      return new Tiling(packing, groups, null, Teams.ALONE, false);
     } else if (kernel.isRecurrence()) {
       return new Tiling(packing, stepsAtOnce(kernel, packing.size()), null, Teams.ALONE, false);
     } else if (kernel.sinks().getFirst() instanceof Statement.Least least) {
@@ -64,12 +70,11 @@ record Tiling(Packing packing, int groups, @Nullable Axis across, Teams teams, b
             ? 0
             : residentItems(kernel, packing.size());
     if (items > 0) {
-      return new Tiling(
-          packing,
-          items / packing.size(),
-          null,
-          new Teams(Teams.powerOfTwo(Math.ceilDiv(length, items), Teams.THREADS), 1),
-          true);
+      int width = Teams.powerOfTwo(Math.ceilDiv(length, items), Teams.THREADS);
+      // The items are cut to fit the row, in a few coarse steps.
+      int grain = items > 8 ? Math.max(items / 4, packing.size()) : packing.size();
+      int needed = (int) Math.ceilDiv(length, (long) width * grain) * grain;
+      return new Tiling(packing, needed / packing.size(), null, new Teams(width, 1), true);
     }
     long packedRows = kernel.rowsAreNearer() ? rows / packing.size() : rows;
     if (kernel.scans()) {
@@ -79,28 +84,43 @@ record Tiling(Packing packing, int groups, @Nullable Axis across, Teams teams, b
               : Teams.ofScans(rows, length, processors);
       return new Tiling(packing, groups, null, teams, false);
     }
+    long adjoining =
+        kernel.rows().size() > 1 && kernel.rowsAreNearer()
+            ? packing.packs(kernel.rows().getLast())
+            : packedRows;
+    Teams teams =
+        kernel.canCutRows()
+            ? Teams.of(packedRows, adjoining, length, kernel.rowsAreNearer(), processors)
+            : Teams.ofSweeps(packedRows, length, kernel.rowsAreNearer(), kernel.costOfElement());
     return new Tiling(
         packing,
         groups,
         null,
-        kernel.canCutRows()
-            ? Teams.of(packedRows, length, kernel.rowsAreNearer(), processors)
-            : Teams.ofSweeps(packedRows, length, kernel.rowsAreNearer(), kernel.costOfElement()),
+        teams.widened(
+            packedRows, length / Math.min(groups, PACK), kernel.rowsAreNearer(), processors),
         false);
   }
 
-  private static @Nullable Axis acrossOf(Kernel kernel) {
-    for (Access access : kernel.accesses()) {
-      for (Axis axis : kernel.rows()) {
-        long step = Math.abs(access.step(axis));
-        if (step > 0
-            && step < SECTOR_BYTES
-            && Math.abs(access.step(kernel.rows().getLast())) > step) {
-          return axis;
-        }
-      }
-    }
-    return null;
+  private static int tileItems(Kernel kernel) {
+    boolean isLight = kernel.loads().size() == 1 && loadedBytes(kernel) <= Float.BYTES;
+    return Integer.highestOneBit(
+        Math.clamp(MOST_REPEATED_COST / 2 / (kernel.costOfElement() + 1), 4, isLight ? 16 : 8));
+  }
+
+  /**
+   * A sum pays for each batch of its terms, and keeps several registers. So a thread with much to
+   * add is better at long batches of one row than at a pack of rows.
+   */
+  private static boolean batchesBetterUnpacked(Kernel kernel) {
+    return kernel.rowsAreNearer()
+        && kernel.canCutRows()
+        && kernel.sweeps().getFirst().folds().stream()
+                .filter(
+                    fold ->
+                        fold.reducer() instanceof Reducer.Sum
+                            && fold.operands.getFirst().kind == ElementKind.F32)
+                .count()
+            >= 3;
   }
 
   /** {@return the bytes that are loaded for each element} What is broadcast counts for half. */
@@ -139,7 +159,9 @@ record Tiling(Packing packing, int groups, @Nullable Axis across, Teams teams, b
     long length = Axis.count(kernel.elements());
     boolean loops = kernel.loops().size() > kernel.sweeps().size();
     int wanted =
-        loops || length <= (pack > 1 ? 32 : 128) ? 4 : length <= 16 * Teams.THREADS ? 16 : 32;
+        loops || length <= 32
+            ? 4
+            : pack == 1 && length <= 128 ? 8 : length <= 16 * Teams.THREADS ? 16 : 32;
     for (int items : new int[] {wanted, Math.min(wanted, 16), 4}) {
       if (items * kernel.costOfElement() <= MOST_RESIDENT_COST
           && items * loadedBytes(kernel) <= MOST_RESIDENT_BYTES) {
@@ -149,28 +171,10 @@ record Tiling(Packing packing, int groups, @Nullable Axis across, Teams teams, b
     return 0;
   }
 
-  /**
-   * {@return how many packs of the last axis lie side by side in a tile} {@code map_slot} agrees.
-   */
-  int tilePacks() {
-    return packing.size() > 1 ? 16 : 32;
-  }
-
-  /** {@return whether a map's last axis is cut into tiles} A short one is a tile as it is. */
-  boolean isTiled() {
-    return across != null && packing.packs(Objects.requireNonNull(packing.axis())) >= tilePacks();
-  }
-
   /** {@return how many packs a map has, with its tiles' padding; or how many packs of rows} */
   long slots(Kernel kernel) {
-    long slots = 1;
-    for (Axis axis : kernel.rows()) {
-      long packs = packing.packs(axis);
-      slots *=
-          isTiled() && axis.equals(packing.axis())
-              ? Math.ceilDiv(packs, tilePacks()) * tilePacks()
-              : packs;
-    }
-    return slots;
+    return tile != null
+        ? tile.slots()
+        : Shapes.count(kernel.rows().stream().mapToLong(packing::packs).toArray());
   }
 }

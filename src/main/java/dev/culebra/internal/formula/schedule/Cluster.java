@@ -20,6 +20,9 @@ public final class Cluster implements Schedule.Item {
   /** More takes seconds to compile, and more registers than a thread has. */
   private static final int MOST_VALUES = 1500;
 
+  /** Each sweep computes again what led to the ones before, so their text grows as a square. */
+  private static final int MOST_ROUNDS = 8;
+
   /** A loop in a thread may be this long wherever its elements lie. */
   private static final long SHORT_LOOP = 32;
 
@@ -41,6 +44,7 @@ public final class Cluster implements Schedule.Item {
   private final List<Term.Variable> variables = new ArrayList<>();
   final List<Root> roots = new ArrayList<>();
   int values;
+  private int latestRound;
 
   /**
    * A node that the kernel writes; of a scatter or a selection of the least, the frame is that of
@@ -102,6 +106,15 @@ public final class Cluster implements Schedule.Item {
 
   boolean isFull() {
     return values > MOST_VALUES;
+  }
+
+  void noteUseOf(Node node) {
+    latestRound = Math.max(latestRound, estimates.rounds(node));
+  }
+
+  /** {@return whether too many folds, one after another, lie between a node and the roots} */
+  boolean isFarAbove(Node node) {
+    return estimates.rounds(node) > 0 && latestRound - estimates.rounds(node) >= MOST_ROUNDS;
   }
 
   boolean isInSweep(Frame frame) {

@@ -36,6 +36,7 @@ final class Estimates {
   private final boolean unrolls;
   private final Map<Node, Estimate> all = new HashMap<>();
   private final Map<Node, Integer> depths = new HashMap<>();
+  private final Map<Node, Integer> rounds = new HashMap<>();
   private final Set<Node> inLoops;
   private long largest;
   private long largestInput;
@@ -47,11 +48,16 @@ final class Estimates {
     unrolls = order.size() <= MOST_NODES_TO_UNROLL;
     for (Node node : order) {
       int depth = 0;
+      int round = 0;
       for (Node operand : node.operands()) {
         depth = Math.max(depth, depth(operand) + 1);
+        round = Math.max(round, rounds(operand));
       }
       depths.put(node, depth);
       all.put(node, estimate(node));
+      rounds.put(
+          node,
+          Scheduler.isAlwaysStored(node) ? 0 : round + (node.equals(of(node).fold()) ? 1 : 0));
       largest = Math.max(largest, node.count());
     }
   }
@@ -63,6 +69,11 @@ final class Estimates {
   /** {@return the length of the longest path from a node to a leaf} */
   int depth(Node node) {
     return depths.getOrDefault(node, 0);
+  }
+
+  /** {@return how many folds under a node must wait for each other, its own included} */
+  int rounds(Node node) {
+    return rounds.getOrDefault(node, 0);
   }
 
   long largest() {

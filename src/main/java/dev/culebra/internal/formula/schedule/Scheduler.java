@@ -43,6 +43,11 @@ public final class Scheduler {
 
   private static final int MOST_REPEATS_IF_HUGE = 16;
 
+  /** A longer sweep of fewer elements has so few threads that a map is quicker on its own. */
+  private static final int SHORT_SWEEP = 1 << 10;
+
+  private static final int MANY_ELEMENTS = 1 << 15;
+
   private final Target target;
   private final Estimates estimates;
   private final Map<Node, Demand> demands = new HashMap<>();
@@ -121,6 +126,7 @@ public final class Scheduler {
   private void use(Node node, Cluster cluster, Frame frame, boolean inSweep) {
     Demand demand = demandFor(node);
     Use use = new Use(cluster, frame);
+    cluster.noteUseOf(node);
     cluster.values +=
         node.arity() > 0 || node.count() > 1 ? (demand.uses.containsKey(use) ? 0 : 1) : 0;
     demand.uses.merge(use, inSweep || cluster.isInSweep(frame), Boolean::logicalOr);
@@ -158,7 +164,8 @@ public final class Scheduler {
     }
     long[] swept = fold.operand(0).shape();
     Domain.Placement sweep = Domain.along(swept, Estimates.axesOf(fold), own.domain().cutsRows());
-    if (sweep.domain().equals(own.domain())) {
+    boolean isLong = Estimates.lengthOf(fold) > SHORT_SWEEP;
+    if (sweep.domain().equals(own.domain()) && !(isLong && Shapes.count(swept) < MANY_ELEMENTS)) {
       sweeps.putIfAbsent(List.of(level, Domain.listOf(swept)), sweep);
     }
     return own;
@@ -312,6 +319,7 @@ public final class Scheduler {
     boolean needsEarlierSweep =
         inSweep && !use.cluster.isInSweep(use.frame) && estimates.of(node).fold() != null;
     return use.frame.depth() <= MOST_NESTING
+        && !use.cluster.isFarAbove(node)
         && !(needsEarlierSweep && use.cluster.cutsRows)
         && !(node.operation() instanceof Operation.Scan && !use.cluster.canScan(node, use.frame))
         && !(node.operation() instanceof Operation.Reduce

@@ -86,12 +86,7 @@ public final class GpuSparse implements SparseBackend {
   public void multiply(Job job, Num alpha, SparseOperand a, Strided b, Num beta, Strided c) {
     Compressed arrays = a.stored().read(job.call());
     boolean narrow = !arrays.offsets().wide();
-    // rocSPARSE deals out whole rows, so a long one holds up any layout.
-    boolean suitsTiles = arrays.nnz() >= LEAST_FOR_TILES && (isAmd || TiledProduct.hasPacks(b));
-    suitsTiles =
-        Boolean.parseBoolean(
-            System.getProperty("culebra.spmm.tiles", "" + suitsTiles)); // TEMPORARY
-    if (narrow && !a.transposed() && (suitsTiles || a.hasLongRows())) {
+    if (narrow && !a.transposed() && (arrays.nnz() >= LEAST_FOR_TILES || a.hasLongRows())) {
       TiledProduct.multiply(job, alpha, arrays, a.conjugated(), b, beta, c);
     } else if (!a.hasLongRows()) {
       GpuSpmm.multiply(job, alpha, a, b, beta, c);

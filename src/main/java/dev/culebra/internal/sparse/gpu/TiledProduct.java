@@ -55,7 +55,7 @@ final class TiledProduct {
       long lanes) {}
 
   /** {@return whether a view's rows can be moved 16 bytes at a time} */
-  static boolean hasPacks(Strided view) {
+  private static boolean hasPacks(Strided view) {
     int pack = PACK_BYTES / view.width();
     return !view.conjugated()
         && view.colStep() == 1
@@ -105,11 +105,13 @@ final class TiledProduct {
     }
   }
 
-  /** Each panel reads the matrix again, so it is as wide as the cache allows. */
+  /** Each panel reads the matrix again, so it is two lines wide if the cache allows. */
   private static int lanesFor(long packs, long rowsOfB) {
     long cached = Long.highestOneBit(CACHED_BYTES / (rowsOfB * PACK_BYTES));
-    cached = Long.getLong("culebra.spmm.lanes", cached); // TEMPORARY
-    long most = cached < LANES_OF_A_LINE / 2 ? 32 : Math.clamp(cached, LANES_OF_A_LINE, 32);
+    int most =
+        cached < LANES_OF_A_LINE / 2
+            ? 32
+            : Math.clamp(cached, LANES_OF_A_LINE, 2 * LANES_OF_A_LINE);
     return (int) Math.min(most, Long.highestOneBit(2 * packs - 1));
   }
 
