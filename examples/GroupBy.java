@@ -50,7 +50,7 @@ public class GroupBy {
   static void addTotals(
       Device device, MemorySegment shopColumn, MemorySegment centColumn, long[] totals) {
     try (DeviceStream stream = device.newStream()) { // closing it frees the piece
-      Expr<I32> shops = Expr.of(stream.upload(shopColumn, I32.TYPE));
+      DeviceBuffer<I32> shops = stream.upload(shopColumn, I32.TYPE);
       Expr<I32> cents = Expr.of(stream.upload(centColumn, I32.TYPE));
       DeviceBuffer<I64> sums = stream.allocate(I64.TYPE, SHOPS); // they outgrow 32 bits
       stream.primitives().sumByIndex(shops, cents.cast(I64.TYPE), sums);

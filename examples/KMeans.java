@@ -1,6 +1,7 @@
 import dev.culebra.Device;
 import dev.culebra.DeviceArray;
 import dev.culebra.DeviceMatrix;
+import dev.culebra.DeviceScalar;
 import dev.culebra.DeviceStream;
 import dev.culebra.F64;
 import dev.culebra.I64;
@@ -45,23 +46,22 @@ public class KMeans {
   /** Moves the centres until no point changes its cluster, and returns the number of steps. */
   static int cluster(DeviceStream stream, DeviceMatrix<F64> points, DeviceMatrix<F64> centres) {
     Primitives p = stream.primitives();
-    DeviceMatrix<F64> products = stream.allocateArray(F64.TYPE, POINTS, CLUSTERS).asMatrix();
     DeviceArray<I64> labels = stream.zeros(I64.TYPE, POINTS).asArray(POINTS, 1);
     DeviceArray<F64> sums = stream.allocateArray(F64.TYPE, CLUSTERS, DIMENSIONS);
     DeviceArray<F64> sizes = stream.allocateArray(F64.TYPE, CLUSTERS, 1);
     // |p - c|^2 = |p|^2 - 2 p.c + |c|^2, and the first term is the same for every centre.
-    Expr<F64> c = Expr.of(centres.transposed());
-    Expr<I64> nearest = Expr.of(products).plus(c.times(c).sumAlong(0)).argminAlong(1);
-    Expr<F64> means = Expr.of(sums).dividedBy(Expr.of(sizes));
+    Expr<F64> c = Expr.of(centres).transposed();
+    Expr<I64> nearest =
+        c.times(c).sumAlong(0).minus(Expr.of(points).matmul(c).times(2)).argminAlong(1);
+    Expr<F64> means = Expr.of(sums).dividedBy(sizes);
+    DeviceScalar<I64> moved = stream.scalar(I64.TYPE);
     for (int step = 0; ; step++) {
-      stream.blas().gemm(-2, points, centres.transposed(), 0, products);
-      if (step == 100 || p.count(nearest.notEqualTo(Expr.of(labels))) == 0) {
+      p.evaluate(nearest.into(labels), nearest.notEqualTo(labels).countAll().into(moved));
+      if (step == 100 || stream.getLong(moved) == 0) {
         return step;
       }
-      p.evaluate(nearest, labels);
-      p.aggregateByIndex(
-          Expr.of(labels), Aggregate.sum(Expr.of(points), sums), Aggregate.count(sizes));
-      p.evaluate(Expr.of(sizes).greaterThan(0).select(means, Expr.of(centres)), centres);
+      p.aggregateByIndex(labels, Aggregate.sum(points, sums), Aggregate.count(sizes));
+      p.evaluate(Expr.of(sizes).greaterThan(0).select(means, centres), centres);
     }
   }
 }

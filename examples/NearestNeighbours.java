@@ -1,9 +1,8 @@
 import dev.culebra.Device;
 import dev.culebra.DeviceArray;
-import dev.culebra.DeviceMatrix;
 import dev.culebra.DeviceStream;
 import dev.culebra.F32;
-import dev.culebra.I32;
+import dev.culebra.I64;
 import dev.culebra.primitives.Draws;
 import dev.culebra.primitives.Expr;
 import dev.culebra.primitives.Order;
@@ -22,19 +21,14 @@ public class NearestNeighbours {
     try (Device device = Device.open(args.length > 0 ? args[0] : "auto");
         DeviceStream stream = device.newStream()) {
       Primitives p = stream.primitives();
-      DeviceMatrix<F32> points = stream.allocateArray(F32.TYPE, POINTS, DIMENSIONS).asMatrix();
-      DeviceMatrix<F32> queries = stream.allocateArray(F32.TYPE, QUERIES, DIMENSIONS).asMatrix();
       Draws draws = Draws.seeded(1);
-      p.evaluate(draws.normal(F32.TYPE, POINTS, DIMENSIONS), points);
-      p.evaluate(draws.normal(F32.TYPE, QUERIES, DIMENSIONS), queries);
+      DeviceArray<F32> points = p.evaluate(draws.normal(F32.TYPE, POINTS, DIMENSIONS));
+      DeviceArray<F32> queries = p.evaluate(draws.normal(F32.TYPE, QUERIES, DIMENSIONS));
 
       // |q - x|^2 = |q|^2 - 2 q.x + |x|^2, and the first term is the same along a row.
-      DeviceMatrix<F32> products = stream.allocateArray(F32.TYPE, QUERIES, POINTS).asMatrix();
-      DeviceArray<F32> scores = stream.allocateArray(F32.TYPE, QUERIES, K);
-      DeviceArray<I32> nearest = stream.allocateArray(I32.TYPE, QUERIES, K);
-      stream.blas().gemm(-2, queries, points.transposed(), 0, products);
-      Expr<F32> x = Expr.of(points.transposed());
-      p.topK(Expr.of(products).plus(x.times(x).sumAlong(0)), K, Order.ASCENDING, scores, nearest);
+      Expr<F32> x = Expr.of(points).transposed();
+      Expr<F32> scores = x.times(x).sumAlong(0).minus(Expr.of(queries).matmul(x).times(2));
+      DeviceArray<I64> nearest = p.topK(scores, K, Order.ASCENDING).indices();
 
       System.out.printf("Found the %d nearest of %d points on %s%n", K, POINTS, device);
       check(stream.download(points), stream.download(queries), stream.download(nearest));
@@ -42,7 +36,7 @@ public class NearestNeighbours {
     }
   }
 
-  static void check(float[] points, float[] queries, int[] nearest) {
+  static void check(float[] points, float[] queries, long[] nearest) {
     for (int query = 0; query < QUERIES; query++) {
       double[] squares = new double[POINTS];
       for (int k = 0; k < points.length; k++) {
@@ -52,7 +46,7 @@ public class NearestNeighbours {
       double[] sorted = Arrays.stream(squares).sorted().toArray();
       int first = query * K;
       if (IntStream.range(0, K)
-          .anyMatch(i -> Math.abs(squares[nearest[first + i]] - sorted[i]) > 1e-3)) {
+          .anyMatch(i -> Math.abs(squares[(int) nearest[first + i]] - sorted[i]) > 1e-3)) {
         throw new AssertionError("query " + query + " has a wrong neighbour");
       }
     }

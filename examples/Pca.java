@@ -1,10 +1,8 @@
 import dev.culebra.Device;
-import dev.culebra.DeviceBuffer;
-import dev.culebra.DeviceMatrix;
+import dev.culebra.DeviceArray;
 import dev.culebra.DeviceStream;
 import dev.culebra.F64;
-import dev.culebra.blas.Fill;
-import dev.culebra.blas.Symmetric;
+import dev.culebra.linalg.Eigenpairs;
 import dev.culebra.primitives.Draws;
 import dev.culebra.primitives.Expr;
 import dev.culebra.primitives.Primitives;
@@ -20,23 +18,20 @@ public class Pca {
         DeviceStream stream = device.newStream()) {
       Primitives p = stream.primitives();
       // Every feature is one hidden value, an offset, and a little noise of its own.
-      DeviceMatrix<F64> data = stream.allocateArray(F64.TYPE, SAMPLES, FEATURES).asMatrix();
       Draws draws = Draws.seeded(1);
       Expr<F64> noise = draws.normal(F64.TYPE, SAMPLES, FEATURES).times(0.1);
-      p.evaluate(draws.normal(F64.TYPE, SAMPLES, 1).plus(noise).plus(5), data);
+      Expr<F64> data = draws.normal(F64.TYPE, SAMPLES, 1).plus(noise).plus(5);
 
-      DeviceMatrix<F64> axes = stream.allocateArray(F64.TYPE, FEATURES, FEATURES).asMatrix();
-      DeviceBuffer<F64> variances = stream.allocate(F64.TYPE, FEATURES);
-      p.evaluate(Expr.of(data).minus(Expr.of(data).meanAlong(0)), data);
-      Symmetric<DeviceMatrix<F64>> covariance = Symmetric.of(axes, Fill.LOWER);
-      stream.blas().syrk(1.0 / SAMPLES, data.transposed(), 0, covariance);
-      stream.linalg().eigh(covariance, variances, axes);
+      Expr<F64> centred = data.minus(data.meanAlong(0));
+      DeviceArray<F64> covariance =
+          p.evaluate(centred.transposed().matmul(centred).dividedBy(SAMPLES));
+      Eigenpairs<F64, F64> components = stream.linalg().eigh(covariance);
 
-      double[] descending = stream.download(variances.reversed());
-      double share = descending[0] / Arrays.stream(descending).sum();
+      double[] variances = stream.download(components.values());
+      double share = variances[FEATURES - 1] / Arrays.stream(variances).sum();
       System.out.printf(
           "The first component has %.1f%% of the variance on %s%n", 100 * share, device);
-      double[] first = stream.download(axes.column(FEATURES - 1));
+      double[] first = stream.download(components.vectors().at(1, FEATURES - 1));
       double cosine = Math.abs(Arrays.stream(first).sum()) / Math.sqrt(FEATURES);
       if (!(cosine > 0.999 && Math.abs(share - 1 / 1.01) < 0.003)) {
         throw new AssertionError(

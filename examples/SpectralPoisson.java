@@ -20,17 +20,15 @@ public class SpectralPoisson {
       Expr<F64> y = Expr.index(0, N, N).cast(F64.TYPE).times(2 * Math.PI / N);
       Expr<F64> first = Maths.sin(x.times(3)).times(Maths.cos(y.times(4)));
       Expr<F64> second = Maths.cos(x.minus(y.times(2)));
-      DeviceArray<F64> field = stream.allocateArray(F64.TYPE, N, N);
-      p.evaluate(first.times(25).plus(second.times(5)), field);
+      DeviceArray<F64> field = p.evaluate(first.times(25).plus(second.times(5)));
 
       DeviceArray<C128> spectrum = stream.allocateArray(C128.TYPE, N, N / 2 + 1);
       Expr<F64> row = Expr.index(0, N, 1).cast(F64.TYPE);
-      Expr<F64> ky = row.min(row.negate().plus(N));
+      Expr<F64> ky = row.min(Maths.subtract(N, row));
       Expr<F64> kx = Expr.index(0, N / 2 + 1).cast(F64.TYPE);
       Expr<F64> squares = kx.times(kx).plus(ky.times(ky)).max(1); // the mean is 0, and stays so
       stream.fft().forwardReal(field, spectrum);
-      p.evaluate(
-          ComplexExpr.of(spectrum).times(Expr.constant(F64.TYPE, 1).div(squares)).into(spectrum));
+      p.evaluate(ComplexExpr.of(spectrum).times(Maths.divide(1, squares)).into(spectrum));
       stream.fft().inverseReal(spectrum, field);
 
       double error = p.value(Expr.of(field).minus(first.plus(second)).abs().maxAll()).doubleValue();
