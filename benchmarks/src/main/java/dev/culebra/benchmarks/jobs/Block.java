@@ -7,7 +7,6 @@ import static dev.culebra.primitives.Maths.sqrt;
 import dev.culebra.BF16;
 import dev.culebra.DeviceArray;
 import dev.culebra.F32;
-import dev.culebra.primitives.Condition;
 import dev.culebra.primitives.Expr;
 import java.util.List;
 import java.util.Map;
@@ -57,15 +56,19 @@ public final class Block extends Job {
         linear(normalised(weights("x"), "g1"), "qkv")
             .reshape(shape[0], shape[1], 3, -1, 64)
             .permute(2, 0, 3, 1, 4);
-    Condition isPast = Expr.index(1, shape[1], shape[1]).atMost(Expr.index(0, shape[1], shape[1]));
     Expr<F32> scores =
-        isPast.select(
-            product(heads.at(0, 0), heads.at(0, 1).transposed()).times(0.125),
-            Float.NEGATIVE_INFINITY);
-    Expr<F32> e = exp(scores.minus(scores.maxAlong(-1)));
-    Expr<F32> mixed =
-        product(e.dividedBy(e.sumAlong(-1)), heads.at(0, 2)).permute(0, 2, 1, 3).reshape(shape);
-    Expr<F32> x = linear(mixed, "o").plus(weights("x"));
+        Expr.index(1, shape[1], shape[1])
+            .atMost(Expr.index(0, shape[1], shape[1]))
+            .select(
+                product(heads.at(0, 0), heads.at(0, 1).transposed()).times(0.125),
+                Float.NEGATIVE_INFINITY);
+    Expr<F32> x =
+        linear(
+                product(exp(scores.minus(scores.logSumExpAlong(-1))), heads.at(0, 2))
+                    .permute(0, 2, 1, 3)
+                    .reshape(shape),
+                "o")
+            .plus(weights("x"));
     Expr<F32> hidden = linear(normalised(x, "g2"), "1");
     return List.of(
         p.evaluateRounded(linear(hidden.times(normalCdf(hidden)), "2").plus(x), BF16.TYPE));
