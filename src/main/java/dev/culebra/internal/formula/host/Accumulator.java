@@ -45,6 +45,12 @@ abstract class Accumulator {
 
   abstract void write(Object tile, int count);
 
+  /** {@return exactly what rounding took from a sum} */
+  static double errorOf(double a, double b, double sum) {
+    double share = sum - a;
+    return (a - (sum - share)) + (b - share);
+  }
+
   private static final class Combining extends Accumulator {
     private final List<Code.Step> steps;
     private final @Nullable TileLoops[] loops;
@@ -194,11 +200,6 @@ abstract class Accumulator {
         widened[i] *= widened[i];
       }
       return widened;
-    }
-
-    private static double errorOf(double a, double b, double sum) {
-      double share = sum - a;
-      return (a - (sum - share)) + (b - share);
     }
 
     @Override

@@ -26,9 +26,6 @@ import org.jspecify.annotations.Nullable;
  * folds are cut depends on their sizes alone, so their results are the same on every machine.
  */
 final class HostKernel implements Backend.Executable {
-  /** Some tiles of doubles fit in the nearest cache together. */
-  private static final int TILE = 512;
-
   /** An axis that is shorter gives too little work for each instruction. */
   private static final int FEW_LANES = 48;
 
@@ -36,7 +33,6 @@ final class HostKernel implements Backend.Executable {
   static final int PART = 1 << 14;
 
   private final Kernel kernel;
-  private final int tile;
   private final Instructions translator;
   private final Walk rows;
   private final Worker.Instruction[] prologue;
@@ -51,9 +47,8 @@ final class HostKernel implements Backend.Executable {
   HostKernel(Kernel kernel) {
     this.kernel = kernel;
     Axis lane = laneOf(kernel);
-    tile = lane == null ? 1 : (int) Math.min(TILE, lane.size());
-    translator = new Instructions(kernel, lane, tile);
-    rows = new Walk(blocked(kernel, lane), lane, tile);
+    translator = new Instructions(kernel, lane);
+    rows = new Walk(blocked(kernel, lane), lane, translator.lanes);
     prologue = translator.prologue(kernel);
     body = translator.block(kernel.body(), List.of(), _ -> {}).toArray(Worker.Instruction[]::new);
     long count = Axis.count(kernel.rows()) * Axis.count(kernel.elements());
@@ -134,7 +129,8 @@ final class HostKernel implements Backend.Executable {
 
   private Worker newWorker(long[] bindings) {
     Object[] tiles = new Object[translator.registers.kinds.size()];
-    Arrays.setAll(tiles, i -> TileLoops.newTile(translator.registers.kinds.get(i), tile));
+    Arrays.setAll(
+        tiles, i -> TileLoops.newTile(translator.registers.kinds.get(i), translator.tile));
     Accumulator[] accumulators = new Accumulator[translator.accumulators.size()];
     Arrays.setAll(accumulators, i -> translator.accumulators.get(i).apply(bindings));
     Worker worker = new Worker(bindings, tiles, accumulators);

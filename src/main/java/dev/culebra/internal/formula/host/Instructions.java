@@ -1,6 +1,9 @@
 package dev.culebra.internal.formula.host;
 
+import dev.culebra.ElementKind;
+import dev.culebra.internal.formula.graph.Op;
 import dev.culebra.internal.formula.graph.Operation;
+import dev.culebra.internal.formula.graph.Reducer;
 import dev.culebra.internal.formula.lower.Access;
 import dev.culebra.internal.formula.lower.Axis;
 import dev.culebra.internal.formula.lower.Kernel;
@@ -19,6 +22,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,13 +31,21 @@ import org.jspecify.annotations.Nullable;
  * and then copied to the others if they are read.
  */
 final class Instructions {
+  /** Some tiles of doubles fit in the nearest cache together. */
+  private static final int TILE = 512;
+
   final Registers registers = new Registers();
 
   final List<Function<long[], Accumulator>> accumulators = new ArrayList<>();
 
   private final @Nullable Axis lane;
   private final long laneBit;
-  private final int tile;
+  private final @Nullable Fusion fusion;
+
+  /** How far a walk moves along the lanes' axis, and how long a tile is. */
+  final int lanes;
+
+  final int tile;
   private final Set<Value> spread = new HashSet<>();
   private final Set<Value> fixed = new HashSet<>();
   private final List<Axis> open = new ArrayList<>();
@@ -69,14 +81,17 @@ final class Instructions {
     }
   }
 
-  Instructions(Kernel kernel, @Nullable Axis lane, int tile) {
+  Instructions(Kernel kernel, @Nullable Axis lane) {
     this.lane = lane;
     this.laneBit = lane == null ? 0 : lane.variable().bit();
-    this.tile = tile;
+    fusion = Fusion.of(kernel, lane);
+    lanes = lane == null ? 1 : (int) Math.min(fusion == null ? TILE : Fusion.LANES, lane.size());
+    tile = fusion == null ? lanes : Fusion.FRAME;
     open.addAll(kernel.rows());
     for (Value value : kernel.values()) {
       if (value.dependsOn(laneBit) || value.action instanceof Value.Fold) {
-        spread.addAll(value.operands);
+        int read = value.operands.size() - (readsLastOnce(value) ? 1 : 0);
+        spread.addAll(value.operands.subList(0, read));
       }
     }
     kernel.sinks().stream()
@@ -85,6 +100,16 @@ final class Instructions {
                 !(sink instanceof Statement.Store store)
                     || (store.access().offset().variables() & laneBit) != 0)
         .forEach(sink -> spread.addAll(sink.reads()));
+  }
+
+  /** {@return whether a value needs only the first lane of its last operand} */
+  private boolean readsLastOnce(Value value) {
+    return !value.operands.isEmpty()
+        && !varies(value.operands.getLast())
+        && (value.action instanceof Value.Load
+            || value.is(Op.SHIFT_LEFT)
+            || value.is(Op.SHIFT_RIGHT)
+            || value.is(Op.SHIFT_RIGHT_UNSIGNED));
   }
 
   /** {@return what a worker runs once: the constants, which keep their tiles} */
@@ -127,7 +152,8 @@ final class Instructions {
     for (int i = 0; i < body.size(); i++) {
       List<Value> made =
           switch (body.get(i)) {
-            case Value value when fixed.contains(value) -> List.of();
+            case Value value when fixed.contains(value) || (fusion != null && varies(value)) ->
+                List.of();
             case Value value -> {
               code.add(value(value, registers.take(value)));
               spreadIfRead(value, code);
@@ -142,7 +168,8 @@ final class Instructions {
               yield List.of();
             }
           };
-      for (Value value : made) {
+      // A fused loop reads its inputs later than the values that it stands for would.
+      for (Value value : fusion == null ? made : List.<Value>of()) {
         ending.computeIfAbsent(lastReads.getOrDefault(value, i), _ -> new ArrayList<>()).add(value);
       }
       ending.getOrDefault(i, List.of()).forEach(registers::release);
@@ -157,7 +184,7 @@ final class Instructions {
   }
 
   private void spreadIfRead(Value value, List<Worker.Instruction> code) {
-    if (!value.dependsOn(laneBit) && spread.contains(value)) {
+    if (fusion == null && !value.dependsOn(laneBit) && spread.contains(value)) {
       TileLoops loops = TileLoops.of(value.kind);
       int register = registers.of(value);
       code.add(w -> loops.fill(w.tiles[register], loops.get(w.tiles[register], 0), tile));
@@ -173,7 +200,8 @@ final class Instructions {
             TileLoops.of(
                 Arithmetic.requireOp(compute.operation()),
                 value.operands.stream().map(operand -> operand.kind).toList(),
-                value.kind);
+                value.kind,
+                readsLastOnce(value));
         int second = from[Math.min(1, from.length - 1)];
         yield w ->
             loops.map(
@@ -190,8 +218,13 @@ final class Instructions {
       case Value.Load load -> {
         TileLoops loops = TileLoops.of(value.kind);
         Address at = address(load.access().binding(), load.access().offset());
-        yield from.length == 0
-            ? w -> loops.load(at.of(w), at.laneStep(), w.tiles[to], varies ? w.lanes : 1)
+        yield from.length == 0 || readsLastOnce(value)
+            ? w ->
+                loops.load(
+                    at.of(w) + (from.length == 0 ? 0 : ((long[]) w.tiles[from[0]])[0]),
+                    at.laneStep(),
+                    w.tiles[to],
+                    varies ? w.lanes : 1)
             : w ->
                 loops.gather(
                     at.of(w),
@@ -302,7 +335,7 @@ final class Instructions {
     List<Integer> ended = loop.isSweep() ? List.copyOf(scans) : List.of();
     scans.removeAll(ended);
     return new Loop(
-        new Walk(loop.axes(), lane, tile),
+        new Walk(loop.axes(), lane, lanes),
         loop.isSweep(),
         IntStream.concat(IntStream.of(own), ended.stream().mapToInt(Integer::intValue)).toArray(),
         body.toArray(Worker.Instruction[]::new),
@@ -310,6 +343,9 @@ final class Instructions {
   }
 
   private Worker.Instruction addition(Value fold, int accumulator, boolean acrossLanes) {
+    if (fusion != null) {
+      return fusedAddition(fusion, fold, accumulator);
+    }
     int first = registers.of(fold.operands.getFirst());
     int second = registers.of(fold.operands.getLast());
     boolean varies = fold.dependsOn(laneBit);
@@ -320,7 +356,60 @@ final class Instructions {
                 w.tiles[first], w.tiles[second], varies ? w.lanes : 1);
   }
 
+  /** The accumulator is given the fold of the lanes, as if it were an element. */
+  private Worker.Instruction fusedAddition(Fusion fusion, Value fold, int accumulator) {
+    FusedLoop loop = fusion.loopOf(fold);
+    Function<Worker, long[]> frame = frame(fusion);
+    boolean isPair = fold.reducer() instanceof Reducer.FirstLeast;
+    int first = registers.reserve(fold.kind);
+    int second = registers.reserve(fold.kind);
+    TileLoops loops = TileLoops.of(fold.kind);
+    return w -> {
+      if (fold.reducer() instanceof Reducer.Sum) {
+        double[] parts = loop.sum(frame.apply(w), w.lanes);
+        w.accumulators[accumulator].addToOne(parts, parts, parts.length);
+        return;
+      } else if (isPair) {
+        loop.findLeast(frame.apply(w), w.lanes, (long[]) w.tiles[first], (long[]) w.tiles[second]);
+      } else {
+        loops.fill(w.tiles[first], loop.fold(frame.apply(w), w.lanes), 1);
+      }
+      w.accumulators[accumulator].addToOne(w.tiles[first], w.tiles[second], 1);
+    };
+  }
+
+  private Function<Worker, long[]> frame(Fusion fusion) {
+    List<ToLongFunction<Worker>> inputs = fusion.inputs.stream().map(this::firstLane).toList();
+    int register = registers.reserve(ElementKind.I64);
+    return w -> {
+      long[] frame = (long[]) w.tiles[register];
+      for (int i = 0; i < inputs.size(); i++) {
+        frame[i] = inputs.get(i).applyAsLong(w);
+      }
+      return frame;
+    };
+  }
+
+  private ToLongFunction<Worker> firstLane(Value input) {
+    if (input.action instanceof Value.Position(Index index)) {
+      return address(Graph.ZERO, index)::of;
+    } else if (varies(input) && input.action instanceof Value.Load(Access access)) {
+      return address(access.binding(), access.offset())::of;
+    }
+    TileLoops loops = TileLoops.of(input.kind);
+    int register = registers.of(input);
+    return w -> loops.get(w.tiles[register], 0);
+  }
+
   private Worker.Instruction sink(Statement.Sink sink) {
+    if (fusion != null
+        && sink instanceof Statement.Store store
+        && (store.access().offset().variables() & laneBit) != 0) {
+      FusedLoop loop = fusion.loopOf(store);
+      Function<Worker, long[]> frame = frame(fusion);
+      Address at = address(store.access().binding(), store.access().offset());
+      return w -> loop.store(frame.apply(w), at.of(w), w.lanes);
+    }
     int first = registers.of(sink.reads().getFirst());
     int second = registers.of(sink.reads().getLast());
     return switch (sink) {

@@ -24,11 +24,18 @@ abstract class TileLoops {
       ElementKind first,
       ElementKind second,
       ElementKind third,
-      ElementKind result) {}
+      ElementKind result,
+      boolean secondIsUniform) {}
 
   static TileLoops of(Op op, List<ElementKind> operands, ElementKind result) {
+    return of(op, operands, result, false);
+  }
+
+  /** The JIT shifts a vector only by one distance, so a second operand can be just a first lane. */
+  static TileLoops of(
+      Op op, List<ElementKind> operands, ElementKind result, boolean secondIsUniform) {
     return LOADED.computeIfAbsent(
-        List.of(op, operands, result),
+        List.of(op, operands, result, secondIsUniform),
         _ ->
             HiddenCopies.make(
                 MethodHandles.lookup(),
@@ -39,7 +46,8 @@ abstract class TileLoops {
                     operands.getFirst(),
                     operands.get(Math.min(1, operands.size() - 1)),
                     operands.getLast(),
-                    result)));
+                    result,
+                    secondIsUniform)));
   }
 
   /** {@return loops that only move elements} */

@@ -7,8 +7,8 @@ import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
 import dev.culebra.ElementKind;
+import dev.culebra.internal.formula.scalar.Arithmetic;
 import dev.culebra.internal.formula.scalar.HiddenCopies;
-import dev.culebra.internal.view.Memory;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandles;
@@ -17,6 +17,8 @@ import java.lang.invoke.MethodHandles;
 final class TileTemplate extends TileLoops {
   private static final Shape SHAPE = HiddenCopies.constant(MethodHandles.lookup(), Shape.class);
   private static final ElementKind KIND = SHAPE.result();
+  private static final Arithmetic.Body LOAD = Accesses.load(KIND);
+  private static final Accesses.Store STORE = Accesses.store(KIND);
   private static final long BYTES = KIND.byteSize();
   private static final ValueLayout LAYOUT =
       KIND == ElementKind.F32
@@ -27,14 +29,13 @@ final class TileTemplate extends TileLoops {
 
   @Override
   void map(Object a, Object b, Object c, Object result, int count) {
+    long uniform = get(SHAPE.second(), b, 0);
     for (int i = 0; i < count; i++) {
+      long second = SHAPE.secondIsUniform() ? uniform : get(SHAPE.second(), b, i);
       set(
           result,
           i,
-          SHAPE
-              .body()
-              .apply(
-                  get(SHAPE.first(), a, i), get(SHAPE.second(), b, i), get(SHAPE.third(), c, i)));
+          SHAPE.body().apply(get(SHAPE.first(), a, i), second, get(SHAPE.third(), c, i)));
     }
   }
 
@@ -54,7 +55,7 @@ final class TileTemplate extends TileLoops {
       MemorySegment.copy(ALL, LAYOUT, address, tile, 0, count);
     } else {
       for (int i = 0; i < count; i++, address += step) {
-        set(tile, i, Memory.load(KIND, address));
+        set(tile, i, LOAD.apply(address, 0, 0));
       }
     }
   }
@@ -62,7 +63,7 @@ final class TileTemplate extends TileLoops {
   @Override
   void gather(long address, long step, long[] offsets, Object tile, int count) {
     for (int i = 0; i < count; i++, address += step) {
-      set(tile, i, Memory.load(KIND, address + offsets[i]));
+      set(tile, i, LOAD.apply(address, offsets[i], 1));
     }
   }
 
@@ -72,7 +73,7 @@ final class TileTemplate extends TileLoops {
       MemorySegment.copy(tile, 0, ALL, LAYOUT, address, count);
     } else {
       for (int i = 0; i < count; i++, address += step) {
-        Memory.store(KIND, address, get(KIND, tile, i));
+        STORE.set(address, get(KIND, tile, i));
       }
     }
   }

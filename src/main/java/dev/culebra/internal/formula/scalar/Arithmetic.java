@@ -42,24 +42,22 @@ public final class Arithmetic {
     boolean u64 = from == ElementKind.U64;
     long flip = u64 ? Long.MIN_VALUE : 0;
     int spare = Elements.spare(from);
-    // Java shifts anything narrower than a long as an int.
-    long distances = spare == 0 ? 63 : 31;
-    long promoted = spare == 0 ? -1 : 0xffffffffL;
     return switch (op) {
       case CAST -> cast(from, to);
       case REINTERPRET -> wrapped(to == ElementKind.F32 ? ElementKind.I32 : to, (a, b) -> a);
-      case SELECT -> (a, b, c) -> a != 0 ? b : c;
+      // A branch on the data would often be mispredicted.
+      case SELECT -> (a, b, c) -> c ^ ((b ^ c) & (a | -a) >> 63);
       case ADD ->
           whole
-              ? wrapped(to, (a, b) -> a + b)
+              ? integers(to, (a, b) -> a + b, (a, b) -> a + b)
               : single ? floats((a, b) -> a + b) : doubles((a, b) -> a + b);
       case SUBTRACT ->
           whole
-              ? wrapped(to, (a, b) -> a - b)
+              ? integers(to, (a, b) -> a - b, (a, b) -> a - b)
               : single ? floats((a, b) -> a - b) : doubles((a, b) -> a - b);
       case MULTIPLY ->
           whole
-              ? wrapped(to, (a, b) -> a * b)
+              ? integers(to, (a, b) -> a * b, (a, b) -> a * b)
               : single ? floats((a, b) -> a * b) : doubles((a, b) -> a * b);
       case DIVIDE ->
           whole
@@ -81,18 +79,21 @@ public final class Arithmetic {
               : function(to, Math::signum);
       case MIN ->
           whole
-              ? integers(to, Math::min, (a, b) -> Math.min(a ^ flip, b ^ flip) ^ flip)
+              ? ordered(to, Math::min, (a, b) -> Math.min(a ^ flip, b ^ flip) ^ flip)
               : single ? floats(Math::min) : doubles(Math::min);
       case MAX ->
           whole
-              ? integers(to, Math::max, (a, b) -> Math.max(a ^ flip, b ^ flip) ^ flip)
+              ? ordered(to, Math::max, (a, b) -> Math.max(a ^ flip, b ^ flip) ^ flip)
               : single ? floats(Math::max) : doubles(Math::max);
-      case AND, BOTH -> (a, b, c) -> a & b;
-      case OR, EITHER -> (a, b, c) -> a | b;
-      case XOR -> (a, b, c) -> a ^ b;
-      case SHIFT_LEFT -> wrapped(to, (a, b) -> a << (b & distances));
-      case SHIFT_RIGHT -> wrapped(to, (a, b) -> u64 ? a >>> b : a >> (b & distances));
-      case SHIFT_RIGHT_UNSIGNED -> wrapped(to, (a, b) -> (a & promoted) >>> (b & distances));
+      case AND, BOTH -> integers(to, (a, b) -> a & b, (a, b) -> a & b);
+      case OR, EITHER -> integers(to, (a, b) -> a | b, (a, b) -> a | b);
+      case XOR -> integers(to, (a, b) -> a ^ b, (a, b) -> a ^ b);
+      case SHIFT_LEFT -> integers(to, (a, b) -> a << b, (a, b) -> a << b);
+      case SHIFT_RIGHT ->
+          from.isUnsigned()
+              ? of(Op.SHIFT_RIGHT_UNSIGNED, from, to)
+              : integers(to, (a, b) -> a >> b, (a, b) -> a >> b);
+      case SHIFT_RIGHT_UNSIGNED -> integers(to, (a, b) -> a >>> b, (a, b) -> a >>> b);
       case BIT_COUNT -> (a, b, c) -> Long.bitCount(a << spare);
       case LESS ->
           whole
@@ -200,12 +201,23 @@ public final class Arithmetic {
     };
   }
 
-  /** The JIT has vector instructions for the form in ints. */
+  /** The JIT has better vector instructions for the form in ints. */
   private static Body integers(
       ElementKind kind, IntBinaryOperator narrow, LongBinaryOperator wide) {
-    return kind == ElementKind.I32 || kind.byteSize() < Integer.BYTES
-        ? (a, b, c) -> narrow.applyAsInt((int) a, (int) b)
-        : (a, b, c) -> wide.applyAsLong(a, b);
+    int spare = Elements.spare(kind) - Integer.SIZE;
+    if (spare < 0) {
+      return (a, b, c) -> wide.applyAsLong(a, b);
+    } else if (kind == ElementKind.U32) {
+      return (a, b, c) -> Integer.toUnsignedLong(narrow.applyAsInt((int) a, (int) b));
+    }
+    return kind.isUnsigned()
+        ? (a, b, c) -> narrow.applyAsInt((int) a, (int) b) & -1 >>> spare
+        : (a, b, c) -> narrow.applyAsInt((int) a, (int) b) << spare >> spare;
+  }
+
+  /** An int does not hold a U32 in its order. */
+  private static Body ordered(ElementKind kind, IntBinaryOperator narrow, LongBinaryOperator wide) {
+    return kind == ElementKind.U32 ? wrapped(kind, wide) : integers(kind, narrow, wide);
   }
 
   private static Body floats(FloatOperator operator) {

@@ -71,9 +71,7 @@ public final class Evaluator {
     return switch (step.operation()) {
       case Operation.Parameter parameter -> parameter(parameter.number());
       case Operation.Argument argument -> load(argument.binding());
-      case Operation.Literal literal ->
-          MethodHandles.dropArguments(
-              MethodHandles.constant(long.class, literal.bits()), 0, TYPE.parameterList());
+      case Operation.Literal literal -> constant(literal.bits());
       default ->
           call(
               Arithmetic.of(
@@ -84,23 +82,45 @@ public final class Evaluator {
     };
   }
 
-  private static MethodHandle call(Arithmetic.Body operation, List<MethodHandle> operands) {
+  public static long invoke(MethodHandle compiled, long a, long b, long[] frame) {
+    try {
+      return (long) compiled.invokeExact(a, b, frame);
+    } catch (Error e) {
+      throw e;
+    } catch (Throwable e) {
+      throw new AssertionError("no operation throws", e);
+    }
+  }
+
+  public static MethodHandle call(Arithmetic.Body operation, List<MethodHandle> operands) {
     MethodHandle handle = APPLY.bindTo(operation);
     for (int unused = 2; unused >= operands.size(); unused--) {
       handle = MethodHandles.insertArguments(handle, unused, 0L);
     }
-    handle = MethodHandles.dropArguments(handle, operands.size(), TYPE.parameterList());
+    return call(handle, operands);
+  }
+
+  /** {@return a function of what some handles of one type return, as a handle of that type} */
+  public static MethodHandle call(MethodHandle function, List<MethodHandle> operands) {
+    MethodHandle handle =
+        MethodHandles.dropArguments(
+            function, operands.size(), operands.getFirst().type().parameterList());
     for (int i = operands.size() - 1; i >= 0; i--) {
       handle = MethodHandles.foldArguments(handle, i, operands.get(i));
     }
     return handle;
   }
 
-  private static MethodHandle parameter(int position) {
+  public static MethodHandle constant(long bits) {
+    return MethodHandles.dropArguments(
+        MethodHandles.constant(long.class, bits), 0, TYPE.parameterList());
+  }
+
+  public static MethodHandle parameter(int position) {
     return MethodHandles.permuteArguments(MethodHandles.identity(long.class), TYPE, position);
   }
 
-  private static MethodHandle load(int slot) {
+  public static MethodHandle load(int slot) {
     return MethodHandles.permuteArguments(MethodHandles.insertArguments(LOAD, 1, slot), TYPE, 2);
   }
 

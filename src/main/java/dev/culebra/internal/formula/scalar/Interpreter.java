@@ -22,6 +22,9 @@ public final class Interpreter {
   /** A program's first plan takes many times as long as interpreting so many operations. */
   private static final int BUDGET = 4096;
 
+  /** So many stores take less time than finding a plan, so they need no budget. */
+  private static final int SHORT_FILL = 1024;
+
   private static final int DEEPEST = 64;
   private static final AtomicInteger LEFT = new AtomicInteger(BUDGET);
 
@@ -40,7 +43,12 @@ public final class Interpreter {
   /** {@return whether it has stored an output in the host's memory} Its budget is soon spent. */
   public static boolean tryStore(Call call, Output output) {
     Region target = output.target();
-    if (LEFT.get() <= 0 || target.count() == 0 || target.count() > BUDGET) {
+    if (output.value().operation() instanceof Operation.Constant(long bits)
+        && target.count() <= SHORT_FILL
+        && target.isPacked()) {
+      fill(call, target, bits);
+      return true;
+    } else if (LEFT.get() <= 0 || target.count() == 0 || target.count() > BUDGET) {
       return false;
     }
     Interpreter walk = new Interpreter(new long[target.shape().length]);
@@ -67,6 +75,15 @@ public final class Interpreter {
       Memory.store(target.kind(), addresses[i], results[i]);
     }
     return true;
+  }
+
+  private static void fill(Call call, Region target, long bits) {
+    if (target.memory() != null) {
+      call.write(target.memory());
+    }
+    for (long i = target.count() - 1; i >= 0; i--) {
+      Memory.store(target.kind(), target.address() + i * target.kind().byteSize(), bits);
+    }
   }
 
   /** Passes the views through the gate. {@return whether it can compute the node} */

@@ -13,13 +13,7 @@ final class LoopsTemplate extends Loops {
 
   @Override
   public long combine(long a, long b, long[] frame) {
-    try {
-      return (long) SHAPE.operator().invokeExact(a, b, frame);
-    } catch (Error e) {
-      throw e;
-    } catch (Throwable e) {
-      throw new AssertionError("no operation throws", e);
-    }
+    return Evaluator.invoke(SHAPE.operator(), a, b, frame);
   }
 
   @Override
