@@ -27,6 +27,11 @@ final class Fusion {
   /** The length of a tile that holds the loop's frame. */
   static final int FRAME = 4 * MOST_VALUES;
 
+  /**
+   * Lanes that are so far apart need a tile's lines to stay cached until their neighbours' turn.
+   */
+  private static final long LINE_BYTES = 64;
+
   private static final long LEAST_ELEMENTS = 1 << 20;
 
   /** What each slot of the frame holds: a value, or the address of a load, at the first lane. */
@@ -51,6 +56,7 @@ final class Fusion {
     // A fold of single elements is written out four times, and the JIT inlines only so much.
     boolean isRepeated = roots.size() == 1 && !kernel.loops().isEmpty();
     return !roots.isEmpty()
+            && kernel.accesses().stream().allMatch(each -> Math.abs(each.step(lane)) < LINE_BYTES)
             && covered.size() <= MOST_VALUES
             && covered.stream().allMatch(Fusion::isCheap)
             && fusion.sizeOf(roots) <= MOST_VALUES / (isRepeated ? 2 : 1)

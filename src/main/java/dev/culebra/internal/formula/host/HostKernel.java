@@ -29,6 +29,9 @@ final class HostKernel implements Backend.Executable {
   /** An axis that is shorter gives too little work for each instruction. */
   private static final int FEW_LANES = 48;
 
+  /** Finishing the folds of a shorter row takes longer than reading across rows does. */
+  private static final int SHORT_ROW = 112;
+
   static final int MANY_ROWS = 64;
   static final int PART = 1 << 14;
 
@@ -47,10 +50,13 @@ final class HostKernel implements Backend.Executable {
   HostKernel(Kernel kernel) {
     this.kernel = kernel;
     Axis lane = laneOf(kernel);
-    translator = new Instructions(kernel, lane);
-    rows = new Walk(blocked(kernel, lane), lane, translator.lanes);
+    List<Axis> axes = blocked(kernel, lane);
+    List<Statement> statements =
+        endsInShortAxis(kernel, axes, lane) ? looped(kernel, axes.removeLast()) : kernel.body();
+    translator = new Instructions(kernel, axes, lane);
+    rows = new Walk(axes, lane, translator.lanes);
     prologue = translator.prologue(kernel);
-    body = translator.block(kernel.body(), List.of(), _ -> {}).toArray(Worker.Instruction[]::new);
+    body = translator.block(statements, List.of(), _ -> {}).toArray(Worker.Instruction[]::new);
     long count = Axis.count(kernel.rows()) * Axis.count(kernel.elements());
     work = (long) ((double) count * (1 + kernel.cost() / 8.0));
     sweepAt =
@@ -92,7 +98,7 @@ final class HostKernel implements Backend.Executable {
                 || kernel.values().stream()
                     .anyMatch(value -> value.action instanceof Value.Scan(Reducer.Custom _, _))
             ? row.size() >= Math.min(FEW_LANES, element.size())
-            : element.size() < Math.min(FEW_LANES, row.size());
+            : element.size() < Math.min(SHORT_ROW, row.size());
     return acrossRows ? row : element;
   }
 
@@ -123,6 +129,26 @@ final class HostKernel implements Backend.Executable {
     return axes;
   }
 
+  private static boolean endsInShortAxis(Kernel kernel, List<Axis> axes, @Nullable Axis lane) {
+    return axes.size() > 1
+        && !axes.getLast().equals(lane)
+        && axes.getLast().size() < FEW_LANES
+        && kernel.body().stream()
+            .allMatch(each -> each instanceof Value || each instanceof Statement.Store);
+  }
+
+  /** {@return a map's body as a loop over an axis, after what does not change along that} */
+  private static List<Statement> looped(Kernel kernel, Axis axis) {
+    List<Statement> outer = new ArrayList<>();
+    List<Statement> inner = new ArrayList<>();
+    for (Statement statement : kernel.body()) {
+      boolean stays = statement instanceof Value value && !value.dependsOn(axis.variable().bit());
+      (stays ? outer : inner).add(statement);
+    }
+    outer.add(new Statement.Loop(List.of(axis), false, inner, List.of()));
+    return outer;
+  }
+
   private Instructions.Loop sweep() {
     return (Instructions.Loop) body[sweepAt];
   }
@@ -133,7 +159,7 @@ final class HostKernel implements Backend.Executable {
         tiles, i -> TileLoops.newTile(translator.registers.kinds.get(i), translator.tile));
     Accumulator[] accumulators = new Accumulator[translator.accumulators.size()];
     Arrays.setAll(accumulators, i -> translator.accumulators.get(i).apply(bindings));
-    Worker worker = new Worker(bindings, tiles, accumulators);
+    Worker worker = new Worker(bindings, tiles, accumulators, translator.tile);
     worker.run(prologue);
     return worker;
   }

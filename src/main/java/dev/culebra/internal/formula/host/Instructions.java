@@ -10,6 +10,7 @@ import dev.culebra.internal.formula.lower.Kernel;
 import dev.culebra.internal.formula.lower.Statement;
 import dev.culebra.internal.formula.lower.Value;
 import dev.culebra.internal.formula.scalar.Arithmetic;
+import dev.culebra.internal.formula.scalar.Vectorised;
 import dev.culebra.internal.formula.schedule.Index;
 import dev.culebra.internal.formula.schedule.Term;
 import dev.culebra.internal.formula.simplify.Graph;
@@ -81,13 +82,13 @@ final class Instructions {
     }
   }
 
-  Instructions(Kernel kernel, @Nullable Axis lane) {
+  Instructions(Kernel kernel, List<Axis> rows, @Nullable Axis lane) {
     this.lane = lane;
     this.laneBit = lane == null ? 0 : lane.variable().bit();
     fusion = Fusion.of(kernel, lane);
     lanes = lane == null ? 1 : (int) Math.min(fusion == null ? TILE : Fusion.LANES, lane.size());
     tile = fusion == null ? lanes : Fusion.FRAME;
-    open.addAll(kernel.rows());
+    open.addAll(rows);
     for (Value value : kernel.values()) {
       if (value.dependsOn(laneBit) || value.action instanceof Value.Fold) {
         int read = value.operands.size() - (readsLastOnce(value) ? 1 : 0);
@@ -195,22 +196,8 @@ final class Instructions {
     boolean varies = value.dependsOn(laneBit);
     int[] from = value.operands.stream().mapToInt(registers::of).toArray();
     return switch (value.action) {
-      case Value.Compute compute -> {
-        TileLoops loops =
-            TileLoops.of(
-                Arithmetic.requireOp(compute.operation()),
-                value.operands.stream().map(operand -> operand.kind).toList(),
-                value.kind,
-                readsLastOnce(value));
-        int second = from[Math.min(1, from.length - 1)];
-        yield w ->
-            loops.map(
-                w.tiles[from[0]],
-                w.tiles[second],
-                w.tiles[from[from.length - 1]],
-                w.tiles[to],
-                varies ? w.lanes : 1);
-      }
+      case Value.Compute compute ->
+          compute(value, Arithmetic.requireOp(compute.operation()), from, to);
       case Value.Position position -> {
         Address first = address(Graph.ZERO, position.index());
         yield w -> count((long[]) w.tiles[to], first.of(w), first.laneStep(), varies ? w.lanes : 1);
@@ -249,6 +236,21 @@ final class Instructions {
       case Value.State state -> copy(Objects.requireNonNull(states.get(state.number())), to);
       case Value.Bound _ -> constant(value, to);
     };
+  }
+
+  private Worker.Instruction compute(Value value, Op op, int[] from, int to) {
+    boolean varies = varies(value);
+    int a = from[0];
+    int b = from[Math.min(1, from.length - 1)];
+    int c = from[from.length - 1];
+    List<ElementKind> kinds = value.operands.stream().map(operand -> operand.kind).toList();
+    if (Vectorised.has(op, kinds.getFirst(), value.kind)) {
+      return w ->
+          w.vectorised()
+              .map(op, w.tiles[a], w.tiles[b], w.tiles[c], w.tiles[to], varies ? w.lanes : 1);
+    }
+    TileLoops loops = TileLoops.of(op, kinds, value.kind, readsLastOnce(value));
+    return w -> loops.map(w.tiles[a], w.tiles[b], w.tiles[c], w.tiles[to], varies ? w.lanes : 1);
   }
 
   private Worker.Instruction scan(Value value, boolean acrossLanes, int[] from, int to) {

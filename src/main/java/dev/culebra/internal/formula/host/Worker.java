@@ -1,5 +1,8 @@
 package dev.culebra.internal.formula.host;
 
+import dev.culebra.internal.formula.scalar.Vectorised;
+import org.jspecify.annotations.Nullable;
+
 /** One thread's state, as it runs a kernel's instructions. */
 final class Worker {
   /** One statement, on a tile's lanes at once. */
@@ -14,15 +17,27 @@ final class Worker {
   /** By a variable's id; that of the lanes has the first lane's. */
   final long[] counters = new long[Long.SIZE];
 
+  private final int tile;
+  private @Nullable Vectorised vectorised;
+
   int lanes = 1;
 
   /** Which part of a row this is at, or which copy of a scatter's cells it has. */
   int part;
 
-  Worker(long[] bindings, Object[] tiles, Accumulator[] accumulators) {
+  Worker(long[] bindings, Object[] tiles, Accumulator[] accumulators, int tile) {
+    this.tile = tile;
     this.bindings = bindings;
     this.tiles = tiles;
     this.accumulators = accumulators;
+  }
+
+  /** Most kernels need none of its tiles. */
+  Vectorised vectorised() {
+    if (vectorised == null) {
+      vectorised = new Vectorised(tile);
+    }
+    return vectorised;
   }
 
   void run(Instruction[] instructions) {

@@ -258,6 +258,7 @@ public final class Arithmetic {
     return switch (to) {
       case F32 -> (a, b, c) -> bits((float) real(single, a));
       case F64 -> (a, b, c) -> bits(real(single, a));
+      case I32 -> (a, b, c) -> (int) real(single, a);
       case I64 -> (a, b, c) -> (long) real(single, a);
       case U64 -> (a, b, c) -> toUnsignedLong(real(single, a));
       case U8, U16, U32 -> (a, b, c) -> Math.clamp((long) real(single, a), 0, greatest);

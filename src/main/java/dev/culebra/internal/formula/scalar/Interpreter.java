@@ -129,9 +129,12 @@ public final class Interpreter {
       }
       operands[i] = operand;
     }
+    // A result must not change once the budget is spent.
     value =
-        Arithmetic.of(op, node.operand(0).kind(), node.kind())
-            .apply(operands[0], operands[1], operands[2]);
+        Vectorised.approximates(op, node.kind())
+            ? new Vectorised(1).approximate(op, node.kind(), operands[0], operands[1])
+            : Arithmetic.of(op, node.operand(0).kind(), node.kind())
+                .apply(operands[0], operands[1], operands[2]);
     known.put(node, value);
     return value;
   }

@@ -1,0 +1,122 @@
+package dev.culebra.internal.formula.scalar;
+
+import dev.culebra.ElementKind;
+import dev.culebra.internal.formula.graph.Op;
+
+/**
+ * One thread's loops over tiles, for the operations whose body in {@link Arithmetic} the JIT cannot
+ * give vector instructions. They are plain arithmetic, so an element's result depends neither on
+ * the JIT, nor on the processor's vectors, nor on its neighbours.
+ */
+public final class Vectorised {
+  private final FloatFunctions floats;
+  private final DoubleFunctions doubles;
+  private final double[] firstWide;
+  private final double[] secondWide;
+  private final double[] resultWide;
+  private final long[][] words;
+
+  /** For tiles of at most this length. */
+  public Vectorised(int length) {
+    floats = new FloatFunctions(length);
+    doubles = new DoubleFunctions(length);
+    firstWide = new double[length];
+    secondWide = new double[length];
+    resultWide = new double[length];
+    words = new long[][] {new long[length], new long[length], new long[length], new long[length]};
+  }
+
+  /** {@return whether it has an operation whose first operand is of type {@code from}} */
+  public static boolean has(Op op, ElementKind from, ElementKind to) {
+    return switch (op) {
+      case LESS, LESS_OR_EQUAL, EQUAL -> !from.isIntegral();
+      case REINTERPRET -> from.isIntegral() != to.isIntegral();
+      case PHILOX_LOW, PHILOX_HIGH -> true;
+      default -> approximates(op, from);
+    };
+  }
+
+  /** {@return whether its result's last bits may differ from those of {@link Arithmetic}} */
+  static boolean approximates(Op op, ElementKind kind) {
+    return switch (op) {
+      case EXP, EXPM1, TANH, LOG, LOG_OF_NORMAL, LOG1P, SIN, SIN_OF_ACUTE, COS, ERF, ERFC -> true;
+      case POW -> kind == ElementKind.F32;
+      default -> false;
+    };
+  }
+
+  /** {@return what a tile gets for an operation that this approximates} */
+  long approximate(Op op, ElementKind kind, long a, long b) {
+    if (kind == ElementKind.F32) {
+      float[] x = {Float.intBitsToFloat((int) a)};
+      float[] y = new float[1];
+      apply(op, x, new float[] {Float.intBitsToFloat((int) b)}, y, 1);
+      return Float.floatToRawIntBits(y[0]);
+    }
+    double[] y = new double[1];
+    apply(op, new double[] {Double.longBitsToDouble(a)}, y, 1);
+    return Double.doubleToRawLongBits(y[0]);
+  }
+
+  /** An operation with fewer operands ignores the others. The result must be none of them. */
+  public void map(Op op, Object a, Object b, Object c, Object result, int count) {
+    if (op == Op.REINTERPRET) {
+      reinterpret(a, result, count);
+    } else if (a instanceof long[] low) {
+      Philox.halves(
+          low, (long[]) b, (long[]) c, op == Op.PHILOX_HIGH, words, (long[]) result, count);
+    } else if (result instanceof float[] y) {
+      apply(op, (float[]) a, (float[]) b, y, count);
+    } else if (result instanceof double[] y) {
+      apply(op, (double[]) a, y, count);
+    } else if (a instanceof float[] x) {
+      Comparisons.compare(op, x, (float[]) b, (int[]) result, count);
+    } else {
+      Comparisons.compare(op, (double[]) a, (double[]) b, (int[]) result, count);
+    }
+  }
+
+  private static void reinterpret(Object from, Object to, int count) {
+    if (from instanceof float[] x) {
+      Tiles.copyBits(x, (int[]) to, count);
+    } else if (from instanceof double[] x) {
+      Tiles.copyBits(x, (long[]) to, count);
+    } else if (from instanceof int[] x) {
+      Tiles.copyBits(x, (float[]) to, count);
+    } else {
+      Tiles.copyBits((long[]) from, (double[]) to, count);
+    }
+  }
+
+  private void apply(Op op, float[] x, float[] second, float[] y, int count) {
+    switch (op) {
+      case EXP -> floats.exp(x, y, count);
+      case TANH -> floats.tanh(x, y, count);
+      case LOG, LOG_OF_NORMAL -> floats.log(x, y, count);
+      case SIN, SIN_OF_ACUTE, COS -> floats.wave(op, x, y, count);
+      default -> {
+        Tiles.widen(x, firstWide, count);
+        if (op == Op.POW) {
+          Tiles.widen(second, secondWide, count);
+          doubles.powOfFloats(firstWide, secondWide, resultWide, count);
+        } else {
+          apply(op, firstWide, resultWide, count);
+        }
+        Tiles.narrow(resultWide, y, count);
+      }
+    }
+  }
+
+  private void apply(Op op, double[] x, double[] y, int count) {
+    switch (op) {
+      case EXP -> doubles.exp(x, y, count);
+      case EXPM1 -> doubles.expm1(x, y, count);
+      case TANH -> doubles.tanh(x, y, count);
+      case LOG, LOG_OF_NORMAL -> doubles.log(x, y, count);
+      case LOG1P -> doubles.log1p(x, y, count);
+      case SIN, SIN_OF_ACUTE, COS -> doubles.wave(op, x, y, count);
+      case ERF, ERFC -> doubles.errorFunction(op, x, y, count);
+      default -> throw new AssertionError(op);
+    }
+  }
+}
