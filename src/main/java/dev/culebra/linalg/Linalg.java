@@ -10,6 +10,7 @@ import dev.culebra.DeviceStream;
 import dev.culebra.DeviceUnavailableException;
 import dev.culebra.Element;
 import dev.culebra.ElementType;
+import dev.culebra.F64;
 import dev.culebra.Numeric;
 import dev.culebra.Real;
 import dev.culebra.blas.Fill;
@@ -200,6 +201,11 @@ public final class Linalg {
     }
   }
 
+  /** Does what {@link #cholesky(DeviceArray, DeviceArray)} does, under the vendors' name. */
+  public <T extends Numeric<?>> void choleskyBatched(DeviceArray<T> a, DeviceArray<T> lower) {
+    cholesky(a, lower);
+  }
+
   /** {@return the same, in a new array} It blocks. */
   public <T extends Numeric<?>> DeviceArray<T> cholesky(DeviceArray<T> a) {
     return filled(a.type(), Batches.squareShape(a), lower -> cholesky(a, lower));
@@ -294,16 +300,15 @@ public final class Linalg {
   }
 
   /** {@return the determinant of each matrix of a stack, by LU} It blocks. */
-  public <R extends Real<R>, T extends Numeric<R>> Determinants<R, T> determinant(
-      DeviceArray<T> a) {
+  public <T extends Numeric<?>> Determinants<T> determinant(DeviceArray<T> a) {
     long[] batch = Batches.ending(Batches.squareShape(a));
     try (Work<T> work = Work.blocking(stream, a.type(), "determinant")) {
       Job job = work.job;
-      Determinants<R, T> found =
+      Determinants<T> found =
           new Determinants<>(
               array(job, a.type(), batch),
               array(job, a.type(), batch),
-              array(job, ElementType.realOf(a.type()), batch));
+              array(job, F64.TYPE, batch));
       StackedLu.determinants(work, a, found);
       return job.finish(found);
     }
@@ -388,6 +393,18 @@ public final class Linalg {
   public <R extends Real<R>, T extends Numeric<R>> void eigh(
       DeviceArray<T> a, DeviceArray<R> values, DeviceArray<T> vectors) {
     hermitian(a, false, values, Objects.requireNonNull(vectors, "vectors"));
+  }
+
+  /** Does what {@link #eigh(DeviceArray, DeviceArray)} does, under the vendors' name. */
+  public <R extends Real<R>, T extends Numeric<R>> void eighBatched(
+      DeviceArray<T> a, DeviceArray<R> values) {
+    eigh(a, values);
+  }
+
+  /** The same, with the eigenvectors. */
+  public <R extends Real<R>, T extends Numeric<R>> void eighBatched(
+      DeviceArray<T> a, DeviceArray<R> values, DeviceArray<T> vectors) {
+    eigh(a, values, vectors);
   }
 
   /** Stores the eigenvalues of the matrix that either triangle defines. It blocks. */

@@ -2,7 +2,9 @@ package dev.culebra.linalg;
 
 import dev.culebra.ComplexValue;
 import dev.culebra.DeviceArray;
+import dev.culebra.DeviceBuffer;
 import dev.culebra.DeviceMatrix;
+import dev.culebra.F64;
 import dev.culebra.Numeric;
 import dev.culebra.internal.element.Bits;
 import dev.culebra.internal.formula.Moves;
@@ -14,10 +16,10 @@ import dev.culebra.internal.view.Region;
 import dev.culebra.internal.view.Shapes;
 import dev.culebra.internal.view.Strided;
 import dev.culebra.internal.view.Values;
+import dev.culebra.primitives.Expr;
 import java.util.Arrays;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -60,7 +62,7 @@ final class StackedLu<T extends Numeric<?>> {
   }
 
   private static long[] followedBy(long[] batch, long... last) {
-    return LongStream.concat(LongStream.of(batch), LongStream.of(last)).toArray();
+    return Shapes.replaced(Arrays.copyOf(batch, batch.length + 1), batch.length, last);
   }
 
   /** {@return the shape of the x of a x = b} */
@@ -142,6 +144,9 @@ final class StackedLu<T extends Numeric<?>> {
 
   /** {@return sides whose axes that share a matrix's factors stand beside their columns} */
   private Region byMatrix(Region sides) {
+    if (Arrays.equals(factored, batch)) {
+      return sides;
+    }
     int rows = batch.length;
     IntPredicate shared = axis -> factored[axis] != batch[axis];
     return sides.permuted(
@@ -223,7 +228,7 @@ final class StackedLu<T extends Numeric<?>> {
 
   /** Fills new, packed arrays. */
   static <T extends Numeric<?>> void determinants(
-      Work<T> work, DeviceArray<T> a, Determinants<?, T> out) {
+      Work<T> work, DeviceArray<T> a, Determinants<T> out) {
     work.call.read(a);
     Stream.of(out.values(), out.signs(), out.logAbs()).forEach(work.call::write);
     if (a.count() == 0) {
@@ -231,10 +236,11 @@ final class StackedLu<T extends Numeric<?>> {
       work.stream.fill(out.signs(), 1.0);
       work.stream.fill(out.logAbs(), 0.0);
     } else {
+      DeviceBuffer<?> logs = Spectra.reals(work, out.logAbs().count());
       new StackedLu<>(work, a, out.values().shape())
           .determinants(
-              new Systems.Products(
-                  valuesOf(out.values()), valuesOf(out.signs()), valuesOf(out.logAbs())));
+              new Systems.Products(valuesOf(out.values()), valuesOf(out.signs()), valuesOf(logs)));
+      work.stream.primitives().evaluate(Expr.of(logs, F64.TYPE), out.logAbs().asBuffer());
     }
   }
 

@@ -35,6 +35,7 @@ import dev.culebra.internal.linalg.gpu.GpuLinalg;
 import dev.culebra.internal.platform.Platforms;
 import dev.culebra.internal.view.Indices;
 import dev.culebra.internal.view.Strided;
+import dev.culebra.internal.view.Values;
 import dev.culebra.solve.Amg;
 import dev.culebra.solve.AmgOptions;
 import dev.culebra.solve.Criterion;
@@ -158,7 +159,8 @@ class StepTwinsTest extends DeviceTest {
     sparse.spmv(s.scalar(type, 2), a, ones, Scalar.of(3), sparse.diagonal(a).reversed());
     sparse.ic0(definite).refactor(s, definite);
     sparse.ilu0(definite, new Boost(4, 5)).lower(s);
-    Jacobi.of(s, definite);
+    Jacobi.of(s, definite)
+        .apply(s, numbers(s, type, (int) definite.rows()), s.allocate(type, definite.rows()));
     // These steps keep maxima as doubles, which a comparison of floats would misread.
     if (type.kind() != ElementKind.C64) {
       exerciseSolvers(s, definite);
@@ -221,6 +223,10 @@ class StepTwinsTest extends DeviceTest {
     sparse.scaleRows(copy, b);
     sparse.zeroRowsAndColumns(copy, some, 2, x, b);
 
+    // Rows that are long enough to be measured in pieces.
+    DeviceMatrix<T> full = numbers(s, a.type(), 2 * 300).asRowMajor(2, 300);
+    new Balance<>(s, a.type(), sparse.fromDense(full), false).rowSizes();
+
     // A chain that is long enough to be coarsened.
     int order = 600;
     int[] rows = IntStream.range(0, 3 * order).map(i -> i / 3).toArray();
@@ -266,8 +272,8 @@ class StepTwinsTest extends DeviceTest {
       Entries.raise(job, out.columns(1, 1), 600);
       Entries.invertTaus(job, out.values(), out.columns(4, 4), out.columns(9, 1));
       Rearrangements.triangle(job, a, false, 4, out);
-      Reports.surveyHermitian(job, out, true);
-      Reports.surveyHermitian(job, a, false);
+      Reports.surveyHermitian(job, out, true, Values.NONE);
+      Reports.surveyHermitian(job, a, false, job.values(12));
       Powers.scale(job, out, 4, -1, Powers.ofDiagonals(job, a), 0, Indices.NONE);
       Entries.takeMagnitudes(job, out);
       Reports.checkSquares(job, out, a.values(), rows);
