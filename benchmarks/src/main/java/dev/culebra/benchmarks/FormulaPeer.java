@@ -18,6 +18,9 @@ import dev.culebra.primitives.Expr;
 import dev.culebra.primitives.Maths;
 import dev.culebra.primitives.Order;
 import java.util.List;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.Semaphore;
+import java.util.function.UnaryOperator;
 
 /** Whole jobs as formulas. The inputs follow {@code formulas.py}. */
 final class FormulaPeer extends ArrayPeer {
@@ -46,6 +49,8 @@ final class FormulaPeer extends ArrayPeer {
       case "small-kernel" -> smallKernel();
       case "map" -> map(CulebraPeer.size(name));
       case "sum" -> sum(CulebraPeer.size(name));
+      case "softplus" -> onOneCore(CulebraPeer.size(name), x -> Maths.log(Maths.exp(x).plus(1)));
+      case "tanh" -> onOneCore(CulebraPeer.size(name), x -> x.times(Maths.tanh(x)));
       default -> throw new IllegalArgumentException("no such work: " + name);
     };
   }
@@ -196,5 +201,32 @@ final class FormulaPeer extends ArrayPeer {
     Expr<F64> x = column(1, 0, 1, length);
     DeviceArray<F64> out = stream.allocateArray(F64.TYPE, 1);
     return repeat(() -> p.evaluate(x.sumAll(), out), out);
+  }
+
+  /** The host's helpers are the common pool's threads, so those are kept waiting. */
+  private Work onOneCore(int length, UnaryOperator<Expr<F32>> function) {
+    Expr<F32> formula = function.apply(Expr.of(reals(F32.TYPE, 1, 0, 4, length)));
+    DeviceArray<F32> out = stream.allocateArray(F32.TYPE, length);
+    int helpers = ForkJoinPool.getCommonPoolParallelism();
+    return repeat(
+        () -> {
+          Semaphore waiting = new Semaphore(0);
+          Semaphore done = new Semaphore(0);
+          for (int i = 0; i < helpers; i++) {
+            ForkJoinPool.commonPool()
+                .execute(
+                    () -> {
+                      waiting.release();
+                      done.acquireUninterruptibly();
+                    });
+          }
+          waiting.acquireUninterruptibly(helpers);
+          try {
+            p.evaluate(formula, out);
+          } finally {
+            done.release(helpers);
+          }
+        },
+        out);
   }
 }

@@ -6,6 +6,7 @@ import static dev.culebra.benchmarks.Peers.Kind.FORMULAS;
 import static dev.culebra.benchmarks.Peers.Kind.HOST_FORMULAS;
 import static dev.culebra.benchmarks.Peers.Kind.JAX;
 import static dev.culebra.benchmarks.Peers.Kind.JDK;
+import static dev.culebra.benchmarks.Peers.Kind.SCIPY;
 import static dev.culebra.benchmarks.Peers.Kind.TORCH;
 
 import java.util.stream.Stream;
@@ -13,6 +14,7 @@ import java.util.stream.Stream;
 /** The rows of whole jobs, and their targets. */
 final class FormulaRows {
   private static final double FLOATS_AGREE = 1e-5;
+  private static final String NUMPY = "NumPy";
   private static final String LAUNCH = "Kernel.launch";
 
   private FormulaRows() {}
@@ -43,7 +45,9 @@ final class FormulaRows {
             .timed(250, 51, 400)
             .target("within 2 µs of a launch", result -> result.secondsBehind(LAUNCH) <= 2e-6),
         onHost("map"),
-        onHost("sum"));
+        onHost("sum"),
+        onOneCore("softplus", "log(1 + exp(x))"),
+        onOneCore("tanh", "x * tanh(x)"));
   }
 
   private static Row row(String title, String... work) {
@@ -71,5 +75,19 @@ final class FormulaRows {
         .against(JDK)
         .timed(5, 15, 30)
         .atLeast(1, JDK.label);
+  }
+
+  private static Row onOneCore(String work, String formula) {
+    String length = "10000000";
+    return new Row(
+            "host-formula-" + work,
+            "host `" + formula + "` of 10 million floats, on one core",
+            HOST_FORMULAS,
+            work,
+            length)
+        .against(NUMPY, SCIPY, work, length)
+        .agreeingTo(FLOATS_AGREE)
+        .timed(3, 11, 15)
+        .atLeast(1, NUMPY);
   }
 }

@@ -34,6 +34,9 @@ final class Fusion {
 
   private static final long LEAST_ELEMENTS = 1 << 20;
 
+  /** Tiles are slow at sums of integers and at positions of extremes even in the cache. */
+  private static final long LEAST_INTEGERS = 1 << 16;
+
   /** What each slot of the frame holds: a value, or the address of a load, at the first lane. */
   final List<Value> inputs = new ArrayList<>();
 
@@ -45,9 +48,13 @@ final class Fusion {
 
   /** {@return a fusion of all that differs between lanes, if it ends in one store or one fold} */
   static @Nullable Fusion of(Kernel kernel, @Nullable Axis lane) {
+    boolean foldsIntegers =
+        kernel.values().stream()
+            .anyMatch(value -> value.action instanceof Value.Fold && value.kind.isIntegral());
     if (lane == null
         || lane.size() < LANES / 8
-        || Axis.count(kernel.rows()) * Axis.count(kernel.elements()) < LEAST_ELEMENTS) {
+        || Axis.count(kernel.rows()) * Axis.count(kernel.elements())
+            < (foldsIntegers ? LEAST_INTEGERS : LEAST_ELEMENTS)) {
       return null;
     }
     Fusion fusion = new Fusion(lane);

@@ -93,10 +93,11 @@ final class HostKernel implements Backend.Executable {
       return element != null ? element : row;
     }
     // A user's operator takes a tile's lanes one at a time, if each needs the one before.
+    boolean hasCustomScan =
+        kernel.values().stream()
+            .anyMatch(value -> value.action instanceof Value.Scan(Reducer.Custom _, _));
     boolean acrossRows =
-        kernel.rowsAreNearer()
-                || kernel.values().stream()
-                    .anyMatch(value -> value.action instanceof Value.Scan(Reducer.Custom _, _))
+        (kernel.rowsAreNearer() || hasCustomScan)
             ? row.size() >= Math.min(FEW_LANES, element.size())
             : element.size() < Math.min(SHORT_ROW, row.size());
     return acrossRows ? row : element;

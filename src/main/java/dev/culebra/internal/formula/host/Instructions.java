@@ -246,8 +246,8 @@ final class Instructions {
     List<ElementKind> kinds = value.operands.stream().map(operand -> operand.kind).toList();
     if (Vectorised.has(op, kinds.getFirst(), value.kind)) {
       return w ->
-          w.vectorised()
-              .map(op, w.tiles[a], w.tiles[b], w.tiles[c], w.tiles[to], varies ? w.lanes : 1);
+          w.vectorised.map(
+              op, w.tiles[a], w.tiles[b], w.tiles[c], w.tiles[to], varies ? w.lanes : 1);
     }
     TileLoops loops = TileLoops.of(op, kinds, value.kind, readsLastOnce(value));
     return w -> loops.map(w.tiles[a], w.tiles[b], w.tiles[c], w.tiles[to], varies ? w.lanes : 1);

@@ -1,7 +1,6 @@
 package dev.culebra.internal.formula.host;
 
 import dev.culebra.internal.formula.scalar.Vectorised;
-import org.jspecify.annotations.Nullable;
 
 /** One thread's state, as it runs a kernel's instructions. */
 final class Worker {
@@ -17,8 +16,7 @@ final class Worker {
   /** By a variable's id; that of the lanes has the first lane's. */
   final long[] counters = new long[Long.SIZE];
 
-  private final int tile;
-  private @Nullable Vectorised vectorised;
+  final Vectorised vectorised;
 
   int lanes = 1;
 
@@ -26,18 +24,10 @@ final class Worker {
   int part;
 
   Worker(long[] bindings, Object[] tiles, Accumulator[] accumulators, int tile) {
-    this.tile = tile;
+    vectorised = new Vectorised(tile);
     this.bindings = bindings;
     this.tiles = tiles;
     this.accumulators = accumulators;
-  }
-
-  /** Most kernels need none of its tiles. */
-  Vectorised vectorised() {
-    if (vectorised == null) {
-      vectorised = new Vectorised(tile);
-    }
-    return vectorised;
   }
 
   void run(Instruction[] instructions) {

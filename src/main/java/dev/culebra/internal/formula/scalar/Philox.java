@@ -43,8 +43,15 @@ final class Philox {
     split(high, words[2], words[3], count);
     // Each round leaves each word in the next tile.
     for (int r = 0; r < ROUNDS; r++) {
-      mix(words[(r + 2) % 4], SECOND_FACTOR, words[(r + 1) % 4], key, 0, r * FIRST_BUMP, count);
-      mix(words[r % 4], FIRST_FACTOR, words[(r + 3) % 4], key, 32, r * SECOND_BUMP, count);
+      mix(
+          words[(r + 2) % 4],
+          SECOND_FACTOR,
+          words[(r + 1) % 4],
+          key,
+          0,
+          (long) r * FIRST_BUMP,
+          count);
+      mix(words[r % 4], FIRST_FACTOR, words[(r + 3) % 4], key, 32, (long) r * SECOND_BUMP, count);
     }
     long[] first = words[(ROUNDS + (upper ? 2 : 0)) % 4];
     long[] second = words[(ROUNDS + (upper ? 3 : 1)) % 4];

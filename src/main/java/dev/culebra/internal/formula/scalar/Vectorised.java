@@ -2,6 +2,7 @@ package dev.culebra.internal.formula.scalar;
 
 import dev.culebra.ElementKind;
 import dev.culebra.internal.formula.graph.Op;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One thread's loops over tiles, for the operations whose body in {@link Arithmetic} the JIT cannot
@@ -9,21 +10,27 @@ import dev.culebra.internal.formula.graph.Op;
  * the JIT, nor on the processor's vectors, nor on its neighbours.
  */
 public final class Vectorised {
-  private final FloatFunctions floats;
-  private final DoubleFunctions doubles;
-  private final double[] firstWide;
-  private final double[] secondWide;
-  private final double[] resultWide;
-  private final long[][] words;
+  private final int length;
+
+  // These are made on first use, since clearing them all takes longer than a small formula does.
+  private @Nullable FloatFunctions floats;
+  private @Nullable DoubleFunctions doubles;
+  private double @Nullable [][] wide;
+  private long @Nullable [][] words;
 
   /** For tiles of at most this length. */
   public Vectorised(int length) {
-    floats = new FloatFunctions(length);
-    doubles = new DoubleFunctions(length);
-    firstWide = new double[length];
-    secondWide = new double[length];
-    resultWide = new double[length];
-    words = new long[][] {new long[length], new long[length], new long[length], new long[length]};
+    this.length = length;
+  }
+
+  private FloatFunctions floats() {
+    floats = floats == null ? new FloatFunctions(length) : floats;
+    return floats;
+  }
+
+  private DoubleFunctions doubles() {
+    doubles = doubles == null ? new DoubleFunctions(length) : doubles;
+    return doubles;
   }
 
   /** {@return whether it has an operation whose first operand is of type {@code from}} */
@@ -63,6 +70,7 @@ public final class Vectorised {
     if (op == Op.REINTERPRET) {
       reinterpret(a, result, count);
     } else if (a instanceof long[] low) {
+      words = words == null ? new long[4][length] : words;
       Philox.halves(
           low, (long[]) b, (long[]) c, op == Op.PHILOX_HIGH, words, (long[]) result, count);
     } else if (result instanceof float[] y) {
@@ -90,32 +98,33 @@ public final class Vectorised {
 
   private void apply(Op op, float[] x, float[] second, float[] y, int count) {
     switch (op) {
-      case EXP -> floats.exp(x, y, count);
-      case TANH -> floats.tanh(x, y, count);
-      case LOG, LOG_OF_NORMAL -> floats.log(x, y, count);
-      case SIN, SIN_OF_ACUTE, COS -> floats.wave(op, x, y, count);
+      case EXP -> floats().exp(x, y, count);
+      case TANH -> floats().tanh(x, y, count);
+      case LOG, LOG_OF_NORMAL -> floats().log(x, y, count);
+      case SIN, SIN_OF_ACUTE, COS -> floats().wave(op, x, y, count);
       default -> {
-        Tiles.widen(x, firstWide, count);
+        wide = wide == null ? new double[3][length] : wide;
+        Tiles.widen(x, wide[0], count);
         if (op == Op.POW) {
-          Tiles.widen(second, secondWide, count);
-          doubles.powOfFloats(firstWide, secondWide, resultWide, count);
+          Tiles.widen(second, wide[1], count);
+          doubles().powOfFloats(wide[0], wide[1], wide[2], count);
         } else {
-          apply(op, firstWide, resultWide, count);
+          apply(op, wide[0], wide[2], count);
         }
-        Tiles.narrow(resultWide, y, count);
+        Tiles.narrow(wide[2], y, count);
       }
     }
   }
 
   private void apply(Op op, double[] x, double[] y, int count) {
     switch (op) {
-      case EXP -> doubles.exp(x, y, count);
-      case EXPM1 -> doubles.expm1(x, y, count);
-      case TANH -> doubles.tanh(x, y, count);
-      case LOG, LOG_OF_NORMAL -> doubles.log(x, y, count);
-      case LOG1P -> doubles.log1p(x, y, count);
-      case SIN, SIN_OF_ACUTE, COS -> doubles.wave(op, x, y, count);
-      case ERF, ERFC -> doubles.errorFunction(op, x, y, count);
+      case EXP -> doubles().exp(x, y, count);
+      case EXPM1 -> doubles().expm1(x, y, count);
+      case TANH -> doubles().tanh(x, y, count);
+      case LOG, LOG_OF_NORMAL -> doubles().log(x, y, count);
+      case LOG1P -> doubles().log1p(x, y, count);
+      case SIN, SIN_OF_ACUTE, COS -> doubles().wave(op, x, y, count);
+      case ERF, ERFC -> doubles().errorFunction(op, x, y, count);
       default -> throw new AssertionError(op);
     }
   }
