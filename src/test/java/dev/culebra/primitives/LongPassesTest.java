@@ -53,6 +53,11 @@ class LongPassesTest extends DeviceTest {
                     : type.of(i % LENGTH),
                 values[i]));
     assertThat(Arrays.mismatch(type.download(stream, out), expected)).isEqualTo(-1);
+
+    stream.primitives().evaluate(x.minus(x.slice(1, 5, 1)), out.reshape(2, LENGTH));
+
+    Arrays.setAll(expected, i -> type.subtract(values[i], values[i - i % LENGTH + 5]));
+    assertThat(Arrays.mismatch(type.download(stream, out), expected)).isEqualTo(-1);
   }
 
   @ParameterizedTest

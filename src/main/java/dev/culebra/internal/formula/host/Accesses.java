@@ -12,34 +12,71 @@ import dev.culebra.internal.formula.scalar.Arithmetic;
 import dev.culebra.internal.view.Memory;
 
 /**
- * What {@link Memory} does, with a body for each width. The JIT does not inline the arm of a shared
- * method that its profile has seldom seen, even where it is the only one left.
+ * What {@link Memory} does, for a constant type, with no call that the JIT could leave in place.
+ * See {@link Arithmetic}.
  */
-final class Accesses {
-  private Accesses() {}
+interface Accesses extends Arithmetic.Body {
+  /** Loads the element that is an index times a step from an address. */
+  @Override
+  long apply(long address, long index, long step);
 
-  /** Writes an element. */
-  interface Store {
-    void set(long address, long bits);
-  }
+  void store(long address, long bits);
 
-  /** {@return the load from an address, plus an index times a step} */
-  static Arithmetic.Body load(ElementKind kind) {
+  static Accesses of(ElementKind kind) {
     long mask = kind.isUnsigned() ? Elements.greatest(kind) : -1;
     return switch (kind.byteSize()) {
-      case Long.BYTES -> (at, i, step) -> ALL.get(JAVA_LONG_UNALIGNED, at + i * step);
-      case Integer.BYTES -> (at, i, step) -> ALL.get(JAVA_INT_UNALIGNED, at + i * step) & mask;
-      case Short.BYTES -> (at, i, step) -> ALL.get(JAVA_SHORT_UNALIGNED, at + i * step) & mask;
-      default -> (at, i, step) -> ALL.get(JAVA_BYTE, at + i * step) & mask;
+      case Long.BYTES -> new Longs();
+      case Integer.BYTES -> new Ints(mask);
+      case Short.BYTES -> new Shorts(mask);
+      default -> new Bytes(mask);
     };
   }
 
-  static Store store(ElementKind kind) {
-    return switch (kind.byteSize()) {
-      case Long.BYTES -> (at, bits) -> ALL.set(JAVA_LONG_UNALIGNED, at, bits);
-      case Integer.BYTES -> (at, bits) -> ALL.set(JAVA_INT_UNALIGNED, at, (int) bits);
-      case Short.BYTES -> (at, bits) -> ALL.set(JAVA_SHORT_UNALIGNED, at, (short) bits);
-      default -> (at, bits) -> ALL.set(JAVA_BYTE, at, (byte) bits);
-    };
+  record Longs() implements Accesses {
+    @Override
+    public long apply(long address, long index, long step) {
+      return ALL.get(JAVA_LONG_UNALIGNED, address + index * step);
+    }
+
+    @Override
+    public void store(long address, long bits) {
+      ALL.set(JAVA_LONG_UNALIGNED, address, bits);
+    }
+  }
+
+  record Ints(long mask) implements Accesses {
+    @Override
+    public long apply(long address, long index, long step) {
+      return ALL.get(JAVA_INT_UNALIGNED, address + index * step) & mask;
+    }
+
+    @Override
+    public void store(long address, long bits) {
+      ALL.set(JAVA_INT_UNALIGNED, address, (int) bits);
+    }
+  }
+
+  record Shorts(long mask) implements Accesses {
+    @Override
+    public long apply(long address, long index, long step) {
+      return ALL.get(JAVA_SHORT_UNALIGNED, address + index * step) & mask;
+    }
+
+    @Override
+    public void store(long address, long bits) {
+      ALL.set(JAVA_SHORT_UNALIGNED, address, (short) bits);
+    }
+  }
+
+  record Bytes(long mask) implements Accesses {
+    @Override
+    public long apply(long address, long index, long step) {
+      return ALL.get(JAVA_BYTE, address + index * step) & mask;
+    }
+
+    @Override
+    public void store(long address, long bits) {
+      ALL.set(JAVA_BYTE, address, (byte) bits);
+    }
   }
 }

@@ -42,6 +42,13 @@ abstract class FusedLoop {
   /** What a copy of {@link FusedTemplate} is made for. */
   record Shape(MethodHandle first, MethodHandle second, Arithmetic.Body combine, Form form) {}
 
+  private record Count() implements Arithmetic.Body {
+    @Override
+    public long apply(long first, long lane, long step) {
+      return first + lane * step;
+    }
+  }
+
   static FusedLoop of(Form form) {
     return LOADED.get(
         form,
@@ -66,9 +73,7 @@ abstract class FusedLoop {
     for (Input input : inputs) {
       values.add(
           Evaluator.call(
-              input.loaded == null
-                  ? (first, lane, step) -> first + lane * step
-                  : Accesses.load(input.loaded),
+              input.loaded == null ? new Count() : Accesses.of(input.loaded),
               List.of(
                   Evaluator.load(values.size()),
                   Evaluator.parameter(0),

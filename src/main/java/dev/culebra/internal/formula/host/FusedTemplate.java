@@ -2,7 +2,6 @@ package dev.culebra.internal.formula.host;
 
 import dev.culebra.ElementKind;
 import dev.culebra.internal.formula.graph.Reducer;
-import dev.culebra.internal.formula.scalar.Arithmetic;
 import dev.culebra.internal.formula.scalar.Evaluator;
 import dev.culebra.internal.formula.scalar.HiddenCopies;
 import java.lang.invoke.MethodHandles;
@@ -14,18 +13,27 @@ import java.lang.invoke.MethodHandles;
 final class FusedTemplate extends FusedLoop {
   private static final Shape SHAPE = HiddenCopies.constant(MethodHandles.lookup(), Shape.class);
   private static final ElementKind KIND = SHAPE.form().kind();
-  private static final Accesses.Store STORE = Accesses.store(KIND);
+  private static final Accesses MEMORY = Accesses.of(KIND);
   private static final long STEP = SHAPE.form().step();
   private static final boolean OF_SQUARES =
       SHAPE.form().reducer() instanceof Reducer.Sum sum && sum.ofSquares();
+
+  /** With more inputs, two runs side by side need more registers than there are. */
+  private static final boolean STORES_HALVES = SHAPE.form().inputs().size() <= 3;
 
   /** How many terms of each quarter a sum adds before it notes what rounding took. */
   private static final int TURNS = SHAPE.form().terms().getFirst() instanceof Leaf ? 2 : 1;
 
   @Override
   void store(long[] frame, long address, int count) {
-    for (int i = 0; i < count; i++) {
-      STORE.set(address + i * STEP, term(i, frame));
+    int half = STORES_HALVES ? count / 2 : 0;
+    for (int i = 0; i < half; i++) {
+      long far = (long) i + half;
+      MEMORY.store(address + i * STEP, term(i, frame));
+      MEMORY.store(address + far * STEP, term(far, frame));
+    }
+    for (int i = 2 * half; i < count; i++) {
+      MEMORY.store(address + i * STEP, term(i, frame));
     }
   }
 
@@ -95,7 +103,9 @@ final class FusedTemplate extends FusedLoop {
   }
 
   private static double real(long lane, long[] frame) {
-    double term = Arithmetic.real(KIND == ElementKind.F32, term(lane, frame));
+    long bits = Evaluator.invoke(SHAPE.first(), lane, 0, frame);
+    double term =
+        KIND == ElementKind.F32 ? Float.intBitsToFloat((int) bits) : Double.longBitsToDouble(bits);
     return OF_SQUARES ? term * term : term;
   }
 

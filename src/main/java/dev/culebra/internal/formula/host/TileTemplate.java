@@ -7,7 +7,6 @@ import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
 import dev.culebra.ElementKind;
-import dev.culebra.internal.formula.scalar.Arithmetic;
 import dev.culebra.internal.formula.scalar.HiddenCopies;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -17,8 +16,7 @@ import java.lang.invoke.MethodHandles;
 final class TileTemplate extends TileLoops {
   private static final Shape SHAPE = HiddenCopies.constant(MethodHandles.lookup(), Shape.class);
   private static final ElementKind KIND = SHAPE.result();
-  private static final Arithmetic.Body LOAD = Accesses.load(KIND);
-  private static final Accesses.Store STORE = Accesses.store(KIND);
+  private static final Accesses MEMORY = Accesses.of(KIND);
   private static final long BYTES = KIND.byteSize();
   private static final ValueLayout LAYOUT =
       KIND == ElementKind.F32
@@ -29,7 +27,7 @@ final class TileTemplate extends TileLoops {
 
   @Override
   void map(Object a, Object b, Object c, Object result, int count) {
-    long uniform = get(SHAPE.second(), b, 0);
+    long uniform = SHAPE.secondIsUniform() ? get(SHAPE.second(), b, 0) : 0;
     for (int i = 0; i < count; i++) {
       long second = SHAPE.secondIsUniform() ? uniform : get(SHAPE.second(), b, i);
       set(
@@ -54,16 +52,21 @@ final class TileTemplate extends TileLoops {
     if (step == BYTES && BYTES >= Integer.BYTES) {
       MemorySegment.copy(ALL, LAYOUT, address, tile, 0, count);
     } else {
-      for (int i = 0; i < count; i++, address += step) {
-        set(tile, i, LOAD.apply(address, 0, 0));
-      }
+      loadEach(address, step, tile, count);
+    }
+  }
+
+  // Within its caller, a loop that was seldom reached at first would be compiled as a cold one.
+  private static void loadEach(long address, long step, Object tile, int count) {
+    for (int i = 0; i < count; i++, address += step) {
+      set(tile, i, MEMORY.apply(address, 0, 0));
     }
   }
 
   @Override
   void gather(long address, long step, long[] offsets, Object tile, int count) {
     for (int i = 0; i < count; i++, address += step) {
-      set(tile, i, LOAD.apply(address, offsets[i], 1));
+      set(tile, i, MEMORY.apply(address, offsets[i], 1));
     }
   }
 
@@ -72,9 +75,13 @@ final class TileTemplate extends TileLoops {
     if (step == BYTES && BYTES >= Integer.BYTES) {
       MemorySegment.copy(tile, 0, ALL, LAYOUT, address, count);
     } else {
-      for (int i = 0; i < count; i++, address += step) {
-        STORE.set(address, get(KIND, tile, i));
-      }
+      storeEach(tile, address, step, count);
+    }
+  }
+
+  private static void storeEach(Object tile, long address, long step, int count) {
+    for (int i = 0; i < count; i++, address += step) {
+      MEMORY.store(address, get(KIND, tile, i));
     }
   }
 

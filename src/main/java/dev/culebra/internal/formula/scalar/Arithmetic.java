@@ -3,10 +3,8 @@ package dev.culebra.internal.formula.scalar;
 import dev.culebra.ElementKind;
 import dev.culebra.F32;
 import dev.culebra.F64;
-import dev.culebra.I16;
 import dev.culebra.I32;
 import dev.culebra.I64;
-import dev.culebra.I8;
 import dev.culebra.U16;
 import dev.culebra.U32;
 import dev.culebra.U64;
@@ -22,6 +20,8 @@ import java.util.function.LongBinaryOperator;
 
 /**
  * Each operation on the host, on elements as {@link Elements} holds them. The JIT inlines these.
+ * The cheap ones are records that call only tiny lambdas: it leaves a call to a longer lambda in
+ * place if it was too busy to profile the caller, and the loop is then ten times slower for good.
  */
 public final class Arithmetic {
   /** It ignores the operands that it does not have. */
@@ -45,34 +45,35 @@ public final class Arithmetic {
     return switch (op) {
       case CAST -> cast(from, to);
       case REINTERPRET -> wrapped(to == ElementKind.F32 ? ElementKind.I32 : to, (a, b) -> a);
-      // A branch on the data would often be mispredicted.
-      case SELECT -> (a, b, c) -> c ^ ((b ^ c) & (a | -a) >> 63);
+      case SELECT -> new Select();
       case ADD ->
           whole
               ? integers(to, (a, b) -> a + b, (a, b) -> a + b)
-              : single ? floats((a, b) -> a + b) : doubles((a, b) -> a + b);
+              : single ? new InFloats((a, b) -> a + b) : new InDoubles((a, b) -> a + b);
       case SUBTRACT ->
           whole
               ? integers(to, (a, b) -> a - b, (a, b) -> a - b)
-              : single ? floats((a, b) -> a - b) : doubles((a, b) -> a - b);
+              : single ? new InFloats((a, b) -> a - b) : new InDoubles((a, b) -> a - b);
       case MULTIPLY ->
           whole
               ? integers(to, (a, b) -> a * b, (a, b) -> a * b)
-              : single ? floats((a, b) -> a * b) : doubles((a, b) -> a * b);
+              : single ? new InFloats((a, b) -> a * b) : new InDoubles((a, b) -> a * b);
       case DIVIDE ->
           whole
               ? wrapped(to, (a, b) -> b == 0 ? 0 : u64 ? Long.divideUnsigned(a, b) : a / b)
-              : single ? floats((a, b) -> a / b) : doubles((a, b) -> a / b);
+              : single ? new InFloats((a, b) -> a / b) : new InDoubles((a, b) -> a / b);
       case REMAINDER ->
           whole
               ? wrapped(to, (a, b) -> b == 0 ? 0 : u64 ? Long.remainderUnsigned(a, b) : a % b)
               : inDouble(to, (a, b) -> a % b);
       case NEGATE ->
-          whole ? wrapped(to, (a, b) -> -a) : single ? floats((a, b) -> -a) : doubles((a, b) -> -a);
+          whole
+              ? wrapped(to, (a, b) -> -a)
+              : single ? new InFloats((a, b) -> -a) : new InDoubles((a, b) -> -a);
       case ABS ->
           whole
               ? wrapped(to, (a, b) -> u64 ? a : Math.abs(a))
-              : single ? floats((a, b) -> Math.abs(a)) : doubles((a, b) -> Math.abs(a));
+              : single ? new InFloats((a, b) -> Math.abs(a)) : new InDoubles((a, b) -> Math.abs(a));
       case SIGNUM ->
           whole
               ? wrapped(to, (a, b) -> u64 ? Math.abs(Long.signum(a)) : Long.signum(a))
@@ -80,11 +81,11 @@ public final class Arithmetic {
       case MIN ->
           whole
               ? ordered(to, Math::min, (a, b) -> Math.min(a ^ flip, b ^ flip) ^ flip)
-              : single ? floats(Math::min) : doubles(Math::min);
+              : single ? new InFloats(Math::min) : new InDoubles(Math::min);
       case MAX ->
           whole
               ? ordered(to, Math::max, (a, b) -> Math.max(a ^ flip, b ^ flip) ^ flip)
-              : single ? floats(Math::max) : doubles(Math::max);
+              : single ? new InFloats(Math::max) : new InDoubles(Math::max);
       case AND, BOTH -> integers(to, (a, b) -> a & b, (a, b) -> a & b);
       case OR, EITHER -> integers(to, (a, b) -> a | b, (a, b) -> a | b);
       case XOR -> integers(to, (a, b) -> a ^ b, (a, b) -> a ^ b);
@@ -95,18 +96,7 @@ public final class Arithmetic {
               : integers(to, (a, b) -> a >> b, (a, b) -> a >> b);
       case SHIFT_RIGHT_UNSIGNED -> integers(to, (a, b) -> a >>> b, (a, b) -> a >>> b);
       case BIT_COUNT -> (a, b, c) -> Long.bitCount(a << spare);
-      case LESS ->
-          whole
-              ? (a, b, c) -> (a ^ flip) < (b ^ flip) ? 1 : 0
-              : (a, b, c) -> real(single, a) < real(single, b) ? 1 : 0;
-      case LESS_OR_EQUAL ->
-          whole
-              ? (a, b, c) -> (a ^ flip) <= (b ^ flip) ? 1 : 0
-              : (a, b, c) -> real(single, a) <= real(single, b) ? 1 : 0;
-      case EQUAL ->
-          whole
-              ? (a, b, c) -> a == b ? 1 : 0
-              : (a, b, c) -> real(single, a) == real(single, b) ? 1 : 0;
+      case LESS, LESS_OR_EQUAL, EQUAL -> new Comparison(op, whole, single, flip);
       case SORTS_BEFORE ->
           whole
               ? of(Op.LESS, from, to)
@@ -139,8 +129,8 @@ public final class Arithmetic {
       case ATAN2 -> inDouble(to, Math::atan2);
       case HYPOT -> inDouble(to, Math::hypot);
       case POW -> inDouble(to, Math::pow);
-      case COPY_SIGN -> single ? floats(Math::copySign) : doubles(Math::copySign);
-      case NEXT_AFTER -> single ? floats(Math::nextAfter) : doubles(Math::nextAfter);
+      case COPY_SIGN -> single ? new InFloats(Math::copySign) : new InDoubles(Math::copySign);
+      case NEXT_AFTER -> single ? new InFloats(Math::nextAfter) : new InDoubles(Math::nextAfter);
       case FMA ->
           single
               ? (a, b, c) -> bits(Math.fma(f(a), f(b), f(c)))
@@ -190,29 +180,28 @@ public final class Arithmetic {
   }
 
   private static Body wrapped(ElementKind kind, LongBinaryOperator op) {
-    return switch (kind) {
-      case I8 -> (a, b, c) -> (byte) op.applyAsLong(a, b);
-      case I16 -> (a, b, c) -> (short) op.applyAsLong(a, b);
-      case I32 -> (a, b, c) -> (int) op.applyAsLong(a, b);
-      default -> {
-        long mask = -1L >>> Elements.spare(kind);
-        yield (a, b, c) -> op.applyAsLong(a, b) & mask;
-      }
-    };
+    return new InLongs(op, signBitsOf(kind), maskOf(kind));
+  }
+
+  /**
+   * {@return how many bits of an int only repeat an element's sign; negative if it needs a long}
+   */
+  private static int signBitsOf(ElementKind kind) {
+    return kind.byteSize() == Long.BYTES
+        ? -1
+        : kind.isUnsigned() ? 0 : Elements.spare(kind) - Integer.SIZE;
+  }
+
+  private static long maskOf(ElementKind kind) {
+    return kind.isUnsigned() ? Elements.greatest(kind) : -1;
   }
 
   /** The JIT has better vector instructions for the form in ints. */
   private static Body integers(
       ElementKind kind, IntBinaryOperator narrow, LongBinaryOperator wide) {
-    int spare = Elements.spare(kind) - Integer.SIZE;
-    if (spare < 0) {
-      return (a, b, c) -> wide.applyAsLong(a, b);
-    } else if (kind == ElementKind.U32) {
-      return (a, b, c) -> Integer.toUnsignedLong(narrow.applyAsInt((int) a, (int) b));
-    }
-    return kind.isUnsigned()
-        ? (a, b, c) -> narrow.applyAsInt((int) a, (int) b) & -1 >>> spare
-        : (a, b, c) -> narrow.applyAsInt((int) a, (int) b) << spare >> spare;
+    return kind.byteSize() == Long.BYTES
+        ? wrapped(kind, wide)
+        : new InInts(narrow, signBitsOf(kind), maskOf(kind));
   }
 
   /** An int does not hold a U32 in its order. */
@@ -220,46 +209,30 @@ public final class Arithmetic {
     return kind == ElementKind.U32 ? wrapped(kind, wide) : integers(kind, narrow, wide);
   }
 
-  private static Body floats(FloatOperator operator) {
-    return (a, b, c) -> bits(operator.apply(f(a), f(b)));
-  }
-
-  private static Body doubles(DoubleBinaryOperator operator) {
-    return (a, b, c) -> bits(operator.applyAsDouble(d(a), d(b)));
-  }
-
   private static Body inDouble(ElementKind kind, DoubleBinaryOperator operator) {
     return kind == ElementKind.F32
         ? (a, b, c) -> bits((float) operator.applyAsDouble(f(a), f(b)))
-        : doubles(operator);
+        : new InDoubles(operator);
   }
 
   private static Body function(ElementKind kind, DoubleUnaryOperator function) {
-    return kind == ElementKind.F32
-        ? (a, b, c) -> bits((float) function.applyAsDouble(f(a)))
-        : (a, b, c) -> bits(function.applyAsDouble(d(a)));
+    return new OfReal(function, kind == ElementKind.F32, kind == ElementKind.F32);
   }
 
   private static Body cast(ElementKind from, ElementKind to) {
     if (!from.isIntegral()) {
       return castFloat(from == ElementKind.F32, to);
     }
-    boolean u64 = from == ElementKind.U64;
-    // Halving keeps the lowest bit, so that the result is rounded only once.
-    return switch (to) {
-      case F32 -> (a, b, c) -> bits(u64 && a < 0 ? 2 * (float) (a >>> 1 | (a & 1)) : (float) a);
-      case F64 -> (a, b, c) -> bits(u64 && a < 0 ? 2 * (double) (a >>> 1 | (a & 1)) : (double) a);
-      default -> wrapped(to, (a, b) -> a);
-    };
+    return to.isIntegral()
+        ? wrapped(to, (a, b) -> a)
+        : new ToReal(from == ElementKind.U64, to == ElementKind.F32);
   }
 
   private static Body castFloat(boolean single, ElementKind to) {
     long greatest = Elements.greatest(to);
     return switch (to) {
-      case F32 -> (a, b, c) -> bits((float) real(single, a));
-      case F64 -> (a, b, c) -> bits(real(single, a));
-      case I32 -> (a, b, c) -> (int) real(single, a);
-      case I64 -> (a, b, c) -> (long) real(single, a);
+      case F32, F64 -> new OfReal(a -> a, single, to == ElementKind.F32);
+      case I32, I64 -> new Truncation(single, to == ElementKind.I32);
       case U64 -> (a, b, c) -> toUnsignedLong(real(single, a));
       case U8, U16, U32 -> (a, b, c) -> Math.clamp((long) real(single, a), 0, greatest);
       default -> wrapped(to, (a, b) -> (int) real(single, a));
@@ -284,5 +257,85 @@ public final class Arithmetic {
 
   private static long bits(double value) {
     return Double.doubleToRawLongBits(value);
+  }
+
+  private record InInts(IntBinaryOperator op, int signBits, long mask) implements Body {
+    @Override
+    public long apply(long a, long b, long c) {
+      return (op.applyAsInt((int) a, (int) b) << signBits >> signBits) & mask;
+    }
+  }
+
+  private record InLongs(LongBinaryOperator op, int signBits, long mask) implements Body {
+    @Override
+    public long apply(long a, long b, long c) {
+      long result = op.applyAsLong(a, b);
+      return signBits < 0 ? result : ((int) result << signBits >> signBits) & mask;
+    }
+  }
+
+  private record InFloats(FloatOperator op) implements Body {
+    @Override
+    public long apply(long a, long b, long c) {
+      return bits(op.apply(f(a), f(b)));
+    }
+  }
+
+  private record InDoubles(DoubleBinaryOperator op) implements Body {
+    @Override
+    public long apply(long a, long b, long c) {
+      return bits(op.applyAsDouble(d(a), d(b)));
+    }
+  }
+
+  private record OfReal(DoubleUnaryOperator op, boolean fromSingle, boolean toSingle)
+      implements Body {
+    @Override
+    public long apply(long a, long b, long c) {
+      double result = op.applyAsDouble(fromSingle ? f(a) : d(a));
+      return toSingle ? bits((float) result) : bits(result);
+    }
+  }
+
+  private record ToReal(boolean u64, boolean single) implements Body {
+    @Override
+    public long apply(long a, long b, long c) {
+      if (u64 && a < 0) {
+        // Halving keeps the lowest bit, so that the result is rounded only once.
+        long half = a >>> 1 | (a & 1);
+        return single ? bits(2 * (float) half) : bits(2 * (double) half);
+      }
+      return single ? bits((float) a) : bits((double) a);
+    }
+  }
+
+  private record Truncation(boolean single, boolean toInt) implements Body {
+    @Override
+    public long apply(long a, long b, long c) {
+      double real = single ? f(a) : d(a);
+      return toInt ? (int) real : (long) real;
+    }
+  }
+
+  /** A branch on the data would often be mispredicted. */
+  private record Select() implements Body {
+    @Override
+    public long apply(long a, long b, long c) {
+      return c ^ ((b ^ c) & (a | -a) >> 63);
+    }
+  }
+
+  private record Comparison(Op op, boolean whole, boolean single, long flip) implements Body {
+    @Override
+    public long apply(long a, long b, long c) {
+      if (whole) {
+        long x = a ^ flip;
+        long y = b ^ flip;
+        return op == Op.LESS ? (x < y ? 1 : 0) : op == Op.EQUAL ? (x == y ? 1 : 0) : x <= y ? 1 : 0;
+      }
+      double x = single ? f(a) : d(a);
+      double y = single ? f(b) : d(b);
+      return op == Op.LESS ? (x < y ? 1 : 0) : op == Op.EQUAL ? (x == y ? 1 : 0) : x <= y ? 1 : 0;
+    }
   }
 }
