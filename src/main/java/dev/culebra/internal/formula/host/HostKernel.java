@@ -26,17 +26,16 @@ import org.jspecify.annotations.Nullable;
  * folds are cut depends on their sizes alone, so their results are the same on every machine.
  */
 final class HostKernel implements Backend.Executable {
-  /** Some tiles of doubles fit in the nearest cache together. */
-  private static final int TILE = 512;
-
   /** An axis that is shorter gives too little work for each instruction. */
   private static final int FEW_LANES = 48;
+
+  /** Finishing the folds of a shorter row takes longer than reading across rows does. */
+  private static final int SHORT_ROW = 112;
 
   static final int MANY_ROWS = 64;
   static final int PART = 1 << 14;
 
   private final Kernel kernel;
-  private final int tile;
   private final Instructions translator;
   private final Walk rows;
   private final Worker.Instruction[] prologue;
@@ -51,11 +50,13 @@ final class HostKernel implements Backend.Executable {
   HostKernel(Kernel kernel) {
     this.kernel = kernel;
     Axis lane = laneOf(kernel);
-    tile = lane == null ? 1 : (int) Math.min(TILE, lane.size());
-    translator = new Instructions(kernel, lane, tile);
-    rows = new Walk(blocked(kernel, lane), lane, tile);
+    List<Axis> axes = blocked(kernel, lane);
+    List<Statement> statements =
+        endsInShortAxis(kernel, axes, lane) ? looped(kernel, axes.removeLast()) : kernel.body();
+    translator = new Instructions(kernel, axes, lane);
+    rows = new Walk(axes, lane, translator.lanes);
     prologue = translator.prologue(kernel);
-    body = translator.block(kernel.body(), List.of(), _ -> {}).toArray(Worker.Instruction[]::new);
+    body = translator.block(statements, List.of(), _ -> {}).toArray(Worker.Instruction[]::new);
     long count = Axis.count(kernel.rows()) * Axis.count(kernel.elements());
     work = (long) ((double) count * (1 + kernel.cost() / 8.0));
     sweepAt =
@@ -92,12 +93,13 @@ final class HostKernel implements Backend.Executable {
       return element != null ? element : row;
     }
     // A user's operator takes a tile's lanes one at a time, if each needs the one before.
+    boolean hasCustomScan =
+        kernel.values().stream()
+            .anyMatch(value -> value.action instanceof Value.Scan(Reducer.Custom _, _));
     boolean acrossRows =
-        kernel.rowsAreNearer()
-                || kernel.values().stream()
-                    .anyMatch(value -> value.action instanceof Value.Scan(Reducer.Custom _, _))
+        (kernel.rowsAreNearer() || hasCustomScan)
             ? row.size() >= Math.min(FEW_LANES, element.size())
-            : element.size() < Math.min(FEW_LANES, row.size());
+            : element.size() < Math.min(SHORT_ROW, row.size());
     return acrossRows ? row : element;
   }
 
@@ -128,16 +130,37 @@ final class HostKernel implements Backend.Executable {
     return axes;
   }
 
+  private static boolean endsInShortAxis(Kernel kernel, List<Axis> axes, @Nullable Axis lane) {
+    return axes.size() > 1
+        && !axes.getLast().equals(lane)
+        && axes.getLast().size() < FEW_LANES
+        && kernel.body().stream()
+            .allMatch(each -> each instanceof Value || each instanceof Statement.Store);
+  }
+
+  /** {@return a map's body as a loop over an axis, after what does not change along that} */
+  private static List<Statement> looped(Kernel kernel, Axis axis) {
+    List<Statement> outer = new ArrayList<>();
+    List<Statement> inner = new ArrayList<>();
+    for (Statement statement : kernel.body()) {
+      boolean stays = statement instanceof Value value && !value.dependsOn(axis.variable().bit());
+      (stays ? outer : inner).add(statement);
+    }
+    outer.add(new Statement.Loop(List.of(axis), false, inner, List.of()));
+    return outer;
+  }
+
   private Instructions.Loop sweep() {
     return (Instructions.Loop) body[sweepAt];
   }
 
   private Worker newWorker(long[] bindings) {
     Object[] tiles = new Object[translator.registers.kinds.size()];
-    Arrays.setAll(tiles, i -> TileLoops.newTile(translator.registers.kinds.get(i), tile));
+    Arrays.setAll(
+        tiles, i -> TileLoops.newTile(translator.registers.kinds.get(i), translator.tile));
     Accumulator[] accumulators = new Accumulator[translator.accumulators.size()];
     Arrays.setAll(accumulators, i -> translator.accumulators.get(i).apply(bindings));
-    Worker worker = new Worker(bindings, tiles, accumulators);
+    Worker worker = new Worker(bindings, tiles, accumulators, translator.tile);
     worker.run(prologue);
     return worker;
   }

@@ -8,7 +8,6 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
 import dev.culebra.ElementKind;
 import dev.culebra.internal.formula.scalar.HiddenCopies;
-import dev.culebra.internal.view.Memory;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandles;
@@ -17,6 +16,7 @@ import java.lang.invoke.MethodHandles;
 final class TileTemplate extends TileLoops {
   private static final Shape SHAPE = HiddenCopies.constant(MethodHandles.lookup(), Shape.class);
   private static final ElementKind KIND = SHAPE.result();
+  private static final Accesses MEMORY = Accesses.of(KIND);
   private static final long BYTES = KIND.byteSize();
   private static final ValueLayout LAYOUT =
       KIND == ElementKind.F32
@@ -27,14 +27,13 @@ final class TileTemplate extends TileLoops {
 
   @Override
   void map(Object a, Object b, Object c, Object result, int count) {
+    long uniform = SHAPE.secondIsUniform() ? get(SHAPE.second(), b, 0) : 0;
     for (int i = 0; i < count; i++) {
+      long second = SHAPE.secondIsUniform() ? uniform : get(SHAPE.second(), b, i);
       set(
           result,
           i,
-          SHAPE
-              .body()
-              .apply(
-                  get(SHAPE.first(), a, i), get(SHAPE.second(), b, i), get(SHAPE.third(), c, i)));
+          SHAPE.body().apply(get(SHAPE.first(), a, i), second, get(SHAPE.third(), c, i)));
     }
   }
 
@@ -53,16 +52,21 @@ final class TileTemplate extends TileLoops {
     if (step == BYTES && BYTES >= Integer.BYTES) {
       MemorySegment.copy(ALL, LAYOUT, address, tile, 0, count);
     } else {
-      for (int i = 0; i < count; i++, address += step) {
-        set(tile, i, Memory.load(KIND, address));
-      }
+      loadEach(address, step, tile, count);
+    }
+  }
+
+  // Within its caller, a loop that was seldom reached at first would be compiled as a cold one.
+  private static void loadEach(long address, long step, Object tile, int count) {
+    for (int i = 0; i < count; i++, address += step) {
+      set(tile, i, MEMORY.apply(address, 0, 0));
     }
   }
 
   @Override
   void gather(long address, long step, long[] offsets, Object tile, int count) {
     for (int i = 0; i < count; i++, address += step) {
-      set(tile, i, Memory.load(KIND, address + offsets[i]));
+      set(tile, i, MEMORY.apply(address, offsets[i], 1));
     }
   }
 
@@ -71,9 +75,13 @@ final class TileTemplate extends TileLoops {
     if (step == BYTES && BYTES >= Integer.BYTES) {
       MemorySegment.copy(tile, 0, ALL, LAYOUT, address, count);
     } else {
-      for (int i = 0; i < count; i++, address += step) {
-        Memory.store(KIND, address, get(KIND, tile, i));
-      }
+      storeEach(tile, address, step, count);
+    }
+  }
+
+  private static void storeEach(Object tile, long address, long step, int count) {
+    for (int i = 0; i < count; i++, address += step) {
+      MEMORY.store(address, get(KIND, tile, i));
     }
   }
 
