@@ -2,6 +2,7 @@ package dev.culebra;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.culebra.testing.DeviceTest;
 import dev.culebra.testing.Simulator;
@@ -55,6 +56,25 @@ class DroppedMemoryTest extends DeviceTest {
       s.allocate(I8.TYPE, 64 << 20);
     }
     assertThat(own.pool().usage().peakBytes()).isLessThan(1L << 30);
+  }
+
+  @Test
+  void aJobThatClosesItsScopeIsSoonLeftAlone() {
+    assumeNotSimulated();
+    assumeTrue(own.properties().memoryBytes() >= 6L << 30);
+    own.pool().setLimit(Long.MAX_VALUE);
+    long held = 0;
+    for (int run = 0; run < 5; run++) {
+      try (Scope _ = s.scope()) {
+        DeviceBuffer<I8> kept = s.allocate(I8.TYPE, 256 << 20);
+        for (int i = 0; i < 7; i++) {
+          s.allocate(I8.TYPE, 64 << 20);
+        }
+        held = own.pool().usage().usedBytes();
+        kept.close();
+      }
+    }
+    assertThat(held).isGreaterThanOrEqualTo((256L + 7 * 64) << 20);
   }
 
   @Test

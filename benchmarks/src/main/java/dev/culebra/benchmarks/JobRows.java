@@ -7,12 +7,16 @@ import static dev.culebra.benchmarks.Peers.Kind.TORCH;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** The rows of users' jobs and of awkward shapes, against the best form of PyTorch. */
 final class JobRows {
   /** The rows that stand for the eleven whole jobs start so. */
   static final String WHOLE_JOB = "job-";
+
+  /** Some peer takes so long over these that one run is a sample. */
+  private static final Set<String> LONG_JOBS = Set.of("als", "gmm", "mlp", "search");
 
   private final Path home;
   private final Path folder;
@@ -73,11 +77,12 @@ final class JobRows {
 
   private Row row(String prefix, String title, String job, String form, double agreement) {
     String id = prefix + job + (form.equals("whole") ? "" : "-" + form);
+    boolean isLong = LONG_JOBS.contains(job);
     Row row = new Row(id, title, JOBS, "job", job, form, folder.toString());
     return (form.equals("graph") ? row.against(COMPILED) : row.against(TORCH, COMPILED))
         .after(this::writeInputs)
         .agreeingTo(agreement)
-        .timed(1, 3, 8);
+        .timed(isLong ? 1 : 10, 5, isLong ? 8 : 20);
   }
 
   private void writeInputs() {

@@ -1,6 +1,7 @@
 package dev.culebra.internal.core;
 
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * Closes the buffers, matrices, factors and graphs that the program can no longer reach. Java's
@@ -11,9 +12,17 @@ final class Collector {
   /** Less than this is never worth a collection. */
   private static final long FIRST_BYTES = 512L << 20;
 
+  private static final int SHARE_TOLERATED = 16;
+
   private final DeviceCore device;
   private final long first;
   private volatile long threshold;
+
+  /**
+   * What was freed ahead of its scope's end, up to a small share of the device. That much more may
+   * be in use from then on, so that a job which closes its scope is not collected in each run.
+   */
+  private final AtomicLong tolerated = new AtomicLong();
 
   Collector(DeviceCore device, long memoryBytes) {
     this.device = device;
@@ -37,14 +46,14 @@ final class Collector {
     device.openStreams().forEach(stream -> sweep(stream.contents));
     long live = device.account.used();
     long room = Math.max(first, device.backend.properties().memoryBytes() - live);
-    threshold = Math.max(first, live + Math.min(live, room / 2));
+    threshold = Math.max(first, live + Math.min(live + tolerated.get(), room / 2));
     return true;
   }
 
   private void sweep(Owner container) {
     for (Resource child : container.children()) {
       if (child instanceof Owner owner && owner.isContainer) {
-        sweep(owner);
+        sweepScope(owner);
       } else if (child instanceof Allocation allocation && allocation.isUnreachable()) {
         device.leaks.report(Objects.requireNonNull(allocation.watch));
         allocation.close();
@@ -55,6 +64,14 @@ final class Collector {
         owner.close();
       }
     }
+  }
+
+  private void sweepScope(Owner scope) {
+    long before = device.account.used();
+    sweep(scope);
+    long most = device.backend.properties().memoryBytes() / SHARE_TOLERATED;
+    tolerated.accumulateAndGet(
+        before - device.account.used(), (sum, freed) -> Math.clamp(sum + freed, sum, most));
   }
 
   private static boolean holdsMemory(Owner owner) {
