@@ -46,7 +46,7 @@ record Attempt(Method method, Precond precond, boolean boosted, int restart, int
   @Override
   public String toString() {
     if (method == Method.DIRECT) {
-      return "dense LU";
+      return "sparse LU";
     }
     String preconditioner =
         precond == Precond.NONE ? "no preconditioner" : (boosted ? "boosted " : "") + precond;

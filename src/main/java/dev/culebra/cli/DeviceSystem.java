@@ -9,8 +9,6 @@ import dev.culebra.MissingFunctionException;
 import dev.culebra.Numeric;
 import dev.culebra.OutOfDeviceMemoryException;
 import dev.culebra.Scope;
-import dev.culebra.linalg.FactorisationException;
-import dev.culebra.linalg.Lu;
 import dev.culebra.solve.Amg;
 import dev.culebra.solve.Jacobi;
 import dev.culebra.solve.ProgressListener;
@@ -19,6 +17,7 @@ import dev.culebra.solve.Solver;
 import dev.culebra.solve.StopReason;
 import dev.culebra.sparse.Boost;
 import dev.culebra.sparse.CsrMatrix;
+import dev.culebra.sparse.FactorsTooLargeException;
 import dev.culebra.sparse.Preconditioner;
 import dev.culebra.sparse.Pruning;
 import dev.culebra.sparse.Sparse;
@@ -88,17 +87,12 @@ final class DeviceSystem<T extends Numeric<F64>> {
       return phases.run("check", () -> check(attempt, result, x));
     } catch (ZeroPivotException e) {
       return failed(attempt, "zero_pivot", e);
-    } catch (FactorisationException e) {
-      return e.reason() == FactorisationException.Reason.SINGULAR
-          ? failed(
-              attempt,
-              "zero_pivot",
-              new ZeroPivotException(
-                  e.index(),
-                  ZeroPivotException.Kind.NUMERICAL,
-                  "the dense LU: the matrix is singular"))
-          : failed(attempt, "not_finite", e);
-    } catch (OutOfDeviceMemoryException | DeviceUnavailableException | MissingFunctionException e) {
+    } catch (ArithmeticException e) {
+      return failed(attempt, "not_finite", new CulebraException(String.valueOf(e.getMessage()), e));
+    } catch (OutOfDeviceMemoryException
+        | FactorsTooLargeException
+        | DeviceUnavailableException
+        | MissingFunctionException e) {
       if (!impatient) {
         throw e;
       }
@@ -130,11 +124,11 @@ final class DeviceSystem<T extends Numeric<F64>> {
             .tolerance(options.tolerance)
             .maxIterations(Math.min(options.maxIterations, attempt.iterationLimit()))
             .onProgress(stream.device().isGpu() ? GPU_REPORT_EVERY : HOST_REPORT_EVERY, listener);
-    if (attempt.method() == Attempt.Method.DIRECT) {
-      // The iterations refine the solution, and one is usually enough.
-      return solver.<T>preconditioner(denseLu()::solve);
-    }
     Sparse sparse = stream.sparse();
+    if (attempt.method() == Attempt.Method.DIRECT && system.isFinite()) {
+      // One iteration is enough, and judges the solution as any other method's.
+      return solver.preconditioner(sparse.lu(a));
+    }
     return switch (attempt.precond()) {
       case NONE, AUTO -> solver;
       case JACOBI -> solver.preconditioner(Jacobi.of(stream, pruned));
@@ -143,13 +137,6 @@ final class DeviceSystem<T extends Numeric<F64>> {
       case ILU0 ->
           solver.preconditioner(attempt.boosted() ? boostedIlu0(sparse) : sparse.ilu0(pruned));
     };
-  }
-
-  private Lu<T> denseLu() {
-    if (a.rows() * a.rows() > Integer.MAX_VALUE) {
-      throw new BadInput("--method direct takes at most 46340 rows, not " + a.rows());
-    }
-    return stream.linalg().overwriting().lu(stream.sparse().toDense(a));
   }
 
   private Preconditioner<T> boostedIlu0(Sparse sparse) {

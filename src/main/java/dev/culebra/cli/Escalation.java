@@ -14,7 +14,7 @@ final class Escalation {
   private static final int LONG_RESTART = 2000;
   private static final int LONG_BASIS_VALUES = 1 << 26;
 
-  /** A dense LU of this order takes 3 GB, and a CPU about a minute. */
+  /** At worst, the factors of this order are dense, and take minutes. */
   private static final int LARGEST_DIRECT = 20_000;
 
   /** From this order on, multigrid pays once Jacobi has taken about as long as its set-up would. */

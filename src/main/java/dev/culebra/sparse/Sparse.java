@@ -26,6 +26,7 @@ import dev.culebra.internal.sparse.Reassembly;
 import dev.culebra.internal.sparse.Selection;
 import dev.culebra.internal.sparse.SparseFamily;
 import dev.culebra.internal.sparse.Submatrices;
+import dev.culebra.internal.sparse.Substitution;
 import dev.culebra.internal.sparse.Substitutions;
 import dev.culebra.internal.sparse.Tridiagonal;
 import dev.culebra.internal.step.Job;
@@ -550,6 +551,33 @@ public final class Sparse {
           Substitutions.triangular(
               job, a.operand, triangle.equals(Fill.LOWER), diagonal.equals(Diagonal.UNIT)));
     }
+  }
+
+  /**
+   * {@return the LU factors of a square matrix, to solve with directly} It blocks.
+   *
+   * @throws ZeroPivotException naming a row, if the matrix is singular
+   * @throws IllegalArgumentException if {@code a} is not square, or not finite
+   * @throws FactorsTooLargeException if Java's heap could not hold the factors
+   * @throws IllegalStateException if the stream is capturing
+   */
+  public <T extends Numeric<?>> SparseLu<T> lu(SparseMatrix<T> a) {
+    Substitution.square(a.operand, "lu");
+    return new SparseLu<>(download(a));
+  }
+
+  /**
+   * {@return the Cholesky factors of a positive definite matrix, to solve with directly} It is
+   * stored whole, or as either triangle. It blocks.
+   *
+   * @throws ZeroPivotException naming a row, if the matrix is not positive definite
+   * @throws IllegalArgumentException if {@code a} is not square, finite and Hermitian
+   * @throws FactorsTooLargeException if Java's heap could not hold the factors
+   * @throws IllegalStateException if the stream is capturing
+   */
+  public <T extends Numeric<?>> SparseCholesky<T> cholesky(SparseMatrix<T> a) {
+    Substitution.square(a.operand, "cholesky");
+    return new SparseCholesky<>(download(a));
   }
 
   /**

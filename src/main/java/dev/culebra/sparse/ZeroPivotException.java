@@ -11,9 +11,12 @@ public final class ZeroPivotException extends CulebraException {
 
   /** Why a pivot cannot be used. */
   public enum Kind {
-    /** The matrix stores no diagonal entry in that row. These are looked for first. */
+    /**
+     * The matrix stores no diagonal entry in that row; in a complete LU, no entry that could be its
+     * pivot. These are looked for first.
+     */
     STRUCTURAL,
-    /** The pivot is zero or not finite; in IC(0), also if it is negative. */
+    /** The pivot is zero or not finite; in IC(0) and Cholesky, also if it is negative. */
     NUMERICAL
   }
 

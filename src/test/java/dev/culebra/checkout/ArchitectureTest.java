@@ -16,6 +16,7 @@ import com.tngtech.archunit.core.domain.JavaMethodCall;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.culebra.ElementType;
 import dev.culebra.kernel.Grid;
+import dev.culebra.sparse.FactorsTooLargeException;
 import dev.culebra.sparse.LevelPolicy;
 import dev.culebra.sparse.SparseMatrix;
 import dev.culebra.sparse.ZeroPivotException;
@@ -51,7 +52,12 @@ class ArchitectureTest {
    * The public types that their own family's internals use, as the architecture page lists them.
    */
   private static final DescribedPredicate<JavaClass> PASSED_DOWN =
-      belongToAnyOf(SparseMatrix.class, LevelPolicy.class, ZeroPivotException.class, Grid.class);
+      belongToAnyOf(
+          SparseMatrix.class,
+          LevelPolicy.class,
+          ZeroPivotException.class,
+          FactorsTooLargeException.class,
+          Grid.class);
 
   @Test
   void clientsUseOnlyThePublicApi() {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import com.eclipsesource.json.JsonValue;
 import dev.culebra.io.MatrixMarket;
+import dev.culebra.testing.Command;
 import dev.culebra.testing.SharedFiles;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -45,7 +46,24 @@ class MethodChoiceTest {
     assertThat(tried(Cli.solve(west))).endsWith("direct none");
     assertThat(tried(Cli.solve(west, "--precond", "none"))).doesNotContain("direct none");
     Cli.solve(west, "--method", "direct", "--precond", "ilu0").refused("no preconditioner");
-    Cli.solve("poisson2d:216", "--method", "direct").refused("46340");
+  }
+
+  @Test
+  void theDirectMethodIsLimitedOnlyByTheHeap() throws Exception {
+    assertThat(Cli.solve("poisson2d:250", "--method", "direct").solved().get("error").asDouble())
+        .isLessThan(1e-9);
+    Command small =
+        Command.run(
+            Command.java(
+                "-Xmx128m",
+                Main.class.getName(),
+                "solve",
+                "poisson3d:40",
+                "--method",
+                "direct",
+                "--device",
+                "host"));
+    assertThat(small.err()).contains("raise -Xmx").hasLineCount(1);
   }
 
   @ParameterizedTest
