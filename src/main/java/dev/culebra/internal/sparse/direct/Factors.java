@@ -9,7 +9,7 @@ final class Factors {
   private static final double SUSPECT_INVERSE = 1e6;
 
   /** A scaled matrix whose inverse is so large is singular, as far as doubles can tell. */
-  private static final double MOST_INVERSE = 1e15;
+  private static final double MOST_INVERSE = 2e14;
 
   /** Of the backward error: what is not worth a further step, and what is no solution. */
   private static final double ROUNDING = 1e-14;
@@ -107,7 +107,7 @@ final class Factors {
       double error = 0;
       for (int i = 0; i < r.length; i++) {
         double own = terms[i >> (a.parts() - 1)] + Math.abs(b[i]);
-        error = Math.max(error, Math.abs(r[i]) / (own + ROUNDING * scale));
+        error = Math.max(error, Math.abs(r[i]) / (own + Double.MIN_NORMAL / ROUNDING));
       }
       if (error > ROUNDING && error < before / 2 && step < MOST_STEPS) {
         double[] correction = substitute(r);
