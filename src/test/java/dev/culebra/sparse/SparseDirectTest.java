@@ -80,10 +80,15 @@ class SparseDirectTest extends SparseTestBase {
   @ParameterizedTest
   @MethodSource("types")
   <T extends Numeric<?>> void theAnswerIsTheSameInAnyUnits(ElementType<T> type) {
+    SparseLu<T> kept = sparse.lu(stored(type, Units.grid(9, 11, 4.5)));
     for (Units.Change change : Units.Change.values()) {
       Units system = Units.of(type, Units.grid(9, 11, 4.5), change, isSingle(type) ? 8 : 60, 1);
       CsrMatrix<T> a = stored(type, system.a());
       assertThat(system.errorOf(solved(sparse.lu(a), type, system.b())))
+          .as(system.name())
+          .isLessThan(tolerance(type));
+      kept.refactor(stream, a);
+      assertThat(system.errorOf(solved(kept, type, system.b())))
           .as(system.name())
           .isLessThan(tolerance(type));
       if (change.keepsSymmetry()) {
