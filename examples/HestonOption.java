@@ -20,7 +20,7 @@ public class HestonOption {
   static final double VOLATILITY_OF_VARIANCE = 0.61;
   static final double CORRELATION = -0.7;
 
-  /** For one year, from Broadie and Kaya, Operations Research 54 (2006), table 1. */
+  /** By Heston's closed form, for one year. */
   static final double EXACT = 6.8061;
 
   public static void main(String[] args) {

@@ -34,7 +34,7 @@ import java.util.stream.IntStream;
  * be negative, to count from the last, and naming none means all.
  *
  * <p>A form that returns an array makes a new one, stored row by row, which the stream or {@link
- * Scope} owns.
+ * dev.culebra.Scope} owns.
  *
  * <p>On a GPU, the first transform of each shape and layout makes a plan, which blocks and cannot
  * be captured. Later ones do not block, and can be. Besides what {@link DeviceStream} lists, each

@@ -5,8 +5,8 @@ import dev.culebra.F64;
 import dev.culebra.Numeric;
 
 /**
- * The determinants of a stack, in the shape of its batch. The stream or {@link Scope} that made the
- * arrays owns them.
+ * The determinants of a stack, in the shape of its batch. The stream or {@link dev.culebra.Scope}
+ * that made the arrays owns them.
  *
  * @param <T> the element type
  * @param values which may overflow to an infinity, or underflow to 0

@@ -4,8 +4,8 @@ import dev.culebra.DeviceArray;
 import dev.culebra.Numeric;
 
 /**
- * The eigenvalues and eigenvectors of a matrix, or of each of a stack. The stream or {@link Scope}
- * that made the arrays owns them.
+ * The eigenvalues and eigenvectors of a matrix, or of each of a stack. The stream or {@link
+ * dev.culebra.Scope} that made the arrays owns them.
  *
  * @param <V> the type of the values
  * @param <T> the type of the vectors

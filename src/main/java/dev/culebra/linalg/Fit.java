@@ -4,7 +4,7 @@ import dev.culebra.DeviceArray;
 import dev.culebra.Numeric;
 
 /**
- * A solution by least squares. The stream or {@link Scope} that made x owns it.
+ * A solution by least squares. The stream or {@link dev.culebra.Scope} that made x owns it.
  *
  * @param <T> the element type
  * @param x a vector or a matrix, as the right-hand side was

@@ -47,7 +47,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>An operand that is a {@link DeviceArray} may be a <i>stack</i>: its last two axes are
  * matrices, and the others a batch, which its results have too. A routine that returns arrays makes
- * new ones, stored row by row, which the stream or {@link Scope} owns.
+ * new ones, stored row by row, which the stream or {@link dev.culebra.Scope} owns.
  *
  * <p>Every routine here blocks, to report a failure, and leaves its outputs alone if it fails.
  * Besides what {@link DeviceStream} lists, each throws:

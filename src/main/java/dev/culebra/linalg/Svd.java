@@ -6,7 +6,7 @@ import dev.culebra.Real;
 
 /**
  * The thin SVD, a = u diag(values) vh, of a matrix or of each of a stack. The stream or {@link
- * Scope} that made the arrays owns them.
+ * dev.culebra.Scope} that made the arrays owns them.
  *
  * @param <R> the real type
  * @param <T> the element type
