@@ -87,7 +87,8 @@ final class Sweep {
 
   private double rate(Case each) {
     Peer.Work work = Peer.work(Peer.loop(each.work), stream::synchronize, () -> 0);
-    return (double) each.moved / Math.min(work.time(5), work.time(5));
+    return (double) each.moved
+        / DoubleStream.generate(() -> work.time(5)).limit(2).min().orElseThrow();
   }
 
   private Case next(Random random) {
