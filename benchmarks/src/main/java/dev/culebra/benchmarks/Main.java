@@ -43,8 +43,9 @@ public final class Main {
         refuse("the options are " + options.keySet() + ", each with a value");
       }
     }
-    if (!options.get("--sweep").isEmpty()) {
-      Sweep.print(Long.parseLong(options.get("--sweep")), System.out::println);
+    String seed = options.getOrDefault("--sweep", "");
+    if (!seed.isEmpty()) {
+      Sweep.print(Long.parseLong(seed), System.out::println);
       return;
     }
     List<Row> all = Rows.all(home, Path.of(options.get("--matrices")), target);
