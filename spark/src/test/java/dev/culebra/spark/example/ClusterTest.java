@@ -143,7 +143,12 @@ class ClusterTest {
   @Test
   void tasksShareALimitedPoolAndFreeTheirPartOfIt() {
     // Any two of these allocations together would pass the limit.
-    Function<Integer, Long> allocate = _ -> TaskDevice.stream().zeros(F64.TYPE, 5 << 20).byteSize();
+    Function<Integer, Long> allocate =
+        _ -> {
+          var buffer = TaskDevice.stream().zeros(F64.TYPE, 5 << 20);
+          var _ = buffer.address(); // so that only the task's end frees it
+          return buffer.byteSize();
+        };
     assertThat(tasks().map(allocate).collect()).containsOnly(40L << 20);
     assertThatThrownBy(
             () -> tasks().map(task -> allocate.call(task) + allocate.call(task)).collect())
