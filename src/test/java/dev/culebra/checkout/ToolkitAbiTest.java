@@ -41,6 +41,9 @@ class ToolkitAbiTest {
           Set.of("hipblasSetWorkspace"),
           "cuda12",
           Set.of(
+              "CUFFT_MISSING_DEPENDENCY",
+              "CUFFT_NVJITLINK_FAILURE",
+              "CUFFT_NVRTC_FAILURE",
               "cudaErrorContained",
               "cudaErrorTensorMemoryLeak",
               "sizeof(struct cudaPointerAttributes)"));
