@@ -38,7 +38,7 @@ final class Batches {
 
   /** {@return a shape with others in place of its last two lengths} */
   static long[] ending(long[] shape, long... last) {
-    return Shapes.replaced(Arrays.copyOf(shape, shape.length - 1), shape.length - 2, last);
+    return Shapes.followedBy(Arrays.copyOf(shape, shape.length - 2), last);
   }
 
   private static long lesserSide(long[] shape) {

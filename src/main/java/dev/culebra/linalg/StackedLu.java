@@ -58,11 +58,7 @@ final class StackedLu<T extends Numeric<?>> {
       Arrays.setAll(factored, axis -> Shapes.fromEnd(shape, batch.length + 1 - axis));
     }
     count = Shapes.count(factored);
-    a = input(Region.of(matrices).broadcast(followedBy(factored, n, n)), n);
-  }
-
-  private static long[] followedBy(long[] batch, long... last) {
-    return Shapes.replaced(Arrays.copyOf(batch, batch.length + 1), batch.length, last);
+    a = input(Region.of(matrices).broadcast(Shapes.followedBy(factored, n, n)), n);
   }
 
   /** {@return the shape of the x of a x = b} */
@@ -77,7 +73,7 @@ final class StackedLu<T extends Numeric<?>> {
     }
     return sides.length == 1
         ? Batches.ending(matrices, n)
-        : followedBy(
+        : Shapes.followedBy(
             Shapes.broadcast(Batches.ending(matrices), Batches.ending(sides)),
             n,
             Shapes.fromEnd(sides, 0));
@@ -107,7 +103,9 @@ final class StackedLu<T extends Numeric<?>> {
 
   private static Region asMatrices(DeviceArray<?> array, boolean vectors) {
     Region all = Region.of(array);
-    return vectors ? all.with(followedBy(all.shape(), 1), followedBy(all.steps(), 0)) : all;
+    return vectors
+        ? all.with(Shapes.followedBy(all.shape(), 1), Shapes.followedBy(all.steps(), 0))
+        : all;
   }
 
   private void solve(@Nullable Region b, Region x, boolean fresh) {

@@ -13,7 +13,6 @@ import dev.culebra.internal.view.Shapes;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 
 /** Makes matrix products: a large one by the vendor's gemm, and any other as a sum that fuses. */
 final class Products {
@@ -43,7 +42,7 @@ final class Products {
     long m = Shapes.fromEnd(a.shape(), 1);
     long k = Shapes.fromEnd(a.shape(), 0);
     long n = Shapes.fromEnd(b.shape(), 0);
-    long[] whole = Shapes.checked(followedBy(batch, m, n));
+    long[] whole = Shapes.checked(Shapes.followedBy(batch, m, n));
     boolean fuses =
         a.kind().isIntegral()
             || Math.min(m, n) <= 1
@@ -60,16 +59,15 @@ final class Products {
     return Arrays.copyOf(stack.shape(), stack.shape().length - 2);
   }
 
-  private static long[] followedBy(long[] first, long... rest) {
-    return LongStream.concat(LongStream.of(first), LongStream.of(rest)).toArray();
-  }
-
   /** {@return a stack with one axis for its batch} */
   private static Node flattened(Node stack, long[] batch) {
     long rows = Shapes.fromEnd(stack.shape(), 1);
     long cols = Shapes.fromEnd(stack.shape(), 0);
     return Layouts.reshape(
-        Layouts.broadcast(stack, followedBy(batch, rows, cols)), Shapes.count(batch), rows, cols);
+        Layouts.broadcast(stack, Shapes.followedBy(batch, rows, cols)),
+        Shapes.count(batch),
+        rows,
+        cols);
   }
 
   private static Node summed(Node a, Node b, long[] batch) {
@@ -78,7 +76,7 @@ final class Products {
     }
     ElementKind kind = a.kind();
     ElementKind wide = kind.isIntegral() && kind != ElementKind.U64 ? ElementKind.I64 : kind;
-    Node rows = Layouts.reshape(a, followedBy(a.shape(), 1));
+    Node rows = Layouts.reshape(a, Shapes.followedBy(a.shape(), 1));
     Node cols = Layouts.reshape(b, Shapes.inserted(b.shape(), b.shape().length - 2, 1));
     Node terms =
         RuntimeChecks.widened(rows)
@@ -131,7 +129,7 @@ final class Products {
     Node left = Layouts.reshape(last(a, axes), Shapes.count(rows), Shapes.count(inner));
     Node right = Layouts.reshape(last(b, otherAxes), Shapes.count(cols), Shapes.count(inner));
     return Layouts.reshape(
-        matmul(left, Layouts.swap(right, 0, 1)), Shapes.checked(followedBy(rows, cols)));
+        matmul(left, Layouts.swap(right, 0, 1)), Shapes.checked(Shapes.followedBy(rows, cols)));
   }
 
   private static long[] lengths(Node value, int[] axes) {

@@ -16,12 +16,9 @@ import dev.culebra.internal.step.Step;
 import dev.culebra.internal.view.Indices;
 import dev.culebra.internal.view.Strided;
 import java.lang.foreign.MemorySegment;
-import java.util.Arrays;
 
 /** Copies a matrix into buffers that are the user's to change. */
 public final class Exports {
-  private static final int LONGEST_ARRAY = Integer.MAX_VALUE - 8;
-
   private Exports() {}
 
   public static <I extends Element> DeviceBuffer<I> offsets(
@@ -87,23 +84,16 @@ public final class Exports {
   public static <T extends Numeric<?>> HostCsr<T> download(
       Job job, SparseOperand a, ElementType<T> type) {
     long parts = a.stored().nnz() * (type.kind().isComplex() ? 2 : 1);
-    if (Math.max(parts, Math.max(a.rows(), a.cols())) >= LONGEST_ARRAY) {
+    if (Math.max(parts, Math.max(a.rows(), a.cols())) >= HostValues.LONGEST_ARRAY) {
       throw new IllegalArgumentException(a + " is too large for Java's arrays; use toCsr");
     }
     Csr source = a.isPlain() ? a.stored() : Algebra.copy(job, a);
     source.read(job.call());
     int[] offsets = new int[(int) a.rows() + 1];
     int[] columns = new int[(int) source.nnz()];
-    double[] values = new double[(int) parts];
     job.stream().download(source.offsets, MemorySegment.ofArray(offsets));
     job.stream().download(source.columns, MemorySegment.ofArray(columns));
-    if (job.precision().isSingle()) {
-      float[] singles = new float[values.length];
-      job.stream().download(source.values(), MemorySegment.ofArray(singles));
-      Arrays.setAll(values, i -> singles[i]);
-    } else {
-      job.stream().download(source.values(), MemorySegment.ofArray(values));
-    }
+    double[] values = HostValues.download(job.stream(), source.values());
     return HostCsr.of(type, (int) a.rows(), (int) a.cols(), offsets, columns, values);
   }
 

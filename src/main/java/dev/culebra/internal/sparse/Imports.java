@@ -58,7 +58,7 @@ public final class Imports {
     Compressed target = raw.write(job.call());
     uploadIndices(job, source.rowOffsets(), raw.offsets);
     uploadIndices(job, source.columns(), raw.columns);
-    job.stream().upload(inPrecision(job, source.values()), raw.values());
+    HostValues.upload(job.stream(), source.values(), raw.values());
     Pattern pattern = new Pattern(raw.offsets, "rowOffsets", raw.columns, "columns", 0);
     return check(job, target, pattern) ? raw : sort(job, target);
   }
@@ -70,17 +70,6 @@ public final class Imports {
                 ? MemorySegment.ofArray(source)
                 : MemorySegment.ofArray(Arrays.stream(source).asLongStream().toArray()),
             target);
-  }
-
-  private static MemorySegment inPrecision(Job job, double[] values) {
-    if (!job.precision().isSingle()) {
-      return MemorySegment.ofArray(values);
-    }
-    float[] rounded = new float[values.length];
-    for (int i = 0; i < values.length; i++) {
-      rounded[i] = (float) values[i];
-    }
-    return MemorySegment.ofArray(rounded);
   }
 
   /** {@return the matrix with {@code lines} rows that the arrays describe} */

@@ -176,6 +176,13 @@ public final class Shapes {
     return with(all, axis, value);
   }
 
+  /** {@return some lengths or steps, and then some more} */
+  public static long[] followedBy(long[] first, long... rest) {
+    long[] all = Arrays.copyOf(first, first.length + rest.length);
+    System.arraycopy(rest, 0, all, first.length, rest.length);
+    return all;
+  }
+
   /** {@return the steps of an array that is stored row by row} */
   public static long[] packedSteps(long[] shape, long unit) {
     long[] steps = new long[shape.length];

@@ -29,10 +29,6 @@ public record Code(List<ElementKind> inputs, List<Step> steps) {
         steps.stream().filter(step -> step.operation instanceof Operation.Argument).count();
   }
 
-  public boolean hasSource() {
-    return steps.stream().anyMatch(step -> step.operation instanceof Operation.Source);
-  }
-
   /** {@return the associative operation on its two parameters that this is, if any} */
   public @Nullable Op builtin() {
     return steps.size() == 3

@@ -7,7 +7,6 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
 import dev.culebra.ElementKind;
-import dev.culebra.internal.element.Elements;
 import dev.culebra.internal.formula.scalar.Arithmetic;
 import dev.culebra.internal.view.Memory;
 
@@ -23,7 +22,7 @@ interface Accesses extends Arithmetic.Body {
   void store(long address, long bits);
 
   static Accesses of(ElementKind kind) {
-    long mask = kind.isUnsigned() ? Elements.greatest(kind) : -1;
+    long mask = Arithmetic.maskOf(kind);
     return switch (kind.byteSize()) {
       case Long.BYTES -> new Longs();
       case Integer.BYTES -> new Ints(mask);

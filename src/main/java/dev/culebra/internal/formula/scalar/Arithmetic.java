@@ -192,7 +192,7 @@ public final class Arithmetic {
         : kind.isUnsigned() ? 0 : Elements.spare(kind) - Integer.SIZE;
   }
 
-  private static long maskOf(ElementKind kind) {
+  public static long maskOf(ElementKind kind) {
     return kind.isUnsigned() ? Elements.greatest(kind) : -1;
   }
 

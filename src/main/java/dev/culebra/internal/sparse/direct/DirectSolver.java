@@ -6,8 +6,8 @@ import dev.culebra.ElementType;
 import dev.culebra.HostCsr;
 import dev.culebra.internal.element.Precision;
 import dev.culebra.internal.host.Chunks;
+import dev.culebra.internal.sparse.HostValues;
 import dev.culebra.internal.view.Checks;
-import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
@@ -86,11 +86,11 @@ public final class DirectSolver {
     Checks.type(b, type);
     Checks.type(x, type);
     int length = budget.parts() * order;
-    if (b.count() * budget.parts() >= Integer.MAX_VALUE - Long.BYTES) {
+    if (b.count() * budget.parts() >= HostValues.LONGEST_ARRAY) {
       throw new IllegalArgumentException(
           "b is too large for Java's arrays; solve some columns at a time");
     }
-    double[] sides = download(stream, b);
+    double[] sides = HostValues.download(stream, b);
     if (!isFinite(sides)) {
       throw new IllegalArgumentException("b is not finite");
     } else if (sides.length == 0) {
@@ -105,36 +105,12 @@ public final class DirectSolver {
     if (!isFinite(sides)) {
       throw new ArithmeticException("the solution is too large for " + type);
     }
-    upload(stream, sides, x);
-  }
-
-  private boolean isSingle() {
-    return Precision.of(type).isSingle();
+    HostValues.upload(stream, sides, x);
   }
 
   private boolean isFinite(double[] values) {
-    double most = isSingle() ? Float.MAX_VALUE : Double.MAX_VALUE;
+    double most = Precision.of(type).isSingle() ? Float.MAX_VALUE : Double.MAX_VALUE;
     return Arrays.stream(values).allMatch(value -> Math.abs(value) <= most);
-  }
-
-  private double[] download(DeviceStream stream, DeviceArray<?> b) {
-    double[] values = new double[(int) b.count() * budget.parts()];
-    if (isSingle()) {
-      float[] singles = new float[values.length];
-      stream.download(b, MemorySegment.ofArray(singles));
-      Arrays.setAll(values, i -> singles[i]);
-    } else {
-      stream.download(b, MemorySegment.ofArray(values));
-    }
-    return values;
-  }
-
-  private void upload(DeviceStream stream, double[] values, DeviceArray<?> x) {
-    float[] singles = new float[isSingle() ? values.length : 0];
-    for (int i = 0; i < singles.length; i++) {
-      singles[i] = (float) values[i];
-    }
-    stream.upload(isSingle() ? MemorySegment.ofArray(singles) : MemorySegment.ofArray(values), x);
   }
 
   public synchronized void close() {
