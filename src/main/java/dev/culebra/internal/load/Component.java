@@ -13,6 +13,7 @@ enum Component {
   CUSPARSE("cusparse", "12", "12", "cusparse64_12.dll", NVJITLINK),
   CUSOLVER("cusolver", "11", "12", "cusolver64_%.dll", CUBLAS, CUSPARSE),
   CUFFT("cufft", "11", "12", "cufft64_%.dll", NVJITLINK, NVRTC),
+  CUDSS("cudss", "0", "0", "cudss64_0.dll", CUBLAS),
 
   HSA("hsa-runtime64", "1", "1", "hsa-runtime64.dll"),
   AMDHIP("amdhip64", "#", "#", "amdhip64_#.dll", HSA),

@@ -74,6 +74,15 @@ final class Discovery {
   }
 
   private void searchWheels() {
+    List<Path> wheels = wheels();
+    if (wheels.isEmpty()) {
+      tried.add("pip's nvidia wheels: none");
+    }
+    wheels.forEach(root -> searchRoot("pip's nvidia wheels", root));
+  }
+
+  /** The folders called {@code nvidia} among the packages of each Python. */
+  static List<Path> wheels() {
     List<Path> prefixes = new ArrayList<>();
     folderIn("VIRTUAL_ENV").ifPresent(prefixes::add);
     folderIn("CONDA_PREFIX").ifPresent(prefixes::add);
@@ -86,15 +95,20 @@ final class Discovery {
     }
     prefixes.add(Path.of("/usr/local"));
     String pattern = Platform.WINDOWS ? "Lib/site-packages" : "lib/python3*/*-packages";
-    List<Path> wheels =
-        prefixes.stream()
-            .distinct()
-            .flatMap(prefix -> Platform.glob(prefix, pattern + "/nvidia").stream())
-            .toList();
-    if (wheels.isEmpty()) {
-      tried.add("pip's nvidia wheels: none");
-    }
-    wheels.forEach(root -> searchRoot("pip's nvidia wheels", root));
+    return prefixes.stream()
+        .distinct()
+        .flatMap(prefix -> Platform.glob(prefix, pattern + "/nvidia").stream())
+        .toList();
+  }
+
+  /** Where an install in {@code root} may keep its libraries. */
+  static List<Path> libraryFolders(Path root) {
+    // pip gives each library a folder of its own under nvidia/.
+    String wheel = root.endsWith("nvidia") ? "*/" : "";
+    List<Path> folders = new ArrayList<>();
+    LIBRARY_FOLDERS.forEach(pattern -> folders.addAll(Platform.glob(root, wheel + pattern)));
+    folders.add(root);
+    return folders;
   }
 
   private void searchLoaderFolders() {
@@ -114,12 +128,7 @@ final class Discovery {
       tried.add(origin + ": " + root + " is not a folder");
       return;
     }
-    // pip gives each library a folder of its own under nvidia/.
-    String wheel = root.endsWith("nvidia") ? "*/" : "";
-    List<Path> folders = new ArrayList<>();
-    LIBRARY_FOLDERS.forEach(pattern -> folders.addAll(Platform.glob(root, wheel + pattern)));
-    folders.add(root);
-    search(origin, root.toAbsolutePath(), folders);
+    search(origin, root.toAbsolutePath(), libraryFolders(root));
     if (toolkit == Toolkit.ROCM) {
       // From 7.14 each version has a folder of its own, with no link to it in a minimal install.
       Platform.glob(root, "core-*").forEach(core -> searchRoot(origin, core));
@@ -171,11 +180,11 @@ final class Discovery {
         .orElse(libraryFolder);
   }
 
-  private static Optional<Path> folderIn(String variable) {
+  static Optional<Path> folderIn(String variable) {
     return Optional.ofNullable(System.getenv(variable)).filter(v -> !v.isBlank()).map(Path::of);
   }
 
-  private static String join(List<Path> folders) {
+  static String join(List<Path> folders) {
     return folders.stream().map(Path::toString).collect(Collectors.joining(", "));
   }
 }

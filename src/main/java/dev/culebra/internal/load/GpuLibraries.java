@@ -74,8 +74,7 @@ final class GpuLibraries {
   }
 
   /** The loader reuses a library that is open, so these win over LD_LIBRARY_PATH's. */
-  private static SymbolLookup openWithDependencies(
-      Install install, Component component, Path file) {
+  static SymbolLookup openWithDependencies(Install install, Component component, Path file) {
     List<Component> gaps = new ArrayList<>();
     for (Component dependency : component.dependencies()) {
       install
@@ -136,7 +135,7 @@ final class GpuLibraries {
                 install.toolkit().advice()));
   }
 
-  private static String describe(String title, Path file) {
+  static String describe(String title, Path file) {
     String name = String.valueOf(file.getFileName());
     int suffix = name.indexOf(".so.");
     return title + (suffix < 0 ? "" : " " + name.substring(suffix + 4)) + " (" + file + ")";

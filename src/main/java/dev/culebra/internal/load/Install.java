@@ -27,10 +27,7 @@ public record Install(
   }
 
   Optional<Path> find(Component component) {
-    String name = component.fileName(toolkit, major);
-    return Stream.of(name, name + ".*")
-        .flatMap(glob -> libraryFolders.stream().flatMap(f -> Platform.glob(f, glob).stream()))
-        .findFirst();
+    return Platform.find(libraryFolders, component.fileName(toolkit, major)).findFirst();
   }
 
   /** The files of the toolkit's main libraries that this install lacks. */

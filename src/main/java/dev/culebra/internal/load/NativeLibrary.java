@@ -3,6 +3,7 @@ package dev.culebra.internal.load;
 import dev.culebra.DeviceUnavailableException;
 import java.lang.foreign.SymbolLookup;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The libraries behind the generated bindings. Each is opened at most once, on first need, and
@@ -16,6 +17,8 @@ public enum NativeLibrary {
   CUSPARSE("cuSPARSE", Toolkit.CUDA, Component.CUSPARSE),
   CUSOLVER("cuSOLVER", Toolkit.CUDA, Component.CUSOLVER, "linalg()"),
   CUFFT("cuFFT", Toolkit.CUDA, Component.CUFFT, "fft()"),
+  CUBLAS_LT("cuBLASLt", Toolkit.CUDA, Component.CUBLAS_LT),
+  CUDSS(AddOn.CUDSS),
   HIP_RUNTIME("HIP runtime", Toolkit.ROCM, Component.AMDHIP),
   HIPRTC("hipRTC", Toolkit.ROCM, Component.HIPRTC),
   HIPBLAS("hipBLAS", Toolkit.ROCM, Component.HIPBLAS),
@@ -28,8 +31,16 @@ public enum NativeLibrary {
   @SuppressWarnings("ImmutableEnumChecker") // memoised
   private final Once<SharedObject> opened;
 
+  private final @Nullable AddOn addOn;
+
   NativeLibrary(Supplier<SharedObject> opener) {
-    opened = new Once<>(opener);
+    this.opened = new Once<>(opener);
+    this.addOn = null;
+  }
+
+  NativeLibrary(AddOn addOn) {
+    this.opened = new Once<>(addOn::open);
+    this.addOn = addOn;
   }
 
   NativeLibrary(String title, Toolkit toolkit, Component component) {
@@ -49,6 +60,23 @@ public enum NativeLibrary {
    */
   public void load() {
     opened.get();
+  }
+
+  /**
+   * {@return whether the library can be opened} This loads it, if so.
+   *
+   * @throws DeviceUnavailableException if it cannot, though a setting names its folder
+   */
+  public boolean available() {
+    try {
+      load();
+      return true;
+    } catch (DeviceUnavailableException e) {
+      if (addOn != null && addOn.home().value().isPresent()) {
+        throw e;
+      }
+      return false;
+    }
   }
 
   /** {@return the library's symbols} The first {@code find} loads the library. */

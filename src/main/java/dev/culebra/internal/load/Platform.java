@@ -73,6 +73,12 @@ public final class Platform {
     return found;
   }
 
+  /** The library's files in those folders: first by its exact name, then with a longer version. */
+  static Stream<Path> find(List<Path> folders, String library) {
+    return Stream.of(library, library + ".*")
+        .flatMap(name -> folders.stream().flatMap(folder -> glob(folder, name).stream()));
+  }
+
   /** The files mapped into this process whose names start with {@code prefix}. */
   static List<Path> mappedFiles(String prefix) {
     return read(Path.of("/proc/self/maps"))

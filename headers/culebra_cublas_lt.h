@@ -1,0 +1,2 @@
+/* What jextract reads for CublasLt. */
+#include <cublasLt.h>

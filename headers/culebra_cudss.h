@@ -1,0 +1,2 @@
+/* What jextract reads for Cudss. */
+#include <cudss.h>
