@@ -3,15 +3,14 @@ package dev.culebra.primitives;
 import dev.culebra.ElementKind;
 import dev.culebra.F64;
 import dev.culebra.I64;
-import dev.culebra.internal.formula.Ranked;
 import dev.culebra.internal.formula.graph.Keys;
 import dev.culebra.internal.formula.graph.Layouts;
 import dev.culebra.internal.formula.graph.Node;
 import dev.culebra.internal.formula.graph.Op;
 import dev.culebra.internal.formula.graph.Sample;
+import dev.culebra.internal.primitives.HashLookup;
 import dev.culebra.internal.primitives.RowSort;
 import java.util.Arrays;
-import java.util.List;
 import java.util.function.Function;
 import java.util.stream.DoubleStream;
 
@@ -98,34 +97,14 @@ final class Rankings {
     return Keys.of(value.kind().isIntegral() ? value : value.apply(Op.ADD, value.literal(0)), true);
   }
 
-  /** A binary search of the sorted table, whose steps are a loop. */
   static Node positionIn(Node value, Node table) {
-    long length = table.count();
-    if (length == 0) {
+    if (value.count() == 0 || table.count() == 0) {
       return Layouts.broadcast(Node.literal(ElementKind.I64, -1), value.shape());
     }
-    Ranked sorted = RowSort.of(Layouts.reshape(equalityKeys(table), length));
-    Node key = Layouts.reshape(equalityKeys(value), value.count());
-    Expr<I64> end = Expr.constant(I64.TYPE, length - 1);
-    int steps = Long.SIZE - Long.numberOfLeadingZeros(length - 1);
-    Expr<I64> below =
-        Expr.loop(
-                steps,
-                List.of(end.literal(0).broadcast(key.shape())),
-                (step, state) -> {
-                  Expr<I64> further =
-                      state.getFirst().plus(end.constant(1L << (steps - 1)).shiftRight(step));
-                  Node there =
-                      Layouts.lookup(sorted.keys(), 0, further.minus(end.literal(1)).min(end).node);
-                  return List.of(
-                      new Condition(there.compare(Op.LESS, key)).select(further, state.getFirst()));
-                })
-            .getFirst();
-    Node at = below.min(end).node;
     Node found =
-        Layouts.lookup(sorted.keys(), 0, at)
-            .compare(Op.EQUAL, key)
-            .select(Layouts.lookup(sorted.indices(), 0, at), at.literal(-1));
+        HashLookup.of(
+            Layouts.reshape(equalityKeys(value), value.count()),
+            Layouts.reshape(equalityKeys(table), table.count()));
     return Layouts.reshape(found, value.shape()).keeping(value.kept());
   }
 }

@@ -7,10 +7,12 @@ import dev.culebra.internal.primitives.gpu.PrebuiltJar;
 import dev.culebra.internal.primitives.gpu.TunedPrimitives;
 import dev.culebra.internal.primitives.host.HostPrimitives;
 import dev.culebra.internal.primitives.spi.PrimitiveBackend;
+import dev.culebra.internal.step.StepSource;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The declaration of the primitives. */
@@ -19,7 +21,11 @@ public final class PrimitiveFamily {
       Family.of(
           host -> call -> new HostPrimitives(call, host),
           gpu -> call -> new TunedPrimitives(call, gpu),
-          PortableSource::samples);
+          () ->
+              Stream.concat(
+                      PortableSource.samples().stream(),
+                      StepSource.declaredIn(HashTable.class).stream())
+                  .toList());
 
   private PrimitiveFamily() {}
 

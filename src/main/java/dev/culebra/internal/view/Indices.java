@@ -7,6 +7,8 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import dev.culebra.ElementKind;
 import dev.culebra.internal.element.Cpp;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.lang.invoke.VarHandle;
 
 /** An array of 32-bit integers on a device, or 64-bit if wide. Only the host can get and set. */
 @Cpp(
@@ -21,6 +23,11 @@ import java.lang.foreign.MemorySegment;
     METHOD void lower(index_t i, index_t value) const {
       if (value < (*this)[i]) atomicMin((unsigned long long*)address + i, (unsigned long long)value);
     }
+    METHOD index_t exchange(index_t i, index_t expected, index_t value) const {
+      typedef unsigned long long word;
+      return wide ? (index_t)atomicCAS((word*)address + i, (word)expected, (word)value)
+                  : atomicCAS((int*)address + i, (int)expected, (int)value);
+    }
     METHOD index_t lower_bound(index_t low, index_t high, index_t value) const {
       while (low < high) {
         index_t middle = (low + high) / 2;
@@ -31,6 +38,9 @@ import java.lang.foreign.MemorySegment;
     }
     """)
 public record Indices(long address, boolean wide) {
+  private static final VarHandle INTS = ValueLayout.JAVA_INT.varHandle();
+  private static final VarHandle LONGS = ValueLayout.JAVA_LONG.varHandle();
+
   /** Stands for an operand that is left out. */
   public static final Indices NONE = new Indices(0, false);
 
@@ -79,11 +89,18 @@ public record Indices(long address, boolean wide) {
 
   /** Lowers a wide element to {@code value}, which is not negative, while other items do so too. */
   public void lower(long i, long value) {
-    if (value < get(i)) {
-      synchronized (this) {
-        set(i, Math.min(value, get(i)));
-      }
+    for (long seen = get(i); value < seen; ) {
+      long found = exchange(i, seen, value);
+      seen = found == seen ? value : found;
     }
+  }
+
+  /** {@return what an element was} If that is as expected, it is set, in one atomic step. */
+  public long exchange(long i, long expected, long value) {
+    long at = address + i * width();
+    return wide
+        ? (long) LONGS.compareAndExchange(ALL, at, expected, value)
+        : (int) INTS.compareAndExchange(ALL, at, (int) expected, (int) value);
   }
 
   /** {@return the first position in an ascending range that holds at least {@code value}} */
