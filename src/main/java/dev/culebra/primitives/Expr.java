@@ -277,7 +277,9 @@ public final class Expr<T extends Ordered> extends Reducible<T> implements Array
 
   /** {@return the greater, as {@link Math#max} has it} */
   public Expr<T> max(Number other) {
-    return max(constant(other));
+    Expr<T> bound = constant(other);
+    // A plan sees only literals, and can give a matrix product its rectifier.
+    return max(bound.node.operation().equals(new Operation.Constant(0)) ? literal(0) : bound);
   }
 
   /** {@return {@code -this}} */
@@ -671,7 +673,7 @@ public final class Expr<T extends Ordered> extends Reducible<T> implements Array
 
   /**
    * {@return where each element first occurs in a table, counted row by row; or -1} The table may
-   * be in any order, and is sorted in scratch memory. The zeros are one key, and so are all NaNs.
+   * be in any order, and is hashed in scratch memory. The zeros are one key, and so are all NaNs.
    */
   public Expr<I64> positionIn(ArrayLike<T> table) {
     return new Expr<>(Rankings.positionIn(node, nodeOf(table)));

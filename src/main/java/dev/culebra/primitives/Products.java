@@ -109,7 +109,7 @@ final class Products {
     boolean isOne = Shapes.count(batchOf(b)) == 1;
     Node left = isOne ? Layouts.reshape(a, 1, a.count() / k, k) : flattened(a, batch);
     return Node.shaped(
-        new Gemm(input, false),
+        new Gemm(input, false, false),
         input == ElementKind.F64 ? input : ElementKind.F32,
         Shapes.with(left.shape(), 2, n),
         Axes.NONE,

@@ -2,13 +2,17 @@ package dev.culebra.primitives;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 
+import dev.culebra.DeviceArray;
 import dev.culebra.ElementType;
 import dev.culebra.F32;
 import dev.culebra.F64;
 import dev.culebra.I16;
+import dev.culebra.I64;
 import dev.culebra.I8;
 import dev.culebra.Ordered;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -59,6 +63,78 @@ class LayoutsTest extends VerbTest {
     assertGives(
         x.plus(y).minus(doubles(b).reshape(x.shape())).minus(y),
         IntStream.range(0, a.length).mapToDouble(i -> moved[i] - b[i]).toArray());
+  }
+
+  /** Each operand and the result is stored in its own order of the axes. */
+  @ParameterizedTest
+  @CsvSource({
+    "300001, 0",
+    "90001 3, 0",
+    "3 90001, 1",
+    "2300 70, 0",
+    "2 16 4100, 2",
+    "24 56 59, 0",
+    "130 36 24, 0",
+    "2 8 701 12, 2",
+    "2 190 201, 0",
+    "700 129, 1"
+  })
+  void scansMeetOperandsInAnyOrder(String lengths, int axis) {
+    long[] shape = Stream.of(lengths.split(" ")).mapToLong(Long::parseLong).toArray();
+    Table a = Table.of(shape, _ -> random.nextInt(-50, 50));
+    Table b = Table.of(shape, _ -> random.nextInt(-50, 50));
+    Expr<F32> x = Expr.of(shuffled(F32.TYPE, a));
+    Expr<F32> sum = x.plus(shuffled(F32.TYPE, b));
+    Table sums = a.with(b, Long::sum);
+    assertStores(sum, sums);
+
+    Expr<F32> level = sum.cumulativeSumAlong(axis);
+    Table levels = sums.running(axis, 0, Long::sum);
+    assertStores(
+        level.scanAlong(axis, 7, Expr::max).minus(level),
+        levels.running(axis, 7, Math::max).with(levels, (most, own) -> most - own));
+    assertStores(
+        x.cast(I64.TYPE).scanAlong(axis, 3, (u, v) -> v.greaterThan(48).select(v, u)),
+        a.running(axis, 3, (u, v) -> v > 48 ? v : u));
+  }
+
+  @Test
+  void aScanOfFewRowsRepeatsItsRoundingAndJoinsReductions() {
+    double[] a = random.doubles(2 * 150_000).toArray();
+    Expr<F64> x = doubles(a).reshape(2, -1);
+    Expr<F64> shares = x.cumulativeSumAlong(1).dividedBy(x.sumAlong(1));
+    double[] first = valuesOf(shares);
+    assertGives(shares, first);
+    double[] expected = a.clone();
+    for (int from = 0; from < a.length; from += a.length / 2) {
+      int to = from + a.length / 2;
+      Arrays.parallelPrefix(expected, from, to, Double::sum);
+      for (int i = from; i < to; i++) {
+        expected[i] /= expected[to - 1];
+      }
+    }
+    assertArrayEquals(expected, first, 1e-12);
+    assertNear(shares.maxAlong(1), 1e-12, 1, 1);
+  }
+
+  private <T extends Ordered> DeviceArray<T> shuffled(ElementType<T> type, Table table) {
+    DeviceArray<T> array = shuffled(type, table.shape());
+    p.evaluate(longs(table.values()).cast(type).reshape(table.shape()), array);
+    return array;
+  }
+
+  private <T extends Ordered> DeviceArray<T> shuffled(ElementType<T> type, long[] shape) {
+    List<Integer> order = new ArrayList<>(IntStream.range(0, shape.length).boxed().toList());
+    Collections.shuffle(order, random);
+    return stream
+        .allocateArray(type, order.stream().mapToLong(axis -> shape[axis]).toArray())
+        .permute(IntStream.range(0, shape.length).map(order::indexOf).toArray());
+  }
+
+  private <T extends Ordered> void assertStores(Expr<T> formula, Table expected) {
+    DeviceArray<T> out = shuffled(formula.type(), formula.shape());
+    p.evaluate(formula, out);
+    assertGives(out, LongStream.of(expected.values()).asDoubleStream().toArray());
   }
 
   @ParameterizedTest

@@ -158,6 +158,48 @@ class MatmulTest extends VerbTest {
         valuesOf(doubles(expected).cast(F32.TYPE).roundedTo(half)));
   }
 
+  /** The result is large enough for NVIDIA's product to add the bias itself. */
+  @ParameterizedTest
+  @CsvSource({"16400, 8, 264", "4096, 24, 1024"})
+  void aLayerKeepsItsNaNs(int m, int k, int n) {
+    ElementType<? extends CarriedBy<short[]>> half = k == 8 ? F16.TYPE : BF16.TYPE;
+    double[] a = wholeNumbers(m, k);
+    double[] b = wholeNumbers(k, n);
+    double[] bias = wholeNumbers(n);
+    a[77] = NAN;
+    bias[5] = NAN;
+    double[] sums = product(a, b, 1, m, k, n);
+    Arrays.setAll(sums, i -> sums[i] + bias[i % n]);
+    double[] rectified = Arrays.stream(sums).map(sum -> Math.max(sum, 0)).toArray();
+
+    Expr<F32> single =
+        doubles(a)
+            .cast(F32.TYPE)
+            .reshape(4, -1, k)
+            .matmul(doubles(b).cast(F32.TYPE).reshape(k, n))
+            .plus(doubles(bias).cast(F32.TYPE));
+    assertGives(p.evaluate(single.max(0)), rectified);
+    assertGives(single.max(0).plus(single).minus(single.max(0)), sums);
+
+    List<Expr<F32>> parts =
+        Stream.of(a, b, bias)
+            .map(
+                values ->
+                    Expr.of(p.evaluateRounded(doubles(values).cast(F32.TYPE), half), F32.TYPE))
+            .toList();
+    Expr<F32> layer =
+        parts.get(2).plus(parts.get(0).reshape(m, k).matmul(parts.get(1).reshape(k, n)));
+    assertGives(layer, sums);
+    assertGives(
+        Expr.of(p.evaluateRounded(layer.max(0), half), F32.TYPE),
+        valuesOf(doubles(rectified).cast(F32.TYPE).roundedTo(half)));
+    DeviceArray<F32> byColumns = stream.allocateArray(F32.TYPE, n, m).permute(1, 0);
+    p.evaluate(layer.max(0), byColumns);
+    assertGives(byColumns, rectified);
+    assertThat(planOf(layer).getLast().contains("plus a bias"))
+        .isEqualTo(DEVICE_ID.startsWith("cuda"));
+  }
+
   @Test
   void roundsToTheNearestHalf() {
     Expr<F32> x = doubles(257, 259, 2049, 1e30).cast(F32.TYPE);

@@ -18,6 +18,7 @@ import dev.culebra.internal.formula.schedule.Target;
 import dev.culebra.internal.formula.simplify.Binding;
 import dev.culebra.internal.formula.simplify.Graph;
 import dev.culebra.internal.formula.simplify.Signature;
+import dev.culebra.internal.gpu.Vendor;
 import dev.culebra.internal.jvm.LargeStack;
 import dev.culebra.internal.view.Region;
 import java.util.List;
@@ -32,7 +33,9 @@ public final class Evaluation {
   public static final Family<Backend> BACKEND =
       Family.of(
           _ -> HostBackend.INSTANCE,
-          gpu -> new GpuBackend(gpu.device().properties().processors()),
+          gpu ->
+              new GpuBackend(
+                  gpu.device().properties().processors(), gpu.device().vendor() == Vendor.CUDA),
           Samples::all);
 
   /** A plan takes about this much of the heap for each word of its signature. */

@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 
 /** A kernel of each form, for a build with no GPU to compile. */
 final class Samples {
-  private static final GpuBackend DEVICE = new GpuBackend(8);
+  private static final GpuBackend DEVICE = new GpuBackend(8, false);
   private static final int LENGTH = 512;
 
   private final List<KernelSource> all = new ArrayList<>();
@@ -77,6 +77,9 @@ final class Samples {
     add(
         RunningFolds.of(x, 0, x.constant(0), Program.operator(kind, Op.ADD)),
         RunningFolds.of(x, 1, x.constant(0), operator));
+    Node tall = Layouts.view(array(kind, 3, 1 << 16));
+    add(RunningFolds.of(Layouts.swap(tall, 0, 1), 0, x.constant(0), operator));
+    add(RunningFolds.of(tall, 1, x.constant(0), Program.operator(kind, Op.ADD)));
     add(
         Recurrences.of(
                 LENGTH,

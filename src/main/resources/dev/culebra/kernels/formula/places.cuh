@@ -35,32 +35,11 @@ HELPER Count map_slot(const Grid& grid, int groups, int group) {
   return (Count(grid.first_block + blockIdx.x) * groups + group) * THREADS + threadIdx.x;
 }
 
-// A block's share of a map whose operands lie across its result. The items of its threads cover it row
-// by row, or else DOWN the columns.
-template <u32 HEIGHT, u32 WIDTH> struct Tile {
-  // An odd pitch spreads a column over all banks of the shared memory.
-  static constexpr u32 PITCH = WIDTH | 1;
-
-  HELPER u32 cell(int item) { return item * THREADS + threadIdx.x; }
-  HELPER bool has(int item) { return (item + 1) * THREADS <= HEIGHT * WIDTH || cell(item) < HEIGHT * WIDTH; }
-  HELPER u32 real_cell(int item) { return has(item) ? cell(item) : HEIGHT * WIDTH - 1; }
-  template <bool DOWN> HELPER u32 row(int item) { return DOWN ? real_cell(item) % HEIGHT : real_cell(item) / WIDTH; }
-  template <bool DOWN> HELPER u32 column(int item) { return DOWN ? real_cell(item) / HEIGHT : real_cell(item) % WIDTH; }
-
-  template <int BYTES> HELPER void* memory() {
-    __shared__ u64 words[(HEIGHT * PITCH * BYTES + 7) / 8];
-    return words;
-  }
-
-  // Exchanges items that were loaded down the columns for those along the rows.
-  template <class T, int COUNT> HELPER void transpose(T (&items)[COUNT]) {
-    T* cells = (T*)memory<sizeof(T)>();
-    __syncthreads();
-    EACH(COUNT) if (has(j)) cells[row<true>(j) * PITCH + column<true>(j)] = items[j];
-    __syncthreads();
-    EACH(COUNT) items[j] = cells[row<false>(j) * PITCH + column<false>(j)];
-  }
-};
+// An item past the end is not live, and repeats the last one.
+HELPER Count within(Count position, Count end, bool& live) {
+  live &= position < end;
+  return op_min(position, end - 1);
+}
 
 // A row's threads are its members. Neighbouring threads take whichever lie nearer, rows or elements.
 struct Place {
@@ -137,9 +116,11 @@ struct Cells {
 
   template <Combining HOW> METHOD void combine(i64 index, i64 value) const {
     if (u64(index) >= count) return;
-    if constexpr (HOW == ADD) atomicAdd((u64*)address + index, u64(value));
-    else if constexpr (HOW == MIN) atomicMin((i64*)address + index, value);
-    else atomicMax((i64*)address + index, value);
+    i64* cell = (i64*)address + index;
+    // Few values pass an extreme, and a load is cheaper than an atomic operation, even a stale one.
+    if constexpr (HOW == ADD) atomicAdd((u64*)cell, u64(value));
+    else if (HOW == MIN && value < *cell) atomicMin(cell, value);
+    else if (HOW == MAX && value > *cell) atomicMax(cell, value);
   }
 
   template <Combining> METHOD void combine(i64 index, f64 value) const {

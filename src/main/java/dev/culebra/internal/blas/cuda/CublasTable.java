@@ -4,6 +4,8 @@ import dev.culebra.ffi.cuda.Cublas;
 import dev.culebra.ffi.cuda.CudaRuntime;
 import dev.culebra.internal.blas.Gemm;
 import dev.culebra.internal.blas.gpu.BlasTable;
+import dev.culebra.internal.blas.spi.Arguments;
+import dev.culebra.internal.blas.spi.Routine;
 import dev.culebra.internal.element.Precision;
 import dev.culebra.internal.gpu.GpuStatus;
 import dev.culebra.internal.load.NativeLibrary;
@@ -118,6 +120,19 @@ public final class CublasTable implements BlasTable {
   @Override
   public GemmEx gemmEx() {
     return Cublas::cublasGemmEx_64;
+  }
+
+  @Override
+  public @Nullable BiasedGemm biasedGemm(
+      MemorySegment handle,
+      long workspaceBytes,
+      Routine routine,
+      Arguments args,
+      long bias,
+      boolean rectifies) {
+    return NativeLibrary.CUBLAS_LT.available()
+        ? new CublasLtGemm(handle, workspaceBytes, routine, args, bias, rectifies)
+        : null;
   }
 
   @Override

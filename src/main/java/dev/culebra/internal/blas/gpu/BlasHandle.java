@@ -12,8 +12,8 @@ final class BlasHandle extends VendorHandle {
 
   private final BlasTable table;
   private final BlasTable.Choice onDevice;
-  private final long workspaceBytes;
-  private final MemorySegment workspace;
+  final long workspaceBytes;
+  final MemorySegment workspace;
   private boolean scalarsOnDevice;
 
   BlasHandle(GpuDevice device, BlasTable table, Owner parts, boolean withWorkspace) {

@@ -1,6 +1,8 @@
 package dev.culebra.internal.blas.gpu;
 
 import dev.culebra.internal.blas.Gemm;
+import dev.culebra.internal.blas.spi.Arguments;
+import dev.culebra.internal.blas.spi.Routine;
 import dev.culebra.internal.element.Precision;
 import dev.culebra.internal.gpu.VendorHandle;
 import java.lang.foreign.MemorySegment;
@@ -74,6 +76,29 @@ public interface BlasTable extends Signatures, VendorHandle.Table {
   boolean capturesLevel3WithDeviceScalars();
 
   @Nullable BatchedLevel1 batchedLevel1();
+
+  /** One product that adds a bias to each column, with the kernel that the library has chosen. */
+  interface BiasedGemm extends AutoCloseable {
+    /** {@return what tells that kernel from any other} */
+    Object kernel();
+
+    /** {@return a status, which may be "not supported"} */
+    int run(MemorySegment stream, MemorySegment workspace, long bias);
+
+    @Override
+    void close();
+  }
+
+  /** {@return null if the vendor has none} */
+  default @Nullable BiasedGemm biasedGemm(
+      MemorySegment handle,
+      long workspaceBytes,
+      Routine routine,
+      Arguments args,
+      long bias,
+      boolean rectifies) {
+    return null;
+  }
 
   int setPointerMode(MemorySegment handle, int mode);
 

@@ -78,6 +78,13 @@ public final class GpuBlas implements BlasBackend {
   }
 
   @Override
+  public boolean tryWithBias(
+      Call call, Routine routine, Arguments args, long bias, boolean rectifies) {
+    return args.k <= longestSum(routine, false)
+        && new Epilogue(call, table, captured.take(call), routine, args).tryRun(bias, rectifies);
+  }
+
+  @Override
   public void run(Call call, Routine routine, Arguments args) {
     if (needsKernel(routine, args)) {
       kernels.run(call, routine, args);

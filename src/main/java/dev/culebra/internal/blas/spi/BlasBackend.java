@@ -16,6 +16,17 @@ public interface BlasBackend {
     return false;
   }
 
+  /**
+   * Queues a product of floats or halves plus a packed vector of its type, which is added to each
+   * column; and perhaps the greater of that and 0.
+   *
+   * @return false, having done nothing, if no one kernel does that
+   */
+  default boolean tryWithBias(
+      Call call, Routine routine, Arguments arguments, long bias, boolean rectifies) {
+    return false;
+  }
+
   /** {@return a vendor's handle that no routine of ours uses, until the stream closes} */
   MemorySegment userHandle(Call call);
 }

@@ -3,7 +3,6 @@ package dev.culebra.internal.formula.gpu;
 import dev.culebra.internal.formula.lower.Axis;
 import dev.culebra.internal.view.Shapes;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,32 +29,6 @@ final class Counters {
     Items items =
         begin(null, rows, groups, "map_slot(grid, %s, j / PACK)".formatted(groups), "grid.slots");
     peel(items, rows, true);
-    text.append("}\n");
-    return items;
-  }
-
-  /** Declares {@code Share}, a block's tile, and where that lies. */
-  void locate(Tile tile) {
-    text.append(
-        "typedef Tile<%s, %s> Share;\nCount top = grid.first_block + blockIdx.x;\nconst Count left = peel(top, %s) * %2$s;\ntop *= %1$s;\n"
-            .formatted(tile.height(), tile.width(), arguments.divisor(tile.tilesInRow(), bits)));
-  }
-
-  /** {@return the items of a block's tile, taken down its columns or along its rows} */
-  Items ofTile(Tile tile, boolean down) {
-    Items items =
-        open(
-            null,
-            Stream.concat(tile.rows().stream(), tile.columns().stream()).toList(),
-            tile.items());
-    text.append(
-        "  %s[j] = Share::has(j);\n  Count at = top + Share::row<%s>(j);\n"
-            .formatted(items.live, down));
-    limit(items, length(tile.rows()));
-    peel(items, tile.rows(), true);
-    text.append("  at = left + Share::column<%s>(j);\n".formatted(down));
-    limit(items, length(tile.columns()));
-    peel(items, tile.columns(), true);
     text.append("}\n");
     return items;
   }
@@ -98,22 +71,20 @@ final class Counters {
 
   private Items begin(
       @Nullable Items outer, List<Axis> axes, int groups, String position, String end) {
-    Items items = open(outer, axes, groups);
+    Items items = declare(outer, axes, groups);
     text.append(
-        "  %s[j] = %s;\n  Count at = %s;\n"
+        "%s{\n  %s[j] = %s;\n  Count at = within(%s, %s, %2$s[j]);\n"
             .formatted(
-                items.live, outer == null ? "true" : outer.live + outer.indexIn(items), position));
-    limit(items, end);
+                items.each(),
+                items.live,
+                outer == null ? "true" : outer.live + outer.indexIn(items),
+                position,
+                end));
     return items;
   }
 
-  private void limit(Items items, String end) {
-    text.append(
-        "  %s[j] &= at < Count(%s);\n  at = op_min(at, Count(%2$s) - 1);\n"
-            .formatted(items.live, end));
-  }
-
-  private Items open(@Nullable Items outer, List<Axis> axes, int groups) {
+  /** {@return items whose counters and liveness are declared, and not yet set} */
+  Items declare(@Nullable Items outer, List<Axis> axes, int groups) {
     int group = itemsInGroup(outer, axes);
     Items items = new Items(outer, groups * group, "live" + scopes++);
     for (Axis axis : axes) {
@@ -124,19 +95,19 @@ final class Counters {
           axis.equals(packing.axis()) && packing.size() > 1 ? 1 : groups > 1 ? group : FIXED);
       text.append("Count %s[%s];\n".formatted(name, items.count));
     }
-    text.append("bool %s[%s];\n%s{\n".formatted(items.live, items.count, items.each()));
+    text.append("bool %s[%s];\n".formatted(items.live, items.count));
     return items;
+  }
+
+  /** {@return C++ that divides {@code at} by a size, and gives the remainder} */
+  String peel(long size) {
+    return "peel(at, " + arguments.divisor(size, bits) + ")";
   }
 
   /** The first axis needs no division, if nothing lies beyond it. */
   private void peel(Items items, List<Axis> axes, boolean takesRest) {
     for (int i = axes.size() - 1; i >= 0; i--) {
-      set(
-          items,
-          axes.get(i),
-          i == 0 && takesRest
-              ? "at"
-              : "peel(at, " + arguments.divisor(packing.packs(axes.get(i)), bits) + ")");
+      set(items, axes.get(i), i == 0 && takesRest ? "at" : peel(packing.packs(axes.get(i))));
     }
   }
 

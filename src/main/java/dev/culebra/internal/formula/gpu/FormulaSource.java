@@ -6,19 +6,21 @@ import dev.culebra.internal.gpu.Launch;
 /**
  * The text of a formula's kernel. Plans whose kernels read alike share the compiled code.
  *
- * @param isCrowded whether it must be kept from taking the registers of a second block
+ * @param leastBlocks how many blocks a processor must have registers for; 0 leaves that open
  * @param bits how wide its counters are
  * @param words how many arguments it has
+ * @param linkWords the size of what its tiles pass to each other; 0 if it has no tiles
  */
 record FormulaSource(
     String functions,
     String body,
     int threads,
-    boolean isCrowded,
+    int leastBlocks,
     int pack,
     boolean rowsAreNearer,
     int bits,
-    int words)
+    int words,
+    int linkWords)
     implements KernelSource {
   /** As many as fit in a launch's parameters, beside a {@code Grid}. */
   static final int MOST_WORDS = Launch.MAX_BYTES / Long.BYTES - 12;
@@ -67,8 +69,15 @@ record FormulaSource(
         + KernelSource.file("formula/places.cuh")
         + KernelSource.file("formula/folds.cuh")
         + KernelSource.file("formula/scans.cuh")
+        + (linkWords == 0
+            ? ""
+            : KernelSource.define("LINK_WORDS", linkWords)
+                + KernelSource.file("chain.cuh")
+                + KernelSource.file("formula/tiles.cuh"))
         + "#line 1 \"formula\"\nnamespace culebra {\n"
-        + (isCrowded ? "extern \"C\" __global__ void __launch_bounds__(THREADS, 2)" : "KERNEL")
+        + (leastBlocks == 0
+            ? "KERNEL"
+            : "extern \"C\" __global__ void __launch_bounds__(THREADS, " + leastBlocks + ")")
         + " formula(Grid grid, "
         + (readsArgumentsFromMemory()
             ? "const Arguments* __restrict__ given) {\nconst Arguments& a = *given;\n"

@@ -8,7 +8,7 @@ import dev.culebra.internal.gpu.KernelSource;
 import java.util.List;
 
 /** The GPUs that have so many processors. */
-public record GpuBackend(int processors) implements Backend {
+public record GpuBackend(int processors, boolean hasEpilogues) implements Backend {
   public static final KernelSource UPLOAD = new FormulaSource.Upload();
 
   /** Atomic operations on fewer cells than this wait for each other. */
@@ -36,6 +36,16 @@ public record GpuBackend(int processors) implements Backend {
   public boolean isBusyWith(long rows, long length, boolean rowsAreNearer) {
     long packs = rowsAreNearer && rows % Tiling.PACK == 0 ? rows / Tiling.PACK : rows;
     return Teams.of(packs, packs, length, rowsAreNearer, processors).parts() == 1;
+  }
+
+  @Override
+  public boolean isBusyScanning(long rows, long length, boolean rowsAreNearer) {
+    return Teams.areBusyScanning(rows, length, rowsAreNearer, processors);
+  }
+
+  @Override
+  public boolean chainsScans() {
+    return true;
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.culebra.internal.formula.gpu;
 
 import dev.culebra.ElementKind;
 import dev.culebra.internal.formula.graph.Op;
+import dev.culebra.internal.formula.graph.Reducer;
 import dev.culebra.internal.formula.lower.Access;
 import dev.culebra.internal.formula.lower.Axis;
 import dev.culebra.internal.formula.lower.Kernel;
@@ -14,6 +15,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +41,7 @@ final class KernelText {
   private final Expressions expressions;
   private final Map<Value, String> carries = new HashMap<>();
   private @Nullable Items resident;
+  private @Nullable TileText tiled;
   private int names;
 
   KernelText(Kernel kernel, Tiling tiling) {
@@ -55,34 +58,74 @@ final class KernelText {
 
   FormulaSource write() {
     line(kernel.values().stream().anyMatch(value -> value.is(Op.REPORT)) ? "Errors errors;" : "");
-    block(
-        kernel.body(),
-        kernel.elements().isEmpty() ? enterMap() : counters.ofRows(kernel.rows(), hasParts()),
-        !kernel.elements().isEmpty());
+    if (tiling.tile() != null) {
+      tile(tiling.tile());
+    } else if (kernel.elements().isEmpty()) {
+      block(kernel.body(), counters.ofMap(kernel.rows(), tiling.groups()), false);
+    } else {
+      block(kernel.body(), counters.ofRows(kernel.rows(), hasParts()), true);
+    }
     return new FormulaSource(
         expressions.functions(),
         text.toString(),
         tiling.teams().threads(),
-        hasParts() && kernel.sweeps().getFirst().folds().size() >= MANY_FOLDS,
+        leastBlocks(),
         tiling.packing().size(),
         kernel.rowsAreNearer(),
         bits,
-        arguments.count());
+        arguments.count(),
+        tiling.tile() == null ? 0 : linkWords());
   }
 
-  private Items enterMap() {
-    Tile tile = tiling.tile();
-    if (tile == null) {
-      return counters.ofMap(kernel.rows(), tiling.groups());
+  /** A tile that waits for its chain needs others beside it, to keep the memory busy. */
+  private int leastBlocks() {
+    if (tiling.tile() != null && tiling.tile().isChained()) {
+      return Integer.getInteger("k.blocks", 4);
     }
-    counters.locate(tile);
-    Items down = counters.ofTile(tile, true);
-    values(tile.crossing(), down);
-    Items along = counters.ofTile(tile, false);
-    tile.crossing().forEach(load -> along.define(load, down.nameOf(load)));
-    values(kernel.loads().stream().filter(load -> load.operands.isEmpty()).toList(), along);
-    tile.crossing().forEach(load -> line("Share::transpose(" + down.nameOf(load) + ");"));
-    return along;
+    return hasParts() && kernel.sweeps().getFirst().folds().size() >= MANY_FOLDS ? 2 : 0;
+  }
+
+  /** {@return the words of a link, each of which has 32 bits of a scan's total} */
+  int linkWords() {
+    return kernel.scans().stream()
+            .anyMatch(
+                scan ->
+                    scan.reducer() instanceof Reducer.Custom && scan.kind.byteSize() == Long.BYTES)
+        ? 4
+        : 2;
+  }
+
+  /** All that a tile loads is in flight before the first exchange. A sweep is no loop here. */
+  private void tile(Tile tile) {
+    TileText own = new TileText(tile, kernel, text, arguments, counters);
+    tiled = own;
+    Items items = own.cover(tile.order());
+    List<Runnable> exchanges = new ArrayList<>();
+    tile.crossing()
+        .forEach(
+            (order, loads) -> {
+              Items across = own.cover(order);
+              values(loads, across);
+              for (Value load : loads) {
+                items.define(load, across.nameOf(load));
+                exchanges.add(() -> own.exchange(across.nameOf(load), across, items));
+              }
+            });
+    List<Statement> body =
+        kernel.body().stream()
+            .flatMap(
+                statement ->
+                    statement instanceof Statement.Loop loop && loop.isSweep()
+                        ? loop.body().stream()
+                        : Stream.of(statement))
+            .toList();
+    values(only(Value.class, body).stream().filter(KernelText::isPlainLoad).toList(), items);
+    exchanges.forEach(Runnable::run);
+    block(body, items, false);
+  }
+
+  private static boolean isPlainLoad(Value value) {
+    return value.action instanceof Value.Load && value.operands.isEmpty();
   }
 
   private boolean hasParts() {
@@ -133,9 +176,7 @@ final class KernelText {
     List<Value> due = new ArrayList<>(run);
     due.removeIf(value -> Expressions.isConstant(value) || items.has(value));
     if (items.count > 1) {
-      due.sort(
-          Comparator.comparing(
-              value -> !(value.action instanceof Value.Load && value.operands.isEmpty())));
+      due.sort(Comparator.comparing(value -> !isPlainLoad(value)));
     }
     StringBuilder together = new StringBuilder();
     for (int i = 0; i < due.size(); i++) {
@@ -237,12 +278,18 @@ final class KernelText {
   }
 
   private void scan(Value scan, Items items) {
-    if (!items.has(scan)) {
-      String terms = terms(scan.operands.subList(0, 1), items);
+    if (items.has(scan)) {
+      return;
+    }
+    String terms = terms(scan.operands.subList(0, 1), items);
+    String fold = expressions.accumulator(scan);
+    if (tiled != null) {
+      String initial = terms(scan.operands.subList(1, 2), items) + "[0]";
+      tiled.scan(scan.kind, fold, initial, terms, declare(scan, items), items);
+    } else {
       line(
           "scan_items(me, %s, %s, %s, %s);"
-              .formatted(
-                  expressions.accumulator(scan), carries.get(scan), terms, declare(scan, items)));
+              .formatted(fold, carries.get(scan), terms, declare(scan, items)));
     }
   }
 
@@ -318,7 +365,7 @@ final class KernelText {
         "ROLLED for (Count %s = 0; %1$s < %s; %1$s += %s * %s) {"
             .formatted(
                 turn, loop.isSweep() ? "(grid.joined ? 0 : " + end + ")" : end, groups, step));
-    if (loop.isSweep() && kernel.scans() && kernel.rowsAreNearer()) {
+    if (loop.isSweep() && !kernel.scans().isEmpty() && kernel.rowsAreNearer()) {
       // A member takes a run of its own, so that the members meet only once in a turn.
       return counters.ofTurn(
           outer, loop.axes(), groups, turn + " + me.member * " + groups, "1", end);

@@ -24,6 +24,7 @@ final class Launches implements Backend.Executable {
   private final int threadsWorth;
   private final boolean joins;
   private final long partialBytes;
+  private final long chainBytes;
 
   Launches(Kernel kernel, Tiling tiling) {
     KernelText text = new KernelText(kernel, tiling);
@@ -31,7 +32,13 @@ final class Launches implements Backend.Executable {
     binder = text.arguments.binder();
     slots = tiling.slots(kernel);
     teams = tiling.teams();
-    threadsWorth = teams.threads() * (kernel.elements().isEmpty() ? tiling.groups() : 1);
+    Tile tile = tiling.tile();
+    threadsWorth =
+        teams.threads() * (tile != null || kernel.elements().isEmpty() ? tiling.groups() : 1);
+    chainBytes =
+        tile == null || !tile.isChained()
+            ? 0
+            : (1 + kernel.scans().size() * tile.links()) * source.linkWords() * Long.BYTES;
     joins = teams.parts() > 1 && !(kernel.sinks().getFirst() instanceof Statement.Least);
     partialBytes =
         joins
@@ -45,13 +52,17 @@ final class Launches implements Backend.Executable {
   @Override
   public void run(Call call, long[] bindings) {
     long[] words = binder.apply(bindings);
-    if (!joins && !source.readsArgumentsFromMemory()) {
+    if (!joins && chainBytes == 0 && !source.readsArgumentsFromMemory()) {
       launch(call, words, teams, 0, 0);
       return;
     }
     try (Call _ = call.nest()) {
       long[] given = source.readsArgumentsFromMemory() ? new long[] {upload(call, words)} : words;
-      long partials = partialBytes == 0 ? 0 : call.scratch(partialBytes).address();
+      long bytes = partialBytes + chainBytes;
+      long partials = bytes == 0 ? 0 : call.scratch(bytes).address();
+      if (chainBytes > 0) {
+        call.backend().fillBytes(partials, (byte) 0, chainBytes);
+      }
       launch(call, given, teams, 0, partials);
       if (joins) {
         launch(call, given, teams.joining(), teams.parts(), partials);

@@ -86,6 +86,12 @@ record Teams(int width, int parts) {
     return parts > 1 ? this : new Teams(Math.max(width, powerOfTwo(wanted, widest)), 1);
   }
 
+  /** {@return whether teams that each scan a whole row fill the GPU, or the rows are short} */
+  static boolean areBusyScanning(long rows, long length, boolean rowsAreNearer, int processors) {
+    return rows >= (rowsAreNearer ? 64L : 4L) * processors
+        || length <= (rowsAreNearer ? THREADS : 16 * THREADS);
+  }
+
   /** {@return the teams that scan rows} Within one warp, the members need no barrier. */
   static Teams ofScans(long rows, long length, int processors) {
     int widest = Math.max(WARP, powerOfTwo(threadsToFill(processors) / 2 / rows, THREADS));

@@ -7,6 +7,7 @@ import dev.culebra.internal.formula.lower.Kernel;
 import dev.culebra.internal.formula.lower.Statement;
 import dev.culebra.internal.formula.lower.Value;
 import dev.culebra.internal.view.Shapes;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * arguments, so that a new size seldom compiles.
  *
  * @param groups how many packs a thread loads before it uses one
- * @param tile of a map that transposes
+ * @param tile a block's share, if it is a box and not some rows
  * @param isResident whether a row fits in its threads' registers, for all its sweeps
  */
 record Tiling(Packing packing, int groups, @Nullable Tile tile, Teams teams, boolean isResident) {
@@ -37,74 +38,113 @@ record Tiling(Packing packing, int groups, @Nullable Tile tile, Teams teams, boo
   private static final long MANY_ROWS = 1 << 20;
 
   static Tiling of(Kernel kernel, int processors) {
-    boolean isMap = kernel.elements().isEmpty();
-    boolean loops = kernel.loops().stream().anyMatch(loop -> !loop.isSweep());
-    long rows = Axis.count(kernel.rows());
-    long length = Axis.count(kernel.elements());
-    Tile tile =
-        isMap && !loops && kernel.costOfElement() <= MOST_REPEATED_COST / 2
-            ? Tile.of(kernel, Teams.THREADS * tileItems(kernel))
-            : null;
+    Tile tile = tileFor(kernel, processors);
     if (tile != null) {
       return new Tiling(Packing.of(kernel, false), tile.items(), tile, Teams.ALONE, false);
     }
-    boolean mayPack =
-        kernel.costOfElement() <= MOST_REPEATED_COST
-            && !batchesBetterUnpacked(kernel)
-            && (kernel.isRecurrence()
-                ? rows >= MANY_ROWS / 2
-                : !loops || rows * length >= MANY_ROWS);
-    Packing packing = Packing.of(kernel, mayPack);
-    int groups = loops ? 1 : inFlight(kernel, packing.size());
-    if (isMap) {
+    Packing packing = Packing.of(kernel, mayPack(kernel));
+    int groups = kernel.hasInnerLoops() ? 1 : inFlight(kernel, packing.size());
+    if (kernel.elements().isEmpty()) {
       return new Tiling(packing, groups, null, Teams.ALONE, false);
     } else if (kernel.isRecurrence()) {
       return new Tiling(packing, stepsAtOnce(kernel, packing.size()), null, Teams.ALONE, false);
     } else if (kernel.sinks().getFirst() instanceof Statement.Least least) {
       return new Tiling(packing, groups, null, new Teams(Teams.WARP, least.parts()), false);
     }
-    int items =
-        (loops && (kernel.sweeps().size() == 1 || length > MOST_RESIDENT_WITH_LOOPS))
-                || kernel.rowsAreNearer()
-                || rows * length < WORTH_SPECIALISING
-            ? 0
-            : residentItems(kernel, packing.size());
-    if (items > 0) {
-      int width = Teams.powerOfTwo(Math.ceilDiv(length, items), Teams.THREADS);
-      // The items are cut to fit the row, in a few coarse steps.
-      int grain = items > 8 ? Math.max(items / 4, packing.size()) : packing.size();
-      int needed = (int) Math.ceilDiv(length, (long) width * grain) * grain;
-      return new Tiling(packing, needed / packing.size(), null, new Teams(width, 1), true);
-    }
-    long packedRows = kernel.rowsAreNearer() ? rows / packing.size() : rows;
-    if (kernel.scans()) {
-      Teams teams =
-          kernel.rowsAreNearer()
-              ? Teams.ofColumns(packedRows, length / groups, packing.size(), processors)
-              : Teams.ofScans(rows, length, processors);
-      return new Tiling(packing, groups, null, teams, false);
-    }
-    long adjoining =
-        kernel.rows().size() > 1 && kernel.rowsAreNearer()
-            ? packing.packs(kernel.rows().getLast())
-            : packedRows;
-    Teams teams =
-        kernel.canCutRows()
-            ? Teams.of(packedRows, adjoining, length, kernel.rowsAreNearer(), processors)
-            : Teams.ofSweeps(packedRows, length, kernel.rowsAreNearer(), kernel.costOfElement());
-    return new Tiling(
-        packing,
-        groups,
-        null,
-        teams.widened(
-            packedRows, length / Math.min(groups, PACK), kernel.rowsAreNearer(), processors),
-        false);
+    int items = residentItems(kernel, packing.size());
+    return items > 0
+        ? resident(Axis.count(kernel.elements()), packing, items)
+        : new Tiling(packing, groups, null, teams(kernel, packing, groups, processors), false);
   }
 
-  private static int tileItems(Kernel kernel) {
-    boolean isLight = kernel.loads().size() == 1 && loadedBytes(kernel) <= Float.BYTES;
-    return Integer.highestOneBit(
-        Math.clamp(MOST_REPEATED_COST / 2 / (kernel.costOfElement() + 1), 4, isLight ? 16 : 8));
+  /** Tiles serve operands that cross, and the scans that a team for each row would be slow at. */
+  private static @Nullable Tile tileFor(Kernel kernel, int processors) {
+    boolean scans = !kernel.scans().isEmpty();
+    long inner = Axis.bitsOf(kernel.elements());
+    boolean suits =
+        kernel.sinks().stream()
+                .allMatch(
+                    sink ->
+                        sink instanceof Statement.Store store
+                            && (!scans || (store.access().offset().variables() & inner) != 0))
+            && kernel.sweeps().size() == (scans ? 1 : 0)
+            && kernel.sweeps().stream().allMatch(sweep -> sweep.folds().isEmpty());
+    if (!suits) {
+      return null;
+    }
+    long rows = Axis.count(kernel.rows());
+    long length = Axis.count(kernel.elements());
+    Tile tile = Tile.of(kernel, tileItems(kernel, 1));
+    boolean gains =
+        !kernel.hasInnerLoops()
+            && kernel.costOfElement() <= MOST_REPEATED_COST / 2
+            && (!tile.crossing().isEmpty()
+                || (scans && rows * length >= MANY_ROWS && scansSlowlyInTeams(kernel)));
+    if (!gains
+        && !(scans && !Teams.areBusyScanning(rows, length, kernel.rowsAreNearer(), processors))) {
+      return null;
+    }
+    // Three orders need a larger box for runs as long, and a chain to hide its waits.
+    return tile.isChained() || tile.crossing().size() > 1
+        ? Tile.of(
+            kernel, tileItems(kernel, tile.isChained() ? Integer.getInteger("k.items", 2) : 2))
+        : tile;
+  }
+
+  /** A team pays for each step of its scan, which only a pack or a run of elements repays. */
+  private static boolean scansSlowlyInTeams(Kernel kernel) {
+    return Packing.of(kernel, true).size() == 1
+        && (!kernel.rowsAreNearer()
+            || Math.min(Axis.count(kernel.elements()), kernel.rows().getLast().size()) <= PACK);
+  }
+
+  private static boolean mayPack(Kernel kernel) {
+    long rows = Axis.count(kernel.rows());
+    return kernel.costOfElement() <= MOST_REPEATED_COST
+        && !batchesBetterUnpacked(kernel)
+        && (kernel.isRecurrence()
+            ? rows >= MANY_ROWS / 2
+            : !kernel.hasInnerLoops() || rows * Axis.count(kernel.elements()) >= MANY_ROWS);
+  }
+
+  /** The items are cut to fit the row, in a few coarse steps. */
+  private static Tiling resident(long length, Packing packing, int items) {
+    int width = Teams.powerOfTwo(Math.ceilDiv(length, items), Teams.THREADS);
+    int grain = items > 8 ? Math.max(items / 4, packing.size()) : packing.size();
+    int needed = (int) Math.ceilDiv(length, (long) width * grain) * grain;
+    return new Tiling(packing, needed / packing.size(), null, new Teams(width, 1), true);
+  }
+
+  /** {@return the teams that loop over their rows} */
+  private static Teams teams(Kernel kernel, Packing packing, int groups, int processors) {
+    boolean nearer = kernel.rowsAreNearer();
+    long length = Axis.count(kernel.elements());
+    long rows = Axis.count(kernel.rows()) / (nearer ? packing.size() : 1);
+    if (!kernel.scans().isEmpty()) {
+      return nearer
+          ? Teams.ofColumns(rows, length / groups, packing.size(), processors)
+          : Teams.ofScans(rows, length, processors);
+    }
+    long adjoining =
+        kernel.rows().size() > 1 && nearer ? packing.packs(kernel.rows().getLast()) : rows;
+    Teams teams =
+        kernel.canCutRows()
+            ? Teams.of(rows, adjoining, length, nearer, processors)
+            : Teams.ofSweeps(rows, length, nearer, kernel.costOfElement());
+    return teams.widened(rows, length / Math.min(groups, PACK), nearer, processors);
+  }
+
+  /** {@return how many elements a thread has in a tile of 16 KiB, or of so many times that} */
+  private static int tileItems(Kernel kernel, int scale) {
+    int widest =
+        Stream.concat(kernel.loads().stream(), kernel.scans().stream())
+            .mapToInt(value -> value.kind.byteSize())
+            .max()
+            .orElse(0);
+    boolean isLight = Math.max(widest, loadedBytes(kernel)) <= Float.BYTES;
+    long cheap =
+        Math.clamp(MOST_REPEATED_COST / 2 / (kernel.costOfElement() + 1), 4, isLight ? 16 : 8);
+    return scale * Integer.highestOneBit((int) cheap);
   }
 
   /**
@@ -157,7 +197,12 @@ record Tiling(Packing packing, int groups, @Nullable Tile tile, Teams teams, boo
   /** {@return how many elements of its row each thread should keep, or 0 for a loop} */
   private static int residentItems(Kernel kernel, int pack) {
     long length = Axis.count(kernel.elements());
-    boolean loops = kernel.loops().size() > kernel.sweeps().size();
+    boolean loops = kernel.hasInnerLoops();
+    if ((loops && (kernel.sweeps().size() == 1 || length > MOST_RESIDENT_WITH_LOOPS))
+        || kernel.rowsAreNearer()
+        || Axis.count(kernel.rows()) * length < WORTH_SPECIALISING) {
+      return 0;
+    }
     int wanted =
         loops || length <= 32
             ? 4
@@ -174,7 +219,7 @@ record Tiling(Packing packing, int groups, @Nullable Tile tile, Teams teams, boo
   /** {@return how many packs a map has, with its tiles' padding; or how many packs of rows} */
   long slots(Kernel kernel) {
     return tile != null
-        ? tile.slots()
+        ? tile.count() * tile.items() * Teams.THREADS
         : Shapes.count(kernel.rows().stream().mapToLong(packing::packs).toArray());
   }
 }

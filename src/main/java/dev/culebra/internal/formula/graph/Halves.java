@@ -4,9 +4,6 @@ import dev.culebra.BF16;
 import dev.culebra.ElementKind;
 import dev.culebra.F16;
 import dev.culebra.internal.view.Region;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,33 +34,18 @@ public final class Halves {
   /** {@return the bits of some floats, as halves} */
   public static Node rounded(Node single, ElementKind half) {
     Node exact = bitsOf(single, half);
-    if (exact != null) {
-      return exact;
-    }
-    Node direct =
-        beneathLayouts(
-            single,
-            node -> {
-              Routine rounding =
-                  node.operation() instanceof Routine routine ? routine.roundingTo(half) : null;
-              return rounding == null
-                  ? null
-                  : Node.shaped(
-                      rounding,
-                      ElementKind.U16,
-                      node.shape(),
-                      node.kept(),
-                      node.operands().toArray(Node[]::new));
-            });
-    return direct != null
-        ? direct
+    return exact != null
+        ? exact
         : Node.of(half == ElementKind.F16 ? Op.TO_HALF : Op.TO_BFLOAT, ElementKind.U16, single);
   }
 
   /** {@return the bits that some floats were widened from, if they have only been moved since} */
   public static @Nullable Node bitsOf(Node single, ElementKind half) {
     Op widening = widening(half);
-    return beneathLayouts(single, node -> node.operation() == widening ? node.operand(0) : null);
+    return Layouts.beneath(
+        single,
+        node -> node.isLayout() || node.operation() instanceof Operation.Lookup,
+        node -> node.operation() == widening ? node.operand(0) : null);
   }
 
   private static Op widening(ElementKind half) {
@@ -72,21 +54,5 @@ public final class Halves {
       case BF16 -> Op.FROM_BFLOAT;
       default -> throw new IllegalArgumentException("halves are F16 or BF16, not " + half);
     };
-  }
-
-  /** {@return the same moves, of what a function makes of the node that they start from, if any} */
-  private static @Nullable Node beneathLayouts(Node top, Function<Node, @Nullable Node> change) {
-    Deque<Node> moves = new ArrayDeque<>();
-    Node node = top;
-    for (;
-        node.isLayout() || node.operation() instanceof Operation.Lookup;
-        node = node.operand(0)) {
-      moves.push(node);
-    }
-    Node changed = change.apply(node);
-    for (Node move : moves) {
-      changed = changed == null ? null : move.moving(changed);
-    }
-    return changed;
   }
 }

@@ -5,9 +5,13 @@ import dev.culebra.internal.core.QueuedError;
 import dev.culebra.internal.view.Axes;
 import dev.culebra.internal.view.Region;
 import dev.culebra.internal.view.Shapes;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Deque;
 import java.util.List;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
@@ -199,6 +203,21 @@ public final class Layouts {
     Operation operation = new Operation.Rearrange(LongStream.of(offsets).boxed().toList(), moves);
     return RuntimeChecks.withinSum(
         value, wide -> Node.shaped(operation, wide.kind(), shape, kept, wide));
+  }
+
+  /** {@return the same moves, of what a function makes of the node that they start from, if any} */
+  public static @Nullable Node beneath(
+      Node top, Predicate<Node> isMove, Function<Node, @Nullable Node> change) {
+    Deque<Node> moves = new ArrayDeque<>();
+    Node node = top;
+    for (; isMove.test(node); node = node.operand(0)) {
+      moves.push(node);
+    }
+    Node changed = change.apply(node);
+    for (Node move : moves) {
+      changed = changed == null ? null : move.moving(changed);
+    }
+    return changed;
   }
 
   /** {@return some indices without the axes that a reduction kept} */

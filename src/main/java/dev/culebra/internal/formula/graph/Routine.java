@@ -40,8 +40,18 @@ public non-sealed interface Routine extends Operation {
     return Layouts.reshape(Folds.fold(numbers, Axes.ALL, Op.MAX));
   }
 
-  /** {@return the same, with a result of halves' bits, if it can round its floats itself} */
-  default @Nullable Routine roundingTo(ElementKind half) {
+  /** {@return a node for its result as the bits of some halves, if it can round that itself} */
+  default @Nullable Node rounding(Node own, ElementKind half) {
+    return null;
+  }
+
+  /** {@return a node for its result plus a vector along the last axis, if it can add that} */
+  default @Nullable Node adding(Node own, Node row) {
+    return null;
+  }
+
+  /** {@return a node for the greater of its result and 0, if it can take that itself} */
+  default @Nullable Node rectifying(Node own) {
     return null;
   }
 

@@ -3,24 +3,19 @@ package dev.culebra.internal.formula.graph;
 import dev.culebra.ElementKind;
 import dev.culebra.internal.view.Axes;
 import dev.culebra.internal.view.Shapes;
-import java.util.Arrays;
 import java.util.List;
 
-/** Makes scans. A kernel takes each row in one piece, so rows that are too few are cut up first. */
+/** Makes scans, and cuts those of few rows into pieces for a device that takes each row whole. */
 public final class RunningFolds {
-  /** So many rows keep a GPU busy, if their elements lie side by side; and if they do not. */
-  private static final long MANY_ROWS = 1 << 9;
-
-  private static final long MANY_COLUMNS = 1 << 11;
 
   /** A row is cut into no shorter pieces. */
   private static final long SHORTEST_PIECE = 1 << 9;
 
-  private static final long FEW_ELEMENTS = 1 << 16;
+  private static final long MANY_PIECES = 1 << 12;
 
   private RunningFolds() {}
 
-  /** {@return the running folds along an axis, each with its own element, from {@code initial}} */
+  /** {@return the running folds along an axis, each with its own element, from a scalar} */
   public static Node of(Node value, int axis, Node initial, Program operator) {
     Op op = operator.code().builtin();
     if (op == Op.ADD && value.kind() == ElementKind.F32) {
@@ -30,70 +25,61 @@ public final class RunningFolds {
         value, axis, initial, op != null ? new Reducer.Builtin(op) : new Reducer.Custom(operator));
   }
 
-  private static Node of(Node value, int axis, Node initial, Reducer reducer) {
-    long[] shape = value.shape();
-    long length = shape[axis];
-    if (length == 1 || value.count() == 0) {
+  public static Node of(Node value, int axis, Node initial, Reducer reducer) {
+    if (value.shape()[axis] == 1 || value.count() == 0) {
       return combined(reducer, initial, value.cast(initial.kind())).cast(value.kind());
     }
-    long rows = value.count() / length;
-    boolean isLast = Axes.longerThanOne(shape).fromEnd() % Axes.of(shape, axis).fromEnd() == 0;
-    long wanted = isLast ? MANY_ROWS : MANY_COLUMNS;
-    if (rows >= wanted || length < 8 * SHORTEST_PIECE || value.count() < FEW_ELEMENTS) {
-      return whole(value, axis, initial, reducer);
-    }
-    long outer = Shapes.count(Arrays.copyOf(shape, axis));
-    Node start = Layouts.broadcast(initial, Shapes.with(shape, axis, 1));
-    return Layouts.reshape(
-            inPieces(
-                Layouts.reshape(value, outer, length, rows / outer),
-                Layouts.reshape(start, outer, 1, rows / outer),
-                reducer,
-                Math.max(SHORTEST_PIECE, Long.highestOneBit(length / (8 * wanted / rows)))),
-            shape)
-        .keeping(value.kept());
-  }
-
-  public static Node whole(Node value, int axis, Node initial, Reducer reducer) {
     Operation scan = new Operation.Scan(Axes.of(value.shape(), axis), reducer);
     return Node.shaped(scan, value.kind(), value.shape(), value.kept(), value, initial);
   }
 
-  /** The rows run along the second of three axes. Each piece starts from all that precede it. */
-  private static Node inPieces(Node value, Node initial, Reducer reducer, long piece) {
+  /** {@return a scan as scans of pieces of its rows, each of which starts from all before it} */
+  public static Node inPieces(Node scan) {
+    Operation.Scan own = (Operation.Scan) scan.operation();
+    Reducer reducer = own.reducer();
+    Node value = scan.operand(0);
     long[] shape = value.shape();
-    long count = shape[1] / piece;
+    int axis = own.axes().first(shape);
+    long piece = Math.max(SHORTEST_PIECE, Long.highestOneBit(value.count() / MANY_PIECES));
+    long count = shape[axis] / piece;
+    if (count < 2 || shape.length == Shapes.MAX_RANK) {
+      return scan;
+    }
     Node pieces =
         Layouts.reshape(
-            Layouts.slice(value, 1, 0, count * piece, 1), shape[0], count, piece, shape[2]);
-    Node first = Layouts.reshape(initial, shape[0], 1, 1, shape[2]);
+            Layouts.slice(value, axis, 0, count * piece, 1),
+            Shapes.replaced(shape, axis, count, piece));
+    Node first = scan.operand(1);
     Reducer ofTotals = reducer instanceof Reducer.Sum ? new Reducer.Builtin(Op.ADD) : reducer;
-    Node ends = whole(totals(pieces, reducer), 1, first, ofTotals);
-    Node number = Layouts.positions(ends.shape(), Axes.of(ends.shape(), 1));
+    Node ends = of(totals(pieces, axis + 1, reducer), axis, first, ofTotals);
+    Node number = Layouts.positions(ends.shape(), Axes.of(ends.shape(), axis));
     Node previous = number.apply(Op.SUBTRACT, number.literal(1));
     Node starts =
         number
             .compare(Op.EQUAL, number.literal(0))
-            .select(first, Layouts.lookup(ends, 1, previous.apply(Op.MAX, number.literal(0))));
-    Node end = Layouts.reshape(Layouts.slice(ends, 1, count - 1, 1, 1), initial.shape());
+            .select(first, Layouts.lookup(ends, axis, previous.apply(Op.MAX, number.literal(0))));
+    Node end =
+        Layouts.reshape(Layouts.slice(ends, axis, count - 1, 1, 1), Shapes.with(shape, axis, 1));
+    Node rest = Layouts.slice(value, axis, count * piece, shape[axis] % piece, 1);
     return Layouts.concat(
-        1,
+        axis,
         List.of(
-            Layouts.reshape(whole(pieces, 2, starts, reducer), shape[0], count * piece, shape[2]),
-            of(Layouts.slice(value, 1, count * piece, shape[1] % piece, 1), 1, end, reducer)));
+            Layouts.reshape(
+                of(pieces, axis + 1, starts, reducer), Shapes.with(shape, axis, count * piece)),
+            of(rest, axis, end, reducer)));
   }
 
   /** A reduction is free to change the order, which a user's operator may not allow. */
-  private static Node totals(Node pieces, Reducer reducer) {
-    Axes along = Axes.of(pieces.shape(), 2);
-    long rest = pieces.shape()[2] - 1;
+  private static Node totals(Node pieces, int axis, Reducer reducer) {
+    Axes along = Axes.of(pieces.shape(), axis);
+    long rest = pieces.shape()[axis] - 1;
     return switch (reducer) {
       case Reducer.Builtin(Op op) when op != Op.ADD || pieces.kind().isIntegral() ->
           Folds.fold(pieces, along, op);
       case Reducer.Custom _ -> {
-        Node others = Layouts.slice(pieces, 2, 1, rest, 1);
-        Node all = whole(others, 2, Layouts.slice(pieces, 2, 0, 1, 1), reducer);
-        yield Layouts.slice(all, 2, rest - 1, 1, 1);
+        Node others = Layouts.slice(pieces, axis, 1, rest, 1);
+        Node all = of(others, axis, Layouts.slice(pieces, axis, 0, 1, 1), reducer);
+        yield Layouts.slice(all, axis, rest - 1, 1, 1);
       }
       default -> Folds.wideSum(pieces, along);
     };

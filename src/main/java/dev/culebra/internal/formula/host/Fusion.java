@@ -74,7 +74,8 @@ final class Fusion {
 
   private List<Value> rootsOf(Kernel kernel) {
     List<Statement.Loop> loops = kernel.loops();
-    if (kernel.scans() || !kernel.sinks().stream().allMatch(Statement.Store.class::isInstance)) {
+    if (!kernel.scans().isEmpty()
+        || !kernel.sinks().stream().allMatch(Statement.Store.class::isInstance)) {
       return List.of();
     } else if (loops.isEmpty()) {
       return kernel.sinks().size() == 1 ? kernel.sinks().getFirst().reads() : List.of();

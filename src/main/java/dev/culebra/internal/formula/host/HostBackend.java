@@ -21,6 +21,21 @@ public final class HostBackend implements Backend {
   }
 
   @Override
+  public boolean isBusyScanning(long rows, long length, boolean rowsAreNearer) {
+    return isBusyWith(rows, length, rowsAreNearer);
+  }
+
+  @Override
+  public boolean chainsScans() {
+    return false;
+  }
+
+  @Override
+  public boolean hasEpilogues() {
+    return false;
+  }
+
+  @Override
   public double kernelCost() {
     return 1e4;
   }

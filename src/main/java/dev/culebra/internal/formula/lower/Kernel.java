@@ -41,6 +41,11 @@ public record Kernel(
     return loopsIn(body).filter(Statement.Loop::isSweep).toList();
   }
 
+  /** {@return whether a thread runs any loop on its own} */
+  public boolean hasInnerLoops() {
+    return loopsIn(body).anyMatch(loop -> !loop.isSweep());
+  }
+
   /** {@return where it loads and stores} */
   public List<Access> accesses() {
     return Stream.concat(
@@ -61,7 +66,7 @@ public record Kernel(
 
   /** {@return whether a row can be cut into parts, whose folds are joined afterwards} */
   public boolean canCutRows() {
-    return sweeps().size() == 1 && !isRecurrence() && !scans();
+    return sweeps().size() == 1 && !isRecurrence() && scans().isEmpty();
   }
 
   /** {@return whether its sweep is a loop's steps, which one thread must take in order} */
@@ -69,8 +74,8 @@ public record Kernel(
     return sinks.getFirst() instanceof Statement.Carry;
   }
 
-  public boolean scans() {
-    return values.stream().anyMatch(value -> value.action instanceof Value.Scan);
+  public List<Value> scans() {
+    return values.stream().filter(value -> value.action instanceof Value.Scan).toList();
   }
 
   public List<Value> loads() {
@@ -122,7 +127,7 @@ public record Kernel(
   @Override
   public String describe() {
     boolean isMap = elements.isEmpty();
-    long scans = values.stream().filter(value -> value.action instanceof Value.Scan).count();
+    int scans = scans().size();
     long carried = sinks.stream().filter(Statement.Carry.class::isInstance).count();
     return "pass over %d x %d %s: %d read, %s%s, %d written"
         .formatted(

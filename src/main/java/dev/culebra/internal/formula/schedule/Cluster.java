@@ -33,8 +33,7 @@ public final class Cluster implements Schedule.Item {
 
   final int level;
 
-  /** Whether its rows are so few that each must be cut up, so that no sweep may need a fold. */
-  final boolean cutsRows;
+  final Domain.Cut cut;
 
   private final Estimates estimates;
   private final List<Term.Variable> rows;
@@ -74,7 +73,7 @@ public final class Cluster implements Schedule.Item {
   Cluster(int level, Domain domain, Estimates estimates) {
     this.level = level;
     this.estimates = estimates;
-    cutsRows = domain.cutsRows();
+    cut = domain.cut();
     rows = domain.rows().stream().map(this::newVariable).toList();
     elements = domain.elements().stream().map(this::newVariable).toList();
   }
@@ -147,7 +146,7 @@ public final class Cluster implements Schedule.Item {
 
   /** {@return whether the sweep passes along a scan's axis in order, and along no other of it} */
   boolean canScan(Node scan, Frame frame) {
-    if (cutsRows || elements.size() != 1) {
+    if (cut == Domain.Cut.JOINED || elements.size() != 1) {
       return false;
     }
     int along = Estimates.axesOf(scan).first(scan.shape());
@@ -172,7 +171,8 @@ public final class Cluster implements Schedule.Item {
               .toList());
     }
     boolean shared =
-        (frame.variables() & ~bitsOf(rows)) == 0
+        cut != Domain.Cut.CHAINED
+            && (frame.variables() & ~bitsOf(rows)) == 0
             && Arrays.equals(lengths, elements.stream().mapToLong(Term.Variable::size).toArray());
     List<Term.Variable> loop =
         shared ? elements : suitsOneThread(fold, frame) ? countersFor(frame, lengths) : null;

@@ -11,7 +11,16 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** The lengths that a kernel loops over. Results that have equal domains can share one. */
-record Domain(List<Long> rows, List<Long> elements, boolean cutsRows) {
+record Domain(List<Long> rows, List<Long> elements, Cut cut) {
+  /** Whether the rows are so few that each must be cut up. Then no sweep may need a fold. */
+  enum Cut {
+    NONE,
+    /** The parts' reductions are joined afterwards. */
+    JOINED,
+    /** Each part's scans start from the totals of those before it. */
+    CHAINED
+  }
+
   private static final int MOST_UNROLLED = 64;
 
   /**
@@ -47,7 +56,9 @@ record Domain(List<Long> rows, List<Long> elements, boolean cutsRows) {
     return over(
         shape,
         Axes.NONE,
-        fold != null && Estimates.rowsOf(fold) == Shapes.count(shape) ? fold : null,
+        fold != null && fold.count() == Shapes.count(shape) && !Estimates.isScan(fold)
+            ? fold
+            : null,
         estimate,
         estimates);
   }
@@ -69,19 +80,19 @@ record Domain(List<Long> rows, List<Long> elements, boolean cutsRows) {
         new Domain(
             listOf(rows.and(unrolled.others()).lengths(shape)),
             lengths,
-            fold != null && !estimates.isBusyWith(fold)),
+            fold == null ? Cut.NONE : estimates.cutFor(fold)),
         elements,
         unrolled);
   }
 
   /** {@return a placement in which some axes are the elements', and nothing is unrolled} */
-  static Placement along(long[] shape, Axes elements, boolean cutsRows) {
+  static Placement along(long[] shape, Axes elements, Cut cut) {
     Axes longer = Axes.longerThanOne(shape);
     return new Placement(
         new Domain(
             listOf(longer.and(elements.others()).lengths(shape)),
             listOf(elements.lengths(shape)),
-            cutsRows),
+            cut),
         elements,
         Axes.NONE);
   }

@@ -116,16 +116,27 @@ final class Estimates {
     return !of(fold.operand(0)).nearest().and(axesOf(fold).others()).isEmpty();
   }
 
-  boolean isBusyWith(Node fold) {
-    return fold.operation() instanceof Operation.Scan
-        || target.isBusyWith(fold.count(), lengthOf(fold), rowsAreNearer(fold));
+  Domain.Cut cutFor(Node fold) {
+    long rows = rowsOf(fold);
+    if (!isScan(fold)) {
+      return target.isBusyWith(rows, lengthOf(fold), rowsAreNearer(fold))
+          ? Domain.Cut.NONE
+          : Domain.Cut.JOINED;
+    }
+    return target.chainsScans() && !target.isBusyScanning(rows, lengthOf(fold), rowsAreNearer(fold))
+        ? Domain.Cut.CHAINED
+        : Domain.Cut.NONE;
+  }
+
+  static boolean isScan(Node fold) {
+    return fold.operation() instanceof Operation.Scan;
   }
 
   /**
    * {@return whether a result of some shape can be made row by row, right after each row's fold}
    */
   boolean followsRows(long[] shape, Node fold) {
-    return Shapes.same(shape, fold.operand(0).shape()) && isBusyWith(fold);
+    return Shapes.same(shape, fold.operand(0).shape()) && cutFor(fold) != Domain.Cut.JOINED;
   }
 
   private Estimate estimate(Node node) {
@@ -135,7 +146,7 @@ final class Estimates {
     } else if (Scheduler.isAlwaysStored(node)) {
       return Estimate.ofStored(Region.packed(node.kind(), 0, node.shape()));
     }
-    boolean scans = node.operation() instanceof Operation.Scan;
+    boolean scans = isScan(node);
     double cost =
         node.operation() instanceof Op op
             ? op.cost

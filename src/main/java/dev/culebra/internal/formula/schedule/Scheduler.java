@@ -79,8 +79,9 @@ public final class Scheduler {
     bindings = graph.bindings();
   }
 
-  public static Schedule schedule(Graph graph, Target target) {
-    List<Node> order = Traversal.inOrder(graph.stores().stream().map(Graph.Store::value).toList());
+  public static Schedule schedule(Graph given, Target target) {
+    Graph graph = Rewrites.of(given, target);
+    List<Node> order = Traversal.inOrder(graph.values());
     Scheduler scheduler = new Scheduler(graph, order, target);
     IdentityHashMap<Graph.Store, Cluster> writers = new IdentityHashMap<>();
     // Those with folds first, for the others to join.
@@ -163,7 +164,7 @@ public final class Scheduler {
           : own;
     }
     long[] swept = fold.operand(0).shape();
-    Domain.Placement sweep = Domain.along(swept, Estimates.axesOf(fold), own.domain().cutsRows());
+    Domain.Placement sweep = Domain.along(swept, Estimates.axesOf(fold), own.domain().cut());
     boolean isLong = Estimates.lengthOf(fold) > SHORT_SWEEP;
     if (sweep.domain().equals(own.domain()) && !(isLong && Shapes.count(swept) < MANY_ELEMENTS)) {
       sweeps.putIfAbsent(List.of(level, Domain.listOf(swept)), sweep);
@@ -243,7 +244,7 @@ public final class Scheduler {
             root.target().binding() == output.binding()
                 ? new Cluster.Root(root.node(), root.frame(), held)
                 : root);
-    Domain.Placement placement = Domain.along(shape, Axes.NONE, false);
+    Domain.Placement placement = Domain.along(shape, Axes.NONE, Domain.Cut.NONE);
     Cluster copier = clusterFor(level, placement.domain(), "stores");
     Node source = Node.shaped(new Operation.Input(held), held.layout().kind(), shape, Axes.NONE);
     copier.roots.add(new Cluster.Root(source, placement.frames(shape, copier).getFirst(), output));
@@ -320,8 +321,8 @@ public final class Scheduler {
         inSweep && !use.cluster.isInSweep(use.frame) && estimates.of(node).fold() != null;
     return use.frame.depth() <= MOST_NESTING
         && !use.cluster.isFarAbove(node)
-        && !(needsEarlierSweep && use.cluster.cutsRows)
-        && !(node.operation() instanceof Operation.Scan && !use.cluster.canScan(node, use.frame))
+        && !(needsEarlierSweep && use.cluster.cut != Domain.Cut.NONE)
+        && !(Estimates.isScan(node) && !use.cluster.canScan(node, use.frame))
         && !(node.operation() instanceof Operation.Reduce
             && use.cluster.loopOf(node, use.frame) == null);
   }
@@ -424,7 +425,7 @@ public final class Scheduler {
     // A formula is not computed whole for the sake of a slice.
     boolean isWhole = known != null || isAlwaysStored(base) || base.count() <= node.count();
     if (view == null || !routine.takes(view) || !isWhole) {
-      Buffer copy = temporary(node.kind(), node.shape());
+      Buffer copy = temporaryFor(node, routine);
       writeUnmerged(node, copy, level + 1);
       return copy;
     }
@@ -433,11 +434,26 @@ public final class Scheduler {
     return (known != null ? known : resultOf(base, 0, base.shape())).with(view);
   }
 
+  /** A matrix that lies by columns is copied by columns, if the routine takes that. */
+  private Buffer temporaryFor(Node operand, Routine routine) {
+    long[] shape = operand.shape();
+    Buffer packed = temporary(operand.kind(), shape);
+    int last = shape.length - 1;
+    if (last < 1 || !estimates.of(operand).nearest().has(shape, last - 1)) {
+      return packed;
+    }
+    long[] steps = packed.layout().steps().clone();
+    steps[last - 1] = operand.kind().byteSize();
+    steps[last] = steps[last - 1] * shape[last - 1];
+    Region byColumns = packed.layout().with(shape, steps);
+    return routine.takes(byColumns) ? packed.with(byColumns) : packed;
+  }
+
   /** A loop's steps are its kernel's sweep, which one thread takes in order. */
   private void placeLoop(Node node, Operation.Loop loop, int level) {
     long[] shape = loop.history().reduce(node.shape());
-    Domain.Placement placement = Domain.along(shape, Axes.NONE, true);
-    Domain domain = new Domain(placement.domain().rows(), List.of(loop.steps()), true);
+    Domain.Placement placement = Domain.along(shape, Axes.NONE, Domain.Cut.JOINED);
+    Domain domain = new Domain(placement.domain().rows(), List.of(loop.steps()), Domain.Cut.JOINED);
     Cluster cluster = clusterFor(level, domain, node);
     Frame frame = placement.frames(shape, cluster).getFirst();
     cluster.roots.add(new Cluster.Root(node, frame, demandFor(node).results, true));
@@ -449,7 +465,7 @@ public final class Scheduler {
   private void sink(Node node, int level, Axes elements, Object purpose) {
     List<Node> fed = node.operands().subList(node.arity() - 2, node.arity());
     long[] shape = fed.getFirst().shape();
-    Domain.Placement placement = Domain.along(shape, elements, true);
+    Domain.Placement placement = Domain.along(shape, elements, Domain.Cut.JOINED);
     Cluster cluster = clusterFor(level, placement.domain(), purpose);
     Frame frame = placement.frames(shape, cluster).getFirst();
     cluster.roots.add(new Cluster.Root(node, frame, demandFor(node).results, true));

@@ -5,6 +5,15 @@ public interface Target {
   /** {@return whether so many rows keep it busy, if each is folded in one piece} */
   boolean isBusyWith(long rows, long length, boolean rowsAreNearer);
 
+  /** The same, if each is scanned in one piece. */
+  boolean isBusyScanning(long rows, long length, boolean rowsAreNearer);
+
+  /** {@return whether one kernel can scan the parts of a row in parallel} */
+  boolean chainsScans();
+
+  /** {@return whether its matrix products can add a bias, and rectify the sum} */
+  boolean hasEpilogues();
+
   /** {@return what one more kernel costs, in operations on elements} */
   double kernelCost();
 

@@ -143,7 +143,7 @@ public final class Guards {
       case Operation.Rearrange _, Operation.Reshape _ -> node.moving(wholeError(given.operand(0)));
       case Operation.Reduce reduce -> Folds.fold(anyOf(given.operands()), reduce.axes(), Op.MAX);
       case Operation.Scan scan ->
-          RunningFolds.whole(
+          RunningFolds.of(
               wholeError(given.operand(0)),
               scan.axes().first(node.shape()),
               errorOrNone(given.operand(1)),

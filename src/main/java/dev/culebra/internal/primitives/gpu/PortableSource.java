@@ -86,7 +86,7 @@ public record PortableSource(
     defines.forEach(define -> text.append(KernelSource.define(define.name, define.value)));
     text.append(KernelSource.file("warps.cuh"));
     if (get("LINK_WORDS") > 0) {
-      text.append(KernelSource.file("primitives/chain.cuh"));
+      text.append(KernelSource.file("chain.cuh") + KernelSource.file("primitives/rounds.cuh"));
     }
     return text + KernelSource.file("primitives/" + name);
   }
