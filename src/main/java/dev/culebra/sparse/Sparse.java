@@ -26,7 +26,6 @@ import dev.culebra.internal.sparse.Reassembly;
 import dev.culebra.internal.sparse.Selection;
 import dev.culebra.internal.sparse.SparseFamily;
 import dev.culebra.internal.sparse.Submatrices;
-import dev.culebra.internal.sparse.Substitution;
 import dev.culebra.internal.sparse.Substitutions;
 import dev.culebra.internal.sparse.Tridiagonal;
 import dev.culebra.internal.step.Job;
@@ -558,12 +557,11 @@ public final class Sparse {
    *
    * @throws ZeroPivotException naming a row, if the matrix is singular
    * @throws IllegalArgumentException if {@code a} is not square, or not finite
-   * @throws FactorsTooLargeException if Java's heap could not hold the factors
+   * @throws FactorsTooLargeException if the factors would not fit
    * @throws IllegalStateException if the stream is capturing
    */
   public <T extends Numeric<?>> SparseLu<T> lu(SparseMatrix<T> a) {
-    Substitution.square(a.operand, "lu");
-    return new SparseLu<>(download(a));
+    return new SparseLu<>(stream, a);
   }
 
   /**
@@ -572,12 +570,11 @@ public final class Sparse {
    *
    * @throws ZeroPivotException naming a row, if the matrix is not positive definite
    * @throws IllegalArgumentException if {@code a} is not square, finite and Hermitian
-   * @throws FactorsTooLargeException if Java's heap could not hold the factors
+   * @throws FactorsTooLargeException if the factors would not fit
    * @throws IllegalStateException if the stream is capturing
    */
   public <T extends Numeric<?>> SparseCholesky<T> cholesky(SparseMatrix<T> a) {
-    Substitution.square(a.operand, "cholesky");
-    return new SparseCholesky<>(download(a));
+    return new SparseCholesky<>(stream, a);
   }
 
   /**

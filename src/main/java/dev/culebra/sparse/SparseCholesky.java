@@ -1,6 +1,6 @@
 package dev.culebra.sparse;
 
-import dev.culebra.HostCsr;
+import dev.culebra.DeviceStream;
 import dev.culebra.Numeric;
 
 /**
@@ -10,7 +10,7 @@ import dev.culebra.Numeric;
  * @param <T> the element type
  */
 public final class SparseCholesky<T extends Numeric<?>> extends SparseFactors<T> {
-  SparseCholesky(HostCsr<T> a) {
-    super(a, true);
+  SparseCholesky(DeviceStream stream, SparseMatrix<T> a) {
+    super(stream, a, true);
   }
 }

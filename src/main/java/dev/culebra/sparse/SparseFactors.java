@@ -3,16 +3,16 @@ package dev.culebra.sparse;
 import dev.culebra.DeviceMatrix;
 import dev.culebra.DeviceStream;
 import dev.culebra.DeviceVector;
-import dev.culebra.HostCsr;
 import dev.culebra.Numeric;
 import dev.culebra.internal.sparse.direct.DirectSolver;
 import dev.culebra.internal.view.Checks;
 import java.util.Arrays;
 
 /**
- * The complete factors of a square sparse matrix, which solve with it directly. They are made and
- * used by the host, in double precision, whatever the device. They live on Java's heap, and do not
- * depend on the matrix or its device staying open. Any thread may use them, on any stream.
+ * The complete factors of a square sparse matrix, in double precision, which solve with it
+ * directly. cuDSS makes them where it is installed, and else the host. They are owned as a buffer
+ * is, and do not depend on the matrix staying open. Any thread may use them, on any stream of their
+ * device.
  *
  * @param <T> the element type
  */
@@ -21,14 +21,15 @@ public abstract sealed class SparseFactors<T extends Numeric<?>>
   private final DirectSolver solver;
   private final long order;
 
-  SparseFactors(HostCsr<T> a, boolean isCholesky) {
-    solver = new DirectSolver(a, isCholesky);
+  SparseFactors(DeviceStream stream, SparseMatrix<T> a, boolean isCholesky) {
+    solver = DirectSolver.of(stream, a.operand, a.type(), isCholesky);
     order = a.rows();
+    solver.owner().standFor(this);
   }
 
   /**
-   * Solves a x = b, and refines x until its backward error is that of rounding. The two may
-   * overlap. If this throws, x is unchanged. It blocks.
+   * Solves a x = b, and refines x until its backward error is below 1e-12. The two may overlap. If
+   * this throws, x is unchanged. It blocks.
    *
    * @throws IllegalArgumentException if the sizes do not match, or b is not finite
    * @throws ArithmeticException if x overflows, or its backward error stays above 1e-12
@@ -47,7 +48,7 @@ public abstract sealed class SparseFactors<T extends Numeric<?>>
           "b is %s and x is %s, but both must have %d rows and the same columns"
               .formatted(b, x, order));
     }
-    solver.solve(stream, b.transposed(), x.transposed());
+    solver.solve(stream, b, x);
   }
 
   /** Solves, so that the factors of a nearby matrix can precondition. It blocks. */
@@ -66,7 +67,7 @@ public abstract sealed class SparseFactors<T extends Numeric<?>>
    * @throws IllegalStateException if the stream is capturing
    */
   public final void refactor(DeviceStream stream, SparseMatrix<T> a) {
-    solver.factorise(stream.sparse().download(a));
+    solver.refactor(stream, a.operand);
   }
 
   /** {@return how many numbers the factors hold} It does not block. */
@@ -74,9 +75,17 @@ public abstract sealed class SparseFactors<T extends Numeric<?>>
     return solver.entries();
   }
 
-  /** Lets go of the factors. Closing again does nothing. */
+  /**
+   * {@return whether the host holds them, on Java's heap} So it does without cuDSS, and for values
+   * on which cuDSS's pivots fail, since those cannot leave the order of its analysis.
+   */
+  public final boolean isOnHost() {
+    return solver.isOnHost();
+  }
+
+  /** Frees the factors. Closing again does nothing. */
   @Override
   public final void close() {
-    solver.close();
+    solver.owner().close();
   }
 }

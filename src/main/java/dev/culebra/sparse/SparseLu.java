@@ -1,6 +1,6 @@
 package dev.culebra.sparse;
 
-import dev.culebra.HostCsr;
+import dev.culebra.DeviceStream;
 import dev.culebra.Numeric;
 
 /**
@@ -10,7 +10,7 @@ import dev.culebra.Numeric;
  * @param <T> the element type
  */
 public final class SparseLu<T extends Numeric<?>> extends SparseFactors<T> {
-  SparseLu(HostCsr<T> a) {
-    super(a, false);
+  SparseLu(DeviceStream stream, SparseMatrix<T> a) {
+    super(stream, a, false);
   }
 }

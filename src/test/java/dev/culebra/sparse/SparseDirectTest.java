@@ -2,30 +2,39 @@ package dev.culebra.sparse;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.culebra.ComplexValue;
 import dev.culebra.DeviceBuffer;
 import dev.culebra.DeviceMatrix;
+import dev.culebra.DeviceStream;
 import dev.culebra.ElementType;
 import dev.culebra.F64;
 import dev.culebra.HostCsr;
 import dev.culebra.Numeric;
+import dev.culebra.Scope;
+import dev.culebra.internal.load.NativeLibrary;
 import dev.culebra.io.MatrixMarket;
 import dev.culebra.testing.Plain;
 import dev.culebra.testing.SharedFiles;
+import dev.culebra.testing.Simulator;
 import dev.culebra.testing.Units;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Tag(Simulator.TAG)
 class SparseDirectTest extends SparseTestBase {
   private <T extends Numeric<?>> CsrMatrix<T> stored(ElementType<T> type, Plain a) {
     Reference.Entries entries = (i, j) -> a.at(i, j).abs() == 0 ? null : a.at(i, j);
@@ -34,6 +43,10 @@ class SparseDirectTest extends SparseTestBase {
 
   private CsrMatrix<F64> real(int order, double... byRows) {
     return stored(F64.TYPE, Plain.real(order, order, byRows));
+  }
+
+  private static boolean hasCudss() {
+    return DEVICE_ID.startsWith("cuda") && NativeLibrary.CUDSS.available();
   }
 
   private <T extends Numeric<?>> Plain solved(
@@ -108,8 +121,14 @@ class SparseDirectTest extends SparseTestBase {
     for (int side = -1; side <= 1; side++) {
       int kept = side;
       Plain part = Plain.of(90, 90, (i, j) -> kept * (i - j) >= 0 ? a.at(i, j) : Plain.ZERO);
-      assertThat(solved(sparse.cholesky(stored(type, part)), type, a.times(x)).distanceTo(x))
+      SparseCholesky<T> factors = sparse.cholesky(stored(type, part.times(0.5)));
+      assertThat(solved(factors, type, a.times(x).times(0.5)).distanceTo(x))
           .isLessThan(tolerance(type));
+      factors.refactor(stream, stored(type, part));
+      assertThat(solved(factors, type, a.times(x)).distanceTo(x)).isLessThan(tolerance(type));
+      assertThat(factors.isOnHost()).isEqualTo(!hasCudss());
+      CsrMatrix<T> other = stored(type, side == 0 ? part.plus(root.times(1e-3)) : part.adjoint());
+      assertThrows(IllegalArgumentException.class, () -> factors.refactor(stream, other));
     }
   }
 
@@ -173,6 +192,65 @@ class SparseDirectTest extends SparseTestBase {
   }
 
   @Test
+  void aMatrixThatIsNotDefiniteNamesARowAtFault() {
+    Plain grid = Units.grid(14, 15, 9);
+    Plain a =
+        Plain.of(210, 210, (i, j) -> i * j == 61 * 62 ? new ComplexValue(20, 0) : grid.at(i, j));
+    ZeroPivotException refusal =
+        assertThrows(ZeroPivotException.class, () -> sparse.cholesky(stored(F64.TYPE, a)));
+    assertThat(refusal.row()).isIn(61L, 62L);
+  }
+
+  /** Each side is scaled on its own, so that a tiny one keeps its digits beside a huge one. */
+  @Test
+  void sidesMayHaveAnySize() {
+    SparseLu<F64> lu = sparse.lu(real(2, 3e150, 1e100, 0, 2e-50));
+    DeviceMatrix<F64> x =
+        stream.upload(new double[] {1e-200, 0, 0, 0, 3e300, 2e150}).asColumnMajor(2, 3);
+    lu.solve(stream, x.column(1), x.column(1));
+    lu.solve(stream, x.column(2), x.column(2));
+    assertThat(stream.download(x.column(1))).containsExactly(0, 0);
+    assertThat(stream.download(x.column(2))[0] / 1e150).isCloseTo(2.0 / 3, within(1e-14));
+
+    lu.refactor(stream, real(2, 3e100, 1e-200, 0, 2e-200));
+    stream.upload(new double[] {0, 2e-300}, x.column(0));
+    lu.solve(stream, x.column(0), x.column(0));
+    assertThat(stream.download(x.column(0))[1] / 1e-100).isCloseTo(1, within(1e-14));
+  }
+
+  @Test
+  void factorsBelongToTheirScopeAndServeAnyStream() {
+    Plain a = Units.grid(9, 11, 4.5);
+    Plain x = Plain.random(F64.TYPE, 99, 1, 6);
+    long before = device.pool().usage().usedBytes();
+    SparseLu<F64> lu;
+    try (Scope _ = stream.scope()) {
+      lu = sparse.lu(stored(F64.TYPE, a));
+      DeviceBuffer<F64> b = a.times(x).on(stream, F64.TYPE);
+      try (DeviceStream other = device.newStream()) {
+        lu.solve(other, b, b);
+      }
+      assertThat(Plain.from(stream, b).distanceTo(x)).isLessThan(1e-14);
+      assertThat(lu.isOnHost()).isEqualTo(!hasCudss());
+    }
+    assertThatThrownBy(lu::nnz).hasMessageContaining("closed");
+    assertThat(device.pool().usage().usedBytes()).isEqualTo(before);
+  }
+
+  /** The simulator fills in the whole band. */
+  @Test
+  void factorsThatTheDeviceCannotHoldAreRefused() {
+    Simulator.assumeCuda();
+    int n = 300_000;
+    int[] offsets = IntStream.rangeClosed(0, n).map(row -> row < n ? row : n + 1).toArray();
+    int[] columns =
+        IntStream.rangeClosed(0, n).map(at -> at == n - 1 ? 0 : Math.min(at, n - 1)).toArray();
+    double[] values = DoubleStream.generate(() -> 1).limit(n + 1).toArray();
+    CsrMatrix<F64> a = stream.upload(HostCsr.of(F64.TYPE, n, n, offsets, columns, values));
+    assertThrows(FactorsTooLargeException.class, () -> sparse.lu(a));
+  }
+
+  @Test
   void badInputIsRefusedAndChangesNothing() {
     assertThatThrownBy(() -> sparse.lu(real(2, 1, 0, Double.NaN, 1)))
         .hasMessageContaining("not finite in row 1, column 0");
@@ -200,6 +278,7 @@ class SparseDirectTest extends SparseTestBase {
   /** In their own orders, the arrow would fill in wholly, and the grid to 27,000 entries. */
   @Test
   void theOrderKeepsTheFactorsSparse() {
+    assumeFalse(Simulator.isChosen(), "the simulator orders nothing");
     Plain arrow =
         Plain.of(400, 400, (i, j) -> new ComplexValue(i.equals(j) ? 500 : i * j == 0 ? 1 : 0, 0));
     assertThat(sparse.cholesky(stored(F64.TYPE, arrow)).nnz()).isLessThan(2 * 400 + 10);
@@ -209,6 +288,7 @@ class SparseDirectTest extends SparseTestBase {
   @ParameterizedTest
   @ValueSource(strings = {"1138_bus", "bcsstk13", "e05r0000", "memplus", "sherman5", "west0479"})
   void aRealMatrixIsSolvedToRounding(String name) throws IOException {
+    assumeFalse(Simulator.isChosen(), "the simulator orders nothing");
     HostCsr<F64> a = MatrixMarket.read(SharedFiles.path("matrices/" + name + ".mtx.gz"), F64.TYPE);
     double[] b = new Random(1).doubles(a.rows()).toArray();
     DeviceBuffer<F64> solution = stream.upload(b);

@@ -35,13 +35,25 @@ public final class Simulator {
 
   private static final List<String> HEADERS = List.of("simulator.h", "numbers.h", "device.h");
   private static final List<String> SOURCES =
-      List.of("streams.cpp", "memory.cpp", "kernels.cpp", "compiler.cpp", "blas.cpp", "sparse.cpp");
+      List.of(
+          "streams.cpp",
+          "memory.cpp",
+          "kernels.cpp",
+          "compiler.cpp",
+          "blas.cpp",
+          "sparse.cpp",
+          "direct.cpp");
   private static final String CHOICE = System.getProperty("culebra.test.device", "");
   private static final boolean AMD = CHOICE.equals(TAG + "-hip");
   private static final List<String> LIBRARIES =
       AMD
           ? List.of("libamdhip64.so.7", "libhipblas.so.3", "libhipsparse.so.4", "libhiprtc.so.7")
-          : List.of("libcudart.so.13", "libcublas.so.13", "libcusparse.so.12", "libnvrtc.so.13");
+          : List.of(
+              "libcudart.so.13",
+              "libcublas.so.13",
+              "libcusparse.so.12",
+              "libcudss.so.0",
+              "libnvrtc.so.13");
 
   private static final Map<String, MethodHandle> HANDLES = new ConcurrentHashMap<>();
 

@@ -18,6 +18,7 @@ import dev.culebra.internal.load.NativeLibrary;
 import dev.culebra.internal.multigrid.Hierarchy;
 import dev.culebra.internal.primitives.PrimitiveFamily;
 import dev.culebra.internal.sparse.SparseFamily;
+import dev.culebra.internal.sparse.direct.Scaled;
 import dev.culebra.internal.step.Job;
 import java.lang.System.Logger.Level;
 import java.util.ArrayList;
@@ -42,6 +43,7 @@ public final class Platforms {
         Evaluation.BACKEND,
         BlasFamily.BACKEND,
         SparseFamily.BACKEND,
+        Scaled.FAMILY,
         LinalgFamily.BACKEND,
         FftFamily.BACKEND,
         PrimitiveFamily.BACKEND,

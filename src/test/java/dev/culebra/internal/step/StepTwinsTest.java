@@ -33,9 +33,11 @@ import dev.culebra.internal.linalg.Rearrangements;
 import dev.culebra.internal.linalg.Reports;
 import dev.culebra.internal.linalg.gpu.GpuLinalg;
 import dev.culebra.internal.platform.Platforms;
+import dev.culebra.internal.sparse.direct.Scaled;
 import dev.culebra.internal.view.Indices;
 import dev.culebra.internal.view.Strided;
 import dev.culebra.internal.view.Values;
+import dev.culebra.primitives.Expr;
 import dev.culebra.solve.Amg;
 import dev.culebra.solve.AmgOptions;
 import dev.culebra.solve.Criterion;
@@ -48,6 +50,7 @@ import dev.culebra.sparse.CsrMatrix;
 import dev.culebra.sparse.IluOptions;
 import dev.culebra.sparse.Pruning;
 import dev.culebra.sparse.Sparse;
+import dev.culebra.sparse.SparseCholesky;
 import dev.culebra.sparse.ZeroPivotException;
 import dev.culebra.testing.DeviceTest;
 import dev.culebra.testing.Simulator;
@@ -113,6 +116,8 @@ class StepTwinsTest extends DeviceTest {
       exercise(s, C128.TYPE);
       exerciseDense(s, F64.TYPE);
       exerciseDense(s, C64.TYPE);
+      Expr<I32> keys = Expr.of(s.upload(new Random(1).ints(99, 0, 60).toArray()));
+      s.primitives().evaluate(keys.positionIn(keys.slice(0, 9, 30)));
     }
     List<Class<?>> declared =
         new ClassFileImporter()
@@ -122,6 +127,11 @@ class StepTwinsTest extends DeviceTest {
                 .filter(type -> type.isRecord() && type.isAssignableTo(Step.class))
                 .<Class<?>>map(JavaClass::reflect)
                 .toList();
+    if (DEVICE_ID.startsWith("hip")) {
+      // These serve cuDSS alone.
+      compared.addAll(
+          declared.stream().filter(step -> step.getNestHost() == Scaled.class).toList());
+    }
     assertThat(compared).containsExactlyInAnyOrderElementsOf(declared);
     assertThat(Platforms.families().stream().flatMap(family -> family.kernels().stream()))
         .containsAll(declared.stream().map(step -> new StepSource(step, Precision.D)).toList());
@@ -164,6 +174,9 @@ class StepTwinsTest extends DeviceTest {
     // These steps keep maxima as doubles, which a comparison of floats would misread.
     if (type.kind() != ElementKind.C64) {
       exerciseSolvers(s, definite);
+      SparseCholesky<T> factors = sparse.cholesky(definite);
+      factors.refactor(s, definite);
+      factors.solve(s, ones, s.allocate(type, n));
     }
     DeviceMatrix<T> diagonals = numbers(s, type, 2 * n).asRowMajor(n, 2);
     DeviceMatrix<T> bands = numbers(s, type, 2 * n - 2).asRowMajor(n - 1, 2);

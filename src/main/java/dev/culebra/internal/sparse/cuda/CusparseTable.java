@@ -5,6 +5,7 @@ import dev.culebra.internal.element.Precision;
 import dev.culebra.internal.gpu.GpuStatus;
 import dev.culebra.internal.load.NativeLibrary;
 import dev.culebra.internal.sparse.gpu.SparseTable;
+import dev.culebra.internal.sparse.spi.VendorFactors;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -356,5 +357,10 @@ public final class CusparseTable implements SparseTable {
         Cusparse::cusparseDgtsv2StridedBatch,
         Cusparse::cusparseCgtsv2StridedBatch,
         Cusparse::cusparseZgtsv2StridedBatch);
+  }
+
+  @Override
+  public VendorFactors.@Nullable Analyser directSolver() {
+    return NativeLibrary.CUDSS.available() ? CudssFactors::new : null;
   }
 }

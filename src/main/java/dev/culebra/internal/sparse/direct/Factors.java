@@ -6,15 +6,15 @@ import java.util.SplittableRandom;
 /** The factors of a scaled matrix, and that matrix, against which each solution is checked. */
 final class Factors {
   /** Rounding leaves a singular matrix a pivot that is far smaller than one in this. */
-  private static final double SUSPECT_INVERSE = 1e6;
+  static final double SUSPECT_INVERSE = 1e6;
 
   /** A scaled matrix whose inverse is so large is singular, as far as doubles can tell. */
-  private static final double MOST_INVERSE = 2e14;
+  static final double MOST_INVERSE = 2e14;
 
   /** Of the backward error: what is not worth a further step, and what is no solution. */
-  private static final double ROUNDING = 1e-14;
+  static final double ROUNDING = 5e-13;
 
-  private static final double MOST_ERROR = 1e-12;
+  static final double MOST_ERROR = 1e-12;
   private static final int MOST_STEPS = 8;
 
   private final Rows a;
@@ -96,6 +96,10 @@ final class Factors {
   }
 
   /** Steps go on while each halves the worst equation's error, as a share of its terms. */
+  static boolean refinesAgain(int step, double error, double before) {
+    return error > ROUNDING && error < before / 2 && step < MOST_STEPS;
+  }
+
   private double[] refined(double[] b) {
     double[] x = substitute(b);
     double before = Double.POSITIVE_INFINITY;
@@ -109,7 +113,7 @@ final class Factors {
         double own = terms[i >> (a.parts() - 1)] + Math.abs(b[i]);
         error = Math.max(error, Math.abs(r[i]) / (own + Double.MIN_NORMAL / ROUNDING));
       }
-      if (error > ROUNDING && error < before / 2 && step < MOST_STEPS) {
+      if (refinesAgain(step, error, before)) {
         double[] correction = substitute(r);
         Arrays.setAll(x, i -> x[i] + correction[i]);
         before = error;

@@ -10,7 +10,7 @@ import java.util.stream.IntStream;
  */
 record Matching(int[] columnOf, int[] rowPowers, int[] columnPowers) {
   /** New values may drift so far from that before they are matched anew. */
-  private static final double MOST_DRIFT = 1024;
+  static final double MOST_DRIFT = 1024;
 
   /** {@return the matching of a matrix that should be positive definite} */
   static Matching ofDiagonal(Rows a) {

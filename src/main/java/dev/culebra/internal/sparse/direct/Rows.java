@@ -10,7 +10,7 @@ import java.util.Arrays;
  */
 record Rows(int order, int parts, int[] offsets, int[] columns, double[] values) {
   /** Mirrored entries may differ by rounding: by so much of their diagonal entries' mean. */
-  private static final double MOST_ASYMMETRY = 1e-5;
+  static final double MOST_ASYMMETRY = 1e-5;
 
   static Rows of(HostCsr<?> a) {
     Rows rows =
@@ -59,11 +59,31 @@ record Rows(int order, int parts, int[] offsets, int[] columns, double[] values)
                 values[at], by.rowPowers()[row] + by.columnPowers()[columns[at >> (parts - 1)]]);
       }
     }
-    return new Rows(order, parts, offsets, columns, scaled);
+    return with(scaled);
   }
 
-  /** {@return the whole of a Hermitian matrix, of which this may be one triangle} */
-  Rows hermitian() {
+  Rows with(double[] others) {
+    return new Rows(order, parts, offsets, columns, others);
+  }
+
+  /** {@return the matrix whose row k is this one's {@code rows[k]}} */
+  Rows permuted(int[] rows) {
+    Rows moved =
+        new Rows(
+            order, parts, new int[order + 1], new int[columns.length], new double[values.length]);
+    for (int k = 0; k < order; k++) {
+      int from = offsets[rows[k]];
+      int length = offsets[rows[k] + 1] - from;
+      System.arraycopy(columns, from, moved.columns, moved.offsets[k], length);
+      System.arraycopy(
+          values, parts * from, moved.values, parts * moved.offsets[k], parts * length);
+      moved.offsets[k + 1] = moved.offsets[k] + length;
+    }
+    return moved;
+  }
+
+  /** {@return 1 if this is a lower triangle, -1 if an upper one, and else 0} */
+  int side() {
     boolean hasLower = false;
     boolean hasUpper = false;
     for (int row = 0; row < order; row++) {
@@ -72,7 +92,12 @@ record Rows(int order, int parts, int[] offsets, int[] columns, double[] values)
         hasUpper |= columns[offsets[row + 1] - 1] > row;
       }
     }
-    Rows whole = hasLower == hasUpper ? this : mirrored();
+    return Boolean.compare(hasLower, hasUpper);
+  }
+
+  /** {@return the whole of a Hermitian matrix, of which this may be one triangle} */
+  Rows hermitian() {
+    Rows whole = side() == 0 ? this : mirrored();
     whole.requireHermitian();
     return whole;
   }

@@ -17,6 +17,7 @@ import dev.culebra.internal.gpu.KernelSource;
 import dev.culebra.internal.gpu.Vendor;
 import dev.culebra.internal.sparse.spi.Relaxation;
 import dev.culebra.internal.sparse.spi.SparseBackend;
+import dev.culebra.internal.sparse.spi.VendorFactors;
 import dev.culebra.internal.step.Combination;
 import dev.culebra.internal.step.FailedCheck;
 import dev.culebra.internal.step.Job;
@@ -88,7 +89,7 @@ public final class GpuSparse implements SparseBackend {
     boolean narrow = !arrays.offsets().wide();
     if (narrow && !a.transposed() && (arrays.nnz() >= LEAST_FOR_TILES || a.hasLongRows())) {
       TiledProduct.multiply(job, alpha, arrays, a.conjugated(), b, beta, c);
-    } else if (!a.hasLongRows()) {
+    } else if (narrow && !a.hasLongRows()) {
       GpuSpmm.multiply(job, alpha, a, b, beta, c);
     } else if (narrow && c.cols() >= LEAST_WORTH_TRANSPOSING && !job.call().isCapturing()) {
       // cuSPARSE does not promise that its transpose can be captured.
@@ -125,6 +126,11 @@ public final class GpuSparse implements SparseBackend {
     return !(isAmd && job.precision().isComplex()) && vendorFactorises(job, "csric02", matrix)
         ? new GpuFactoriser(job, "csric02", table.csric02(job.precision()), matrix, policy, null)
         : null;
+  }
+
+  @Override
+  public VendorFactors.@Nullable Analyser directSolver() {
+    return table.directSolver();
   }
 
   /** cuSPARSE deprecates both routines. */

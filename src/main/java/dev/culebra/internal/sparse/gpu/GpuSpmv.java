@@ -36,7 +36,8 @@ import org.jspecify.annotations.Nullable;
  * that is kept with the matrix. Kernels of ours need no plan, and take the rest: small matrices,
  * for which one launch beats the vendor's several; strided or misaligned vectors; a first use
  * during capture, where preprocessing would be recorded and not done; long sums in single
- * precision; and on AMD, transposes, which ROCm 7 refuses.
+ * precision; 64-bit indices, since cuSPARSE fails past 2<sup>31</sup> entries; and on AMD,
+ * transposes, which ROCm 7 refuses.
  */
 final class GpuSpmv {
   private static final long LEAST_FOR_VENDOR = 1 << 16;
@@ -126,6 +127,7 @@ final class GpuSpmv {
     MemorySegment beta = call.scalar(1, precision, betaRe, betaIm);
     boolean suitsVendor =
         matrix.nnz() >= LEAST_FOR_VENDOR
+            && !matrix.offsets().wide()
             && (a.transposed() ? !isAmd() : !a.conjugated())
             && !a.hasLongRows()
             && suitsVendor(x, input)

@@ -2,6 +2,7 @@ package dev.culebra.internal.sparse.gpu;
 
 import dev.culebra.internal.element.Precision;
 import dev.culebra.internal.gpu.VendorHandle;
+import dev.culebra.internal.sparse.spi.VendorFactors;
 import java.lang.foreign.MemorySegment;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
@@ -322,5 +323,9 @@ public interface SparseTable extends VendorHandle.Table {
 
   interface SpsvUpdate {
     int call(MemorySegment handle, MemorySegment analysis, MemorySegment values);
+  }
+
+  default VendorFactors.@Nullable Analyser directSolver() {
+    return null;
   }
 }

@@ -52,6 +52,11 @@ public interface SparseBackend {
     return null;
   }
 
+  /** {@return the vendor's direct solver, if that is installed} */
+  default VendorFactors.@Nullable Analyser directSolver() {
+    return null;
+  }
+
   /** Does what a {@link Factoriser} would, with no analysis and no vendor's routine. */
   void factorise(Job job, Compressed a, boolean cholesky, @Nullable PivotBoost boost);
 
