@@ -120,6 +120,37 @@ def network() -> Work:
     return job(lambda: linear(linear(x, *first).relu_(), *second))
 
 
+def long_row() -> Work:
+    count = 30_000 + 19_999 * 250
+    at, row = torch.arange(count, device="cuda").int(), torch.arange(20_001, device="cuda").int()
+    a = torch.sparse_csr_tensor(
+        torch.where(row == 0, 0, (row - 1) * 250 + 30_000),
+        torch.where(at < 30_000, 3 * at, at % 250 * 400 + whole(2, 400, count)),
+        column(3, 0, 1, count).float(),
+        (20_000, 100_000),
+    )
+    return job(torch.sparse.mm, a, floats(1, 1, 100_000, 1024))
+
+
+def double_buffers() -> Work:
+    buffers = [floats(1, 1, 4096, 4096) for _ in range(2)]
+    source, b = buffers[0].cpu().pin_memory(), floats(1 << 26, 1, 4096, 1792)
+    out = buffers[0] @ b
+    copies, work = torch.cuda.Stream(), torch.cuda.current_stream()
+    used = [work.record_event() for _ in buffers]
+
+    def once() -> None:
+        for i in range(16):
+            with torch.cuda.stream(copies):
+                copies.wait_event(used[i % 2])
+                buffers[i % 2].copy_(source, non_blocking=True)
+            work.wait_stream(copies)
+            torch.mm(buffers[i % 2], b, out=out)
+            used[i % 2].record(work)
+
+    return repeat(once, lambda: digest(out.flatten()))
+
+
 serve(
     {
         "cholesky": lambda n: factor(
@@ -156,6 +187,11 @@ serve(
         ),
         "q1": pricing_summary,
         "q6": q6,
+        "long-row": long_row,
+        "rising": lambda: job(
+            lambda x: x.topk(256).values, torch.arange(100_000_000, device="cuda").int()
+        ),
+        "double-buffers": double_buffers,
         "job": open_job,
     },
     torch.cuda.synchronize,

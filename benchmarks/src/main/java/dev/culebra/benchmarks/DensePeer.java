@@ -2,6 +2,7 @@ package dev.culebra.benchmarks;
 
 import dev.culebra.BF16;
 import dev.culebra.C64;
+import dev.culebra.DeviceArray;
 import dev.culebra.DeviceBuffer;
 import dev.culebra.DeviceMatrix;
 import dev.culebra.DeviceVector;
@@ -102,28 +103,20 @@ final class DensePeer extends ArrayPeer {
         weights.asArray());
   }
 
-  private DeviceMatrix<BF16> halves(int seed, double reach, long rows, long cols) {
-    DeviceMatrix<BF16> rounded = stream.allocateArray(BF16.TYPE, rows, cols).asMatrix();
-    p.evaluateRounded(Expr.of(reals(F32.TYPE, seed, 0, reach, rows, cols)), rounded);
-    return rounded;
+  private Expr<F32> halves(int seed, double reach, long... shape) {
+    return Expr.of(p.evaluateRounded(reals(F32.TYPE, seed, 0, reach, shape), BF16.TYPE), F32.TYPE);
   }
 
   private Work network() {
-    DeviceMatrix<BF16> x = halves(1, 1, 16_384, 1024);
-    DeviceMatrix<BF16> first = halves(1 << 26, 0.05, 4096, 1024).transposed();
-    DeviceMatrix<BF16> second = halves(1 << 27, 0.05, 1024, 4096).transposed();
-    DeviceMatrix<BF16> hidden = stream.allocateArray(BF16.TYPE, 16_384, 4096).asMatrix();
-    DeviceMatrix<BF16> out = stream.allocateArray(BF16.TYPE, 16_384, 1024).asMatrix();
-    Expr<F32> active =
-        Expr.of(hidden, F32.TYPE).plus(Expr.of(halves(2, 1, 1, 4096), F32.TYPE)).max(0);
-    Expr<F32> biased = Expr.of(out, F32.TYPE).plus(Expr.of(halves(3, 1, 1, 1024), F32.TYPE));
-    return repeat(
-        () -> {
-          stream.blas().gemmRounded(1, x, first, 0, hidden);
-          p.evaluateRounded(active, hidden);
-          stream.blas().gemmRounded(1, hidden, second, 0, out);
-          p.evaluateRounded(biased, out);
-        },
-        out.asArray());
+    Expr<F32> x = halves(1, 1, 16_384, 1024);
+    Expr<F32> hidden =
+        x.matmul(halves(1 << 26, 0.05, 4096, 1024).transposed()).plus(halves(2, 1, 4096)).max(0);
+    Expr<F32> y =
+        hidden
+            .roundedTo(BF16.TYPE)
+            .matmul(halves(1 << 27, 0.05, 1024, 4096).transposed())
+            .plus(halves(3, 1, 1024));
+    DeviceArray<BF16> out = stream.allocateArray(BF16.TYPE, 16_384, 1024);
+    return repeat(() -> p.evaluateRounded(y, out), out);
   }
 }

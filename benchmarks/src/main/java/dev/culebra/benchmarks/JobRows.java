@@ -82,7 +82,7 @@ final class JobRows {
     return (form.equals("graph") ? row.against(COMPILED) : row.against(TORCH, COMPILED))
         .after(this::writeInputs)
         .agreeingTo(agreement)
-        .timed(isLong ? 1 : 10, 5, isLong ? 8 : 20);
+        .timed(isLong ? 1 : 10, 5, isLong && !job.equals("search") ? 8 : 60);
   }
 
   private void writeInputs() {

@@ -34,6 +34,8 @@ public final class Main {
                 ".*",
                 "--matrices",
                 home.resolve("../../shared/matrices").normalize().toString(),
+                "--grids",
+                home.resolve("../../shared/jobs").normalize().toString(),
                 "--sweep",
                 "",
                 "--out",
@@ -48,7 +50,8 @@ public final class Main {
       Sweep.print(Long.parseLong(seed), System.out::println);
       return;
     }
-    List<Row> all = Rows.all(home, Path.of(options.get("--matrices")), target);
+    List<Row> all =
+        Rows.all(home, Path.of(options.get("--matrices")), Path.of(options.get("--grids")), target);
     List<Row> rows = all.stream().filter(row -> row.id.matches(options.get("--rows"))).toList();
     if (rows.isEmpty()) {
       refuse("--rows matches none of " + all.stream().map(row -> row.id).toList());

@@ -18,6 +18,7 @@ final class Peers implements AutoCloseable {
     COMPILED("compiled PyTorch"),
     JAX("JAX"),
     SCIPY("SciPy"),
+    SUPERLU("SuperLU"),
 
     COLD("Culebra"),
     COLD_CUPY("CuPy"),
@@ -26,6 +27,10 @@ final class Peers implements AutoCloseable {
     JOBS("Culebra"),
     DENSE("Culebra"),
     SOLVERS("Culebra"),
+    CLIFFS("Culebra"),
+    DIRECT("Culebra"),
+    HOST_DIRECT("Culebra"),
+    CUDSS("cuDSS"),
     HOST_FORMULAS("Culebra"),
     BARE("jextract"),
     JAVACPP("JavaCPP"),
@@ -63,6 +68,11 @@ final class Peers implements AutoCloseable {
       case JOBS -> new JobPeer(GPU);
       case DENSE -> new DensePeer();
       case SOLVERS -> new SolverPeer(GPU);
+      case CLIFFS -> new CliffPeer();
+      case DIRECT -> new DirectPeer(GPU);
+      case HOST_DIRECT -> new DirectPeer("host");
+      case CUDSS -> new CudssPeer();
+      case SUPERLU -> python("superlu_peer.py");
       case HOST_FORMULAS -> new FormulaPeer("host");
       case SCIPY -> python("scipy_peer.py");
       case COLD -> new ColdPeer(home.resolve("target"), ServedPeer::start);

@@ -28,7 +28,7 @@ final class Rows {
 
   private Rows() {}
 
-  static List<Row> all(Path home, Path matrices, Path scratch) {
+  static List<Row> all(Path home, Path matrices, Path grids, Path scratch) {
     return Stream.of(
             calls(),
             largeRoutines(),
@@ -37,7 +37,9 @@ final class Rows {
             rowSums(),
             FormulaRows.all(),
             new JobRows(home, scratch).all(),
+            CliffPeer.rows(),
             DenseRows.all(),
+            DirectRows.all(grids, scratch),
             SolverRows.all(scratch),
             firstResults(),
             againstPlainJava(),

@@ -36,11 +36,13 @@ public final class Block extends Job {
   }
 
   private static Expr<F32> product(Expr<F32> a, Expr<F32> b) {
-    return a.roundedTo(BF16.TYPE).matmul(b.roundedTo(BF16.TYPE)).roundedTo(BF16.TYPE);
+    return a.roundedTo(BF16.TYPE).matmul(b.roundedTo(BF16.TYPE));
   }
 
   private Expr<F32> linear(Expr<F32> x, String name) {
-    return product(x, weights("w" + name).transposed()).plus(weights("b" + name));
+    return product(x, weights("w" + name).transposed())
+        .plus(weights("b" + name))
+        .roundedTo(BF16.TYPE);
   }
 
   private Expr<F32> normalised(Expr<F32> x, String gain) {
@@ -60,11 +62,14 @@ public final class Block extends Job {
         Expr.index(1, shape[1], shape[1])
             .atMost(Expr.index(0, shape[1], shape[1]))
             .select(
-                product(heads.at(0, 0), heads.at(0, 1).transposed()).times(0.125),
+                product(heads.at(0, 0), heads.at(0, 1).transposed())
+                    .roundedTo(BF16.TYPE)
+                    .times(0.125),
                 Float.NEGATIVE_INFINITY);
+    Expr<F32> shares = exp(scores.minus(scores.maxAlong(-1)));
     Expr<F32> x =
         linear(
-                product(exp(scores.minus(scores.logSumExpAlong(-1))), heads.at(0, 2))
+                product(shares.dividedBy(shares.sumAlong(-1)), heads.at(0, 2))
                     .permute(0, 2, 1, 3)
                     .reshape(shape),
                 "o")
