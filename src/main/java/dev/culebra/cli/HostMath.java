@@ -62,30 +62,4 @@ final class HostMath {
     }
     return x;
   }
-
-  /**
-   * Whether a square matrix is Hermitian with a positive diagonal, as a positive definite one is.
-   */
-  static boolean mayBePositiveDefinite(HostCsr<?> a) {
-    return IntStream.range(0, a.rows())
-        .parallel()
-        .allMatch(row -> part(a, row, row, 0) > 0 && mirrorsColumn(a, row));
-  }
-
-  private static boolean mirrorsColumn(HostCsr<?> a, int row) {
-    int width = width(a);
-    for (int k = a.rowOffsets()[row] * width; k < a.rowOffsets()[row + 1] * width; k++) {
-      int part = k & (width - 1);
-      double mirror = part(a, a.columns()[k >> (width - 1)], row, part);
-      if (a.values()[k] != (part == 0 ? mirror : -mirror)) {
-        return false;
-      }
-    }
-    return true;
-  }
-
-  private static double part(HostCsr<?> a, int row, int column, int part) {
-    int k = Arrays.binarySearch(a.columns(), a.rowOffsets()[row], a.rowOffsets()[row + 1], column);
-    return k < 0 ? 0 : a.values()[k * width(a) + part];
-  }
 }

@@ -1,6 +1,9 @@
 package dev.culebra.cli;
 
 import dev.culebra.CulebraException;
+import dev.culebra.solve.SolveResult;
+import dev.culebra.solve.StopReason;
+import dev.culebra.solve.Strategy;
 import dev.culebra.sparse.ZeroPivotException;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param slope for LSQR, how far that x is from the least squares
  */
 record Outcome(
-    Attempt attempt,
+    Strategy strategy,
     String stop,
     String detail,
     int iterations,
@@ -21,14 +24,17 @@ record Outcome(
     @Nullable Double slope,
     double[] history,
     @Nullable String warning,
-    @Nullable ZeroPivotException zeroPivot) {
-  static final String CONVERGED = "converged";
+    @Nullable CulebraException failure) {
+  private static final String BOOSTED = "boosted ";
 
   /** An attempt that never got as far as iterating. */
-  static Outcome failed(Attempt attempt, String stop, CulebraException cause, double residual) {
-    ZeroPivotException pivot = cause instanceof ZeroPivotException zero ? zero : null;
+  static Outcome failed(Strategy strategy, CulebraException cause, double residual) {
+    String stop =
+        cause instanceof ZeroPivotException
+            ? "zero_pivot"
+            : cause.getCause() instanceof ArithmeticException ? "not_finite" : "unavailable";
     return new Outcome(
-        attempt,
+        strategy,
         stop,
         String.valueOf(cause.getMessage()),
         0,
@@ -36,25 +42,57 @@ record Outcome(
         null,
         new double[0],
         null,
-        pivot);
+        cause);
+  }
+
+  /** {@code isMet} says whether the figures, which may be the host's, meet the tolerance. */
+  static Outcome of(
+      Strategy strategy,
+      SolveResult result,
+      double residual,
+      @Nullable Double slope,
+      boolean isMet) {
+    if (result.failure().isPresent()) {
+      return failed(strategy, result.failure().get(), residual);
+    }
+    // The device and the host round differently, so near the tolerance only the device may be
+    // content.
+    boolean overruled = result.converged() && !isMet;
+    String stop = SolveOptions.word(overruled ? StopReason.STAGNATED : result.reason());
+    String detail =
+        "%s; %d iterations, residual %s"
+            .formatted(
+                overruled ? stop : result.detail(),
+                result.iterations(),
+                Reporting.scientific(residual));
+    return new Outcome(
+        strategy,
+        stop,
+        detail,
+        result.iterations(),
+        residual,
+        slope,
+        result.history(),
+        result.warning().orElse(null),
+        null);
   }
 
   boolean converged() {
-    return stop.equals(CONVERGED);
+    return stop.equals("converged");
   }
 
   Json toJson() {
     var json =
         new Json()
-            .put("method", attempt.method().toString())
-            .put("precond", attempt.precond().toString())
-            .put("boosted", attempt.boosted())
+            .put("method", strategy.method())
+            .put("precond", strategy.preconditioner().replace(BOOSTED, ""))
+            .put("boosted", strategy.preconditioner().startsWith(BOOSTED))
             .put("converged", converged())
             .put("stop", stop)
             .put("iterations", iterations)
             .put("residual", residual);
-    if (attempt.method() == Attempt.Method.GMRES) {
-      json.put("restart", attempt.restart());
+    if (strategy.restart() > 0) {
+      json.put("restart", strategy.restart());
     }
     if (slope != null) {
       json.put("normal_residual", slope);
@@ -62,11 +100,13 @@ record Outcome(
     if (warning != null) {
       json.put("warning", warning);
     }
-    return zeroPivot == null ? json : json.put("zero_pivot_row", zeroPivot.row());
+    return failure instanceof ZeroPivotException pivot
+        ? json.put("zero_pivot_row", pivot.row())
+        : json;
   }
 
   @Override
   public String toString() {
-    return attempt + ": " + detail;
+    return strategy + ": " + detail;
   }
 }

@@ -34,10 +34,12 @@ final class Phases {
     }
   }
 
-  void progress(Object attempt, long iteration, double residual) {
+  /** {@return true: the solve is to go on} */
+  boolean progress(int iteration, double residual) {
     if (terminal && System.nanoTime() - lastDrawn > REDRAW_NANOS) {
-      draw(attempt + ": iteration " + iteration + ", residual " + Reporting.scientific(residual));
+      draw("iteration " + iteration + ", residual " + Reporting.scientific(residual));
     }
+    return true;
   }
 
   private void draw(String status) {

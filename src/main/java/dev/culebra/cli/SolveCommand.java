@@ -15,7 +15,6 @@ import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -23,8 +22,6 @@ import picocli.CommandLine.Mixin;
 @Command(name = "solve", sortOptions = false, description = "Solve Ax = b, starting from x = 0.")
 final class SolveCommand extends Reporting implements Callable<Integer> {
   @Mixin SolveOptions options = new SolveOptions();
-
-  private final List<Outcome> outcomes = new ArrayList<>();
 
   @Override
   public Integer call() {
@@ -37,24 +34,18 @@ final class SolveCommand extends Reporting implements Callable<Integer> {
               "read",
               () ->
                   LinearSystem.load(
-                      options.source, options.rhs, options.method == Attempt.Method.LSQR));
+                      options.source, options.rhs, options.method == SolveOptions.Method.LSQR));
       DeviceSystem<?> onDevice =
           phases.run("upload", () -> new DeviceSystem<>(system, options, stream, phases));
-      int restart = Objects.requireNonNullElse(options.restart, 0);
-      escalate(
-          onDevice,
-          phases.run(
-              "setup", () -> new Escalation(system, options.method, options.precond, restart)));
-
-      Outcome outcome = Objects.requireNonNullElse(onDevice.bestOutcome(), outcomes.getLast());
+      Outcome outcome = onDevice.solve();
       report(
           toJson(device, system, onDevice, outcome).put("seconds", phases.toJson()),
           toLines(device, system, onDevice, outcome, phases));
-      if (options.out != null && onDevice.bestOutcome() != null) {
-        writeSolution(stream, options.out, system, onDevice.bestSolution());
+      if (options.out != null && outcome.failure() == null) {
+        writeSolution(stream, options.out, system, onDevice.solution);
       }
       if (options.plot != null) {
-        writePlot(options.plot, device);
+        writePlot(options.plot, device, onDevice);
       }
       if (outcome.warning() != null) {
         err().println("culebra: warning: " + outcome.warning());
@@ -63,36 +54,24 @@ final class SolveCommand extends Reporting implements Callable<Integer> {
         err()
             .println(
                 "culebra: not solved"
-                    + (outcomes.size() > 1 ? "; the best attempt was " : " by ")
+                    + (onDevice.attempts.size() > 1 ? "; the best attempt was " : " by ")
                     + outcome);
       }
       return outcome.converged() ? 0 : Main.NOT_SOLVED;
     }
   }
 
-  private void escalate(DeviceSystem<?> onDevice, Escalation plan) {
-    Outcome outcome;
-    do {
-      Attempt attempt = plan.next();
-      outcome = onDevice.run(attempt, plan.hasNext());
-      outcomes.add(outcome);
-      if (outcome.zeroPivot() != null) {
-        plan.zeroPivotIn(attempt);
-      }
-    } while (!outcome.converged() && plan.hasNext());
-  }
-
   private Json toJson(
       Device device, LinearSystem<?> system, DeviceSystem<?> onDevice, Outcome outcome) {
     Json json = outcome.toJson();
     if (system.solvedByOnes()) {
-      json.put("error", system.error(onDevice.bestSolution()));
+      json.put("error", system.error(onDevice.solution));
     }
     return json.put("device", device.id())
         .put("rows", system.a().rows())
         .put("nnz", system.a().nnz())
         .put("precond_nnz", onDevice.keptEntries())
-        .put("attempts", outcomes.stream().map(Outcome::toJson).toList());
+        .put("attempts", onDevice.attempts.stream().map(Outcome::toJson).toList());
   }
 
   private List<String> toLines(
@@ -107,7 +86,7 @@ final class SolveCommand extends Reporting implements Callable<Integer> {
     if (options.prune != null) {
       lines.add(row("pruned", "to " + onDevice.keptEntries() + " entries, for the preconditioner"));
     }
-    outcomes.stream()
+    onDevice.attempts.stream()
         .filter(other -> other != outcome)
         .forEach(other -> lines.add(row("tried", other)));
     lines.add(row("result", outcome));
@@ -115,8 +94,7 @@ final class SolveCommand extends Reporting implements Callable<Integer> {
       lines.add(
           row(
               "error",
-              Reporting.scientific(system.error(onDevice.bestSolution()))
-                  + ", the largest |x - 1|"));
+              Reporting.scientific(system.error(onDevice.solution)) + ", the largest |x - 1|"));
     }
     lines.add(row("seconds", phases));
     return lines;
@@ -136,13 +114,13 @@ final class SolveCommand extends Reporting implements Callable<Integer> {
     }
   }
 
-  private void writePlot(Path file, Device device) {
+  private void writePlot(Path file, Device device, DeviceSystem<?> onDevice) {
     List<Plot.Series> series =
-        outcomes.stream()
+        onDevice.attempts.stream()
             .map(
                 outcome ->
                     new Plot.Series(
-                        outcome.attempt() + ": " + outcome.stop().replace('_', ' '),
+                        outcome.strategy() + ": " + outcome.stop().replace('_', ' '),
                         outcome.history()))
             .toList();
     try {

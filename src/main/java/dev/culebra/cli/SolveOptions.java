@@ -1,12 +1,11 @@
 package dev.culebra.cli;
 
-import dev.culebra.cli.Attempt.Method;
-import dev.culebra.cli.Attempt.Precond;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +14,27 @@ import picocli.CommandLine.Parameters;
 
 /** The arguments of solve. */
 final class SolveOptions {
+  static final int DEFAULT_RESTART = 30;
+
+  enum Method {
+    AUTO,
+    CG,
+    BICGSTAB,
+    GMRES,
+    MINRES,
+    LSQR,
+    DIRECT
+  }
+
+  enum Precond {
+    AUTO,
+    NONE,
+    JACOBI,
+    ILU0,
+    IC0,
+    AMG
+  }
+
   @Parameters(paramLabel = "MATRIX", description = Inputs.HELP)
   String source = "";
 
@@ -51,7 +71,7 @@ final class SolveOptions {
   @Option(
       names = "--restart",
       paramLabel = "N",
-      description = "GMRES's steps between restarts. Default: " + Escalation.DEFAULT_RESTART + ".")
+      description = "GMRES's steps between restarts. Default: " + DEFAULT_RESTART + ".")
   @Nullable Integer restart;
 
   @Option(
@@ -92,7 +112,7 @@ final class SolveOptions {
         (method != Method.LSQR && method != Method.DIRECT)
             || precond == Precond.AUTO
             || precond == Precond.NONE,
-        "--method " + method + " takes no preconditioner, so not --precond " + precond);
+        "--method " + word(method) + " takes no preconditioner, so not --precond " + word(precond));
     require(
         out == null || !Inputs.isNamed(out, ".npz"),
         "--out writes one vector, so name it .npy and not " + out);
@@ -102,6 +122,10 @@ final class SolveOptions {
       checkWritable(output, inUse);
       inUse.add(output);
     }
+  }
+
+  static String word(Enum<?> constant) {
+    return constant.name().toLowerCase(Locale.ROOT);
   }
 
   private static void checkWritable(Path output, List<Path> inUse) {

@@ -22,6 +22,7 @@ import dev.culebra.sparse.LinearOperator;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One run of {@link Lobpcg}. Its basis holds the approximations, then the last steps, then the
@@ -53,6 +54,7 @@ final class EigenSearch<R extends Real<R>, T extends Numeric<R>> {
   private final double[] values;
   private final double[] residuals;
   private final Balance<T> balance;
+  private final @Nullable NullSpace<T> nullSpace;
 
   /** How much further than its bound each pair's residual must fall, for the balanced one to. */
   private final double[] aims;
@@ -83,6 +85,10 @@ final class EigenSearch<R extends Real<R>, T extends Numeric<R>> {
     values = new double[wanted];
     residuals = new double[wanted];
     balance = new Balance<>(stream, type, a, false);
+    nullSpace =
+        settings.nullSpace == null
+            ? null
+            : new NullSpace<>(stream, settings.nullSpace, settings.mass);
     aims = new double[wanted];
     Arrays.fill(aims, 1);
   }
@@ -268,6 +274,9 @@ final class EigenSearch<R extends Real<R>, T extends Numeric<R>> {
             product(columns(weighted, 0, kept).adjoint(), block),
             1,
             block);
+      }
+      for (int j = 0; nullSpace != null && j < count; j++) {
+        nullSpace.project(block.column(j));
       }
       for (int j = 0; first && j < count; j++) {
         double length = blas.nrm2(block.column(j));

@@ -133,9 +133,7 @@ final class Gauge<T extends Numeric<?>> {
   }
 
   private Reading balanced(Reading plain) {
-    if (rows == null) {
-      rows = new Balance<>(stream, b.type(), a, false);
-    }
+    Balance<T> rows = rows();
     double weighted = raised(plain.weighted, goal, rows.excess(b, x, negated, goal));
     double slope = plain.slope;
     if (weighted > goal && Double.isFinite(slope)) {
@@ -153,6 +151,18 @@ final class Gauge<T extends Numeric<?>> {
     slopeAim = slope > plain.slope ? plain.slope / slope : 1;
     rows.dropRounding(negated);
     return new Reading(blas.nrm2(negated), plain.residual, weighted, slope, isMet(plain));
+  }
+
+  private Balance<T> rows() {
+    if (rows == null) {
+      rows = new Balance<>(stream, b.type(), a, false);
+    }
+    return rows;
+  }
+
+  /** {@return whether the last reading is as low as this precision allows} */
+  boolean isAtFloor() {
+    return !misled && rows().isRounding(x, negated);
   }
 
   private static double raised(double figure, double bound, double excess) {

@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
  * <p>It is immutable: each setting gives a new one. It owns nothing, and any thread may use it.
  * Only {@link #solve} blocks.
  *
- * @param <T> the element types that it takes: any, until a mass or a preconditioner fixes one
+ * @param <T> the element types that it takes: any, until a mass, a preconditioner or a null space
+ *     fixes one
  */
 public final class Lobpcg<T extends Numeric<?>> {
   private static final int DEFAULT_ITERATIONS = 1000;
@@ -31,28 +32,31 @@ public final class Lobpcg<T extends Numeric<?>> {
   final int maxIterations;
   final @Nullable LinearOperator<T> mass;
   final @Nullable Preconditioner<T> preconditioner;
+  final @Nullable DeviceMatrix<T> nullSpace;
 
   private Lobpcg(
       int sign,
       @Nullable Double tolerance,
       int maxIterations,
       @Nullable LinearOperator<T> mass,
-      @Nullable Preconditioner<T> preconditioner) {
+      @Nullable Preconditioner<T> preconditioner,
+      @Nullable DeviceMatrix<T> nullSpace) {
     this.sign = sign;
     this.tolerance = tolerance;
     this.maxIterations = maxIterations;
     this.mass = mass;
     this.preconditioner = preconditioner;
+    this.nullSpace = nullSpace;
   }
 
   /** {@return a search for the least eigenvalues, by value and not by magnitude} */
   public static Lobpcg<Numeric<?>> smallest() {
-    return new Lobpcg<>(1, null, DEFAULT_ITERATIONS, null, null);
+    return new Lobpcg<>(1, null, DEFAULT_ITERATIONS, null, null, null);
   }
 
   /** {@return a search for the greatest} */
   public static Lobpcg<Numeric<?>> largest() {
-    return new Lobpcg<>(-1, null, DEFAULT_ITERATIONS, null, null);
+    return new Lobpcg<>(-1, null, DEFAULT_ITERATIONS, null, null, null);
   }
 
   /**
@@ -64,7 +68,12 @@ public final class Lobpcg<T extends Numeric<?>> {
    */
   public Lobpcg<T> tolerance(double bound) {
     return new Lobpcg<>(
-        sign, Solver.requireBound(bound, "tolerance"), maxIterations, mass, preconditioner);
+        sign,
+        Solver.requireBound(bound, "tolerance"),
+        maxIterations,
+        mass,
+        preconditioner,
+        nullSpace);
   }
 
   /**
@@ -74,7 +83,12 @@ public final class Lobpcg<T extends Numeric<?>> {
    */
   public Lobpcg<T> maxIterations(int limit) {
     return new Lobpcg<>(
-        sign, tolerance, Solver.requireAtLeast(0, limit, "maxIterations"), mass, preconditioner);
+        sign,
+        tolerance,
+        Solver.requireAtLeast(0, limit, "maxIterations"),
+        mass,
+        preconditioner,
+        nullSpace);
   }
 
   /** {@return this with a mass matrix M} The default is the identity. */
@@ -85,7 +99,8 @@ public final class Lobpcg<T extends Numeric<?>> {
         tolerance,
         maxIterations,
         Objects.requireNonNull(matrix, "mass"),
-        self.preconditioner);
+        self.preconditioner,
+        self.nullSpace);
   }
 
   /**
@@ -98,10 +113,27 @@ public final class Lobpcg<T extends Numeric<?>> {
         tolerance,
         maxIterations,
         self.mass,
-        Objects.requireNonNull(inverse, "preconditioner"));
+        Objects.requireNonNull(inverse, "preconditioner"),
+        self.nullSpace);
   }
 
-  @SuppressWarnings("unchecked") // with either part T is a final class, so U is T
+  /**
+   * {@return this, which looks only at what is orthogonal under M to the columns of {@code
+   * vectors}} They span A's null space, or are other eigenvectors that are known, and need not be
+   * orthogonal.
+   */
+  public <U extends T> Lobpcg<U> nullSpace(DeviceMatrix<U> vectors) {
+    Lobpcg<U> self = narrowed();
+    return new Lobpcg<>(
+        sign,
+        tolerance,
+        maxIterations,
+        self.mass,
+        self.preconditioner,
+        Objects.requireNonNull(vectors, "vectors"));
+  }
+
+  @SuppressWarnings("unchecked") // with any part T is a final class, so U is T
   private <U extends T> Lobpcg<U> narrowed() {
     return (Lobpcg<U>) this;
   }
@@ -113,7 +145,7 @@ public final class Lobpcg<T extends Numeric<?>> {
    * @param vectors the start, in which a column of zeros stands for random numbers; then the
    *     eigenvectors, orthonormal under M. After an infinity or a NaN they are left as they were.
    * @throws IllegalArgumentException if a size does not match, there are more columns than rows, or
-   *     the start's columns are not independent under M
+   *     the columns of the start and of the null space are not independent under M
    * @throws IllegalStateException if the stream is capturing, or something is closed
    */
   public <U extends T> EigenResult solve(
@@ -131,6 +163,12 @@ public final class Lobpcg<T extends Numeric<?>> {
     if (mass != null && (mass.rows() != a.rows() || mass.cols() != a.rows())) {
       throw new IllegalArgumentException(
           "a has order " + a.rows() + ", but the mass is " + mass.rows() + " x " + mass.cols());
+    }
+    NullSpace.requireFit(a, nullSpace);
+    if (nullSpace != null && nullSpace.cols() + vectors.cols() > a.rows()) {
+      throw new IllegalArgumentException(
+          "a has order %d, too small for a null space of %d and %d more eigenvectors"
+              .formatted(a.rows(), nullSpace.cols(), vectors.cols()));
     }
     return Engine.inScope(stream, () -> EigenSearch.run(narrowed(), stream, a, vectors));
   }

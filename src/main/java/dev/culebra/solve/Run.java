@@ -10,6 +10,7 @@ import dev.culebra.Numeric;
 import dev.culebra.blas.Blas;
 import dev.culebra.internal.krylov.Engine;
 import dev.culebra.solve.Gauge.Reading;
+import dev.culebra.solve.SolveResult.Ending;
 import dev.culebra.sparse.Preconditioner;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +33,14 @@ final class Run<T extends Numeric<?>> {
    */
   private static final double DEEPER = 1e-3;
 
+  /** The end of an attempt after which no other could do better. */
+  static final Ending AT_FLOOR =
+      new Ending(StopReason.STAGNATED, "the residual is as low as this precision allows");
+
+  private static final Ending TOO_SLOW = new Ending(StopReason.ITERATION_LIMIT, "too slow");
+
   private final Workspace<T> shared;
+  private final @Nullable Patience patience;
   private final Settings settings;
   private final DeviceStream stream;
   private final Blas blas;
@@ -49,11 +57,9 @@ final class Run<T extends Numeric<?>> {
   private boolean hidden;
   private @Nullable Reading best;
 
-  /** Why a cycle ended, if that may end the solve. */
-  private record Stop(StopReason reason, String detail) {}
-
-  Run(Workspace<T> shared, DeviceVector<T> b, DeviceVector<T> x) {
+  Run(Workspace<T> shared, @Nullable Patience patience, DeviceVector<T> b, DeviceVector<T> x) {
     this.shared = shared;
+    this.patience = patience;
     this.settings = shared.settings;
     this.stream = shared.stream;
     this.blas = stream.blas();
@@ -63,7 +69,6 @@ final class Run<T extends Numeric<?>> {
   }
 
   SolveResult solve() {
-    Engine.check(stream, b, x);
     if (shared.preconditioner instanceof Jacobi<T> jacobi) {
       jacobi.requireOrder(x.length());
     }
@@ -84,7 +89,7 @@ final class Run<T extends Numeric<?>> {
   private SolveResult cycles(Engine<T> engine, Gauge<T> gauge) {
     int failures = 0;
     int iterationsBefore = -1;
-    Stop stop = null;
+    Ending stop = null;
     while (true) {
       boolean misled = gauge.wasMisled();
       Reading reading = gauge.read();
@@ -103,16 +108,22 @@ final class Run<T extends Numeric<?>> {
       double gain = best == null ? 0 : gain(best, reading, gauge.wasMisled());
       failures = gain < 1 ? 0 : failures + 1;
       boolean stuck = failures >= PATIENCE || iterations == iterationsBefore;
-      if (stop != null && stop.reason == StopReason.BREAKDOWN && stuck) {
-        return giveUp(stop.reason, stop.detail);
+      boolean cancelled = stop != null && stop.reason() == StopReason.CANCELLED;
+      boolean level = gain > 0.5 && gain < 2;
+      if (patience != null && !cancelled && (level || patience.isDirect) && gauge.isAtFloor()) {
+        return giveUp(AT_FLOOR.reason(), AT_FLOOR.detail());
       }
-      if (stop != null && stop.reason == StopReason.STAGNATED) {
+      if (stop != null
+          && (stop.equals(TOO_SLOW) || (stop.reason() == StopReason.BREAKDOWN && stuck))) {
+        return giveUp(stop.reason(), stop.detail());
+      }
+      if (stop != null && stop.reason() == StopReason.STAGNATED) {
         // A cycle from much the same x would diverge in the same way.
         if (gain > 0.5 || iterations == settings.maxIterations()) {
-          return giveUp(stop.reason, stop.detail);
+          return giveUp(stop.reason(), stop.detail());
         }
-      } else if (stop != null && stop.reason != StopReason.BREAKDOWN) {
-        return result(stop.reason, stop.detail);
+      } else if (stop != null && stop.reason() != StopReason.BREAKDOWN) {
+        return result(stop.reason(), stop.detail());
       }
       if (iterations == settings.maxIterations()) {
         String detail = "reached the limit on iterations";
@@ -173,7 +184,7 @@ final class Run<T extends Numeric<?>> {
   /**
    * A method watches the plain residual, and lowers it by as much as the weighted one must fall.
    */
-  private @Nullable Stop cycle(Engine<T> engine, Gauge<T> gauge, Reading reading) {
+  private @Nullable Ending cycle(Engine<T> engine, Gauge<T> gauge, Reading reading) {
     // A power of two rounds nothing, and keeps the squares of a huge or tiny residual in range.
     int range = (Settings.isSingle(b.type()) ? Float.MAX_EXPONENT : Double.MAX_EXPONENT) - 1;
     double norm = reading.norm();
@@ -185,15 +196,15 @@ final class Run<T extends Numeric<?>> {
     int first = iterations;
     Divergence divergence = new Divergence(settings.method(), epsilon, norm / scale);
     engine.start(target, MARGIN * gauge.slopeGoal());
-    Stop stop = iterate(engine, target, toRelative, divergence);
+    Ending stop = iterate(engine, target, toRelative, Math.max(gauge.goal, epsilon), divergence);
     int steps = iterations - first;
-    if (stop != null && stop.reason == StopReason.STAGNATED) {
+    if (stop != null && stop.reason() == StopReason.STAGNATED) {
       // Going back over the best steps costs nothing until now, as keeping each iterate would.
       gauge.restore();
       blas.scal(-1 / scale, engine.vector(RESIDUAL));
       steps = repeat(engine, target, divergence.bestStep());
     }
-    if (steps > 0 && (stop == null || stop.reason != StopReason.NOT_FINITE)) {
+    if (steps > 0 && (stop == null || stop.reason() != StopReason.NOT_FINITE)) {
       blas.axpy(scale, correction(engine, steps, norm / scale).slice(0, x.length()), x);
     }
     return stop;
@@ -214,14 +225,18 @@ final class Run<T extends Numeric<?>> {
     return done;
   }
 
-  private @Nullable Stop iterate(
-      Engine<T> engine, double target, double toRelative, Divergence divergence) {
+  private @Nullable Ending iterate(
+      Engine<T> engine, double target, double toRelative, double goal, Divergence divergence) {
     int allowed = settings.maxIterations() - iterations;
     int end = iterations + (restart == 0 ? allowed : Math.min(allowed, restart));
     int interval = settings.interval();
     metAim = false;
     while (iterations < end) {
-      var progress = engine.advance(Math.min(end - iterations, interval - iterations % interval));
+      int steps = Math.min(end - iterations, interval - iterations % interval);
+      if (patience != null) {
+        steps = Math.min(steps, Patience.INTERVAL - iterations % Patience.INTERVAL);
+      }
+      var progress = engine.advance(steps);
       double[] residuals = progress.residuals();
       for (double residual : residuals) {
         record(residual * toRelative);
@@ -230,23 +245,29 @@ final class Run<T extends Numeric<?>> {
       // A GPU may have run on, and even converged.
       if (divergence.hasBegun()
           && (residuals.length == 0 || residuals[residuals.length - 1] > target)) {
-        return new Stop(StopReason.STAGNATED, "the residual diverges; the system may be singular");
+        return new Ending(
+            StopReason.STAGNATED, "the residual diverges; the system may be singular");
       }
       if (progress.isSettled()) {
         break;
       }
       if (progress.cause() != 0) {
         return progress.isNotFinite()
-            ? new Stop(StopReason.NOT_FINITE, engine.describe(progress))
-            : new Stop(StopReason.BREAKDOWN, "breakdown: " + engine.describe(progress));
+            ? new Ending(StopReason.NOT_FINITE, engine.describe(progress))
+            : new Ending(StopReason.BREAKDOWN, "breakdown: " + engine.describe(progress));
       }
       if (iterations % interval == 0
           && !settings.listener().proceed(iterations, history[iterations])) {
-        return new Stop(StopReason.CANCELLED, "cancelled");
+        return new Ending(StopReason.CANCELLED, "cancelled");
       }
       if (residuals[residuals.length - 1] <= target) {
         metAim = true;
         break;
+      }
+      if (patience != null
+          && iterations % Patience.INTERVAL == 0
+          && patience.isSpent(history, iterations, goal)) {
+        return TOO_SLOW;
       }
     }
     return null;
@@ -273,6 +294,11 @@ final class Run<T extends Numeric<?>> {
   }
 
   private SolveResult result(StopReason reason, String detail) {
-    return new SolveResult(reason, detail, Arrays.copyOf(history, iterations + 1), measure, hidden);
+    return new SolveResult(
+        shared.strategy,
+        new Ending(reason, detail),
+        Arrays.copyOf(history, iterations + 1),
+        measure,
+        hidden);
   }
 }

@@ -36,6 +36,10 @@ record Settings(
     return new Settings(method, restart, goal, maxIterations, interval, listener);
   }
 
+  Settings withMethod(Method method, int restart) {
+    return new Settings(method, restart, goal, maxIterations, interval, listener);
+  }
+
   Settings withListener(int interval, ProgressListener listener) {
     return new Settings(method, restart, goal, maxIterations, interval, listener);
   }

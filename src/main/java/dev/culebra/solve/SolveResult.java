@@ -1,37 +1,71 @@
 package dev.culebra.solve;
 
+import dev.culebra.CulebraException;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** How a solve went. It is immutable, holds nothing on a device, and any thread may use it. */
 public final class SolveResult {
-  private final StopReason reason;
-  private final String detail;
+  private final Strategy strategy;
+  private final Ending ending;
   private final double[] history;
   private final double measure;
   private final boolean hidden;
+  private final List<SolveResult> attempts;
 
-  SolveResult(StopReason reason, String detail, double[] history, double measure, boolean hidden) {
-    this.reason = reason;
-    this.detail = detail;
+  /** Why a solve or a cycle ended. */
+  record Ending(StopReason reason, String detail, @Nullable CulebraException failure) {
+    Ending(StopReason reason, String detail) {
+      this(reason, detail, null);
+    }
+  }
+
+  SolveResult(Strategy strategy, Ending ending, double[] history, double measure, boolean hidden) {
+    this(strategy, ending, history, measure, hidden, List.of());
+  }
+
+  private SolveResult(
+      Strategy strategy,
+      Ending ending,
+      double[] history,
+      double measure,
+      boolean hidden,
+      List<SolveResult> attempts) {
+    this.strategy = strategy;
+    this.ending = ending;
     this.history = history;
     this.measure = measure;
     this.hidden = hidden;
+    this.attempts = attempts;
+  }
+
+  SolveResult as(Strategy named, Ending ended) {
+    return new SolveResult(named, ended, history, measure, hidden, attempts);
+  }
+
+  SolveResult among(List<SolveResult> all) {
+    return new SolveResult(strategy, ending, history, measure, hidden, List.copyOf(all));
+  }
+
+  Ending ending() {
+    return ending;
   }
 
   /** {@return whether {@link #measure()} meets the tolerance, or the absolute one is met} */
   public boolean converged() {
-    return reason == StopReason.CONVERGED;
+    return reason() == StopReason.CONVERGED;
   }
 
   /** {@return why the solve ended} */
   public StopReason reason() {
-    return reason;
+    return ending.reason;
   }
 
   /** {@return the reason in words, with the cause of a breakdown} */
   public String detail() {
-    return detail;
+    return ending.detail;
   }
 
   /** {@return the number of iterations} For GMRES they are inner steps. */
@@ -71,10 +105,37 @@ public final class SolveResult {
     return history.clone();
   }
 
+  /** {@return the method and the preconditioner that gave x} */
+  public Strategy strategy() {
+    return strategy;
+  }
+
+  /**
+   * {@return the result of each attempt, in order} There are several only where the solver chose
+   * for itself. This result's figures are those of the one that gave x.
+   */
+  public List<SolveResult> attempts() {
+    return attempts.isEmpty() ? List.of(this) : attempts;
+  }
+
+  /**
+   * {@return what ended an attempt whose preconditioner or factors could not be made or used} It is
+   * a zero pivot, or a lack of memory or of a library. The reason is then {@link
+   * StopReason#BREAKDOWN}.
+   */
+  public Optional<CulebraException> failure() {
+    return Optional.ofNullable(ending.failure);
+  }
+
   @Override
   public String toString() {
     return String.format(
-            Locale.ROOT, "%s: %d iterations, residual %.3g", detail, iterations(), residual())
+            Locale.ROOT,
+            "%s: %d iterations, residual %.3g, by %s",
+            detail(),
+            iterations(),
+            residual(),
+            strategy)
         + warning().map(text -> "; " + text).orElse("");
   }
 }

@@ -1,37 +1,39 @@
 package dev.culebra.solve;
 
+import dev.culebra.DeviceMatrix;
 import dev.culebra.DeviceStream;
 import dev.culebra.DeviceVector;
 import dev.culebra.Numeric;
+import dev.culebra.ResourceGroup;
 import dev.culebra.internal.krylov.Method;
 import dev.culebra.sparse.LinearOperator;
 import dev.culebra.sparse.Preconditioner;
 import dev.culebra.sparse.SparseMatrix;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
 /**
- * An iterative method for Ax = b, and its settings.
+ * A method for Ax = b, and its settings.
  *
  * {@snippet :
+ * SolveResult chosen = Solver.auto().solve(stream, a, b, x);
  * SolveResult result = Solver.bicgstab().preconditioner(ilu).tolerance(1e-8).solve(stream, a, b, x);
  * }
  *
  * <p>A solver is immutable: each setting gives a new one. It owns nothing, not even its
  * preconditioner, and any thread may use it. Only {@link #solve} blocks.
  *
- * @param <T> the element types that it takes: any, until a preconditioner fixes one
+ * @param <T> the element types that it takes: any, until a preconditioner or a null space fixes one
  */
 public final class Solver<T extends Numeric<?>> {
-  private static final int DEFAULT_RESTART = 30;
+  static final int DEFAULT_RESTART = 30;
   private static final int DEFAULT_ITERATIONS = 10_000;
 
   private final Settings settings;
-  private final @Nullable Preconditioner<T> preconditioner;
+  private final Given<T> given;
 
-  private Solver(Settings settings, @Nullable Preconditioner<T> preconditioner) {
+  private Solver(Settings settings, Given<T> given) {
     this.settings = settings;
-    this.preconditioner = preconditioner;
+    this.given = given;
   }
 
   private static Solver<Numeric<?>> of(Method method, int restart) {
@@ -43,7 +45,26 @@ public final class Solver<T extends Numeric<?>> {
             DEFAULT_ITERATIONS,
             Integer.MAX_VALUE,
             (_, _) -> true),
-        null);
+        new Given<>(false, null, null, null));
+  }
+
+  /**
+   * {@return a solver that chooses its method and its preconditioner from the matrix} It solves
+   * directly where that is cheap or iterations stall, and by least squares if the matrix is not
+   * square. Each attempt starts from the given x, and has its own limit on iterations; {@link
+   * SolveResult#attempts} lists them. Given a preconditioner, it chooses only the method.
+   */
+  public static Solver<Numeric<?>> auto() {
+    return new Solver<>(of(Method.GMRES, 0).settings, new Given<>(true, null, null, null));
+  }
+
+  /**
+   * {@return the same, whose GMRES restarts every {@code restart} iterations}
+   *
+   * @throws IllegalArgumentException if {@code restart} is less than 1
+   */
+  public static Solver<Numeric<?>> auto(int restart) {
+    return new Solver<>(gmres(restart).settings, auto().given);
   }
 
   /** {@return conjugate gradients, for a Hermitian positive definite matrix and preconditioner} */
@@ -107,7 +128,7 @@ public final class Solver<T extends Numeric<?>> {
     Settings.Goal goal = settings.goal();
     return new Solver<>(
         settings.withGoal(goal.criterion(), requireBound(tolerance, "tolerance"), goal.absolute()),
-        preconditioner);
+        given);
   }
 
   /**
@@ -121,7 +142,7 @@ public final class Solver<T extends Numeric<?>> {
     return new Solver<>(
         settings.withGoal(
             goal.criterion(), goal.tolerance(), requireBound(tolerance, "absoluteTolerance")),
-        preconditioner);
+        given);
   }
 
   /**
@@ -134,8 +155,7 @@ public final class Solver<T extends Numeric<?>> {
       throw new IllegalArgumentException("LSQR takes only the plain residual, not " + criterion);
     }
     Settings.Goal goal = settings.goal();
-    return new Solver<>(
-        settings.withGoal(criterion, goal.tolerance(), goal.absolute()), preconditioner);
+    return new Solver<>(settings.withGoal(criterion, goal.tolerance(), goal.absolute()), given);
   }
 
   /**
@@ -145,7 +165,7 @@ public final class Solver<T extends Numeric<?>> {
    */
   public Solver<T> maxIterations(int limit) {
     return new Solver<>(
-        settings.withMaxIterations(requireAtLeast(0, limit, "maxIterations")), preconditioner);
+        settings.withMaxIterations(requireAtLeast(0, limit, "maxIterations")), given);
   }
 
   /**
@@ -153,7 +173,39 @@ public final class Solver<T extends Numeric<?>> {
    * for {@link #flexibleGmres}.
    */
   public <U extends T> Solver<U> preconditioner(Preconditioner<U> preconditioner) {
-    return new Solver<>(settings, Objects.requireNonNull(preconditioner, "preconditioner"));
+    Given<U> old = narrowed();
+    Objects.requireNonNull(preconditioner, "preconditioner");
+    return new Solver<>(
+        settings, new Given<>(old.anyMethod(), preconditioner, null, old.nullSpace()));
+  }
+
+  /**
+   * {@return this solver, which chooses its preconditioner as {@link #auto} does, and builds it
+   * from a matrix} That is the system's own, or one like it, as for an operator that has no
+   * entries. It replaces {@link #preconditioner}.
+   */
+  public <U extends T> Solver<U> preconditionerFrom(SparseMatrix<U> matrix) {
+    Given<U> old = narrowed();
+    Objects.requireNonNull(matrix, "matrix");
+    return new Solver<>(settings, new Given<>(old.anyMethod(), null, matrix, old.nullSpace()));
+  }
+
+  /**
+   * {@return this solver for a singular matrix, which annihilates the columns of {@code vectors}}
+   * They need not be orthogonal, and are copied at the first solve. They are projected out of x and
+   * of each preconditioned residual. Where the adjoint annihilates them too, as a Hermitian
+   * matrix's does, they are projected out of a copy of b, and the result's figures are for that.
+   */
+  public <U extends T> Solver<U> nullSpace(DeviceMatrix<U> vectors) {
+    Given<U> old = narrowed();
+    Objects.requireNonNull(vectors, "vectors");
+    return new Solver<>(
+        settings, new Given<>(old.anyMethod(), old.preconditioner(), old.source(), vectors));
+  }
+
+  @SuppressWarnings("unchecked") // with any part T is a final class, so U is T
+  private <U extends T> Given<U> narrowed() {
+    return (Given<U>) given;
   }
 
   /** {@return this solver with a listener that is called after every iteration} */
@@ -171,7 +223,7 @@ public final class Solver<T extends Numeric<?>> {
     return new Solver<>(
         settings.withListener(
             requireAtLeast(1, interval, "interval"), Objects.requireNonNull(listener, "listener")),
-        preconditioner);
+        given);
   }
 
   /**
@@ -182,8 +234,8 @@ public final class Solver<T extends Numeric<?>> {
    * @param x the start, such as zeros; then the last iterate. After stagnation or a breakdown it is
    *     the best one kept, and after an infinity or a NaN the last whose residual was recomputed.
    *     It becomes 0 if b is 0.
-   * @throws IllegalArgumentException if {@code a} is not square and this is not LSQR, a size does
-   *     not match, x overlaps b, or the criterion needs a sparse matrix
+   * @throws IllegalArgumentException as {@link #prepare} does; or if a size does not match, x
+   *     overlaps b, or the null space's columns are dependent or no null vectors
    * @throws IllegalStateException if the stream is capturing, or something is closed
    */
   public <U extends T> SolveResult solve(
@@ -196,11 +248,20 @@ public final class Solver<T extends Numeric<?>> {
   /**
    * {@return this solver for repeated solves with one operator} It does not block.
    *
-   * @throws IllegalArgumentException if {@code a} is not square and this is not LSQR, or the
-   *     criterion needs a sparse matrix
+   * @throws IllegalArgumentException if {@code a} is not square and this is neither LSQR nor {@link
+   *     #auto}, the criterion does not suit it, or the null space or the preconditioner's matrix
+   *     does not fit it
    */
-  @SuppressWarnings("unchecked") // with a preconditioner T is a final class, so U is T
   public <U extends T> PreparedSolver<U> prepare(DeviceStream stream, LinearOperator<U> a) {
+    Given<U> parts = narrowed();
+    if (parts.anyMethod() && a.rows() != a.cols()) {
+      Solver<U> leastSquares = new Solver<>(settings.withMethod(Method.LSQR, 0), parts);
+      return leastSquares.criterion(settings.goal().criterion()).prepared(stream, a);
+    }
+    return new Solver<>(settings, parts).prepared(stream, a);
+  }
+
+  private PreparedSolver<T> prepared(DeviceStream stream, LinearOperator<T> a) {
     if (!settings.isLeastSquares()) {
       requireSquare(a);
     }
@@ -208,8 +269,14 @@ public final class Solver<T extends Numeric<?>> {
       throw new IllegalArgumentException(
           "the scaled criterion needs the rows of a sparse matrix, not " + a);
     }
-    Workspace<U> shared = new Workspace<>(settings, stream, a, (Preconditioner<U>) preconditioner);
-    return shared.parts.standFor(new PreparedSolver<>(shared));
+    SparseMatrix<T> source = given.source();
+    if (source != null && (source.rows() != a.rows() || source.cols() != a.cols())) {
+      throw new IllegalArgumentException(
+          "a is " + a.rows() + " x " + a.cols() + ", but the preconditioner's matrix is " + source);
+    }
+    NullSpace.requireFit(a, given.nullSpace());
+    ResourceGroup parts = stream.newGroup();
+    return parts.standFor(new PreparedSolver<>(settings, given, stream, a, parts));
   }
 
   static void requireFit(LinearOperator<?> a, long b, long x) {

@@ -5,7 +5,7 @@ public enum StopReason {
   /** The true residual, recomputed from x, meets the tolerance, and hides no equation. */
   CONVERGED,
 
-  /** The iterations ran out. */
+  /** The iterations ran out, or {@link Solver#auto} found an attempt too slow. */
   ITERATION_LIMIT,
 
   /**

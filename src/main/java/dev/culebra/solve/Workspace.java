@@ -19,6 +19,7 @@ final class Workspace<T extends Numeric<?>> {
   final @Nullable Preconditioner<T> preconditioner;
   final ResourceGroup parts;
   final int restart;
+  final Strategy strategy;
   private @Nullable Engine<T> engine;
   private @Nullable DeviceBuffer<T> checkpoint;
 
@@ -26,11 +27,17 @@ final class Workspace<T extends Numeric<?>> {
       Settings settings,
       DeviceStream stream,
       LinearOperator<T> a,
-      @Nullable Preconditioner<T> preconditioner) {
+      @Nullable Preconditioner<T> preconditioner,
+      @Nullable NullSpace<T> nullSpace) {
     this.settings = settings;
     this.stream = stream;
     this.a = a;
-    this.preconditioner = preconditioner;
+    this.preconditioner = nullSpace == null ? preconditioner : nullSpace.around(preconditioner);
+    strategy =
+        new Strategy(
+            settings.method().toString(),
+            preconditioner == null ? "none" : "given",
+            settings.restart());
     restart = (int) Math.min(Math.min(settings.restart(), settings.maxIterations()), a.rows());
     parts = stream.newGroup();
   }

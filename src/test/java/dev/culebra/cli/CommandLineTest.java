@@ -46,7 +46,7 @@ class CommandLineTest {
     assertThat(info.get("rows").asInt()).isEqualTo(rows);
     assertThat(info.get("nnz").asInt()).isEqualTo(nnz);
     assertThat(info.get("sum_re").asDouble()).isEqualTo(sum);
-    assertThat(Cli.solve(source).solved().get("method").asString()).isEqualTo("cg");
+    assertThat(Cli.solve(source).solved().get("precond").asString()).isEqualTo("cholesky");
   }
 
   @Test
@@ -115,10 +115,17 @@ class CommandLineTest {
 
   @Test
   void autoGetsPastAZeroPivotAndSaysHow() throws IOException {
-    Path matrix = file("a.mtx", NO_DIAGONAL);
-    assertThat(Cli.solve(matrix).solved().get("boosted").asBoolean()).isTrue();
-    assertThat(Cli.run("solve", matrix, "--device", DeviceTest.DEVICE_ID).out())
-        .contains("tried", "row 0", "boosted ilu0: converged");
+    Path singular = file("a.mtx", "array real general/2 2/1/2/2/4");
+    JsonObject first = Cli.solve(singular).solved().get("attempts").asArray().get(0).asObject();
+    assertThat(first.get("stop").asString()).isEqualTo("zero_pivot");
+    assertThat(Cli.run("solve", singular, "--device", DeviceTest.DEVICE_ID).out())
+        .contains("tried", "zero pivot in row", "direct with shifted lu: converged");
+    assertThat(
+            Cli.solve(file("b.mtx", NO_DIAGONAL), "--method", "gmres", "--max-iter", 0)
+                .json()
+                .get("attempts")
+                .toString())
+        .contains("\"precond\":\"ilu0\",\"boosted\":true");
   }
 
   @Test

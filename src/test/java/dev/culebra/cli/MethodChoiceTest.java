@@ -41,10 +41,23 @@ class MethodChoiceTest {
   }
 
   @Test
+  void aGivenMethodAndRestartAreKept() {
+    assertThat(tried(Cli.solve("poisson2d:10", "--method", "cg"))).containsExactly("cg jacobi");
+    Cli cut = Cli.solve("poisson2d:30", "--precond", "jacobi", "--restart", 4, "--max-iter", 5);
+    assertThat(tried(cut))
+        .containsExactly("cg jacobi", "minres jacobi", "bicgstab jacobi", "gmres jacobi");
+    assertThat(cut.json().get("attempts").asArray().get(3).asObject().get("restart").asInt())
+        .isEqualTo(4);
+  }
+
+  @Test
   void autoTriesTheDirectMethodUnlessAPreconditionerIsGiven() {
     Path west = SharedFiles.path("matrices/west0479.mtx.gz");
-    assertThat(tried(Cli.solve(west))).endsWith("direct none");
-    assertThat(tried(Cli.solve(west, "--precond", "none"))).doesNotContain("direct none");
+    assertThat(tried(Cli.solve(west))).containsExactly("direct lu");
+    Cli.solve(west, "--prune", 1).solved();
+    Cli plain = Cli.solve(west, "--precond", "none");
+    assertThat(tried(plain)).containsExactly("bicgstab none", "gmres none", "gmres none");
+    assertThat(plain.solved().get("restart").asInt()).isEqualTo(479);
     Cli.solve(west, "--method", "direct", "--precond", "ilu0").refused("no preconditioner");
   }
 

@@ -76,14 +76,12 @@ class ReferenceMatricesTest {
 
   /** No plain method and preconditioner is listed as solving these. */
   @ParameterizedTest
-  @ValueSource(strings = {"west0479", "zenios"})
-  void autoSolvesMore(String name) {
-    assertThat(
-            Cli.solve(SharedFiles.path("matrices/" + name + ".mtx.gz"))
-                .solved()
-                .get("attempts")
-                .asArray())
-        .hasSizeGreaterThan(1);
+  @ValueSource(
+      strings = {"matrices/west0479", "matrices/zenios", "jobs/activsg10k", "jobs/pegase9241"})
+  void autoTakesFactorsAtOnce(String name) {
+    JsonObject result = Cli.solve(SharedFiles.path(name + ".mtx.gz")).solved();
+    assertThat(result.get("attempts").asArray())
+        .allMatch(attempt -> attempt.asObject().get("method").asString().equals("direct"));
   }
 
   /** Ragusa16, bcspwr10, plsk1919 and zenios are singular, and lp_e226 is not square. */

@@ -164,6 +164,15 @@ public final class Balance<T extends Numeric<?>> {
     return miss == 0 ? 0 : miss / allowed;
   }
 
+  /** {@return whether r is no more than rounding x leaves, with the rows as they are and alike} */
+  public boolean isRounding(DeviceVector<T> x, DeviceVector<T> r) {
+    rowSizes();
+    measureTerms(x);
+    double epsilon = Precision.of(type).epsilon();
+    return stream.blas().nrm2(r) <= epsilon * stream.blas().nrm2(terms)
+        && norm(Magnitudes.of(r), Expr.of(sizes)) <= epsilon * norm(Expr.of(terms), Expr.of(sizes));
+  }
+
   /**
    * {@return by how much the unknowns' units may differ, from 1} An unknown that is far larger than
    * the terms of its own row suggests it. So does a zero on the diagonal, which is why the

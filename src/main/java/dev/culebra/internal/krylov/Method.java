@@ -13,23 +13,30 @@ import java.util.stream.Stream;
 
 /** The algorithms, each written once for every precision and back end. */
 public final class Method {
-  public static final Method CG = new Method(Method::cg);
-  public static final Method BICGSTAB = new Method(Method::bicgstab);
-  public static final Method GMRES = new Method(k -> arnoldi(k, false));
-  public static final Method FLEXIBLE_GMRES = new Method(k -> arnoldi(k, true));
-  public static final Method MINRES = new Method(Method::minres);
-  public static final Method LSQR = new Method(Method::lsqr);
+  public static final Method CG = new Method("cg", Method::cg);
+  public static final Method BICGSTAB = new Method("bicgstab", Method::bicgstab);
+  public static final Method GMRES = new Method("gmres", k -> arnoldi(k, false));
+  public static final Method FLEXIBLE_GMRES = new Method("flexible gmres", k -> arnoldi(k, true));
+  public static final Method MINRES = new Method("minres", Method::minres);
+  public static final Method LSQR = new Method("lsqr", Method::lsqr);
 
+  private final String name;
   private final Recurrence plain;
   private final Recurrence preconditioned;
 
-  private Method(Consumer<Recurrence> statements) {
+  private Method(String name, Consumer<Recurrence> statements) {
+    this.name = name;
     plain = new Recurrence(false, statements);
     preconditioned = new Recurrence(true, statements);
   }
 
   public Recurrence recurrence(boolean withPreconditioner) {
     return withPreconditioner ? preconditioned : plain;
+  }
+
+  @Override
+  public String toString() {
+    return name;
   }
 
   private static void cg(Recurrence k) {

@@ -43,6 +43,7 @@ final class MinimumDegree {
   private int ordered;
   private int remaining;
   private int leastDegree;
+  private double work;
 
   private MinimumDegree(int[][] neighbours) {
     int n = neighbours.length;
@@ -80,14 +81,29 @@ final class MinimumDegree {
 
   /** {@return the vertices, in the order to eliminate them} None is its own neighbour. */
   static int[] order(int[][] neighbours) {
-    MinimumDegree search = new MinimumDegree(neighbours);
-    while (search.remaining > 0) {
-      while (search.firsts[search.leastDegree] < 0) {
-        search.leastDegree++;
+    return new MinimumDegree(neighbours).search(Double.POSITIVE_INFINITY).order;
+  }
+
+  /** {@return the multiplications of an LU in that order, or infinity if they pass a limit} */
+  static double work(int[][] neighbours, double limit) {
+    double work = new MinimumDegree(neighbours).search(limit).work;
+    return work > limit ? Double.POSITIVE_INFINITY : work;
+  }
+
+  private MinimumDegree search(double mostWork) {
+    int hubs = order.length - remaining;
+    work = Math.pow(hubs, 3) / 3;
+    while (remaining > 0 && work <= mostWork) {
+      while (firsts[leastDegree] < 0) {
+        leastDegree++;
       }
-      search.eliminate(search.firsts[search.leastDegree]);
+      int pivot = firsts[leastDegree];
+      double before = remaining;
+      eliminate(pivot);
+      double border = (double) degrees[pivot] + hubs;
+      work += (Math.pow(border + before - remaining, 3) - Math.pow(border, 3)) / 3;
     }
-    return search.order;
+    return this;
   }
 
   private void link(int vertex, int degree) {

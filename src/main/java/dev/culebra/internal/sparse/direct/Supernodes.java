@@ -77,7 +77,7 @@ final class Supernodes {
     return selected;
   }
 
-  private static int[] inverse(int[] permutation) {
+  static int[] inverse(int[] permutation) {
     int[] inverse = new int[permutation.length];
     for (int i = 0; i < inverse.length; i++) {
       inverse[permutation[i]] = i;
@@ -86,7 +86,7 @@ final class Supernodes {
   }
 
   /** {@return for each unknown, the others that an entry joins it to, either way} */
-  private static int[][] neighbours(Rows a, int[] rowOf) {
+  static int[][] neighbours(Rows a, int[] rowOf) {
     int[] counts = new int[a.order()];
     for (int column : a.columns()) {
       counts[rowOf[column]]++;
