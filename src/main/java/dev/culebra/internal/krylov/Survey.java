@@ -140,7 +140,7 @@ public final class Survey<T extends Numeric<?>> {
     double sign = Math.signum(p.sum(own).doubleValue());
     return p.count(Expr.of(sizes).greaterThan(0)) == p.count(own.times(sign).greaterThan(0))
         && sign * p.sum(realParts(rowSums)).doubleValue()
-            >= -cancellation * stream.blas().asum(terms)
+            >= -cancellation * p.sum(Expr.of(terms)).doubleValue()
         && largest() <= 2 * p.value(Magnitudes.of(diagonal).maxAll()).doubleValue();
   }
 
