@@ -5,6 +5,7 @@ import dev.culebra.DeviceStream;
 import dev.culebra.DeviceUnavailableException;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import org.apache.spark.SparkConf;
@@ -35,7 +36,34 @@ public final class TaskDevice {
 
   private record Key(String dataset, int partition, Device device) {}
 
-  private record Kept(DeviceStream owner, Object value) {}
+  /** A partition's place. It loads under its own lock, since a load may be slow, or keep others. */
+  private static final class Kept {
+    private @Nullable DeviceStream owner;
+    private @Nullable Object value;
+    private boolean isReleased;
+
+    /** {@return null if it has been released} */
+    synchronized @Nullable Object get(Device device, Function<DeviceStream, ?> load) {
+      if (owner == null && !isReleased) {
+        DeviceStream stream = device.newStream();
+        try {
+          value = Objects.requireNonNull(load.apply(stream), "what load returned");
+        } catch (Throwable failure) {
+          stream.close();
+          throw failure;
+        }
+        owner = stream;
+      }
+      return isReleased ? null : value;
+    }
+
+    synchronized void release() {
+      isReleased = true;
+      if (owner != null) {
+        owner.close();
+      }
+    }
+  }
 
   private TaskDevice() {}
 
@@ -64,11 +92,22 @@ public final class TaskDevice {
    * executor owns that stream and the result until {@link #release}.
    *
    * @param dataset a name for data that never changes, and is always loaded as the same type
+   * @param load may keep other partitions. Only tasks that want this one wait for it.
+   * @throws IllegalStateException if {@code load} asks for the partition that it is loading
    */
   @SuppressWarnings("unchecked") // one dataset has one type
   public static <V> V keep(String dataset, int partition, Function<DeviceStream, V> load) {
     var key = new Key(dataset, partition, device(task()));
-    return (V) KEPT.computeIfAbsent(key, _ -> loadOnNewStream(key.device(), load)).value();
+    Object value = null;
+    while (value == null) {
+      Kept kept = KEPT.computeIfAbsent(key, _ -> new Kept());
+      if (Thread.holdsLock(kept)) {
+        throw new IllegalStateException(
+            "partition " + partition + " of " + dataset + " needs itself to load");
+      }
+      value = kept.get(key.device(), load);
+    }
+    return (V) value;
   }
 
   /** Frees the partitions of a dataset that this executor keeps. It waits for their queued work. */
@@ -76,18 +115,8 @@ public final class TaskDevice {
     for (Key key : List.copyOf(KEPT.keySet())) {
       Kept kept = key.dataset().equals(dataset) ? KEPT.remove(key) : null;
       if (kept != null) {
-        kept.owner().close();
+        kept.release();
       }
-    }
-  }
-
-  private static Kept loadOnNewStream(Device device, Function<DeviceStream, ?> load) {
-    DeviceStream owner = device.newStream();
-    try {
-      return new Kept(owner, load.apply(owner));
-    } catch (Throwable failure) {
-      owner.close();
-      throw failure;
     }
   }
 

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.culebra.Device;
 import dev.culebra.DeviceUnavailableException;
 import java.io.File;
+import java.util.List;
 import org.apache.spark.resource.ResourceInformation;
 import org.junit.jupiter.api.Test;
 
@@ -41,8 +42,13 @@ class TaskDeviceTest {
         new ProcessBuilder("./discover-gpus").redirectError(ProcessBuilder.Redirect.DISCARD);
     script.environment().put("CLASSPATH", new File("target/classes").getAbsolutePath());
     script.environment().put("JAVA_HOME", System.getProperty("java.home"));
-    ResourceInformation found =
-        ResourceInformation.parseJson(script.start().inputReader().readLine());
+    // This makes the JVM warn, as a container's limits may.
+    script
+        .environment()
+        .put("JAVA_TOOL_OPTIONS", "-XX:+UseSerialGC -Xms16m -Xmx32m -XX:NewSize=64m");
+    List<String> printed = script.start().inputReader().lines().toList();
+    assertThat(printed).hasSize(1);
+    ResourceInformation found = ResourceInformation.parseJson(printed.getFirst());
     assertThat(found.name()).isEqualTo("gpu");
     assertThat(found.addresses()).doesNotContain("host");
   }

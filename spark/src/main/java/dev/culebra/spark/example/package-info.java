@@ -1,4 +1,4 @@
-/** A distributed least-squares fit. */
+/** Whole jobs: sums from Parquet files, and a distributed least-squares fit. */
 @NullMarked
 package dev.culebra.spark.example;
 
