@@ -16,6 +16,32 @@
     <license>
       <name>Apache-2.0</name>
       <url>https://www.apache.org/licenses/LICENSE-2.0.txt</url>
+      <comments>Culebra itself. The licences below are no alternatives to it: they are those of what its jar bundles, which META-INF/NOTICE lists.</comments>
+    </license>
+    <license>
+      <name>BSD-3-Clause</name>
+      <url>https://spdx.org/licenses/BSD-3-Clause.html</url>
+      <comments>OpenBLAS and LAPACK, and part of winpthreads</comments>
+    </license>
+    <license>
+      <name>GPL-3.0-or-later WITH GCC-exception-3.1</name>
+      <url>https://spdx.org/licenses/GCC-exception-3.1.html</url>
+      <comments>GCC's libgfortran and libgcc</comments>
+    </license>
+    <license>
+      <name>LGPL-2.1-or-later</name>
+      <url>https://spdx.org/licenses/LGPL-2.1-or-later.html</url>
+      <comments>GCC's libquadmath</comments>
+    </license>
+    <license>
+      <name>MIT</name>
+      <url>https://spdx.org/licenses/MIT.html</url>
+      <comments>winpthreads, and the declarations from AMD's headers</comments>
+    </license>
+    <license>
+      <name>ZPL-2.1</name>
+      <url>https://spdx.org/licenses/ZPL-2.1.html</url>
+      <comments>mingw-w64's C runtime</comments>
     </license>
   </licenses>
   <developers>
@@ -444,6 +470,15 @@
       <id>release</id>
       <build>
         <plugins>
+          <plugin>
+            <!-- Central takes 80 MB a month for free, so only one platform gets a jar of its own. -->
+            <artifactId>maven-jar-plugin</artifactId>
+            <executions>
+              <execution><id>linux-arm64</id><phase>none</phase></execution>
+              <execution><id>windows-x86_64</id><phase>none</phase></execution>
+              <execution><id>macosx-arm64</id><phase>none</phase></execution>
+            </executions>
+          </plugin>
           <plugin>
             <artifactId>maven-gpg-plugin</artifactId>
             <version>3.2.8</version>

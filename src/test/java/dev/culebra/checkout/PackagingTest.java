@@ -12,6 +12,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
+import javax.xml.parsers.DocumentBuilderFactory;
+import javax.xml.xpath.XPathFactory;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -77,13 +79,61 @@ class PackagingTest {
             "META-INF/LICENSE",
             "META-INF/NOTICE",
             "META-INF/licenses/ROCm.txt",
-            "META-INF/licenses/OpenBLAS.txt");
+            "META-INF/licenses/OpenBLAS.txt",
+            "META-INF/licenses/MinGW-w64.txt",
+            "META-INF/licenses/winpthreads.txt");
     assertThat(entries(built("-sources")))
         .contains("dev/culebra/Device.java", "dev/culebra/ffi/cuda/Cublas.java")
         .noneMatch(name -> name.contains("/native/") && !name.endsWith("/"));
     assertThat(entries(built("-javadoc")))
         .contains("dev.culebra/dev/culebra/Device.html")
         .noneMatch(name -> name.contains("/internal/") || name.endsWith("Cublas.html"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"pom.xml", "spark/pom.xml"})
+  void aPomHasWhatCentralRequires(String pom) throws Exception {
+    for (String path :
+        List.of(
+            "name",
+            "description",
+            "url",
+            "licenses/license/url",
+            "developers/developer/name",
+            "scm/connection",
+            "build/plugins/plugin[artifactId='maven-source-plugin']//goal",
+            "build/plugins/plugin[artifactId='maven-javadoc-plugin']//goal",
+            "profiles/profile[id='release']//plugin[artifactId='maven-gpg-plugin']//goal")) {
+      assertThat(inPom(pom, "/project/" + path)).as(path).isNotBlank();
+    }
+  }
+
+  @Test
+  void aReleaseFitsCentralsMonthlyLimit() throws Exception {
+    long bytes = 0;
+    for (String classifier :
+        List.of(
+            "",
+            "sources",
+            "javadoc",
+            "linux-x86_64",
+            "linux-arm64",
+            "windows-x86_64",
+            "macosx-arm64")) {
+      if (!inPom("pom.xml", "//profile[id='release']//execution[id='" + classifier + "']/phase")
+          .equals("none")) {
+        bytes += Files.size(Path.of(built(classifier.isEmpty() ? "" : "-" + classifier)));
+      }
+    }
+    assertThat(bytes).isLessThan(80_000_000);
+  }
+
+  private static String inPom(String pom, String path) throws Exception {
+    var document =
+        DocumentBuilderFactory.newInstance()
+            .newDocumentBuilder()
+            .parse(clone.resolve(pom).toFile());
+    return XPathFactory.newInstance().newXPath().evaluate(path, document);
   }
 
   /** Each property names a JDK: this one, and the oldest that is supported. */
