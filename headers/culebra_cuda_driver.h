@@ -1,2 +1,3 @@
 /* What jextract reads for CudaDriver. */
 #include <cuda.h>
+#include <cudaProfiler.h>

@@ -17,6 +17,7 @@ module dev.culebra {
   exports dev.culebra.blas;
   exports dev.culebra.ffi.cblas;
   exports dev.culebra.ffi.cuda;
+  exports dev.culebra.ffi.dlpack;
   exports dev.culebra.ffi.hip;
   exports dev.culebra.fft;
   exports dev.culebra.io;

@@ -63,7 +63,10 @@ class ArchitectureTest {
   void clientsUseOnlyThePublicApi() {
     forbid(
         resideInAnyPackage("dev.culebra.cli..", "dev.culebra.io.."),
-        INTERNAL.and(not(resideInAPackage("dev.culebra.internal.file"))).or(FFI));
+        INTERNAL
+            .and(
+                not(resideInAnyPackage("dev.culebra.internal.file", "dev.culebra.internal.dlpack")))
+            .or(FFI));
     forbid(resideInAPackage("dev.culebra.solve.."), INTERNAL.and(not(ENGINES)).or(FFI));
   }
 
@@ -162,6 +165,20 @@ class ArchitectureTest {
           not(resideInAPackage("dev.culebra.internal.." + vendor + "..")),
           resideInAPackage("dev.culebra.ffi." + vendor));
     }
+  }
+
+  /** The whole classes take many times as long to load. Only a deleter calls {@code restore}. */
+  @Test
+  void theRuntimesAreCalledThroughTheirCoreClasses() {
+    noClasses()
+        .should()
+        .callMethodWhere(
+            DescribedPredicate.describe(
+                "is in a whole runtime's class",
+                call ->
+                    call.getTargetOwner().getSimpleName().matches("(Cuda|Hip)(Runtime|Driver)")
+                        && !call.getOrigin().getName().equals("restore")))
+        .check(HAND_WRITTEN);
   }
 
   @Test

@@ -3,42 +3,52 @@ package dev.culebra.checkout;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.culebra.ffi.cuda.Cublas;
+import dev.culebra.ffi.cuda.CublasLt;
 import dev.culebra.ffi.cuda.CudaDriver;
 import dev.culebra.ffi.cuda.CudaRuntime;
+import dev.culebra.ffi.cuda.Cudss;
 import dev.culebra.ffi.cuda.Cufft;
 import dev.culebra.ffi.cuda.Cusolver;
 import dev.culebra.ffi.cuda.Cusparse;
+import dev.culebra.ffi.cuda.Nccl;
 import dev.culebra.ffi.cuda.Nvrtc;
+import dev.culebra.ffi.cuda.Nvtx;
 import dev.culebra.ffi.hip.HipRuntime;
 import dev.culebra.ffi.hip.Hipblas;
 import dev.culebra.ffi.hip.Hipfft;
 import dev.culebra.ffi.hip.Hiprtc;
 import dev.culebra.ffi.hip.Hipsolver;
 import dev.culebra.ffi.hip.Hipsparse;
+import dev.culebra.ffi.hip.Rccl;
+import dev.culebra.ffi.hip.Roctx;
 import dev.culebra.internal.load.NativeLibrary;
 import dev.culebra.internal.load.Toolkit;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.lang.foreign.GroupLayout;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
-/** A generated header class, and what of it the library's compiled classes use. */
+/** A generated header class: what it declares, and what of that the library itself uses. */
 record Binding(NativeLibrary library, Class<?> headerClass) {
   private static final Pattern PROTOTYPE =
       Pattern.compile(
-          "Function descriptor for:\\s+\\* \\{@snippet lang=c :\\s+\\* (.*?(\\w+)\\(.*)");
+          "Function descriptor for:\\s+\\* \\{@snippet lang=c :\\s+\\* (.*)\\s+\\* }\\s+\\*/"
+              + "\\s+public static FunctionDescriptor (\\w+)");
+  private static final Pattern WORD = Pattern.compile("\\w+");
 
   private static final JavaClasses USERS =
       new ClassFileImporter()
@@ -55,7 +65,11 @@ record Binding(NativeLibrary library, Class<?> headerClass) {
               new Binding(NativeLibrary.CUBLAS, Cublas.class),
               new Binding(NativeLibrary.CUSPARSE, Cusparse.class),
               new Binding(NativeLibrary.CUSOLVER, Cusolver.class),
-              new Binding(NativeLibrary.CUFFT, Cufft.class));
+              new Binding(NativeLibrary.CUFFT, Cufft.class),
+              new Binding(NativeLibrary.CUBLAS_LT, CublasLt.class),
+              new Binding(NativeLibrary.CUDSS, Cudss.class),
+              new Binding(NativeLibrary.NCCL, Nccl.class),
+              new Binding(NativeLibrary.NVTX, Nvtx.class));
       case ROCM ->
           List.of(
               new Binding(NativeLibrary.HIP_RUNTIME, HipRuntime.class),
@@ -63,7 +77,9 @@ record Binding(NativeLibrary library, Class<?> headerClass) {
               new Binding(NativeLibrary.HIPBLAS, Hipblas.class),
               new Binding(NativeLibrary.HIPSPARSE, Hipsparse.class),
               new Binding(NativeLibrary.HIPSOLVER, Hipsolver.class),
-              new Binding(NativeLibrary.HIPFFT, Hipfft.class));
+              new Binding(NativeLibrary.HIPFFT, Hipfft.class),
+              new Binding(NativeLibrary.RCCL, Rccl.class),
+              new Binding(NativeLibrary.ROCTX, Roctx.class));
     };
   }
 
@@ -72,47 +88,65 @@ record Binding(NativeLibrary library, Class<?> headerClass) {
     return Path.of("headers", "culebra_" + library.name().toLowerCase(Locale.ROOT) + ".h");
   }
 
-  /** The C prototype of each used function, as jextract recorded it. */
-  Map<String, String> usedFunctions() throws IOException {
+  /** The C prototype of each function, as jextract recorded it. */
+  Map<String, String> functions() {
     Map<String, String> prototypes = new TreeMap<>();
-    for (Class<?> part = headerClass; part != Object.class; part = part.getSuperclass()) {
+    for (Class<?> part : parts()) {
       PROTOTYPE
-          .matcher(Files.readString(source(part.getName())))
+          .matcher(source(part.getSimpleName()))
           .results()
           .forEach(match -> prototypes.put(match.group(2), match.group(1)));
     }
-    prototypes.keySet().retainAll(usedNames());
     return prototypes;
   }
 
-  /** The Java side's value of each used integer constant. */
-  Map<String, Long> usedConstants() throws ReflectiveOperationException, IOException {
-    Set<String> names = usedNames();
-    names.removeAll(usedFunctions().keySet());
+  /** The Java side's value of each integer constant. */
+  Map<String, Long> constants() throws ReflectiveOperationException {
+    Set<String> functions = functions().keySet();
     Map<String, Long> values = new TreeMap<>();
-    for (String name : names) {
-      if (headerClass.getMethod(name).invoke(null) instanceof Number value) {
-        values.put(name, value.longValue());
+    for (Method method : headerClass.getMethods()) {
+      if (Modifier.isStatic(method.getModifiers())
+          && List.of(int.class, long.class).contains(method.getReturnType())
+          && !functions.contains(method.getName())) {
+        values.put(method.getName(), ((Number) method.invoke(null)).longValue());
       }
     }
     return values;
   }
 
-  /** The Java side's layout of each structure that was generated with this header class. */
-  Map<String, GroupLayout> structures() throws ReflectiveOperationException, IOException {
-    Map<String, GroupLayout> layouts = new HashMap<>();
-    try (Stream<Path> files = Files.list(source(headerClass.getName()).getParent())) {
-      for (Path file : files.toList()) {
-        String name = file.getFileName().toString().replace(".java", "");
-        if (Character.isLowerCase(name.charAt(0))
-            && Files.readString(file).contains(headerClass.getSimpleName() + ".C_")) {
-          Method layout =
-              Class.forName(headerClass.getPackageName() + "." + name).getMethod("layout");
-          layouts.put(name, (GroupLayout) layout.invoke(null));
-        }
+  /** The generated types that a piece of C names, and those that they name in turn. */
+  Set<String> typesIn(String text) {
+    Set<String> types = new TreeSet<>();
+    addTypes(text, types);
+    return types;
+  }
+
+  private void addTypes(String text, Set<String> types) {
+    for (String word : WORD.matcher(text).results().map(MatchResult::group).distinct().toList()) {
+      if (Files.exists(file(word))
+          && !source(word).contains("import dev.culebra.internal.load")
+          && types.add(word)) {
+        addTypes(source(word), types);
       }
     }
-    return layouts;
+  }
+
+  /** The Java side's layout of a structure or a union; none for a callback or a second name. */
+  Optional<GroupLayout> layout(String type) throws ReflectiveOperationException {
+    Class<?> generated = Class.forName(headerClass.getPackageName() + "." + type);
+    return source(type).contains("GroupLayout $LAYOUT")
+        ? Optional.of((GroupLayout) generated.getMethod("layout").invoke(null))
+        : Optional.empty();
+  }
+
+  /** The functions and constants that the library's own classes use. */
+  Set<String> usedNames() {
+    List<String> parts = parts().stream().map(Class::getName).toList();
+    return USERS.stream()
+        .flatMap(user -> user.getCodeUnitAccessesFromSelf().stream())
+        .filter(use -> parts.contains(use.getTargetOwner().getName()))
+        .map(use -> use.getName().replaceFirst("\\$(handle|address|descriptor)$", ""))
+        .collect(Collectors.toCollection(TreeSet::new));
   }
 
   @Override
@@ -120,15 +154,24 @@ record Binding(NativeLibrary library, Class<?> headerClass) {
     return headerClass.getSimpleName();
   }
 
-  private SortedSet<String> usedNames() {
-    return USERS.stream()
-        .flatMap(user -> user.getCodeUnitAccessesFromSelf().stream())
-        .filter(use -> use.getTargetOwner().getName().startsWith(headerClass.getName()))
-        .map(use -> use.getName().replaceFirst("\\$(handle|address|descriptor)$", ""))
-        .collect(Collectors.toCollection(TreeSet::new));
+  private List<Class<?>> parts() {
+    List<Class<?>> parts = new ArrayList<>();
+    for (Class<?> part = headerClass; part != Object.class; part = part.getSuperclass()) {
+      parts.add(part);
+    }
+    return parts;
   }
 
-  private static Path source(String className) {
-    return Path.of("src/generated/java", className.replace('.', '/') + ".java");
+  private Path file(String simpleName) {
+    String folder = headerClass.getPackageName().replace('.', '/');
+    return Path.of("src/generated/java", folder, simpleName + ".java");
+  }
+
+  private String source(String simpleName) {
+    try {
+      return Files.readString(file(simpleName));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 }

@@ -18,6 +18,15 @@ public class CublasLt extends CublasLt_1 {
     CublasLt() {
         // Should not be called directly
     }
+    private static final long CUBLASLT_NUMERICAL_IMPL_FLAGS_ACCUMULATOR_32F = 512L;
+    /**
+     * {@snippet lang=c :
+     * #define CUBLASLT_NUMERICAL_IMPL_FLAGS_ACCUMULATOR_32F 512
+     * }
+     */
+    public static long CUBLASLT_NUMERICAL_IMPL_FLAGS_ACCUMULATOR_32F() {
+        return CUBLASLT_NUMERICAL_IMPL_FLAGS_ACCUMULATOR_32F;
+    }
     private static final long CUBLASLT_NUMERICAL_IMPL_FLAGS_ACCUMULATOR_64F = 1024L;
     /**
      * {@snippet lang=c :

@@ -11517,6 +11517,62 @@ public class CublasLt_1 {
            throw Downcalls.rethrow(ex$);
         }
     }
+
+    private static class cublasLtLoggerForceDisable {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CublasLt.C_INT    );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUBLAS_LT, "cublasLtLoggerForceDisable");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUBLAS_LT, "cublasLtLoggerForceDisable", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * cublasStatus_t cublasLtLoggerForceDisable()
+     * }
+     */
+    public static FunctionDescriptor cublasLtLoggerForceDisable$descriptor() {
+        return cublasLtLoggerForceDisable.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * cublasStatus_t cublasLtLoggerForceDisable()
+     * }
+     */
+    public static MethodHandle cublasLtLoggerForceDisable$handle() {
+        return cublasLtLoggerForceDisable.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * cublasStatus_t cublasLtLoggerForceDisable()
+     * }
+     */
+    public static MemorySegment cublasLtLoggerForceDisable$address() {
+        return cublasLtLoggerForceDisable.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * cublasStatus_t cublasLtLoggerForceDisable()
+     * }
+     */
+    public static int cublasLtLoggerForceDisable() {
+        var mh$ = cublasLtLoggerForceDisable.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cublasLtLoggerForceDisable");
+            }
+            return (int)mh$.invokeExact();
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
     private static final long CUBLASLT_NUMERICAL_IMPL_FLAGS_FMA = 1L;
     /**
      * {@snippet lang=c :
@@ -11579,15 +11635,6 @@ public class CublasLt_1 {
      */
     public static long CUBLASLT_NUMERICAL_IMPL_FLAGS_ACCUMULATOR_16F() {
         return CUBLASLT_NUMERICAL_IMPL_FLAGS_ACCUMULATOR_16F;
-    }
-    private static final long CUBLASLT_NUMERICAL_IMPL_FLAGS_ACCUMULATOR_32F = 512L;
-    /**
-     * {@snippet lang=c :
-     * #define CUBLASLT_NUMERICAL_IMPL_FLAGS_ACCUMULATOR_32F 512
-     * }
-     */
-    public static long CUBLASLT_NUMERICAL_IMPL_FLAGS_ACCUMULATOR_32F() {
-        return CUBLASLT_NUMERICAL_IMPL_FLAGS_ACCUMULATOR_32F;
     }
 }
 

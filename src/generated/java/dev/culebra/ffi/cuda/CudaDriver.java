@@ -13,4191 +13,66 @@ import java.util.stream.*;
 import static java.lang.foreign.ValueLayout.*;
 import static java.lang.foreign.MemoryLayout.PathElement.*;
 
-public class CudaDriver {
+public class CudaDriver extends CudaDriver_1 {
 
     CudaDriver() {
         // Should not be called directly
     }
 
-    static final Arena LIBRARY_ARENA = Arena.ofAuto();
-    static final boolean TRACE_DOWNCALLS = Boolean.getBoolean("jextract.trace.downcalls");
-
-    static void traceDowncall(String name, Object... args) {
-         String traceArgs = Arrays.stream(args)
-                       .map(Object::toString)
-                       .collect(Collectors.joining(", "));
-         System.out.printf("%s(%s)\n", name, traceArgs);
-    }
-
-    static MemorySegment findOrThrow(String symbol) {
-        return SYMBOL_LOOKUP.find(symbol)
-            .orElseThrow(() -> new UnsatisfiedLinkError("unresolved symbol: " + symbol));
-    }
-
-    static MethodHandle upcallHandle(Class<?> fi, String name, FunctionDescriptor fdesc) {
-        try {
-            return MethodHandles.lookup().findVirtual(fi, name, fdesc.toMethodType());
-        } catch (ReflectiveOperationException ex) {
-            throw new AssertionError(ex);
-        }
-    }
-
-    static MemoryLayout align(MemoryLayout layout, long align) {
-        return switch (layout) {
-            case PaddingLayout p -> p;
-            case ValueLayout v -> v.withByteAlignment(align);
-            case GroupLayout g -> {
-                MemoryLayout[] alignedMembers = g.memberLayouts().stream()
-                        .map(m -> align(m, align)).toArray(MemoryLayout[]::new);
-                yield g instanceof StructLayout ?
-                        MemoryLayout.structLayout(alignedMembers) : MemoryLayout.unionLayout(alignedMembers);
-            }
-            case SequenceLayout s -> MemoryLayout.sequenceLayout(s.elementCount(), align(s.elementLayout(), align));
-        };
-    }
-
-    static final SymbolLookup SYMBOL_LOOKUP = NativeLibrary.CUDA_DRIVER.lookup();
-
-    public static final ValueLayout.OfBoolean C_BOOL = ValueLayout.JAVA_BOOLEAN;
-    public static final ValueLayout.OfByte C_CHAR = ValueLayout.JAVA_BYTE;
-    public static final ValueLayout.OfShort C_SHORT = ValueLayout.JAVA_SHORT;
-    public static final ValueLayout.OfInt C_INT = ValueLayout.JAVA_INT;
-    public static final ValueLayout.OfLong C_LONG_LONG = ValueLayout.JAVA_LONG;
-    public static final ValueLayout.OfFloat C_FLOAT = ValueLayout.JAVA_FLOAT;
-    public static final ValueLayout.OfDouble C_DOUBLE = ValueLayout.JAVA_DOUBLE;
-    public static final AddressLayout C_POINTER = ValueLayout.ADDRESS
-            .withTargetLayout(MemoryLayout.sequenceLayout(java.lang.Long.MAX_VALUE, JAVA_BYTE));
-    public static final ValueLayout.OfLong C_LONG = ValueLayout.JAVA_LONG;
-    private static final int CUDA_VERSION = (int)13000L;
-    /**
-     * {@snippet lang=c :
-     * #define CUDA_VERSION 13000
-     * }
-     */
-    public static int CUDA_VERSION() {
-        return CUDA_VERSION;
-    }
-    private static final int CU_LAUNCH_PARAM_END_AS_INT = (int)0L;
-    /**
-     * {@snippet lang=c :
-     * #define CU_LAUNCH_PARAM_END_AS_INT 0
-     * }
-     */
-    public static int CU_LAUNCH_PARAM_END_AS_INT() {
-        return CU_LAUNCH_PARAM_END_AS_INT;
-    }
-    private static final int CU_LAUNCH_PARAM_BUFFER_POINTER_AS_INT = (int)1L;
-    /**
-     * {@snippet lang=c :
-     * #define CU_LAUNCH_PARAM_BUFFER_POINTER_AS_INT 1
-     * }
-     */
-    public static int CU_LAUNCH_PARAM_BUFFER_POINTER_AS_INT() {
-        return CU_LAUNCH_PARAM_BUFFER_POINTER_AS_INT;
-    }
-    private static final int CU_LAUNCH_PARAM_BUFFER_SIZE_AS_INT = (int)2L;
-    /**
-     * {@snippet lang=c :
-     * #define CU_LAUNCH_PARAM_BUFFER_SIZE_AS_INT 2
-     * }
-     */
-    public static int CU_LAUNCH_PARAM_BUFFER_SIZE_AS_INT() {
-        return CU_LAUNCH_PARAM_BUFFER_SIZE_AS_INT;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK = (int)1L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK = 1
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK() {
-        return CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X = (int)2L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X = 2
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X() {
-        return CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y = (int)3L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y = 3
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y() {
-        return CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z = (int)4L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z = 4
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z() {
-        return CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X = (int)5L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X = 5
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X() {
-        return CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y = (int)6L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y = 6
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y() {
-        return CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z = (int)7L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z = 7
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z() {
-        return CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK = (int)8L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK = 8
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK() {
-        return CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_SHARED_MEMORY_PER_BLOCK = (int)8L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_SHARED_MEMORY_PER_BLOCK = 8
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_SHARED_MEMORY_PER_BLOCK() {
-        return CU_DEVICE_ATTRIBUTE_SHARED_MEMORY_PER_BLOCK;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_TOTAL_CONSTANT_MEMORY = (int)9L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_TOTAL_CONSTANT_MEMORY = 9
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_TOTAL_CONSTANT_MEMORY() {
-        return CU_DEVICE_ATTRIBUTE_TOTAL_CONSTANT_MEMORY;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_WARP_SIZE = (int)10L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_WARP_SIZE = 10
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_WARP_SIZE() {
-        return CU_DEVICE_ATTRIBUTE_WARP_SIZE;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_MAX_PITCH = (int)11L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_MAX_PITCH = 11
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_MAX_PITCH() {
-        return CU_DEVICE_ATTRIBUTE_MAX_PITCH;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_BLOCK = (int)12L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_BLOCK = 12
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_BLOCK() {
-        return CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_BLOCK;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_REGISTERS_PER_BLOCK = (int)12L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_REGISTERS_PER_BLOCK = 12
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_REGISTERS_PER_BLOCK() {
-        return CU_DEVICE_ATTRIBUTE_REGISTERS_PER_BLOCK;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_CLOCK_RATE = (int)13L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_CLOCK_RATE = 13
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_CLOCK_RATE() {
-        return CU_DEVICE_ATTRIBUTE_CLOCK_RATE;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_TEXTURE_ALIGNMENT = (int)14L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_TEXTURE_ALIGNMENT = 14
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_TEXTURE_ALIGNMENT() {
-        return CU_DEVICE_ATTRIBUTE_TEXTURE_ALIGNMENT;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_GPU_OVERLAP = (int)15L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_GPU_OVERLAP = 15
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_GPU_OVERLAP() {
-        return CU_DEVICE_ATTRIBUTE_GPU_OVERLAP;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT = (int)16L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT = 16
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT() {
-        return CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT = (int)17L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT = 17
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT() {
-        return CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_INTEGRATED = (int)18L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_INTEGRATED = 18
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_INTEGRATED() {
-        return CU_DEVICE_ATTRIBUTE_INTEGRATED;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_CAN_MAP_HOST_MEMORY = (int)19L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_CAN_MAP_HOST_MEMORY = 19
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_CAN_MAP_HOST_MEMORY() {
-        return CU_DEVICE_ATTRIBUTE_CAN_MAP_HOST_MEMORY;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_COMPUTE_MODE = (int)20L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_COMPUTE_MODE = 20
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_COMPUTE_MODE() {
-        return CU_DEVICE_ATTRIBUTE_COMPUTE_MODE;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_SURFACE_ALIGNMENT = (int)30L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_SURFACE_ALIGNMENT = 30
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_SURFACE_ALIGNMENT() {
-        return CU_DEVICE_ATTRIBUTE_SURFACE_ALIGNMENT;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_CONCURRENT_KERNELS = (int)31L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_CONCURRENT_KERNELS = 31
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_CONCURRENT_KERNELS() {
-        return CU_DEVICE_ATTRIBUTE_CONCURRENT_KERNELS;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_ECC_ENABLED = (int)32L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_ECC_ENABLED = 32
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_ECC_ENABLED() {
-        return CU_DEVICE_ATTRIBUTE_ECC_ENABLED;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_PCI_BUS_ID = (int)33L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_PCI_BUS_ID = 33
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_PCI_BUS_ID() {
-        return CU_DEVICE_ATTRIBUTE_PCI_BUS_ID;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_PCI_DEVICE_ID = (int)34L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_PCI_DEVICE_ID = 34
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_PCI_DEVICE_ID() {
-        return CU_DEVICE_ATTRIBUTE_PCI_DEVICE_ID;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_TCC_DRIVER = (int)35L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_TCC_DRIVER = 35
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_TCC_DRIVER() {
-        return CU_DEVICE_ATTRIBUTE_TCC_DRIVER;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE = (int)36L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE = 36
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE() {
-        return CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH = (int)37L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH = 37
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH() {
-        return CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE = (int)38L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE = 38
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE() {
-        return CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR = (int)39L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR = 39
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR() {
-        return CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT = (int)40L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT = 40
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT() {
-        return CU_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_UNIFIED_ADDRESSING = (int)41L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_UNIFIED_ADDRESSING = 41
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_UNIFIED_ADDRESSING() {
-        return CU_DEVICE_ATTRIBUTE_UNIFIED_ADDRESSING;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_CAN_TEX2D_GATHER = (int)44L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_CAN_TEX2D_GATHER = 44
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_CAN_TEX2D_GATHER() {
-        return CU_DEVICE_ATTRIBUTE_CAN_TEX2D_GATHER;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_PCI_DOMAIN_ID = (int)50L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_PCI_DOMAIN_ID = 50
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_PCI_DOMAIN_ID() {
-        return CU_DEVICE_ATTRIBUTE_PCI_DOMAIN_ID;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_TEXTURE_PITCH_ALIGNMENT = (int)51L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_TEXTURE_PITCH_ALIGNMENT = 51
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_TEXTURE_PITCH_ALIGNMENT() {
-        return CU_DEVICE_ATTRIBUTE_TEXTURE_PITCH_ALIGNMENT;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR = (int)75L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR = 75
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR() {
-        return CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR = (int)76L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR = 76
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR() {
-        return CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_STREAM_PRIORITIES_SUPPORTED = (int)78L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_STREAM_PRIORITIES_SUPPORTED = 78
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_STREAM_PRIORITIES_SUPPORTED() {
-        return CU_DEVICE_ATTRIBUTE_STREAM_PRIORITIES_SUPPORTED;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_GLOBAL_L1_CACHE_SUPPORTED = (int)79L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_GLOBAL_L1_CACHE_SUPPORTED = 79
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_GLOBAL_L1_CACHE_SUPPORTED() {
-        return CU_DEVICE_ATTRIBUTE_GLOBAL_L1_CACHE_SUPPORTED;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_LOCAL_L1_CACHE_SUPPORTED = (int)80L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_LOCAL_L1_CACHE_SUPPORTED = 80
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_LOCAL_L1_CACHE_SUPPORTED() {
-        return CU_DEVICE_ATTRIBUTE_LOCAL_L1_CACHE_SUPPORTED;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR = (int)81L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR = 81
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR() {
-        return CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_MULTIPROCESSOR = (int)82L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_MULTIPROCESSOR = 82
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_MULTIPROCESSOR() {
-        return CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_MULTIPROCESSOR;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_MANAGED_MEMORY = (int)83L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_MANAGED_MEMORY = 83
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_MANAGED_MEMORY() {
-        return CU_DEVICE_ATTRIBUTE_MANAGED_MEMORY;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_MULTI_GPU_BOARD = (int)84L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_MULTI_GPU_BOARD = 84
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_MULTI_GPU_BOARD() {
-        return CU_DEVICE_ATTRIBUTE_MULTI_GPU_BOARD;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_MULTI_GPU_BOARD_GROUP_ID = (int)85L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_MULTI_GPU_BOARD_GROUP_ID = 85
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_MULTI_GPU_BOARD_GROUP_ID() {
-        return CU_DEVICE_ATTRIBUTE_MULTI_GPU_BOARD_GROUP_ID;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_HOST_NATIVE_ATOMIC_SUPPORTED = (int)86L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_HOST_NATIVE_ATOMIC_SUPPORTED = 86
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_HOST_NATIVE_ATOMIC_SUPPORTED() {
-        return CU_DEVICE_ATTRIBUTE_HOST_NATIVE_ATOMIC_SUPPORTED;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO = (int)87L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO = 87
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO() {
-        return CU_DEVICE_ATTRIBUTE_SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS = (int)88L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS = 88
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS() {
-        return CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS = (int)89L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS = 89
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS() {
-        return CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_COMPUTE_PREEMPTION_SUPPORTED = (int)90L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_COMPUTE_PREEMPTION_SUPPORTED = 90
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_COMPUTE_PREEMPTION_SUPPORTED() {
-        return CU_DEVICE_ATTRIBUTE_COMPUTE_PREEMPTION_SUPPORTED;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_CAN_USE_HOST_POINTER_FOR_REGISTERED_MEM = (int)91L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_CAN_USE_HOST_POINTER_FOR_REGISTERED_MEM = 91
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_CAN_USE_HOST_POINTER_FOR_REGISTERED_MEM() {
-        return CU_DEVICE_ATTRIBUTE_CAN_USE_HOST_POINTER_FOR_REGISTERED_MEM;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_CAN_USE_STREAM_MEM_OPS_V1 = (int)92L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_CAN_USE_STREAM_MEM_OPS_V1 = 92
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_CAN_USE_STREAM_MEM_OPS_V1() {
-        return CU_DEVICE_ATTRIBUTE_CAN_USE_STREAM_MEM_OPS_V1;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_CAN_USE_64_BIT_STREAM_MEM_OPS_V1 = (int)93L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_CAN_USE_64_BIT_STREAM_MEM_OPS_V1 = 93
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_CAN_USE_64_BIT_STREAM_MEM_OPS_V1() {
-        return CU_DEVICE_ATTRIBUTE_CAN_USE_64_BIT_STREAM_MEM_OPS_V1;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_CAN_USE_STREAM_WAIT_VALUE_NOR_V1 = (int)94L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_CAN_USE_STREAM_WAIT_VALUE_NOR_V1 = 94
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_CAN_USE_STREAM_WAIT_VALUE_NOR_V1() {
-        return CU_DEVICE_ATTRIBUTE_CAN_USE_STREAM_WAIT_VALUE_NOR_V1;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH = (int)95L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH = 95
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH() {
-        return CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_COOPERATIVE_MULTI_DEVICE_LAUNCH = (int)96L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_COOPERATIVE_MULTI_DEVICE_LAUNCH = 96
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_COOPERATIVE_MULTI_DEVICE_LAUNCH() {
-        return CU_DEVICE_ATTRIBUTE_COOPERATIVE_MULTI_DEVICE_LAUNCH;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN = (int)97L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN = 97
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN() {
-        return CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_CAN_FLUSH_REMOTE_WRITES = (int)98L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_CAN_FLUSH_REMOTE_WRITES = 98
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_CAN_FLUSH_REMOTE_WRITES() {
-        return CU_DEVICE_ATTRIBUTE_CAN_FLUSH_REMOTE_WRITES;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_HOST_REGISTER_SUPPORTED = (int)99L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_HOST_REGISTER_SUPPORTED = 99
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_HOST_REGISTER_SUPPORTED() {
-        return CU_DEVICE_ATTRIBUTE_HOST_REGISTER_SUPPORTED;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS_USES_HOST_PAGE_TABLES = (int)100L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS_USES_HOST_PAGE_TABLES = 100
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS_USES_HOST_PAGE_TABLES() {
-        return CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS_USES_HOST_PAGE_TABLES;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_DIRECT_MANAGED_MEM_ACCESS_FROM_HOST = (int)101L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_DIRECT_MANAGED_MEM_ACCESS_FROM_HOST = 101
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_DIRECT_MANAGED_MEM_ACCESS_FROM_HOST() {
-        return CU_DEVICE_ATTRIBUTE_DIRECT_MANAGED_MEM_ACCESS_FROM_HOST;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_VIRTUAL_ADDRESS_MANAGEMENT_SUPPORTED = (int)102L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_VIRTUAL_ADDRESS_MANAGEMENT_SUPPORTED = 102
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_VIRTUAL_ADDRESS_MANAGEMENT_SUPPORTED() {
-        return CU_DEVICE_ATTRIBUTE_VIRTUAL_ADDRESS_MANAGEMENT_SUPPORTED;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED = (int)102L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED = 102
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED() {
-        return CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR_SUPPORTED = (int)103L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR_SUPPORTED = 103
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR_SUPPORTED() {
-        return CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR_SUPPORTED;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_WIN32_HANDLE_SUPPORTED = (int)104L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_WIN32_HANDLE_SUPPORTED = 104
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_WIN32_HANDLE_SUPPORTED() {
-        return CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_WIN32_HANDLE_SUPPORTED;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_WIN32_KMT_HANDLE_SUPPORTED = (int)105L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_WIN32_KMT_HANDLE_SUPPORTED = 105
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_WIN32_KMT_HANDLE_SUPPORTED() {
-        return CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_WIN32_KMT_HANDLE_SUPPORTED;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR = (int)106L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR = 106
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR() {
-        return CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_GENERIC_COMPRESSION_SUPPORTED = (int)107L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_GENERIC_COMPRESSION_SUPPORTED = 107
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_GENERIC_COMPRESSION_SUPPORTED() {
-        return CU_DEVICE_ATTRIBUTE_GENERIC_COMPRESSION_SUPPORTED;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_MAX_PERSISTING_L2_CACHE_SIZE = (int)108L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_MAX_PERSISTING_L2_CACHE_SIZE = 108
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_MAX_PERSISTING_L2_CACHE_SIZE() {
-        return CU_DEVICE_ATTRIBUTE_MAX_PERSISTING_L2_CACHE_SIZE;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_MAX_ACCESS_POLICY_WINDOW_SIZE = (int)109L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_MAX_ACCESS_POLICY_WINDOW_SIZE = 109
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_MAX_ACCESS_POLICY_WINDOW_SIZE() {
-        return CU_DEVICE_ATTRIBUTE_MAX_ACCESS_POLICY_WINDOW_SIZE;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_WITH_CUDA_VMM_SUPPORTED = (int)110L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_WITH_CUDA_VMM_SUPPORTED = 110
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_WITH_CUDA_VMM_SUPPORTED() {
-        return CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_WITH_CUDA_VMM_SUPPORTED;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_RESERVED_SHARED_MEMORY_PER_BLOCK = (int)111L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_RESERVED_SHARED_MEMORY_PER_BLOCK = 111
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_RESERVED_SHARED_MEMORY_PER_BLOCK() {
-        return CU_DEVICE_ATTRIBUTE_RESERVED_SHARED_MEMORY_PER_BLOCK;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_SPARSE_CUDA_ARRAY_SUPPORTED = (int)112L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_SPARSE_CUDA_ARRAY_SUPPORTED = 112
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_SPARSE_CUDA_ARRAY_SUPPORTED() {
-        return CU_DEVICE_ATTRIBUTE_SPARSE_CUDA_ARRAY_SUPPORTED;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_READ_ONLY_HOST_REGISTER_SUPPORTED = (int)113L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_READ_ONLY_HOST_REGISTER_SUPPORTED = 113
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_READ_ONLY_HOST_REGISTER_SUPPORTED() {
-        return CU_DEVICE_ATTRIBUTE_READ_ONLY_HOST_REGISTER_SUPPORTED;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_TIMELINE_SEMAPHORE_INTEROP_SUPPORTED = (int)114L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_TIMELINE_SEMAPHORE_INTEROP_SUPPORTED = 114
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_TIMELINE_SEMAPHORE_INTEROP_SUPPORTED() {
-        return CU_DEVICE_ATTRIBUTE_TIMELINE_SEMAPHORE_INTEROP_SUPPORTED;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED = (int)115L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED = 115
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED() {
-        return CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_SUPPORTED = (int)116L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_SUPPORTED = 116
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_SUPPORTED() {
-        return CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_SUPPORTED;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_FLUSH_WRITES_OPTIONS = (int)117L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_FLUSH_WRITES_OPTIONS = 117
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_FLUSH_WRITES_OPTIONS() {
-        return CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_FLUSH_WRITES_OPTIONS;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_WRITES_ORDERING = (int)118L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_WRITES_ORDERING = 118
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_WRITES_ORDERING() {
-        return CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_WRITES_ORDERING;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_MEMPOOL_SUPPORTED_HANDLE_TYPES = (int)119L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_MEMPOOL_SUPPORTED_HANDLE_TYPES = 119
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_MEMPOOL_SUPPORTED_HANDLE_TYPES() {
-        return CU_DEVICE_ATTRIBUTE_MEMPOOL_SUPPORTED_HANDLE_TYPES;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_CLUSTER_LAUNCH = (int)120L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_CLUSTER_LAUNCH = 120
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_CLUSTER_LAUNCH() {
-        return CU_DEVICE_ATTRIBUTE_CLUSTER_LAUNCH;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_DEFERRED_MAPPING_CUDA_ARRAY_SUPPORTED = (int)121L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_DEFERRED_MAPPING_CUDA_ARRAY_SUPPORTED = 121
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_DEFERRED_MAPPING_CUDA_ARRAY_SUPPORTED() {
-        return CU_DEVICE_ATTRIBUTE_DEFERRED_MAPPING_CUDA_ARRAY_SUPPORTED;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_CAN_USE_64_BIT_STREAM_MEM_OPS = (int)122L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_CAN_USE_64_BIT_STREAM_MEM_OPS = 122
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_CAN_USE_64_BIT_STREAM_MEM_OPS() {
-        return CU_DEVICE_ATTRIBUTE_CAN_USE_64_BIT_STREAM_MEM_OPS;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_CAN_USE_STREAM_WAIT_VALUE_NOR = (int)123L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_CAN_USE_STREAM_WAIT_VALUE_NOR = 123
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_CAN_USE_STREAM_WAIT_VALUE_NOR() {
-        return CU_DEVICE_ATTRIBUTE_CAN_USE_STREAM_WAIT_VALUE_NOR;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_DMA_BUF_SUPPORTED = (int)124L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_DMA_BUF_SUPPORTED = 124
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_DMA_BUF_SUPPORTED() {
-        return CU_DEVICE_ATTRIBUTE_DMA_BUF_SUPPORTED;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_IPC_EVENT_SUPPORTED = (int)125L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_IPC_EVENT_SUPPORTED = 125
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_IPC_EVENT_SUPPORTED() {
-        return CU_DEVICE_ATTRIBUTE_IPC_EVENT_SUPPORTED;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_MEM_SYNC_DOMAIN_COUNT = (int)126L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_MEM_SYNC_DOMAIN_COUNT = 126
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_MEM_SYNC_DOMAIN_COUNT() {
-        return CU_DEVICE_ATTRIBUTE_MEM_SYNC_DOMAIN_COUNT;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_TENSOR_MAP_ACCESS_SUPPORTED = (int)127L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_TENSOR_MAP_ACCESS_SUPPORTED = 127
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_TENSOR_MAP_ACCESS_SUPPORTED() {
-        return CU_DEVICE_ATTRIBUTE_TENSOR_MAP_ACCESS_SUPPORTED;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_FABRIC_SUPPORTED = (int)128L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_FABRIC_SUPPORTED = 128
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_FABRIC_SUPPORTED() {
-        return CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_FABRIC_SUPPORTED;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_UNIFIED_FUNCTION_POINTERS = (int)129L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_UNIFIED_FUNCTION_POINTERS = 129
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_UNIFIED_FUNCTION_POINTERS() {
-        return CU_DEVICE_ATTRIBUTE_UNIFIED_FUNCTION_POINTERS;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_NUMA_CONFIG = (int)130L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_NUMA_CONFIG = 130
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_NUMA_CONFIG() {
-        return CU_DEVICE_ATTRIBUTE_NUMA_CONFIG;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_NUMA_ID = (int)131L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_NUMA_ID = 131
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_NUMA_ID() {
-        return CU_DEVICE_ATTRIBUTE_NUMA_ID;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_MULTICAST_SUPPORTED = (int)132L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_MULTICAST_SUPPORTED = 132
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_MULTICAST_SUPPORTED() {
-        return CU_DEVICE_ATTRIBUTE_MULTICAST_SUPPORTED;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_MPS_ENABLED = (int)133L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_MPS_ENABLED = 133
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_MPS_ENABLED() {
-        return CU_DEVICE_ATTRIBUTE_MPS_ENABLED;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_HOST_NUMA_ID = (int)134L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_HOST_NUMA_ID = 134
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_HOST_NUMA_ID() {
-        return CU_DEVICE_ATTRIBUTE_HOST_NUMA_ID;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_D3D12_CIG_SUPPORTED = (int)135L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_D3D12_CIG_SUPPORTED = 135
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_D3D12_CIG_SUPPORTED() {
-        return CU_DEVICE_ATTRIBUTE_D3D12_CIG_SUPPORTED;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_MEM_DECOMPRESS_ALGORITHM_MASK = (int)136L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_MEM_DECOMPRESS_ALGORITHM_MASK = 136
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_MEM_DECOMPRESS_ALGORITHM_MASK() {
-        return CU_DEVICE_ATTRIBUTE_MEM_DECOMPRESS_ALGORITHM_MASK;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_MEM_DECOMPRESS_MAXIMUM_LENGTH = (int)137L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_MEM_DECOMPRESS_MAXIMUM_LENGTH = 137
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_MEM_DECOMPRESS_MAXIMUM_LENGTH() {
-        return CU_DEVICE_ATTRIBUTE_MEM_DECOMPRESS_MAXIMUM_LENGTH;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_VULKAN_CIG_SUPPORTED = (int)138L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_VULKAN_CIG_SUPPORTED = 138
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_VULKAN_CIG_SUPPORTED() {
-        return CU_DEVICE_ATTRIBUTE_VULKAN_CIG_SUPPORTED;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_GPU_PCI_DEVICE_ID = (int)139L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_GPU_PCI_DEVICE_ID = 139
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_GPU_PCI_DEVICE_ID() {
-        return CU_DEVICE_ATTRIBUTE_GPU_PCI_DEVICE_ID;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_GPU_PCI_SUBSYSTEM_ID = (int)140L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_GPU_PCI_SUBSYSTEM_ID = 140
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_GPU_PCI_SUBSYSTEM_ID() {
-        return CU_DEVICE_ATTRIBUTE_GPU_PCI_SUBSYSTEM_ID;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_HOST_NUMA_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED = (int)141L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_HOST_NUMA_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED = 141
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_HOST_NUMA_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED() {
-        return CU_DEVICE_ATTRIBUTE_HOST_NUMA_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_HOST_NUMA_MEMORY_POOLS_SUPPORTED = (int)142L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_HOST_NUMA_MEMORY_POOLS_SUPPORTED = 142
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_HOST_NUMA_MEMORY_POOLS_SUPPORTED() {
-        return CU_DEVICE_ATTRIBUTE_HOST_NUMA_MEMORY_POOLS_SUPPORTED;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_HOST_NUMA_MULTINODE_IPC_SUPPORTED = (int)143L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_HOST_NUMA_MULTINODE_IPC_SUPPORTED = 143
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_HOST_NUMA_MULTINODE_IPC_SUPPORTED() {
-        return CU_DEVICE_ATTRIBUTE_HOST_NUMA_MULTINODE_IPC_SUPPORTED;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_HOST_MEMORY_POOLS_SUPPORTED = (int)144L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_HOST_MEMORY_POOLS_SUPPORTED = 144
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_HOST_MEMORY_POOLS_SUPPORTED() {
-        return CU_DEVICE_ATTRIBUTE_HOST_MEMORY_POOLS_SUPPORTED;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_HOST_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED = (int)145L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_HOST_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED = 145
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_HOST_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED() {
-        return CU_DEVICE_ATTRIBUTE_HOST_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_HOST_ALLOC_DMA_BUF_SUPPORTED = (int)146L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_HOST_ALLOC_DMA_BUF_SUPPORTED = 146
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_HOST_ALLOC_DMA_BUF_SUPPORTED() {
-        return CU_DEVICE_ATTRIBUTE_HOST_ALLOC_DMA_BUF_SUPPORTED;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_ONLY_PARTIAL_HOST_NATIVE_ATOMIC_SUPPORTED = (int)147L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_ONLY_PARTIAL_HOST_NATIVE_ATOMIC_SUPPORTED = 147
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_ONLY_PARTIAL_HOST_NATIVE_ATOMIC_SUPPORTED() {
-        return CU_DEVICE_ATTRIBUTE_ONLY_PARTIAL_HOST_NATIVE_ATOMIC_SUPPORTED;
-    }
-    private static final int CU_DEVICE_ATTRIBUTE_MAX = (int)148L;
-    /**
-     * {@snippet lang=c :
-     * enum CUdevice_attribute_enum.CU_DEVICE_ATTRIBUTE_MAX = 148
-     * }
-     */
-    public static int CU_DEVICE_ATTRIBUTE_MAX() {
-        return CU_DEVICE_ATTRIBUTE_MAX;
-    }
-    private static final int CU_POINTER_ATTRIBUTE_CONTEXT = (int)1L;
-    /**
-     * {@snippet lang=c :
-     * enum CUpointer_attribute_enum.CU_POINTER_ATTRIBUTE_CONTEXT = 1
-     * }
-     */
-    public static int CU_POINTER_ATTRIBUTE_CONTEXT() {
-        return CU_POINTER_ATTRIBUTE_CONTEXT;
-    }
-    private static final int CU_POINTER_ATTRIBUTE_MEMORY_TYPE = (int)2L;
-    /**
-     * {@snippet lang=c :
-     * enum CUpointer_attribute_enum.CU_POINTER_ATTRIBUTE_MEMORY_TYPE = 2
-     * }
-     */
-    public static int CU_POINTER_ATTRIBUTE_MEMORY_TYPE() {
-        return CU_POINTER_ATTRIBUTE_MEMORY_TYPE;
-    }
-    private static final int CU_POINTER_ATTRIBUTE_DEVICE_POINTER = (int)3L;
-    /**
-     * {@snippet lang=c :
-     * enum CUpointer_attribute_enum.CU_POINTER_ATTRIBUTE_DEVICE_POINTER = 3
-     * }
-     */
-    public static int CU_POINTER_ATTRIBUTE_DEVICE_POINTER() {
-        return CU_POINTER_ATTRIBUTE_DEVICE_POINTER;
-    }
-    private static final int CU_POINTER_ATTRIBUTE_HOST_POINTER = (int)4L;
-    /**
-     * {@snippet lang=c :
-     * enum CUpointer_attribute_enum.CU_POINTER_ATTRIBUTE_HOST_POINTER = 4
-     * }
-     */
-    public static int CU_POINTER_ATTRIBUTE_HOST_POINTER() {
-        return CU_POINTER_ATTRIBUTE_HOST_POINTER;
-    }
-    private static final int CU_POINTER_ATTRIBUTE_P2P_TOKENS = (int)5L;
-    /**
-     * {@snippet lang=c :
-     * enum CUpointer_attribute_enum.CU_POINTER_ATTRIBUTE_P2P_TOKENS = 5
-     * }
-     */
-    public static int CU_POINTER_ATTRIBUTE_P2P_TOKENS() {
-        return CU_POINTER_ATTRIBUTE_P2P_TOKENS;
-    }
-    private static final int CU_POINTER_ATTRIBUTE_SYNC_MEMOPS = (int)6L;
-    /**
-     * {@snippet lang=c :
-     * enum CUpointer_attribute_enum.CU_POINTER_ATTRIBUTE_SYNC_MEMOPS = 6
-     * }
-     */
-    public static int CU_POINTER_ATTRIBUTE_SYNC_MEMOPS() {
-        return CU_POINTER_ATTRIBUTE_SYNC_MEMOPS;
-    }
-    private static final int CU_POINTER_ATTRIBUTE_BUFFER_ID = (int)7L;
-    /**
-     * {@snippet lang=c :
-     * enum CUpointer_attribute_enum.CU_POINTER_ATTRIBUTE_BUFFER_ID = 7
-     * }
-     */
-    public static int CU_POINTER_ATTRIBUTE_BUFFER_ID() {
-        return CU_POINTER_ATTRIBUTE_BUFFER_ID;
-    }
-    private static final int CU_POINTER_ATTRIBUTE_IS_MANAGED = (int)8L;
-    /**
-     * {@snippet lang=c :
-     * enum CUpointer_attribute_enum.CU_POINTER_ATTRIBUTE_IS_MANAGED = 8
-     * }
-     */
-    public static int CU_POINTER_ATTRIBUTE_IS_MANAGED() {
-        return CU_POINTER_ATTRIBUTE_IS_MANAGED;
-    }
-    private static final int CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL = (int)9L;
-    /**
-     * {@snippet lang=c :
-     * enum CUpointer_attribute_enum.CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL = 9
-     * }
-     */
-    public static int CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL() {
-        return CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL;
-    }
-    private static final int CU_POINTER_ATTRIBUTE_IS_LEGACY_CUDA_IPC_CAPABLE = (int)10L;
-    /**
-     * {@snippet lang=c :
-     * enum CUpointer_attribute_enum.CU_POINTER_ATTRIBUTE_IS_LEGACY_CUDA_IPC_CAPABLE = 10
-     * }
-     */
-    public static int CU_POINTER_ATTRIBUTE_IS_LEGACY_CUDA_IPC_CAPABLE() {
-        return CU_POINTER_ATTRIBUTE_IS_LEGACY_CUDA_IPC_CAPABLE;
-    }
-    private static final int CU_POINTER_ATTRIBUTE_RANGE_START_ADDR = (int)11L;
-    /**
-     * {@snippet lang=c :
-     * enum CUpointer_attribute_enum.CU_POINTER_ATTRIBUTE_RANGE_START_ADDR = 11
-     * }
-     */
-    public static int CU_POINTER_ATTRIBUTE_RANGE_START_ADDR() {
-        return CU_POINTER_ATTRIBUTE_RANGE_START_ADDR;
-    }
-    private static final int CU_POINTER_ATTRIBUTE_RANGE_SIZE = (int)12L;
-    /**
-     * {@snippet lang=c :
-     * enum CUpointer_attribute_enum.CU_POINTER_ATTRIBUTE_RANGE_SIZE = 12
-     * }
-     */
-    public static int CU_POINTER_ATTRIBUTE_RANGE_SIZE() {
-        return CU_POINTER_ATTRIBUTE_RANGE_SIZE;
-    }
-    private static final int CU_POINTER_ATTRIBUTE_MAPPED = (int)13L;
-    /**
-     * {@snippet lang=c :
-     * enum CUpointer_attribute_enum.CU_POINTER_ATTRIBUTE_MAPPED = 13
-     * }
-     */
-    public static int CU_POINTER_ATTRIBUTE_MAPPED() {
-        return CU_POINTER_ATTRIBUTE_MAPPED;
-    }
-    private static final int CU_POINTER_ATTRIBUTE_ALLOWED_HANDLE_TYPES = (int)14L;
-    /**
-     * {@snippet lang=c :
-     * enum CUpointer_attribute_enum.CU_POINTER_ATTRIBUTE_ALLOWED_HANDLE_TYPES = 14
-     * }
-     */
-    public static int CU_POINTER_ATTRIBUTE_ALLOWED_HANDLE_TYPES() {
-        return CU_POINTER_ATTRIBUTE_ALLOWED_HANDLE_TYPES;
-    }
-    private static final int CU_POINTER_ATTRIBUTE_IS_GPU_DIRECT_RDMA_CAPABLE = (int)15L;
-    /**
-     * {@snippet lang=c :
-     * enum CUpointer_attribute_enum.CU_POINTER_ATTRIBUTE_IS_GPU_DIRECT_RDMA_CAPABLE = 15
-     * }
-     */
-    public static int CU_POINTER_ATTRIBUTE_IS_GPU_DIRECT_RDMA_CAPABLE() {
-        return CU_POINTER_ATTRIBUTE_IS_GPU_DIRECT_RDMA_CAPABLE;
-    }
-    private static final int CU_POINTER_ATTRIBUTE_ACCESS_FLAGS = (int)16L;
-    /**
-     * {@snippet lang=c :
-     * enum CUpointer_attribute_enum.CU_POINTER_ATTRIBUTE_ACCESS_FLAGS = 16
-     * }
-     */
-    public static int CU_POINTER_ATTRIBUTE_ACCESS_FLAGS() {
-        return CU_POINTER_ATTRIBUTE_ACCESS_FLAGS;
-    }
-    private static final int CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE = (int)17L;
-    /**
-     * {@snippet lang=c :
-     * enum CUpointer_attribute_enum.CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE = 17
-     * }
-     */
-    public static int CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE() {
-        return CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE;
-    }
-    private static final int CU_POINTER_ATTRIBUTE_MAPPING_SIZE = (int)18L;
-    /**
-     * {@snippet lang=c :
-     * enum CUpointer_attribute_enum.CU_POINTER_ATTRIBUTE_MAPPING_SIZE = 18
-     * }
-     */
-    public static int CU_POINTER_ATTRIBUTE_MAPPING_SIZE() {
-        return CU_POINTER_ATTRIBUTE_MAPPING_SIZE;
-    }
-    private static final int CU_POINTER_ATTRIBUTE_MAPPING_BASE_ADDR = (int)19L;
-    /**
-     * {@snippet lang=c :
-     * enum CUpointer_attribute_enum.CU_POINTER_ATTRIBUTE_MAPPING_BASE_ADDR = 19
-     * }
-     */
-    public static int CU_POINTER_ATTRIBUTE_MAPPING_BASE_ADDR() {
-        return CU_POINTER_ATTRIBUTE_MAPPING_BASE_ADDR;
-    }
-    private static final int CU_POINTER_ATTRIBUTE_MEMORY_BLOCK_ID = (int)20L;
-    /**
-     * {@snippet lang=c :
-     * enum CUpointer_attribute_enum.CU_POINTER_ATTRIBUTE_MEMORY_BLOCK_ID = 20
-     * }
-     */
-    public static int CU_POINTER_ATTRIBUTE_MEMORY_BLOCK_ID() {
-        return CU_POINTER_ATTRIBUTE_MEMORY_BLOCK_ID;
-    }
-    private static final int CU_POINTER_ATTRIBUTE_IS_HW_DECOMPRESS_CAPABLE = (int)21L;
-    /**
-     * {@snippet lang=c :
-     * enum CUpointer_attribute_enum.CU_POINTER_ATTRIBUTE_IS_HW_DECOMPRESS_CAPABLE = 21
-     * }
-     */
-    public static int CU_POINTER_ATTRIBUTE_IS_HW_DECOMPRESS_CAPABLE() {
-        return CU_POINTER_ATTRIBUTE_IS_HW_DECOMPRESS_CAPABLE;
-    }
-    private static final int CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK = (int)0L;
-    /**
-     * {@snippet lang=c :
-     * enum CUfunction_attribute_enum.CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK = 0
-     * }
-     */
-    public static int CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK() {
-        return CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK;
-    }
-    private static final int CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES = (int)1L;
-    /**
-     * {@snippet lang=c :
-     * enum CUfunction_attribute_enum.CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES = 1
-     * }
-     */
-    public static int CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES() {
-        return CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES;
-    }
-    private static final int CU_FUNC_ATTRIBUTE_CONST_SIZE_BYTES = (int)2L;
-    /**
-     * {@snippet lang=c :
-     * enum CUfunction_attribute_enum.CU_FUNC_ATTRIBUTE_CONST_SIZE_BYTES = 2
-     * }
-     */
-    public static int CU_FUNC_ATTRIBUTE_CONST_SIZE_BYTES() {
-        return CU_FUNC_ATTRIBUTE_CONST_SIZE_BYTES;
-    }
-    private static final int CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES = (int)3L;
-    /**
-     * {@snippet lang=c :
-     * enum CUfunction_attribute_enum.CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES = 3
-     * }
-     */
-    public static int CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES() {
-        return CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES;
-    }
-    private static final int CU_FUNC_ATTRIBUTE_NUM_REGS = (int)4L;
-    /**
-     * {@snippet lang=c :
-     * enum CUfunction_attribute_enum.CU_FUNC_ATTRIBUTE_NUM_REGS = 4
-     * }
-     */
-    public static int CU_FUNC_ATTRIBUTE_NUM_REGS() {
-        return CU_FUNC_ATTRIBUTE_NUM_REGS;
-    }
-    private static final int CU_FUNC_ATTRIBUTE_PTX_VERSION = (int)5L;
-    /**
-     * {@snippet lang=c :
-     * enum CUfunction_attribute_enum.CU_FUNC_ATTRIBUTE_PTX_VERSION = 5
-     * }
-     */
-    public static int CU_FUNC_ATTRIBUTE_PTX_VERSION() {
-        return CU_FUNC_ATTRIBUTE_PTX_VERSION;
-    }
-    private static final int CU_FUNC_ATTRIBUTE_BINARY_VERSION = (int)6L;
-    /**
-     * {@snippet lang=c :
-     * enum CUfunction_attribute_enum.CU_FUNC_ATTRIBUTE_BINARY_VERSION = 6
-     * }
-     */
-    public static int CU_FUNC_ATTRIBUTE_BINARY_VERSION() {
-        return CU_FUNC_ATTRIBUTE_BINARY_VERSION;
-    }
-    private static final int CU_FUNC_ATTRIBUTE_CACHE_MODE_CA = (int)7L;
-    /**
-     * {@snippet lang=c :
-     * enum CUfunction_attribute_enum.CU_FUNC_ATTRIBUTE_CACHE_MODE_CA = 7
-     * }
-     */
-    public static int CU_FUNC_ATTRIBUTE_CACHE_MODE_CA() {
-        return CU_FUNC_ATTRIBUTE_CACHE_MODE_CA;
-    }
-    private static final int CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES = (int)8L;
-    /**
-     * {@snippet lang=c :
-     * enum CUfunction_attribute_enum.CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES = 8
-     * }
-     */
-    public static int CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES() {
-        return CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
-    }
-    private static final int CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT = (int)9L;
-    /**
-     * {@snippet lang=c :
-     * enum CUfunction_attribute_enum.CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT = 9
-     * }
-     */
-    public static int CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT() {
-        return CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT;
-    }
-    private static final int CU_FUNC_ATTRIBUTE_CLUSTER_SIZE_MUST_BE_SET = (int)10L;
-    /**
-     * {@snippet lang=c :
-     * enum CUfunction_attribute_enum.CU_FUNC_ATTRIBUTE_CLUSTER_SIZE_MUST_BE_SET = 10
-     * }
-     */
-    public static int CU_FUNC_ATTRIBUTE_CLUSTER_SIZE_MUST_BE_SET() {
-        return CU_FUNC_ATTRIBUTE_CLUSTER_SIZE_MUST_BE_SET;
-    }
-    private static final int CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH = (int)11L;
-    /**
-     * {@snippet lang=c :
-     * enum CUfunction_attribute_enum.CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH = 11
-     * }
-     */
-    public static int CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH() {
-        return CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH;
-    }
-    private static final int CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_HEIGHT = (int)12L;
-    /**
-     * {@snippet lang=c :
-     * enum CUfunction_attribute_enum.CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_HEIGHT = 12
-     * }
-     */
-    public static int CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_HEIGHT() {
-        return CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_HEIGHT;
-    }
-    private static final int CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_DEPTH = (int)13L;
-    /**
-     * {@snippet lang=c :
-     * enum CUfunction_attribute_enum.CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_DEPTH = 13
-     * }
-     */
-    public static int CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_DEPTH() {
-        return CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_DEPTH;
-    }
-    private static final int CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED = (int)14L;
-    /**
-     * {@snippet lang=c :
-     * enum CUfunction_attribute_enum.CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED = 14
-     * }
-     */
-    public static int CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED() {
-        return CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED;
-    }
-    private static final int CU_FUNC_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE = (int)15L;
-    /**
-     * {@snippet lang=c :
-     * enum CUfunction_attribute_enum.CU_FUNC_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE = 15
-     * }
-     */
-    public static int CU_FUNC_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE() {
-        return CU_FUNC_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE;
-    }
-    private static final int CU_FUNC_ATTRIBUTE_MAX = (int)16L;
-    /**
-     * {@snippet lang=c :
-     * enum CUfunction_attribute_enum.CU_FUNC_ATTRIBUTE_MAX = 16
-     * }
-     */
-    public static int CU_FUNC_ATTRIBUTE_MAX() {
-        return CU_FUNC_ATTRIBUTE_MAX;
-    }
-    private static final int CU_FUNC_CACHE_PREFER_NONE = (int)0L;
-    /**
-     * {@snippet lang=c :
-     * enum CUfunc_cache_enum.CU_FUNC_CACHE_PREFER_NONE = 0
-     * }
-     */
-    public static int CU_FUNC_CACHE_PREFER_NONE() {
-        return CU_FUNC_CACHE_PREFER_NONE;
-    }
-    private static final int CU_FUNC_CACHE_PREFER_SHARED = (int)1L;
-    /**
-     * {@snippet lang=c :
-     * enum CUfunc_cache_enum.CU_FUNC_CACHE_PREFER_SHARED = 1
-     * }
-     */
-    public static int CU_FUNC_CACHE_PREFER_SHARED() {
-        return CU_FUNC_CACHE_PREFER_SHARED;
-    }
-    private static final int CU_FUNC_CACHE_PREFER_L1 = (int)2L;
-    /**
-     * {@snippet lang=c :
-     * enum CUfunc_cache_enum.CU_FUNC_CACHE_PREFER_L1 = 2
-     * }
-     */
-    public static int CU_FUNC_CACHE_PREFER_L1() {
-        return CU_FUNC_CACHE_PREFER_L1;
-    }
-    private static final int CU_FUNC_CACHE_PREFER_EQUAL = (int)3L;
-    /**
-     * {@snippet lang=c :
-     * enum CUfunc_cache_enum.CU_FUNC_CACHE_PREFER_EQUAL = 3
-     * }
-     */
-    public static int CU_FUNC_CACHE_PREFER_EQUAL() {
-        return CU_FUNC_CACHE_PREFER_EQUAL;
-    }
-    private static final int CU_MEMORYTYPE_HOST = (int)1L;
-    /**
-     * {@snippet lang=c :
-     * enum CUmemorytype_enum.CU_MEMORYTYPE_HOST = 1
-     * }
-     */
-    public static int CU_MEMORYTYPE_HOST() {
-        return CU_MEMORYTYPE_HOST;
-    }
-    private static final int CU_MEMORYTYPE_DEVICE = (int)2L;
-    /**
-     * {@snippet lang=c :
-     * enum CUmemorytype_enum.CU_MEMORYTYPE_DEVICE = 2
-     * }
-     */
-    public static int CU_MEMORYTYPE_DEVICE() {
-        return CU_MEMORYTYPE_DEVICE;
-    }
-    private static final int CU_MEMORYTYPE_ARRAY = (int)3L;
-    /**
-     * {@snippet lang=c :
-     * enum CUmemorytype_enum.CU_MEMORYTYPE_ARRAY = 3
-     * }
-     */
-    public static int CU_MEMORYTYPE_ARRAY() {
-        return CU_MEMORYTYPE_ARRAY;
-    }
-    private static final int CU_MEMORYTYPE_UNIFIED = (int)4L;
-    /**
-     * {@snippet lang=c :
-     * enum CUmemorytype_enum.CU_MEMORYTYPE_UNIFIED = 4
-     * }
-     */
-    public static int CU_MEMORYTYPE_UNIFIED() {
-        return CU_MEMORYTYPE_UNIFIED;
-    }
-    private static final int CU_JIT_INFO_LOG_BUFFER = (int)3L;
-    /**
-     * {@snippet lang=c :
-     * enum CUjit_option_enum.CU_JIT_INFO_LOG_BUFFER = 3
-     * }
-     */
-    public static int CU_JIT_INFO_LOG_BUFFER() {
-        return CU_JIT_INFO_LOG_BUFFER;
-    }
-    private static final int CU_JIT_INFO_LOG_BUFFER_SIZE_BYTES = (int)4L;
-    /**
-     * {@snippet lang=c :
-     * enum CUjit_option_enum.CU_JIT_INFO_LOG_BUFFER_SIZE_BYTES = 4
-     * }
-     */
-    public static int CU_JIT_INFO_LOG_BUFFER_SIZE_BYTES() {
-        return CU_JIT_INFO_LOG_BUFFER_SIZE_BYTES;
-    }
-    private static final int CU_JIT_ERROR_LOG_BUFFER = (int)5L;
-    /**
-     * {@snippet lang=c :
-     * enum CUjit_option_enum.CU_JIT_ERROR_LOG_BUFFER = 5
-     * }
-     */
-    public static int CU_JIT_ERROR_LOG_BUFFER() {
-        return CU_JIT_ERROR_LOG_BUFFER;
-    }
-    private static final int CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES = (int)6L;
-    /**
-     * {@snippet lang=c :
-     * enum CUjit_option_enum.CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES = 6
-     * }
-     */
-    public static int CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES() {
-        return CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES;
-    }
-    private static final int CUDA_SUCCESS = (int)0L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_SUCCESS = 0
-     * }
-     */
-    public static int CUDA_SUCCESS() {
-        return CUDA_SUCCESS;
-    }
-    private static final int CUDA_ERROR_INVALID_VALUE = (int)1L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_INVALID_VALUE = 1
-     * }
-     */
-    public static int CUDA_ERROR_INVALID_VALUE() {
-        return CUDA_ERROR_INVALID_VALUE;
-    }
-    private static final int CUDA_ERROR_OUT_OF_MEMORY = (int)2L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_OUT_OF_MEMORY = 2
-     * }
-     */
-    public static int CUDA_ERROR_OUT_OF_MEMORY() {
-        return CUDA_ERROR_OUT_OF_MEMORY;
-    }
-    private static final int CUDA_ERROR_NOT_INITIALIZED = (int)3L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_NOT_INITIALIZED = 3
-     * }
-     */
-    public static int CUDA_ERROR_NOT_INITIALIZED() {
-        return CUDA_ERROR_NOT_INITIALIZED;
-    }
-    private static final int CUDA_ERROR_DEINITIALIZED = (int)4L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_DEINITIALIZED = 4
-     * }
-     */
-    public static int CUDA_ERROR_DEINITIALIZED() {
-        return CUDA_ERROR_DEINITIALIZED;
-    }
-    private static final int CUDA_ERROR_PROFILER_DISABLED = (int)5L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_PROFILER_DISABLED = 5
-     * }
-     */
-    public static int CUDA_ERROR_PROFILER_DISABLED() {
-        return CUDA_ERROR_PROFILER_DISABLED;
-    }
-    private static final int CUDA_ERROR_PROFILER_NOT_INITIALIZED = (int)6L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_PROFILER_NOT_INITIALIZED = 6
-     * }
-     */
-    public static int CUDA_ERROR_PROFILER_NOT_INITIALIZED() {
-        return CUDA_ERROR_PROFILER_NOT_INITIALIZED;
-    }
-    private static final int CUDA_ERROR_PROFILER_ALREADY_STARTED = (int)7L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_PROFILER_ALREADY_STARTED = 7
-     * }
-     */
-    public static int CUDA_ERROR_PROFILER_ALREADY_STARTED() {
-        return CUDA_ERROR_PROFILER_ALREADY_STARTED;
-    }
-    private static final int CUDA_ERROR_PROFILER_ALREADY_STOPPED = (int)8L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_PROFILER_ALREADY_STOPPED = 8
-     * }
-     */
-    public static int CUDA_ERROR_PROFILER_ALREADY_STOPPED() {
-        return CUDA_ERROR_PROFILER_ALREADY_STOPPED;
-    }
-    private static final int CUDA_ERROR_STUB_LIBRARY = (int)34L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_STUB_LIBRARY = 34
-     * }
-     */
-    public static int CUDA_ERROR_STUB_LIBRARY() {
-        return CUDA_ERROR_STUB_LIBRARY;
-    }
-    private static final int CUDA_ERROR_CALL_REQUIRES_NEWER_DRIVER = (int)36L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_CALL_REQUIRES_NEWER_DRIVER = 36
-     * }
-     */
-    public static int CUDA_ERROR_CALL_REQUIRES_NEWER_DRIVER() {
-        return CUDA_ERROR_CALL_REQUIRES_NEWER_DRIVER;
-    }
-    private static final int CUDA_ERROR_DEVICE_UNAVAILABLE = (int)46L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_DEVICE_UNAVAILABLE = 46
-     * }
-     */
-    public static int CUDA_ERROR_DEVICE_UNAVAILABLE() {
-        return CUDA_ERROR_DEVICE_UNAVAILABLE;
-    }
-    private static final int CUDA_ERROR_NO_DEVICE = (int)100L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_NO_DEVICE = 100
-     * }
-     */
-    public static int CUDA_ERROR_NO_DEVICE() {
-        return CUDA_ERROR_NO_DEVICE;
-    }
-    private static final int CUDA_ERROR_INVALID_DEVICE = (int)101L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_INVALID_DEVICE = 101
-     * }
-     */
-    public static int CUDA_ERROR_INVALID_DEVICE() {
-        return CUDA_ERROR_INVALID_DEVICE;
-    }
-    private static final int CUDA_ERROR_DEVICE_NOT_LICENSED = (int)102L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_DEVICE_NOT_LICENSED = 102
-     * }
-     */
-    public static int CUDA_ERROR_DEVICE_NOT_LICENSED() {
-        return CUDA_ERROR_DEVICE_NOT_LICENSED;
-    }
-    private static final int CUDA_ERROR_INVALID_IMAGE = (int)200L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_INVALID_IMAGE = 200
-     * }
-     */
-    public static int CUDA_ERROR_INVALID_IMAGE() {
-        return CUDA_ERROR_INVALID_IMAGE;
-    }
-    private static final int CUDA_ERROR_INVALID_CONTEXT = (int)201L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_INVALID_CONTEXT = 201
-     * }
-     */
-    public static int CUDA_ERROR_INVALID_CONTEXT() {
-        return CUDA_ERROR_INVALID_CONTEXT;
-    }
-    private static final int CUDA_ERROR_CONTEXT_ALREADY_CURRENT = (int)202L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_CONTEXT_ALREADY_CURRENT = 202
-     * }
-     */
-    public static int CUDA_ERROR_CONTEXT_ALREADY_CURRENT() {
-        return CUDA_ERROR_CONTEXT_ALREADY_CURRENT;
-    }
-    private static final int CUDA_ERROR_MAP_FAILED = (int)205L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_MAP_FAILED = 205
-     * }
-     */
-    public static int CUDA_ERROR_MAP_FAILED() {
-        return CUDA_ERROR_MAP_FAILED;
-    }
-    private static final int CUDA_ERROR_UNMAP_FAILED = (int)206L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_UNMAP_FAILED = 206
-     * }
-     */
-    public static int CUDA_ERROR_UNMAP_FAILED() {
-        return CUDA_ERROR_UNMAP_FAILED;
-    }
-    private static final int CUDA_ERROR_ARRAY_IS_MAPPED = (int)207L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_ARRAY_IS_MAPPED = 207
-     * }
-     */
-    public static int CUDA_ERROR_ARRAY_IS_MAPPED() {
-        return CUDA_ERROR_ARRAY_IS_MAPPED;
-    }
-    private static final int CUDA_ERROR_ALREADY_MAPPED = (int)208L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_ALREADY_MAPPED = 208
-     * }
-     */
-    public static int CUDA_ERROR_ALREADY_MAPPED() {
-        return CUDA_ERROR_ALREADY_MAPPED;
-    }
-    private static final int CUDA_ERROR_NO_BINARY_FOR_GPU = (int)209L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_NO_BINARY_FOR_GPU = 209
-     * }
-     */
-    public static int CUDA_ERROR_NO_BINARY_FOR_GPU() {
-        return CUDA_ERROR_NO_BINARY_FOR_GPU;
-    }
-    private static final int CUDA_ERROR_ALREADY_ACQUIRED = (int)210L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_ALREADY_ACQUIRED = 210
-     * }
-     */
-    public static int CUDA_ERROR_ALREADY_ACQUIRED() {
-        return CUDA_ERROR_ALREADY_ACQUIRED;
-    }
-    private static final int CUDA_ERROR_NOT_MAPPED = (int)211L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_NOT_MAPPED = 211
-     * }
-     */
-    public static int CUDA_ERROR_NOT_MAPPED() {
-        return CUDA_ERROR_NOT_MAPPED;
-    }
-    private static final int CUDA_ERROR_NOT_MAPPED_AS_ARRAY = (int)212L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_NOT_MAPPED_AS_ARRAY = 212
-     * }
-     */
-    public static int CUDA_ERROR_NOT_MAPPED_AS_ARRAY() {
-        return CUDA_ERROR_NOT_MAPPED_AS_ARRAY;
-    }
-    private static final int CUDA_ERROR_NOT_MAPPED_AS_POINTER = (int)213L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_NOT_MAPPED_AS_POINTER = 213
-     * }
-     */
-    public static int CUDA_ERROR_NOT_MAPPED_AS_POINTER() {
-        return CUDA_ERROR_NOT_MAPPED_AS_POINTER;
-    }
-    private static final int CUDA_ERROR_ECC_UNCORRECTABLE = (int)214L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_ECC_UNCORRECTABLE = 214
-     * }
-     */
-    public static int CUDA_ERROR_ECC_UNCORRECTABLE() {
-        return CUDA_ERROR_ECC_UNCORRECTABLE;
-    }
-    private static final int CUDA_ERROR_UNSUPPORTED_LIMIT = (int)215L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_UNSUPPORTED_LIMIT = 215
-     * }
-     */
-    public static int CUDA_ERROR_UNSUPPORTED_LIMIT() {
-        return CUDA_ERROR_UNSUPPORTED_LIMIT;
-    }
-    private static final int CUDA_ERROR_CONTEXT_ALREADY_IN_USE = (int)216L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_CONTEXT_ALREADY_IN_USE = 216
-     * }
-     */
-    public static int CUDA_ERROR_CONTEXT_ALREADY_IN_USE() {
-        return CUDA_ERROR_CONTEXT_ALREADY_IN_USE;
-    }
-    private static final int CUDA_ERROR_PEER_ACCESS_UNSUPPORTED = (int)217L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_PEER_ACCESS_UNSUPPORTED = 217
-     * }
-     */
-    public static int CUDA_ERROR_PEER_ACCESS_UNSUPPORTED() {
-        return CUDA_ERROR_PEER_ACCESS_UNSUPPORTED;
-    }
-    private static final int CUDA_ERROR_INVALID_PTX = (int)218L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_INVALID_PTX = 218
-     * }
-     */
-    public static int CUDA_ERROR_INVALID_PTX() {
-        return CUDA_ERROR_INVALID_PTX;
-    }
-    private static final int CUDA_ERROR_INVALID_GRAPHICS_CONTEXT = (int)219L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_INVALID_GRAPHICS_CONTEXT = 219
-     * }
-     */
-    public static int CUDA_ERROR_INVALID_GRAPHICS_CONTEXT() {
-        return CUDA_ERROR_INVALID_GRAPHICS_CONTEXT;
-    }
-    private static final int CUDA_ERROR_NVLINK_UNCORRECTABLE = (int)220L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_NVLINK_UNCORRECTABLE = 220
-     * }
-     */
-    public static int CUDA_ERROR_NVLINK_UNCORRECTABLE() {
-        return CUDA_ERROR_NVLINK_UNCORRECTABLE;
-    }
-    private static final int CUDA_ERROR_JIT_COMPILER_NOT_FOUND = (int)221L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_JIT_COMPILER_NOT_FOUND = 221
-     * }
-     */
-    public static int CUDA_ERROR_JIT_COMPILER_NOT_FOUND() {
-        return CUDA_ERROR_JIT_COMPILER_NOT_FOUND;
-    }
-    private static final int CUDA_ERROR_UNSUPPORTED_PTX_VERSION = (int)222L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_UNSUPPORTED_PTX_VERSION = 222
-     * }
-     */
-    public static int CUDA_ERROR_UNSUPPORTED_PTX_VERSION() {
-        return CUDA_ERROR_UNSUPPORTED_PTX_VERSION;
-    }
-    private static final int CUDA_ERROR_JIT_COMPILATION_DISABLED = (int)223L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_JIT_COMPILATION_DISABLED = 223
-     * }
-     */
-    public static int CUDA_ERROR_JIT_COMPILATION_DISABLED() {
-        return CUDA_ERROR_JIT_COMPILATION_DISABLED;
-    }
-    private static final int CUDA_ERROR_UNSUPPORTED_EXEC_AFFINITY = (int)224L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_UNSUPPORTED_EXEC_AFFINITY = 224
-     * }
-     */
-    public static int CUDA_ERROR_UNSUPPORTED_EXEC_AFFINITY() {
-        return CUDA_ERROR_UNSUPPORTED_EXEC_AFFINITY;
-    }
-    private static final int CUDA_ERROR_UNSUPPORTED_DEVSIDE_SYNC = (int)225L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_UNSUPPORTED_DEVSIDE_SYNC = 225
-     * }
-     */
-    public static int CUDA_ERROR_UNSUPPORTED_DEVSIDE_SYNC() {
-        return CUDA_ERROR_UNSUPPORTED_DEVSIDE_SYNC;
-    }
-    private static final int CUDA_ERROR_CONTAINED = (int)226L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_CONTAINED = 226
-     * }
-     */
-    public static int CUDA_ERROR_CONTAINED() {
-        return CUDA_ERROR_CONTAINED;
-    }
-    private static final int CUDA_ERROR_INVALID_SOURCE = (int)300L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_INVALID_SOURCE = 300
-     * }
-     */
-    public static int CUDA_ERROR_INVALID_SOURCE() {
-        return CUDA_ERROR_INVALID_SOURCE;
-    }
-    private static final int CUDA_ERROR_FILE_NOT_FOUND = (int)301L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_FILE_NOT_FOUND = 301
-     * }
-     */
-    public static int CUDA_ERROR_FILE_NOT_FOUND() {
-        return CUDA_ERROR_FILE_NOT_FOUND;
-    }
-    private static final int CUDA_ERROR_SHARED_OBJECT_SYMBOL_NOT_FOUND = (int)302L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_SHARED_OBJECT_SYMBOL_NOT_FOUND = 302
-     * }
-     */
-    public static int CUDA_ERROR_SHARED_OBJECT_SYMBOL_NOT_FOUND() {
-        return CUDA_ERROR_SHARED_OBJECT_SYMBOL_NOT_FOUND;
-    }
-    private static final int CUDA_ERROR_SHARED_OBJECT_INIT_FAILED = (int)303L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_SHARED_OBJECT_INIT_FAILED = 303
-     * }
-     */
-    public static int CUDA_ERROR_SHARED_OBJECT_INIT_FAILED() {
-        return CUDA_ERROR_SHARED_OBJECT_INIT_FAILED;
-    }
-    private static final int CUDA_ERROR_OPERATING_SYSTEM = (int)304L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_OPERATING_SYSTEM = 304
-     * }
-     */
-    public static int CUDA_ERROR_OPERATING_SYSTEM() {
-        return CUDA_ERROR_OPERATING_SYSTEM;
-    }
-    private static final int CUDA_ERROR_INVALID_HANDLE = (int)400L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_INVALID_HANDLE = 400
-     * }
-     */
-    public static int CUDA_ERROR_INVALID_HANDLE() {
-        return CUDA_ERROR_INVALID_HANDLE;
-    }
-    private static final int CUDA_ERROR_ILLEGAL_STATE = (int)401L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_ILLEGAL_STATE = 401
-     * }
-     */
-    public static int CUDA_ERROR_ILLEGAL_STATE() {
-        return CUDA_ERROR_ILLEGAL_STATE;
-    }
-    private static final int CUDA_ERROR_LOSSY_QUERY = (int)402L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_LOSSY_QUERY = 402
-     * }
-     */
-    public static int CUDA_ERROR_LOSSY_QUERY() {
-        return CUDA_ERROR_LOSSY_QUERY;
-    }
-    private static final int CUDA_ERROR_NOT_FOUND = (int)500L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_NOT_FOUND = 500
-     * }
-     */
-    public static int CUDA_ERROR_NOT_FOUND() {
-        return CUDA_ERROR_NOT_FOUND;
-    }
-    private static final int CUDA_ERROR_NOT_READY = (int)600L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_NOT_READY = 600
-     * }
-     */
-    public static int CUDA_ERROR_NOT_READY() {
-        return CUDA_ERROR_NOT_READY;
-    }
-    private static final int CUDA_ERROR_ILLEGAL_ADDRESS = (int)700L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_ILLEGAL_ADDRESS = 700
-     * }
-     */
-    public static int CUDA_ERROR_ILLEGAL_ADDRESS() {
-        return CUDA_ERROR_ILLEGAL_ADDRESS;
-    }
-    private static final int CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES = (int)701L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES = 701
-     * }
-     */
-    public static int CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES() {
-        return CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES;
-    }
-    private static final int CUDA_ERROR_LAUNCH_TIMEOUT = (int)702L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_LAUNCH_TIMEOUT = 702
-     * }
-     */
-    public static int CUDA_ERROR_LAUNCH_TIMEOUT() {
-        return CUDA_ERROR_LAUNCH_TIMEOUT;
-    }
-    private static final int CUDA_ERROR_LAUNCH_INCOMPATIBLE_TEXTURING = (int)703L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_LAUNCH_INCOMPATIBLE_TEXTURING = 703
-     * }
-     */
-    public static int CUDA_ERROR_LAUNCH_INCOMPATIBLE_TEXTURING() {
-        return CUDA_ERROR_LAUNCH_INCOMPATIBLE_TEXTURING;
-    }
-    private static final int CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED = (int)704L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED = 704
-     * }
-     */
-    public static int CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED() {
-        return CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED;
-    }
-    private static final int CUDA_ERROR_PEER_ACCESS_NOT_ENABLED = (int)705L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_PEER_ACCESS_NOT_ENABLED = 705
-     * }
-     */
-    public static int CUDA_ERROR_PEER_ACCESS_NOT_ENABLED() {
-        return CUDA_ERROR_PEER_ACCESS_NOT_ENABLED;
-    }
-    private static final int CUDA_ERROR_PRIMARY_CONTEXT_ACTIVE = (int)708L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_PRIMARY_CONTEXT_ACTIVE = 708
-     * }
-     */
-    public static int CUDA_ERROR_PRIMARY_CONTEXT_ACTIVE() {
-        return CUDA_ERROR_PRIMARY_CONTEXT_ACTIVE;
-    }
-    private static final int CUDA_ERROR_CONTEXT_IS_DESTROYED = (int)709L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_CONTEXT_IS_DESTROYED = 709
-     * }
-     */
-    public static int CUDA_ERROR_CONTEXT_IS_DESTROYED() {
-        return CUDA_ERROR_CONTEXT_IS_DESTROYED;
-    }
-    private static final int CUDA_ERROR_ASSERT = (int)710L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_ASSERT = 710
-     * }
-     */
-    public static int CUDA_ERROR_ASSERT() {
-        return CUDA_ERROR_ASSERT;
-    }
-    private static final int CUDA_ERROR_TOO_MANY_PEERS = (int)711L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_TOO_MANY_PEERS = 711
-     * }
-     */
-    public static int CUDA_ERROR_TOO_MANY_PEERS() {
-        return CUDA_ERROR_TOO_MANY_PEERS;
-    }
-    private static final int CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED = (int)712L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED = 712
-     * }
-     */
-    public static int CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED() {
-        return CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED;
-    }
-    private static final int CUDA_ERROR_HOST_MEMORY_NOT_REGISTERED = (int)713L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_HOST_MEMORY_NOT_REGISTERED = 713
-     * }
-     */
-    public static int CUDA_ERROR_HOST_MEMORY_NOT_REGISTERED() {
-        return CUDA_ERROR_HOST_MEMORY_NOT_REGISTERED;
-    }
-    private static final int CUDA_ERROR_HARDWARE_STACK_ERROR = (int)714L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_HARDWARE_STACK_ERROR = 714
-     * }
-     */
-    public static int CUDA_ERROR_HARDWARE_STACK_ERROR() {
-        return CUDA_ERROR_HARDWARE_STACK_ERROR;
-    }
-    private static final int CUDA_ERROR_ILLEGAL_INSTRUCTION = (int)715L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_ILLEGAL_INSTRUCTION = 715
-     * }
-     */
-    public static int CUDA_ERROR_ILLEGAL_INSTRUCTION() {
-        return CUDA_ERROR_ILLEGAL_INSTRUCTION;
-    }
-    private static final int CUDA_ERROR_MISALIGNED_ADDRESS = (int)716L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_MISALIGNED_ADDRESS = 716
-     * }
-     */
-    public static int CUDA_ERROR_MISALIGNED_ADDRESS() {
-        return CUDA_ERROR_MISALIGNED_ADDRESS;
-    }
-    private static final int CUDA_ERROR_INVALID_ADDRESS_SPACE = (int)717L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_INVALID_ADDRESS_SPACE = 717
-     * }
-     */
-    public static int CUDA_ERROR_INVALID_ADDRESS_SPACE() {
-        return CUDA_ERROR_INVALID_ADDRESS_SPACE;
-    }
-    private static final int CUDA_ERROR_INVALID_PC = (int)718L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_INVALID_PC = 718
-     * }
-     */
-    public static int CUDA_ERROR_INVALID_PC() {
-        return CUDA_ERROR_INVALID_PC;
-    }
-    private static final int CUDA_ERROR_LAUNCH_FAILED = (int)719L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_LAUNCH_FAILED = 719
-     * }
-     */
-    public static int CUDA_ERROR_LAUNCH_FAILED() {
-        return CUDA_ERROR_LAUNCH_FAILED;
-    }
-    private static final int CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE = (int)720L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE = 720
-     * }
-     */
-    public static int CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE() {
-        return CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE;
-    }
-    private static final int CUDA_ERROR_TENSOR_MEMORY_LEAK = (int)721L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_TENSOR_MEMORY_LEAK = 721
-     * }
-     */
-    public static int CUDA_ERROR_TENSOR_MEMORY_LEAK() {
-        return CUDA_ERROR_TENSOR_MEMORY_LEAK;
-    }
-    private static final int CUDA_ERROR_NOT_PERMITTED = (int)800L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_NOT_PERMITTED = 800
-     * }
-     */
-    public static int CUDA_ERROR_NOT_PERMITTED() {
-        return CUDA_ERROR_NOT_PERMITTED;
-    }
-    private static final int CUDA_ERROR_NOT_SUPPORTED = (int)801L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_NOT_SUPPORTED = 801
-     * }
-     */
-    public static int CUDA_ERROR_NOT_SUPPORTED() {
-        return CUDA_ERROR_NOT_SUPPORTED;
-    }
-    private static final int CUDA_ERROR_SYSTEM_NOT_READY = (int)802L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_SYSTEM_NOT_READY = 802
-     * }
-     */
-    public static int CUDA_ERROR_SYSTEM_NOT_READY() {
-        return CUDA_ERROR_SYSTEM_NOT_READY;
-    }
-    private static final int CUDA_ERROR_SYSTEM_DRIVER_MISMATCH = (int)803L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_SYSTEM_DRIVER_MISMATCH = 803
-     * }
-     */
-    public static int CUDA_ERROR_SYSTEM_DRIVER_MISMATCH() {
-        return CUDA_ERROR_SYSTEM_DRIVER_MISMATCH;
-    }
-    private static final int CUDA_ERROR_COMPAT_NOT_SUPPORTED_ON_DEVICE = (int)804L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_COMPAT_NOT_SUPPORTED_ON_DEVICE = 804
-     * }
-     */
-    public static int CUDA_ERROR_COMPAT_NOT_SUPPORTED_ON_DEVICE() {
-        return CUDA_ERROR_COMPAT_NOT_SUPPORTED_ON_DEVICE;
-    }
-    private static final int CUDA_ERROR_MPS_CONNECTION_FAILED = (int)805L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_MPS_CONNECTION_FAILED = 805
-     * }
-     */
-    public static int CUDA_ERROR_MPS_CONNECTION_FAILED() {
-        return CUDA_ERROR_MPS_CONNECTION_FAILED;
-    }
-    private static final int CUDA_ERROR_MPS_RPC_FAILURE = (int)806L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_MPS_RPC_FAILURE = 806
-     * }
-     */
-    public static int CUDA_ERROR_MPS_RPC_FAILURE() {
-        return CUDA_ERROR_MPS_RPC_FAILURE;
-    }
-    private static final int CUDA_ERROR_MPS_SERVER_NOT_READY = (int)807L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_MPS_SERVER_NOT_READY = 807
-     * }
-     */
-    public static int CUDA_ERROR_MPS_SERVER_NOT_READY() {
-        return CUDA_ERROR_MPS_SERVER_NOT_READY;
-    }
-    private static final int CUDA_ERROR_MPS_MAX_CLIENTS_REACHED = (int)808L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_MPS_MAX_CLIENTS_REACHED = 808
-     * }
-     */
-    public static int CUDA_ERROR_MPS_MAX_CLIENTS_REACHED() {
-        return CUDA_ERROR_MPS_MAX_CLIENTS_REACHED;
-    }
-    private static final int CUDA_ERROR_MPS_MAX_CONNECTIONS_REACHED = (int)809L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_MPS_MAX_CONNECTIONS_REACHED = 809
-     * }
-     */
-    public static int CUDA_ERROR_MPS_MAX_CONNECTIONS_REACHED() {
-        return CUDA_ERROR_MPS_MAX_CONNECTIONS_REACHED;
-    }
-    private static final int CUDA_ERROR_MPS_CLIENT_TERMINATED = (int)810L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_MPS_CLIENT_TERMINATED = 810
-     * }
-     */
-    public static int CUDA_ERROR_MPS_CLIENT_TERMINATED() {
-        return CUDA_ERROR_MPS_CLIENT_TERMINATED;
-    }
-    private static final int CUDA_ERROR_CDP_NOT_SUPPORTED = (int)811L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_CDP_NOT_SUPPORTED = 811
-     * }
-     */
-    public static int CUDA_ERROR_CDP_NOT_SUPPORTED() {
-        return CUDA_ERROR_CDP_NOT_SUPPORTED;
-    }
-    private static final int CUDA_ERROR_CDP_VERSION_MISMATCH = (int)812L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_CDP_VERSION_MISMATCH = 812
-     * }
-     */
-    public static int CUDA_ERROR_CDP_VERSION_MISMATCH() {
-        return CUDA_ERROR_CDP_VERSION_MISMATCH;
-    }
-    private static final int CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED = (int)900L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED = 900
-     * }
-     */
-    public static int CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED() {
-        return CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED;
-    }
-    private static final int CUDA_ERROR_STREAM_CAPTURE_INVALIDATED = (int)901L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_STREAM_CAPTURE_INVALIDATED = 901
-     * }
-     */
-    public static int CUDA_ERROR_STREAM_CAPTURE_INVALIDATED() {
-        return CUDA_ERROR_STREAM_CAPTURE_INVALIDATED;
-    }
-    private static final int CUDA_ERROR_STREAM_CAPTURE_MERGE = (int)902L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_STREAM_CAPTURE_MERGE = 902
-     * }
-     */
-    public static int CUDA_ERROR_STREAM_CAPTURE_MERGE() {
-        return CUDA_ERROR_STREAM_CAPTURE_MERGE;
-    }
-    private static final int CUDA_ERROR_STREAM_CAPTURE_UNMATCHED = (int)903L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_STREAM_CAPTURE_UNMATCHED = 903
-     * }
-     */
-    public static int CUDA_ERROR_STREAM_CAPTURE_UNMATCHED() {
-        return CUDA_ERROR_STREAM_CAPTURE_UNMATCHED;
-    }
-    private static final int CUDA_ERROR_STREAM_CAPTURE_UNJOINED = (int)904L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_STREAM_CAPTURE_UNJOINED = 904
-     * }
-     */
-    public static int CUDA_ERROR_STREAM_CAPTURE_UNJOINED() {
-        return CUDA_ERROR_STREAM_CAPTURE_UNJOINED;
-    }
-    private static final int CUDA_ERROR_STREAM_CAPTURE_ISOLATION = (int)905L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_STREAM_CAPTURE_ISOLATION = 905
-     * }
-     */
-    public static int CUDA_ERROR_STREAM_CAPTURE_ISOLATION() {
-        return CUDA_ERROR_STREAM_CAPTURE_ISOLATION;
-    }
-    private static final int CUDA_ERROR_STREAM_CAPTURE_IMPLICIT = (int)906L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_STREAM_CAPTURE_IMPLICIT = 906
-     * }
-     */
-    public static int CUDA_ERROR_STREAM_CAPTURE_IMPLICIT() {
-        return CUDA_ERROR_STREAM_CAPTURE_IMPLICIT;
-    }
-    private static final int CUDA_ERROR_CAPTURED_EVENT = (int)907L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_CAPTURED_EVENT = 907
-     * }
-     */
-    public static int CUDA_ERROR_CAPTURED_EVENT() {
-        return CUDA_ERROR_CAPTURED_EVENT;
-    }
-    private static final int CUDA_ERROR_STREAM_CAPTURE_WRONG_THREAD = (int)908L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_STREAM_CAPTURE_WRONG_THREAD = 908
-     * }
-     */
-    public static int CUDA_ERROR_STREAM_CAPTURE_WRONG_THREAD() {
-        return CUDA_ERROR_STREAM_CAPTURE_WRONG_THREAD;
-    }
-    private static final int CUDA_ERROR_TIMEOUT = (int)909L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_TIMEOUT = 909
-     * }
-     */
-    public static int CUDA_ERROR_TIMEOUT() {
-        return CUDA_ERROR_TIMEOUT;
-    }
-    private static final int CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE = (int)910L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE = 910
-     * }
-     */
-    public static int CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE() {
-        return CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE;
-    }
-    private static final int CUDA_ERROR_EXTERNAL_DEVICE = (int)911L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_EXTERNAL_DEVICE = 911
-     * }
-     */
-    public static int CUDA_ERROR_EXTERNAL_DEVICE() {
-        return CUDA_ERROR_EXTERNAL_DEVICE;
-    }
-    private static final int CUDA_ERROR_INVALID_CLUSTER_SIZE = (int)912L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_INVALID_CLUSTER_SIZE = 912
-     * }
-     */
-    public static int CUDA_ERROR_INVALID_CLUSTER_SIZE() {
-        return CUDA_ERROR_INVALID_CLUSTER_SIZE;
-    }
-    private static final int CUDA_ERROR_FUNCTION_NOT_LOADED = (int)913L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_FUNCTION_NOT_LOADED = 913
-     * }
-     */
-    public static int CUDA_ERROR_FUNCTION_NOT_LOADED() {
-        return CUDA_ERROR_FUNCTION_NOT_LOADED;
-    }
-    private static final int CUDA_ERROR_INVALID_RESOURCE_TYPE = (int)914L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_INVALID_RESOURCE_TYPE = 914
-     * }
-     */
-    public static int CUDA_ERROR_INVALID_RESOURCE_TYPE() {
-        return CUDA_ERROR_INVALID_RESOURCE_TYPE;
-    }
-    private static final int CUDA_ERROR_INVALID_RESOURCE_CONFIGURATION = (int)915L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_INVALID_RESOURCE_CONFIGURATION = 915
-     * }
-     */
-    public static int CUDA_ERROR_INVALID_RESOURCE_CONFIGURATION() {
-        return CUDA_ERROR_INVALID_RESOURCE_CONFIGURATION;
-    }
-    private static final int CUDA_ERROR_KEY_ROTATION = (int)916L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_KEY_ROTATION = 916
-     * }
-     */
-    public static int CUDA_ERROR_KEY_ROTATION() {
-        return CUDA_ERROR_KEY_ROTATION;
-    }
-    private static final int CUDA_ERROR_UNKNOWN = (int)999L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError_enum.CUDA_ERROR_UNKNOWN = 999
-     * }
-     */
-    public static int CUDA_ERROR_UNKNOWN() {
-        return CUDA_ERROR_UNKNOWN;
-    }
-    private static final int CU_POINTER_ATTRIBUTE_ACCESS_FLAG_NONE = (int)0L;
-    /**
-     * {@snippet lang=c :
-     * enum CUDA_POINTER_ATTRIBUTE_ACCESS_FLAGS_enum.CU_POINTER_ATTRIBUTE_ACCESS_FLAG_NONE = 0
-     * }
-     */
-    public static int CU_POINTER_ATTRIBUTE_ACCESS_FLAG_NONE() {
-        return CU_POINTER_ATTRIBUTE_ACCESS_FLAG_NONE;
-    }
-    private static final int CU_POINTER_ATTRIBUTE_ACCESS_FLAG_READ = (int)1L;
-    /**
-     * {@snippet lang=c :
-     * enum CUDA_POINTER_ATTRIBUTE_ACCESS_FLAGS_enum.CU_POINTER_ATTRIBUTE_ACCESS_FLAG_READ = 1
-     * }
-     */
-    public static int CU_POINTER_ATTRIBUTE_ACCESS_FLAG_READ() {
-        return CU_POINTER_ATTRIBUTE_ACCESS_FLAG_READ;
-    }
-    private static final int CU_POINTER_ATTRIBUTE_ACCESS_FLAG_READWRITE = (int)3L;
-    /**
-     * {@snippet lang=c :
-     * enum CUDA_POINTER_ATTRIBUTE_ACCESS_FLAGS_enum.CU_POINTER_ATTRIBUTE_ACCESS_FLAG_READWRITE = 3
-     * }
-     */
-    public static int CU_POINTER_ATTRIBUTE_ACCESS_FLAG_READWRITE() {
-        return CU_POINTER_ATTRIBUTE_ACCESS_FLAG_READWRITE;
-    }
-
-    private static class cuGetErrorString {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            CudaDriver.C_INT,
-            CudaDriver.C_INT,
-            CudaDriver.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGetErrorString");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGetErrorString", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * CUresult cuGetErrorString(CUresult error, const char **pStr)
-     * }
-     */
-    public static FunctionDescriptor cuGetErrorString$descriptor() {
-        return cuGetErrorString.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * CUresult cuGetErrorString(CUresult error, const char **pStr)
-     * }
-     */
-    public static MethodHandle cuGetErrorString$handle() {
-        return cuGetErrorString.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * CUresult cuGetErrorString(CUresult error, const char **pStr)
-     * }
-     */
-    public static MemorySegment cuGetErrorString$address() {
-        return cuGetErrorString.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * CUresult cuGetErrorString(CUresult error, const char **pStr)
-     * }
-     */
-    public static int cuGetErrorString(int error, MemorySegment pStr) {
-        var mh$ = cuGetErrorString.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("cuGetErrorString", error, pStr);
-            }
-            return (int)mh$.invokeExact(error, pStr);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class cuGetErrorName {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            CudaDriver.C_INT,
-            CudaDriver.C_INT,
-            CudaDriver.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGetErrorName");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGetErrorName", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * CUresult cuGetErrorName(CUresult error, const char **pStr)
-     * }
-     */
-    public static FunctionDescriptor cuGetErrorName$descriptor() {
-        return cuGetErrorName.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * CUresult cuGetErrorName(CUresult error, const char **pStr)
-     * }
-     */
-    public static MethodHandle cuGetErrorName$handle() {
-        return cuGetErrorName.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * CUresult cuGetErrorName(CUresult error, const char **pStr)
-     * }
-     */
-    public static MemorySegment cuGetErrorName$address() {
-        return cuGetErrorName.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * CUresult cuGetErrorName(CUresult error, const char **pStr)
-     * }
-     */
-    public static int cuGetErrorName(int error, MemorySegment pStr) {
-        var mh$ = cuGetErrorName.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("cuGetErrorName", error, pStr);
-            }
-            return (int)mh$.invokeExact(error, pStr);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class cuInit {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            CudaDriver.C_INT,
-            CudaDriver.C_INT
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuInit");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuInit", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * CUresult cuInit(unsigned int Flags)
-     * }
-     */
-    public static FunctionDescriptor cuInit$descriptor() {
-        return cuInit.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * CUresult cuInit(unsigned int Flags)
-     * }
-     */
-    public static MethodHandle cuInit$handle() {
-        return cuInit.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * CUresult cuInit(unsigned int Flags)
-     * }
-     */
-    public static MemorySegment cuInit$address() {
-        return cuInit.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * CUresult cuInit(unsigned int Flags)
-     * }
-     */
-    public static int cuInit(int Flags) {
-        var mh$ = cuInit.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("cuInit", Flags);
-            }
-            return (int)mh$.invokeExact(Flags);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class cuDriverGetVersion {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            CudaDriver.C_INT,
-            CudaDriver.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuDriverGetVersion");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuDriverGetVersion", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * CUresult cuDriverGetVersion(int *driverVersion)
-     * }
-     */
-    public static FunctionDescriptor cuDriverGetVersion$descriptor() {
-        return cuDriverGetVersion.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * CUresult cuDriverGetVersion(int *driverVersion)
-     * }
-     */
-    public static MethodHandle cuDriverGetVersion$handle() {
-        return cuDriverGetVersion.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * CUresult cuDriverGetVersion(int *driverVersion)
-     * }
-     */
-    public static MemorySegment cuDriverGetVersion$address() {
-        return cuDriverGetVersion.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * CUresult cuDriverGetVersion(int *driverVersion)
-     * }
-     */
-    public static int cuDriverGetVersion(MemorySegment driverVersion) {
-        var mh$ = cuDriverGetVersion.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("cuDriverGetVersion", driverVersion);
-            }
-            return (int)mh$.invokeExact(driverVersion);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class cuDeviceGet {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            CudaDriver.C_INT,
-            CudaDriver.C_POINTER,
-            CudaDriver.C_INT
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuDeviceGet");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuDeviceGet", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * CUresult cuDeviceGet(CUdevice *device, int ordinal)
-     * }
-     */
-    public static FunctionDescriptor cuDeviceGet$descriptor() {
-        return cuDeviceGet.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * CUresult cuDeviceGet(CUdevice *device, int ordinal)
-     * }
-     */
-    public static MethodHandle cuDeviceGet$handle() {
-        return cuDeviceGet.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * CUresult cuDeviceGet(CUdevice *device, int ordinal)
-     * }
-     */
-    public static MemorySegment cuDeviceGet$address() {
-        return cuDeviceGet.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * CUresult cuDeviceGet(CUdevice *device, int ordinal)
-     * }
-     */
-    public static int cuDeviceGet(MemorySegment device, int ordinal) {
-        var mh$ = cuDeviceGet.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("cuDeviceGet", device, ordinal);
-            }
-            return (int)mh$.invokeExact(device, ordinal);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class cuDeviceGetCount {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            CudaDriver.C_INT,
-            CudaDriver.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuDeviceGetCount");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuDeviceGetCount", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * CUresult cuDeviceGetCount(int *count)
-     * }
-     */
-    public static FunctionDescriptor cuDeviceGetCount$descriptor() {
-        return cuDeviceGetCount.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * CUresult cuDeviceGetCount(int *count)
-     * }
-     */
-    public static MethodHandle cuDeviceGetCount$handle() {
-        return cuDeviceGetCount.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * CUresult cuDeviceGetCount(int *count)
-     * }
-     */
-    public static MemorySegment cuDeviceGetCount$address() {
-        return cuDeviceGetCount.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * CUresult cuDeviceGetCount(int *count)
-     * }
-     */
-    public static int cuDeviceGetCount(MemorySegment count) {
-        var mh$ = cuDeviceGetCount.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("cuDeviceGetCount", count);
-            }
-            return (int)mh$.invokeExact(count);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class cuDeviceGetName {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            CudaDriver.C_INT,
-            CudaDriver.C_POINTER,
-            CudaDriver.C_INT,
-            CudaDriver.C_INT
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuDeviceGetName");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuDeviceGetName", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * CUresult cuDeviceGetName(char *name, int len, CUdevice dev)
-     * }
-     */
-    public static FunctionDescriptor cuDeviceGetName$descriptor() {
-        return cuDeviceGetName.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * CUresult cuDeviceGetName(char *name, int len, CUdevice dev)
-     * }
-     */
-    public static MethodHandle cuDeviceGetName$handle() {
-        return cuDeviceGetName.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * CUresult cuDeviceGetName(char *name, int len, CUdevice dev)
-     * }
-     */
-    public static MemorySegment cuDeviceGetName$address() {
-        return cuDeviceGetName.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * CUresult cuDeviceGetName(char *name, int len, CUdevice dev)
-     * }
-     */
-    public static int cuDeviceGetName(MemorySegment name, int len, int dev) {
-        var mh$ = cuDeviceGetName.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("cuDeviceGetName", name, len, dev);
-            }
-            return (int)mh$.invokeExact(name, len, dev);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class cuDeviceGetUuid_v2 {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            CudaDriver.C_INT,
-            CudaDriver.C_POINTER,
-            CudaDriver.C_INT
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuDeviceGetUuid_v2");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuDeviceGetUuid_v2", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * CUresult cuDeviceGetUuid_v2(CUuuid *uuid, CUdevice dev)
-     * }
-     */
-    public static FunctionDescriptor cuDeviceGetUuid_v2$descriptor() {
-        return cuDeviceGetUuid_v2.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * CUresult cuDeviceGetUuid_v2(CUuuid *uuid, CUdevice dev)
-     * }
-     */
-    public static MethodHandle cuDeviceGetUuid_v2$handle() {
-        return cuDeviceGetUuid_v2.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * CUresult cuDeviceGetUuid_v2(CUuuid *uuid, CUdevice dev)
-     * }
-     */
-    public static MemorySegment cuDeviceGetUuid_v2$address() {
-        return cuDeviceGetUuid_v2.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * CUresult cuDeviceGetUuid_v2(CUuuid *uuid, CUdevice dev)
-     * }
-     */
-    public static int cuDeviceGetUuid_v2(MemorySegment uuid, int dev) {
-        var mh$ = cuDeviceGetUuid_v2.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("cuDeviceGetUuid_v2", uuid, dev);
-            }
-            return (int)mh$.invokeExact(uuid, dev);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class cuDeviceTotalMem_v2 {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            CudaDriver.C_INT,
-            CudaDriver.C_POINTER,
-            CudaDriver.C_INT
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuDeviceTotalMem_v2");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuDeviceTotalMem_v2", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * CUresult cuDeviceTotalMem_v2(size_t *bytes, CUdevice dev)
-     * }
-     */
-    public static FunctionDescriptor cuDeviceTotalMem_v2$descriptor() {
-        return cuDeviceTotalMem_v2.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * CUresult cuDeviceTotalMem_v2(size_t *bytes, CUdevice dev)
-     * }
-     */
-    public static MethodHandle cuDeviceTotalMem_v2$handle() {
-        return cuDeviceTotalMem_v2.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * CUresult cuDeviceTotalMem_v2(size_t *bytes, CUdevice dev)
-     * }
-     */
-    public static MemorySegment cuDeviceTotalMem_v2$address() {
-        return cuDeviceTotalMem_v2.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * CUresult cuDeviceTotalMem_v2(size_t *bytes, CUdevice dev)
-     * }
-     */
-    public static int cuDeviceTotalMem_v2(MemorySegment bytes, int dev) {
-        var mh$ = cuDeviceTotalMem_v2.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("cuDeviceTotalMem_v2", bytes, dev);
-            }
-            return (int)mh$.invokeExact(bytes, dev);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class cuDeviceGetAttribute {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            CudaDriver.C_INT,
-            CudaDriver.C_POINTER,
-            CudaDriver.C_INT,
-            CudaDriver.C_INT
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuDeviceGetAttribute");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuDeviceGetAttribute", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * CUresult cuDeviceGetAttribute(int *pi, CUdevice_attribute attrib, CUdevice dev)
-     * }
-     */
-    public static FunctionDescriptor cuDeviceGetAttribute$descriptor() {
-        return cuDeviceGetAttribute.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * CUresult cuDeviceGetAttribute(int *pi, CUdevice_attribute attrib, CUdevice dev)
-     * }
-     */
-    public static MethodHandle cuDeviceGetAttribute$handle() {
-        return cuDeviceGetAttribute.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * CUresult cuDeviceGetAttribute(int *pi, CUdevice_attribute attrib, CUdevice dev)
-     * }
-     */
-    public static MemorySegment cuDeviceGetAttribute$address() {
-        return cuDeviceGetAttribute.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * CUresult cuDeviceGetAttribute(int *pi, CUdevice_attribute attrib, CUdevice dev)
-     * }
-     */
-    public static int cuDeviceGetAttribute(MemorySegment pi, int attrib, int dev) {
-        var mh$ = cuDeviceGetAttribute.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("cuDeviceGetAttribute", pi, attrib, dev);
-            }
-            return (int)mh$.invokeExact(pi, attrib, dev);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class cuDevicePrimaryCtxRetain {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            CudaDriver.C_INT,
-            CudaDriver.C_POINTER,
-            CudaDriver.C_INT
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuDevicePrimaryCtxRetain");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuDevicePrimaryCtxRetain", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * CUresult cuDevicePrimaryCtxRetain(CUcontext *pctx, CUdevice dev)
-     * }
-     */
-    public static FunctionDescriptor cuDevicePrimaryCtxRetain$descriptor() {
-        return cuDevicePrimaryCtxRetain.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * CUresult cuDevicePrimaryCtxRetain(CUcontext *pctx, CUdevice dev)
-     * }
-     */
-    public static MethodHandle cuDevicePrimaryCtxRetain$handle() {
-        return cuDevicePrimaryCtxRetain.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * CUresult cuDevicePrimaryCtxRetain(CUcontext *pctx, CUdevice dev)
-     * }
-     */
-    public static MemorySegment cuDevicePrimaryCtxRetain$address() {
-        return cuDevicePrimaryCtxRetain.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * CUresult cuDevicePrimaryCtxRetain(CUcontext *pctx, CUdevice dev)
-     * }
-     */
-    public static int cuDevicePrimaryCtxRetain(MemorySegment pctx, int dev) {
-        var mh$ = cuDevicePrimaryCtxRetain.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("cuDevicePrimaryCtxRetain", pctx, dev);
-            }
-            return (int)mh$.invokeExact(pctx, dev);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class cuDevicePrimaryCtxRelease_v2 {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            CudaDriver.C_INT,
-            CudaDriver.C_INT
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuDevicePrimaryCtxRelease_v2");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuDevicePrimaryCtxRelease_v2", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * CUresult cuDevicePrimaryCtxRelease_v2(CUdevice dev)
-     * }
-     */
-    public static FunctionDescriptor cuDevicePrimaryCtxRelease_v2$descriptor() {
-        return cuDevicePrimaryCtxRelease_v2.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * CUresult cuDevicePrimaryCtxRelease_v2(CUdevice dev)
-     * }
-     */
-    public static MethodHandle cuDevicePrimaryCtxRelease_v2$handle() {
-        return cuDevicePrimaryCtxRelease_v2.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * CUresult cuDevicePrimaryCtxRelease_v2(CUdevice dev)
-     * }
-     */
-    public static MemorySegment cuDevicePrimaryCtxRelease_v2$address() {
-        return cuDevicePrimaryCtxRelease_v2.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * CUresult cuDevicePrimaryCtxRelease_v2(CUdevice dev)
-     * }
-     */
-    public static int cuDevicePrimaryCtxRelease_v2(int dev) {
-        var mh$ = cuDevicePrimaryCtxRelease_v2.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("cuDevicePrimaryCtxRelease_v2", dev);
-            }
-            return (int)mh$.invokeExact(dev);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class cuDevicePrimaryCtxGetState {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            CudaDriver.C_INT,
-            CudaDriver.C_INT,
-            CudaDriver.C_POINTER,
-            CudaDriver.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuDevicePrimaryCtxGetState");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuDevicePrimaryCtxGetState", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * CUresult cuDevicePrimaryCtxGetState(CUdevice dev, unsigned int *flags, int *active)
-     * }
-     */
-    public static FunctionDescriptor cuDevicePrimaryCtxGetState$descriptor() {
-        return cuDevicePrimaryCtxGetState.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * CUresult cuDevicePrimaryCtxGetState(CUdevice dev, unsigned int *flags, int *active)
-     * }
-     */
-    public static MethodHandle cuDevicePrimaryCtxGetState$handle() {
-        return cuDevicePrimaryCtxGetState.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * CUresult cuDevicePrimaryCtxGetState(CUdevice dev, unsigned int *flags, int *active)
-     * }
-     */
-    public static MemorySegment cuDevicePrimaryCtxGetState$address() {
-        return cuDevicePrimaryCtxGetState.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * CUresult cuDevicePrimaryCtxGetState(CUdevice dev, unsigned int *flags, int *active)
-     * }
-     */
-    public static int cuDevicePrimaryCtxGetState(int dev, MemorySegment flags, MemorySegment active) {
-        var mh$ = cuDevicePrimaryCtxGetState.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("cuDevicePrimaryCtxGetState", dev, flags, active);
-            }
-            return (int)mh$.invokeExact(dev, flags, active);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class cuCtxPushCurrent_v2 {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            CudaDriver.C_INT,
-            CudaDriver.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuCtxPushCurrent_v2");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuCtxPushCurrent_v2", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * CUresult cuCtxPushCurrent_v2(CUcontext ctx)
-     * }
-     */
-    public static FunctionDescriptor cuCtxPushCurrent_v2$descriptor() {
-        return cuCtxPushCurrent_v2.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * CUresult cuCtxPushCurrent_v2(CUcontext ctx)
-     * }
-     */
-    public static MethodHandle cuCtxPushCurrent_v2$handle() {
-        return cuCtxPushCurrent_v2.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * CUresult cuCtxPushCurrent_v2(CUcontext ctx)
-     * }
-     */
-    public static MemorySegment cuCtxPushCurrent_v2$address() {
-        return cuCtxPushCurrent_v2.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * CUresult cuCtxPushCurrent_v2(CUcontext ctx)
-     * }
-     */
-    public static int cuCtxPushCurrent_v2(MemorySegment ctx) {
-        var mh$ = cuCtxPushCurrent_v2.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("cuCtxPushCurrent_v2", ctx);
-            }
-            return (int)mh$.invokeExact(ctx);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class cuCtxPopCurrent_v2 {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            CudaDriver.C_INT,
-            CudaDriver.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuCtxPopCurrent_v2");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuCtxPopCurrent_v2", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * CUresult cuCtxPopCurrent_v2(CUcontext *pctx)
-     * }
-     */
-    public static FunctionDescriptor cuCtxPopCurrent_v2$descriptor() {
-        return cuCtxPopCurrent_v2.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * CUresult cuCtxPopCurrent_v2(CUcontext *pctx)
-     * }
-     */
-    public static MethodHandle cuCtxPopCurrent_v2$handle() {
-        return cuCtxPopCurrent_v2.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * CUresult cuCtxPopCurrent_v2(CUcontext *pctx)
-     * }
-     */
-    public static MemorySegment cuCtxPopCurrent_v2$address() {
-        return cuCtxPopCurrent_v2.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * CUresult cuCtxPopCurrent_v2(CUcontext *pctx)
-     * }
-     */
-    public static int cuCtxPopCurrent_v2(MemorySegment pctx) {
-        var mh$ = cuCtxPopCurrent_v2.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("cuCtxPopCurrent_v2", pctx);
-            }
-            return (int)mh$.invokeExact(pctx);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class cuCtxSetCurrent {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            CudaDriver.C_INT,
-            CudaDriver.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuCtxSetCurrent");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuCtxSetCurrent", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * CUresult cuCtxSetCurrent(CUcontext ctx)
-     * }
-     */
-    public static FunctionDescriptor cuCtxSetCurrent$descriptor() {
-        return cuCtxSetCurrent.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * CUresult cuCtxSetCurrent(CUcontext ctx)
-     * }
-     */
-    public static MethodHandle cuCtxSetCurrent$handle() {
-        return cuCtxSetCurrent.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * CUresult cuCtxSetCurrent(CUcontext ctx)
-     * }
-     */
-    public static MemorySegment cuCtxSetCurrent$address() {
-        return cuCtxSetCurrent.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * CUresult cuCtxSetCurrent(CUcontext ctx)
-     * }
-     */
-    public static int cuCtxSetCurrent(MemorySegment ctx) {
-        var mh$ = cuCtxSetCurrent.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("cuCtxSetCurrent", ctx);
-            }
-            return (int)mh$.invokeExact(ctx);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class cuCtxGetCurrent {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            CudaDriver.C_INT,
-            CudaDriver.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuCtxGetCurrent");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuCtxGetCurrent", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * CUresult cuCtxGetCurrent(CUcontext *pctx)
-     * }
-     */
-    public static FunctionDescriptor cuCtxGetCurrent$descriptor() {
-        return cuCtxGetCurrent.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * CUresult cuCtxGetCurrent(CUcontext *pctx)
-     * }
-     */
-    public static MethodHandle cuCtxGetCurrent$handle() {
-        return cuCtxGetCurrent.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * CUresult cuCtxGetCurrent(CUcontext *pctx)
-     * }
-     */
-    public static MemorySegment cuCtxGetCurrent$address() {
-        return cuCtxGetCurrent.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * CUresult cuCtxGetCurrent(CUcontext *pctx)
-     * }
-     */
-    public static int cuCtxGetCurrent(MemorySegment pctx) {
-        var mh$ = cuCtxGetCurrent.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("cuCtxGetCurrent", pctx);
-            }
-            return (int)mh$.invokeExact(pctx);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class cuCtxGetDevice {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            CudaDriver.C_INT,
-            CudaDriver.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuCtxGetDevice");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuCtxGetDevice", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * CUresult cuCtxGetDevice(CUdevice *device)
-     * }
-     */
-    public static FunctionDescriptor cuCtxGetDevice$descriptor() {
-        return cuCtxGetDevice.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * CUresult cuCtxGetDevice(CUdevice *device)
-     * }
-     */
-    public static MethodHandle cuCtxGetDevice$handle() {
-        return cuCtxGetDevice.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * CUresult cuCtxGetDevice(CUdevice *device)
-     * }
-     */
-    public static MemorySegment cuCtxGetDevice$address() {
-        return cuCtxGetDevice.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * CUresult cuCtxGetDevice(CUdevice *device)
-     * }
-     */
-    public static int cuCtxGetDevice(MemorySegment device) {
-        var mh$ = cuCtxGetDevice.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("cuCtxGetDevice", device);
-            }
-            return (int)mh$.invokeExact(device);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class cuCtxSynchronize {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            CudaDriver.C_INT    );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuCtxSynchronize");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuCtxSynchronize", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * CUresult cuCtxSynchronize()
-     * }
-     */
-    public static FunctionDescriptor cuCtxSynchronize$descriptor() {
-        return cuCtxSynchronize.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * CUresult cuCtxSynchronize()
-     * }
-     */
-    public static MethodHandle cuCtxSynchronize$handle() {
-        return cuCtxSynchronize.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * CUresult cuCtxSynchronize()
-     * }
-     */
-    public static MemorySegment cuCtxSynchronize$address() {
-        return cuCtxSynchronize.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * CUresult cuCtxSynchronize()
-     * }
-     */
-    public static int cuCtxSynchronize() {
-        var mh$ = cuCtxSynchronize.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("cuCtxSynchronize");
-            }
-            return (int)mh$.invokeExact();
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class cuModuleLoadData {
+    private static class cuKernelGetLibrary {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             CudaDriver.C_INT,
             CudaDriver.C_POINTER,
             CudaDriver.C_POINTER
         );
 
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuModuleLoadData");
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuKernelGetLibrary");
 
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuModuleLoadData", DESC);
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuKernelGetLibrary", DESC);
     }
 
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * CUresult cuModuleLoadData(CUmodule *module, const void *image)
+     * CUresult cuKernelGetLibrary(CUlibrary *pLib, CUkernel kernel)
      * }
      */
-    public static FunctionDescriptor cuModuleLoadData$descriptor() {
-        return cuModuleLoadData.DESC;
+    public static FunctionDescriptor cuKernelGetLibrary$descriptor() {
+        return cuKernelGetLibrary.DESC;
     }
 
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * CUresult cuModuleLoadData(CUmodule *module, const void *image)
+     * CUresult cuKernelGetLibrary(CUlibrary *pLib, CUkernel kernel)
      * }
      */
-    public static MethodHandle cuModuleLoadData$handle() {
-        return cuModuleLoadData.HANDLE;
+    public static MethodHandle cuKernelGetLibrary$handle() {
+        return cuKernelGetLibrary.HANDLE;
     }
 
     /**
      * Address for:
      * {@snippet lang=c :
-     * CUresult cuModuleLoadData(CUmodule *module, const void *image)
+     * CUresult cuKernelGetLibrary(CUlibrary *pLib, CUkernel kernel)
      * }
      */
-    public static MemorySegment cuModuleLoadData$address() {
-        return cuModuleLoadData.ADDR;
+    public static MemorySegment cuKernelGetLibrary$address() {
+        return cuKernelGetLibrary.ADDR;
     }
 
     /**
      * {@snippet lang=c :
-     * CUresult cuModuleLoadData(CUmodule *module, const void *image)
+     * CUresult cuKernelGetLibrary(CUlibrary *pLib, CUkernel kernel)
      * }
      */
-    public static int cuModuleLoadData(MemorySegment module, MemorySegment image) {
-        var mh$ = cuModuleLoadData.HANDLE;
+    public static int cuKernelGetLibrary(MemorySegment pLib, MemorySegment kernel) {
+        var mh$ = cuKernelGetLibrary.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
-                traceDowncall("cuModuleLoadData", module, image);
+                traceDowncall("cuKernelGetLibrary", pLib, kernel);
             }
-            return (int)mh$.invokeExact(module, image);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class cuModuleLoadDataEx {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            CudaDriver.C_INT,
-            CudaDriver.C_POINTER,
-            CudaDriver.C_POINTER,
-            CudaDriver.C_INT,
-            CudaDriver.C_POINTER,
-            CudaDriver.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuModuleLoadDataEx");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuModuleLoadDataEx", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * CUresult cuModuleLoadDataEx(CUmodule *module, const void *image, unsigned int numOptions, CUjit_option *options, void **optionValues)
-     * }
-     */
-    public static FunctionDescriptor cuModuleLoadDataEx$descriptor() {
-        return cuModuleLoadDataEx.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * CUresult cuModuleLoadDataEx(CUmodule *module, const void *image, unsigned int numOptions, CUjit_option *options, void **optionValues)
-     * }
-     */
-    public static MethodHandle cuModuleLoadDataEx$handle() {
-        return cuModuleLoadDataEx.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * CUresult cuModuleLoadDataEx(CUmodule *module, const void *image, unsigned int numOptions, CUjit_option *options, void **optionValues)
-     * }
-     */
-    public static MemorySegment cuModuleLoadDataEx$address() {
-        return cuModuleLoadDataEx.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * CUresult cuModuleLoadDataEx(CUmodule *module, const void *image, unsigned int numOptions, CUjit_option *options, void **optionValues)
-     * }
-     */
-    public static int cuModuleLoadDataEx(MemorySegment module, MemorySegment image, int numOptions, MemorySegment options, MemorySegment optionValues) {
-        var mh$ = cuModuleLoadDataEx.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("cuModuleLoadDataEx", module, image, numOptions, options, optionValues);
-            }
-            return (int)mh$.invokeExact(module, image, numOptions, options, optionValues);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class cuModuleUnload {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            CudaDriver.C_INT,
-            CudaDriver.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuModuleUnload");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuModuleUnload", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * CUresult cuModuleUnload(CUmodule hmod)
-     * }
-     */
-    public static FunctionDescriptor cuModuleUnload$descriptor() {
-        return cuModuleUnload.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * CUresult cuModuleUnload(CUmodule hmod)
-     * }
-     */
-    public static MethodHandle cuModuleUnload$handle() {
-        return cuModuleUnload.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * CUresult cuModuleUnload(CUmodule hmod)
-     * }
-     */
-    public static MemorySegment cuModuleUnload$address() {
-        return cuModuleUnload.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * CUresult cuModuleUnload(CUmodule hmod)
-     * }
-     */
-    public static int cuModuleUnload(MemorySegment hmod) {
-        var mh$ = cuModuleUnload.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("cuModuleUnload", hmod);
-            }
-            return (int)mh$.invokeExact(hmod);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class cuModuleGetFunction {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            CudaDriver.C_INT,
-            CudaDriver.C_POINTER,
-            CudaDriver.C_POINTER,
-            CudaDriver.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuModuleGetFunction");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuModuleGetFunction", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * CUresult cuModuleGetFunction(CUfunction *hfunc, CUmodule hmod, const char *name)
-     * }
-     */
-    public static FunctionDescriptor cuModuleGetFunction$descriptor() {
-        return cuModuleGetFunction.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * CUresult cuModuleGetFunction(CUfunction *hfunc, CUmodule hmod, const char *name)
-     * }
-     */
-    public static MethodHandle cuModuleGetFunction$handle() {
-        return cuModuleGetFunction.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * CUresult cuModuleGetFunction(CUfunction *hfunc, CUmodule hmod, const char *name)
-     * }
-     */
-    public static MemorySegment cuModuleGetFunction$address() {
-        return cuModuleGetFunction.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * CUresult cuModuleGetFunction(CUfunction *hfunc, CUmodule hmod, const char *name)
-     * }
-     */
-    public static int cuModuleGetFunction(MemorySegment hfunc, MemorySegment hmod, MemorySegment name) {
-        var mh$ = cuModuleGetFunction.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("cuModuleGetFunction", hfunc, hmod, name);
-            }
-            return (int)mh$.invokeExact(hfunc, hmod, name);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class cuModuleGetGlobal_v2 {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            CudaDriver.C_INT,
-            CudaDriver.C_POINTER,
-            CudaDriver.C_POINTER,
-            CudaDriver.C_POINTER,
-            CudaDriver.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuModuleGetGlobal_v2");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuModuleGetGlobal_v2", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * CUresult cuModuleGetGlobal_v2(CUdeviceptr *dptr, size_t *bytes, CUmodule hmod, const char *name)
-     * }
-     */
-    public static FunctionDescriptor cuModuleGetGlobal_v2$descriptor() {
-        return cuModuleGetGlobal_v2.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * CUresult cuModuleGetGlobal_v2(CUdeviceptr *dptr, size_t *bytes, CUmodule hmod, const char *name)
-     * }
-     */
-    public static MethodHandle cuModuleGetGlobal_v2$handle() {
-        return cuModuleGetGlobal_v2.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * CUresult cuModuleGetGlobal_v2(CUdeviceptr *dptr, size_t *bytes, CUmodule hmod, const char *name)
-     * }
-     */
-    public static MemorySegment cuModuleGetGlobal_v2$address() {
-        return cuModuleGetGlobal_v2.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * CUresult cuModuleGetGlobal_v2(CUdeviceptr *dptr, size_t *bytes, CUmodule hmod, const char *name)
-     * }
-     */
-    public static int cuModuleGetGlobal_v2(MemorySegment dptr, MemorySegment bytes, MemorySegment hmod, MemorySegment name) {
-        var mh$ = cuModuleGetGlobal_v2.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("cuModuleGetGlobal_v2", dptr, bytes, hmod, name);
-            }
-            return (int)mh$.invokeExact(dptr, bytes, hmod, name);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class cuLibraryLoadData {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            CudaDriver.C_INT,
-            CudaDriver.C_POINTER,
-            CudaDriver.C_POINTER,
-            CudaDriver.C_POINTER,
-            CudaDriver.C_POINTER,
-            CudaDriver.C_INT,
-            CudaDriver.C_POINTER,
-            CudaDriver.C_POINTER,
-            CudaDriver.C_INT
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuLibraryLoadData");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuLibraryLoadData", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * CUresult cuLibraryLoadData(CUlibrary *library, const void *code, CUjit_option *jitOptions, void **jitOptionsValues, unsigned int numJitOptions, CUlibraryOption *libraryOptions, void **libraryOptionValues, unsigned int numLibraryOptions)
-     * }
-     */
-    public static FunctionDescriptor cuLibraryLoadData$descriptor() {
-        return cuLibraryLoadData.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * CUresult cuLibraryLoadData(CUlibrary *library, const void *code, CUjit_option *jitOptions, void **jitOptionsValues, unsigned int numJitOptions, CUlibraryOption *libraryOptions, void **libraryOptionValues, unsigned int numLibraryOptions)
-     * }
-     */
-    public static MethodHandle cuLibraryLoadData$handle() {
-        return cuLibraryLoadData.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * CUresult cuLibraryLoadData(CUlibrary *library, const void *code, CUjit_option *jitOptions, void **jitOptionsValues, unsigned int numJitOptions, CUlibraryOption *libraryOptions, void **libraryOptionValues, unsigned int numLibraryOptions)
-     * }
-     */
-    public static MemorySegment cuLibraryLoadData$address() {
-        return cuLibraryLoadData.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * CUresult cuLibraryLoadData(CUlibrary *library, const void *code, CUjit_option *jitOptions, void **jitOptionsValues, unsigned int numJitOptions, CUlibraryOption *libraryOptions, void **libraryOptionValues, unsigned int numLibraryOptions)
-     * }
-     */
-    public static int cuLibraryLoadData(MemorySegment library, MemorySegment code, MemorySegment jitOptions, MemorySegment jitOptionsValues, int numJitOptions, MemorySegment libraryOptions, MemorySegment libraryOptionValues, int numLibraryOptions) {
-        var mh$ = cuLibraryLoadData.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("cuLibraryLoadData", library, code, jitOptions, jitOptionsValues, numJitOptions, libraryOptions, libraryOptionValues, numLibraryOptions);
-            }
-            return (int)mh$.invokeExact(library, code, jitOptions, jitOptionsValues, numJitOptions, libraryOptions, libraryOptionValues, numLibraryOptions);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class cuLibraryUnload {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            CudaDriver.C_INT,
-            CudaDriver.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuLibraryUnload");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuLibraryUnload", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * CUresult cuLibraryUnload(CUlibrary library)
-     * }
-     */
-    public static FunctionDescriptor cuLibraryUnload$descriptor() {
-        return cuLibraryUnload.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * CUresult cuLibraryUnload(CUlibrary library)
-     * }
-     */
-    public static MethodHandle cuLibraryUnload$handle() {
-        return cuLibraryUnload.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * CUresult cuLibraryUnload(CUlibrary library)
-     * }
-     */
-    public static MemorySegment cuLibraryUnload$address() {
-        return cuLibraryUnload.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * CUresult cuLibraryUnload(CUlibrary library)
-     * }
-     */
-    public static int cuLibraryUnload(MemorySegment library) {
-        var mh$ = cuLibraryUnload.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("cuLibraryUnload", library);
-            }
-            return (int)mh$.invokeExact(library);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class cuLibraryGetKernel {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            CudaDriver.C_INT,
-            CudaDriver.C_POINTER,
-            CudaDriver.C_POINTER,
-            CudaDriver.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuLibraryGetKernel");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuLibraryGetKernel", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * CUresult cuLibraryGetKernel(CUkernel *pKernel, CUlibrary library, const char *name)
-     * }
-     */
-    public static FunctionDescriptor cuLibraryGetKernel$descriptor() {
-        return cuLibraryGetKernel.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * CUresult cuLibraryGetKernel(CUkernel *pKernel, CUlibrary library, const char *name)
-     * }
-     */
-    public static MethodHandle cuLibraryGetKernel$handle() {
-        return cuLibraryGetKernel.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * CUresult cuLibraryGetKernel(CUkernel *pKernel, CUlibrary library, const char *name)
-     * }
-     */
-    public static MemorySegment cuLibraryGetKernel$address() {
-        return cuLibraryGetKernel.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * CUresult cuLibraryGetKernel(CUkernel *pKernel, CUlibrary library, const char *name)
-     * }
-     */
-    public static int cuLibraryGetKernel(MemorySegment pKernel, MemorySegment library, MemorySegment name) {
-        var mh$ = cuLibraryGetKernel.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("cuLibraryGetKernel", pKernel, library, name);
-            }
-            return (int)mh$.invokeExact(pKernel, library, name);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class cuLibraryGetModule {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            CudaDriver.C_INT,
-            CudaDriver.C_POINTER,
-            CudaDriver.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuLibraryGetModule");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuLibraryGetModule", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * CUresult cuLibraryGetModule(CUmodule *pMod, CUlibrary library)
-     * }
-     */
-    public static FunctionDescriptor cuLibraryGetModule$descriptor() {
-        return cuLibraryGetModule.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * CUresult cuLibraryGetModule(CUmodule *pMod, CUlibrary library)
-     * }
-     */
-    public static MethodHandle cuLibraryGetModule$handle() {
-        return cuLibraryGetModule.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * CUresult cuLibraryGetModule(CUmodule *pMod, CUlibrary library)
-     * }
-     */
-    public static MemorySegment cuLibraryGetModule$address() {
-        return cuLibraryGetModule.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * CUresult cuLibraryGetModule(CUmodule *pMod, CUlibrary library)
-     * }
-     */
-    public static int cuLibraryGetModule(MemorySegment pMod, MemorySegment library) {
-        var mh$ = cuLibraryGetModule.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("cuLibraryGetModule", pMod, library);
-            }
-            return (int)mh$.invokeExact(pMod, library);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class cuKernelGetFunction {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            CudaDriver.C_INT,
-            CudaDriver.C_POINTER,
-            CudaDriver.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuKernelGetFunction");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuKernelGetFunction", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * CUresult cuKernelGetFunction(CUfunction *pFunc, CUkernel kernel)
-     * }
-     */
-    public static FunctionDescriptor cuKernelGetFunction$descriptor() {
-        return cuKernelGetFunction.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * CUresult cuKernelGetFunction(CUfunction *pFunc, CUkernel kernel)
-     * }
-     */
-    public static MethodHandle cuKernelGetFunction$handle() {
-        return cuKernelGetFunction.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * CUresult cuKernelGetFunction(CUfunction *pFunc, CUkernel kernel)
-     * }
-     */
-    public static MemorySegment cuKernelGetFunction$address() {
-        return cuKernelGetFunction.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * CUresult cuKernelGetFunction(CUfunction *pFunc, CUkernel kernel)
-     * }
-     */
-    public static int cuKernelGetFunction(MemorySegment pFunc, MemorySegment kernel) {
-        var mh$ = cuKernelGetFunction.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("cuKernelGetFunction", pFunc, kernel);
-            }
-            return (int)mh$.invokeExact(pFunc, kernel);
+            return (int)mh$.invokeExact(pLib, kernel);
         } catch (Throwable ex$) {
            throw Downcalls.rethrow(ex$);
         }
@@ -4259,6 +134,127 @@ public class CudaDriver {
                 traceDowncall("cuLibraryGetGlobal", dptr, bytes, library, name);
             }
             return (int)mh$.invokeExact(dptr, bytes, library, name);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuLibraryGetManaged {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuLibraryGetManaged");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuLibraryGetManaged", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuLibraryGetManaged(CUdeviceptr *dptr, size_t *bytes, CUlibrary library, const char *name)
+     * }
+     */
+    public static FunctionDescriptor cuLibraryGetManaged$descriptor() {
+        return cuLibraryGetManaged.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuLibraryGetManaged(CUdeviceptr *dptr, size_t *bytes, CUlibrary library, const char *name)
+     * }
+     */
+    public static MethodHandle cuLibraryGetManaged$handle() {
+        return cuLibraryGetManaged.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuLibraryGetManaged(CUdeviceptr *dptr, size_t *bytes, CUlibrary library, const char *name)
+     * }
+     */
+    public static MemorySegment cuLibraryGetManaged$address() {
+        return cuLibraryGetManaged.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuLibraryGetManaged(CUdeviceptr *dptr, size_t *bytes, CUlibrary library, const char *name)
+     * }
+     */
+    public static int cuLibraryGetManaged(MemorySegment dptr, MemorySegment bytes, MemorySegment library, MemorySegment name) {
+        var mh$ = cuLibraryGetManaged.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuLibraryGetManaged", dptr, bytes, library, name);
+            }
+            return (int)mh$.invokeExact(dptr, bytes, library, name);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuLibraryGetUnifiedFunction {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuLibraryGetUnifiedFunction");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuLibraryGetUnifiedFunction", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuLibraryGetUnifiedFunction(void **fptr, CUlibrary library, const char *symbol)
+     * }
+     */
+    public static FunctionDescriptor cuLibraryGetUnifiedFunction$descriptor() {
+        return cuLibraryGetUnifiedFunction.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuLibraryGetUnifiedFunction(void **fptr, CUlibrary library, const char *symbol)
+     * }
+     */
+    public static MethodHandle cuLibraryGetUnifiedFunction$handle() {
+        return cuLibraryGetUnifiedFunction.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuLibraryGetUnifiedFunction(void **fptr, CUlibrary library, const char *symbol)
+     * }
+     */
+    public static MemorySegment cuLibraryGetUnifiedFunction$address() {
+        return cuLibraryGetUnifiedFunction.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuLibraryGetUnifiedFunction(void **fptr, CUlibrary library, const char *symbol)
+     * }
+     */
+    public static int cuLibraryGetUnifiedFunction(MemorySegment fptr, MemorySegment library, MemorySegment symbol) {
+        var mh$ = cuLibraryGetUnifiedFunction.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuLibraryGetUnifiedFunction", fptr, library, symbol);
+            }
+            return (int)mh$.invokeExact(fptr, library, symbol);
         } catch (Throwable ex$) {
            throw Downcalls.rethrow(ex$);
         }
@@ -4386,6 +382,125 @@ public class CudaDriver {
         }
     }
 
+    private static class cuKernelSetCacheConfig {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuKernelSetCacheConfig");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuKernelSetCacheConfig", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuKernelSetCacheConfig(CUkernel kernel, CUfunc_cache config, CUdevice dev)
+     * }
+     */
+    public static FunctionDescriptor cuKernelSetCacheConfig$descriptor() {
+        return cuKernelSetCacheConfig.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuKernelSetCacheConfig(CUkernel kernel, CUfunc_cache config, CUdevice dev)
+     * }
+     */
+    public static MethodHandle cuKernelSetCacheConfig$handle() {
+        return cuKernelSetCacheConfig.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuKernelSetCacheConfig(CUkernel kernel, CUfunc_cache config, CUdevice dev)
+     * }
+     */
+    public static MemorySegment cuKernelSetCacheConfig$address() {
+        return cuKernelSetCacheConfig.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuKernelSetCacheConfig(CUkernel kernel, CUfunc_cache config, CUdevice dev)
+     * }
+     */
+    public static int cuKernelSetCacheConfig(MemorySegment kernel, int config, int dev) {
+        var mh$ = cuKernelSetCacheConfig.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuKernelSetCacheConfig", kernel, config, dev);
+            }
+            return (int)mh$.invokeExact(kernel, config, dev);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuKernelGetName {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuKernelGetName");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuKernelGetName", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuKernelGetName(const char **name, CUkernel hfunc)
+     * }
+     */
+    public static FunctionDescriptor cuKernelGetName$descriptor() {
+        return cuKernelGetName.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuKernelGetName(const char **name, CUkernel hfunc)
+     * }
+     */
+    public static MethodHandle cuKernelGetName$handle() {
+        return cuKernelGetName.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuKernelGetName(const char **name, CUkernel hfunc)
+     * }
+     */
+    public static MemorySegment cuKernelGetName$address() {
+        return cuKernelGetName.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuKernelGetName(const char **name, CUkernel hfunc)
+     * }
+     */
+    public static int cuKernelGetName(MemorySegment name, MemorySegment hfunc) {
+        var mh$ = cuKernelGetName.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuKernelGetName", name, hfunc);
+            }
+            return (int)mh$.invokeExact(name, hfunc);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
     private static class cuKernelGetParamInfo {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             CudaDriver.C_INT,
@@ -4442,6 +557,244 @@ public class CudaDriver {
                 traceDowncall("cuKernelGetParamInfo", kernel, paramIndex, paramOffset, paramSize);
             }
             return (int)mh$.invokeExact(kernel, paramIndex, paramOffset, paramSize);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemGetInfo_v2 {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemGetInfo_v2");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemGetInfo_v2", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemGetInfo_v2(size_t *free, size_t *total)
+     * }
+     */
+    public static FunctionDescriptor cuMemGetInfo_v2$descriptor() {
+        return cuMemGetInfo_v2.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemGetInfo_v2(size_t *free, size_t *total)
+     * }
+     */
+    public static MethodHandle cuMemGetInfo_v2$handle() {
+        return cuMemGetInfo_v2.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemGetInfo_v2(size_t *free, size_t *total)
+     * }
+     */
+    public static MemorySegment cuMemGetInfo_v2$address() {
+        return cuMemGetInfo_v2.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemGetInfo_v2(size_t *free, size_t *total)
+     * }
+     */
+    public static int cuMemGetInfo_v2(MemorySegment free, MemorySegment total) {
+        var mh$ = cuMemGetInfo_v2.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemGetInfo_v2", free, total);
+            }
+            return (int)mh$.invokeExact(free, total);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemAlloc_v2 {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemAlloc_v2");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemAlloc_v2", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemAlloc_v2(CUdeviceptr *dptr, size_t bytesize)
+     * }
+     */
+    public static FunctionDescriptor cuMemAlloc_v2$descriptor() {
+        return cuMemAlloc_v2.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemAlloc_v2(CUdeviceptr *dptr, size_t bytesize)
+     * }
+     */
+    public static MethodHandle cuMemAlloc_v2$handle() {
+        return cuMemAlloc_v2.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemAlloc_v2(CUdeviceptr *dptr, size_t bytesize)
+     * }
+     */
+    public static MemorySegment cuMemAlloc_v2$address() {
+        return cuMemAlloc_v2.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemAlloc_v2(CUdeviceptr *dptr, size_t bytesize)
+     * }
+     */
+    public static int cuMemAlloc_v2(MemorySegment dptr, long bytesize) {
+        var mh$ = cuMemAlloc_v2.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemAlloc_v2", dptr, bytesize);
+            }
+            return (int)mh$.invokeExact(dptr, bytesize);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemAllocPitch_v2 {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG,
+            CudaDriver.C_LONG,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemAllocPitch_v2");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemAllocPitch_v2", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemAllocPitch_v2(CUdeviceptr *dptr, size_t *pPitch, size_t WidthInBytes, size_t Height, unsigned int ElementSizeBytes)
+     * }
+     */
+    public static FunctionDescriptor cuMemAllocPitch_v2$descriptor() {
+        return cuMemAllocPitch_v2.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemAllocPitch_v2(CUdeviceptr *dptr, size_t *pPitch, size_t WidthInBytes, size_t Height, unsigned int ElementSizeBytes)
+     * }
+     */
+    public static MethodHandle cuMemAllocPitch_v2$handle() {
+        return cuMemAllocPitch_v2.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemAllocPitch_v2(CUdeviceptr *dptr, size_t *pPitch, size_t WidthInBytes, size_t Height, unsigned int ElementSizeBytes)
+     * }
+     */
+    public static MemorySegment cuMemAllocPitch_v2$address() {
+        return cuMemAllocPitch_v2.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemAllocPitch_v2(CUdeviceptr *dptr, size_t *pPitch, size_t WidthInBytes, size_t Height, unsigned int ElementSizeBytes)
+     * }
+     */
+    public static int cuMemAllocPitch_v2(MemorySegment dptr, MemorySegment pPitch, long WidthInBytes, long Height, int ElementSizeBytes) {
+        var mh$ = cuMemAllocPitch_v2.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemAllocPitch_v2", dptr, pPitch, WidthInBytes, Height, ElementSizeBytes);
+            }
+            return (int)mh$.invokeExact(dptr, pPitch, WidthInBytes, Height, ElementSizeBytes);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemFree_v2 {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_LONG_LONG
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemFree_v2");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemFree_v2", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemFree_v2(CUdeviceptr dptr)
+     * }
+     */
+    public static FunctionDescriptor cuMemFree_v2$descriptor() {
+        return cuMemFree_v2.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemFree_v2(CUdeviceptr dptr)
+     * }
+     */
+    public static MethodHandle cuMemFree_v2$handle() {
+        return cuMemFree_v2.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemFree_v2(CUdeviceptr dptr)
+     * }
+     */
+    public static MemorySegment cuMemFree_v2$address() {
+        return cuMemFree_v2.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemFree_v2(CUdeviceptr dptr)
+     * }
+     */
+    public static int cuMemFree_v2(long dptr) {
+        var mh$ = cuMemFree_v2.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemFree_v2", dptr);
+            }
+            return (int)mh$.invokeExact(dptr);
         } catch (Throwable ex$) {
            throw Downcalls.rethrow(ex$);
         }
@@ -4507,6 +860,541 @@ public class CudaDriver {
         }
     }
 
+    private static class cuMemAllocHost_v2 {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemAllocHost_v2");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemAllocHost_v2", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemAllocHost_v2(void **pp, size_t bytesize)
+     * }
+     */
+    public static FunctionDescriptor cuMemAllocHost_v2$descriptor() {
+        return cuMemAllocHost_v2.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemAllocHost_v2(void **pp, size_t bytesize)
+     * }
+     */
+    public static MethodHandle cuMemAllocHost_v2$handle() {
+        return cuMemAllocHost_v2.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemAllocHost_v2(void **pp, size_t bytesize)
+     * }
+     */
+    public static MemorySegment cuMemAllocHost_v2$address() {
+        return cuMemAllocHost_v2.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemAllocHost_v2(void **pp, size_t bytesize)
+     * }
+     */
+    public static int cuMemAllocHost_v2(MemorySegment pp, long bytesize) {
+        var mh$ = cuMemAllocHost_v2.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemAllocHost_v2", pp, bytesize);
+            }
+            return (int)mh$.invokeExact(pp, bytesize);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemFreeHost {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemFreeHost");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemFreeHost", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemFreeHost(void *p)
+     * }
+     */
+    public static FunctionDescriptor cuMemFreeHost$descriptor() {
+        return cuMemFreeHost.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemFreeHost(void *p)
+     * }
+     */
+    public static MethodHandle cuMemFreeHost$handle() {
+        return cuMemFreeHost.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemFreeHost(void *p)
+     * }
+     */
+    public static MemorySegment cuMemFreeHost$address() {
+        return cuMemFreeHost.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemFreeHost(void *p)
+     * }
+     */
+    public static int cuMemFreeHost(MemorySegment p) {
+        var mh$ = cuMemFreeHost.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemFreeHost", p);
+            }
+            return (int)mh$.invokeExact(p);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemHostAlloc {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemHostAlloc");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemHostAlloc", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemHostAlloc(void **pp, size_t bytesize, unsigned int Flags)
+     * }
+     */
+    public static FunctionDescriptor cuMemHostAlloc$descriptor() {
+        return cuMemHostAlloc.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemHostAlloc(void **pp, size_t bytesize, unsigned int Flags)
+     * }
+     */
+    public static MethodHandle cuMemHostAlloc$handle() {
+        return cuMemHostAlloc.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemHostAlloc(void **pp, size_t bytesize, unsigned int Flags)
+     * }
+     */
+    public static MemorySegment cuMemHostAlloc$address() {
+        return cuMemHostAlloc.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemHostAlloc(void **pp, size_t bytesize, unsigned int Flags)
+     * }
+     */
+    public static int cuMemHostAlloc(MemorySegment pp, long bytesize, int Flags) {
+        var mh$ = cuMemHostAlloc.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemHostAlloc", pp, bytesize, Flags);
+            }
+            return (int)mh$.invokeExact(pp, bytesize, Flags);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemHostGetDevicePointer_v2 {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemHostGetDevicePointer_v2");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemHostGetDevicePointer_v2", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemHostGetDevicePointer_v2(CUdeviceptr *pdptr, void *p, unsigned int Flags)
+     * }
+     */
+    public static FunctionDescriptor cuMemHostGetDevicePointer_v2$descriptor() {
+        return cuMemHostGetDevicePointer_v2.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemHostGetDevicePointer_v2(CUdeviceptr *pdptr, void *p, unsigned int Flags)
+     * }
+     */
+    public static MethodHandle cuMemHostGetDevicePointer_v2$handle() {
+        return cuMemHostGetDevicePointer_v2.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemHostGetDevicePointer_v2(CUdeviceptr *pdptr, void *p, unsigned int Flags)
+     * }
+     */
+    public static MemorySegment cuMemHostGetDevicePointer_v2$address() {
+        return cuMemHostGetDevicePointer_v2.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemHostGetDevicePointer_v2(CUdeviceptr *pdptr, void *p, unsigned int Flags)
+     * }
+     */
+    public static int cuMemHostGetDevicePointer_v2(MemorySegment pdptr, MemorySegment p, int Flags) {
+        var mh$ = cuMemHostGetDevicePointer_v2.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemHostGetDevicePointer_v2", pdptr, p, Flags);
+            }
+            return (int)mh$.invokeExact(pdptr, p, Flags);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemHostGetFlags {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemHostGetFlags");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemHostGetFlags", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemHostGetFlags(unsigned int *pFlags, void *p)
+     * }
+     */
+    public static FunctionDescriptor cuMemHostGetFlags$descriptor() {
+        return cuMemHostGetFlags.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemHostGetFlags(unsigned int *pFlags, void *p)
+     * }
+     */
+    public static MethodHandle cuMemHostGetFlags$handle() {
+        return cuMemHostGetFlags.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemHostGetFlags(unsigned int *pFlags, void *p)
+     * }
+     */
+    public static MemorySegment cuMemHostGetFlags$address() {
+        return cuMemHostGetFlags.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemHostGetFlags(unsigned int *pFlags, void *p)
+     * }
+     */
+    public static int cuMemHostGetFlags(MemorySegment pFlags, MemorySegment p) {
+        var mh$ = cuMemHostGetFlags.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemHostGetFlags", pFlags, p);
+            }
+            return (int)mh$.invokeExact(pFlags, p);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemAllocManaged {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemAllocManaged");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemAllocManaged", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemAllocManaged(CUdeviceptr *dptr, size_t bytesize, unsigned int flags)
+     * }
+     */
+    public static FunctionDescriptor cuMemAllocManaged$descriptor() {
+        return cuMemAllocManaged.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemAllocManaged(CUdeviceptr *dptr, size_t bytesize, unsigned int flags)
+     * }
+     */
+    public static MethodHandle cuMemAllocManaged$handle() {
+        return cuMemAllocManaged.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemAllocManaged(CUdeviceptr *dptr, size_t bytesize, unsigned int flags)
+     * }
+     */
+    public static MemorySegment cuMemAllocManaged$address() {
+        return cuMemAllocManaged.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemAllocManaged(CUdeviceptr *dptr, size_t bytesize, unsigned int flags)
+     * }
+     */
+    public static int cuMemAllocManaged(MemorySegment dptr, long bytesize, int flags) {
+        var mh$ = cuMemAllocManaged.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemAllocManaged", dptr, bytesize, flags);
+            }
+            return (int)mh$.invokeExact(dptr, bytesize, flags);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuDeviceRegisterAsyncNotification {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuDeviceRegisterAsyncNotification");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuDeviceRegisterAsyncNotification", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuDeviceRegisterAsyncNotification(CUdevice device, CUasyncCallback callbackFunc, void *userData, CUasyncCallbackHandle *callback)
+     * }
+     */
+    public static FunctionDescriptor cuDeviceRegisterAsyncNotification$descriptor() {
+        return cuDeviceRegisterAsyncNotification.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuDeviceRegisterAsyncNotification(CUdevice device, CUasyncCallback callbackFunc, void *userData, CUasyncCallbackHandle *callback)
+     * }
+     */
+    public static MethodHandle cuDeviceRegisterAsyncNotification$handle() {
+        return cuDeviceRegisterAsyncNotification.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuDeviceRegisterAsyncNotification(CUdevice device, CUasyncCallback callbackFunc, void *userData, CUasyncCallbackHandle *callback)
+     * }
+     */
+    public static MemorySegment cuDeviceRegisterAsyncNotification$address() {
+        return cuDeviceRegisterAsyncNotification.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuDeviceRegisterAsyncNotification(CUdevice device, CUasyncCallback callbackFunc, void *userData, CUasyncCallbackHandle *callback)
+     * }
+     */
+    public static int cuDeviceRegisterAsyncNotification(int device, MemorySegment callbackFunc, MemorySegment userData, MemorySegment callback) {
+        var mh$ = cuDeviceRegisterAsyncNotification.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuDeviceRegisterAsyncNotification", device, callbackFunc, userData, callback);
+            }
+            return (int)mh$.invokeExact(device, callbackFunc, userData, callback);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuDeviceUnregisterAsyncNotification {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuDeviceUnregisterAsyncNotification");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuDeviceUnregisterAsyncNotification", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuDeviceUnregisterAsyncNotification(CUdevice device, CUasyncCallbackHandle callback)
+     * }
+     */
+    public static FunctionDescriptor cuDeviceUnregisterAsyncNotification$descriptor() {
+        return cuDeviceUnregisterAsyncNotification.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuDeviceUnregisterAsyncNotification(CUdevice device, CUasyncCallbackHandle callback)
+     * }
+     */
+    public static MethodHandle cuDeviceUnregisterAsyncNotification$handle() {
+        return cuDeviceUnregisterAsyncNotification.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuDeviceUnregisterAsyncNotification(CUdevice device, CUasyncCallbackHandle callback)
+     * }
+     */
+    public static MemorySegment cuDeviceUnregisterAsyncNotification$address() {
+        return cuDeviceUnregisterAsyncNotification.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuDeviceUnregisterAsyncNotification(CUdevice device, CUasyncCallbackHandle callback)
+     * }
+     */
+    public static int cuDeviceUnregisterAsyncNotification(int device, MemorySegment callback) {
+        var mh$ = cuDeviceUnregisterAsyncNotification.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuDeviceUnregisterAsyncNotification", device, callback);
+            }
+            return (int)mh$.invokeExact(device, callback);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuDeviceGetByPCIBusId {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuDeviceGetByPCIBusId");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuDeviceGetByPCIBusId", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuDeviceGetByPCIBusId(CUdevice *dev, const char *pciBusId)
+     * }
+     */
+    public static FunctionDescriptor cuDeviceGetByPCIBusId$descriptor() {
+        return cuDeviceGetByPCIBusId.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuDeviceGetByPCIBusId(CUdevice *dev, const char *pciBusId)
+     * }
+     */
+    public static MethodHandle cuDeviceGetByPCIBusId$handle() {
+        return cuDeviceGetByPCIBusId.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuDeviceGetByPCIBusId(CUdevice *dev, const char *pciBusId)
+     * }
+     */
+    public static MemorySegment cuDeviceGetByPCIBusId$address() {
+        return cuDeviceGetByPCIBusId.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuDeviceGetByPCIBusId(CUdevice *dev, const char *pciBusId)
+     * }
+     */
+    public static int cuDeviceGetByPCIBusId(MemorySegment dev, MemorySegment pciBusId) {
+        var mh$ = cuDeviceGetByPCIBusId.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuDeviceGetByPCIBusId", dev, pciBusId);
+            }
+            return (int)mh$.invokeExact(dev, pciBusId);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
     private static class cuDeviceGetPCIBusId {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             CudaDriver.C_INT,
@@ -4562,6 +1450,2359 @@ public class CudaDriver {
                 traceDowncall("cuDeviceGetPCIBusId", pciBusId, len, dev);
             }
             return (int)mh$.invokeExact(pciBusId, len, dev);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuIpcGetEventHandle {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuIpcGetEventHandle");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuIpcGetEventHandle", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuIpcGetEventHandle(CUipcEventHandle *pHandle, CUevent event)
+     * }
+     */
+    public static FunctionDescriptor cuIpcGetEventHandle$descriptor() {
+        return cuIpcGetEventHandle.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuIpcGetEventHandle(CUipcEventHandle *pHandle, CUevent event)
+     * }
+     */
+    public static MethodHandle cuIpcGetEventHandle$handle() {
+        return cuIpcGetEventHandle.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuIpcGetEventHandle(CUipcEventHandle *pHandle, CUevent event)
+     * }
+     */
+    public static MemorySegment cuIpcGetEventHandle$address() {
+        return cuIpcGetEventHandle.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuIpcGetEventHandle(CUipcEventHandle *pHandle, CUevent event)
+     * }
+     */
+    public static int cuIpcGetEventHandle(MemorySegment pHandle, MemorySegment event) {
+        var mh$ = cuIpcGetEventHandle.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuIpcGetEventHandle", pHandle, event);
+            }
+            return (int)mh$.invokeExact(pHandle, event);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuIpcOpenEventHandle {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CUipcEventHandle_st.layout()
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuIpcOpenEventHandle");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuIpcOpenEventHandle", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuIpcOpenEventHandle(CUevent *phEvent, CUipcEventHandle handle)
+     * }
+     */
+    public static FunctionDescriptor cuIpcOpenEventHandle$descriptor() {
+        return cuIpcOpenEventHandle.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuIpcOpenEventHandle(CUevent *phEvent, CUipcEventHandle handle)
+     * }
+     */
+    public static MethodHandle cuIpcOpenEventHandle$handle() {
+        return cuIpcOpenEventHandle.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuIpcOpenEventHandle(CUevent *phEvent, CUipcEventHandle handle)
+     * }
+     */
+    public static MemorySegment cuIpcOpenEventHandle$address() {
+        return cuIpcOpenEventHandle.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuIpcOpenEventHandle(CUevent *phEvent, CUipcEventHandle handle)
+     * }
+     */
+    public static int cuIpcOpenEventHandle(MemorySegment phEvent, MemorySegment handle) {
+        var mh$ = cuIpcOpenEventHandle.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuIpcOpenEventHandle", phEvent, handle);
+            }
+            return (int)mh$.invokeExact(phEvent, handle);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuIpcGetMemHandle {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG_LONG
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuIpcGetMemHandle");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuIpcGetMemHandle", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuIpcGetMemHandle(CUipcMemHandle *pHandle, CUdeviceptr dptr)
+     * }
+     */
+    public static FunctionDescriptor cuIpcGetMemHandle$descriptor() {
+        return cuIpcGetMemHandle.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuIpcGetMemHandle(CUipcMemHandle *pHandle, CUdeviceptr dptr)
+     * }
+     */
+    public static MethodHandle cuIpcGetMemHandle$handle() {
+        return cuIpcGetMemHandle.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuIpcGetMemHandle(CUipcMemHandle *pHandle, CUdeviceptr dptr)
+     * }
+     */
+    public static MemorySegment cuIpcGetMemHandle$address() {
+        return cuIpcGetMemHandle.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuIpcGetMemHandle(CUipcMemHandle *pHandle, CUdeviceptr dptr)
+     * }
+     */
+    public static int cuIpcGetMemHandle(MemorySegment pHandle, long dptr) {
+        var mh$ = cuIpcGetMemHandle.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuIpcGetMemHandle", pHandle, dptr);
+            }
+            return (int)mh$.invokeExact(pHandle, dptr);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuIpcOpenMemHandle_v2 {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CUipcMemHandle_st.layout(),
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuIpcOpenMemHandle_v2");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuIpcOpenMemHandle_v2", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuIpcOpenMemHandle_v2(CUdeviceptr *pdptr, CUipcMemHandle handle, unsigned int Flags)
+     * }
+     */
+    public static FunctionDescriptor cuIpcOpenMemHandle_v2$descriptor() {
+        return cuIpcOpenMemHandle_v2.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuIpcOpenMemHandle_v2(CUdeviceptr *pdptr, CUipcMemHandle handle, unsigned int Flags)
+     * }
+     */
+    public static MethodHandle cuIpcOpenMemHandle_v2$handle() {
+        return cuIpcOpenMemHandle_v2.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuIpcOpenMemHandle_v2(CUdeviceptr *pdptr, CUipcMemHandle handle, unsigned int Flags)
+     * }
+     */
+    public static MemorySegment cuIpcOpenMemHandle_v2$address() {
+        return cuIpcOpenMemHandle_v2.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuIpcOpenMemHandle_v2(CUdeviceptr *pdptr, CUipcMemHandle handle, unsigned int Flags)
+     * }
+     */
+    public static int cuIpcOpenMemHandle_v2(MemorySegment pdptr, MemorySegment handle, int Flags) {
+        var mh$ = cuIpcOpenMemHandle_v2.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuIpcOpenMemHandle_v2", pdptr, handle, Flags);
+            }
+            return (int)mh$.invokeExact(pdptr, handle, Flags);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuIpcCloseMemHandle {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_LONG_LONG
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuIpcCloseMemHandle");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuIpcCloseMemHandle", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuIpcCloseMemHandle(CUdeviceptr dptr)
+     * }
+     */
+    public static FunctionDescriptor cuIpcCloseMemHandle$descriptor() {
+        return cuIpcCloseMemHandle.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuIpcCloseMemHandle(CUdeviceptr dptr)
+     * }
+     */
+    public static MethodHandle cuIpcCloseMemHandle$handle() {
+        return cuIpcCloseMemHandle.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuIpcCloseMemHandle(CUdeviceptr dptr)
+     * }
+     */
+    public static MemorySegment cuIpcCloseMemHandle$address() {
+        return cuIpcCloseMemHandle.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuIpcCloseMemHandle(CUdeviceptr dptr)
+     * }
+     */
+    public static int cuIpcCloseMemHandle(long dptr) {
+        var mh$ = cuIpcCloseMemHandle.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuIpcCloseMemHandle", dptr);
+            }
+            return (int)mh$.invokeExact(dptr);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemHostRegister_v2 {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemHostRegister_v2");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemHostRegister_v2", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemHostRegister_v2(void *p, size_t bytesize, unsigned int Flags)
+     * }
+     */
+    public static FunctionDescriptor cuMemHostRegister_v2$descriptor() {
+        return cuMemHostRegister_v2.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemHostRegister_v2(void *p, size_t bytesize, unsigned int Flags)
+     * }
+     */
+    public static MethodHandle cuMemHostRegister_v2$handle() {
+        return cuMemHostRegister_v2.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemHostRegister_v2(void *p, size_t bytesize, unsigned int Flags)
+     * }
+     */
+    public static MemorySegment cuMemHostRegister_v2$address() {
+        return cuMemHostRegister_v2.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemHostRegister_v2(void *p, size_t bytesize, unsigned int Flags)
+     * }
+     */
+    public static int cuMemHostRegister_v2(MemorySegment p, long bytesize, int Flags) {
+        var mh$ = cuMemHostRegister_v2.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemHostRegister_v2", p, bytesize, Flags);
+            }
+            return (int)mh$.invokeExact(p, bytesize, Flags);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemHostUnregister {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemHostUnregister");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemHostUnregister", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemHostUnregister(void *p)
+     * }
+     */
+    public static FunctionDescriptor cuMemHostUnregister$descriptor() {
+        return cuMemHostUnregister.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemHostUnregister(void *p)
+     * }
+     */
+    public static MethodHandle cuMemHostUnregister$handle() {
+        return cuMemHostUnregister.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemHostUnregister(void *p)
+     * }
+     */
+    public static MemorySegment cuMemHostUnregister$address() {
+        return cuMemHostUnregister.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemHostUnregister(void *p)
+     * }
+     */
+    public static int cuMemHostUnregister(MemorySegment p) {
+        var mh$ = cuMemHostUnregister.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemHostUnregister", p);
+            }
+            return (int)mh$.invokeExact(p);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemcpy {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_LONG_LONG,
+            CudaDriver.C_LONG_LONG,
+            CudaDriver.C_LONG
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemcpy");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemcpy", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpy(CUdeviceptr dst, CUdeviceptr src, size_t ByteCount)
+     * }
+     */
+    public static FunctionDescriptor cuMemcpy$descriptor() {
+        return cuMemcpy.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpy(CUdeviceptr dst, CUdeviceptr src, size_t ByteCount)
+     * }
+     */
+    public static MethodHandle cuMemcpy$handle() {
+        return cuMemcpy.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpy(CUdeviceptr dst, CUdeviceptr src, size_t ByteCount)
+     * }
+     */
+    public static MemorySegment cuMemcpy$address() {
+        return cuMemcpy.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemcpy(CUdeviceptr dst, CUdeviceptr src, size_t ByteCount)
+     * }
+     */
+    public static int cuMemcpy(long dst, long src, long ByteCount) {
+        var mh$ = cuMemcpy.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemcpy", dst, src, ByteCount);
+            }
+            return (int)mh$.invokeExact(dst, src, ByteCount);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemcpyPeer {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_LONG_LONG,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG_LONG,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemcpyPeer");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemcpyPeer", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpyPeer(CUdeviceptr dstDevice, CUcontext dstContext, CUdeviceptr srcDevice, CUcontext srcContext, size_t ByteCount)
+     * }
+     */
+    public static FunctionDescriptor cuMemcpyPeer$descriptor() {
+        return cuMemcpyPeer.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpyPeer(CUdeviceptr dstDevice, CUcontext dstContext, CUdeviceptr srcDevice, CUcontext srcContext, size_t ByteCount)
+     * }
+     */
+    public static MethodHandle cuMemcpyPeer$handle() {
+        return cuMemcpyPeer.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpyPeer(CUdeviceptr dstDevice, CUcontext dstContext, CUdeviceptr srcDevice, CUcontext srcContext, size_t ByteCount)
+     * }
+     */
+    public static MemorySegment cuMemcpyPeer$address() {
+        return cuMemcpyPeer.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemcpyPeer(CUdeviceptr dstDevice, CUcontext dstContext, CUdeviceptr srcDevice, CUcontext srcContext, size_t ByteCount)
+     * }
+     */
+    public static int cuMemcpyPeer(long dstDevice, MemorySegment dstContext, long srcDevice, MemorySegment srcContext, long ByteCount) {
+        var mh$ = cuMemcpyPeer.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemcpyPeer", dstDevice, dstContext, srcDevice, srcContext, ByteCount);
+            }
+            return (int)mh$.invokeExact(dstDevice, dstContext, srcDevice, srcContext, ByteCount);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemcpyHtoD_v2 {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_LONG_LONG,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemcpyHtoD_v2");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemcpyHtoD_v2", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpyHtoD_v2(CUdeviceptr dstDevice, const void *srcHost, size_t ByteCount)
+     * }
+     */
+    public static FunctionDescriptor cuMemcpyHtoD_v2$descriptor() {
+        return cuMemcpyHtoD_v2.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpyHtoD_v2(CUdeviceptr dstDevice, const void *srcHost, size_t ByteCount)
+     * }
+     */
+    public static MethodHandle cuMemcpyHtoD_v2$handle() {
+        return cuMemcpyHtoD_v2.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpyHtoD_v2(CUdeviceptr dstDevice, const void *srcHost, size_t ByteCount)
+     * }
+     */
+    public static MemorySegment cuMemcpyHtoD_v2$address() {
+        return cuMemcpyHtoD_v2.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemcpyHtoD_v2(CUdeviceptr dstDevice, const void *srcHost, size_t ByteCount)
+     * }
+     */
+    public static int cuMemcpyHtoD_v2(long dstDevice, MemorySegment srcHost, long ByteCount) {
+        var mh$ = cuMemcpyHtoD_v2.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemcpyHtoD_v2", dstDevice, srcHost, ByteCount);
+            }
+            return (int)mh$.invokeExact(dstDevice, srcHost, ByteCount);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemcpyDtoH_v2 {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG_LONG,
+            CudaDriver.C_LONG
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemcpyDtoH_v2");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemcpyDtoH_v2", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpyDtoH_v2(void *dstHost, CUdeviceptr srcDevice, size_t ByteCount)
+     * }
+     */
+    public static FunctionDescriptor cuMemcpyDtoH_v2$descriptor() {
+        return cuMemcpyDtoH_v2.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpyDtoH_v2(void *dstHost, CUdeviceptr srcDevice, size_t ByteCount)
+     * }
+     */
+    public static MethodHandle cuMemcpyDtoH_v2$handle() {
+        return cuMemcpyDtoH_v2.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpyDtoH_v2(void *dstHost, CUdeviceptr srcDevice, size_t ByteCount)
+     * }
+     */
+    public static MemorySegment cuMemcpyDtoH_v2$address() {
+        return cuMemcpyDtoH_v2.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemcpyDtoH_v2(void *dstHost, CUdeviceptr srcDevice, size_t ByteCount)
+     * }
+     */
+    public static int cuMemcpyDtoH_v2(MemorySegment dstHost, long srcDevice, long ByteCount) {
+        var mh$ = cuMemcpyDtoH_v2.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemcpyDtoH_v2", dstHost, srcDevice, ByteCount);
+            }
+            return (int)mh$.invokeExact(dstHost, srcDevice, ByteCount);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemcpyDtoD_v2 {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_LONG_LONG,
+            CudaDriver.C_LONG_LONG,
+            CudaDriver.C_LONG
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemcpyDtoD_v2");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemcpyDtoD_v2", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpyDtoD_v2(CUdeviceptr dstDevice, CUdeviceptr srcDevice, size_t ByteCount)
+     * }
+     */
+    public static FunctionDescriptor cuMemcpyDtoD_v2$descriptor() {
+        return cuMemcpyDtoD_v2.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpyDtoD_v2(CUdeviceptr dstDevice, CUdeviceptr srcDevice, size_t ByteCount)
+     * }
+     */
+    public static MethodHandle cuMemcpyDtoD_v2$handle() {
+        return cuMemcpyDtoD_v2.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpyDtoD_v2(CUdeviceptr dstDevice, CUdeviceptr srcDevice, size_t ByteCount)
+     * }
+     */
+    public static MemorySegment cuMemcpyDtoD_v2$address() {
+        return cuMemcpyDtoD_v2.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemcpyDtoD_v2(CUdeviceptr dstDevice, CUdeviceptr srcDevice, size_t ByteCount)
+     * }
+     */
+    public static int cuMemcpyDtoD_v2(long dstDevice, long srcDevice, long ByteCount) {
+        var mh$ = cuMemcpyDtoD_v2.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemcpyDtoD_v2", dstDevice, srcDevice, ByteCount);
+            }
+            return (int)mh$.invokeExact(dstDevice, srcDevice, ByteCount);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemcpyDtoA_v2 {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG,
+            CudaDriver.C_LONG_LONG,
+            CudaDriver.C_LONG
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemcpyDtoA_v2");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemcpyDtoA_v2", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpyDtoA_v2(CUarray dstArray, size_t dstOffset, CUdeviceptr srcDevice, size_t ByteCount)
+     * }
+     */
+    public static FunctionDescriptor cuMemcpyDtoA_v2$descriptor() {
+        return cuMemcpyDtoA_v2.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpyDtoA_v2(CUarray dstArray, size_t dstOffset, CUdeviceptr srcDevice, size_t ByteCount)
+     * }
+     */
+    public static MethodHandle cuMemcpyDtoA_v2$handle() {
+        return cuMemcpyDtoA_v2.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpyDtoA_v2(CUarray dstArray, size_t dstOffset, CUdeviceptr srcDevice, size_t ByteCount)
+     * }
+     */
+    public static MemorySegment cuMemcpyDtoA_v2$address() {
+        return cuMemcpyDtoA_v2.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemcpyDtoA_v2(CUarray dstArray, size_t dstOffset, CUdeviceptr srcDevice, size_t ByteCount)
+     * }
+     */
+    public static int cuMemcpyDtoA_v2(MemorySegment dstArray, long dstOffset, long srcDevice, long ByteCount) {
+        var mh$ = cuMemcpyDtoA_v2.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemcpyDtoA_v2", dstArray, dstOffset, srcDevice, ByteCount);
+            }
+            return (int)mh$.invokeExact(dstArray, dstOffset, srcDevice, ByteCount);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemcpyAtoD_v2 {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_LONG_LONG,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG,
+            CudaDriver.C_LONG
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemcpyAtoD_v2");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemcpyAtoD_v2", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpyAtoD_v2(CUdeviceptr dstDevice, CUarray srcArray, size_t srcOffset, size_t ByteCount)
+     * }
+     */
+    public static FunctionDescriptor cuMemcpyAtoD_v2$descriptor() {
+        return cuMemcpyAtoD_v2.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpyAtoD_v2(CUdeviceptr dstDevice, CUarray srcArray, size_t srcOffset, size_t ByteCount)
+     * }
+     */
+    public static MethodHandle cuMemcpyAtoD_v2$handle() {
+        return cuMemcpyAtoD_v2.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpyAtoD_v2(CUdeviceptr dstDevice, CUarray srcArray, size_t srcOffset, size_t ByteCount)
+     * }
+     */
+    public static MemorySegment cuMemcpyAtoD_v2$address() {
+        return cuMemcpyAtoD_v2.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemcpyAtoD_v2(CUdeviceptr dstDevice, CUarray srcArray, size_t srcOffset, size_t ByteCount)
+     * }
+     */
+    public static int cuMemcpyAtoD_v2(long dstDevice, MemorySegment srcArray, long srcOffset, long ByteCount) {
+        var mh$ = cuMemcpyAtoD_v2.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemcpyAtoD_v2", dstDevice, srcArray, srcOffset, ByteCount);
+            }
+            return (int)mh$.invokeExact(dstDevice, srcArray, srcOffset, ByteCount);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemcpyHtoA_v2 {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemcpyHtoA_v2");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemcpyHtoA_v2", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpyHtoA_v2(CUarray dstArray, size_t dstOffset, const void *srcHost, size_t ByteCount)
+     * }
+     */
+    public static FunctionDescriptor cuMemcpyHtoA_v2$descriptor() {
+        return cuMemcpyHtoA_v2.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpyHtoA_v2(CUarray dstArray, size_t dstOffset, const void *srcHost, size_t ByteCount)
+     * }
+     */
+    public static MethodHandle cuMemcpyHtoA_v2$handle() {
+        return cuMemcpyHtoA_v2.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpyHtoA_v2(CUarray dstArray, size_t dstOffset, const void *srcHost, size_t ByteCount)
+     * }
+     */
+    public static MemorySegment cuMemcpyHtoA_v2$address() {
+        return cuMemcpyHtoA_v2.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemcpyHtoA_v2(CUarray dstArray, size_t dstOffset, const void *srcHost, size_t ByteCount)
+     * }
+     */
+    public static int cuMemcpyHtoA_v2(MemorySegment dstArray, long dstOffset, MemorySegment srcHost, long ByteCount) {
+        var mh$ = cuMemcpyHtoA_v2.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemcpyHtoA_v2", dstArray, dstOffset, srcHost, ByteCount);
+            }
+            return (int)mh$.invokeExact(dstArray, dstOffset, srcHost, ByteCount);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemcpyAtoH_v2 {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG,
+            CudaDriver.C_LONG
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemcpyAtoH_v2");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemcpyAtoH_v2", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpyAtoH_v2(void *dstHost, CUarray srcArray, size_t srcOffset, size_t ByteCount)
+     * }
+     */
+    public static FunctionDescriptor cuMemcpyAtoH_v2$descriptor() {
+        return cuMemcpyAtoH_v2.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpyAtoH_v2(void *dstHost, CUarray srcArray, size_t srcOffset, size_t ByteCount)
+     * }
+     */
+    public static MethodHandle cuMemcpyAtoH_v2$handle() {
+        return cuMemcpyAtoH_v2.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpyAtoH_v2(void *dstHost, CUarray srcArray, size_t srcOffset, size_t ByteCount)
+     * }
+     */
+    public static MemorySegment cuMemcpyAtoH_v2$address() {
+        return cuMemcpyAtoH_v2.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemcpyAtoH_v2(void *dstHost, CUarray srcArray, size_t srcOffset, size_t ByteCount)
+     * }
+     */
+    public static int cuMemcpyAtoH_v2(MemorySegment dstHost, MemorySegment srcArray, long srcOffset, long ByteCount) {
+        var mh$ = cuMemcpyAtoH_v2.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemcpyAtoH_v2", dstHost, srcArray, srcOffset, ByteCount);
+            }
+            return (int)mh$.invokeExact(dstHost, srcArray, srcOffset, ByteCount);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemcpyAtoA_v2 {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG,
+            CudaDriver.C_LONG
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemcpyAtoA_v2");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemcpyAtoA_v2", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpyAtoA_v2(CUarray dstArray, size_t dstOffset, CUarray srcArray, size_t srcOffset, size_t ByteCount)
+     * }
+     */
+    public static FunctionDescriptor cuMemcpyAtoA_v2$descriptor() {
+        return cuMemcpyAtoA_v2.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpyAtoA_v2(CUarray dstArray, size_t dstOffset, CUarray srcArray, size_t srcOffset, size_t ByteCount)
+     * }
+     */
+    public static MethodHandle cuMemcpyAtoA_v2$handle() {
+        return cuMemcpyAtoA_v2.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpyAtoA_v2(CUarray dstArray, size_t dstOffset, CUarray srcArray, size_t srcOffset, size_t ByteCount)
+     * }
+     */
+    public static MemorySegment cuMemcpyAtoA_v2$address() {
+        return cuMemcpyAtoA_v2.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemcpyAtoA_v2(CUarray dstArray, size_t dstOffset, CUarray srcArray, size_t srcOffset, size_t ByteCount)
+     * }
+     */
+    public static int cuMemcpyAtoA_v2(MemorySegment dstArray, long dstOffset, MemorySegment srcArray, long srcOffset, long ByteCount) {
+        var mh$ = cuMemcpyAtoA_v2.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemcpyAtoA_v2", dstArray, dstOffset, srcArray, srcOffset, ByteCount);
+            }
+            return (int)mh$.invokeExact(dstArray, dstOffset, srcArray, srcOffset, ByteCount);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemcpy2D_v2 {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemcpy2D_v2");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemcpy2D_v2", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpy2D_v2(const CUDA_MEMCPY2D *pCopy)
+     * }
+     */
+    public static FunctionDescriptor cuMemcpy2D_v2$descriptor() {
+        return cuMemcpy2D_v2.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpy2D_v2(const CUDA_MEMCPY2D *pCopy)
+     * }
+     */
+    public static MethodHandle cuMemcpy2D_v2$handle() {
+        return cuMemcpy2D_v2.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpy2D_v2(const CUDA_MEMCPY2D *pCopy)
+     * }
+     */
+    public static MemorySegment cuMemcpy2D_v2$address() {
+        return cuMemcpy2D_v2.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemcpy2D_v2(const CUDA_MEMCPY2D *pCopy)
+     * }
+     */
+    public static int cuMemcpy2D_v2(MemorySegment pCopy) {
+        var mh$ = cuMemcpy2D_v2.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemcpy2D_v2", pCopy);
+            }
+            return (int)mh$.invokeExact(pCopy);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemcpy2DUnaligned_v2 {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemcpy2DUnaligned_v2");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemcpy2DUnaligned_v2", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpy2DUnaligned_v2(const CUDA_MEMCPY2D *pCopy)
+     * }
+     */
+    public static FunctionDescriptor cuMemcpy2DUnaligned_v2$descriptor() {
+        return cuMemcpy2DUnaligned_v2.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpy2DUnaligned_v2(const CUDA_MEMCPY2D *pCopy)
+     * }
+     */
+    public static MethodHandle cuMemcpy2DUnaligned_v2$handle() {
+        return cuMemcpy2DUnaligned_v2.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpy2DUnaligned_v2(const CUDA_MEMCPY2D *pCopy)
+     * }
+     */
+    public static MemorySegment cuMemcpy2DUnaligned_v2$address() {
+        return cuMemcpy2DUnaligned_v2.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemcpy2DUnaligned_v2(const CUDA_MEMCPY2D *pCopy)
+     * }
+     */
+    public static int cuMemcpy2DUnaligned_v2(MemorySegment pCopy) {
+        var mh$ = cuMemcpy2DUnaligned_v2.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemcpy2DUnaligned_v2", pCopy);
+            }
+            return (int)mh$.invokeExact(pCopy);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemcpy3D_v2 {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemcpy3D_v2");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemcpy3D_v2", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpy3D_v2(const CUDA_MEMCPY3D *pCopy)
+     * }
+     */
+    public static FunctionDescriptor cuMemcpy3D_v2$descriptor() {
+        return cuMemcpy3D_v2.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpy3D_v2(const CUDA_MEMCPY3D *pCopy)
+     * }
+     */
+    public static MethodHandle cuMemcpy3D_v2$handle() {
+        return cuMemcpy3D_v2.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpy3D_v2(const CUDA_MEMCPY3D *pCopy)
+     * }
+     */
+    public static MemorySegment cuMemcpy3D_v2$address() {
+        return cuMemcpy3D_v2.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemcpy3D_v2(const CUDA_MEMCPY3D *pCopy)
+     * }
+     */
+    public static int cuMemcpy3D_v2(MemorySegment pCopy) {
+        var mh$ = cuMemcpy3D_v2.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemcpy3D_v2", pCopy);
+            }
+            return (int)mh$.invokeExact(pCopy);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemcpy3DPeer {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemcpy3DPeer");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemcpy3DPeer", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpy3DPeer(const CUDA_MEMCPY3D_PEER *pCopy)
+     * }
+     */
+    public static FunctionDescriptor cuMemcpy3DPeer$descriptor() {
+        return cuMemcpy3DPeer.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpy3DPeer(const CUDA_MEMCPY3D_PEER *pCopy)
+     * }
+     */
+    public static MethodHandle cuMemcpy3DPeer$handle() {
+        return cuMemcpy3DPeer.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpy3DPeer(const CUDA_MEMCPY3D_PEER *pCopy)
+     * }
+     */
+    public static MemorySegment cuMemcpy3DPeer$address() {
+        return cuMemcpy3DPeer.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemcpy3DPeer(const CUDA_MEMCPY3D_PEER *pCopy)
+     * }
+     */
+    public static int cuMemcpy3DPeer(MemorySegment pCopy) {
+        var mh$ = cuMemcpy3DPeer.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemcpy3DPeer", pCopy);
+            }
+            return (int)mh$.invokeExact(pCopy);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemcpyAsync {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_LONG_LONG,
+            CudaDriver.C_LONG_LONG,
+            CudaDriver.C_LONG,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemcpyAsync");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemcpyAsync", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpyAsync(CUdeviceptr dst, CUdeviceptr src, size_t ByteCount, CUstream hStream)
+     * }
+     */
+    public static FunctionDescriptor cuMemcpyAsync$descriptor() {
+        return cuMemcpyAsync.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpyAsync(CUdeviceptr dst, CUdeviceptr src, size_t ByteCount, CUstream hStream)
+     * }
+     */
+    public static MethodHandle cuMemcpyAsync$handle() {
+        return cuMemcpyAsync.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpyAsync(CUdeviceptr dst, CUdeviceptr src, size_t ByteCount, CUstream hStream)
+     * }
+     */
+    public static MemorySegment cuMemcpyAsync$address() {
+        return cuMemcpyAsync.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemcpyAsync(CUdeviceptr dst, CUdeviceptr src, size_t ByteCount, CUstream hStream)
+     * }
+     */
+    public static int cuMemcpyAsync(long dst, long src, long ByteCount, MemorySegment hStream) {
+        var mh$ = cuMemcpyAsync.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemcpyAsync", dst, src, ByteCount, hStream);
+            }
+            return (int)mh$.invokeExact(dst, src, ByteCount, hStream);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemcpyPeerAsync {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_LONG_LONG,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG_LONG,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemcpyPeerAsync");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemcpyPeerAsync", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpyPeerAsync(CUdeviceptr dstDevice, CUcontext dstContext, CUdeviceptr srcDevice, CUcontext srcContext, size_t ByteCount, CUstream hStream)
+     * }
+     */
+    public static FunctionDescriptor cuMemcpyPeerAsync$descriptor() {
+        return cuMemcpyPeerAsync.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpyPeerAsync(CUdeviceptr dstDevice, CUcontext dstContext, CUdeviceptr srcDevice, CUcontext srcContext, size_t ByteCount, CUstream hStream)
+     * }
+     */
+    public static MethodHandle cuMemcpyPeerAsync$handle() {
+        return cuMemcpyPeerAsync.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpyPeerAsync(CUdeviceptr dstDevice, CUcontext dstContext, CUdeviceptr srcDevice, CUcontext srcContext, size_t ByteCount, CUstream hStream)
+     * }
+     */
+    public static MemorySegment cuMemcpyPeerAsync$address() {
+        return cuMemcpyPeerAsync.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemcpyPeerAsync(CUdeviceptr dstDevice, CUcontext dstContext, CUdeviceptr srcDevice, CUcontext srcContext, size_t ByteCount, CUstream hStream)
+     * }
+     */
+    public static int cuMemcpyPeerAsync(long dstDevice, MemorySegment dstContext, long srcDevice, MemorySegment srcContext, long ByteCount, MemorySegment hStream) {
+        var mh$ = cuMemcpyPeerAsync.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemcpyPeerAsync", dstDevice, dstContext, srcDevice, srcContext, ByteCount, hStream);
+            }
+            return (int)mh$.invokeExact(dstDevice, dstContext, srcDevice, srcContext, ByteCount, hStream);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemcpyHtoDAsync_v2 {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_LONG_LONG,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemcpyHtoDAsync_v2");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemcpyHtoDAsync_v2", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpyHtoDAsync_v2(CUdeviceptr dstDevice, const void *srcHost, size_t ByteCount, CUstream hStream)
+     * }
+     */
+    public static FunctionDescriptor cuMemcpyHtoDAsync_v2$descriptor() {
+        return cuMemcpyHtoDAsync_v2.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpyHtoDAsync_v2(CUdeviceptr dstDevice, const void *srcHost, size_t ByteCount, CUstream hStream)
+     * }
+     */
+    public static MethodHandle cuMemcpyHtoDAsync_v2$handle() {
+        return cuMemcpyHtoDAsync_v2.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpyHtoDAsync_v2(CUdeviceptr dstDevice, const void *srcHost, size_t ByteCount, CUstream hStream)
+     * }
+     */
+    public static MemorySegment cuMemcpyHtoDAsync_v2$address() {
+        return cuMemcpyHtoDAsync_v2.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemcpyHtoDAsync_v2(CUdeviceptr dstDevice, const void *srcHost, size_t ByteCount, CUstream hStream)
+     * }
+     */
+    public static int cuMemcpyHtoDAsync_v2(long dstDevice, MemorySegment srcHost, long ByteCount, MemorySegment hStream) {
+        var mh$ = cuMemcpyHtoDAsync_v2.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemcpyHtoDAsync_v2", dstDevice, srcHost, ByteCount, hStream);
+            }
+            return (int)mh$.invokeExact(dstDevice, srcHost, ByteCount, hStream);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemcpyDtoHAsync_v2 {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG_LONG,
+            CudaDriver.C_LONG,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemcpyDtoHAsync_v2");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemcpyDtoHAsync_v2", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpyDtoHAsync_v2(void *dstHost, CUdeviceptr srcDevice, size_t ByteCount, CUstream hStream)
+     * }
+     */
+    public static FunctionDescriptor cuMemcpyDtoHAsync_v2$descriptor() {
+        return cuMemcpyDtoHAsync_v2.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpyDtoHAsync_v2(void *dstHost, CUdeviceptr srcDevice, size_t ByteCount, CUstream hStream)
+     * }
+     */
+    public static MethodHandle cuMemcpyDtoHAsync_v2$handle() {
+        return cuMemcpyDtoHAsync_v2.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpyDtoHAsync_v2(void *dstHost, CUdeviceptr srcDevice, size_t ByteCount, CUstream hStream)
+     * }
+     */
+    public static MemorySegment cuMemcpyDtoHAsync_v2$address() {
+        return cuMemcpyDtoHAsync_v2.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemcpyDtoHAsync_v2(void *dstHost, CUdeviceptr srcDevice, size_t ByteCount, CUstream hStream)
+     * }
+     */
+    public static int cuMemcpyDtoHAsync_v2(MemorySegment dstHost, long srcDevice, long ByteCount, MemorySegment hStream) {
+        var mh$ = cuMemcpyDtoHAsync_v2.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemcpyDtoHAsync_v2", dstHost, srcDevice, ByteCount, hStream);
+            }
+            return (int)mh$.invokeExact(dstHost, srcDevice, ByteCount, hStream);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemcpyDtoDAsync_v2 {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_LONG_LONG,
+            CudaDriver.C_LONG_LONG,
+            CudaDriver.C_LONG,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemcpyDtoDAsync_v2");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemcpyDtoDAsync_v2", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpyDtoDAsync_v2(CUdeviceptr dstDevice, CUdeviceptr srcDevice, size_t ByteCount, CUstream hStream)
+     * }
+     */
+    public static FunctionDescriptor cuMemcpyDtoDAsync_v2$descriptor() {
+        return cuMemcpyDtoDAsync_v2.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpyDtoDAsync_v2(CUdeviceptr dstDevice, CUdeviceptr srcDevice, size_t ByteCount, CUstream hStream)
+     * }
+     */
+    public static MethodHandle cuMemcpyDtoDAsync_v2$handle() {
+        return cuMemcpyDtoDAsync_v2.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpyDtoDAsync_v2(CUdeviceptr dstDevice, CUdeviceptr srcDevice, size_t ByteCount, CUstream hStream)
+     * }
+     */
+    public static MemorySegment cuMemcpyDtoDAsync_v2$address() {
+        return cuMemcpyDtoDAsync_v2.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemcpyDtoDAsync_v2(CUdeviceptr dstDevice, CUdeviceptr srcDevice, size_t ByteCount, CUstream hStream)
+     * }
+     */
+    public static int cuMemcpyDtoDAsync_v2(long dstDevice, long srcDevice, long ByteCount, MemorySegment hStream) {
+        var mh$ = cuMemcpyDtoDAsync_v2.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemcpyDtoDAsync_v2", dstDevice, srcDevice, ByteCount, hStream);
+            }
+            return (int)mh$.invokeExact(dstDevice, srcDevice, ByteCount, hStream);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemcpyHtoAAsync_v2 {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemcpyHtoAAsync_v2");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemcpyHtoAAsync_v2", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpyHtoAAsync_v2(CUarray dstArray, size_t dstOffset, const void *srcHost, size_t ByteCount, CUstream hStream)
+     * }
+     */
+    public static FunctionDescriptor cuMemcpyHtoAAsync_v2$descriptor() {
+        return cuMemcpyHtoAAsync_v2.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpyHtoAAsync_v2(CUarray dstArray, size_t dstOffset, const void *srcHost, size_t ByteCount, CUstream hStream)
+     * }
+     */
+    public static MethodHandle cuMemcpyHtoAAsync_v2$handle() {
+        return cuMemcpyHtoAAsync_v2.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpyHtoAAsync_v2(CUarray dstArray, size_t dstOffset, const void *srcHost, size_t ByteCount, CUstream hStream)
+     * }
+     */
+    public static MemorySegment cuMemcpyHtoAAsync_v2$address() {
+        return cuMemcpyHtoAAsync_v2.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemcpyHtoAAsync_v2(CUarray dstArray, size_t dstOffset, const void *srcHost, size_t ByteCount, CUstream hStream)
+     * }
+     */
+    public static int cuMemcpyHtoAAsync_v2(MemorySegment dstArray, long dstOffset, MemorySegment srcHost, long ByteCount, MemorySegment hStream) {
+        var mh$ = cuMemcpyHtoAAsync_v2.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemcpyHtoAAsync_v2", dstArray, dstOffset, srcHost, ByteCount, hStream);
+            }
+            return (int)mh$.invokeExact(dstArray, dstOffset, srcHost, ByteCount, hStream);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemcpyAtoHAsync_v2 {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG,
+            CudaDriver.C_LONG,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemcpyAtoHAsync_v2");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemcpyAtoHAsync_v2", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpyAtoHAsync_v2(void *dstHost, CUarray srcArray, size_t srcOffset, size_t ByteCount, CUstream hStream)
+     * }
+     */
+    public static FunctionDescriptor cuMemcpyAtoHAsync_v2$descriptor() {
+        return cuMemcpyAtoHAsync_v2.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpyAtoHAsync_v2(void *dstHost, CUarray srcArray, size_t srcOffset, size_t ByteCount, CUstream hStream)
+     * }
+     */
+    public static MethodHandle cuMemcpyAtoHAsync_v2$handle() {
+        return cuMemcpyAtoHAsync_v2.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpyAtoHAsync_v2(void *dstHost, CUarray srcArray, size_t srcOffset, size_t ByteCount, CUstream hStream)
+     * }
+     */
+    public static MemorySegment cuMemcpyAtoHAsync_v2$address() {
+        return cuMemcpyAtoHAsync_v2.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemcpyAtoHAsync_v2(void *dstHost, CUarray srcArray, size_t srcOffset, size_t ByteCount, CUstream hStream)
+     * }
+     */
+    public static int cuMemcpyAtoHAsync_v2(MemorySegment dstHost, MemorySegment srcArray, long srcOffset, long ByteCount, MemorySegment hStream) {
+        var mh$ = cuMemcpyAtoHAsync_v2.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemcpyAtoHAsync_v2", dstHost, srcArray, srcOffset, ByteCount, hStream);
+            }
+            return (int)mh$.invokeExact(dstHost, srcArray, srcOffset, ByteCount, hStream);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemcpy2DAsync_v2 {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemcpy2DAsync_v2");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemcpy2DAsync_v2", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpy2DAsync_v2(const CUDA_MEMCPY2D *pCopy, CUstream hStream)
+     * }
+     */
+    public static FunctionDescriptor cuMemcpy2DAsync_v2$descriptor() {
+        return cuMemcpy2DAsync_v2.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpy2DAsync_v2(const CUDA_MEMCPY2D *pCopy, CUstream hStream)
+     * }
+     */
+    public static MethodHandle cuMemcpy2DAsync_v2$handle() {
+        return cuMemcpy2DAsync_v2.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpy2DAsync_v2(const CUDA_MEMCPY2D *pCopy, CUstream hStream)
+     * }
+     */
+    public static MemorySegment cuMemcpy2DAsync_v2$address() {
+        return cuMemcpy2DAsync_v2.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemcpy2DAsync_v2(const CUDA_MEMCPY2D *pCopy, CUstream hStream)
+     * }
+     */
+    public static int cuMemcpy2DAsync_v2(MemorySegment pCopy, MemorySegment hStream) {
+        var mh$ = cuMemcpy2DAsync_v2.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemcpy2DAsync_v2", pCopy, hStream);
+            }
+            return (int)mh$.invokeExact(pCopy, hStream);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemcpy3DAsync_v2 {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemcpy3DAsync_v2");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemcpy3DAsync_v2", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpy3DAsync_v2(const CUDA_MEMCPY3D *pCopy, CUstream hStream)
+     * }
+     */
+    public static FunctionDescriptor cuMemcpy3DAsync_v2$descriptor() {
+        return cuMemcpy3DAsync_v2.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpy3DAsync_v2(const CUDA_MEMCPY3D *pCopy, CUstream hStream)
+     * }
+     */
+    public static MethodHandle cuMemcpy3DAsync_v2$handle() {
+        return cuMemcpy3DAsync_v2.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpy3DAsync_v2(const CUDA_MEMCPY3D *pCopy, CUstream hStream)
+     * }
+     */
+    public static MemorySegment cuMemcpy3DAsync_v2$address() {
+        return cuMemcpy3DAsync_v2.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemcpy3DAsync_v2(const CUDA_MEMCPY3D *pCopy, CUstream hStream)
+     * }
+     */
+    public static int cuMemcpy3DAsync_v2(MemorySegment pCopy, MemorySegment hStream) {
+        var mh$ = cuMemcpy3DAsync_v2.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemcpy3DAsync_v2", pCopy, hStream);
+            }
+            return (int)mh$.invokeExact(pCopy, hStream);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemcpy3DPeerAsync {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemcpy3DPeerAsync");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemcpy3DPeerAsync", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpy3DPeerAsync(const CUDA_MEMCPY3D_PEER *pCopy, CUstream hStream)
+     * }
+     */
+    public static FunctionDescriptor cuMemcpy3DPeerAsync$descriptor() {
+        return cuMemcpy3DPeerAsync.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpy3DPeerAsync(const CUDA_MEMCPY3D_PEER *pCopy, CUstream hStream)
+     * }
+     */
+    public static MethodHandle cuMemcpy3DPeerAsync$handle() {
+        return cuMemcpy3DPeerAsync.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpy3DPeerAsync(const CUDA_MEMCPY3D_PEER *pCopy, CUstream hStream)
+     * }
+     */
+    public static MemorySegment cuMemcpy3DPeerAsync$address() {
+        return cuMemcpy3DPeerAsync.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemcpy3DPeerAsync(const CUDA_MEMCPY3D_PEER *pCopy, CUstream hStream)
+     * }
+     */
+    public static int cuMemcpy3DPeerAsync(MemorySegment pCopy, MemorySegment hStream) {
+        var mh$ = cuMemcpy3DPeerAsync.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemcpy3DPeerAsync", pCopy, hStream);
+            }
+            return (int)mh$.invokeExact(pCopy, hStream);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemcpyBatchAsync_v2 {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemcpyBatchAsync_v2");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemcpyBatchAsync_v2", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpyBatchAsync_v2(CUdeviceptr *dsts, CUdeviceptr *srcs, size_t *sizes, size_t count, CUmemcpyAttributes *attrs, size_t *attrsIdxs, size_t numAttrs, CUstream hStream)
+     * }
+     */
+    public static FunctionDescriptor cuMemcpyBatchAsync_v2$descriptor() {
+        return cuMemcpyBatchAsync_v2.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpyBatchAsync_v2(CUdeviceptr *dsts, CUdeviceptr *srcs, size_t *sizes, size_t count, CUmemcpyAttributes *attrs, size_t *attrsIdxs, size_t numAttrs, CUstream hStream)
+     * }
+     */
+    public static MethodHandle cuMemcpyBatchAsync_v2$handle() {
+        return cuMemcpyBatchAsync_v2.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpyBatchAsync_v2(CUdeviceptr *dsts, CUdeviceptr *srcs, size_t *sizes, size_t count, CUmemcpyAttributes *attrs, size_t *attrsIdxs, size_t numAttrs, CUstream hStream)
+     * }
+     */
+    public static MemorySegment cuMemcpyBatchAsync_v2$address() {
+        return cuMemcpyBatchAsync_v2.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemcpyBatchAsync_v2(CUdeviceptr *dsts, CUdeviceptr *srcs, size_t *sizes, size_t count, CUmemcpyAttributes *attrs, size_t *attrsIdxs, size_t numAttrs, CUstream hStream)
+     * }
+     */
+    public static int cuMemcpyBatchAsync_v2(MemorySegment dsts, MemorySegment srcs, MemorySegment sizes, long count, MemorySegment attrs, MemorySegment attrsIdxs, long numAttrs, MemorySegment hStream) {
+        var mh$ = cuMemcpyBatchAsync_v2.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemcpyBatchAsync_v2", dsts, srcs, sizes, count, attrs, attrsIdxs, numAttrs, hStream);
+            }
+            return (int)mh$.invokeExact(dsts, srcs, sizes, count, attrs, attrsIdxs, numAttrs, hStream);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemcpy3DBatchAsync_v2 {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_LONG,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG_LONG,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemcpy3DBatchAsync_v2");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemcpy3DBatchAsync_v2", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpy3DBatchAsync_v2(size_t numOps, CUDA_MEMCPY3D_BATCH_OP *opList, unsigned long long flags, CUstream hStream)
+     * }
+     */
+    public static FunctionDescriptor cuMemcpy3DBatchAsync_v2$descriptor() {
+        return cuMemcpy3DBatchAsync_v2.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpy3DBatchAsync_v2(size_t numOps, CUDA_MEMCPY3D_BATCH_OP *opList, unsigned long long flags, CUstream hStream)
+     * }
+     */
+    public static MethodHandle cuMemcpy3DBatchAsync_v2$handle() {
+        return cuMemcpy3DBatchAsync_v2.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemcpy3DBatchAsync_v2(size_t numOps, CUDA_MEMCPY3D_BATCH_OP *opList, unsigned long long flags, CUstream hStream)
+     * }
+     */
+    public static MemorySegment cuMemcpy3DBatchAsync_v2$address() {
+        return cuMemcpy3DBatchAsync_v2.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemcpy3DBatchAsync_v2(size_t numOps, CUDA_MEMCPY3D_BATCH_OP *opList, unsigned long long flags, CUstream hStream)
+     * }
+     */
+    public static int cuMemcpy3DBatchAsync_v2(long numOps, MemorySegment opList, long flags, MemorySegment hStream) {
+        var mh$ = cuMemcpy3DBatchAsync_v2.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemcpy3DBatchAsync_v2", numOps, opList, flags, hStream);
+            }
+            return (int)mh$.invokeExact(numOps, opList, flags, hStream);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemsetD8_v2 {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_LONG_LONG,
+            CudaDriver.C_CHAR,
+            CudaDriver.C_LONG
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemsetD8_v2");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemsetD8_v2", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemsetD8_v2(CUdeviceptr dstDevice, unsigned char uc, size_t N)
+     * }
+     */
+    public static FunctionDescriptor cuMemsetD8_v2$descriptor() {
+        return cuMemsetD8_v2.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemsetD8_v2(CUdeviceptr dstDevice, unsigned char uc, size_t N)
+     * }
+     */
+    public static MethodHandle cuMemsetD8_v2$handle() {
+        return cuMemsetD8_v2.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemsetD8_v2(CUdeviceptr dstDevice, unsigned char uc, size_t N)
+     * }
+     */
+    public static MemorySegment cuMemsetD8_v2$address() {
+        return cuMemsetD8_v2.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemsetD8_v2(CUdeviceptr dstDevice, unsigned char uc, size_t N)
+     * }
+     */
+    public static int cuMemsetD8_v2(long dstDevice, byte uc, long N) {
+        var mh$ = cuMemsetD8_v2.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemsetD8_v2", dstDevice, uc, N);
+            }
+            return (int)mh$.invokeExact(dstDevice, uc, N);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemsetD16_v2 {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_LONG_LONG,
+            CudaDriver.C_SHORT,
+            CudaDriver.C_LONG
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemsetD16_v2");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemsetD16_v2", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemsetD16_v2(CUdeviceptr dstDevice, unsigned short us, size_t N)
+     * }
+     */
+    public static FunctionDescriptor cuMemsetD16_v2$descriptor() {
+        return cuMemsetD16_v2.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemsetD16_v2(CUdeviceptr dstDevice, unsigned short us, size_t N)
+     * }
+     */
+    public static MethodHandle cuMemsetD16_v2$handle() {
+        return cuMemsetD16_v2.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemsetD16_v2(CUdeviceptr dstDevice, unsigned short us, size_t N)
+     * }
+     */
+    public static MemorySegment cuMemsetD16_v2$address() {
+        return cuMemsetD16_v2.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemsetD16_v2(CUdeviceptr dstDevice, unsigned short us, size_t N)
+     * }
+     */
+    public static int cuMemsetD16_v2(long dstDevice, short us, long N) {
+        var mh$ = cuMemsetD16_v2.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemsetD16_v2", dstDevice, us, N);
+            }
+            return (int)mh$.invokeExact(dstDevice, us, N);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemsetD32_v2 {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_LONG_LONG,
+            CudaDriver.C_INT,
+            CudaDriver.C_LONG
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemsetD32_v2");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemsetD32_v2", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemsetD32_v2(CUdeviceptr dstDevice, unsigned int ui, size_t N)
+     * }
+     */
+    public static FunctionDescriptor cuMemsetD32_v2$descriptor() {
+        return cuMemsetD32_v2.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemsetD32_v2(CUdeviceptr dstDevice, unsigned int ui, size_t N)
+     * }
+     */
+    public static MethodHandle cuMemsetD32_v2$handle() {
+        return cuMemsetD32_v2.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemsetD32_v2(CUdeviceptr dstDevice, unsigned int ui, size_t N)
+     * }
+     */
+    public static MemorySegment cuMemsetD32_v2$address() {
+        return cuMemsetD32_v2.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemsetD32_v2(CUdeviceptr dstDevice, unsigned int ui, size_t N)
+     * }
+     */
+    public static int cuMemsetD32_v2(long dstDevice, int ui, long N) {
+        var mh$ = cuMemsetD32_v2.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemsetD32_v2", dstDevice, ui, N);
+            }
+            return (int)mh$.invokeExact(dstDevice, ui, N);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemsetD2D8_v2 {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_LONG_LONG,
+            CudaDriver.C_LONG,
+            CudaDriver.C_CHAR,
+            CudaDriver.C_LONG,
+            CudaDriver.C_LONG
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemsetD2D8_v2");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemsetD2D8_v2", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemsetD2D8_v2(CUdeviceptr dstDevice, size_t dstPitch, unsigned char uc, size_t Width, size_t Height)
+     * }
+     */
+    public static FunctionDescriptor cuMemsetD2D8_v2$descriptor() {
+        return cuMemsetD2D8_v2.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemsetD2D8_v2(CUdeviceptr dstDevice, size_t dstPitch, unsigned char uc, size_t Width, size_t Height)
+     * }
+     */
+    public static MethodHandle cuMemsetD2D8_v2$handle() {
+        return cuMemsetD2D8_v2.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemsetD2D8_v2(CUdeviceptr dstDevice, size_t dstPitch, unsigned char uc, size_t Width, size_t Height)
+     * }
+     */
+    public static MemorySegment cuMemsetD2D8_v2$address() {
+        return cuMemsetD2D8_v2.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemsetD2D8_v2(CUdeviceptr dstDevice, size_t dstPitch, unsigned char uc, size_t Width, size_t Height)
+     * }
+     */
+    public static int cuMemsetD2D8_v2(long dstDevice, long dstPitch, byte uc, long Width, long Height) {
+        var mh$ = cuMemsetD2D8_v2.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemsetD2D8_v2", dstDevice, dstPitch, uc, Width, Height);
+            }
+            return (int)mh$.invokeExact(dstDevice, dstPitch, uc, Width, Height);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemsetD2D16_v2 {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_LONG_LONG,
+            CudaDriver.C_LONG,
+            CudaDriver.C_SHORT,
+            CudaDriver.C_LONG,
+            CudaDriver.C_LONG
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemsetD2D16_v2");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemsetD2D16_v2", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemsetD2D16_v2(CUdeviceptr dstDevice, size_t dstPitch, unsigned short us, size_t Width, size_t Height)
+     * }
+     */
+    public static FunctionDescriptor cuMemsetD2D16_v2$descriptor() {
+        return cuMemsetD2D16_v2.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemsetD2D16_v2(CUdeviceptr dstDevice, size_t dstPitch, unsigned short us, size_t Width, size_t Height)
+     * }
+     */
+    public static MethodHandle cuMemsetD2D16_v2$handle() {
+        return cuMemsetD2D16_v2.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemsetD2D16_v2(CUdeviceptr dstDevice, size_t dstPitch, unsigned short us, size_t Width, size_t Height)
+     * }
+     */
+    public static MemorySegment cuMemsetD2D16_v2$address() {
+        return cuMemsetD2D16_v2.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemsetD2D16_v2(CUdeviceptr dstDevice, size_t dstPitch, unsigned short us, size_t Width, size_t Height)
+     * }
+     */
+    public static int cuMemsetD2D16_v2(long dstDevice, long dstPitch, short us, long Width, long Height) {
+        var mh$ = cuMemsetD2D16_v2.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemsetD2D16_v2", dstDevice, dstPitch, us, Width, Height);
+            }
+            return (int)mh$.invokeExact(dstDevice, dstPitch, us, Width, Height);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemsetD2D32_v2 {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_LONG_LONG,
+            CudaDriver.C_LONG,
+            CudaDriver.C_INT,
+            CudaDriver.C_LONG,
+            CudaDriver.C_LONG
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemsetD2D32_v2");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemsetD2D32_v2", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemsetD2D32_v2(CUdeviceptr dstDevice, size_t dstPitch, unsigned int ui, size_t Width, size_t Height)
+     * }
+     */
+    public static FunctionDescriptor cuMemsetD2D32_v2$descriptor() {
+        return cuMemsetD2D32_v2.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemsetD2D32_v2(CUdeviceptr dstDevice, size_t dstPitch, unsigned int ui, size_t Width, size_t Height)
+     * }
+     */
+    public static MethodHandle cuMemsetD2D32_v2$handle() {
+        return cuMemsetD2D32_v2.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemsetD2D32_v2(CUdeviceptr dstDevice, size_t dstPitch, unsigned int ui, size_t Width, size_t Height)
+     * }
+     */
+    public static MemorySegment cuMemsetD2D32_v2$address() {
+        return cuMemsetD2D32_v2.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemsetD2D32_v2(CUdeviceptr dstDevice, size_t dstPitch, unsigned int ui, size_t Width, size_t Height)
+     * }
+     */
+    public static int cuMemsetD2D32_v2(long dstDevice, long dstPitch, int ui, long Width, long Height) {
+        var mh$ = cuMemsetD2D32_v2.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemsetD2D32_v2", dstDevice, dstPitch, ui, Width, Height);
+            }
+            return (int)mh$.invokeExact(dstDevice, dstPitch, ui, Width, Height);
         } catch (Throwable ex$) {
            throw Downcalls.rethrow(ex$);
         }
@@ -4939,7 +4180,3599 @@ public class CudaDriver {
         }
     }
 
-    private static class cuPointerGetAttribute {
+    private static class cuArrayCreate_v2 {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuArrayCreate_v2");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuArrayCreate_v2", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuArrayCreate_v2(CUarray *pHandle, const CUDA_ARRAY_DESCRIPTOR *pAllocateArray)
+     * }
+     */
+    public static FunctionDescriptor cuArrayCreate_v2$descriptor() {
+        return cuArrayCreate_v2.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuArrayCreate_v2(CUarray *pHandle, const CUDA_ARRAY_DESCRIPTOR *pAllocateArray)
+     * }
+     */
+    public static MethodHandle cuArrayCreate_v2$handle() {
+        return cuArrayCreate_v2.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuArrayCreate_v2(CUarray *pHandle, const CUDA_ARRAY_DESCRIPTOR *pAllocateArray)
+     * }
+     */
+    public static MemorySegment cuArrayCreate_v2$address() {
+        return cuArrayCreate_v2.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuArrayCreate_v2(CUarray *pHandle, const CUDA_ARRAY_DESCRIPTOR *pAllocateArray)
+     * }
+     */
+    public static int cuArrayCreate_v2(MemorySegment pHandle, MemorySegment pAllocateArray) {
+        var mh$ = cuArrayCreate_v2.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuArrayCreate_v2", pHandle, pAllocateArray);
+            }
+            return (int)mh$.invokeExact(pHandle, pAllocateArray);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuArrayGetDescriptor_v2 {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuArrayGetDescriptor_v2");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuArrayGetDescriptor_v2", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuArrayGetDescriptor_v2(CUDA_ARRAY_DESCRIPTOR *pArrayDescriptor, CUarray hArray)
+     * }
+     */
+    public static FunctionDescriptor cuArrayGetDescriptor_v2$descriptor() {
+        return cuArrayGetDescriptor_v2.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuArrayGetDescriptor_v2(CUDA_ARRAY_DESCRIPTOR *pArrayDescriptor, CUarray hArray)
+     * }
+     */
+    public static MethodHandle cuArrayGetDescriptor_v2$handle() {
+        return cuArrayGetDescriptor_v2.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuArrayGetDescriptor_v2(CUDA_ARRAY_DESCRIPTOR *pArrayDescriptor, CUarray hArray)
+     * }
+     */
+    public static MemorySegment cuArrayGetDescriptor_v2$address() {
+        return cuArrayGetDescriptor_v2.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuArrayGetDescriptor_v2(CUDA_ARRAY_DESCRIPTOR *pArrayDescriptor, CUarray hArray)
+     * }
+     */
+    public static int cuArrayGetDescriptor_v2(MemorySegment pArrayDescriptor, MemorySegment hArray) {
+        var mh$ = cuArrayGetDescriptor_v2.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuArrayGetDescriptor_v2", pArrayDescriptor, hArray);
+            }
+            return (int)mh$.invokeExact(pArrayDescriptor, hArray);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuArrayGetSparseProperties {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuArrayGetSparseProperties");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuArrayGetSparseProperties", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuArrayGetSparseProperties(CUDA_ARRAY_SPARSE_PROPERTIES *sparseProperties, CUarray array)
+     * }
+     */
+    public static FunctionDescriptor cuArrayGetSparseProperties$descriptor() {
+        return cuArrayGetSparseProperties.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuArrayGetSparseProperties(CUDA_ARRAY_SPARSE_PROPERTIES *sparseProperties, CUarray array)
+     * }
+     */
+    public static MethodHandle cuArrayGetSparseProperties$handle() {
+        return cuArrayGetSparseProperties.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuArrayGetSparseProperties(CUDA_ARRAY_SPARSE_PROPERTIES *sparseProperties, CUarray array)
+     * }
+     */
+    public static MemorySegment cuArrayGetSparseProperties$address() {
+        return cuArrayGetSparseProperties.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuArrayGetSparseProperties(CUDA_ARRAY_SPARSE_PROPERTIES *sparseProperties, CUarray array)
+     * }
+     */
+    public static int cuArrayGetSparseProperties(MemorySegment sparseProperties, MemorySegment array) {
+        var mh$ = cuArrayGetSparseProperties.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuArrayGetSparseProperties", sparseProperties, array);
+            }
+            return (int)mh$.invokeExact(sparseProperties, array);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMipmappedArrayGetSparseProperties {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMipmappedArrayGetSparseProperties");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMipmappedArrayGetSparseProperties", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMipmappedArrayGetSparseProperties(CUDA_ARRAY_SPARSE_PROPERTIES *sparseProperties, CUmipmappedArray mipmap)
+     * }
+     */
+    public static FunctionDescriptor cuMipmappedArrayGetSparseProperties$descriptor() {
+        return cuMipmappedArrayGetSparseProperties.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMipmappedArrayGetSparseProperties(CUDA_ARRAY_SPARSE_PROPERTIES *sparseProperties, CUmipmappedArray mipmap)
+     * }
+     */
+    public static MethodHandle cuMipmappedArrayGetSparseProperties$handle() {
+        return cuMipmappedArrayGetSparseProperties.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMipmappedArrayGetSparseProperties(CUDA_ARRAY_SPARSE_PROPERTIES *sparseProperties, CUmipmappedArray mipmap)
+     * }
+     */
+    public static MemorySegment cuMipmappedArrayGetSparseProperties$address() {
+        return cuMipmappedArrayGetSparseProperties.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMipmappedArrayGetSparseProperties(CUDA_ARRAY_SPARSE_PROPERTIES *sparseProperties, CUmipmappedArray mipmap)
+     * }
+     */
+    public static int cuMipmappedArrayGetSparseProperties(MemorySegment sparseProperties, MemorySegment mipmap) {
+        var mh$ = cuMipmappedArrayGetSparseProperties.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMipmappedArrayGetSparseProperties", sparseProperties, mipmap);
+            }
+            return (int)mh$.invokeExact(sparseProperties, mipmap);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuArrayGetMemoryRequirements {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuArrayGetMemoryRequirements");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuArrayGetMemoryRequirements", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuArrayGetMemoryRequirements(CUDA_ARRAY_MEMORY_REQUIREMENTS *memoryRequirements, CUarray array, CUdevice device)
+     * }
+     */
+    public static FunctionDescriptor cuArrayGetMemoryRequirements$descriptor() {
+        return cuArrayGetMemoryRequirements.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuArrayGetMemoryRequirements(CUDA_ARRAY_MEMORY_REQUIREMENTS *memoryRequirements, CUarray array, CUdevice device)
+     * }
+     */
+    public static MethodHandle cuArrayGetMemoryRequirements$handle() {
+        return cuArrayGetMemoryRequirements.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuArrayGetMemoryRequirements(CUDA_ARRAY_MEMORY_REQUIREMENTS *memoryRequirements, CUarray array, CUdevice device)
+     * }
+     */
+    public static MemorySegment cuArrayGetMemoryRequirements$address() {
+        return cuArrayGetMemoryRequirements.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuArrayGetMemoryRequirements(CUDA_ARRAY_MEMORY_REQUIREMENTS *memoryRequirements, CUarray array, CUdevice device)
+     * }
+     */
+    public static int cuArrayGetMemoryRequirements(MemorySegment memoryRequirements, MemorySegment array, int device) {
+        var mh$ = cuArrayGetMemoryRequirements.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuArrayGetMemoryRequirements", memoryRequirements, array, device);
+            }
+            return (int)mh$.invokeExact(memoryRequirements, array, device);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMipmappedArrayGetMemoryRequirements {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMipmappedArrayGetMemoryRequirements");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMipmappedArrayGetMemoryRequirements", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMipmappedArrayGetMemoryRequirements(CUDA_ARRAY_MEMORY_REQUIREMENTS *memoryRequirements, CUmipmappedArray mipmap, CUdevice device)
+     * }
+     */
+    public static FunctionDescriptor cuMipmappedArrayGetMemoryRequirements$descriptor() {
+        return cuMipmappedArrayGetMemoryRequirements.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMipmappedArrayGetMemoryRequirements(CUDA_ARRAY_MEMORY_REQUIREMENTS *memoryRequirements, CUmipmappedArray mipmap, CUdevice device)
+     * }
+     */
+    public static MethodHandle cuMipmappedArrayGetMemoryRequirements$handle() {
+        return cuMipmappedArrayGetMemoryRequirements.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMipmappedArrayGetMemoryRequirements(CUDA_ARRAY_MEMORY_REQUIREMENTS *memoryRequirements, CUmipmappedArray mipmap, CUdevice device)
+     * }
+     */
+    public static MemorySegment cuMipmappedArrayGetMemoryRequirements$address() {
+        return cuMipmappedArrayGetMemoryRequirements.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMipmappedArrayGetMemoryRequirements(CUDA_ARRAY_MEMORY_REQUIREMENTS *memoryRequirements, CUmipmappedArray mipmap, CUdevice device)
+     * }
+     */
+    public static int cuMipmappedArrayGetMemoryRequirements(MemorySegment memoryRequirements, MemorySegment mipmap, int device) {
+        var mh$ = cuMipmappedArrayGetMemoryRequirements.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMipmappedArrayGetMemoryRequirements", memoryRequirements, mipmap, device);
+            }
+            return (int)mh$.invokeExact(memoryRequirements, mipmap, device);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuArrayGetPlane {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuArrayGetPlane");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuArrayGetPlane", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuArrayGetPlane(CUarray *pPlaneArray, CUarray hArray, unsigned int planeIdx)
+     * }
+     */
+    public static FunctionDescriptor cuArrayGetPlane$descriptor() {
+        return cuArrayGetPlane.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuArrayGetPlane(CUarray *pPlaneArray, CUarray hArray, unsigned int planeIdx)
+     * }
+     */
+    public static MethodHandle cuArrayGetPlane$handle() {
+        return cuArrayGetPlane.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuArrayGetPlane(CUarray *pPlaneArray, CUarray hArray, unsigned int planeIdx)
+     * }
+     */
+    public static MemorySegment cuArrayGetPlane$address() {
+        return cuArrayGetPlane.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuArrayGetPlane(CUarray *pPlaneArray, CUarray hArray, unsigned int planeIdx)
+     * }
+     */
+    public static int cuArrayGetPlane(MemorySegment pPlaneArray, MemorySegment hArray, int planeIdx) {
+        var mh$ = cuArrayGetPlane.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuArrayGetPlane", pPlaneArray, hArray, planeIdx);
+            }
+            return (int)mh$.invokeExact(pPlaneArray, hArray, planeIdx);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuArrayDestroy {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuArrayDestroy");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuArrayDestroy", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuArrayDestroy(CUarray hArray)
+     * }
+     */
+    public static FunctionDescriptor cuArrayDestroy$descriptor() {
+        return cuArrayDestroy.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuArrayDestroy(CUarray hArray)
+     * }
+     */
+    public static MethodHandle cuArrayDestroy$handle() {
+        return cuArrayDestroy.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuArrayDestroy(CUarray hArray)
+     * }
+     */
+    public static MemorySegment cuArrayDestroy$address() {
+        return cuArrayDestroy.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuArrayDestroy(CUarray hArray)
+     * }
+     */
+    public static int cuArrayDestroy(MemorySegment hArray) {
+        var mh$ = cuArrayDestroy.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuArrayDestroy", hArray);
+            }
+            return (int)mh$.invokeExact(hArray);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuArray3DCreate_v2 {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuArray3DCreate_v2");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuArray3DCreate_v2", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuArray3DCreate_v2(CUarray *pHandle, const CUDA_ARRAY3D_DESCRIPTOR *pAllocateArray)
+     * }
+     */
+    public static FunctionDescriptor cuArray3DCreate_v2$descriptor() {
+        return cuArray3DCreate_v2.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuArray3DCreate_v2(CUarray *pHandle, const CUDA_ARRAY3D_DESCRIPTOR *pAllocateArray)
+     * }
+     */
+    public static MethodHandle cuArray3DCreate_v2$handle() {
+        return cuArray3DCreate_v2.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuArray3DCreate_v2(CUarray *pHandle, const CUDA_ARRAY3D_DESCRIPTOR *pAllocateArray)
+     * }
+     */
+    public static MemorySegment cuArray3DCreate_v2$address() {
+        return cuArray3DCreate_v2.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuArray3DCreate_v2(CUarray *pHandle, const CUDA_ARRAY3D_DESCRIPTOR *pAllocateArray)
+     * }
+     */
+    public static int cuArray3DCreate_v2(MemorySegment pHandle, MemorySegment pAllocateArray) {
+        var mh$ = cuArray3DCreate_v2.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuArray3DCreate_v2", pHandle, pAllocateArray);
+            }
+            return (int)mh$.invokeExact(pHandle, pAllocateArray);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuArray3DGetDescriptor_v2 {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuArray3DGetDescriptor_v2");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuArray3DGetDescriptor_v2", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuArray3DGetDescriptor_v2(CUDA_ARRAY3D_DESCRIPTOR *pArrayDescriptor, CUarray hArray)
+     * }
+     */
+    public static FunctionDescriptor cuArray3DGetDescriptor_v2$descriptor() {
+        return cuArray3DGetDescriptor_v2.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuArray3DGetDescriptor_v2(CUDA_ARRAY3D_DESCRIPTOR *pArrayDescriptor, CUarray hArray)
+     * }
+     */
+    public static MethodHandle cuArray3DGetDescriptor_v2$handle() {
+        return cuArray3DGetDescriptor_v2.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuArray3DGetDescriptor_v2(CUDA_ARRAY3D_DESCRIPTOR *pArrayDescriptor, CUarray hArray)
+     * }
+     */
+    public static MemorySegment cuArray3DGetDescriptor_v2$address() {
+        return cuArray3DGetDescriptor_v2.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuArray3DGetDescriptor_v2(CUDA_ARRAY3D_DESCRIPTOR *pArrayDescriptor, CUarray hArray)
+     * }
+     */
+    public static int cuArray3DGetDescriptor_v2(MemorySegment pArrayDescriptor, MemorySegment hArray) {
+        var mh$ = cuArray3DGetDescriptor_v2.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuArray3DGetDescriptor_v2", pArrayDescriptor, hArray);
+            }
+            return (int)mh$.invokeExact(pArrayDescriptor, hArray);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMipmappedArrayCreate {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMipmappedArrayCreate");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMipmappedArrayCreate", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMipmappedArrayCreate(CUmipmappedArray *pHandle, const CUDA_ARRAY3D_DESCRIPTOR *pMipmappedArrayDesc, unsigned int numMipmapLevels)
+     * }
+     */
+    public static FunctionDescriptor cuMipmappedArrayCreate$descriptor() {
+        return cuMipmappedArrayCreate.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMipmappedArrayCreate(CUmipmappedArray *pHandle, const CUDA_ARRAY3D_DESCRIPTOR *pMipmappedArrayDesc, unsigned int numMipmapLevels)
+     * }
+     */
+    public static MethodHandle cuMipmappedArrayCreate$handle() {
+        return cuMipmappedArrayCreate.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMipmappedArrayCreate(CUmipmappedArray *pHandle, const CUDA_ARRAY3D_DESCRIPTOR *pMipmappedArrayDesc, unsigned int numMipmapLevels)
+     * }
+     */
+    public static MemorySegment cuMipmappedArrayCreate$address() {
+        return cuMipmappedArrayCreate.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMipmappedArrayCreate(CUmipmappedArray *pHandle, const CUDA_ARRAY3D_DESCRIPTOR *pMipmappedArrayDesc, unsigned int numMipmapLevels)
+     * }
+     */
+    public static int cuMipmappedArrayCreate(MemorySegment pHandle, MemorySegment pMipmappedArrayDesc, int numMipmapLevels) {
+        var mh$ = cuMipmappedArrayCreate.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMipmappedArrayCreate", pHandle, pMipmappedArrayDesc, numMipmapLevels);
+            }
+            return (int)mh$.invokeExact(pHandle, pMipmappedArrayDesc, numMipmapLevels);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMipmappedArrayGetLevel {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMipmappedArrayGetLevel");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMipmappedArrayGetLevel", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMipmappedArrayGetLevel(CUarray *pLevelArray, CUmipmappedArray hMipmappedArray, unsigned int level)
+     * }
+     */
+    public static FunctionDescriptor cuMipmappedArrayGetLevel$descriptor() {
+        return cuMipmappedArrayGetLevel.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMipmappedArrayGetLevel(CUarray *pLevelArray, CUmipmappedArray hMipmappedArray, unsigned int level)
+     * }
+     */
+    public static MethodHandle cuMipmappedArrayGetLevel$handle() {
+        return cuMipmappedArrayGetLevel.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMipmappedArrayGetLevel(CUarray *pLevelArray, CUmipmappedArray hMipmappedArray, unsigned int level)
+     * }
+     */
+    public static MemorySegment cuMipmappedArrayGetLevel$address() {
+        return cuMipmappedArrayGetLevel.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMipmappedArrayGetLevel(CUarray *pLevelArray, CUmipmappedArray hMipmappedArray, unsigned int level)
+     * }
+     */
+    public static int cuMipmappedArrayGetLevel(MemorySegment pLevelArray, MemorySegment hMipmappedArray, int level) {
+        var mh$ = cuMipmappedArrayGetLevel.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMipmappedArrayGetLevel", pLevelArray, hMipmappedArray, level);
+            }
+            return (int)mh$.invokeExact(pLevelArray, hMipmappedArray, level);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMipmappedArrayDestroy {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMipmappedArrayDestroy");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMipmappedArrayDestroy", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMipmappedArrayDestroy(CUmipmappedArray hMipmappedArray)
+     * }
+     */
+    public static FunctionDescriptor cuMipmappedArrayDestroy$descriptor() {
+        return cuMipmappedArrayDestroy.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMipmappedArrayDestroy(CUmipmappedArray hMipmappedArray)
+     * }
+     */
+    public static MethodHandle cuMipmappedArrayDestroy$handle() {
+        return cuMipmappedArrayDestroy.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMipmappedArrayDestroy(CUmipmappedArray hMipmappedArray)
+     * }
+     */
+    public static MemorySegment cuMipmappedArrayDestroy$address() {
+        return cuMipmappedArrayDestroy.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMipmappedArrayDestroy(CUmipmappedArray hMipmappedArray)
+     * }
+     */
+    public static int cuMipmappedArrayDestroy(MemorySegment hMipmappedArray) {
+        var mh$ = cuMipmappedArrayDestroy.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMipmappedArrayDestroy", hMipmappedArray);
+            }
+            return (int)mh$.invokeExact(hMipmappedArray);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemGetHandleForAddressRange {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG_LONG,
+            CudaDriver.C_LONG,
+            CudaDriver.C_INT,
+            CudaDriver.C_LONG_LONG
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemGetHandleForAddressRange");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemGetHandleForAddressRange", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemGetHandleForAddressRange(void *handle, CUdeviceptr dptr, size_t size, CUmemRangeHandleType handleType, unsigned long long flags)
+     * }
+     */
+    public static FunctionDescriptor cuMemGetHandleForAddressRange$descriptor() {
+        return cuMemGetHandleForAddressRange.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemGetHandleForAddressRange(void *handle, CUdeviceptr dptr, size_t size, CUmemRangeHandleType handleType, unsigned long long flags)
+     * }
+     */
+    public static MethodHandle cuMemGetHandleForAddressRange$handle() {
+        return cuMemGetHandleForAddressRange.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemGetHandleForAddressRange(void *handle, CUdeviceptr dptr, size_t size, CUmemRangeHandleType handleType, unsigned long long flags)
+     * }
+     */
+    public static MemorySegment cuMemGetHandleForAddressRange$address() {
+        return cuMemGetHandleForAddressRange.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemGetHandleForAddressRange(void *handle, CUdeviceptr dptr, size_t size, CUmemRangeHandleType handleType, unsigned long long flags)
+     * }
+     */
+    public static int cuMemGetHandleForAddressRange(MemorySegment handle, long dptr, long size, int handleType, long flags) {
+        var mh$ = cuMemGetHandleForAddressRange.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemGetHandleForAddressRange", handle, dptr, size, handleType, flags);
+            }
+            return (int)mh$.invokeExact(handle, dptr, size, handleType, flags);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+    private static final int CU_MEM_DECOMPRESS_UNSUPPORTED = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * enum CUmemDecompressAlgorithm_enum.CU_MEM_DECOMPRESS_UNSUPPORTED = 0
+     * }
+     */
+    public static int CU_MEM_DECOMPRESS_UNSUPPORTED() {
+        return CU_MEM_DECOMPRESS_UNSUPPORTED;
+    }
+    private static final int CU_MEM_DECOMPRESS_ALGORITHM_DEFLATE = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum CUmemDecompressAlgorithm_enum.CU_MEM_DECOMPRESS_ALGORITHM_DEFLATE = 1
+     * }
+     */
+    public static int CU_MEM_DECOMPRESS_ALGORITHM_DEFLATE() {
+        return CU_MEM_DECOMPRESS_ALGORITHM_DEFLATE;
+    }
+    private static final int CU_MEM_DECOMPRESS_ALGORITHM_SNAPPY = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * enum CUmemDecompressAlgorithm_enum.CU_MEM_DECOMPRESS_ALGORITHM_SNAPPY = 2
+     * }
+     */
+    public static int CU_MEM_DECOMPRESS_ALGORITHM_SNAPPY() {
+        return CU_MEM_DECOMPRESS_ALGORITHM_SNAPPY;
+    }
+    private static final int CU_MEM_DECOMPRESS_ALGORITHM_LZ4 = (int)4L;
+    /**
+     * {@snippet lang=c :
+     * enum CUmemDecompressAlgorithm_enum.CU_MEM_DECOMPRESS_ALGORITHM_LZ4 = 4
+     * }
+     */
+    public static int CU_MEM_DECOMPRESS_ALGORITHM_LZ4() {
+        return CU_MEM_DECOMPRESS_ALGORITHM_LZ4;
+    }
+
+    private static class cuMemBatchDecompressAsync {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG,
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemBatchDecompressAsync");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemBatchDecompressAsync", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemBatchDecompressAsync(CUmemDecompressParams *paramsArray, size_t count, unsigned int flags, size_t *errorIndex, CUstream stream)
+     * }
+     */
+    public static FunctionDescriptor cuMemBatchDecompressAsync$descriptor() {
+        return cuMemBatchDecompressAsync.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemBatchDecompressAsync(CUmemDecompressParams *paramsArray, size_t count, unsigned int flags, size_t *errorIndex, CUstream stream)
+     * }
+     */
+    public static MethodHandle cuMemBatchDecompressAsync$handle() {
+        return cuMemBatchDecompressAsync.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemBatchDecompressAsync(CUmemDecompressParams *paramsArray, size_t count, unsigned int flags, size_t *errorIndex, CUstream stream)
+     * }
+     */
+    public static MemorySegment cuMemBatchDecompressAsync$address() {
+        return cuMemBatchDecompressAsync.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemBatchDecompressAsync(CUmemDecompressParams *paramsArray, size_t count, unsigned int flags, size_t *errorIndex, CUstream stream)
+     * }
+     */
+    public static int cuMemBatchDecompressAsync(MemorySegment paramsArray, long count, int flags, MemorySegment errorIndex, MemorySegment stream) {
+        var mh$ = cuMemBatchDecompressAsync.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemBatchDecompressAsync", paramsArray, count, flags, errorIndex, stream);
+            }
+            return (int)mh$.invokeExact(paramsArray, count, flags, errorIndex, stream);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemAddressReserve {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG,
+            CudaDriver.C_LONG,
+            CudaDriver.C_LONG_LONG,
+            CudaDriver.C_LONG_LONG
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemAddressReserve");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemAddressReserve", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemAddressReserve(CUdeviceptr *ptr, size_t size, size_t alignment, CUdeviceptr addr, unsigned long long flags)
+     * }
+     */
+    public static FunctionDescriptor cuMemAddressReserve$descriptor() {
+        return cuMemAddressReserve.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemAddressReserve(CUdeviceptr *ptr, size_t size, size_t alignment, CUdeviceptr addr, unsigned long long flags)
+     * }
+     */
+    public static MethodHandle cuMemAddressReserve$handle() {
+        return cuMemAddressReserve.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemAddressReserve(CUdeviceptr *ptr, size_t size, size_t alignment, CUdeviceptr addr, unsigned long long flags)
+     * }
+     */
+    public static MemorySegment cuMemAddressReserve$address() {
+        return cuMemAddressReserve.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemAddressReserve(CUdeviceptr *ptr, size_t size, size_t alignment, CUdeviceptr addr, unsigned long long flags)
+     * }
+     */
+    public static int cuMemAddressReserve(MemorySegment ptr, long size, long alignment, long addr, long flags) {
+        var mh$ = cuMemAddressReserve.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemAddressReserve", ptr, size, alignment, addr, flags);
+            }
+            return (int)mh$.invokeExact(ptr, size, alignment, addr, flags);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemAddressFree {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_LONG_LONG,
+            CudaDriver.C_LONG
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemAddressFree");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemAddressFree", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemAddressFree(CUdeviceptr ptr, size_t size)
+     * }
+     */
+    public static FunctionDescriptor cuMemAddressFree$descriptor() {
+        return cuMemAddressFree.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemAddressFree(CUdeviceptr ptr, size_t size)
+     * }
+     */
+    public static MethodHandle cuMemAddressFree$handle() {
+        return cuMemAddressFree.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemAddressFree(CUdeviceptr ptr, size_t size)
+     * }
+     */
+    public static MemorySegment cuMemAddressFree$address() {
+        return cuMemAddressFree.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemAddressFree(CUdeviceptr ptr, size_t size)
+     * }
+     */
+    public static int cuMemAddressFree(long ptr, long size) {
+        var mh$ = cuMemAddressFree.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemAddressFree", ptr, size);
+            }
+            return (int)mh$.invokeExact(ptr, size);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemCreate {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG_LONG
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemCreate");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemCreate", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemCreate(CUmemGenericAllocationHandle *handle, size_t size, const CUmemAllocationProp *prop, unsigned long long flags)
+     * }
+     */
+    public static FunctionDescriptor cuMemCreate$descriptor() {
+        return cuMemCreate.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemCreate(CUmemGenericAllocationHandle *handle, size_t size, const CUmemAllocationProp *prop, unsigned long long flags)
+     * }
+     */
+    public static MethodHandle cuMemCreate$handle() {
+        return cuMemCreate.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemCreate(CUmemGenericAllocationHandle *handle, size_t size, const CUmemAllocationProp *prop, unsigned long long flags)
+     * }
+     */
+    public static MemorySegment cuMemCreate$address() {
+        return cuMemCreate.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemCreate(CUmemGenericAllocationHandle *handle, size_t size, const CUmemAllocationProp *prop, unsigned long long flags)
+     * }
+     */
+    public static int cuMemCreate(MemorySegment handle, long size, MemorySegment prop, long flags) {
+        var mh$ = cuMemCreate.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemCreate", handle, size, prop, flags);
+            }
+            return (int)mh$.invokeExact(handle, size, prop, flags);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemRelease {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_LONG_LONG
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemRelease");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemRelease", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemRelease(CUmemGenericAllocationHandle handle)
+     * }
+     */
+    public static FunctionDescriptor cuMemRelease$descriptor() {
+        return cuMemRelease.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemRelease(CUmemGenericAllocationHandle handle)
+     * }
+     */
+    public static MethodHandle cuMemRelease$handle() {
+        return cuMemRelease.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemRelease(CUmemGenericAllocationHandle handle)
+     * }
+     */
+    public static MemorySegment cuMemRelease$address() {
+        return cuMemRelease.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemRelease(CUmemGenericAllocationHandle handle)
+     * }
+     */
+    public static int cuMemRelease(long handle) {
+        var mh$ = cuMemRelease.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemRelease", handle);
+            }
+            return (int)mh$.invokeExact(handle);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemMap {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_LONG_LONG,
+            CudaDriver.C_LONG,
+            CudaDriver.C_LONG,
+            CudaDriver.C_LONG_LONG,
+            CudaDriver.C_LONG_LONG
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemMap");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemMap", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemMap(CUdeviceptr ptr, size_t size, size_t offset, CUmemGenericAllocationHandle handle, unsigned long long flags)
+     * }
+     */
+    public static FunctionDescriptor cuMemMap$descriptor() {
+        return cuMemMap.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemMap(CUdeviceptr ptr, size_t size, size_t offset, CUmemGenericAllocationHandle handle, unsigned long long flags)
+     * }
+     */
+    public static MethodHandle cuMemMap$handle() {
+        return cuMemMap.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemMap(CUdeviceptr ptr, size_t size, size_t offset, CUmemGenericAllocationHandle handle, unsigned long long flags)
+     * }
+     */
+    public static MemorySegment cuMemMap$address() {
+        return cuMemMap.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemMap(CUdeviceptr ptr, size_t size, size_t offset, CUmemGenericAllocationHandle handle, unsigned long long flags)
+     * }
+     */
+    public static int cuMemMap(long ptr, long size, long offset, long handle, long flags) {
+        var mh$ = cuMemMap.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemMap", ptr, size, offset, handle, flags);
+            }
+            return (int)mh$.invokeExact(ptr, size, offset, handle, flags);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemMapArrayAsync {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemMapArrayAsync");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemMapArrayAsync", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemMapArrayAsync(CUarrayMapInfo *mapInfoList, unsigned int count, CUstream hStream)
+     * }
+     */
+    public static FunctionDescriptor cuMemMapArrayAsync$descriptor() {
+        return cuMemMapArrayAsync.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemMapArrayAsync(CUarrayMapInfo *mapInfoList, unsigned int count, CUstream hStream)
+     * }
+     */
+    public static MethodHandle cuMemMapArrayAsync$handle() {
+        return cuMemMapArrayAsync.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemMapArrayAsync(CUarrayMapInfo *mapInfoList, unsigned int count, CUstream hStream)
+     * }
+     */
+    public static MemorySegment cuMemMapArrayAsync$address() {
+        return cuMemMapArrayAsync.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemMapArrayAsync(CUarrayMapInfo *mapInfoList, unsigned int count, CUstream hStream)
+     * }
+     */
+    public static int cuMemMapArrayAsync(MemorySegment mapInfoList, int count, MemorySegment hStream) {
+        var mh$ = cuMemMapArrayAsync.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemMapArrayAsync", mapInfoList, count, hStream);
+            }
+            return (int)mh$.invokeExact(mapInfoList, count, hStream);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemUnmap {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_LONG_LONG,
+            CudaDriver.C_LONG
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemUnmap");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemUnmap", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemUnmap(CUdeviceptr ptr, size_t size)
+     * }
+     */
+    public static FunctionDescriptor cuMemUnmap$descriptor() {
+        return cuMemUnmap.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemUnmap(CUdeviceptr ptr, size_t size)
+     * }
+     */
+    public static MethodHandle cuMemUnmap$handle() {
+        return cuMemUnmap.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemUnmap(CUdeviceptr ptr, size_t size)
+     * }
+     */
+    public static MemorySegment cuMemUnmap$address() {
+        return cuMemUnmap.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemUnmap(CUdeviceptr ptr, size_t size)
+     * }
+     */
+    public static int cuMemUnmap(long ptr, long size) {
+        var mh$ = cuMemUnmap.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemUnmap", ptr, size);
+            }
+            return (int)mh$.invokeExact(ptr, size);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemSetAccess {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_LONG_LONG,
+            CudaDriver.C_LONG,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemSetAccess");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemSetAccess", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemSetAccess(CUdeviceptr ptr, size_t size, const CUmemAccessDesc *desc, size_t count)
+     * }
+     */
+    public static FunctionDescriptor cuMemSetAccess$descriptor() {
+        return cuMemSetAccess.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemSetAccess(CUdeviceptr ptr, size_t size, const CUmemAccessDesc *desc, size_t count)
+     * }
+     */
+    public static MethodHandle cuMemSetAccess$handle() {
+        return cuMemSetAccess.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemSetAccess(CUdeviceptr ptr, size_t size, const CUmemAccessDesc *desc, size_t count)
+     * }
+     */
+    public static MemorySegment cuMemSetAccess$address() {
+        return cuMemSetAccess.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemSetAccess(CUdeviceptr ptr, size_t size, const CUmemAccessDesc *desc, size_t count)
+     * }
+     */
+    public static int cuMemSetAccess(long ptr, long size, MemorySegment desc, long count) {
+        var mh$ = cuMemSetAccess.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemSetAccess", ptr, size, desc, count);
+            }
+            return (int)mh$.invokeExact(ptr, size, desc, count);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemGetAccess {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG_LONG
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemGetAccess");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemGetAccess", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemGetAccess(unsigned long long *flags, const CUmemLocation *location, CUdeviceptr ptr)
+     * }
+     */
+    public static FunctionDescriptor cuMemGetAccess$descriptor() {
+        return cuMemGetAccess.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemGetAccess(unsigned long long *flags, const CUmemLocation *location, CUdeviceptr ptr)
+     * }
+     */
+    public static MethodHandle cuMemGetAccess$handle() {
+        return cuMemGetAccess.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemGetAccess(unsigned long long *flags, const CUmemLocation *location, CUdeviceptr ptr)
+     * }
+     */
+    public static MemorySegment cuMemGetAccess$address() {
+        return cuMemGetAccess.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemGetAccess(unsigned long long *flags, const CUmemLocation *location, CUdeviceptr ptr)
+     * }
+     */
+    public static int cuMemGetAccess(MemorySegment flags, MemorySegment location, long ptr) {
+        var mh$ = cuMemGetAccess.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemGetAccess", flags, location, ptr);
+            }
+            return (int)mh$.invokeExact(flags, location, ptr);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemExportToShareableHandle {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG_LONG,
+            CudaDriver.C_INT,
+            CudaDriver.C_LONG_LONG
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemExportToShareableHandle");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemExportToShareableHandle", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemExportToShareableHandle(void *shareableHandle, CUmemGenericAllocationHandle handle, CUmemAllocationHandleType handleType, unsigned long long flags)
+     * }
+     */
+    public static FunctionDescriptor cuMemExportToShareableHandle$descriptor() {
+        return cuMemExportToShareableHandle.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemExportToShareableHandle(void *shareableHandle, CUmemGenericAllocationHandle handle, CUmemAllocationHandleType handleType, unsigned long long flags)
+     * }
+     */
+    public static MethodHandle cuMemExportToShareableHandle$handle() {
+        return cuMemExportToShareableHandle.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemExportToShareableHandle(void *shareableHandle, CUmemGenericAllocationHandle handle, CUmemAllocationHandleType handleType, unsigned long long flags)
+     * }
+     */
+    public static MemorySegment cuMemExportToShareableHandle$address() {
+        return cuMemExportToShareableHandle.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemExportToShareableHandle(void *shareableHandle, CUmemGenericAllocationHandle handle, CUmemAllocationHandleType handleType, unsigned long long flags)
+     * }
+     */
+    public static int cuMemExportToShareableHandle(MemorySegment shareableHandle, long handle, int handleType, long flags) {
+        var mh$ = cuMemExportToShareableHandle.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemExportToShareableHandle", shareableHandle, handle, handleType, flags);
+            }
+            return (int)mh$.invokeExact(shareableHandle, handle, handleType, flags);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemImportFromShareableHandle {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemImportFromShareableHandle");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemImportFromShareableHandle", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemImportFromShareableHandle(CUmemGenericAllocationHandle *handle, void *osHandle, CUmemAllocationHandleType shHandleType)
+     * }
+     */
+    public static FunctionDescriptor cuMemImportFromShareableHandle$descriptor() {
+        return cuMemImportFromShareableHandle.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemImportFromShareableHandle(CUmemGenericAllocationHandle *handle, void *osHandle, CUmemAllocationHandleType shHandleType)
+     * }
+     */
+    public static MethodHandle cuMemImportFromShareableHandle$handle() {
+        return cuMemImportFromShareableHandle.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemImportFromShareableHandle(CUmemGenericAllocationHandle *handle, void *osHandle, CUmemAllocationHandleType shHandleType)
+     * }
+     */
+    public static MemorySegment cuMemImportFromShareableHandle$address() {
+        return cuMemImportFromShareableHandle.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemImportFromShareableHandle(CUmemGenericAllocationHandle *handle, void *osHandle, CUmemAllocationHandleType shHandleType)
+     * }
+     */
+    public static int cuMemImportFromShareableHandle(MemorySegment handle, MemorySegment osHandle, int shHandleType) {
+        var mh$ = cuMemImportFromShareableHandle.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemImportFromShareableHandle", handle, osHandle, shHandleType);
+            }
+            return (int)mh$.invokeExact(handle, osHandle, shHandleType);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemGetAllocationGranularity {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemGetAllocationGranularity");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemGetAllocationGranularity", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemGetAllocationGranularity(size_t *granularity, const CUmemAllocationProp *prop, CUmemAllocationGranularity_flags option)
+     * }
+     */
+    public static FunctionDescriptor cuMemGetAllocationGranularity$descriptor() {
+        return cuMemGetAllocationGranularity.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemGetAllocationGranularity(size_t *granularity, const CUmemAllocationProp *prop, CUmemAllocationGranularity_flags option)
+     * }
+     */
+    public static MethodHandle cuMemGetAllocationGranularity$handle() {
+        return cuMemGetAllocationGranularity.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemGetAllocationGranularity(size_t *granularity, const CUmemAllocationProp *prop, CUmemAllocationGranularity_flags option)
+     * }
+     */
+    public static MemorySegment cuMemGetAllocationGranularity$address() {
+        return cuMemGetAllocationGranularity.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemGetAllocationGranularity(size_t *granularity, const CUmemAllocationProp *prop, CUmemAllocationGranularity_flags option)
+     * }
+     */
+    public static int cuMemGetAllocationGranularity(MemorySegment granularity, MemorySegment prop, int option) {
+        var mh$ = cuMemGetAllocationGranularity.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemGetAllocationGranularity", granularity, prop, option);
+            }
+            return (int)mh$.invokeExact(granularity, prop, option);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemGetAllocationPropertiesFromHandle {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG_LONG
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemGetAllocationPropertiesFromHandle");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemGetAllocationPropertiesFromHandle", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemGetAllocationPropertiesFromHandle(CUmemAllocationProp *prop, CUmemGenericAllocationHandle handle)
+     * }
+     */
+    public static FunctionDescriptor cuMemGetAllocationPropertiesFromHandle$descriptor() {
+        return cuMemGetAllocationPropertiesFromHandle.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemGetAllocationPropertiesFromHandle(CUmemAllocationProp *prop, CUmemGenericAllocationHandle handle)
+     * }
+     */
+    public static MethodHandle cuMemGetAllocationPropertiesFromHandle$handle() {
+        return cuMemGetAllocationPropertiesFromHandle.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemGetAllocationPropertiesFromHandle(CUmemAllocationProp *prop, CUmemGenericAllocationHandle handle)
+     * }
+     */
+    public static MemorySegment cuMemGetAllocationPropertiesFromHandle$address() {
+        return cuMemGetAllocationPropertiesFromHandle.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemGetAllocationPropertiesFromHandle(CUmemAllocationProp *prop, CUmemGenericAllocationHandle handle)
+     * }
+     */
+    public static int cuMemGetAllocationPropertiesFromHandle(MemorySegment prop, long handle) {
+        var mh$ = cuMemGetAllocationPropertiesFromHandle.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemGetAllocationPropertiesFromHandle", prop, handle);
+            }
+            return (int)mh$.invokeExact(prop, handle);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemRetainAllocationHandle {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemRetainAllocationHandle");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemRetainAllocationHandle", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemRetainAllocationHandle(CUmemGenericAllocationHandle *handle, void *addr)
+     * }
+     */
+    public static FunctionDescriptor cuMemRetainAllocationHandle$descriptor() {
+        return cuMemRetainAllocationHandle.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemRetainAllocationHandle(CUmemGenericAllocationHandle *handle, void *addr)
+     * }
+     */
+    public static MethodHandle cuMemRetainAllocationHandle$handle() {
+        return cuMemRetainAllocationHandle.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemRetainAllocationHandle(CUmemGenericAllocationHandle *handle, void *addr)
+     * }
+     */
+    public static MemorySegment cuMemRetainAllocationHandle$address() {
+        return cuMemRetainAllocationHandle.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemRetainAllocationHandle(CUmemGenericAllocationHandle *handle, void *addr)
+     * }
+     */
+    public static int cuMemRetainAllocationHandle(MemorySegment handle, MemorySegment addr) {
+        var mh$ = cuMemRetainAllocationHandle.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemRetainAllocationHandle", handle, addr);
+            }
+            return (int)mh$.invokeExact(handle, addr);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemFreeAsync {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_LONG_LONG,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemFreeAsync");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemFreeAsync", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemFreeAsync(CUdeviceptr dptr, CUstream hStream)
+     * }
+     */
+    public static FunctionDescriptor cuMemFreeAsync$descriptor() {
+        return cuMemFreeAsync.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemFreeAsync(CUdeviceptr dptr, CUstream hStream)
+     * }
+     */
+    public static MethodHandle cuMemFreeAsync$handle() {
+        return cuMemFreeAsync.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemFreeAsync(CUdeviceptr dptr, CUstream hStream)
+     * }
+     */
+    public static MemorySegment cuMemFreeAsync$address() {
+        return cuMemFreeAsync.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemFreeAsync(CUdeviceptr dptr, CUstream hStream)
+     * }
+     */
+    public static int cuMemFreeAsync(long dptr, MemorySegment hStream) {
+        var mh$ = cuMemFreeAsync.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemFreeAsync", dptr, hStream);
+            }
+            return (int)mh$.invokeExact(dptr, hStream);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemAllocAsync {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemAllocAsync");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemAllocAsync", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemAllocAsync(CUdeviceptr *dptr, size_t bytesize, CUstream hStream)
+     * }
+     */
+    public static FunctionDescriptor cuMemAllocAsync$descriptor() {
+        return cuMemAllocAsync.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemAllocAsync(CUdeviceptr *dptr, size_t bytesize, CUstream hStream)
+     * }
+     */
+    public static MethodHandle cuMemAllocAsync$handle() {
+        return cuMemAllocAsync.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemAllocAsync(CUdeviceptr *dptr, size_t bytesize, CUstream hStream)
+     * }
+     */
+    public static MemorySegment cuMemAllocAsync$address() {
+        return cuMemAllocAsync.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemAllocAsync(CUdeviceptr *dptr, size_t bytesize, CUstream hStream)
+     * }
+     */
+    public static int cuMemAllocAsync(MemorySegment dptr, long bytesize, MemorySegment hStream) {
+        var mh$ = cuMemAllocAsync.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemAllocAsync", dptr, bytesize, hStream);
+            }
+            return (int)mh$.invokeExact(dptr, bytesize, hStream);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemPoolTrimTo {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemPoolTrimTo");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemPoolTrimTo", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemPoolTrimTo(CUmemoryPool pool, size_t minBytesToKeep)
+     * }
+     */
+    public static FunctionDescriptor cuMemPoolTrimTo$descriptor() {
+        return cuMemPoolTrimTo.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemPoolTrimTo(CUmemoryPool pool, size_t minBytesToKeep)
+     * }
+     */
+    public static MethodHandle cuMemPoolTrimTo$handle() {
+        return cuMemPoolTrimTo.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemPoolTrimTo(CUmemoryPool pool, size_t minBytesToKeep)
+     * }
+     */
+    public static MemorySegment cuMemPoolTrimTo$address() {
+        return cuMemPoolTrimTo.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemPoolTrimTo(CUmemoryPool pool, size_t minBytesToKeep)
+     * }
+     */
+    public static int cuMemPoolTrimTo(MemorySegment pool, long minBytesToKeep) {
+        var mh$ = cuMemPoolTrimTo.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemPoolTrimTo", pool, minBytesToKeep);
+            }
+            return (int)mh$.invokeExact(pool, minBytesToKeep);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemPoolSetAttribute {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemPoolSetAttribute");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemPoolSetAttribute", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemPoolSetAttribute(CUmemoryPool pool, CUmemPool_attribute attr, void *value)
+     * }
+     */
+    public static FunctionDescriptor cuMemPoolSetAttribute$descriptor() {
+        return cuMemPoolSetAttribute.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemPoolSetAttribute(CUmemoryPool pool, CUmemPool_attribute attr, void *value)
+     * }
+     */
+    public static MethodHandle cuMemPoolSetAttribute$handle() {
+        return cuMemPoolSetAttribute.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemPoolSetAttribute(CUmemoryPool pool, CUmemPool_attribute attr, void *value)
+     * }
+     */
+    public static MemorySegment cuMemPoolSetAttribute$address() {
+        return cuMemPoolSetAttribute.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemPoolSetAttribute(CUmemoryPool pool, CUmemPool_attribute attr, void *value)
+     * }
+     */
+    public static int cuMemPoolSetAttribute(MemorySegment pool, int attr, MemorySegment value) {
+        var mh$ = cuMemPoolSetAttribute.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemPoolSetAttribute", pool, attr, value);
+            }
+            return (int)mh$.invokeExact(pool, attr, value);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemPoolGetAttribute {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemPoolGetAttribute");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemPoolGetAttribute", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemPoolGetAttribute(CUmemoryPool pool, CUmemPool_attribute attr, void *value)
+     * }
+     */
+    public static FunctionDescriptor cuMemPoolGetAttribute$descriptor() {
+        return cuMemPoolGetAttribute.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemPoolGetAttribute(CUmemoryPool pool, CUmemPool_attribute attr, void *value)
+     * }
+     */
+    public static MethodHandle cuMemPoolGetAttribute$handle() {
+        return cuMemPoolGetAttribute.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemPoolGetAttribute(CUmemoryPool pool, CUmemPool_attribute attr, void *value)
+     * }
+     */
+    public static MemorySegment cuMemPoolGetAttribute$address() {
+        return cuMemPoolGetAttribute.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemPoolGetAttribute(CUmemoryPool pool, CUmemPool_attribute attr, void *value)
+     * }
+     */
+    public static int cuMemPoolGetAttribute(MemorySegment pool, int attr, MemorySegment value) {
+        var mh$ = cuMemPoolGetAttribute.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemPoolGetAttribute", pool, attr, value);
+            }
+            return (int)mh$.invokeExact(pool, attr, value);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemPoolSetAccess {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemPoolSetAccess");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemPoolSetAccess", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemPoolSetAccess(CUmemoryPool pool, const CUmemAccessDesc *map, size_t count)
+     * }
+     */
+    public static FunctionDescriptor cuMemPoolSetAccess$descriptor() {
+        return cuMemPoolSetAccess.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemPoolSetAccess(CUmemoryPool pool, const CUmemAccessDesc *map, size_t count)
+     * }
+     */
+    public static MethodHandle cuMemPoolSetAccess$handle() {
+        return cuMemPoolSetAccess.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemPoolSetAccess(CUmemoryPool pool, const CUmemAccessDesc *map, size_t count)
+     * }
+     */
+    public static MemorySegment cuMemPoolSetAccess$address() {
+        return cuMemPoolSetAccess.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemPoolSetAccess(CUmemoryPool pool, const CUmemAccessDesc *map, size_t count)
+     * }
+     */
+    public static int cuMemPoolSetAccess(MemorySegment pool, MemorySegment map, long count) {
+        var mh$ = cuMemPoolSetAccess.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemPoolSetAccess", pool, map, count);
+            }
+            return (int)mh$.invokeExact(pool, map, count);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemPoolGetAccess {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemPoolGetAccess");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemPoolGetAccess", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemPoolGetAccess(CUmemAccess_flags *flags, CUmemoryPool memPool, CUmemLocation *location)
+     * }
+     */
+    public static FunctionDescriptor cuMemPoolGetAccess$descriptor() {
+        return cuMemPoolGetAccess.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemPoolGetAccess(CUmemAccess_flags *flags, CUmemoryPool memPool, CUmemLocation *location)
+     * }
+     */
+    public static MethodHandle cuMemPoolGetAccess$handle() {
+        return cuMemPoolGetAccess.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemPoolGetAccess(CUmemAccess_flags *flags, CUmemoryPool memPool, CUmemLocation *location)
+     * }
+     */
+    public static MemorySegment cuMemPoolGetAccess$address() {
+        return cuMemPoolGetAccess.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemPoolGetAccess(CUmemAccess_flags *flags, CUmemoryPool memPool, CUmemLocation *location)
+     * }
+     */
+    public static int cuMemPoolGetAccess(MemorySegment flags, MemorySegment memPool, MemorySegment location) {
+        var mh$ = cuMemPoolGetAccess.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemPoolGetAccess", flags, memPool, location);
+            }
+            return (int)mh$.invokeExact(flags, memPool, location);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemPoolCreate {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemPoolCreate");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemPoolCreate", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemPoolCreate(CUmemoryPool *pool, const CUmemPoolProps *poolProps)
+     * }
+     */
+    public static FunctionDescriptor cuMemPoolCreate$descriptor() {
+        return cuMemPoolCreate.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemPoolCreate(CUmemoryPool *pool, const CUmemPoolProps *poolProps)
+     * }
+     */
+    public static MethodHandle cuMemPoolCreate$handle() {
+        return cuMemPoolCreate.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemPoolCreate(CUmemoryPool *pool, const CUmemPoolProps *poolProps)
+     * }
+     */
+    public static MemorySegment cuMemPoolCreate$address() {
+        return cuMemPoolCreate.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemPoolCreate(CUmemoryPool *pool, const CUmemPoolProps *poolProps)
+     * }
+     */
+    public static int cuMemPoolCreate(MemorySegment pool, MemorySegment poolProps) {
+        var mh$ = cuMemPoolCreate.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemPoolCreate", pool, poolProps);
+            }
+            return (int)mh$.invokeExact(pool, poolProps);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemPoolDestroy {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemPoolDestroy");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemPoolDestroy", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemPoolDestroy(CUmemoryPool pool)
+     * }
+     */
+    public static FunctionDescriptor cuMemPoolDestroy$descriptor() {
+        return cuMemPoolDestroy.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemPoolDestroy(CUmemoryPool pool)
+     * }
+     */
+    public static MethodHandle cuMemPoolDestroy$handle() {
+        return cuMemPoolDestroy.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemPoolDestroy(CUmemoryPool pool)
+     * }
+     */
+    public static MemorySegment cuMemPoolDestroy$address() {
+        return cuMemPoolDestroy.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemPoolDestroy(CUmemoryPool pool)
+     * }
+     */
+    public static int cuMemPoolDestroy(MemorySegment pool) {
+        var mh$ = cuMemPoolDestroy.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemPoolDestroy", pool);
+            }
+            return (int)mh$.invokeExact(pool);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemGetDefaultMemPool {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemGetDefaultMemPool");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemGetDefaultMemPool", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemGetDefaultMemPool(CUmemoryPool *pool_out, CUmemLocation *location, CUmemAllocationType type)
+     * }
+     */
+    public static FunctionDescriptor cuMemGetDefaultMemPool$descriptor() {
+        return cuMemGetDefaultMemPool.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemGetDefaultMemPool(CUmemoryPool *pool_out, CUmemLocation *location, CUmemAllocationType type)
+     * }
+     */
+    public static MethodHandle cuMemGetDefaultMemPool$handle() {
+        return cuMemGetDefaultMemPool.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemGetDefaultMemPool(CUmemoryPool *pool_out, CUmemLocation *location, CUmemAllocationType type)
+     * }
+     */
+    public static MemorySegment cuMemGetDefaultMemPool$address() {
+        return cuMemGetDefaultMemPool.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemGetDefaultMemPool(CUmemoryPool *pool_out, CUmemLocation *location, CUmemAllocationType type)
+     * }
+     */
+    public static int cuMemGetDefaultMemPool(MemorySegment pool_out, MemorySegment location, int type) {
+        var mh$ = cuMemGetDefaultMemPool.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemGetDefaultMemPool", pool_out, location, type);
+            }
+            return (int)mh$.invokeExact(pool_out, location, type);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemGetMemPool {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemGetMemPool");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemGetMemPool", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemGetMemPool(CUmemoryPool *pool, CUmemLocation *location, CUmemAllocationType type)
+     * }
+     */
+    public static FunctionDescriptor cuMemGetMemPool$descriptor() {
+        return cuMemGetMemPool.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemGetMemPool(CUmemoryPool *pool, CUmemLocation *location, CUmemAllocationType type)
+     * }
+     */
+    public static MethodHandle cuMemGetMemPool$handle() {
+        return cuMemGetMemPool.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemGetMemPool(CUmemoryPool *pool, CUmemLocation *location, CUmemAllocationType type)
+     * }
+     */
+    public static MemorySegment cuMemGetMemPool$address() {
+        return cuMemGetMemPool.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemGetMemPool(CUmemoryPool *pool, CUmemLocation *location, CUmemAllocationType type)
+     * }
+     */
+    public static int cuMemGetMemPool(MemorySegment pool, MemorySegment location, int type) {
+        var mh$ = cuMemGetMemPool.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemGetMemPool", pool, location, type);
+            }
+            return (int)mh$.invokeExact(pool, location, type);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemSetMemPool {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemSetMemPool");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemSetMemPool", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemSetMemPool(CUmemLocation *location, CUmemAllocationType type, CUmemoryPool pool)
+     * }
+     */
+    public static FunctionDescriptor cuMemSetMemPool$descriptor() {
+        return cuMemSetMemPool.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemSetMemPool(CUmemLocation *location, CUmemAllocationType type, CUmemoryPool pool)
+     * }
+     */
+    public static MethodHandle cuMemSetMemPool$handle() {
+        return cuMemSetMemPool.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemSetMemPool(CUmemLocation *location, CUmemAllocationType type, CUmemoryPool pool)
+     * }
+     */
+    public static MemorySegment cuMemSetMemPool$address() {
+        return cuMemSetMemPool.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemSetMemPool(CUmemLocation *location, CUmemAllocationType type, CUmemoryPool pool)
+     * }
+     */
+    public static int cuMemSetMemPool(MemorySegment location, int type, MemorySegment pool) {
+        var mh$ = cuMemSetMemPool.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemSetMemPool", location, type, pool);
+            }
+            return (int)mh$.invokeExact(location, type, pool);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemAllocFromPoolAsync {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemAllocFromPoolAsync");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemAllocFromPoolAsync", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemAllocFromPoolAsync(CUdeviceptr *dptr, size_t bytesize, CUmemoryPool pool, CUstream hStream)
+     * }
+     */
+    public static FunctionDescriptor cuMemAllocFromPoolAsync$descriptor() {
+        return cuMemAllocFromPoolAsync.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemAllocFromPoolAsync(CUdeviceptr *dptr, size_t bytesize, CUmemoryPool pool, CUstream hStream)
+     * }
+     */
+    public static MethodHandle cuMemAllocFromPoolAsync$handle() {
+        return cuMemAllocFromPoolAsync.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemAllocFromPoolAsync(CUdeviceptr *dptr, size_t bytesize, CUmemoryPool pool, CUstream hStream)
+     * }
+     */
+    public static MemorySegment cuMemAllocFromPoolAsync$address() {
+        return cuMemAllocFromPoolAsync.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemAllocFromPoolAsync(CUdeviceptr *dptr, size_t bytesize, CUmemoryPool pool, CUstream hStream)
+     * }
+     */
+    public static int cuMemAllocFromPoolAsync(MemorySegment dptr, long bytesize, MemorySegment pool, MemorySegment hStream) {
+        var mh$ = cuMemAllocFromPoolAsync.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemAllocFromPoolAsync", dptr, bytesize, pool, hStream);
+            }
+            return (int)mh$.invokeExact(dptr, bytesize, pool, hStream);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemPoolExportToShareableHandle {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT,
+            CudaDriver.C_LONG_LONG
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemPoolExportToShareableHandle");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemPoolExportToShareableHandle", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemPoolExportToShareableHandle(void *handle_out, CUmemoryPool pool, CUmemAllocationHandleType handleType, unsigned long long flags)
+     * }
+     */
+    public static FunctionDescriptor cuMemPoolExportToShareableHandle$descriptor() {
+        return cuMemPoolExportToShareableHandle.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemPoolExportToShareableHandle(void *handle_out, CUmemoryPool pool, CUmemAllocationHandleType handleType, unsigned long long flags)
+     * }
+     */
+    public static MethodHandle cuMemPoolExportToShareableHandle$handle() {
+        return cuMemPoolExportToShareableHandle.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemPoolExportToShareableHandle(void *handle_out, CUmemoryPool pool, CUmemAllocationHandleType handleType, unsigned long long flags)
+     * }
+     */
+    public static MemorySegment cuMemPoolExportToShareableHandle$address() {
+        return cuMemPoolExportToShareableHandle.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemPoolExportToShareableHandle(void *handle_out, CUmemoryPool pool, CUmemAllocationHandleType handleType, unsigned long long flags)
+     * }
+     */
+    public static int cuMemPoolExportToShareableHandle(MemorySegment handle_out, MemorySegment pool, int handleType, long flags) {
+        var mh$ = cuMemPoolExportToShareableHandle.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemPoolExportToShareableHandle", handle_out, pool, handleType, flags);
+            }
+            return (int)mh$.invokeExact(handle_out, pool, handleType, flags);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemPoolImportFromShareableHandle {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT,
+            CudaDriver.C_LONG_LONG
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemPoolImportFromShareableHandle");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemPoolImportFromShareableHandle", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemPoolImportFromShareableHandle(CUmemoryPool *pool_out, void *handle, CUmemAllocationHandleType handleType, unsigned long long flags)
+     * }
+     */
+    public static FunctionDescriptor cuMemPoolImportFromShareableHandle$descriptor() {
+        return cuMemPoolImportFromShareableHandle.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemPoolImportFromShareableHandle(CUmemoryPool *pool_out, void *handle, CUmemAllocationHandleType handleType, unsigned long long flags)
+     * }
+     */
+    public static MethodHandle cuMemPoolImportFromShareableHandle$handle() {
+        return cuMemPoolImportFromShareableHandle.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemPoolImportFromShareableHandle(CUmemoryPool *pool_out, void *handle, CUmemAllocationHandleType handleType, unsigned long long flags)
+     * }
+     */
+    public static MemorySegment cuMemPoolImportFromShareableHandle$address() {
+        return cuMemPoolImportFromShareableHandle.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemPoolImportFromShareableHandle(CUmemoryPool *pool_out, void *handle, CUmemAllocationHandleType handleType, unsigned long long flags)
+     * }
+     */
+    public static int cuMemPoolImportFromShareableHandle(MemorySegment pool_out, MemorySegment handle, int handleType, long flags) {
+        var mh$ = cuMemPoolImportFromShareableHandle.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemPoolImportFromShareableHandle", pool_out, handle, handleType, flags);
+            }
+            return (int)mh$.invokeExact(pool_out, handle, handleType, flags);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemPoolExportPointer {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG_LONG
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemPoolExportPointer");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemPoolExportPointer", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemPoolExportPointer(CUmemPoolPtrExportData *shareData_out, CUdeviceptr ptr)
+     * }
+     */
+    public static FunctionDescriptor cuMemPoolExportPointer$descriptor() {
+        return cuMemPoolExportPointer.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemPoolExportPointer(CUmemPoolPtrExportData *shareData_out, CUdeviceptr ptr)
+     * }
+     */
+    public static MethodHandle cuMemPoolExportPointer$handle() {
+        return cuMemPoolExportPointer.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemPoolExportPointer(CUmemPoolPtrExportData *shareData_out, CUdeviceptr ptr)
+     * }
+     */
+    public static MemorySegment cuMemPoolExportPointer$address() {
+        return cuMemPoolExportPointer.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemPoolExportPointer(CUmemPoolPtrExportData *shareData_out, CUdeviceptr ptr)
+     * }
+     */
+    public static int cuMemPoolExportPointer(MemorySegment shareData_out, long ptr) {
+        var mh$ = cuMemPoolExportPointer.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemPoolExportPointer", shareData_out, ptr);
+            }
+            return (int)mh$.invokeExact(shareData_out, ptr);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemPoolImportPointer {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemPoolImportPointer");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemPoolImportPointer", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemPoolImportPointer(CUdeviceptr *ptr_out, CUmemoryPool pool, CUmemPoolPtrExportData *shareData)
+     * }
+     */
+    public static FunctionDescriptor cuMemPoolImportPointer$descriptor() {
+        return cuMemPoolImportPointer.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemPoolImportPointer(CUdeviceptr *ptr_out, CUmemoryPool pool, CUmemPoolPtrExportData *shareData)
+     * }
+     */
+    public static MethodHandle cuMemPoolImportPointer$handle() {
+        return cuMemPoolImportPointer.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemPoolImportPointer(CUdeviceptr *ptr_out, CUmemoryPool pool, CUmemPoolPtrExportData *shareData)
+     * }
+     */
+    public static MemorySegment cuMemPoolImportPointer$address() {
+        return cuMemPoolImportPointer.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemPoolImportPointer(CUdeviceptr *ptr_out, CUmemoryPool pool, CUmemPoolPtrExportData *shareData)
+     * }
+     */
+    public static int cuMemPoolImportPointer(MemorySegment ptr_out, MemorySegment pool, MemorySegment shareData) {
+        var mh$ = cuMemPoolImportPointer.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemPoolImportPointer", ptr_out, pool, shareData);
+            }
+            return (int)mh$.invokeExact(ptr_out, pool, shareData);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMulticastCreate {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMulticastCreate");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMulticastCreate", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMulticastCreate(CUmemGenericAllocationHandle *mcHandle, const CUmulticastObjectProp *prop)
+     * }
+     */
+    public static FunctionDescriptor cuMulticastCreate$descriptor() {
+        return cuMulticastCreate.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMulticastCreate(CUmemGenericAllocationHandle *mcHandle, const CUmulticastObjectProp *prop)
+     * }
+     */
+    public static MethodHandle cuMulticastCreate$handle() {
+        return cuMulticastCreate.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMulticastCreate(CUmemGenericAllocationHandle *mcHandle, const CUmulticastObjectProp *prop)
+     * }
+     */
+    public static MemorySegment cuMulticastCreate$address() {
+        return cuMulticastCreate.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMulticastCreate(CUmemGenericAllocationHandle *mcHandle, const CUmulticastObjectProp *prop)
+     * }
+     */
+    public static int cuMulticastCreate(MemorySegment mcHandle, MemorySegment prop) {
+        var mh$ = cuMulticastCreate.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMulticastCreate", mcHandle, prop);
+            }
+            return (int)mh$.invokeExact(mcHandle, prop);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMulticastAddDevice {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_LONG_LONG,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMulticastAddDevice");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMulticastAddDevice", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMulticastAddDevice(CUmemGenericAllocationHandle mcHandle, CUdevice dev)
+     * }
+     */
+    public static FunctionDescriptor cuMulticastAddDevice$descriptor() {
+        return cuMulticastAddDevice.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMulticastAddDevice(CUmemGenericAllocationHandle mcHandle, CUdevice dev)
+     * }
+     */
+    public static MethodHandle cuMulticastAddDevice$handle() {
+        return cuMulticastAddDevice.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMulticastAddDevice(CUmemGenericAllocationHandle mcHandle, CUdevice dev)
+     * }
+     */
+    public static MemorySegment cuMulticastAddDevice$address() {
+        return cuMulticastAddDevice.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMulticastAddDevice(CUmemGenericAllocationHandle mcHandle, CUdevice dev)
+     * }
+     */
+    public static int cuMulticastAddDevice(long mcHandle, int dev) {
+        var mh$ = cuMulticastAddDevice.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMulticastAddDevice", mcHandle, dev);
+            }
+            return (int)mh$.invokeExact(mcHandle, dev);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMulticastBindMem {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_LONG_LONG,
+            CudaDriver.C_LONG,
+            CudaDriver.C_LONG_LONG,
+            CudaDriver.C_LONG,
+            CudaDriver.C_LONG,
+            CudaDriver.C_LONG_LONG
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMulticastBindMem");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMulticastBindMem", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMulticastBindMem(CUmemGenericAllocationHandle mcHandle, size_t mcOffset, CUmemGenericAllocationHandle memHandle, size_t memOffset, size_t size, unsigned long long flags)
+     * }
+     */
+    public static FunctionDescriptor cuMulticastBindMem$descriptor() {
+        return cuMulticastBindMem.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMulticastBindMem(CUmemGenericAllocationHandle mcHandle, size_t mcOffset, CUmemGenericAllocationHandle memHandle, size_t memOffset, size_t size, unsigned long long flags)
+     * }
+     */
+    public static MethodHandle cuMulticastBindMem$handle() {
+        return cuMulticastBindMem.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMulticastBindMem(CUmemGenericAllocationHandle mcHandle, size_t mcOffset, CUmemGenericAllocationHandle memHandle, size_t memOffset, size_t size, unsigned long long flags)
+     * }
+     */
+    public static MemorySegment cuMulticastBindMem$address() {
+        return cuMulticastBindMem.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMulticastBindMem(CUmemGenericAllocationHandle mcHandle, size_t mcOffset, CUmemGenericAllocationHandle memHandle, size_t memOffset, size_t size, unsigned long long flags)
+     * }
+     */
+    public static int cuMulticastBindMem(long mcHandle, long mcOffset, long memHandle, long memOffset, long size, long flags) {
+        var mh$ = cuMulticastBindMem.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMulticastBindMem", mcHandle, mcOffset, memHandle, memOffset, size, flags);
+            }
+            return (int)mh$.invokeExact(mcHandle, mcOffset, memHandle, memOffset, size, flags);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMulticastBindAddr {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_LONG_LONG,
+            CudaDriver.C_LONG,
+            CudaDriver.C_LONG_LONG,
+            CudaDriver.C_LONG,
+            CudaDriver.C_LONG_LONG
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMulticastBindAddr");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMulticastBindAddr", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMulticastBindAddr(CUmemGenericAllocationHandle mcHandle, size_t mcOffset, CUdeviceptr memptr, size_t size, unsigned long long flags)
+     * }
+     */
+    public static FunctionDescriptor cuMulticastBindAddr$descriptor() {
+        return cuMulticastBindAddr.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMulticastBindAddr(CUmemGenericAllocationHandle mcHandle, size_t mcOffset, CUdeviceptr memptr, size_t size, unsigned long long flags)
+     * }
+     */
+    public static MethodHandle cuMulticastBindAddr$handle() {
+        return cuMulticastBindAddr.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMulticastBindAddr(CUmemGenericAllocationHandle mcHandle, size_t mcOffset, CUdeviceptr memptr, size_t size, unsigned long long flags)
+     * }
+     */
+    public static MemorySegment cuMulticastBindAddr$address() {
+        return cuMulticastBindAddr.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMulticastBindAddr(CUmemGenericAllocationHandle mcHandle, size_t mcOffset, CUdeviceptr memptr, size_t size, unsigned long long flags)
+     * }
+     */
+    public static int cuMulticastBindAddr(long mcHandle, long mcOffset, long memptr, long size, long flags) {
+        var mh$ = cuMulticastBindAddr.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMulticastBindAddr", mcHandle, mcOffset, memptr, size, flags);
+            }
+            return (int)mh$.invokeExact(mcHandle, mcOffset, memptr, size, flags);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMulticastUnbind {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_LONG_LONG,
+            CudaDriver.C_INT,
+            CudaDriver.C_LONG,
+            CudaDriver.C_LONG
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMulticastUnbind");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMulticastUnbind", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMulticastUnbind(CUmemGenericAllocationHandle mcHandle, CUdevice dev, size_t mcOffset, size_t size)
+     * }
+     */
+    public static FunctionDescriptor cuMulticastUnbind$descriptor() {
+        return cuMulticastUnbind.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMulticastUnbind(CUmemGenericAllocationHandle mcHandle, CUdevice dev, size_t mcOffset, size_t size)
+     * }
+     */
+    public static MethodHandle cuMulticastUnbind$handle() {
+        return cuMulticastUnbind.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMulticastUnbind(CUmemGenericAllocationHandle mcHandle, CUdevice dev, size_t mcOffset, size_t size)
+     * }
+     */
+    public static MemorySegment cuMulticastUnbind$address() {
+        return cuMulticastUnbind.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMulticastUnbind(CUmemGenericAllocationHandle mcHandle, CUdevice dev, size_t mcOffset, size_t size)
+     * }
+     */
+    public static int cuMulticastUnbind(long mcHandle, int dev, long mcOffset, long size) {
+        var mh$ = cuMulticastUnbind.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMulticastUnbind", mcHandle, dev, mcOffset, size);
+            }
+            return (int)mh$.invokeExact(mcHandle, dev, mcOffset, size);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMulticastGetGranularity {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMulticastGetGranularity");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMulticastGetGranularity", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMulticastGetGranularity(size_t *granularity, const CUmulticastObjectProp *prop, CUmulticastGranularity_flags option)
+     * }
+     */
+    public static FunctionDescriptor cuMulticastGetGranularity$descriptor() {
+        return cuMulticastGetGranularity.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMulticastGetGranularity(size_t *granularity, const CUmulticastObjectProp *prop, CUmulticastGranularity_flags option)
+     * }
+     */
+    public static MethodHandle cuMulticastGetGranularity$handle() {
+        return cuMulticastGetGranularity.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMulticastGetGranularity(size_t *granularity, const CUmulticastObjectProp *prop, CUmulticastGranularity_flags option)
+     * }
+     */
+    public static MemorySegment cuMulticastGetGranularity$address() {
+        return cuMulticastGetGranularity.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMulticastGetGranularity(size_t *granularity, const CUmulticastObjectProp *prop, CUmulticastGranularity_flags option)
+     * }
+     */
+    public static int cuMulticastGetGranularity(MemorySegment granularity, MemorySegment prop, int option) {
+        var mh$ = cuMulticastGetGranularity.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMulticastGetGranularity", granularity, prop, option);
+            }
+            return (int)mh$.invokeExact(granularity, prop, option);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemPrefetchAsync_v2 {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_LONG_LONG,
+            CudaDriver.C_LONG,
+            CUmemLocation_st.layout(),
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemPrefetchAsync_v2");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemPrefetchAsync_v2", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemPrefetchAsync_v2(CUdeviceptr devPtr, size_t count, CUmemLocation location, unsigned int flags, CUstream hStream)
+     * }
+     */
+    public static FunctionDescriptor cuMemPrefetchAsync_v2$descriptor() {
+        return cuMemPrefetchAsync_v2.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemPrefetchAsync_v2(CUdeviceptr devPtr, size_t count, CUmemLocation location, unsigned int flags, CUstream hStream)
+     * }
+     */
+    public static MethodHandle cuMemPrefetchAsync_v2$handle() {
+        return cuMemPrefetchAsync_v2.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemPrefetchAsync_v2(CUdeviceptr devPtr, size_t count, CUmemLocation location, unsigned int flags, CUstream hStream)
+     * }
+     */
+    public static MemorySegment cuMemPrefetchAsync_v2$address() {
+        return cuMemPrefetchAsync_v2.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemPrefetchAsync_v2(CUdeviceptr devPtr, size_t count, CUmemLocation location, unsigned int flags, CUstream hStream)
+     * }
+     */
+    public static int cuMemPrefetchAsync_v2(long devPtr, long count, MemorySegment location, int flags, MemorySegment hStream) {
+        var mh$ = cuMemPrefetchAsync_v2.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemPrefetchAsync_v2", devPtr, count, location, flags, hStream);
+            }
+            return (int)mh$.invokeExact(devPtr, count, location, flags, hStream);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemAdvise_v2 {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_LONG_LONG,
+            CudaDriver.C_LONG,
+            CudaDriver.C_INT,
+            CUmemLocation_st.layout()
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemAdvise_v2");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemAdvise_v2", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemAdvise_v2(CUdeviceptr devPtr, size_t count, CUmem_advise advice, CUmemLocation location)
+     * }
+     */
+    public static FunctionDescriptor cuMemAdvise_v2$descriptor() {
+        return cuMemAdvise_v2.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemAdvise_v2(CUdeviceptr devPtr, size_t count, CUmem_advise advice, CUmemLocation location)
+     * }
+     */
+    public static MethodHandle cuMemAdvise_v2$handle() {
+        return cuMemAdvise_v2.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemAdvise_v2(CUdeviceptr devPtr, size_t count, CUmem_advise advice, CUmemLocation location)
+     * }
+     */
+    public static MemorySegment cuMemAdvise_v2$address() {
+        return cuMemAdvise_v2.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemAdvise_v2(CUdeviceptr devPtr, size_t count, CUmem_advise advice, CUmemLocation location)
+     * }
+     */
+    public static int cuMemAdvise_v2(long devPtr, long count, int advice, MemorySegment location) {
+        var mh$ = cuMemAdvise_v2.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemAdvise_v2", devPtr, count, advice, location);
+            }
+            return (int)mh$.invokeExact(devPtr, count, advice, location);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemPrefetchBatchAsync {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG,
+            CudaDriver.C_LONG_LONG,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemPrefetchBatchAsync");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemPrefetchBatchAsync", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemPrefetchBatchAsync(CUdeviceptr *dptrs, size_t *sizes, size_t count, CUmemLocation *prefetchLocs, size_t *prefetchLocIdxs, size_t numPrefetchLocs, unsigned long long flags, CUstream hStream)
+     * }
+     */
+    public static FunctionDescriptor cuMemPrefetchBatchAsync$descriptor() {
+        return cuMemPrefetchBatchAsync.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemPrefetchBatchAsync(CUdeviceptr *dptrs, size_t *sizes, size_t count, CUmemLocation *prefetchLocs, size_t *prefetchLocIdxs, size_t numPrefetchLocs, unsigned long long flags, CUstream hStream)
+     * }
+     */
+    public static MethodHandle cuMemPrefetchBatchAsync$handle() {
+        return cuMemPrefetchBatchAsync.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemPrefetchBatchAsync(CUdeviceptr *dptrs, size_t *sizes, size_t count, CUmemLocation *prefetchLocs, size_t *prefetchLocIdxs, size_t numPrefetchLocs, unsigned long long flags, CUstream hStream)
+     * }
+     */
+    public static MemorySegment cuMemPrefetchBatchAsync$address() {
+        return cuMemPrefetchBatchAsync.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemPrefetchBatchAsync(CUdeviceptr *dptrs, size_t *sizes, size_t count, CUmemLocation *prefetchLocs, size_t *prefetchLocIdxs, size_t numPrefetchLocs, unsigned long long flags, CUstream hStream)
+     * }
+     */
+    public static int cuMemPrefetchBatchAsync(MemorySegment dptrs, MemorySegment sizes, long count, MemorySegment prefetchLocs, MemorySegment prefetchLocIdxs, long numPrefetchLocs, long flags, MemorySegment hStream) {
+        var mh$ = cuMemPrefetchBatchAsync.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemPrefetchBatchAsync", dptrs, sizes, count, prefetchLocs, prefetchLocIdxs, numPrefetchLocs, flags, hStream);
+            }
+            return (int)mh$.invokeExact(dptrs, sizes, count, prefetchLocs, prefetchLocIdxs, numPrefetchLocs, flags, hStream);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemDiscardBatchAsync {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG,
+            CudaDriver.C_LONG_LONG,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemDiscardBatchAsync");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemDiscardBatchAsync", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemDiscardBatchAsync(CUdeviceptr *dptrs, size_t *sizes, size_t count, unsigned long long flags, CUstream hStream)
+     * }
+     */
+    public static FunctionDescriptor cuMemDiscardBatchAsync$descriptor() {
+        return cuMemDiscardBatchAsync.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemDiscardBatchAsync(CUdeviceptr *dptrs, size_t *sizes, size_t count, unsigned long long flags, CUstream hStream)
+     * }
+     */
+    public static MethodHandle cuMemDiscardBatchAsync$handle() {
+        return cuMemDiscardBatchAsync.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemDiscardBatchAsync(CUdeviceptr *dptrs, size_t *sizes, size_t count, unsigned long long flags, CUstream hStream)
+     * }
+     */
+    public static MemorySegment cuMemDiscardBatchAsync$address() {
+        return cuMemDiscardBatchAsync.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemDiscardBatchAsync(CUdeviceptr *dptrs, size_t *sizes, size_t count, unsigned long long flags, CUstream hStream)
+     * }
+     */
+    public static int cuMemDiscardBatchAsync(MemorySegment dptrs, MemorySegment sizes, long count, long flags, MemorySegment hStream) {
+        var mh$ = cuMemDiscardBatchAsync.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemDiscardBatchAsync", dptrs, sizes, count, flags, hStream);
+            }
+            return (int)mh$.invokeExact(dptrs, sizes, count, flags, hStream);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemDiscardAndPrefetchBatchAsync {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG,
+            CudaDriver.C_LONG_LONG,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemDiscardAndPrefetchBatchAsync");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemDiscardAndPrefetchBatchAsync", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemDiscardAndPrefetchBatchAsync(CUdeviceptr *dptrs, size_t *sizes, size_t count, CUmemLocation *prefetchLocs, size_t *prefetchLocIdxs, size_t numPrefetchLocs, unsigned long long flags, CUstream hStream)
+     * }
+     */
+    public static FunctionDescriptor cuMemDiscardAndPrefetchBatchAsync$descriptor() {
+        return cuMemDiscardAndPrefetchBatchAsync.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemDiscardAndPrefetchBatchAsync(CUdeviceptr *dptrs, size_t *sizes, size_t count, CUmemLocation *prefetchLocs, size_t *prefetchLocIdxs, size_t numPrefetchLocs, unsigned long long flags, CUstream hStream)
+     * }
+     */
+    public static MethodHandle cuMemDiscardAndPrefetchBatchAsync$handle() {
+        return cuMemDiscardAndPrefetchBatchAsync.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemDiscardAndPrefetchBatchAsync(CUdeviceptr *dptrs, size_t *sizes, size_t count, CUmemLocation *prefetchLocs, size_t *prefetchLocIdxs, size_t numPrefetchLocs, unsigned long long flags, CUstream hStream)
+     * }
+     */
+    public static MemorySegment cuMemDiscardAndPrefetchBatchAsync$address() {
+        return cuMemDiscardAndPrefetchBatchAsync.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemDiscardAndPrefetchBatchAsync(CUdeviceptr *dptrs, size_t *sizes, size_t count, CUmemLocation *prefetchLocs, size_t *prefetchLocIdxs, size_t numPrefetchLocs, unsigned long long flags, CUstream hStream)
+     * }
+     */
+    public static int cuMemDiscardAndPrefetchBatchAsync(MemorySegment dptrs, MemorySegment sizes, long count, MemorySegment prefetchLocs, MemorySegment prefetchLocIdxs, long numPrefetchLocs, long flags, MemorySegment hStream) {
+        var mh$ = cuMemDiscardAndPrefetchBatchAsync.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemDiscardAndPrefetchBatchAsync", dptrs, sizes, count, prefetchLocs, prefetchLocIdxs, numPrefetchLocs, flags, hStream);
+            }
+            return (int)mh$.invokeExact(dptrs, sizes, count, prefetchLocs, prefetchLocIdxs, numPrefetchLocs, flags, hStream);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemRangeGetAttribute {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG,
+            CudaDriver.C_INT,
+            CudaDriver.C_LONG_LONG,
+            CudaDriver.C_LONG
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemRangeGetAttribute");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemRangeGetAttribute", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemRangeGetAttribute(void *data, size_t dataSize, CUmem_range_attribute attribute, CUdeviceptr devPtr, size_t count)
+     * }
+     */
+    public static FunctionDescriptor cuMemRangeGetAttribute$descriptor() {
+        return cuMemRangeGetAttribute.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemRangeGetAttribute(void *data, size_t dataSize, CUmem_range_attribute attribute, CUdeviceptr devPtr, size_t count)
+     * }
+     */
+    public static MethodHandle cuMemRangeGetAttribute$handle() {
+        return cuMemRangeGetAttribute.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemRangeGetAttribute(void *data, size_t dataSize, CUmem_range_attribute attribute, CUdeviceptr devPtr, size_t count)
+     * }
+     */
+    public static MemorySegment cuMemRangeGetAttribute$address() {
+        return cuMemRangeGetAttribute.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemRangeGetAttribute(void *data, size_t dataSize, CUmem_range_attribute attribute, CUdeviceptr devPtr, size_t count)
+     * }
+     */
+    public static int cuMemRangeGetAttribute(MemorySegment data, long dataSize, int attribute, long devPtr, long count) {
+        var mh$ = cuMemRangeGetAttribute.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemRangeGetAttribute", data, dataSize, attribute, devPtr, count);
+            }
+            return (int)mh$.invokeExact(data, dataSize, attribute, devPtr, count);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuMemRangeGetAttributes {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG,
+            CudaDriver.C_LONG_LONG,
+            CudaDriver.C_LONG
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuMemRangeGetAttributes");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuMemRangeGetAttributes", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuMemRangeGetAttributes(void **data, size_t *dataSizes, CUmem_range_attribute *attributes, size_t numAttributes, CUdeviceptr devPtr, size_t count)
+     * }
+     */
+    public static FunctionDescriptor cuMemRangeGetAttributes$descriptor() {
+        return cuMemRangeGetAttributes.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuMemRangeGetAttributes(void **data, size_t *dataSizes, CUmem_range_attribute *attributes, size_t numAttributes, CUdeviceptr devPtr, size_t count)
+     * }
+     */
+    public static MethodHandle cuMemRangeGetAttributes$handle() {
+        return cuMemRangeGetAttributes.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuMemRangeGetAttributes(void **data, size_t *dataSizes, CUmem_range_attribute *attributes, size_t numAttributes, CUdeviceptr devPtr, size_t count)
+     * }
+     */
+    public static MemorySegment cuMemRangeGetAttributes$address() {
+        return cuMemRangeGetAttributes.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuMemRangeGetAttributes(void **data, size_t *dataSizes, CUmem_range_attribute *attributes, size_t numAttributes, CUdeviceptr devPtr, size_t count)
+     * }
+     */
+    public static int cuMemRangeGetAttributes(MemorySegment data, MemorySegment dataSizes, MemorySegment attributes, long numAttributes, long devPtr, long count) {
+        var mh$ = cuMemRangeGetAttributes.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuMemRangeGetAttributes", data, dataSizes, attributes, numAttributes, devPtr, count);
+            }
+            return (int)mh$.invokeExact(data, dataSizes, attributes, numAttributes, devPtr, count);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuPointerSetAttribute {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             CudaDriver.C_INT,
             CudaDriver.C_POINTER,
@@ -4947,53 +7780,469 @@ public class CudaDriver {
             CudaDriver.C_LONG_LONG
         );
 
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuPointerGetAttribute");
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuPointerSetAttribute");
 
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuPointerGetAttribute", DESC);
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuPointerSetAttribute", DESC);
     }
 
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * CUresult cuPointerGetAttribute(void *data, CUpointer_attribute attribute, CUdeviceptr ptr)
+     * CUresult cuPointerSetAttribute(const void *value, CUpointer_attribute attribute, CUdeviceptr ptr)
      * }
      */
-    public static FunctionDescriptor cuPointerGetAttribute$descriptor() {
-        return cuPointerGetAttribute.DESC;
+    public static FunctionDescriptor cuPointerSetAttribute$descriptor() {
+        return cuPointerSetAttribute.DESC;
     }
 
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * CUresult cuPointerGetAttribute(void *data, CUpointer_attribute attribute, CUdeviceptr ptr)
+     * CUresult cuPointerSetAttribute(const void *value, CUpointer_attribute attribute, CUdeviceptr ptr)
      * }
      */
-    public static MethodHandle cuPointerGetAttribute$handle() {
-        return cuPointerGetAttribute.HANDLE;
+    public static MethodHandle cuPointerSetAttribute$handle() {
+        return cuPointerSetAttribute.HANDLE;
     }
 
     /**
      * Address for:
      * {@snippet lang=c :
-     * CUresult cuPointerGetAttribute(void *data, CUpointer_attribute attribute, CUdeviceptr ptr)
+     * CUresult cuPointerSetAttribute(const void *value, CUpointer_attribute attribute, CUdeviceptr ptr)
      * }
      */
-    public static MemorySegment cuPointerGetAttribute$address() {
-        return cuPointerGetAttribute.ADDR;
+    public static MemorySegment cuPointerSetAttribute$address() {
+        return cuPointerSetAttribute.ADDR;
     }
 
     /**
      * {@snippet lang=c :
-     * CUresult cuPointerGetAttribute(void *data, CUpointer_attribute attribute, CUdeviceptr ptr)
+     * CUresult cuPointerSetAttribute(const void *value, CUpointer_attribute attribute, CUdeviceptr ptr)
      * }
      */
-    public static int cuPointerGetAttribute(MemorySegment data, int attribute, long ptr) {
-        var mh$ = cuPointerGetAttribute.HANDLE;
+    public static int cuPointerSetAttribute(MemorySegment value, int attribute, long ptr) {
+        var mh$ = cuPointerSetAttribute.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
-                traceDowncall("cuPointerGetAttribute", data, attribute, ptr);
+                traceDowncall("cuPointerSetAttribute", value, attribute, ptr);
             }
-            return (int)mh$.invokeExact(data, attribute, ptr);
+            return (int)mh$.invokeExact(value, attribute, ptr);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuPointerGetAttributes {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG_LONG
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuPointerGetAttributes");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuPointerGetAttributes", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuPointerGetAttributes(unsigned int numAttributes, CUpointer_attribute *attributes, void **data, CUdeviceptr ptr)
+     * }
+     */
+    public static FunctionDescriptor cuPointerGetAttributes$descriptor() {
+        return cuPointerGetAttributes.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuPointerGetAttributes(unsigned int numAttributes, CUpointer_attribute *attributes, void **data, CUdeviceptr ptr)
+     * }
+     */
+    public static MethodHandle cuPointerGetAttributes$handle() {
+        return cuPointerGetAttributes.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuPointerGetAttributes(unsigned int numAttributes, CUpointer_attribute *attributes, void **data, CUdeviceptr ptr)
+     * }
+     */
+    public static MemorySegment cuPointerGetAttributes$address() {
+        return cuPointerGetAttributes.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuPointerGetAttributes(unsigned int numAttributes, CUpointer_attribute *attributes, void **data, CUdeviceptr ptr)
+     * }
+     */
+    public static int cuPointerGetAttributes(int numAttributes, MemorySegment attributes, MemorySegment data, long ptr) {
+        var mh$ = cuPointerGetAttributes.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuPointerGetAttributes", numAttributes, attributes, data, ptr);
+            }
+            return (int)mh$.invokeExact(numAttributes, attributes, data, ptr);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuStreamCreate {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuStreamCreate");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuStreamCreate", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuStreamCreate(CUstream *phStream, unsigned int Flags)
+     * }
+     */
+    public static FunctionDescriptor cuStreamCreate$descriptor() {
+        return cuStreamCreate.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuStreamCreate(CUstream *phStream, unsigned int Flags)
+     * }
+     */
+    public static MethodHandle cuStreamCreate$handle() {
+        return cuStreamCreate.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuStreamCreate(CUstream *phStream, unsigned int Flags)
+     * }
+     */
+    public static MemorySegment cuStreamCreate$address() {
+        return cuStreamCreate.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuStreamCreate(CUstream *phStream, unsigned int Flags)
+     * }
+     */
+    public static int cuStreamCreate(MemorySegment phStream, int Flags) {
+        var mh$ = cuStreamCreate.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuStreamCreate", phStream, Flags);
+            }
+            return (int)mh$.invokeExact(phStream, Flags);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuStreamCreateWithPriority {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuStreamCreateWithPriority");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuStreamCreateWithPriority", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuStreamCreateWithPriority(CUstream *phStream, unsigned int flags, int priority)
+     * }
+     */
+    public static FunctionDescriptor cuStreamCreateWithPriority$descriptor() {
+        return cuStreamCreateWithPriority.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuStreamCreateWithPriority(CUstream *phStream, unsigned int flags, int priority)
+     * }
+     */
+    public static MethodHandle cuStreamCreateWithPriority$handle() {
+        return cuStreamCreateWithPriority.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuStreamCreateWithPriority(CUstream *phStream, unsigned int flags, int priority)
+     * }
+     */
+    public static MemorySegment cuStreamCreateWithPriority$address() {
+        return cuStreamCreateWithPriority.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuStreamCreateWithPriority(CUstream *phStream, unsigned int flags, int priority)
+     * }
+     */
+    public static int cuStreamCreateWithPriority(MemorySegment phStream, int flags, int priority) {
+        var mh$ = cuStreamCreateWithPriority.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuStreamCreateWithPriority", phStream, flags, priority);
+            }
+            return (int)mh$.invokeExact(phStream, flags, priority);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuStreamGetPriority {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuStreamGetPriority");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuStreamGetPriority", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuStreamGetPriority(CUstream hStream, int *priority)
+     * }
+     */
+    public static FunctionDescriptor cuStreamGetPriority$descriptor() {
+        return cuStreamGetPriority.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuStreamGetPriority(CUstream hStream, int *priority)
+     * }
+     */
+    public static MethodHandle cuStreamGetPriority$handle() {
+        return cuStreamGetPriority.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuStreamGetPriority(CUstream hStream, int *priority)
+     * }
+     */
+    public static MemorySegment cuStreamGetPriority$address() {
+        return cuStreamGetPriority.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuStreamGetPriority(CUstream hStream, int *priority)
+     * }
+     */
+    public static int cuStreamGetPriority(MemorySegment hStream, MemorySegment priority) {
+        var mh$ = cuStreamGetPriority.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuStreamGetPriority", hStream, priority);
+            }
+            return (int)mh$.invokeExact(hStream, priority);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuStreamGetDevice {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuStreamGetDevice");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuStreamGetDevice", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuStreamGetDevice(CUstream hStream, CUdevice *device)
+     * }
+     */
+    public static FunctionDescriptor cuStreamGetDevice$descriptor() {
+        return cuStreamGetDevice.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuStreamGetDevice(CUstream hStream, CUdevice *device)
+     * }
+     */
+    public static MethodHandle cuStreamGetDevice$handle() {
+        return cuStreamGetDevice.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuStreamGetDevice(CUstream hStream, CUdevice *device)
+     * }
+     */
+    public static MemorySegment cuStreamGetDevice$address() {
+        return cuStreamGetDevice.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuStreamGetDevice(CUstream hStream, CUdevice *device)
+     * }
+     */
+    public static int cuStreamGetDevice(MemorySegment hStream, MemorySegment device) {
+        var mh$ = cuStreamGetDevice.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuStreamGetDevice", hStream, device);
+            }
+            return (int)mh$.invokeExact(hStream, device);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuStreamGetFlags {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuStreamGetFlags");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuStreamGetFlags", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuStreamGetFlags(CUstream hStream, unsigned int *flags)
+     * }
+     */
+    public static FunctionDescriptor cuStreamGetFlags$descriptor() {
+        return cuStreamGetFlags.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuStreamGetFlags(CUstream hStream, unsigned int *flags)
+     * }
+     */
+    public static MethodHandle cuStreamGetFlags$handle() {
+        return cuStreamGetFlags.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuStreamGetFlags(CUstream hStream, unsigned int *flags)
+     * }
+     */
+    public static MemorySegment cuStreamGetFlags$address() {
+        return cuStreamGetFlags.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuStreamGetFlags(CUstream hStream, unsigned int *flags)
+     * }
+     */
+    public static int cuStreamGetFlags(MemorySegment hStream, MemorySegment flags) {
+        var mh$ = cuStreamGetFlags.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuStreamGetFlags", hStream, flags);
+            }
+            return (int)mh$.invokeExact(hStream, flags);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuStreamGetId {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuStreamGetId");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuStreamGetId", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuStreamGetId(CUstream hStream, unsigned long long *streamId)
+     * }
+     */
+    public static FunctionDescriptor cuStreamGetId$descriptor() {
+        return cuStreamGetId.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuStreamGetId(CUstream hStream, unsigned long long *streamId)
+     * }
+     */
+    public static MethodHandle cuStreamGetId$handle() {
+        return cuStreamGetId.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuStreamGetId(CUstream hStream, unsigned long long *streamId)
+     * }
+     */
+    public static MemorySegment cuStreamGetId$address() {
+        return cuStreamGetId.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuStreamGetId(CUstream hStream, unsigned long long *streamId)
+     * }
+     */
+    public static int cuStreamGetId(MemorySegment hStream, MemorySegment streamId) {
+        var mh$ = cuStreamGetId.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuStreamGetId", hStream, streamId);
+            }
+            return (int)mh$.invokeExact(hStream, streamId);
         } catch (Throwable ex$) {
            throw Downcalls.rethrow(ex$);
         }
@@ -5053,6 +8302,2218 @@ public class CudaDriver {
                 traceDowncall("cuStreamGetCtx", hStream, pctx);
             }
             return (int)mh$.invokeExact(hStream, pctx);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuStreamGetCtx_v2 {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuStreamGetCtx_v2");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuStreamGetCtx_v2", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuStreamGetCtx_v2(CUstream hStream, CUcontext *pCtx, CUgreenCtx *pGreenCtx)
+     * }
+     */
+    public static FunctionDescriptor cuStreamGetCtx_v2$descriptor() {
+        return cuStreamGetCtx_v2.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuStreamGetCtx_v2(CUstream hStream, CUcontext *pCtx, CUgreenCtx *pGreenCtx)
+     * }
+     */
+    public static MethodHandle cuStreamGetCtx_v2$handle() {
+        return cuStreamGetCtx_v2.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuStreamGetCtx_v2(CUstream hStream, CUcontext *pCtx, CUgreenCtx *pGreenCtx)
+     * }
+     */
+    public static MemorySegment cuStreamGetCtx_v2$address() {
+        return cuStreamGetCtx_v2.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuStreamGetCtx_v2(CUstream hStream, CUcontext *pCtx, CUgreenCtx *pGreenCtx)
+     * }
+     */
+    public static int cuStreamGetCtx_v2(MemorySegment hStream, MemorySegment pCtx, MemorySegment pGreenCtx) {
+        var mh$ = cuStreamGetCtx_v2.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuStreamGetCtx_v2", hStream, pCtx, pGreenCtx);
+            }
+            return (int)mh$.invokeExact(hStream, pCtx, pGreenCtx);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuStreamWaitEvent {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuStreamWaitEvent");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuStreamWaitEvent", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuStreamWaitEvent(CUstream hStream, CUevent hEvent, unsigned int Flags)
+     * }
+     */
+    public static FunctionDescriptor cuStreamWaitEvent$descriptor() {
+        return cuStreamWaitEvent.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuStreamWaitEvent(CUstream hStream, CUevent hEvent, unsigned int Flags)
+     * }
+     */
+    public static MethodHandle cuStreamWaitEvent$handle() {
+        return cuStreamWaitEvent.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuStreamWaitEvent(CUstream hStream, CUevent hEvent, unsigned int Flags)
+     * }
+     */
+    public static MemorySegment cuStreamWaitEvent$address() {
+        return cuStreamWaitEvent.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuStreamWaitEvent(CUstream hStream, CUevent hEvent, unsigned int Flags)
+     * }
+     */
+    public static int cuStreamWaitEvent(MemorySegment hStream, MemorySegment hEvent, int Flags) {
+        var mh$ = cuStreamWaitEvent.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuStreamWaitEvent", hStream, hEvent, Flags);
+            }
+            return (int)mh$.invokeExact(hStream, hEvent, Flags);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuStreamAddCallback {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuStreamAddCallback");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuStreamAddCallback", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuStreamAddCallback(CUstream hStream, CUstreamCallback callback, void *userData, unsigned int flags)
+     * }
+     */
+    public static FunctionDescriptor cuStreamAddCallback$descriptor() {
+        return cuStreamAddCallback.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuStreamAddCallback(CUstream hStream, CUstreamCallback callback, void *userData, unsigned int flags)
+     * }
+     */
+    public static MethodHandle cuStreamAddCallback$handle() {
+        return cuStreamAddCallback.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuStreamAddCallback(CUstream hStream, CUstreamCallback callback, void *userData, unsigned int flags)
+     * }
+     */
+    public static MemorySegment cuStreamAddCallback$address() {
+        return cuStreamAddCallback.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuStreamAddCallback(CUstream hStream, CUstreamCallback callback, void *userData, unsigned int flags)
+     * }
+     */
+    public static int cuStreamAddCallback(MemorySegment hStream, MemorySegment callback, MemorySegment userData, int flags) {
+        var mh$ = cuStreamAddCallback.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuStreamAddCallback", hStream, callback, userData, flags);
+            }
+            return (int)mh$.invokeExact(hStream, callback, userData, flags);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuStreamBeginCapture_v2 {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuStreamBeginCapture_v2");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuStreamBeginCapture_v2", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuStreamBeginCapture_v2(CUstream hStream, CUstreamCaptureMode mode)
+     * }
+     */
+    public static FunctionDescriptor cuStreamBeginCapture_v2$descriptor() {
+        return cuStreamBeginCapture_v2.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuStreamBeginCapture_v2(CUstream hStream, CUstreamCaptureMode mode)
+     * }
+     */
+    public static MethodHandle cuStreamBeginCapture_v2$handle() {
+        return cuStreamBeginCapture_v2.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuStreamBeginCapture_v2(CUstream hStream, CUstreamCaptureMode mode)
+     * }
+     */
+    public static MemorySegment cuStreamBeginCapture_v2$address() {
+        return cuStreamBeginCapture_v2.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuStreamBeginCapture_v2(CUstream hStream, CUstreamCaptureMode mode)
+     * }
+     */
+    public static int cuStreamBeginCapture_v2(MemorySegment hStream, int mode) {
+        var mh$ = cuStreamBeginCapture_v2.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuStreamBeginCapture_v2", hStream, mode);
+            }
+            return (int)mh$.invokeExact(hStream, mode);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuStreamBeginCaptureToGraph {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuStreamBeginCaptureToGraph");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuStreamBeginCaptureToGraph", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuStreamBeginCaptureToGraph(CUstream hStream, CUgraph hGraph, const CUgraphNode *dependencies, const CUgraphEdgeData *dependencyData, size_t numDependencies, CUstreamCaptureMode mode)
+     * }
+     */
+    public static FunctionDescriptor cuStreamBeginCaptureToGraph$descriptor() {
+        return cuStreamBeginCaptureToGraph.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuStreamBeginCaptureToGraph(CUstream hStream, CUgraph hGraph, const CUgraphNode *dependencies, const CUgraphEdgeData *dependencyData, size_t numDependencies, CUstreamCaptureMode mode)
+     * }
+     */
+    public static MethodHandle cuStreamBeginCaptureToGraph$handle() {
+        return cuStreamBeginCaptureToGraph.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuStreamBeginCaptureToGraph(CUstream hStream, CUgraph hGraph, const CUgraphNode *dependencies, const CUgraphEdgeData *dependencyData, size_t numDependencies, CUstreamCaptureMode mode)
+     * }
+     */
+    public static MemorySegment cuStreamBeginCaptureToGraph$address() {
+        return cuStreamBeginCaptureToGraph.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuStreamBeginCaptureToGraph(CUstream hStream, CUgraph hGraph, const CUgraphNode *dependencies, const CUgraphEdgeData *dependencyData, size_t numDependencies, CUstreamCaptureMode mode)
+     * }
+     */
+    public static int cuStreamBeginCaptureToGraph(MemorySegment hStream, MemorySegment hGraph, MemorySegment dependencies, MemorySegment dependencyData, long numDependencies, int mode) {
+        var mh$ = cuStreamBeginCaptureToGraph.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuStreamBeginCaptureToGraph", hStream, hGraph, dependencies, dependencyData, numDependencies, mode);
+            }
+            return (int)mh$.invokeExact(hStream, hGraph, dependencies, dependencyData, numDependencies, mode);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuThreadExchangeStreamCaptureMode {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuThreadExchangeStreamCaptureMode");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuThreadExchangeStreamCaptureMode", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuThreadExchangeStreamCaptureMode(CUstreamCaptureMode *mode)
+     * }
+     */
+    public static FunctionDescriptor cuThreadExchangeStreamCaptureMode$descriptor() {
+        return cuThreadExchangeStreamCaptureMode.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuThreadExchangeStreamCaptureMode(CUstreamCaptureMode *mode)
+     * }
+     */
+    public static MethodHandle cuThreadExchangeStreamCaptureMode$handle() {
+        return cuThreadExchangeStreamCaptureMode.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuThreadExchangeStreamCaptureMode(CUstreamCaptureMode *mode)
+     * }
+     */
+    public static MemorySegment cuThreadExchangeStreamCaptureMode$address() {
+        return cuThreadExchangeStreamCaptureMode.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuThreadExchangeStreamCaptureMode(CUstreamCaptureMode *mode)
+     * }
+     */
+    public static int cuThreadExchangeStreamCaptureMode(MemorySegment mode) {
+        var mh$ = cuThreadExchangeStreamCaptureMode.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuThreadExchangeStreamCaptureMode", mode);
+            }
+            return (int)mh$.invokeExact(mode);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuStreamEndCapture {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuStreamEndCapture");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuStreamEndCapture", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuStreamEndCapture(CUstream hStream, CUgraph *phGraph)
+     * }
+     */
+    public static FunctionDescriptor cuStreamEndCapture$descriptor() {
+        return cuStreamEndCapture.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuStreamEndCapture(CUstream hStream, CUgraph *phGraph)
+     * }
+     */
+    public static MethodHandle cuStreamEndCapture$handle() {
+        return cuStreamEndCapture.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuStreamEndCapture(CUstream hStream, CUgraph *phGraph)
+     * }
+     */
+    public static MemorySegment cuStreamEndCapture$address() {
+        return cuStreamEndCapture.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuStreamEndCapture(CUstream hStream, CUgraph *phGraph)
+     * }
+     */
+    public static int cuStreamEndCapture(MemorySegment hStream, MemorySegment phGraph) {
+        var mh$ = cuStreamEndCapture.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuStreamEndCapture", hStream, phGraph);
+            }
+            return (int)mh$.invokeExact(hStream, phGraph);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuStreamIsCapturing {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuStreamIsCapturing");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuStreamIsCapturing", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuStreamIsCapturing(CUstream hStream, CUstreamCaptureStatus *captureStatus)
+     * }
+     */
+    public static FunctionDescriptor cuStreamIsCapturing$descriptor() {
+        return cuStreamIsCapturing.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuStreamIsCapturing(CUstream hStream, CUstreamCaptureStatus *captureStatus)
+     * }
+     */
+    public static MethodHandle cuStreamIsCapturing$handle() {
+        return cuStreamIsCapturing.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuStreamIsCapturing(CUstream hStream, CUstreamCaptureStatus *captureStatus)
+     * }
+     */
+    public static MemorySegment cuStreamIsCapturing$address() {
+        return cuStreamIsCapturing.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuStreamIsCapturing(CUstream hStream, CUstreamCaptureStatus *captureStatus)
+     * }
+     */
+    public static int cuStreamIsCapturing(MemorySegment hStream, MemorySegment captureStatus) {
+        var mh$ = cuStreamIsCapturing.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuStreamIsCapturing", hStream, captureStatus);
+            }
+            return (int)mh$.invokeExact(hStream, captureStatus);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuStreamGetCaptureInfo_v3 {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuStreamGetCaptureInfo_v3");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuStreamGetCaptureInfo_v3", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuStreamGetCaptureInfo_v3(CUstream hStream, CUstreamCaptureStatus *captureStatus_out, cuuint64_t *id_out, CUgraph *graph_out, const CUgraphNode **dependencies_out, const CUgraphEdgeData **edgeData_out, size_t *numDependencies_out)
+     * }
+     */
+    public static FunctionDescriptor cuStreamGetCaptureInfo_v3$descriptor() {
+        return cuStreamGetCaptureInfo_v3.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuStreamGetCaptureInfo_v3(CUstream hStream, CUstreamCaptureStatus *captureStatus_out, cuuint64_t *id_out, CUgraph *graph_out, const CUgraphNode **dependencies_out, const CUgraphEdgeData **edgeData_out, size_t *numDependencies_out)
+     * }
+     */
+    public static MethodHandle cuStreamGetCaptureInfo_v3$handle() {
+        return cuStreamGetCaptureInfo_v3.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuStreamGetCaptureInfo_v3(CUstream hStream, CUstreamCaptureStatus *captureStatus_out, cuuint64_t *id_out, CUgraph *graph_out, const CUgraphNode **dependencies_out, const CUgraphEdgeData **edgeData_out, size_t *numDependencies_out)
+     * }
+     */
+    public static MemorySegment cuStreamGetCaptureInfo_v3$address() {
+        return cuStreamGetCaptureInfo_v3.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuStreamGetCaptureInfo_v3(CUstream hStream, CUstreamCaptureStatus *captureStatus_out, cuuint64_t *id_out, CUgraph *graph_out, const CUgraphNode **dependencies_out, const CUgraphEdgeData **edgeData_out, size_t *numDependencies_out)
+     * }
+     */
+    public static int cuStreamGetCaptureInfo_v3(MemorySegment hStream, MemorySegment captureStatus_out, MemorySegment id_out, MemorySegment graph_out, MemorySegment dependencies_out, MemorySegment edgeData_out, MemorySegment numDependencies_out) {
+        var mh$ = cuStreamGetCaptureInfo_v3.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuStreamGetCaptureInfo_v3", hStream, captureStatus_out, id_out, graph_out, dependencies_out, edgeData_out, numDependencies_out);
+            }
+            return (int)mh$.invokeExact(hStream, captureStatus_out, id_out, graph_out, dependencies_out, edgeData_out, numDependencies_out);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuStreamUpdateCaptureDependencies_v2 {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuStreamUpdateCaptureDependencies_v2");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuStreamUpdateCaptureDependencies_v2", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuStreamUpdateCaptureDependencies_v2(CUstream hStream, CUgraphNode *dependencies, const CUgraphEdgeData *dependencyData, size_t numDependencies, unsigned int flags)
+     * }
+     */
+    public static FunctionDescriptor cuStreamUpdateCaptureDependencies_v2$descriptor() {
+        return cuStreamUpdateCaptureDependencies_v2.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuStreamUpdateCaptureDependencies_v2(CUstream hStream, CUgraphNode *dependencies, const CUgraphEdgeData *dependencyData, size_t numDependencies, unsigned int flags)
+     * }
+     */
+    public static MethodHandle cuStreamUpdateCaptureDependencies_v2$handle() {
+        return cuStreamUpdateCaptureDependencies_v2.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuStreamUpdateCaptureDependencies_v2(CUstream hStream, CUgraphNode *dependencies, const CUgraphEdgeData *dependencyData, size_t numDependencies, unsigned int flags)
+     * }
+     */
+    public static MemorySegment cuStreamUpdateCaptureDependencies_v2$address() {
+        return cuStreamUpdateCaptureDependencies_v2.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuStreamUpdateCaptureDependencies_v2(CUstream hStream, CUgraphNode *dependencies, const CUgraphEdgeData *dependencyData, size_t numDependencies, unsigned int flags)
+     * }
+     */
+    public static int cuStreamUpdateCaptureDependencies_v2(MemorySegment hStream, MemorySegment dependencies, MemorySegment dependencyData, long numDependencies, int flags) {
+        var mh$ = cuStreamUpdateCaptureDependencies_v2.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuStreamUpdateCaptureDependencies_v2", hStream, dependencies, dependencyData, numDependencies, flags);
+            }
+            return (int)mh$.invokeExact(hStream, dependencies, dependencyData, numDependencies, flags);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuStreamAttachMemAsync {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG_LONG,
+            CudaDriver.C_LONG,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuStreamAttachMemAsync");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuStreamAttachMemAsync", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuStreamAttachMemAsync(CUstream hStream, CUdeviceptr dptr, size_t length, unsigned int flags)
+     * }
+     */
+    public static FunctionDescriptor cuStreamAttachMemAsync$descriptor() {
+        return cuStreamAttachMemAsync.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuStreamAttachMemAsync(CUstream hStream, CUdeviceptr dptr, size_t length, unsigned int flags)
+     * }
+     */
+    public static MethodHandle cuStreamAttachMemAsync$handle() {
+        return cuStreamAttachMemAsync.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuStreamAttachMemAsync(CUstream hStream, CUdeviceptr dptr, size_t length, unsigned int flags)
+     * }
+     */
+    public static MemorySegment cuStreamAttachMemAsync$address() {
+        return cuStreamAttachMemAsync.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuStreamAttachMemAsync(CUstream hStream, CUdeviceptr dptr, size_t length, unsigned int flags)
+     * }
+     */
+    public static int cuStreamAttachMemAsync(MemorySegment hStream, long dptr, long length, int flags) {
+        var mh$ = cuStreamAttachMemAsync.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuStreamAttachMemAsync", hStream, dptr, length, flags);
+            }
+            return (int)mh$.invokeExact(hStream, dptr, length, flags);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuStreamQuery {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuStreamQuery");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuStreamQuery", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuStreamQuery(CUstream hStream)
+     * }
+     */
+    public static FunctionDescriptor cuStreamQuery$descriptor() {
+        return cuStreamQuery.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuStreamQuery(CUstream hStream)
+     * }
+     */
+    public static MethodHandle cuStreamQuery$handle() {
+        return cuStreamQuery.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuStreamQuery(CUstream hStream)
+     * }
+     */
+    public static MemorySegment cuStreamQuery$address() {
+        return cuStreamQuery.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuStreamQuery(CUstream hStream)
+     * }
+     */
+    public static int cuStreamQuery(MemorySegment hStream) {
+        var mh$ = cuStreamQuery.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuStreamQuery", hStream);
+            }
+            return (int)mh$.invokeExact(hStream);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuStreamSynchronize {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuStreamSynchronize");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuStreamSynchronize", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuStreamSynchronize(CUstream hStream)
+     * }
+     */
+    public static FunctionDescriptor cuStreamSynchronize$descriptor() {
+        return cuStreamSynchronize.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuStreamSynchronize(CUstream hStream)
+     * }
+     */
+    public static MethodHandle cuStreamSynchronize$handle() {
+        return cuStreamSynchronize.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuStreamSynchronize(CUstream hStream)
+     * }
+     */
+    public static MemorySegment cuStreamSynchronize$address() {
+        return cuStreamSynchronize.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuStreamSynchronize(CUstream hStream)
+     * }
+     */
+    public static int cuStreamSynchronize(MemorySegment hStream) {
+        var mh$ = cuStreamSynchronize.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuStreamSynchronize", hStream);
+            }
+            return (int)mh$.invokeExact(hStream);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuStreamDestroy_v2 {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuStreamDestroy_v2");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuStreamDestroy_v2", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuStreamDestroy_v2(CUstream hStream)
+     * }
+     */
+    public static FunctionDescriptor cuStreamDestroy_v2$descriptor() {
+        return cuStreamDestroy_v2.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuStreamDestroy_v2(CUstream hStream)
+     * }
+     */
+    public static MethodHandle cuStreamDestroy_v2$handle() {
+        return cuStreamDestroy_v2.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuStreamDestroy_v2(CUstream hStream)
+     * }
+     */
+    public static MemorySegment cuStreamDestroy_v2$address() {
+        return cuStreamDestroy_v2.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuStreamDestroy_v2(CUstream hStream)
+     * }
+     */
+    public static int cuStreamDestroy_v2(MemorySegment hStream) {
+        var mh$ = cuStreamDestroy_v2.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuStreamDestroy_v2", hStream);
+            }
+            return (int)mh$.invokeExact(hStream);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuStreamCopyAttributes {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuStreamCopyAttributes");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuStreamCopyAttributes", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuStreamCopyAttributes(CUstream dst, CUstream src)
+     * }
+     */
+    public static FunctionDescriptor cuStreamCopyAttributes$descriptor() {
+        return cuStreamCopyAttributes.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuStreamCopyAttributes(CUstream dst, CUstream src)
+     * }
+     */
+    public static MethodHandle cuStreamCopyAttributes$handle() {
+        return cuStreamCopyAttributes.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuStreamCopyAttributes(CUstream dst, CUstream src)
+     * }
+     */
+    public static MemorySegment cuStreamCopyAttributes$address() {
+        return cuStreamCopyAttributes.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuStreamCopyAttributes(CUstream dst, CUstream src)
+     * }
+     */
+    public static int cuStreamCopyAttributes(MemorySegment dst, MemorySegment src) {
+        var mh$ = cuStreamCopyAttributes.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuStreamCopyAttributes", dst, src);
+            }
+            return (int)mh$.invokeExact(dst, src);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuStreamGetAttribute {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuStreamGetAttribute");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuStreamGetAttribute", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuStreamGetAttribute(CUstream hStream, CUstreamAttrID attr, CUstreamAttrValue *value_out)
+     * }
+     */
+    public static FunctionDescriptor cuStreamGetAttribute$descriptor() {
+        return cuStreamGetAttribute.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuStreamGetAttribute(CUstream hStream, CUstreamAttrID attr, CUstreamAttrValue *value_out)
+     * }
+     */
+    public static MethodHandle cuStreamGetAttribute$handle() {
+        return cuStreamGetAttribute.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuStreamGetAttribute(CUstream hStream, CUstreamAttrID attr, CUstreamAttrValue *value_out)
+     * }
+     */
+    public static MemorySegment cuStreamGetAttribute$address() {
+        return cuStreamGetAttribute.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuStreamGetAttribute(CUstream hStream, CUstreamAttrID attr, CUstreamAttrValue *value_out)
+     * }
+     */
+    public static int cuStreamGetAttribute(MemorySegment hStream, int attr, MemorySegment value_out) {
+        var mh$ = cuStreamGetAttribute.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuStreamGetAttribute", hStream, attr, value_out);
+            }
+            return (int)mh$.invokeExact(hStream, attr, value_out);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuStreamSetAttribute {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuStreamSetAttribute");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuStreamSetAttribute", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuStreamSetAttribute(CUstream hStream, CUstreamAttrID attr, const CUstreamAttrValue *value)
+     * }
+     */
+    public static FunctionDescriptor cuStreamSetAttribute$descriptor() {
+        return cuStreamSetAttribute.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuStreamSetAttribute(CUstream hStream, CUstreamAttrID attr, const CUstreamAttrValue *value)
+     * }
+     */
+    public static MethodHandle cuStreamSetAttribute$handle() {
+        return cuStreamSetAttribute.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuStreamSetAttribute(CUstream hStream, CUstreamAttrID attr, const CUstreamAttrValue *value)
+     * }
+     */
+    public static MemorySegment cuStreamSetAttribute$address() {
+        return cuStreamSetAttribute.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuStreamSetAttribute(CUstream hStream, CUstreamAttrID attr, const CUstreamAttrValue *value)
+     * }
+     */
+    public static int cuStreamSetAttribute(MemorySegment hStream, int attr, MemorySegment value) {
+        var mh$ = cuStreamSetAttribute.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuStreamSetAttribute", hStream, attr, value);
+            }
+            return (int)mh$.invokeExact(hStream, attr, value);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuEventCreate {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuEventCreate");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuEventCreate", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuEventCreate(CUevent *phEvent, unsigned int Flags)
+     * }
+     */
+    public static FunctionDescriptor cuEventCreate$descriptor() {
+        return cuEventCreate.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuEventCreate(CUevent *phEvent, unsigned int Flags)
+     * }
+     */
+    public static MethodHandle cuEventCreate$handle() {
+        return cuEventCreate.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuEventCreate(CUevent *phEvent, unsigned int Flags)
+     * }
+     */
+    public static MemorySegment cuEventCreate$address() {
+        return cuEventCreate.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuEventCreate(CUevent *phEvent, unsigned int Flags)
+     * }
+     */
+    public static int cuEventCreate(MemorySegment phEvent, int Flags) {
+        var mh$ = cuEventCreate.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuEventCreate", phEvent, Flags);
+            }
+            return (int)mh$.invokeExact(phEvent, Flags);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuEventRecord {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuEventRecord");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuEventRecord", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuEventRecord(CUevent hEvent, CUstream hStream)
+     * }
+     */
+    public static FunctionDescriptor cuEventRecord$descriptor() {
+        return cuEventRecord.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuEventRecord(CUevent hEvent, CUstream hStream)
+     * }
+     */
+    public static MethodHandle cuEventRecord$handle() {
+        return cuEventRecord.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuEventRecord(CUevent hEvent, CUstream hStream)
+     * }
+     */
+    public static MemorySegment cuEventRecord$address() {
+        return cuEventRecord.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuEventRecord(CUevent hEvent, CUstream hStream)
+     * }
+     */
+    public static int cuEventRecord(MemorySegment hEvent, MemorySegment hStream) {
+        var mh$ = cuEventRecord.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuEventRecord", hEvent, hStream);
+            }
+            return (int)mh$.invokeExact(hEvent, hStream);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuEventRecordWithFlags {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuEventRecordWithFlags");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuEventRecordWithFlags", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuEventRecordWithFlags(CUevent hEvent, CUstream hStream, unsigned int flags)
+     * }
+     */
+    public static FunctionDescriptor cuEventRecordWithFlags$descriptor() {
+        return cuEventRecordWithFlags.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuEventRecordWithFlags(CUevent hEvent, CUstream hStream, unsigned int flags)
+     * }
+     */
+    public static MethodHandle cuEventRecordWithFlags$handle() {
+        return cuEventRecordWithFlags.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuEventRecordWithFlags(CUevent hEvent, CUstream hStream, unsigned int flags)
+     * }
+     */
+    public static MemorySegment cuEventRecordWithFlags$address() {
+        return cuEventRecordWithFlags.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuEventRecordWithFlags(CUevent hEvent, CUstream hStream, unsigned int flags)
+     * }
+     */
+    public static int cuEventRecordWithFlags(MemorySegment hEvent, MemorySegment hStream, int flags) {
+        var mh$ = cuEventRecordWithFlags.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuEventRecordWithFlags", hEvent, hStream, flags);
+            }
+            return (int)mh$.invokeExact(hEvent, hStream, flags);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuEventQuery {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuEventQuery");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuEventQuery", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuEventQuery(CUevent hEvent)
+     * }
+     */
+    public static FunctionDescriptor cuEventQuery$descriptor() {
+        return cuEventQuery.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuEventQuery(CUevent hEvent)
+     * }
+     */
+    public static MethodHandle cuEventQuery$handle() {
+        return cuEventQuery.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuEventQuery(CUevent hEvent)
+     * }
+     */
+    public static MemorySegment cuEventQuery$address() {
+        return cuEventQuery.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuEventQuery(CUevent hEvent)
+     * }
+     */
+    public static int cuEventQuery(MemorySegment hEvent) {
+        var mh$ = cuEventQuery.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuEventQuery", hEvent);
+            }
+            return (int)mh$.invokeExact(hEvent);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuEventSynchronize {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuEventSynchronize");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuEventSynchronize", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuEventSynchronize(CUevent hEvent)
+     * }
+     */
+    public static FunctionDescriptor cuEventSynchronize$descriptor() {
+        return cuEventSynchronize.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuEventSynchronize(CUevent hEvent)
+     * }
+     */
+    public static MethodHandle cuEventSynchronize$handle() {
+        return cuEventSynchronize.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuEventSynchronize(CUevent hEvent)
+     * }
+     */
+    public static MemorySegment cuEventSynchronize$address() {
+        return cuEventSynchronize.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuEventSynchronize(CUevent hEvent)
+     * }
+     */
+    public static int cuEventSynchronize(MemorySegment hEvent) {
+        var mh$ = cuEventSynchronize.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuEventSynchronize", hEvent);
+            }
+            return (int)mh$.invokeExact(hEvent);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuEventDestroy_v2 {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuEventDestroy_v2");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuEventDestroy_v2", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuEventDestroy_v2(CUevent hEvent)
+     * }
+     */
+    public static FunctionDescriptor cuEventDestroy_v2$descriptor() {
+        return cuEventDestroy_v2.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuEventDestroy_v2(CUevent hEvent)
+     * }
+     */
+    public static MethodHandle cuEventDestroy_v2$handle() {
+        return cuEventDestroy_v2.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuEventDestroy_v2(CUevent hEvent)
+     * }
+     */
+    public static MemorySegment cuEventDestroy_v2$address() {
+        return cuEventDestroy_v2.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuEventDestroy_v2(CUevent hEvent)
+     * }
+     */
+    public static int cuEventDestroy_v2(MemorySegment hEvent) {
+        var mh$ = cuEventDestroy_v2.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuEventDestroy_v2", hEvent);
+            }
+            return (int)mh$.invokeExact(hEvent);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuEventElapsedTime_v2 {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuEventElapsedTime_v2");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuEventElapsedTime_v2", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuEventElapsedTime_v2(float *pMilliseconds, CUevent hStart, CUevent hEnd)
+     * }
+     */
+    public static FunctionDescriptor cuEventElapsedTime_v2$descriptor() {
+        return cuEventElapsedTime_v2.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuEventElapsedTime_v2(float *pMilliseconds, CUevent hStart, CUevent hEnd)
+     * }
+     */
+    public static MethodHandle cuEventElapsedTime_v2$handle() {
+        return cuEventElapsedTime_v2.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuEventElapsedTime_v2(float *pMilliseconds, CUevent hStart, CUevent hEnd)
+     * }
+     */
+    public static MemorySegment cuEventElapsedTime_v2$address() {
+        return cuEventElapsedTime_v2.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuEventElapsedTime_v2(float *pMilliseconds, CUevent hStart, CUevent hEnd)
+     * }
+     */
+    public static int cuEventElapsedTime_v2(MemorySegment pMilliseconds, MemorySegment hStart, MemorySegment hEnd) {
+        var mh$ = cuEventElapsedTime_v2.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuEventElapsedTime_v2", pMilliseconds, hStart, hEnd);
+            }
+            return (int)mh$.invokeExact(pMilliseconds, hStart, hEnd);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuImportExternalMemory {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuImportExternalMemory");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuImportExternalMemory", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuImportExternalMemory(CUexternalMemory *extMem_out, const CUDA_EXTERNAL_MEMORY_HANDLE_DESC *memHandleDesc)
+     * }
+     */
+    public static FunctionDescriptor cuImportExternalMemory$descriptor() {
+        return cuImportExternalMemory.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuImportExternalMemory(CUexternalMemory *extMem_out, const CUDA_EXTERNAL_MEMORY_HANDLE_DESC *memHandleDesc)
+     * }
+     */
+    public static MethodHandle cuImportExternalMemory$handle() {
+        return cuImportExternalMemory.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuImportExternalMemory(CUexternalMemory *extMem_out, const CUDA_EXTERNAL_MEMORY_HANDLE_DESC *memHandleDesc)
+     * }
+     */
+    public static MemorySegment cuImportExternalMemory$address() {
+        return cuImportExternalMemory.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuImportExternalMemory(CUexternalMemory *extMem_out, const CUDA_EXTERNAL_MEMORY_HANDLE_DESC *memHandleDesc)
+     * }
+     */
+    public static int cuImportExternalMemory(MemorySegment extMem_out, MemorySegment memHandleDesc) {
+        var mh$ = cuImportExternalMemory.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuImportExternalMemory", extMem_out, memHandleDesc);
+            }
+            return (int)mh$.invokeExact(extMem_out, memHandleDesc);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuExternalMemoryGetMappedBuffer {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuExternalMemoryGetMappedBuffer");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuExternalMemoryGetMappedBuffer", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuExternalMemoryGetMappedBuffer(CUdeviceptr *devPtr, CUexternalMemory extMem, const CUDA_EXTERNAL_MEMORY_BUFFER_DESC *bufferDesc)
+     * }
+     */
+    public static FunctionDescriptor cuExternalMemoryGetMappedBuffer$descriptor() {
+        return cuExternalMemoryGetMappedBuffer.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuExternalMemoryGetMappedBuffer(CUdeviceptr *devPtr, CUexternalMemory extMem, const CUDA_EXTERNAL_MEMORY_BUFFER_DESC *bufferDesc)
+     * }
+     */
+    public static MethodHandle cuExternalMemoryGetMappedBuffer$handle() {
+        return cuExternalMemoryGetMappedBuffer.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuExternalMemoryGetMappedBuffer(CUdeviceptr *devPtr, CUexternalMemory extMem, const CUDA_EXTERNAL_MEMORY_BUFFER_DESC *bufferDesc)
+     * }
+     */
+    public static MemorySegment cuExternalMemoryGetMappedBuffer$address() {
+        return cuExternalMemoryGetMappedBuffer.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuExternalMemoryGetMappedBuffer(CUdeviceptr *devPtr, CUexternalMemory extMem, const CUDA_EXTERNAL_MEMORY_BUFFER_DESC *bufferDesc)
+     * }
+     */
+    public static int cuExternalMemoryGetMappedBuffer(MemorySegment devPtr, MemorySegment extMem, MemorySegment bufferDesc) {
+        var mh$ = cuExternalMemoryGetMappedBuffer.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuExternalMemoryGetMappedBuffer", devPtr, extMem, bufferDesc);
+            }
+            return (int)mh$.invokeExact(devPtr, extMem, bufferDesc);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuExternalMemoryGetMappedMipmappedArray {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuExternalMemoryGetMappedMipmappedArray");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuExternalMemoryGetMappedMipmappedArray", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuExternalMemoryGetMappedMipmappedArray(CUmipmappedArray *mipmap, CUexternalMemory extMem, const CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC *mipmapDesc)
+     * }
+     */
+    public static FunctionDescriptor cuExternalMemoryGetMappedMipmappedArray$descriptor() {
+        return cuExternalMemoryGetMappedMipmappedArray.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuExternalMemoryGetMappedMipmappedArray(CUmipmappedArray *mipmap, CUexternalMemory extMem, const CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC *mipmapDesc)
+     * }
+     */
+    public static MethodHandle cuExternalMemoryGetMappedMipmappedArray$handle() {
+        return cuExternalMemoryGetMappedMipmappedArray.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuExternalMemoryGetMappedMipmappedArray(CUmipmappedArray *mipmap, CUexternalMemory extMem, const CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC *mipmapDesc)
+     * }
+     */
+    public static MemorySegment cuExternalMemoryGetMappedMipmappedArray$address() {
+        return cuExternalMemoryGetMappedMipmappedArray.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuExternalMemoryGetMappedMipmappedArray(CUmipmappedArray *mipmap, CUexternalMemory extMem, const CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC *mipmapDesc)
+     * }
+     */
+    public static int cuExternalMemoryGetMappedMipmappedArray(MemorySegment mipmap, MemorySegment extMem, MemorySegment mipmapDesc) {
+        var mh$ = cuExternalMemoryGetMappedMipmappedArray.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuExternalMemoryGetMappedMipmappedArray", mipmap, extMem, mipmapDesc);
+            }
+            return (int)mh$.invokeExact(mipmap, extMem, mipmapDesc);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuDestroyExternalMemory {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuDestroyExternalMemory");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuDestroyExternalMemory", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuDestroyExternalMemory(CUexternalMemory extMem)
+     * }
+     */
+    public static FunctionDescriptor cuDestroyExternalMemory$descriptor() {
+        return cuDestroyExternalMemory.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuDestroyExternalMemory(CUexternalMemory extMem)
+     * }
+     */
+    public static MethodHandle cuDestroyExternalMemory$handle() {
+        return cuDestroyExternalMemory.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuDestroyExternalMemory(CUexternalMemory extMem)
+     * }
+     */
+    public static MemorySegment cuDestroyExternalMemory$address() {
+        return cuDestroyExternalMemory.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuDestroyExternalMemory(CUexternalMemory extMem)
+     * }
+     */
+    public static int cuDestroyExternalMemory(MemorySegment extMem) {
+        var mh$ = cuDestroyExternalMemory.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuDestroyExternalMemory", extMem);
+            }
+            return (int)mh$.invokeExact(extMem);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuImportExternalSemaphore {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuImportExternalSemaphore");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuImportExternalSemaphore", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuImportExternalSemaphore(CUexternalSemaphore *extSem_out, const CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC *semHandleDesc)
+     * }
+     */
+    public static FunctionDescriptor cuImportExternalSemaphore$descriptor() {
+        return cuImportExternalSemaphore.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuImportExternalSemaphore(CUexternalSemaphore *extSem_out, const CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC *semHandleDesc)
+     * }
+     */
+    public static MethodHandle cuImportExternalSemaphore$handle() {
+        return cuImportExternalSemaphore.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuImportExternalSemaphore(CUexternalSemaphore *extSem_out, const CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC *semHandleDesc)
+     * }
+     */
+    public static MemorySegment cuImportExternalSemaphore$address() {
+        return cuImportExternalSemaphore.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuImportExternalSemaphore(CUexternalSemaphore *extSem_out, const CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC *semHandleDesc)
+     * }
+     */
+    public static int cuImportExternalSemaphore(MemorySegment extSem_out, MemorySegment semHandleDesc) {
+        var mh$ = cuImportExternalSemaphore.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuImportExternalSemaphore", extSem_out, semHandleDesc);
+            }
+            return (int)mh$.invokeExact(extSem_out, semHandleDesc);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuSignalExternalSemaphoresAsync {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuSignalExternalSemaphoresAsync");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuSignalExternalSemaphoresAsync", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuSignalExternalSemaphoresAsync(const CUexternalSemaphore *extSemArray, const CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS *paramsArray, unsigned int numExtSems, CUstream stream)
+     * }
+     */
+    public static FunctionDescriptor cuSignalExternalSemaphoresAsync$descriptor() {
+        return cuSignalExternalSemaphoresAsync.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuSignalExternalSemaphoresAsync(const CUexternalSemaphore *extSemArray, const CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS *paramsArray, unsigned int numExtSems, CUstream stream)
+     * }
+     */
+    public static MethodHandle cuSignalExternalSemaphoresAsync$handle() {
+        return cuSignalExternalSemaphoresAsync.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuSignalExternalSemaphoresAsync(const CUexternalSemaphore *extSemArray, const CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS *paramsArray, unsigned int numExtSems, CUstream stream)
+     * }
+     */
+    public static MemorySegment cuSignalExternalSemaphoresAsync$address() {
+        return cuSignalExternalSemaphoresAsync.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuSignalExternalSemaphoresAsync(const CUexternalSemaphore *extSemArray, const CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS *paramsArray, unsigned int numExtSems, CUstream stream)
+     * }
+     */
+    public static int cuSignalExternalSemaphoresAsync(MemorySegment extSemArray, MemorySegment paramsArray, int numExtSems, MemorySegment stream) {
+        var mh$ = cuSignalExternalSemaphoresAsync.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuSignalExternalSemaphoresAsync", extSemArray, paramsArray, numExtSems, stream);
+            }
+            return (int)mh$.invokeExact(extSemArray, paramsArray, numExtSems, stream);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuWaitExternalSemaphoresAsync {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuWaitExternalSemaphoresAsync");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuWaitExternalSemaphoresAsync", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuWaitExternalSemaphoresAsync(const CUexternalSemaphore *extSemArray, const CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS *paramsArray, unsigned int numExtSems, CUstream stream)
+     * }
+     */
+    public static FunctionDescriptor cuWaitExternalSemaphoresAsync$descriptor() {
+        return cuWaitExternalSemaphoresAsync.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuWaitExternalSemaphoresAsync(const CUexternalSemaphore *extSemArray, const CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS *paramsArray, unsigned int numExtSems, CUstream stream)
+     * }
+     */
+    public static MethodHandle cuWaitExternalSemaphoresAsync$handle() {
+        return cuWaitExternalSemaphoresAsync.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuWaitExternalSemaphoresAsync(const CUexternalSemaphore *extSemArray, const CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS *paramsArray, unsigned int numExtSems, CUstream stream)
+     * }
+     */
+    public static MemorySegment cuWaitExternalSemaphoresAsync$address() {
+        return cuWaitExternalSemaphoresAsync.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuWaitExternalSemaphoresAsync(const CUexternalSemaphore *extSemArray, const CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS *paramsArray, unsigned int numExtSems, CUstream stream)
+     * }
+     */
+    public static int cuWaitExternalSemaphoresAsync(MemorySegment extSemArray, MemorySegment paramsArray, int numExtSems, MemorySegment stream) {
+        var mh$ = cuWaitExternalSemaphoresAsync.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuWaitExternalSemaphoresAsync", extSemArray, paramsArray, numExtSems, stream);
+            }
+            return (int)mh$.invokeExact(extSemArray, paramsArray, numExtSems, stream);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuDestroyExternalSemaphore {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuDestroyExternalSemaphore");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuDestroyExternalSemaphore", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuDestroyExternalSemaphore(CUexternalSemaphore extSem)
+     * }
+     */
+    public static FunctionDescriptor cuDestroyExternalSemaphore$descriptor() {
+        return cuDestroyExternalSemaphore.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuDestroyExternalSemaphore(CUexternalSemaphore extSem)
+     * }
+     */
+    public static MethodHandle cuDestroyExternalSemaphore$handle() {
+        return cuDestroyExternalSemaphore.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuDestroyExternalSemaphore(CUexternalSemaphore extSem)
+     * }
+     */
+    public static MemorySegment cuDestroyExternalSemaphore$address() {
+        return cuDestroyExternalSemaphore.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuDestroyExternalSemaphore(CUexternalSemaphore extSem)
+     * }
+     */
+    public static int cuDestroyExternalSemaphore(MemorySegment extSem) {
+        var mh$ = cuDestroyExternalSemaphore.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuDestroyExternalSemaphore", extSem);
+            }
+            return (int)mh$.invokeExact(extSem);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuStreamWaitValue32_v2 {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG_LONG,
+            CudaDriver.C_INT,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuStreamWaitValue32_v2");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuStreamWaitValue32_v2", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuStreamWaitValue32_v2(CUstream stream, CUdeviceptr addr, cuuint32_t value, unsigned int flags)
+     * }
+     */
+    public static FunctionDescriptor cuStreamWaitValue32_v2$descriptor() {
+        return cuStreamWaitValue32_v2.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuStreamWaitValue32_v2(CUstream stream, CUdeviceptr addr, cuuint32_t value, unsigned int flags)
+     * }
+     */
+    public static MethodHandle cuStreamWaitValue32_v2$handle() {
+        return cuStreamWaitValue32_v2.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuStreamWaitValue32_v2(CUstream stream, CUdeviceptr addr, cuuint32_t value, unsigned int flags)
+     * }
+     */
+    public static MemorySegment cuStreamWaitValue32_v2$address() {
+        return cuStreamWaitValue32_v2.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuStreamWaitValue32_v2(CUstream stream, CUdeviceptr addr, cuuint32_t value, unsigned int flags)
+     * }
+     */
+    public static int cuStreamWaitValue32_v2(MemorySegment stream, long addr, int value, int flags) {
+        var mh$ = cuStreamWaitValue32_v2.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuStreamWaitValue32_v2", stream, addr, value, flags);
+            }
+            return (int)mh$.invokeExact(stream, addr, value, flags);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuStreamWaitValue64_v2 {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG_LONG,
+            CudaDriver.C_LONG,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuStreamWaitValue64_v2");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuStreamWaitValue64_v2", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuStreamWaitValue64_v2(CUstream stream, CUdeviceptr addr, cuuint64_t value, unsigned int flags)
+     * }
+     */
+    public static FunctionDescriptor cuStreamWaitValue64_v2$descriptor() {
+        return cuStreamWaitValue64_v2.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuStreamWaitValue64_v2(CUstream stream, CUdeviceptr addr, cuuint64_t value, unsigned int flags)
+     * }
+     */
+    public static MethodHandle cuStreamWaitValue64_v2$handle() {
+        return cuStreamWaitValue64_v2.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuStreamWaitValue64_v2(CUstream stream, CUdeviceptr addr, cuuint64_t value, unsigned int flags)
+     * }
+     */
+    public static MemorySegment cuStreamWaitValue64_v2$address() {
+        return cuStreamWaitValue64_v2.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuStreamWaitValue64_v2(CUstream stream, CUdeviceptr addr, cuuint64_t value, unsigned int flags)
+     * }
+     */
+    public static int cuStreamWaitValue64_v2(MemorySegment stream, long addr, long value, int flags) {
+        var mh$ = cuStreamWaitValue64_v2.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuStreamWaitValue64_v2", stream, addr, value, flags);
+            }
+            return (int)mh$.invokeExact(stream, addr, value, flags);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuStreamWriteValue32_v2 {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG_LONG,
+            CudaDriver.C_INT,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuStreamWriteValue32_v2");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuStreamWriteValue32_v2", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuStreamWriteValue32_v2(CUstream stream, CUdeviceptr addr, cuuint32_t value, unsigned int flags)
+     * }
+     */
+    public static FunctionDescriptor cuStreamWriteValue32_v2$descriptor() {
+        return cuStreamWriteValue32_v2.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuStreamWriteValue32_v2(CUstream stream, CUdeviceptr addr, cuuint32_t value, unsigned int flags)
+     * }
+     */
+    public static MethodHandle cuStreamWriteValue32_v2$handle() {
+        return cuStreamWriteValue32_v2.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuStreamWriteValue32_v2(CUstream stream, CUdeviceptr addr, cuuint32_t value, unsigned int flags)
+     * }
+     */
+    public static MemorySegment cuStreamWriteValue32_v2$address() {
+        return cuStreamWriteValue32_v2.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuStreamWriteValue32_v2(CUstream stream, CUdeviceptr addr, cuuint32_t value, unsigned int flags)
+     * }
+     */
+    public static int cuStreamWriteValue32_v2(MemorySegment stream, long addr, int value, int flags) {
+        var mh$ = cuStreamWriteValue32_v2.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuStreamWriteValue32_v2", stream, addr, value, flags);
+            }
+            return (int)mh$.invokeExact(stream, addr, value, flags);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuStreamWriteValue64_v2 {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG_LONG,
+            CudaDriver.C_LONG,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuStreamWriteValue64_v2");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuStreamWriteValue64_v2", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuStreamWriteValue64_v2(CUstream stream, CUdeviceptr addr, cuuint64_t value, unsigned int flags)
+     * }
+     */
+    public static FunctionDescriptor cuStreamWriteValue64_v2$descriptor() {
+        return cuStreamWriteValue64_v2.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuStreamWriteValue64_v2(CUstream stream, CUdeviceptr addr, cuuint64_t value, unsigned int flags)
+     * }
+     */
+    public static MethodHandle cuStreamWriteValue64_v2$handle() {
+        return cuStreamWriteValue64_v2.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuStreamWriteValue64_v2(CUstream stream, CUdeviceptr addr, cuuint64_t value, unsigned int flags)
+     * }
+     */
+    public static MemorySegment cuStreamWriteValue64_v2$address() {
+        return cuStreamWriteValue64_v2.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuStreamWriteValue64_v2(CUstream stream, CUdeviceptr addr, cuuint64_t value, unsigned int flags)
+     * }
+     */
+    public static int cuStreamWriteValue64_v2(MemorySegment stream, long addr, long value, int flags) {
+        var mh$ = cuStreamWriteValue64_v2.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuStreamWriteValue64_v2", stream, addr, value, flags);
+            }
+            return (int)mh$.invokeExact(stream, addr, value, flags);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuStreamBatchMemOp_v2 {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuStreamBatchMemOp_v2");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuStreamBatchMemOp_v2", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuStreamBatchMemOp_v2(CUstream stream, unsigned int count, CUstreamBatchMemOpParams *paramArray, unsigned int flags)
+     * }
+     */
+    public static FunctionDescriptor cuStreamBatchMemOp_v2$descriptor() {
+        return cuStreamBatchMemOp_v2.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuStreamBatchMemOp_v2(CUstream stream, unsigned int count, CUstreamBatchMemOpParams *paramArray, unsigned int flags)
+     * }
+     */
+    public static MethodHandle cuStreamBatchMemOp_v2$handle() {
+        return cuStreamBatchMemOp_v2.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuStreamBatchMemOp_v2(CUstream stream, unsigned int count, CUstreamBatchMemOpParams *paramArray, unsigned int flags)
+     * }
+     */
+    public static MemorySegment cuStreamBatchMemOp_v2$address() {
+        return cuStreamBatchMemOp_v2.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuStreamBatchMemOp_v2(CUstream stream, unsigned int count, CUstreamBatchMemOpParams *paramArray, unsigned int flags)
+     * }
+     */
+    public static int cuStreamBatchMemOp_v2(MemorySegment stream, int count, MemorySegment paramArray, int flags) {
+        var mh$ = cuStreamBatchMemOp_v2.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuStreamBatchMemOp_v2", stream, count, paramArray, flags);
+            }
+            return (int)mh$.invokeExact(stream, count, paramArray, flags);
         } catch (Throwable ex$) {
            throw Downcalls.rethrow(ex$);
         }
@@ -5237,6 +10698,65 @@ public class CudaDriver {
         }
     }
 
+    private static class cuFuncGetModule {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuFuncGetModule");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuFuncGetModule", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuFuncGetModule(CUmodule *hmod, CUfunction hfunc)
+     * }
+     */
+    public static FunctionDescriptor cuFuncGetModule$descriptor() {
+        return cuFuncGetModule.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuFuncGetModule(CUmodule *hmod, CUfunction hfunc)
+     * }
+     */
+    public static MethodHandle cuFuncGetModule$handle() {
+        return cuFuncGetModule.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuFuncGetModule(CUmodule *hmod, CUfunction hfunc)
+     * }
+     */
+    public static MemorySegment cuFuncGetModule$address() {
+        return cuFuncGetModule.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuFuncGetModule(CUmodule *hmod, CUfunction hfunc)
+     * }
+     */
+    public static int cuFuncGetModule(MemorySegment hmod, MemorySegment hfunc) {
+        var mh$ = cuFuncGetModule.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuFuncGetModule", hmod, hfunc);
+            }
+            return (int)mh$.invokeExact(hmod, hfunc);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
     private static class cuFuncGetName {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             CudaDriver.C_INT,
@@ -5295,198 +10815,5911 @@ public class CudaDriver {
            throw Downcalls.rethrow(ex$);
         }
     }
+    private static final int CU_FUNCTION_LOADING_STATE_UNLOADED = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * enum CUfunctionLoadingState_enum.CU_FUNCTION_LOADING_STATE_UNLOADED = 0
+     * }
+     */
+    public static int CU_FUNCTION_LOADING_STATE_UNLOADED() {
+        return CU_FUNCTION_LOADING_STATE_UNLOADED;
+    }
+    private static final int CU_FUNCTION_LOADING_STATE_LOADED = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum CUfunctionLoadingState_enum.CU_FUNCTION_LOADING_STATE_LOADED = 1
+     * }
+     */
+    public static int CU_FUNCTION_LOADING_STATE_LOADED() {
+        return CU_FUNCTION_LOADING_STATE_LOADED;
+    }
+    private static final int CU_FUNCTION_LOADING_STATE_MAX = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * enum CUfunctionLoadingState_enum.CU_FUNCTION_LOADING_STATE_MAX = 2
+     * }
+     */
+    public static int CU_FUNCTION_LOADING_STATE_MAX() {
+        return CU_FUNCTION_LOADING_STATE_MAX;
+    }
 
-    private static class cuFuncGetParamInfo {
+    private static class cuFuncIsLoaded {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuFuncIsLoaded");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuFuncIsLoaded", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuFuncIsLoaded(CUfunctionLoadingState *state, CUfunction function)
+     * }
+     */
+    public static FunctionDescriptor cuFuncIsLoaded$descriptor() {
+        return cuFuncIsLoaded.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuFuncIsLoaded(CUfunctionLoadingState *state, CUfunction function)
+     * }
+     */
+    public static MethodHandle cuFuncIsLoaded$handle() {
+        return cuFuncIsLoaded.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuFuncIsLoaded(CUfunctionLoadingState *state, CUfunction function)
+     * }
+     */
+    public static MemorySegment cuFuncIsLoaded$address() {
+        return cuFuncIsLoaded.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuFuncIsLoaded(CUfunctionLoadingState *state, CUfunction function)
+     * }
+     */
+    public static int cuFuncIsLoaded(MemorySegment state, MemorySegment function) {
+        var mh$ = cuFuncIsLoaded.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuFuncIsLoaded", state, function);
+            }
+            return (int)mh$.invokeExact(state, function);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuFuncLoad {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuFuncLoad");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuFuncLoad", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuFuncLoad(CUfunction function)
+     * }
+     */
+    public static FunctionDescriptor cuFuncLoad$descriptor() {
+        return cuFuncLoad.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuFuncLoad(CUfunction function)
+     * }
+     */
+    public static MethodHandle cuFuncLoad$handle() {
+        return cuFuncLoad.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuFuncLoad(CUfunction function)
+     * }
+     */
+    public static MemorySegment cuFuncLoad$address() {
+        return cuFuncLoad.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuFuncLoad(CUfunction function)
+     * }
+     */
+    public static int cuFuncLoad(MemorySegment function) {
+        var mh$ = cuFuncLoad.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuFuncLoad", function);
+            }
+            return (int)mh$.invokeExact(function);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuLaunchKernelEx {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuLaunchKernelEx");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuLaunchKernelEx", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction f, void **kernelParams, void **extra)
+     * }
+     */
+    public static FunctionDescriptor cuLaunchKernelEx$descriptor() {
+        return cuLaunchKernelEx.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction f, void **kernelParams, void **extra)
+     * }
+     */
+    public static MethodHandle cuLaunchKernelEx$handle() {
+        return cuLaunchKernelEx.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction f, void **kernelParams, void **extra)
+     * }
+     */
+    public static MemorySegment cuLaunchKernelEx$address() {
+        return cuLaunchKernelEx.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction f, void **kernelParams, void **extra)
+     * }
+     */
+    public static int cuLaunchKernelEx(MemorySegment config, MemorySegment f, MemorySegment kernelParams, MemorySegment extra) {
+        var mh$ = cuLaunchKernelEx.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuLaunchKernelEx", config, f, kernelParams, extra);
+            }
+            return (int)mh$.invokeExact(config, f, kernelParams, extra);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuLaunchCooperativeKernelMultiDevice {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuLaunchCooperativeKernelMultiDevice");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuLaunchCooperativeKernelMultiDevice", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuLaunchCooperativeKernelMultiDevice(CUDA_LAUNCH_PARAMS *launchParamsList, unsigned int numDevices, unsigned int flags)
+     * }
+     */
+    public static FunctionDescriptor cuLaunchCooperativeKernelMultiDevice$descriptor() {
+        return cuLaunchCooperativeKernelMultiDevice.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuLaunchCooperativeKernelMultiDevice(CUDA_LAUNCH_PARAMS *launchParamsList, unsigned int numDevices, unsigned int flags)
+     * }
+     */
+    public static MethodHandle cuLaunchCooperativeKernelMultiDevice$handle() {
+        return cuLaunchCooperativeKernelMultiDevice.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuLaunchCooperativeKernelMultiDevice(CUDA_LAUNCH_PARAMS *launchParamsList, unsigned int numDevices, unsigned int flags)
+     * }
+     */
+    public static MemorySegment cuLaunchCooperativeKernelMultiDevice$address() {
+        return cuLaunchCooperativeKernelMultiDevice.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuLaunchCooperativeKernelMultiDevice(CUDA_LAUNCH_PARAMS *launchParamsList, unsigned int numDevices, unsigned int flags)
+     * }
+     */
+    public static int cuLaunchCooperativeKernelMultiDevice(MemorySegment launchParamsList, int numDevices, int flags) {
+        var mh$ = cuLaunchCooperativeKernelMultiDevice.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuLaunchCooperativeKernelMultiDevice", launchParamsList, numDevices, flags);
+            }
+            return (int)mh$.invokeExact(launchParamsList, numDevices, flags);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuLaunchHostFunc {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuLaunchHostFunc");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuLaunchHostFunc", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuLaunchHostFunc(CUstream hStream, CUhostFn fn, void *userData)
+     * }
+     */
+    public static FunctionDescriptor cuLaunchHostFunc$descriptor() {
+        return cuLaunchHostFunc.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuLaunchHostFunc(CUstream hStream, CUhostFn fn, void *userData)
+     * }
+     */
+    public static MethodHandle cuLaunchHostFunc$handle() {
+        return cuLaunchHostFunc.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuLaunchHostFunc(CUstream hStream, CUhostFn fn, void *userData)
+     * }
+     */
+    public static MemorySegment cuLaunchHostFunc$address() {
+        return cuLaunchHostFunc.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuLaunchHostFunc(CUstream hStream, CUhostFn fn, void *userData)
+     * }
+     */
+    public static int cuLaunchHostFunc(MemorySegment hStream, MemorySegment fn, MemorySegment userData) {
+        var mh$ = cuLaunchHostFunc.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuLaunchHostFunc", hStream, fn, userData);
+            }
+            return (int)mh$.invokeExact(hStream, fn, userData);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuFuncSetBlockShape {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT,
+            CudaDriver.C_INT,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuFuncSetBlockShape");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuFuncSetBlockShape", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuFuncSetBlockShape(CUfunction hfunc, int x, int y, int z)
+     * }
+     */
+    public static FunctionDescriptor cuFuncSetBlockShape$descriptor() {
+        return cuFuncSetBlockShape.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuFuncSetBlockShape(CUfunction hfunc, int x, int y, int z)
+     * }
+     */
+    public static MethodHandle cuFuncSetBlockShape$handle() {
+        return cuFuncSetBlockShape.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuFuncSetBlockShape(CUfunction hfunc, int x, int y, int z)
+     * }
+     */
+    public static MemorySegment cuFuncSetBlockShape$address() {
+        return cuFuncSetBlockShape.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuFuncSetBlockShape(CUfunction hfunc, int x, int y, int z)
+     * }
+     */
+    public static int cuFuncSetBlockShape(MemorySegment hfunc, int x, int y, int z) {
+        var mh$ = cuFuncSetBlockShape.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuFuncSetBlockShape", hfunc, x, y, z);
+            }
+            return (int)mh$.invokeExact(hfunc, x, y, z);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuFuncSetSharedSize {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuFuncSetSharedSize");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuFuncSetSharedSize", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuFuncSetSharedSize(CUfunction hfunc, unsigned int bytes)
+     * }
+     */
+    public static FunctionDescriptor cuFuncSetSharedSize$descriptor() {
+        return cuFuncSetSharedSize.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuFuncSetSharedSize(CUfunction hfunc, unsigned int bytes)
+     * }
+     */
+    public static MethodHandle cuFuncSetSharedSize$handle() {
+        return cuFuncSetSharedSize.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuFuncSetSharedSize(CUfunction hfunc, unsigned int bytes)
+     * }
+     */
+    public static MemorySegment cuFuncSetSharedSize$address() {
+        return cuFuncSetSharedSize.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuFuncSetSharedSize(CUfunction hfunc, unsigned int bytes)
+     * }
+     */
+    public static int cuFuncSetSharedSize(MemorySegment hfunc, int bytes) {
+        var mh$ = cuFuncSetSharedSize.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuFuncSetSharedSize", hfunc, bytes);
+            }
+            return (int)mh$.invokeExact(hfunc, bytes);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuParamSetSize {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuParamSetSize");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuParamSetSize", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuParamSetSize(CUfunction hfunc, unsigned int numbytes)
+     * }
+     */
+    public static FunctionDescriptor cuParamSetSize$descriptor() {
+        return cuParamSetSize.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuParamSetSize(CUfunction hfunc, unsigned int numbytes)
+     * }
+     */
+    public static MethodHandle cuParamSetSize$handle() {
+        return cuParamSetSize.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuParamSetSize(CUfunction hfunc, unsigned int numbytes)
+     * }
+     */
+    public static MemorySegment cuParamSetSize$address() {
+        return cuParamSetSize.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuParamSetSize(CUfunction hfunc, unsigned int numbytes)
+     * }
+     */
+    public static int cuParamSetSize(MemorySegment hfunc, int numbytes) {
+        var mh$ = cuParamSetSize.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuParamSetSize", hfunc, numbytes);
+            }
+            return (int)mh$.invokeExact(hfunc, numbytes);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuParamSeti {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuParamSeti");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuParamSeti", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuParamSeti(CUfunction hfunc, int offset, unsigned int value)
+     * }
+     */
+    public static FunctionDescriptor cuParamSeti$descriptor() {
+        return cuParamSeti.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuParamSeti(CUfunction hfunc, int offset, unsigned int value)
+     * }
+     */
+    public static MethodHandle cuParamSeti$handle() {
+        return cuParamSeti.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuParamSeti(CUfunction hfunc, int offset, unsigned int value)
+     * }
+     */
+    public static MemorySegment cuParamSeti$address() {
+        return cuParamSeti.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuParamSeti(CUfunction hfunc, int offset, unsigned int value)
+     * }
+     */
+    public static int cuParamSeti(MemorySegment hfunc, int offset, int value) {
+        var mh$ = cuParamSeti.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuParamSeti", hfunc, offset, value);
+            }
+            return (int)mh$.invokeExact(hfunc, offset, value);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuParamSetf {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT,
+            CudaDriver.C_FLOAT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuParamSetf");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuParamSetf", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuParamSetf(CUfunction hfunc, int offset, float value)
+     * }
+     */
+    public static FunctionDescriptor cuParamSetf$descriptor() {
+        return cuParamSetf.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuParamSetf(CUfunction hfunc, int offset, float value)
+     * }
+     */
+    public static MethodHandle cuParamSetf$handle() {
+        return cuParamSetf.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuParamSetf(CUfunction hfunc, int offset, float value)
+     * }
+     */
+    public static MemorySegment cuParamSetf$address() {
+        return cuParamSetf.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuParamSetf(CUfunction hfunc, int offset, float value)
+     * }
+     */
+    public static int cuParamSetf(MemorySegment hfunc, int offset, float value) {
+        var mh$ = cuParamSetf.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuParamSetf", hfunc, offset, value);
+            }
+            return (int)mh$.invokeExact(hfunc, offset, value);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuParamSetv {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuParamSetv");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuParamSetv", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuParamSetv(CUfunction hfunc, int offset, void *ptr, unsigned int numbytes)
+     * }
+     */
+    public static FunctionDescriptor cuParamSetv$descriptor() {
+        return cuParamSetv.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuParamSetv(CUfunction hfunc, int offset, void *ptr, unsigned int numbytes)
+     * }
+     */
+    public static MethodHandle cuParamSetv$handle() {
+        return cuParamSetv.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuParamSetv(CUfunction hfunc, int offset, void *ptr, unsigned int numbytes)
+     * }
+     */
+    public static MemorySegment cuParamSetv$address() {
+        return cuParamSetv.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuParamSetv(CUfunction hfunc, int offset, void *ptr, unsigned int numbytes)
+     * }
+     */
+    public static int cuParamSetv(MemorySegment hfunc, int offset, MemorySegment ptr, int numbytes) {
+        var mh$ = cuParamSetv.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuParamSetv", hfunc, offset, ptr, numbytes);
+            }
+            return (int)mh$.invokeExact(hfunc, offset, ptr, numbytes);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuLaunch {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuLaunch");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuLaunch", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuLaunch(CUfunction f)
+     * }
+     */
+    public static FunctionDescriptor cuLaunch$descriptor() {
+        return cuLaunch.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuLaunch(CUfunction f)
+     * }
+     */
+    public static MethodHandle cuLaunch$handle() {
+        return cuLaunch.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuLaunch(CUfunction f)
+     * }
+     */
+    public static MemorySegment cuLaunch$address() {
+        return cuLaunch.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuLaunch(CUfunction f)
+     * }
+     */
+    public static int cuLaunch(MemorySegment f) {
+        var mh$ = cuLaunch.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuLaunch", f);
+            }
+            return (int)mh$.invokeExact(f);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuLaunchGrid {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuLaunchGrid");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuLaunchGrid", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuLaunchGrid(CUfunction f, int grid_width, int grid_height)
+     * }
+     */
+    public static FunctionDescriptor cuLaunchGrid$descriptor() {
+        return cuLaunchGrid.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuLaunchGrid(CUfunction f, int grid_width, int grid_height)
+     * }
+     */
+    public static MethodHandle cuLaunchGrid$handle() {
+        return cuLaunchGrid.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuLaunchGrid(CUfunction f, int grid_width, int grid_height)
+     * }
+     */
+    public static MemorySegment cuLaunchGrid$address() {
+        return cuLaunchGrid.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuLaunchGrid(CUfunction f, int grid_width, int grid_height)
+     * }
+     */
+    public static int cuLaunchGrid(MemorySegment f, int grid_width, int grid_height) {
+        var mh$ = cuLaunchGrid.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuLaunchGrid", f, grid_width, grid_height);
+            }
+            return (int)mh$.invokeExact(f, grid_width, grid_height);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuLaunchGridAsync {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT,
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuLaunchGridAsync");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuLaunchGridAsync", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuLaunchGridAsync(CUfunction f, int grid_width, int grid_height, CUstream hStream)
+     * }
+     */
+    public static FunctionDescriptor cuLaunchGridAsync$descriptor() {
+        return cuLaunchGridAsync.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuLaunchGridAsync(CUfunction f, int grid_width, int grid_height, CUstream hStream)
+     * }
+     */
+    public static MethodHandle cuLaunchGridAsync$handle() {
+        return cuLaunchGridAsync.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuLaunchGridAsync(CUfunction f, int grid_width, int grid_height, CUstream hStream)
+     * }
+     */
+    public static MemorySegment cuLaunchGridAsync$address() {
+        return cuLaunchGridAsync.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuLaunchGridAsync(CUfunction f, int grid_width, int grid_height, CUstream hStream)
+     * }
+     */
+    public static int cuLaunchGridAsync(MemorySegment f, int grid_width, int grid_height, MemorySegment hStream) {
+        var mh$ = cuLaunchGridAsync.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuLaunchGridAsync", f, grid_width, grid_height, hStream);
+            }
+            return (int)mh$.invokeExact(f, grid_width, grid_height, hStream);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuParamSetTexRef {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuParamSetTexRef");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuParamSetTexRef", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuParamSetTexRef(CUfunction hfunc, int texunit, CUtexref hTexRef)
+     * }
+     */
+    public static FunctionDescriptor cuParamSetTexRef$descriptor() {
+        return cuParamSetTexRef.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuParamSetTexRef(CUfunction hfunc, int texunit, CUtexref hTexRef)
+     * }
+     */
+    public static MethodHandle cuParamSetTexRef$handle() {
+        return cuParamSetTexRef.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuParamSetTexRef(CUfunction hfunc, int texunit, CUtexref hTexRef)
+     * }
+     */
+    public static MemorySegment cuParamSetTexRef$address() {
+        return cuParamSetTexRef.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuParamSetTexRef(CUfunction hfunc, int texunit, CUtexref hTexRef)
+     * }
+     */
+    public static int cuParamSetTexRef(MemorySegment hfunc, int texunit, MemorySegment hTexRef) {
+        var mh$ = cuParamSetTexRef.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuParamSetTexRef", hfunc, texunit, hTexRef);
+            }
+            return (int)mh$.invokeExact(hfunc, texunit, hTexRef);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuFuncSetSharedMemConfig {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuFuncSetSharedMemConfig");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuFuncSetSharedMemConfig", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuFuncSetSharedMemConfig(CUfunction hfunc, CUsharedconfig config)
+     * }
+     */
+    public static FunctionDescriptor cuFuncSetSharedMemConfig$descriptor() {
+        return cuFuncSetSharedMemConfig.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuFuncSetSharedMemConfig(CUfunction hfunc, CUsharedconfig config)
+     * }
+     */
+    public static MethodHandle cuFuncSetSharedMemConfig$handle() {
+        return cuFuncSetSharedMemConfig.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuFuncSetSharedMemConfig(CUfunction hfunc, CUsharedconfig config)
+     * }
+     */
+    public static MemorySegment cuFuncSetSharedMemConfig$address() {
+        return cuFuncSetSharedMemConfig.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuFuncSetSharedMemConfig(CUfunction hfunc, CUsharedconfig config)
+     * }
+     */
+    public static int cuFuncSetSharedMemConfig(MemorySegment hfunc, int config) {
+        var mh$ = cuFuncSetSharedMemConfig.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuFuncSetSharedMemConfig", hfunc, config);
+            }
+            return (int)mh$.invokeExact(hfunc, config);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphCreate {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphCreate");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphCreate", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphCreate(CUgraph *phGraph, unsigned int flags)
+     * }
+     */
+    public static FunctionDescriptor cuGraphCreate$descriptor() {
+        return cuGraphCreate.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphCreate(CUgraph *phGraph, unsigned int flags)
+     * }
+     */
+    public static MethodHandle cuGraphCreate$handle() {
+        return cuGraphCreate.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphCreate(CUgraph *phGraph, unsigned int flags)
+     * }
+     */
+    public static MemorySegment cuGraphCreate$address() {
+        return cuGraphCreate.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphCreate(CUgraph *phGraph, unsigned int flags)
+     * }
+     */
+    public static int cuGraphCreate(MemorySegment phGraph, int flags) {
+        var mh$ = cuGraphCreate.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphCreate", phGraph, flags);
+            }
+            return (int)mh$.invokeExact(phGraph, flags);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphAddKernelNode_v2 {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphAddKernelNode_v2");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphAddKernelNode_v2", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphAddKernelNode_v2(CUgraphNode *phGraphNode, CUgraph hGraph, const CUgraphNode *dependencies, size_t numDependencies, const CUDA_KERNEL_NODE_PARAMS *nodeParams)
+     * }
+     */
+    public static FunctionDescriptor cuGraphAddKernelNode_v2$descriptor() {
+        return cuGraphAddKernelNode_v2.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphAddKernelNode_v2(CUgraphNode *phGraphNode, CUgraph hGraph, const CUgraphNode *dependencies, size_t numDependencies, const CUDA_KERNEL_NODE_PARAMS *nodeParams)
+     * }
+     */
+    public static MethodHandle cuGraphAddKernelNode_v2$handle() {
+        return cuGraphAddKernelNode_v2.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphAddKernelNode_v2(CUgraphNode *phGraphNode, CUgraph hGraph, const CUgraphNode *dependencies, size_t numDependencies, const CUDA_KERNEL_NODE_PARAMS *nodeParams)
+     * }
+     */
+    public static MemorySegment cuGraphAddKernelNode_v2$address() {
+        return cuGraphAddKernelNode_v2.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphAddKernelNode_v2(CUgraphNode *phGraphNode, CUgraph hGraph, const CUgraphNode *dependencies, size_t numDependencies, const CUDA_KERNEL_NODE_PARAMS *nodeParams)
+     * }
+     */
+    public static int cuGraphAddKernelNode_v2(MemorySegment phGraphNode, MemorySegment hGraph, MemorySegment dependencies, long numDependencies, MemorySegment nodeParams) {
+        var mh$ = cuGraphAddKernelNode_v2.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphAddKernelNode_v2", phGraphNode, hGraph, dependencies, numDependencies, nodeParams);
+            }
+            return (int)mh$.invokeExact(phGraphNode, hGraph, dependencies, numDependencies, nodeParams);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphKernelNodeGetParams_v2 {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphKernelNodeGetParams_v2");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphKernelNodeGetParams_v2", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphKernelNodeGetParams_v2(CUgraphNode hNode, CUDA_KERNEL_NODE_PARAMS *nodeParams)
+     * }
+     */
+    public static FunctionDescriptor cuGraphKernelNodeGetParams_v2$descriptor() {
+        return cuGraphKernelNodeGetParams_v2.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphKernelNodeGetParams_v2(CUgraphNode hNode, CUDA_KERNEL_NODE_PARAMS *nodeParams)
+     * }
+     */
+    public static MethodHandle cuGraphKernelNodeGetParams_v2$handle() {
+        return cuGraphKernelNodeGetParams_v2.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphKernelNodeGetParams_v2(CUgraphNode hNode, CUDA_KERNEL_NODE_PARAMS *nodeParams)
+     * }
+     */
+    public static MemorySegment cuGraphKernelNodeGetParams_v2$address() {
+        return cuGraphKernelNodeGetParams_v2.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphKernelNodeGetParams_v2(CUgraphNode hNode, CUDA_KERNEL_NODE_PARAMS *nodeParams)
+     * }
+     */
+    public static int cuGraphKernelNodeGetParams_v2(MemorySegment hNode, MemorySegment nodeParams) {
+        var mh$ = cuGraphKernelNodeGetParams_v2.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphKernelNodeGetParams_v2", hNode, nodeParams);
+            }
+            return (int)mh$.invokeExact(hNode, nodeParams);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphKernelNodeSetParams_v2 {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphKernelNodeSetParams_v2");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphKernelNodeSetParams_v2", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphKernelNodeSetParams_v2(CUgraphNode hNode, const CUDA_KERNEL_NODE_PARAMS *nodeParams)
+     * }
+     */
+    public static FunctionDescriptor cuGraphKernelNodeSetParams_v2$descriptor() {
+        return cuGraphKernelNodeSetParams_v2.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphKernelNodeSetParams_v2(CUgraphNode hNode, const CUDA_KERNEL_NODE_PARAMS *nodeParams)
+     * }
+     */
+    public static MethodHandle cuGraphKernelNodeSetParams_v2$handle() {
+        return cuGraphKernelNodeSetParams_v2.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphKernelNodeSetParams_v2(CUgraphNode hNode, const CUDA_KERNEL_NODE_PARAMS *nodeParams)
+     * }
+     */
+    public static MemorySegment cuGraphKernelNodeSetParams_v2$address() {
+        return cuGraphKernelNodeSetParams_v2.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphKernelNodeSetParams_v2(CUgraphNode hNode, const CUDA_KERNEL_NODE_PARAMS *nodeParams)
+     * }
+     */
+    public static int cuGraphKernelNodeSetParams_v2(MemorySegment hNode, MemorySegment nodeParams) {
+        var mh$ = cuGraphKernelNodeSetParams_v2.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphKernelNodeSetParams_v2", hNode, nodeParams);
+            }
+            return (int)mh$.invokeExact(hNode, nodeParams);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphAddMemcpyNode {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
             CudaDriver.C_POINTER,
             CudaDriver.C_LONG,
             CudaDriver.C_POINTER,
             CudaDriver.C_POINTER
         );
 
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuFuncGetParamInfo");
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphAddMemcpyNode");
 
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuFuncGetParamInfo", DESC);
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphAddMemcpyNode", DESC);
     }
 
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * CUresult cuFuncGetParamInfo(CUfunction func, size_t paramIndex, size_t *paramOffset, size_t *paramSize)
+     * CUresult cuGraphAddMemcpyNode(CUgraphNode *phGraphNode, CUgraph hGraph, const CUgraphNode *dependencies, size_t numDependencies, const CUDA_MEMCPY3D *copyParams, CUcontext ctx)
      * }
      */
-    public static FunctionDescriptor cuFuncGetParamInfo$descriptor() {
-        return cuFuncGetParamInfo.DESC;
+    public static FunctionDescriptor cuGraphAddMemcpyNode$descriptor() {
+        return cuGraphAddMemcpyNode.DESC;
     }
 
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * CUresult cuFuncGetParamInfo(CUfunction func, size_t paramIndex, size_t *paramOffset, size_t *paramSize)
+     * CUresult cuGraphAddMemcpyNode(CUgraphNode *phGraphNode, CUgraph hGraph, const CUgraphNode *dependencies, size_t numDependencies, const CUDA_MEMCPY3D *copyParams, CUcontext ctx)
      * }
      */
-    public static MethodHandle cuFuncGetParamInfo$handle() {
-        return cuFuncGetParamInfo.HANDLE;
+    public static MethodHandle cuGraphAddMemcpyNode$handle() {
+        return cuGraphAddMemcpyNode.HANDLE;
     }
 
     /**
      * Address for:
      * {@snippet lang=c :
-     * CUresult cuFuncGetParamInfo(CUfunction func, size_t paramIndex, size_t *paramOffset, size_t *paramSize)
+     * CUresult cuGraphAddMemcpyNode(CUgraphNode *phGraphNode, CUgraph hGraph, const CUgraphNode *dependencies, size_t numDependencies, const CUDA_MEMCPY3D *copyParams, CUcontext ctx)
      * }
      */
-    public static MemorySegment cuFuncGetParamInfo$address() {
-        return cuFuncGetParamInfo.ADDR;
+    public static MemorySegment cuGraphAddMemcpyNode$address() {
+        return cuGraphAddMemcpyNode.ADDR;
     }
 
     /**
      * {@snippet lang=c :
-     * CUresult cuFuncGetParamInfo(CUfunction func, size_t paramIndex, size_t *paramOffset, size_t *paramSize)
+     * CUresult cuGraphAddMemcpyNode(CUgraphNode *phGraphNode, CUgraph hGraph, const CUgraphNode *dependencies, size_t numDependencies, const CUDA_MEMCPY3D *copyParams, CUcontext ctx)
      * }
      */
-    public static int cuFuncGetParamInfo(MemorySegment func, long paramIndex, MemorySegment paramOffset, MemorySegment paramSize) {
-        var mh$ = cuFuncGetParamInfo.HANDLE;
+    public static int cuGraphAddMemcpyNode(MemorySegment phGraphNode, MemorySegment hGraph, MemorySegment dependencies, long numDependencies, MemorySegment copyParams, MemorySegment ctx) {
+        var mh$ = cuGraphAddMemcpyNode.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
-                traceDowncall("cuFuncGetParamInfo", func, paramIndex, paramOffset, paramSize);
+                traceDowncall("cuGraphAddMemcpyNode", phGraphNode, hGraph, dependencies, numDependencies, copyParams, ctx);
             }
-            return (int)mh$.invokeExact(func, paramIndex, paramOffset, paramSize);
+            return (int)mh$.invokeExact(phGraphNode, hGraph, dependencies, numDependencies, copyParams, ctx);
         } catch (Throwable ex$) {
            throw Downcalls.rethrow(ex$);
         }
     }
 
-    private static class cuLaunchKernel {
+    private static class cuGraphMemcpyNodeGetParams {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             CudaDriver.C_INT,
             CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphMemcpyNodeGetParams");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphMemcpyNodeGetParams", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphMemcpyNodeGetParams(CUgraphNode hNode, CUDA_MEMCPY3D *nodeParams)
+     * }
+     */
+    public static FunctionDescriptor cuGraphMemcpyNodeGetParams$descriptor() {
+        return cuGraphMemcpyNodeGetParams.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphMemcpyNodeGetParams(CUgraphNode hNode, CUDA_MEMCPY3D *nodeParams)
+     * }
+     */
+    public static MethodHandle cuGraphMemcpyNodeGetParams$handle() {
+        return cuGraphMemcpyNodeGetParams.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphMemcpyNodeGetParams(CUgraphNode hNode, CUDA_MEMCPY3D *nodeParams)
+     * }
+     */
+    public static MemorySegment cuGraphMemcpyNodeGetParams$address() {
+        return cuGraphMemcpyNodeGetParams.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphMemcpyNodeGetParams(CUgraphNode hNode, CUDA_MEMCPY3D *nodeParams)
+     * }
+     */
+    public static int cuGraphMemcpyNodeGetParams(MemorySegment hNode, MemorySegment nodeParams) {
+        var mh$ = cuGraphMemcpyNodeGetParams.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphMemcpyNodeGetParams", hNode, nodeParams);
+            }
+            return (int)mh$.invokeExact(hNode, nodeParams);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphMemcpyNodeSetParams {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphMemcpyNodeSetParams");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphMemcpyNodeSetParams", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphMemcpyNodeSetParams(CUgraphNode hNode, const CUDA_MEMCPY3D *nodeParams)
+     * }
+     */
+    public static FunctionDescriptor cuGraphMemcpyNodeSetParams$descriptor() {
+        return cuGraphMemcpyNodeSetParams.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphMemcpyNodeSetParams(CUgraphNode hNode, const CUDA_MEMCPY3D *nodeParams)
+     * }
+     */
+    public static MethodHandle cuGraphMemcpyNodeSetParams$handle() {
+        return cuGraphMemcpyNodeSetParams.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphMemcpyNodeSetParams(CUgraphNode hNode, const CUDA_MEMCPY3D *nodeParams)
+     * }
+     */
+    public static MemorySegment cuGraphMemcpyNodeSetParams$address() {
+        return cuGraphMemcpyNodeSetParams.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphMemcpyNodeSetParams(CUgraphNode hNode, const CUDA_MEMCPY3D *nodeParams)
+     * }
+     */
+    public static int cuGraphMemcpyNodeSetParams(MemorySegment hNode, MemorySegment nodeParams) {
+        var mh$ = cuGraphMemcpyNodeSetParams.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphMemcpyNodeSetParams", hNode, nodeParams);
+            }
+            return (int)mh$.invokeExact(hNode, nodeParams);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphAddMemsetNode {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphAddMemsetNode");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphAddMemsetNode", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphAddMemsetNode(CUgraphNode *phGraphNode, CUgraph hGraph, const CUgraphNode *dependencies, size_t numDependencies, const CUDA_MEMSET_NODE_PARAMS *memsetParams, CUcontext ctx)
+     * }
+     */
+    public static FunctionDescriptor cuGraphAddMemsetNode$descriptor() {
+        return cuGraphAddMemsetNode.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphAddMemsetNode(CUgraphNode *phGraphNode, CUgraph hGraph, const CUgraphNode *dependencies, size_t numDependencies, const CUDA_MEMSET_NODE_PARAMS *memsetParams, CUcontext ctx)
+     * }
+     */
+    public static MethodHandle cuGraphAddMemsetNode$handle() {
+        return cuGraphAddMemsetNode.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphAddMemsetNode(CUgraphNode *phGraphNode, CUgraph hGraph, const CUgraphNode *dependencies, size_t numDependencies, const CUDA_MEMSET_NODE_PARAMS *memsetParams, CUcontext ctx)
+     * }
+     */
+    public static MemorySegment cuGraphAddMemsetNode$address() {
+        return cuGraphAddMemsetNode.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphAddMemsetNode(CUgraphNode *phGraphNode, CUgraph hGraph, const CUgraphNode *dependencies, size_t numDependencies, const CUDA_MEMSET_NODE_PARAMS *memsetParams, CUcontext ctx)
+     * }
+     */
+    public static int cuGraphAddMemsetNode(MemorySegment phGraphNode, MemorySegment hGraph, MemorySegment dependencies, long numDependencies, MemorySegment memsetParams, MemorySegment ctx) {
+        var mh$ = cuGraphAddMemsetNode.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphAddMemsetNode", phGraphNode, hGraph, dependencies, numDependencies, memsetParams, ctx);
+            }
+            return (int)mh$.invokeExact(phGraphNode, hGraph, dependencies, numDependencies, memsetParams, ctx);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphMemsetNodeGetParams {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphMemsetNodeGetParams");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphMemsetNodeGetParams", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphMemsetNodeGetParams(CUgraphNode hNode, CUDA_MEMSET_NODE_PARAMS *nodeParams)
+     * }
+     */
+    public static FunctionDescriptor cuGraphMemsetNodeGetParams$descriptor() {
+        return cuGraphMemsetNodeGetParams.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphMemsetNodeGetParams(CUgraphNode hNode, CUDA_MEMSET_NODE_PARAMS *nodeParams)
+     * }
+     */
+    public static MethodHandle cuGraphMemsetNodeGetParams$handle() {
+        return cuGraphMemsetNodeGetParams.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphMemsetNodeGetParams(CUgraphNode hNode, CUDA_MEMSET_NODE_PARAMS *nodeParams)
+     * }
+     */
+    public static MemorySegment cuGraphMemsetNodeGetParams$address() {
+        return cuGraphMemsetNodeGetParams.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphMemsetNodeGetParams(CUgraphNode hNode, CUDA_MEMSET_NODE_PARAMS *nodeParams)
+     * }
+     */
+    public static int cuGraphMemsetNodeGetParams(MemorySegment hNode, MemorySegment nodeParams) {
+        var mh$ = cuGraphMemsetNodeGetParams.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphMemsetNodeGetParams", hNode, nodeParams);
+            }
+            return (int)mh$.invokeExact(hNode, nodeParams);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphMemsetNodeSetParams {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphMemsetNodeSetParams");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphMemsetNodeSetParams", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphMemsetNodeSetParams(CUgraphNode hNode, const CUDA_MEMSET_NODE_PARAMS *nodeParams)
+     * }
+     */
+    public static FunctionDescriptor cuGraphMemsetNodeSetParams$descriptor() {
+        return cuGraphMemsetNodeSetParams.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphMemsetNodeSetParams(CUgraphNode hNode, const CUDA_MEMSET_NODE_PARAMS *nodeParams)
+     * }
+     */
+    public static MethodHandle cuGraphMemsetNodeSetParams$handle() {
+        return cuGraphMemsetNodeSetParams.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphMemsetNodeSetParams(CUgraphNode hNode, const CUDA_MEMSET_NODE_PARAMS *nodeParams)
+     * }
+     */
+    public static MemorySegment cuGraphMemsetNodeSetParams$address() {
+        return cuGraphMemsetNodeSetParams.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphMemsetNodeSetParams(CUgraphNode hNode, const CUDA_MEMSET_NODE_PARAMS *nodeParams)
+     * }
+     */
+    public static int cuGraphMemsetNodeSetParams(MemorySegment hNode, MemorySegment nodeParams) {
+        var mh$ = cuGraphMemsetNodeSetParams.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphMemsetNodeSetParams", hNode, nodeParams);
+            }
+            return (int)mh$.invokeExact(hNode, nodeParams);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphAddHostNode {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphAddHostNode");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphAddHostNode", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphAddHostNode(CUgraphNode *phGraphNode, CUgraph hGraph, const CUgraphNode *dependencies, size_t numDependencies, const CUDA_HOST_NODE_PARAMS *nodeParams)
+     * }
+     */
+    public static FunctionDescriptor cuGraphAddHostNode$descriptor() {
+        return cuGraphAddHostNode.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphAddHostNode(CUgraphNode *phGraphNode, CUgraph hGraph, const CUgraphNode *dependencies, size_t numDependencies, const CUDA_HOST_NODE_PARAMS *nodeParams)
+     * }
+     */
+    public static MethodHandle cuGraphAddHostNode$handle() {
+        return cuGraphAddHostNode.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphAddHostNode(CUgraphNode *phGraphNode, CUgraph hGraph, const CUgraphNode *dependencies, size_t numDependencies, const CUDA_HOST_NODE_PARAMS *nodeParams)
+     * }
+     */
+    public static MemorySegment cuGraphAddHostNode$address() {
+        return cuGraphAddHostNode.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphAddHostNode(CUgraphNode *phGraphNode, CUgraph hGraph, const CUgraphNode *dependencies, size_t numDependencies, const CUDA_HOST_NODE_PARAMS *nodeParams)
+     * }
+     */
+    public static int cuGraphAddHostNode(MemorySegment phGraphNode, MemorySegment hGraph, MemorySegment dependencies, long numDependencies, MemorySegment nodeParams) {
+        var mh$ = cuGraphAddHostNode.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphAddHostNode", phGraphNode, hGraph, dependencies, numDependencies, nodeParams);
+            }
+            return (int)mh$.invokeExact(phGraphNode, hGraph, dependencies, numDependencies, nodeParams);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphHostNodeGetParams {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphHostNodeGetParams");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphHostNodeGetParams", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphHostNodeGetParams(CUgraphNode hNode, CUDA_HOST_NODE_PARAMS *nodeParams)
+     * }
+     */
+    public static FunctionDescriptor cuGraphHostNodeGetParams$descriptor() {
+        return cuGraphHostNodeGetParams.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphHostNodeGetParams(CUgraphNode hNode, CUDA_HOST_NODE_PARAMS *nodeParams)
+     * }
+     */
+    public static MethodHandle cuGraphHostNodeGetParams$handle() {
+        return cuGraphHostNodeGetParams.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphHostNodeGetParams(CUgraphNode hNode, CUDA_HOST_NODE_PARAMS *nodeParams)
+     * }
+     */
+    public static MemorySegment cuGraphHostNodeGetParams$address() {
+        return cuGraphHostNodeGetParams.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphHostNodeGetParams(CUgraphNode hNode, CUDA_HOST_NODE_PARAMS *nodeParams)
+     * }
+     */
+    public static int cuGraphHostNodeGetParams(MemorySegment hNode, MemorySegment nodeParams) {
+        var mh$ = cuGraphHostNodeGetParams.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphHostNodeGetParams", hNode, nodeParams);
+            }
+            return (int)mh$.invokeExact(hNode, nodeParams);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphHostNodeSetParams {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphHostNodeSetParams");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphHostNodeSetParams", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphHostNodeSetParams(CUgraphNode hNode, const CUDA_HOST_NODE_PARAMS *nodeParams)
+     * }
+     */
+    public static FunctionDescriptor cuGraphHostNodeSetParams$descriptor() {
+        return cuGraphHostNodeSetParams.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphHostNodeSetParams(CUgraphNode hNode, const CUDA_HOST_NODE_PARAMS *nodeParams)
+     * }
+     */
+    public static MethodHandle cuGraphHostNodeSetParams$handle() {
+        return cuGraphHostNodeSetParams.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphHostNodeSetParams(CUgraphNode hNode, const CUDA_HOST_NODE_PARAMS *nodeParams)
+     * }
+     */
+    public static MemorySegment cuGraphHostNodeSetParams$address() {
+        return cuGraphHostNodeSetParams.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphHostNodeSetParams(CUgraphNode hNode, const CUDA_HOST_NODE_PARAMS *nodeParams)
+     * }
+     */
+    public static int cuGraphHostNodeSetParams(MemorySegment hNode, MemorySegment nodeParams) {
+        var mh$ = cuGraphHostNodeSetParams.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphHostNodeSetParams", hNode, nodeParams);
+            }
+            return (int)mh$.invokeExact(hNode, nodeParams);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphAddChildGraphNode {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphAddChildGraphNode");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphAddChildGraphNode", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphAddChildGraphNode(CUgraphNode *phGraphNode, CUgraph hGraph, const CUgraphNode *dependencies, size_t numDependencies, CUgraph childGraph)
+     * }
+     */
+    public static FunctionDescriptor cuGraphAddChildGraphNode$descriptor() {
+        return cuGraphAddChildGraphNode.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphAddChildGraphNode(CUgraphNode *phGraphNode, CUgraph hGraph, const CUgraphNode *dependencies, size_t numDependencies, CUgraph childGraph)
+     * }
+     */
+    public static MethodHandle cuGraphAddChildGraphNode$handle() {
+        return cuGraphAddChildGraphNode.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphAddChildGraphNode(CUgraphNode *phGraphNode, CUgraph hGraph, const CUgraphNode *dependencies, size_t numDependencies, CUgraph childGraph)
+     * }
+     */
+    public static MemorySegment cuGraphAddChildGraphNode$address() {
+        return cuGraphAddChildGraphNode.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphAddChildGraphNode(CUgraphNode *phGraphNode, CUgraph hGraph, const CUgraphNode *dependencies, size_t numDependencies, CUgraph childGraph)
+     * }
+     */
+    public static int cuGraphAddChildGraphNode(MemorySegment phGraphNode, MemorySegment hGraph, MemorySegment dependencies, long numDependencies, MemorySegment childGraph) {
+        var mh$ = cuGraphAddChildGraphNode.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphAddChildGraphNode", phGraphNode, hGraph, dependencies, numDependencies, childGraph);
+            }
+            return (int)mh$.invokeExact(phGraphNode, hGraph, dependencies, numDependencies, childGraph);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphChildGraphNodeGetGraph {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphChildGraphNodeGetGraph");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphChildGraphNodeGetGraph", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphChildGraphNodeGetGraph(CUgraphNode hNode, CUgraph *phGraph)
+     * }
+     */
+    public static FunctionDescriptor cuGraphChildGraphNodeGetGraph$descriptor() {
+        return cuGraphChildGraphNodeGetGraph.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphChildGraphNodeGetGraph(CUgraphNode hNode, CUgraph *phGraph)
+     * }
+     */
+    public static MethodHandle cuGraphChildGraphNodeGetGraph$handle() {
+        return cuGraphChildGraphNodeGetGraph.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphChildGraphNodeGetGraph(CUgraphNode hNode, CUgraph *phGraph)
+     * }
+     */
+    public static MemorySegment cuGraphChildGraphNodeGetGraph$address() {
+        return cuGraphChildGraphNodeGetGraph.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphChildGraphNodeGetGraph(CUgraphNode hNode, CUgraph *phGraph)
+     * }
+     */
+    public static int cuGraphChildGraphNodeGetGraph(MemorySegment hNode, MemorySegment phGraph) {
+        var mh$ = cuGraphChildGraphNodeGetGraph.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphChildGraphNodeGetGraph", hNode, phGraph);
+            }
+            return (int)mh$.invokeExact(hNode, phGraph);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphAddEmptyNode {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphAddEmptyNode");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphAddEmptyNode", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphAddEmptyNode(CUgraphNode *phGraphNode, CUgraph hGraph, const CUgraphNode *dependencies, size_t numDependencies)
+     * }
+     */
+    public static FunctionDescriptor cuGraphAddEmptyNode$descriptor() {
+        return cuGraphAddEmptyNode.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphAddEmptyNode(CUgraphNode *phGraphNode, CUgraph hGraph, const CUgraphNode *dependencies, size_t numDependencies)
+     * }
+     */
+    public static MethodHandle cuGraphAddEmptyNode$handle() {
+        return cuGraphAddEmptyNode.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphAddEmptyNode(CUgraphNode *phGraphNode, CUgraph hGraph, const CUgraphNode *dependencies, size_t numDependencies)
+     * }
+     */
+    public static MemorySegment cuGraphAddEmptyNode$address() {
+        return cuGraphAddEmptyNode.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphAddEmptyNode(CUgraphNode *phGraphNode, CUgraph hGraph, const CUgraphNode *dependencies, size_t numDependencies)
+     * }
+     */
+    public static int cuGraphAddEmptyNode(MemorySegment phGraphNode, MemorySegment hGraph, MemorySegment dependencies, long numDependencies) {
+        var mh$ = cuGraphAddEmptyNode.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphAddEmptyNode", phGraphNode, hGraph, dependencies, numDependencies);
+            }
+            return (int)mh$.invokeExact(phGraphNode, hGraph, dependencies, numDependencies);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphAddEventRecordNode {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphAddEventRecordNode");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphAddEventRecordNode", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphAddEventRecordNode(CUgraphNode *phGraphNode, CUgraph hGraph, const CUgraphNode *dependencies, size_t numDependencies, CUevent event)
+     * }
+     */
+    public static FunctionDescriptor cuGraphAddEventRecordNode$descriptor() {
+        return cuGraphAddEventRecordNode.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphAddEventRecordNode(CUgraphNode *phGraphNode, CUgraph hGraph, const CUgraphNode *dependencies, size_t numDependencies, CUevent event)
+     * }
+     */
+    public static MethodHandle cuGraphAddEventRecordNode$handle() {
+        return cuGraphAddEventRecordNode.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphAddEventRecordNode(CUgraphNode *phGraphNode, CUgraph hGraph, const CUgraphNode *dependencies, size_t numDependencies, CUevent event)
+     * }
+     */
+    public static MemorySegment cuGraphAddEventRecordNode$address() {
+        return cuGraphAddEventRecordNode.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphAddEventRecordNode(CUgraphNode *phGraphNode, CUgraph hGraph, const CUgraphNode *dependencies, size_t numDependencies, CUevent event)
+     * }
+     */
+    public static int cuGraphAddEventRecordNode(MemorySegment phGraphNode, MemorySegment hGraph, MemorySegment dependencies, long numDependencies, MemorySegment event) {
+        var mh$ = cuGraphAddEventRecordNode.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphAddEventRecordNode", phGraphNode, hGraph, dependencies, numDependencies, event);
+            }
+            return (int)mh$.invokeExact(phGraphNode, hGraph, dependencies, numDependencies, event);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphEventRecordNodeGetEvent {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphEventRecordNodeGetEvent");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphEventRecordNodeGetEvent", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphEventRecordNodeGetEvent(CUgraphNode hNode, CUevent *event_out)
+     * }
+     */
+    public static FunctionDescriptor cuGraphEventRecordNodeGetEvent$descriptor() {
+        return cuGraphEventRecordNodeGetEvent.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphEventRecordNodeGetEvent(CUgraphNode hNode, CUevent *event_out)
+     * }
+     */
+    public static MethodHandle cuGraphEventRecordNodeGetEvent$handle() {
+        return cuGraphEventRecordNodeGetEvent.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphEventRecordNodeGetEvent(CUgraphNode hNode, CUevent *event_out)
+     * }
+     */
+    public static MemorySegment cuGraphEventRecordNodeGetEvent$address() {
+        return cuGraphEventRecordNodeGetEvent.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphEventRecordNodeGetEvent(CUgraphNode hNode, CUevent *event_out)
+     * }
+     */
+    public static int cuGraphEventRecordNodeGetEvent(MemorySegment hNode, MemorySegment event_out) {
+        var mh$ = cuGraphEventRecordNodeGetEvent.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphEventRecordNodeGetEvent", hNode, event_out);
+            }
+            return (int)mh$.invokeExact(hNode, event_out);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphEventRecordNodeSetEvent {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphEventRecordNodeSetEvent");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphEventRecordNodeSetEvent", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphEventRecordNodeSetEvent(CUgraphNode hNode, CUevent event)
+     * }
+     */
+    public static FunctionDescriptor cuGraphEventRecordNodeSetEvent$descriptor() {
+        return cuGraphEventRecordNodeSetEvent.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphEventRecordNodeSetEvent(CUgraphNode hNode, CUevent event)
+     * }
+     */
+    public static MethodHandle cuGraphEventRecordNodeSetEvent$handle() {
+        return cuGraphEventRecordNodeSetEvent.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphEventRecordNodeSetEvent(CUgraphNode hNode, CUevent event)
+     * }
+     */
+    public static MemorySegment cuGraphEventRecordNodeSetEvent$address() {
+        return cuGraphEventRecordNodeSetEvent.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphEventRecordNodeSetEvent(CUgraphNode hNode, CUevent event)
+     * }
+     */
+    public static int cuGraphEventRecordNodeSetEvent(MemorySegment hNode, MemorySegment event) {
+        var mh$ = cuGraphEventRecordNodeSetEvent.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphEventRecordNodeSetEvent", hNode, event);
+            }
+            return (int)mh$.invokeExact(hNode, event);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphAddEventWaitNode {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphAddEventWaitNode");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphAddEventWaitNode", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphAddEventWaitNode(CUgraphNode *phGraphNode, CUgraph hGraph, const CUgraphNode *dependencies, size_t numDependencies, CUevent event)
+     * }
+     */
+    public static FunctionDescriptor cuGraphAddEventWaitNode$descriptor() {
+        return cuGraphAddEventWaitNode.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphAddEventWaitNode(CUgraphNode *phGraphNode, CUgraph hGraph, const CUgraphNode *dependencies, size_t numDependencies, CUevent event)
+     * }
+     */
+    public static MethodHandle cuGraphAddEventWaitNode$handle() {
+        return cuGraphAddEventWaitNode.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphAddEventWaitNode(CUgraphNode *phGraphNode, CUgraph hGraph, const CUgraphNode *dependencies, size_t numDependencies, CUevent event)
+     * }
+     */
+    public static MemorySegment cuGraphAddEventWaitNode$address() {
+        return cuGraphAddEventWaitNode.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphAddEventWaitNode(CUgraphNode *phGraphNode, CUgraph hGraph, const CUgraphNode *dependencies, size_t numDependencies, CUevent event)
+     * }
+     */
+    public static int cuGraphAddEventWaitNode(MemorySegment phGraphNode, MemorySegment hGraph, MemorySegment dependencies, long numDependencies, MemorySegment event) {
+        var mh$ = cuGraphAddEventWaitNode.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphAddEventWaitNode", phGraphNode, hGraph, dependencies, numDependencies, event);
+            }
+            return (int)mh$.invokeExact(phGraphNode, hGraph, dependencies, numDependencies, event);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphEventWaitNodeGetEvent {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphEventWaitNodeGetEvent");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphEventWaitNodeGetEvent", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphEventWaitNodeGetEvent(CUgraphNode hNode, CUevent *event_out)
+     * }
+     */
+    public static FunctionDescriptor cuGraphEventWaitNodeGetEvent$descriptor() {
+        return cuGraphEventWaitNodeGetEvent.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphEventWaitNodeGetEvent(CUgraphNode hNode, CUevent *event_out)
+     * }
+     */
+    public static MethodHandle cuGraphEventWaitNodeGetEvent$handle() {
+        return cuGraphEventWaitNodeGetEvent.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphEventWaitNodeGetEvent(CUgraphNode hNode, CUevent *event_out)
+     * }
+     */
+    public static MemorySegment cuGraphEventWaitNodeGetEvent$address() {
+        return cuGraphEventWaitNodeGetEvent.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphEventWaitNodeGetEvent(CUgraphNode hNode, CUevent *event_out)
+     * }
+     */
+    public static int cuGraphEventWaitNodeGetEvent(MemorySegment hNode, MemorySegment event_out) {
+        var mh$ = cuGraphEventWaitNodeGetEvent.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphEventWaitNodeGetEvent", hNode, event_out);
+            }
+            return (int)mh$.invokeExact(hNode, event_out);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphEventWaitNodeSetEvent {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphEventWaitNodeSetEvent");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphEventWaitNodeSetEvent", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphEventWaitNodeSetEvent(CUgraphNode hNode, CUevent event)
+     * }
+     */
+    public static FunctionDescriptor cuGraphEventWaitNodeSetEvent$descriptor() {
+        return cuGraphEventWaitNodeSetEvent.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphEventWaitNodeSetEvent(CUgraphNode hNode, CUevent event)
+     * }
+     */
+    public static MethodHandle cuGraphEventWaitNodeSetEvent$handle() {
+        return cuGraphEventWaitNodeSetEvent.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphEventWaitNodeSetEvent(CUgraphNode hNode, CUevent event)
+     * }
+     */
+    public static MemorySegment cuGraphEventWaitNodeSetEvent$address() {
+        return cuGraphEventWaitNodeSetEvent.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphEventWaitNodeSetEvent(CUgraphNode hNode, CUevent event)
+     * }
+     */
+    public static int cuGraphEventWaitNodeSetEvent(MemorySegment hNode, MemorySegment event) {
+        var mh$ = cuGraphEventWaitNodeSetEvent.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphEventWaitNodeSetEvent", hNode, event);
+            }
+            return (int)mh$.invokeExact(hNode, event);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphAddExternalSemaphoresSignalNode {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphAddExternalSemaphoresSignalNode");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphAddExternalSemaphoresSignalNode", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphAddExternalSemaphoresSignalNode(CUgraphNode *phGraphNode, CUgraph hGraph, const CUgraphNode *dependencies, size_t numDependencies, const CUDA_EXT_SEM_SIGNAL_NODE_PARAMS *nodeParams)
+     * }
+     */
+    public static FunctionDescriptor cuGraphAddExternalSemaphoresSignalNode$descriptor() {
+        return cuGraphAddExternalSemaphoresSignalNode.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphAddExternalSemaphoresSignalNode(CUgraphNode *phGraphNode, CUgraph hGraph, const CUgraphNode *dependencies, size_t numDependencies, const CUDA_EXT_SEM_SIGNAL_NODE_PARAMS *nodeParams)
+     * }
+     */
+    public static MethodHandle cuGraphAddExternalSemaphoresSignalNode$handle() {
+        return cuGraphAddExternalSemaphoresSignalNode.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphAddExternalSemaphoresSignalNode(CUgraphNode *phGraphNode, CUgraph hGraph, const CUgraphNode *dependencies, size_t numDependencies, const CUDA_EXT_SEM_SIGNAL_NODE_PARAMS *nodeParams)
+     * }
+     */
+    public static MemorySegment cuGraphAddExternalSemaphoresSignalNode$address() {
+        return cuGraphAddExternalSemaphoresSignalNode.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphAddExternalSemaphoresSignalNode(CUgraphNode *phGraphNode, CUgraph hGraph, const CUgraphNode *dependencies, size_t numDependencies, const CUDA_EXT_SEM_SIGNAL_NODE_PARAMS *nodeParams)
+     * }
+     */
+    public static int cuGraphAddExternalSemaphoresSignalNode(MemorySegment phGraphNode, MemorySegment hGraph, MemorySegment dependencies, long numDependencies, MemorySegment nodeParams) {
+        var mh$ = cuGraphAddExternalSemaphoresSignalNode.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphAddExternalSemaphoresSignalNode", phGraphNode, hGraph, dependencies, numDependencies, nodeParams);
+            }
+            return (int)mh$.invokeExact(phGraphNode, hGraph, dependencies, numDependencies, nodeParams);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphExternalSemaphoresSignalNodeGetParams {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphExternalSemaphoresSignalNodeGetParams");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphExternalSemaphoresSignalNodeGetParams", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphExternalSemaphoresSignalNodeGetParams(CUgraphNode hNode, CUDA_EXT_SEM_SIGNAL_NODE_PARAMS *params_out)
+     * }
+     */
+    public static FunctionDescriptor cuGraphExternalSemaphoresSignalNodeGetParams$descriptor() {
+        return cuGraphExternalSemaphoresSignalNodeGetParams.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphExternalSemaphoresSignalNodeGetParams(CUgraphNode hNode, CUDA_EXT_SEM_SIGNAL_NODE_PARAMS *params_out)
+     * }
+     */
+    public static MethodHandle cuGraphExternalSemaphoresSignalNodeGetParams$handle() {
+        return cuGraphExternalSemaphoresSignalNodeGetParams.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphExternalSemaphoresSignalNodeGetParams(CUgraphNode hNode, CUDA_EXT_SEM_SIGNAL_NODE_PARAMS *params_out)
+     * }
+     */
+    public static MemorySegment cuGraphExternalSemaphoresSignalNodeGetParams$address() {
+        return cuGraphExternalSemaphoresSignalNodeGetParams.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphExternalSemaphoresSignalNodeGetParams(CUgraphNode hNode, CUDA_EXT_SEM_SIGNAL_NODE_PARAMS *params_out)
+     * }
+     */
+    public static int cuGraphExternalSemaphoresSignalNodeGetParams(MemorySegment hNode, MemorySegment params_out) {
+        var mh$ = cuGraphExternalSemaphoresSignalNodeGetParams.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphExternalSemaphoresSignalNodeGetParams", hNode, params_out);
+            }
+            return (int)mh$.invokeExact(hNode, params_out);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphExternalSemaphoresSignalNodeSetParams {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphExternalSemaphoresSignalNodeSetParams");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphExternalSemaphoresSignalNodeSetParams", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphExternalSemaphoresSignalNodeSetParams(CUgraphNode hNode, const CUDA_EXT_SEM_SIGNAL_NODE_PARAMS *nodeParams)
+     * }
+     */
+    public static FunctionDescriptor cuGraphExternalSemaphoresSignalNodeSetParams$descriptor() {
+        return cuGraphExternalSemaphoresSignalNodeSetParams.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphExternalSemaphoresSignalNodeSetParams(CUgraphNode hNode, const CUDA_EXT_SEM_SIGNAL_NODE_PARAMS *nodeParams)
+     * }
+     */
+    public static MethodHandle cuGraphExternalSemaphoresSignalNodeSetParams$handle() {
+        return cuGraphExternalSemaphoresSignalNodeSetParams.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphExternalSemaphoresSignalNodeSetParams(CUgraphNode hNode, const CUDA_EXT_SEM_SIGNAL_NODE_PARAMS *nodeParams)
+     * }
+     */
+    public static MemorySegment cuGraphExternalSemaphoresSignalNodeSetParams$address() {
+        return cuGraphExternalSemaphoresSignalNodeSetParams.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphExternalSemaphoresSignalNodeSetParams(CUgraphNode hNode, const CUDA_EXT_SEM_SIGNAL_NODE_PARAMS *nodeParams)
+     * }
+     */
+    public static int cuGraphExternalSemaphoresSignalNodeSetParams(MemorySegment hNode, MemorySegment nodeParams) {
+        var mh$ = cuGraphExternalSemaphoresSignalNodeSetParams.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphExternalSemaphoresSignalNodeSetParams", hNode, nodeParams);
+            }
+            return (int)mh$.invokeExact(hNode, nodeParams);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphAddExternalSemaphoresWaitNode {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphAddExternalSemaphoresWaitNode");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphAddExternalSemaphoresWaitNode", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphAddExternalSemaphoresWaitNode(CUgraphNode *phGraphNode, CUgraph hGraph, const CUgraphNode *dependencies, size_t numDependencies, const CUDA_EXT_SEM_WAIT_NODE_PARAMS *nodeParams)
+     * }
+     */
+    public static FunctionDescriptor cuGraphAddExternalSemaphoresWaitNode$descriptor() {
+        return cuGraphAddExternalSemaphoresWaitNode.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphAddExternalSemaphoresWaitNode(CUgraphNode *phGraphNode, CUgraph hGraph, const CUgraphNode *dependencies, size_t numDependencies, const CUDA_EXT_SEM_WAIT_NODE_PARAMS *nodeParams)
+     * }
+     */
+    public static MethodHandle cuGraphAddExternalSemaphoresWaitNode$handle() {
+        return cuGraphAddExternalSemaphoresWaitNode.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphAddExternalSemaphoresWaitNode(CUgraphNode *phGraphNode, CUgraph hGraph, const CUgraphNode *dependencies, size_t numDependencies, const CUDA_EXT_SEM_WAIT_NODE_PARAMS *nodeParams)
+     * }
+     */
+    public static MemorySegment cuGraphAddExternalSemaphoresWaitNode$address() {
+        return cuGraphAddExternalSemaphoresWaitNode.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphAddExternalSemaphoresWaitNode(CUgraphNode *phGraphNode, CUgraph hGraph, const CUgraphNode *dependencies, size_t numDependencies, const CUDA_EXT_SEM_WAIT_NODE_PARAMS *nodeParams)
+     * }
+     */
+    public static int cuGraphAddExternalSemaphoresWaitNode(MemorySegment phGraphNode, MemorySegment hGraph, MemorySegment dependencies, long numDependencies, MemorySegment nodeParams) {
+        var mh$ = cuGraphAddExternalSemaphoresWaitNode.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphAddExternalSemaphoresWaitNode", phGraphNode, hGraph, dependencies, numDependencies, nodeParams);
+            }
+            return (int)mh$.invokeExact(phGraphNode, hGraph, dependencies, numDependencies, nodeParams);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphExternalSemaphoresWaitNodeGetParams {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphExternalSemaphoresWaitNodeGetParams");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphExternalSemaphoresWaitNodeGetParams", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphExternalSemaphoresWaitNodeGetParams(CUgraphNode hNode, CUDA_EXT_SEM_WAIT_NODE_PARAMS *params_out)
+     * }
+     */
+    public static FunctionDescriptor cuGraphExternalSemaphoresWaitNodeGetParams$descriptor() {
+        return cuGraphExternalSemaphoresWaitNodeGetParams.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphExternalSemaphoresWaitNodeGetParams(CUgraphNode hNode, CUDA_EXT_SEM_WAIT_NODE_PARAMS *params_out)
+     * }
+     */
+    public static MethodHandle cuGraphExternalSemaphoresWaitNodeGetParams$handle() {
+        return cuGraphExternalSemaphoresWaitNodeGetParams.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphExternalSemaphoresWaitNodeGetParams(CUgraphNode hNode, CUDA_EXT_SEM_WAIT_NODE_PARAMS *params_out)
+     * }
+     */
+    public static MemorySegment cuGraphExternalSemaphoresWaitNodeGetParams$address() {
+        return cuGraphExternalSemaphoresWaitNodeGetParams.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphExternalSemaphoresWaitNodeGetParams(CUgraphNode hNode, CUDA_EXT_SEM_WAIT_NODE_PARAMS *params_out)
+     * }
+     */
+    public static int cuGraphExternalSemaphoresWaitNodeGetParams(MemorySegment hNode, MemorySegment params_out) {
+        var mh$ = cuGraphExternalSemaphoresWaitNodeGetParams.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphExternalSemaphoresWaitNodeGetParams", hNode, params_out);
+            }
+            return (int)mh$.invokeExact(hNode, params_out);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphExternalSemaphoresWaitNodeSetParams {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphExternalSemaphoresWaitNodeSetParams");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphExternalSemaphoresWaitNodeSetParams", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphExternalSemaphoresWaitNodeSetParams(CUgraphNode hNode, const CUDA_EXT_SEM_WAIT_NODE_PARAMS *nodeParams)
+     * }
+     */
+    public static FunctionDescriptor cuGraphExternalSemaphoresWaitNodeSetParams$descriptor() {
+        return cuGraphExternalSemaphoresWaitNodeSetParams.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphExternalSemaphoresWaitNodeSetParams(CUgraphNode hNode, const CUDA_EXT_SEM_WAIT_NODE_PARAMS *nodeParams)
+     * }
+     */
+    public static MethodHandle cuGraphExternalSemaphoresWaitNodeSetParams$handle() {
+        return cuGraphExternalSemaphoresWaitNodeSetParams.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphExternalSemaphoresWaitNodeSetParams(CUgraphNode hNode, const CUDA_EXT_SEM_WAIT_NODE_PARAMS *nodeParams)
+     * }
+     */
+    public static MemorySegment cuGraphExternalSemaphoresWaitNodeSetParams$address() {
+        return cuGraphExternalSemaphoresWaitNodeSetParams.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphExternalSemaphoresWaitNodeSetParams(CUgraphNode hNode, const CUDA_EXT_SEM_WAIT_NODE_PARAMS *nodeParams)
+     * }
+     */
+    public static int cuGraphExternalSemaphoresWaitNodeSetParams(MemorySegment hNode, MemorySegment nodeParams) {
+        var mh$ = cuGraphExternalSemaphoresWaitNodeSetParams.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphExternalSemaphoresWaitNodeSetParams", hNode, nodeParams);
+            }
+            return (int)mh$.invokeExact(hNode, nodeParams);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphAddBatchMemOpNode {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphAddBatchMemOpNode");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphAddBatchMemOpNode", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphAddBatchMemOpNode(CUgraphNode *phGraphNode, CUgraph hGraph, const CUgraphNode *dependencies, size_t numDependencies, const CUDA_BATCH_MEM_OP_NODE_PARAMS *nodeParams)
+     * }
+     */
+    public static FunctionDescriptor cuGraphAddBatchMemOpNode$descriptor() {
+        return cuGraphAddBatchMemOpNode.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphAddBatchMemOpNode(CUgraphNode *phGraphNode, CUgraph hGraph, const CUgraphNode *dependencies, size_t numDependencies, const CUDA_BATCH_MEM_OP_NODE_PARAMS *nodeParams)
+     * }
+     */
+    public static MethodHandle cuGraphAddBatchMemOpNode$handle() {
+        return cuGraphAddBatchMemOpNode.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphAddBatchMemOpNode(CUgraphNode *phGraphNode, CUgraph hGraph, const CUgraphNode *dependencies, size_t numDependencies, const CUDA_BATCH_MEM_OP_NODE_PARAMS *nodeParams)
+     * }
+     */
+    public static MemorySegment cuGraphAddBatchMemOpNode$address() {
+        return cuGraphAddBatchMemOpNode.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphAddBatchMemOpNode(CUgraphNode *phGraphNode, CUgraph hGraph, const CUgraphNode *dependencies, size_t numDependencies, const CUDA_BATCH_MEM_OP_NODE_PARAMS *nodeParams)
+     * }
+     */
+    public static int cuGraphAddBatchMemOpNode(MemorySegment phGraphNode, MemorySegment hGraph, MemorySegment dependencies, long numDependencies, MemorySegment nodeParams) {
+        var mh$ = cuGraphAddBatchMemOpNode.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphAddBatchMemOpNode", phGraphNode, hGraph, dependencies, numDependencies, nodeParams);
+            }
+            return (int)mh$.invokeExact(phGraphNode, hGraph, dependencies, numDependencies, nodeParams);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphBatchMemOpNodeGetParams {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphBatchMemOpNodeGetParams");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphBatchMemOpNodeGetParams", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphBatchMemOpNodeGetParams(CUgraphNode hNode, CUDA_BATCH_MEM_OP_NODE_PARAMS *nodeParams_out)
+     * }
+     */
+    public static FunctionDescriptor cuGraphBatchMemOpNodeGetParams$descriptor() {
+        return cuGraphBatchMemOpNodeGetParams.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphBatchMemOpNodeGetParams(CUgraphNode hNode, CUDA_BATCH_MEM_OP_NODE_PARAMS *nodeParams_out)
+     * }
+     */
+    public static MethodHandle cuGraphBatchMemOpNodeGetParams$handle() {
+        return cuGraphBatchMemOpNodeGetParams.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphBatchMemOpNodeGetParams(CUgraphNode hNode, CUDA_BATCH_MEM_OP_NODE_PARAMS *nodeParams_out)
+     * }
+     */
+    public static MemorySegment cuGraphBatchMemOpNodeGetParams$address() {
+        return cuGraphBatchMemOpNodeGetParams.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphBatchMemOpNodeGetParams(CUgraphNode hNode, CUDA_BATCH_MEM_OP_NODE_PARAMS *nodeParams_out)
+     * }
+     */
+    public static int cuGraphBatchMemOpNodeGetParams(MemorySegment hNode, MemorySegment nodeParams_out) {
+        var mh$ = cuGraphBatchMemOpNodeGetParams.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphBatchMemOpNodeGetParams", hNode, nodeParams_out);
+            }
+            return (int)mh$.invokeExact(hNode, nodeParams_out);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphBatchMemOpNodeSetParams {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphBatchMemOpNodeSetParams");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphBatchMemOpNodeSetParams", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphBatchMemOpNodeSetParams(CUgraphNode hNode, const CUDA_BATCH_MEM_OP_NODE_PARAMS *nodeParams)
+     * }
+     */
+    public static FunctionDescriptor cuGraphBatchMemOpNodeSetParams$descriptor() {
+        return cuGraphBatchMemOpNodeSetParams.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphBatchMemOpNodeSetParams(CUgraphNode hNode, const CUDA_BATCH_MEM_OP_NODE_PARAMS *nodeParams)
+     * }
+     */
+    public static MethodHandle cuGraphBatchMemOpNodeSetParams$handle() {
+        return cuGraphBatchMemOpNodeSetParams.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphBatchMemOpNodeSetParams(CUgraphNode hNode, const CUDA_BATCH_MEM_OP_NODE_PARAMS *nodeParams)
+     * }
+     */
+    public static MemorySegment cuGraphBatchMemOpNodeSetParams$address() {
+        return cuGraphBatchMemOpNodeSetParams.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphBatchMemOpNodeSetParams(CUgraphNode hNode, const CUDA_BATCH_MEM_OP_NODE_PARAMS *nodeParams)
+     * }
+     */
+    public static int cuGraphBatchMemOpNodeSetParams(MemorySegment hNode, MemorySegment nodeParams) {
+        var mh$ = cuGraphBatchMemOpNodeSetParams.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphBatchMemOpNodeSetParams", hNode, nodeParams);
+            }
+            return (int)mh$.invokeExact(hNode, nodeParams);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphExecBatchMemOpNodeSetParams {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             CudaDriver.C_INT,
             CudaDriver.C_POINTER,
             CudaDriver.C_POINTER,
             CudaDriver.C_POINTER
         );
 
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuLaunchKernel");
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphExecBatchMemOpNodeSetParams");
 
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuLaunchKernel", DESC);
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphExecBatchMemOpNodeSetParams", DESC);
     }
 
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * CUresult cuLaunchKernel(CUfunction f, unsigned int gridDimX, unsigned int gridDimY, unsigned int gridDimZ, unsigned int blockDimX, unsigned int blockDimY, unsigned int blockDimZ, unsigned int sharedMemBytes, CUstream hStream, void **kernelParams, void **extra)
+     * CUresult cuGraphExecBatchMemOpNodeSetParams(CUgraphExec hGraphExec, CUgraphNode hNode, const CUDA_BATCH_MEM_OP_NODE_PARAMS *nodeParams)
      * }
      */
-    public static FunctionDescriptor cuLaunchKernel$descriptor() {
-        return cuLaunchKernel.DESC;
+    public static FunctionDescriptor cuGraphExecBatchMemOpNodeSetParams$descriptor() {
+        return cuGraphExecBatchMemOpNodeSetParams.DESC;
     }
 
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * CUresult cuLaunchKernel(CUfunction f, unsigned int gridDimX, unsigned int gridDimY, unsigned int gridDimZ, unsigned int blockDimX, unsigned int blockDimY, unsigned int blockDimZ, unsigned int sharedMemBytes, CUstream hStream, void **kernelParams, void **extra)
+     * CUresult cuGraphExecBatchMemOpNodeSetParams(CUgraphExec hGraphExec, CUgraphNode hNode, const CUDA_BATCH_MEM_OP_NODE_PARAMS *nodeParams)
      * }
      */
-    public static MethodHandle cuLaunchKernel$handle() {
-        return cuLaunchKernel.HANDLE;
+    public static MethodHandle cuGraphExecBatchMemOpNodeSetParams$handle() {
+        return cuGraphExecBatchMemOpNodeSetParams.HANDLE;
     }
 
     /**
      * Address for:
      * {@snippet lang=c :
-     * CUresult cuLaunchKernel(CUfunction f, unsigned int gridDimX, unsigned int gridDimY, unsigned int gridDimZ, unsigned int blockDimX, unsigned int blockDimY, unsigned int blockDimZ, unsigned int sharedMemBytes, CUstream hStream, void **kernelParams, void **extra)
+     * CUresult cuGraphExecBatchMemOpNodeSetParams(CUgraphExec hGraphExec, CUgraphNode hNode, const CUDA_BATCH_MEM_OP_NODE_PARAMS *nodeParams)
      * }
      */
-    public static MemorySegment cuLaunchKernel$address() {
-        return cuLaunchKernel.ADDR;
+    public static MemorySegment cuGraphExecBatchMemOpNodeSetParams$address() {
+        return cuGraphExecBatchMemOpNodeSetParams.ADDR;
     }
 
     /**
      * {@snippet lang=c :
-     * CUresult cuLaunchKernel(CUfunction f, unsigned int gridDimX, unsigned int gridDimY, unsigned int gridDimZ, unsigned int blockDimX, unsigned int blockDimY, unsigned int blockDimZ, unsigned int sharedMemBytes, CUstream hStream, void **kernelParams, void **extra)
+     * CUresult cuGraphExecBatchMemOpNodeSetParams(CUgraphExec hGraphExec, CUgraphNode hNode, const CUDA_BATCH_MEM_OP_NODE_PARAMS *nodeParams)
      * }
      */
-    public static int cuLaunchKernel(MemorySegment f, int gridDimX, int gridDimY, int gridDimZ, int blockDimX, int blockDimY, int blockDimZ, int sharedMemBytes, MemorySegment hStream, MemorySegment kernelParams, MemorySegment extra) {
-        var mh$ = cuLaunchKernel.HANDLE;
+    public static int cuGraphExecBatchMemOpNodeSetParams(MemorySegment hGraphExec, MemorySegment hNode, MemorySegment nodeParams) {
+        var mh$ = cuGraphExecBatchMemOpNodeSetParams.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
-                traceDowncall("cuLaunchKernel", f, gridDimX, gridDimY, gridDimZ, blockDimX, blockDimY, blockDimZ, sharedMemBytes, hStream, kernelParams, extra);
+                traceDowncall("cuGraphExecBatchMemOpNodeSetParams", hGraphExec, hNode, nodeParams);
             }
-            return (int)mh$.invokeExact(f, gridDimX, gridDimY, gridDimZ, blockDimX, blockDimY, blockDimZ, sharedMemBytes, hStream, kernelParams, extra);
+            return (int)mh$.invokeExact(hGraphExec, hNode, nodeParams);
         } catch (Throwable ex$) {
            throw Downcalls.rethrow(ex$);
         }
     }
 
-    private static class cuLaunchCooperativeKernel {
+    private static class cuGraphAddMemAllocNode {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             CudaDriver.C_INT,
             CudaDriver.C_POINTER,
-            CudaDriver.C_INT,
-            CudaDriver.C_INT,
-            CudaDriver.C_INT,
-            CudaDriver.C_INT,
-            CudaDriver.C_INT,
-            CudaDriver.C_INT,
-            CudaDriver.C_INT,
             CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG,
             CudaDriver.C_POINTER
         );
 
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuLaunchCooperativeKernel");
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphAddMemAllocNode");
 
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuLaunchCooperativeKernel", DESC);
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphAddMemAllocNode", DESC);
     }
 
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * CUresult cuLaunchCooperativeKernel(CUfunction f, unsigned int gridDimX, unsigned int gridDimY, unsigned int gridDimZ, unsigned int blockDimX, unsigned int blockDimY, unsigned int blockDimZ, unsigned int sharedMemBytes, CUstream hStream, void **kernelParams)
+     * CUresult cuGraphAddMemAllocNode(CUgraphNode *phGraphNode, CUgraph hGraph, const CUgraphNode *dependencies, size_t numDependencies, CUDA_MEM_ALLOC_NODE_PARAMS *nodeParams)
      * }
      */
-    public static FunctionDescriptor cuLaunchCooperativeKernel$descriptor() {
-        return cuLaunchCooperativeKernel.DESC;
+    public static FunctionDescriptor cuGraphAddMemAllocNode$descriptor() {
+        return cuGraphAddMemAllocNode.DESC;
     }
 
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * CUresult cuLaunchCooperativeKernel(CUfunction f, unsigned int gridDimX, unsigned int gridDimY, unsigned int gridDimZ, unsigned int blockDimX, unsigned int blockDimY, unsigned int blockDimZ, unsigned int sharedMemBytes, CUstream hStream, void **kernelParams)
+     * CUresult cuGraphAddMemAllocNode(CUgraphNode *phGraphNode, CUgraph hGraph, const CUgraphNode *dependencies, size_t numDependencies, CUDA_MEM_ALLOC_NODE_PARAMS *nodeParams)
      * }
      */
-    public static MethodHandle cuLaunchCooperativeKernel$handle() {
-        return cuLaunchCooperativeKernel.HANDLE;
+    public static MethodHandle cuGraphAddMemAllocNode$handle() {
+        return cuGraphAddMemAllocNode.HANDLE;
     }
 
     /**
      * Address for:
      * {@snippet lang=c :
-     * CUresult cuLaunchCooperativeKernel(CUfunction f, unsigned int gridDimX, unsigned int gridDimY, unsigned int gridDimZ, unsigned int blockDimX, unsigned int blockDimY, unsigned int blockDimZ, unsigned int sharedMemBytes, CUstream hStream, void **kernelParams)
+     * CUresult cuGraphAddMemAllocNode(CUgraphNode *phGraphNode, CUgraph hGraph, const CUgraphNode *dependencies, size_t numDependencies, CUDA_MEM_ALLOC_NODE_PARAMS *nodeParams)
      * }
      */
-    public static MemorySegment cuLaunchCooperativeKernel$address() {
-        return cuLaunchCooperativeKernel.ADDR;
+    public static MemorySegment cuGraphAddMemAllocNode$address() {
+        return cuGraphAddMemAllocNode.ADDR;
     }
 
     /**
      * {@snippet lang=c :
-     * CUresult cuLaunchCooperativeKernel(CUfunction f, unsigned int gridDimX, unsigned int gridDimY, unsigned int gridDimZ, unsigned int blockDimX, unsigned int blockDimY, unsigned int blockDimZ, unsigned int sharedMemBytes, CUstream hStream, void **kernelParams)
+     * CUresult cuGraphAddMemAllocNode(CUgraphNode *phGraphNode, CUgraph hGraph, const CUgraphNode *dependencies, size_t numDependencies, CUDA_MEM_ALLOC_NODE_PARAMS *nodeParams)
      * }
      */
-    public static int cuLaunchCooperativeKernel(MemorySegment f, int gridDimX, int gridDimY, int gridDimZ, int blockDimX, int blockDimY, int blockDimZ, int sharedMemBytes, MemorySegment hStream, MemorySegment kernelParams) {
-        var mh$ = cuLaunchCooperativeKernel.HANDLE;
+    public static int cuGraphAddMemAllocNode(MemorySegment phGraphNode, MemorySegment hGraph, MemorySegment dependencies, long numDependencies, MemorySegment nodeParams) {
+        var mh$ = cuGraphAddMemAllocNode.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
-                traceDowncall("cuLaunchCooperativeKernel", f, gridDimX, gridDimY, gridDimZ, blockDimX, blockDimY, blockDimZ, sharedMemBytes, hStream, kernelParams);
+                traceDowncall("cuGraphAddMemAllocNode", phGraphNode, hGraph, dependencies, numDependencies, nodeParams);
             }
-            return (int)mh$.invokeExact(f, gridDimX, gridDimY, gridDimZ, blockDimX, blockDimY, blockDimZ, sharedMemBytes, hStream, kernelParams);
+            return (int)mh$.invokeExact(phGraphNode, hGraph, dependencies, numDependencies, nodeParams);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphMemAllocNodeGetParams {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphMemAllocNodeGetParams");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphMemAllocNodeGetParams", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphMemAllocNodeGetParams(CUgraphNode hNode, CUDA_MEM_ALLOC_NODE_PARAMS *params_out)
+     * }
+     */
+    public static FunctionDescriptor cuGraphMemAllocNodeGetParams$descriptor() {
+        return cuGraphMemAllocNodeGetParams.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphMemAllocNodeGetParams(CUgraphNode hNode, CUDA_MEM_ALLOC_NODE_PARAMS *params_out)
+     * }
+     */
+    public static MethodHandle cuGraphMemAllocNodeGetParams$handle() {
+        return cuGraphMemAllocNodeGetParams.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphMemAllocNodeGetParams(CUgraphNode hNode, CUDA_MEM_ALLOC_NODE_PARAMS *params_out)
+     * }
+     */
+    public static MemorySegment cuGraphMemAllocNodeGetParams$address() {
+        return cuGraphMemAllocNodeGetParams.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphMemAllocNodeGetParams(CUgraphNode hNode, CUDA_MEM_ALLOC_NODE_PARAMS *params_out)
+     * }
+     */
+    public static int cuGraphMemAllocNodeGetParams(MemorySegment hNode, MemorySegment params_out) {
+        var mh$ = cuGraphMemAllocNodeGetParams.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphMemAllocNodeGetParams", hNode, params_out);
+            }
+            return (int)mh$.invokeExact(hNode, params_out);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphAddMemFreeNode {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG,
+            CudaDriver.C_LONG_LONG
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphAddMemFreeNode");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphAddMemFreeNode", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphAddMemFreeNode(CUgraphNode *phGraphNode, CUgraph hGraph, const CUgraphNode *dependencies, size_t numDependencies, CUdeviceptr dptr)
+     * }
+     */
+    public static FunctionDescriptor cuGraphAddMemFreeNode$descriptor() {
+        return cuGraphAddMemFreeNode.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphAddMemFreeNode(CUgraphNode *phGraphNode, CUgraph hGraph, const CUgraphNode *dependencies, size_t numDependencies, CUdeviceptr dptr)
+     * }
+     */
+    public static MethodHandle cuGraphAddMemFreeNode$handle() {
+        return cuGraphAddMemFreeNode.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphAddMemFreeNode(CUgraphNode *phGraphNode, CUgraph hGraph, const CUgraphNode *dependencies, size_t numDependencies, CUdeviceptr dptr)
+     * }
+     */
+    public static MemorySegment cuGraphAddMemFreeNode$address() {
+        return cuGraphAddMemFreeNode.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphAddMemFreeNode(CUgraphNode *phGraphNode, CUgraph hGraph, const CUgraphNode *dependencies, size_t numDependencies, CUdeviceptr dptr)
+     * }
+     */
+    public static int cuGraphAddMemFreeNode(MemorySegment phGraphNode, MemorySegment hGraph, MemorySegment dependencies, long numDependencies, long dptr) {
+        var mh$ = cuGraphAddMemFreeNode.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphAddMemFreeNode", phGraphNode, hGraph, dependencies, numDependencies, dptr);
+            }
+            return (int)mh$.invokeExact(phGraphNode, hGraph, dependencies, numDependencies, dptr);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphMemFreeNodeGetParams {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphMemFreeNodeGetParams");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphMemFreeNodeGetParams", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphMemFreeNodeGetParams(CUgraphNode hNode, CUdeviceptr *dptr_out)
+     * }
+     */
+    public static FunctionDescriptor cuGraphMemFreeNodeGetParams$descriptor() {
+        return cuGraphMemFreeNodeGetParams.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphMemFreeNodeGetParams(CUgraphNode hNode, CUdeviceptr *dptr_out)
+     * }
+     */
+    public static MethodHandle cuGraphMemFreeNodeGetParams$handle() {
+        return cuGraphMemFreeNodeGetParams.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphMemFreeNodeGetParams(CUgraphNode hNode, CUdeviceptr *dptr_out)
+     * }
+     */
+    public static MemorySegment cuGraphMemFreeNodeGetParams$address() {
+        return cuGraphMemFreeNodeGetParams.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphMemFreeNodeGetParams(CUgraphNode hNode, CUdeviceptr *dptr_out)
+     * }
+     */
+    public static int cuGraphMemFreeNodeGetParams(MemorySegment hNode, MemorySegment dptr_out) {
+        var mh$ = cuGraphMemFreeNodeGetParams.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphMemFreeNodeGetParams", hNode, dptr_out);
+            }
+            return (int)mh$.invokeExact(hNode, dptr_out);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuDeviceGraphMemTrim {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuDeviceGraphMemTrim");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuDeviceGraphMemTrim", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuDeviceGraphMemTrim(CUdevice device)
+     * }
+     */
+    public static FunctionDescriptor cuDeviceGraphMemTrim$descriptor() {
+        return cuDeviceGraphMemTrim.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuDeviceGraphMemTrim(CUdevice device)
+     * }
+     */
+    public static MethodHandle cuDeviceGraphMemTrim$handle() {
+        return cuDeviceGraphMemTrim.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuDeviceGraphMemTrim(CUdevice device)
+     * }
+     */
+    public static MemorySegment cuDeviceGraphMemTrim$address() {
+        return cuDeviceGraphMemTrim.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuDeviceGraphMemTrim(CUdevice device)
+     * }
+     */
+    public static int cuDeviceGraphMemTrim(int device) {
+        var mh$ = cuDeviceGraphMemTrim.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuDeviceGraphMemTrim", device);
+            }
+            return (int)mh$.invokeExact(device);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuDeviceGetGraphMemAttribute {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_INT,
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuDeviceGetGraphMemAttribute");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuDeviceGetGraphMemAttribute", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuDeviceGetGraphMemAttribute(CUdevice device, CUgraphMem_attribute attr, void *value)
+     * }
+     */
+    public static FunctionDescriptor cuDeviceGetGraphMemAttribute$descriptor() {
+        return cuDeviceGetGraphMemAttribute.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuDeviceGetGraphMemAttribute(CUdevice device, CUgraphMem_attribute attr, void *value)
+     * }
+     */
+    public static MethodHandle cuDeviceGetGraphMemAttribute$handle() {
+        return cuDeviceGetGraphMemAttribute.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuDeviceGetGraphMemAttribute(CUdevice device, CUgraphMem_attribute attr, void *value)
+     * }
+     */
+    public static MemorySegment cuDeviceGetGraphMemAttribute$address() {
+        return cuDeviceGetGraphMemAttribute.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuDeviceGetGraphMemAttribute(CUdevice device, CUgraphMem_attribute attr, void *value)
+     * }
+     */
+    public static int cuDeviceGetGraphMemAttribute(int device, int attr, MemorySegment value) {
+        var mh$ = cuDeviceGetGraphMemAttribute.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuDeviceGetGraphMemAttribute", device, attr, value);
+            }
+            return (int)mh$.invokeExact(device, attr, value);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuDeviceSetGraphMemAttribute {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_INT,
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuDeviceSetGraphMemAttribute");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuDeviceSetGraphMemAttribute", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuDeviceSetGraphMemAttribute(CUdevice device, CUgraphMem_attribute attr, void *value)
+     * }
+     */
+    public static FunctionDescriptor cuDeviceSetGraphMemAttribute$descriptor() {
+        return cuDeviceSetGraphMemAttribute.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuDeviceSetGraphMemAttribute(CUdevice device, CUgraphMem_attribute attr, void *value)
+     * }
+     */
+    public static MethodHandle cuDeviceSetGraphMemAttribute$handle() {
+        return cuDeviceSetGraphMemAttribute.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuDeviceSetGraphMemAttribute(CUdevice device, CUgraphMem_attribute attr, void *value)
+     * }
+     */
+    public static MemorySegment cuDeviceSetGraphMemAttribute$address() {
+        return cuDeviceSetGraphMemAttribute.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuDeviceSetGraphMemAttribute(CUdevice device, CUgraphMem_attribute attr, void *value)
+     * }
+     */
+    public static int cuDeviceSetGraphMemAttribute(int device, int attr, MemorySegment value) {
+        var mh$ = cuDeviceSetGraphMemAttribute.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuDeviceSetGraphMemAttribute", device, attr, value);
+            }
+            return (int)mh$.invokeExact(device, attr, value);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphClone {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphClone");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphClone", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphClone(CUgraph *phGraphClone, CUgraph originalGraph)
+     * }
+     */
+    public static FunctionDescriptor cuGraphClone$descriptor() {
+        return cuGraphClone.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphClone(CUgraph *phGraphClone, CUgraph originalGraph)
+     * }
+     */
+    public static MethodHandle cuGraphClone$handle() {
+        return cuGraphClone.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphClone(CUgraph *phGraphClone, CUgraph originalGraph)
+     * }
+     */
+    public static MemorySegment cuGraphClone$address() {
+        return cuGraphClone.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphClone(CUgraph *phGraphClone, CUgraph originalGraph)
+     * }
+     */
+    public static int cuGraphClone(MemorySegment phGraphClone, MemorySegment originalGraph) {
+        var mh$ = cuGraphClone.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphClone", phGraphClone, originalGraph);
+            }
+            return (int)mh$.invokeExact(phGraphClone, originalGraph);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphNodeFindInClone {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphNodeFindInClone");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphNodeFindInClone", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphNodeFindInClone(CUgraphNode *phNode, CUgraphNode hOriginalNode, CUgraph hClonedGraph)
+     * }
+     */
+    public static FunctionDescriptor cuGraphNodeFindInClone$descriptor() {
+        return cuGraphNodeFindInClone.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphNodeFindInClone(CUgraphNode *phNode, CUgraphNode hOriginalNode, CUgraph hClonedGraph)
+     * }
+     */
+    public static MethodHandle cuGraphNodeFindInClone$handle() {
+        return cuGraphNodeFindInClone.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphNodeFindInClone(CUgraphNode *phNode, CUgraphNode hOriginalNode, CUgraph hClonedGraph)
+     * }
+     */
+    public static MemorySegment cuGraphNodeFindInClone$address() {
+        return cuGraphNodeFindInClone.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphNodeFindInClone(CUgraphNode *phNode, CUgraphNode hOriginalNode, CUgraph hClonedGraph)
+     * }
+     */
+    public static int cuGraphNodeFindInClone(MemorySegment phNode, MemorySegment hOriginalNode, MemorySegment hClonedGraph) {
+        var mh$ = cuGraphNodeFindInClone.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphNodeFindInClone", phNode, hOriginalNode, hClonedGraph);
+            }
+            return (int)mh$.invokeExact(phNode, hOriginalNode, hClonedGraph);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphNodeGetType {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphNodeGetType");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphNodeGetType", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphNodeGetType(CUgraphNode hNode, CUgraphNodeType *type)
+     * }
+     */
+    public static FunctionDescriptor cuGraphNodeGetType$descriptor() {
+        return cuGraphNodeGetType.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphNodeGetType(CUgraphNode hNode, CUgraphNodeType *type)
+     * }
+     */
+    public static MethodHandle cuGraphNodeGetType$handle() {
+        return cuGraphNodeGetType.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphNodeGetType(CUgraphNode hNode, CUgraphNodeType *type)
+     * }
+     */
+    public static MemorySegment cuGraphNodeGetType$address() {
+        return cuGraphNodeGetType.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphNodeGetType(CUgraphNode hNode, CUgraphNodeType *type)
+     * }
+     */
+    public static int cuGraphNodeGetType(MemorySegment hNode, MemorySegment type) {
+        var mh$ = cuGraphNodeGetType.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphNodeGetType", hNode, type);
+            }
+            return (int)mh$.invokeExact(hNode, type);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphGetNodes {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphGetNodes");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphGetNodes", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphGetNodes(CUgraph hGraph, CUgraphNode *nodes, size_t *numNodes)
+     * }
+     */
+    public static FunctionDescriptor cuGraphGetNodes$descriptor() {
+        return cuGraphGetNodes.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphGetNodes(CUgraph hGraph, CUgraphNode *nodes, size_t *numNodes)
+     * }
+     */
+    public static MethodHandle cuGraphGetNodes$handle() {
+        return cuGraphGetNodes.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphGetNodes(CUgraph hGraph, CUgraphNode *nodes, size_t *numNodes)
+     * }
+     */
+    public static MemorySegment cuGraphGetNodes$address() {
+        return cuGraphGetNodes.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphGetNodes(CUgraph hGraph, CUgraphNode *nodes, size_t *numNodes)
+     * }
+     */
+    public static int cuGraphGetNodes(MemorySegment hGraph, MemorySegment nodes, MemorySegment numNodes) {
+        var mh$ = cuGraphGetNodes.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphGetNodes", hGraph, nodes, numNodes);
+            }
+            return (int)mh$.invokeExact(hGraph, nodes, numNodes);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphGetRootNodes {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphGetRootNodes");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphGetRootNodes", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphGetRootNodes(CUgraph hGraph, CUgraphNode *rootNodes, size_t *numRootNodes)
+     * }
+     */
+    public static FunctionDescriptor cuGraphGetRootNodes$descriptor() {
+        return cuGraphGetRootNodes.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphGetRootNodes(CUgraph hGraph, CUgraphNode *rootNodes, size_t *numRootNodes)
+     * }
+     */
+    public static MethodHandle cuGraphGetRootNodes$handle() {
+        return cuGraphGetRootNodes.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphGetRootNodes(CUgraph hGraph, CUgraphNode *rootNodes, size_t *numRootNodes)
+     * }
+     */
+    public static MemorySegment cuGraphGetRootNodes$address() {
+        return cuGraphGetRootNodes.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphGetRootNodes(CUgraph hGraph, CUgraphNode *rootNodes, size_t *numRootNodes)
+     * }
+     */
+    public static int cuGraphGetRootNodes(MemorySegment hGraph, MemorySegment rootNodes, MemorySegment numRootNodes) {
+        var mh$ = cuGraphGetRootNodes.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphGetRootNodes", hGraph, rootNodes, numRootNodes);
+            }
+            return (int)mh$.invokeExact(hGraph, rootNodes, numRootNodes);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphGetEdges_v2 {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphGetEdges_v2");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphGetEdges_v2", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphGetEdges_v2(CUgraph hGraph, CUgraphNode *from, CUgraphNode *to, CUgraphEdgeData *edgeData, size_t *numEdges)
+     * }
+     */
+    public static FunctionDescriptor cuGraphGetEdges_v2$descriptor() {
+        return cuGraphGetEdges_v2.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphGetEdges_v2(CUgraph hGraph, CUgraphNode *from, CUgraphNode *to, CUgraphEdgeData *edgeData, size_t *numEdges)
+     * }
+     */
+    public static MethodHandle cuGraphGetEdges_v2$handle() {
+        return cuGraphGetEdges_v2.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphGetEdges_v2(CUgraph hGraph, CUgraphNode *from, CUgraphNode *to, CUgraphEdgeData *edgeData, size_t *numEdges)
+     * }
+     */
+    public static MemorySegment cuGraphGetEdges_v2$address() {
+        return cuGraphGetEdges_v2.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphGetEdges_v2(CUgraph hGraph, CUgraphNode *from, CUgraphNode *to, CUgraphEdgeData *edgeData, size_t *numEdges)
+     * }
+     */
+    public static int cuGraphGetEdges_v2(MemorySegment hGraph, MemorySegment from, MemorySegment to, MemorySegment edgeData, MemorySegment numEdges) {
+        var mh$ = cuGraphGetEdges_v2.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphGetEdges_v2", hGraph, from, to, edgeData, numEdges);
+            }
+            return (int)mh$.invokeExact(hGraph, from, to, edgeData, numEdges);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphNodeGetDependencies_v2 {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphNodeGetDependencies_v2");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphNodeGetDependencies_v2", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphNodeGetDependencies_v2(CUgraphNode hNode, CUgraphNode *dependencies, CUgraphEdgeData *edgeData, size_t *numDependencies)
+     * }
+     */
+    public static FunctionDescriptor cuGraphNodeGetDependencies_v2$descriptor() {
+        return cuGraphNodeGetDependencies_v2.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphNodeGetDependencies_v2(CUgraphNode hNode, CUgraphNode *dependencies, CUgraphEdgeData *edgeData, size_t *numDependencies)
+     * }
+     */
+    public static MethodHandle cuGraphNodeGetDependencies_v2$handle() {
+        return cuGraphNodeGetDependencies_v2.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphNodeGetDependencies_v2(CUgraphNode hNode, CUgraphNode *dependencies, CUgraphEdgeData *edgeData, size_t *numDependencies)
+     * }
+     */
+    public static MemorySegment cuGraphNodeGetDependencies_v2$address() {
+        return cuGraphNodeGetDependencies_v2.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphNodeGetDependencies_v2(CUgraphNode hNode, CUgraphNode *dependencies, CUgraphEdgeData *edgeData, size_t *numDependencies)
+     * }
+     */
+    public static int cuGraphNodeGetDependencies_v2(MemorySegment hNode, MemorySegment dependencies, MemorySegment edgeData, MemorySegment numDependencies) {
+        var mh$ = cuGraphNodeGetDependencies_v2.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphNodeGetDependencies_v2", hNode, dependencies, edgeData, numDependencies);
+            }
+            return (int)mh$.invokeExact(hNode, dependencies, edgeData, numDependencies);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphNodeGetDependentNodes_v2 {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphNodeGetDependentNodes_v2");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphNodeGetDependentNodes_v2", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphNodeGetDependentNodes_v2(CUgraphNode hNode, CUgraphNode *dependentNodes, CUgraphEdgeData *edgeData, size_t *numDependentNodes)
+     * }
+     */
+    public static FunctionDescriptor cuGraphNodeGetDependentNodes_v2$descriptor() {
+        return cuGraphNodeGetDependentNodes_v2.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphNodeGetDependentNodes_v2(CUgraphNode hNode, CUgraphNode *dependentNodes, CUgraphEdgeData *edgeData, size_t *numDependentNodes)
+     * }
+     */
+    public static MethodHandle cuGraphNodeGetDependentNodes_v2$handle() {
+        return cuGraphNodeGetDependentNodes_v2.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphNodeGetDependentNodes_v2(CUgraphNode hNode, CUgraphNode *dependentNodes, CUgraphEdgeData *edgeData, size_t *numDependentNodes)
+     * }
+     */
+    public static MemorySegment cuGraphNodeGetDependentNodes_v2$address() {
+        return cuGraphNodeGetDependentNodes_v2.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphNodeGetDependentNodes_v2(CUgraphNode hNode, CUgraphNode *dependentNodes, CUgraphEdgeData *edgeData, size_t *numDependentNodes)
+     * }
+     */
+    public static int cuGraphNodeGetDependentNodes_v2(MemorySegment hNode, MemorySegment dependentNodes, MemorySegment edgeData, MemorySegment numDependentNodes) {
+        var mh$ = cuGraphNodeGetDependentNodes_v2.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphNodeGetDependentNodes_v2", hNode, dependentNodes, edgeData, numDependentNodes);
+            }
+            return (int)mh$.invokeExact(hNode, dependentNodes, edgeData, numDependentNodes);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphAddDependencies_v2 {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphAddDependencies_v2");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphAddDependencies_v2", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphAddDependencies_v2(CUgraph hGraph, const CUgraphNode *from, const CUgraphNode *to, const CUgraphEdgeData *edgeData, size_t numDependencies)
+     * }
+     */
+    public static FunctionDescriptor cuGraphAddDependencies_v2$descriptor() {
+        return cuGraphAddDependencies_v2.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphAddDependencies_v2(CUgraph hGraph, const CUgraphNode *from, const CUgraphNode *to, const CUgraphEdgeData *edgeData, size_t numDependencies)
+     * }
+     */
+    public static MethodHandle cuGraphAddDependencies_v2$handle() {
+        return cuGraphAddDependencies_v2.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphAddDependencies_v2(CUgraph hGraph, const CUgraphNode *from, const CUgraphNode *to, const CUgraphEdgeData *edgeData, size_t numDependencies)
+     * }
+     */
+    public static MemorySegment cuGraphAddDependencies_v2$address() {
+        return cuGraphAddDependencies_v2.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphAddDependencies_v2(CUgraph hGraph, const CUgraphNode *from, const CUgraphNode *to, const CUgraphEdgeData *edgeData, size_t numDependencies)
+     * }
+     */
+    public static int cuGraphAddDependencies_v2(MemorySegment hGraph, MemorySegment from, MemorySegment to, MemorySegment edgeData, long numDependencies) {
+        var mh$ = cuGraphAddDependencies_v2.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphAddDependencies_v2", hGraph, from, to, edgeData, numDependencies);
+            }
+            return (int)mh$.invokeExact(hGraph, from, to, edgeData, numDependencies);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphRemoveDependencies_v2 {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphRemoveDependencies_v2");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphRemoveDependencies_v2", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphRemoveDependencies_v2(CUgraph hGraph, const CUgraphNode *from, const CUgraphNode *to, const CUgraphEdgeData *edgeData, size_t numDependencies)
+     * }
+     */
+    public static FunctionDescriptor cuGraphRemoveDependencies_v2$descriptor() {
+        return cuGraphRemoveDependencies_v2.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphRemoveDependencies_v2(CUgraph hGraph, const CUgraphNode *from, const CUgraphNode *to, const CUgraphEdgeData *edgeData, size_t numDependencies)
+     * }
+     */
+    public static MethodHandle cuGraphRemoveDependencies_v2$handle() {
+        return cuGraphRemoveDependencies_v2.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphRemoveDependencies_v2(CUgraph hGraph, const CUgraphNode *from, const CUgraphNode *to, const CUgraphEdgeData *edgeData, size_t numDependencies)
+     * }
+     */
+    public static MemorySegment cuGraphRemoveDependencies_v2$address() {
+        return cuGraphRemoveDependencies_v2.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphRemoveDependencies_v2(CUgraph hGraph, const CUgraphNode *from, const CUgraphNode *to, const CUgraphEdgeData *edgeData, size_t numDependencies)
+     * }
+     */
+    public static int cuGraphRemoveDependencies_v2(MemorySegment hGraph, MemorySegment from, MemorySegment to, MemorySegment edgeData, long numDependencies) {
+        var mh$ = cuGraphRemoveDependencies_v2.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphRemoveDependencies_v2", hGraph, from, to, edgeData, numDependencies);
+            }
+            return (int)mh$.invokeExact(hGraph, from, to, edgeData, numDependencies);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphDestroyNode {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphDestroyNode");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphDestroyNode", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphDestroyNode(CUgraphNode hNode)
+     * }
+     */
+    public static FunctionDescriptor cuGraphDestroyNode$descriptor() {
+        return cuGraphDestroyNode.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphDestroyNode(CUgraphNode hNode)
+     * }
+     */
+    public static MethodHandle cuGraphDestroyNode$handle() {
+        return cuGraphDestroyNode.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphDestroyNode(CUgraphNode hNode)
+     * }
+     */
+    public static MemorySegment cuGraphDestroyNode$address() {
+        return cuGraphDestroyNode.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphDestroyNode(CUgraphNode hNode)
+     * }
+     */
+    public static int cuGraphDestroyNode(MemorySegment hNode) {
+        var mh$ = cuGraphDestroyNode.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphDestroyNode", hNode);
+            }
+            return (int)mh$.invokeExact(hNode);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphInstantiateWithFlags {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG_LONG
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphInstantiateWithFlags");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphInstantiateWithFlags", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphInstantiateWithFlags(CUgraphExec *phGraphExec, CUgraph hGraph, unsigned long long flags)
+     * }
+     */
+    public static FunctionDescriptor cuGraphInstantiateWithFlags$descriptor() {
+        return cuGraphInstantiateWithFlags.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphInstantiateWithFlags(CUgraphExec *phGraphExec, CUgraph hGraph, unsigned long long flags)
+     * }
+     */
+    public static MethodHandle cuGraphInstantiateWithFlags$handle() {
+        return cuGraphInstantiateWithFlags.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphInstantiateWithFlags(CUgraphExec *phGraphExec, CUgraph hGraph, unsigned long long flags)
+     * }
+     */
+    public static MemorySegment cuGraphInstantiateWithFlags$address() {
+        return cuGraphInstantiateWithFlags.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphInstantiateWithFlags(CUgraphExec *phGraphExec, CUgraph hGraph, unsigned long long flags)
+     * }
+     */
+    public static int cuGraphInstantiateWithFlags(MemorySegment phGraphExec, MemorySegment hGraph, long flags) {
+        var mh$ = cuGraphInstantiateWithFlags.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphInstantiateWithFlags", phGraphExec, hGraph, flags);
+            }
+            return (int)mh$.invokeExact(phGraphExec, hGraph, flags);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphInstantiateWithParams {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphInstantiateWithParams");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphInstantiateWithParams", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphInstantiateWithParams(CUgraphExec *phGraphExec, CUgraph hGraph, CUDA_GRAPH_INSTANTIATE_PARAMS *instantiateParams)
+     * }
+     */
+    public static FunctionDescriptor cuGraphInstantiateWithParams$descriptor() {
+        return cuGraphInstantiateWithParams.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphInstantiateWithParams(CUgraphExec *phGraphExec, CUgraph hGraph, CUDA_GRAPH_INSTANTIATE_PARAMS *instantiateParams)
+     * }
+     */
+    public static MethodHandle cuGraphInstantiateWithParams$handle() {
+        return cuGraphInstantiateWithParams.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphInstantiateWithParams(CUgraphExec *phGraphExec, CUgraph hGraph, CUDA_GRAPH_INSTANTIATE_PARAMS *instantiateParams)
+     * }
+     */
+    public static MemorySegment cuGraphInstantiateWithParams$address() {
+        return cuGraphInstantiateWithParams.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphInstantiateWithParams(CUgraphExec *phGraphExec, CUgraph hGraph, CUDA_GRAPH_INSTANTIATE_PARAMS *instantiateParams)
+     * }
+     */
+    public static int cuGraphInstantiateWithParams(MemorySegment phGraphExec, MemorySegment hGraph, MemorySegment instantiateParams) {
+        var mh$ = cuGraphInstantiateWithParams.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphInstantiateWithParams", phGraphExec, hGraph, instantiateParams);
+            }
+            return (int)mh$.invokeExact(phGraphExec, hGraph, instantiateParams);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphExecGetFlags {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphExecGetFlags");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphExecGetFlags", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphExecGetFlags(CUgraphExec hGraphExec, cuuint64_t *flags)
+     * }
+     */
+    public static FunctionDescriptor cuGraphExecGetFlags$descriptor() {
+        return cuGraphExecGetFlags.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphExecGetFlags(CUgraphExec hGraphExec, cuuint64_t *flags)
+     * }
+     */
+    public static MethodHandle cuGraphExecGetFlags$handle() {
+        return cuGraphExecGetFlags.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphExecGetFlags(CUgraphExec hGraphExec, cuuint64_t *flags)
+     * }
+     */
+    public static MemorySegment cuGraphExecGetFlags$address() {
+        return cuGraphExecGetFlags.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphExecGetFlags(CUgraphExec hGraphExec, cuuint64_t *flags)
+     * }
+     */
+    public static int cuGraphExecGetFlags(MemorySegment hGraphExec, MemorySegment flags) {
+        var mh$ = cuGraphExecGetFlags.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphExecGetFlags", hGraphExec, flags);
+            }
+            return (int)mh$.invokeExact(hGraphExec, flags);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphExecKernelNodeSetParams_v2 {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphExecKernelNodeSetParams_v2");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphExecKernelNodeSetParams_v2", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphExecKernelNodeSetParams_v2(CUgraphExec hGraphExec, CUgraphNode hNode, const CUDA_KERNEL_NODE_PARAMS *nodeParams)
+     * }
+     */
+    public static FunctionDescriptor cuGraphExecKernelNodeSetParams_v2$descriptor() {
+        return cuGraphExecKernelNodeSetParams_v2.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphExecKernelNodeSetParams_v2(CUgraphExec hGraphExec, CUgraphNode hNode, const CUDA_KERNEL_NODE_PARAMS *nodeParams)
+     * }
+     */
+    public static MethodHandle cuGraphExecKernelNodeSetParams_v2$handle() {
+        return cuGraphExecKernelNodeSetParams_v2.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphExecKernelNodeSetParams_v2(CUgraphExec hGraphExec, CUgraphNode hNode, const CUDA_KERNEL_NODE_PARAMS *nodeParams)
+     * }
+     */
+    public static MemorySegment cuGraphExecKernelNodeSetParams_v2$address() {
+        return cuGraphExecKernelNodeSetParams_v2.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphExecKernelNodeSetParams_v2(CUgraphExec hGraphExec, CUgraphNode hNode, const CUDA_KERNEL_NODE_PARAMS *nodeParams)
+     * }
+     */
+    public static int cuGraphExecKernelNodeSetParams_v2(MemorySegment hGraphExec, MemorySegment hNode, MemorySegment nodeParams) {
+        var mh$ = cuGraphExecKernelNodeSetParams_v2.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphExecKernelNodeSetParams_v2", hGraphExec, hNode, nodeParams);
+            }
+            return (int)mh$.invokeExact(hGraphExec, hNode, nodeParams);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphExecMemcpyNodeSetParams {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphExecMemcpyNodeSetParams");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphExecMemcpyNodeSetParams", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphExecMemcpyNodeSetParams(CUgraphExec hGraphExec, CUgraphNode hNode, const CUDA_MEMCPY3D *copyParams, CUcontext ctx)
+     * }
+     */
+    public static FunctionDescriptor cuGraphExecMemcpyNodeSetParams$descriptor() {
+        return cuGraphExecMemcpyNodeSetParams.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphExecMemcpyNodeSetParams(CUgraphExec hGraphExec, CUgraphNode hNode, const CUDA_MEMCPY3D *copyParams, CUcontext ctx)
+     * }
+     */
+    public static MethodHandle cuGraphExecMemcpyNodeSetParams$handle() {
+        return cuGraphExecMemcpyNodeSetParams.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphExecMemcpyNodeSetParams(CUgraphExec hGraphExec, CUgraphNode hNode, const CUDA_MEMCPY3D *copyParams, CUcontext ctx)
+     * }
+     */
+    public static MemorySegment cuGraphExecMemcpyNodeSetParams$address() {
+        return cuGraphExecMemcpyNodeSetParams.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphExecMemcpyNodeSetParams(CUgraphExec hGraphExec, CUgraphNode hNode, const CUDA_MEMCPY3D *copyParams, CUcontext ctx)
+     * }
+     */
+    public static int cuGraphExecMemcpyNodeSetParams(MemorySegment hGraphExec, MemorySegment hNode, MemorySegment copyParams, MemorySegment ctx) {
+        var mh$ = cuGraphExecMemcpyNodeSetParams.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphExecMemcpyNodeSetParams", hGraphExec, hNode, copyParams, ctx);
+            }
+            return (int)mh$.invokeExact(hGraphExec, hNode, copyParams, ctx);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphExecMemsetNodeSetParams {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphExecMemsetNodeSetParams");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphExecMemsetNodeSetParams", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphExecMemsetNodeSetParams(CUgraphExec hGraphExec, CUgraphNode hNode, const CUDA_MEMSET_NODE_PARAMS *memsetParams, CUcontext ctx)
+     * }
+     */
+    public static FunctionDescriptor cuGraphExecMemsetNodeSetParams$descriptor() {
+        return cuGraphExecMemsetNodeSetParams.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphExecMemsetNodeSetParams(CUgraphExec hGraphExec, CUgraphNode hNode, const CUDA_MEMSET_NODE_PARAMS *memsetParams, CUcontext ctx)
+     * }
+     */
+    public static MethodHandle cuGraphExecMemsetNodeSetParams$handle() {
+        return cuGraphExecMemsetNodeSetParams.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphExecMemsetNodeSetParams(CUgraphExec hGraphExec, CUgraphNode hNode, const CUDA_MEMSET_NODE_PARAMS *memsetParams, CUcontext ctx)
+     * }
+     */
+    public static MemorySegment cuGraphExecMemsetNodeSetParams$address() {
+        return cuGraphExecMemsetNodeSetParams.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphExecMemsetNodeSetParams(CUgraphExec hGraphExec, CUgraphNode hNode, const CUDA_MEMSET_NODE_PARAMS *memsetParams, CUcontext ctx)
+     * }
+     */
+    public static int cuGraphExecMemsetNodeSetParams(MemorySegment hGraphExec, MemorySegment hNode, MemorySegment memsetParams, MemorySegment ctx) {
+        var mh$ = cuGraphExecMemsetNodeSetParams.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphExecMemsetNodeSetParams", hGraphExec, hNode, memsetParams, ctx);
+            }
+            return (int)mh$.invokeExact(hGraphExec, hNode, memsetParams, ctx);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphExecHostNodeSetParams {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphExecHostNodeSetParams");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphExecHostNodeSetParams", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphExecHostNodeSetParams(CUgraphExec hGraphExec, CUgraphNode hNode, const CUDA_HOST_NODE_PARAMS *nodeParams)
+     * }
+     */
+    public static FunctionDescriptor cuGraphExecHostNodeSetParams$descriptor() {
+        return cuGraphExecHostNodeSetParams.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphExecHostNodeSetParams(CUgraphExec hGraphExec, CUgraphNode hNode, const CUDA_HOST_NODE_PARAMS *nodeParams)
+     * }
+     */
+    public static MethodHandle cuGraphExecHostNodeSetParams$handle() {
+        return cuGraphExecHostNodeSetParams.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphExecHostNodeSetParams(CUgraphExec hGraphExec, CUgraphNode hNode, const CUDA_HOST_NODE_PARAMS *nodeParams)
+     * }
+     */
+    public static MemorySegment cuGraphExecHostNodeSetParams$address() {
+        return cuGraphExecHostNodeSetParams.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphExecHostNodeSetParams(CUgraphExec hGraphExec, CUgraphNode hNode, const CUDA_HOST_NODE_PARAMS *nodeParams)
+     * }
+     */
+    public static int cuGraphExecHostNodeSetParams(MemorySegment hGraphExec, MemorySegment hNode, MemorySegment nodeParams) {
+        var mh$ = cuGraphExecHostNodeSetParams.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphExecHostNodeSetParams", hGraphExec, hNode, nodeParams);
+            }
+            return (int)mh$.invokeExact(hGraphExec, hNode, nodeParams);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphExecChildGraphNodeSetParams {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphExecChildGraphNodeSetParams");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphExecChildGraphNodeSetParams", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphExecChildGraphNodeSetParams(CUgraphExec hGraphExec, CUgraphNode hNode, CUgraph childGraph)
+     * }
+     */
+    public static FunctionDescriptor cuGraphExecChildGraphNodeSetParams$descriptor() {
+        return cuGraphExecChildGraphNodeSetParams.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphExecChildGraphNodeSetParams(CUgraphExec hGraphExec, CUgraphNode hNode, CUgraph childGraph)
+     * }
+     */
+    public static MethodHandle cuGraphExecChildGraphNodeSetParams$handle() {
+        return cuGraphExecChildGraphNodeSetParams.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphExecChildGraphNodeSetParams(CUgraphExec hGraphExec, CUgraphNode hNode, CUgraph childGraph)
+     * }
+     */
+    public static MemorySegment cuGraphExecChildGraphNodeSetParams$address() {
+        return cuGraphExecChildGraphNodeSetParams.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphExecChildGraphNodeSetParams(CUgraphExec hGraphExec, CUgraphNode hNode, CUgraph childGraph)
+     * }
+     */
+    public static int cuGraphExecChildGraphNodeSetParams(MemorySegment hGraphExec, MemorySegment hNode, MemorySegment childGraph) {
+        var mh$ = cuGraphExecChildGraphNodeSetParams.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphExecChildGraphNodeSetParams", hGraphExec, hNode, childGraph);
+            }
+            return (int)mh$.invokeExact(hGraphExec, hNode, childGraph);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphExecEventRecordNodeSetEvent {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphExecEventRecordNodeSetEvent");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphExecEventRecordNodeSetEvent", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphExecEventRecordNodeSetEvent(CUgraphExec hGraphExec, CUgraphNode hNode, CUevent event)
+     * }
+     */
+    public static FunctionDescriptor cuGraphExecEventRecordNodeSetEvent$descriptor() {
+        return cuGraphExecEventRecordNodeSetEvent.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphExecEventRecordNodeSetEvent(CUgraphExec hGraphExec, CUgraphNode hNode, CUevent event)
+     * }
+     */
+    public static MethodHandle cuGraphExecEventRecordNodeSetEvent$handle() {
+        return cuGraphExecEventRecordNodeSetEvent.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphExecEventRecordNodeSetEvent(CUgraphExec hGraphExec, CUgraphNode hNode, CUevent event)
+     * }
+     */
+    public static MemorySegment cuGraphExecEventRecordNodeSetEvent$address() {
+        return cuGraphExecEventRecordNodeSetEvent.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphExecEventRecordNodeSetEvent(CUgraphExec hGraphExec, CUgraphNode hNode, CUevent event)
+     * }
+     */
+    public static int cuGraphExecEventRecordNodeSetEvent(MemorySegment hGraphExec, MemorySegment hNode, MemorySegment event) {
+        var mh$ = cuGraphExecEventRecordNodeSetEvent.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphExecEventRecordNodeSetEvent", hGraphExec, hNode, event);
+            }
+            return (int)mh$.invokeExact(hGraphExec, hNode, event);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphExecEventWaitNodeSetEvent {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphExecEventWaitNodeSetEvent");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphExecEventWaitNodeSetEvent", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphExecEventWaitNodeSetEvent(CUgraphExec hGraphExec, CUgraphNode hNode, CUevent event)
+     * }
+     */
+    public static FunctionDescriptor cuGraphExecEventWaitNodeSetEvent$descriptor() {
+        return cuGraphExecEventWaitNodeSetEvent.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphExecEventWaitNodeSetEvent(CUgraphExec hGraphExec, CUgraphNode hNode, CUevent event)
+     * }
+     */
+    public static MethodHandle cuGraphExecEventWaitNodeSetEvent$handle() {
+        return cuGraphExecEventWaitNodeSetEvent.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphExecEventWaitNodeSetEvent(CUgraphExec hGraphExec, CUgraphNode hNode, CUevent event)
+     * }
+     */
+    public static MemorySegment cuGraphExecEventWaitNodeSetEvent$address() {
+        return cuGraphExecEventWaitNodeSetEvent.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphExecEventWaitNodeSetEvent(CUgraphExec hGraphExec, CUgraphNode hNode, CUevent event)
+     * }
+     */
+    public static int cuGraphExecEventWaitNodeSetEvent(MemorySegment hGraphExec, MemorySegment hNode, MemorySegment event) {
+        var mh$ = cuGraphExecEventWaitNodeSetEvent.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphExecEventWaitNodeSetEvent", hGraphExec, hNode, event);
+            }
+            return (int)mh$.invokeExact(hGraphExec, hNode, event);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphExecExternalSemaphoresSignalNodeSetParams {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphExecExternalSemaphoresSignalNodeSetParams");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphExecExternalSemaphoresSignalNodeSetParams", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphExecExternalSemaphoresSignalNodeSetParams(CUgraphExec hGraphExec, CUgraphNode hNode, const CUDA_EXT_SEM_SIGNAL_NODE_PARAMS *nodeParams)
+     * }
+     */
+    public static FunctionDescriptor cuGraphExecExternalSemaphoresSignalNodeSetParams$descriptor() {
+        return cuGraphExecExternalSemaphoresSignalNodeSetParams.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphExecExternalSemaphoresSignalNodeSetParams(CUgraphExec hGraphExec, CUgraphNode hNode, const CUDA_EXT_SEM_SIGNAL_NODE_PARAMS *nodeParams)
+     * }
+     */
+    public static MethodHandle cuGraphExecExternalSemaphoresSignalNodeSetParams$handle() {
+        return cuGraphExecExternalSemaphoresSignalNodeSetParams.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphExecExternalSemaphoresSignalNodeSetParams(CUgraphExec hGraphExec, CUgraphNode hNode, const CUDA_EXT_SEM_SIGNAL_NODE_PARAMS *nodeParams)
+     * }
+     */
+    public static MemorySegment cuGraphExecExternalSemaphoresSignalNodeSetParams$address() {
+        return cuGraphExecExternalSemaphoresSignalNodeSetParams.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphExecExternalSemaphoresSignalNodeSetParams(CUgraphExec hGraphExec, CUgraphNode hNode, const CUDA_EXT_SEM_SIGNAL_NODE_PARAMS *nodeParams)
+     * }
+     */
+    public static int cuGraphExecExternalSemaphoresSignalNodeSetParams(MemorySegment hGraphExec, MemorySegment hNode, MemorySegment nodeParams) {
+        var mh$ = cuGraphExecExternalSemaphoresSignalNodeSetParams.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphExecExternalSemaphoresSignalNodeSetParams", hGraphExec, hNode, nodeParams);
+            }
+            return (int)mh$.invokeExact(hGraphExec, hNode, nodeParams);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphExecExternalSemaphoresWaitNodeSetParams {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphExecExternalSemaphoresWaitNodeSetParams");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphExecExternalSemaphoresWaitNodeSetParams", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphExecExternalSemaphoresWaitNodeSetParams(CUgraphExec hGraphExec, CUgraphNode hNode, const CUDA_EXT_SEM_WAIT_NODE_PARAMS *nodeParams)
+     * }
+     */
+    public static FunctionDescriptor cuGraphExecExternalSemaphoresWaitNodeSetParams$descriptor() {
+        return cuGraphExecExternalSemaphoresWaitNodeSetParams.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphExecExternalSemaphoresWaitNodeSetParams(CUgraphExec hGraphExec, CUgraphNode hNode, const CUDA_EXT_SEM_WAIT_NODE_PARAMS *nodeParams)
+     * }
+     */
+    public static MethodHandle cuGraphExecExternalSemaphoresWaitNodeSetParams$handle() {
+        return cuGraphExecExternalSemaphoresWaitNodeSetParams.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphExecExternalSemaphoresWaitNodeSetParams(CUgraphExec hGraphExec, CUgraphNode hNode, const CUDA_EXT_SEM_WAIT_NODE_PARAMS *nodeParams)
+     * }
+     */
+    public static MemorySegment cuGraphExecExternalSemaphoresWaitNodeSetParams$address() {
+        return cuGraphExecExternalSemaphoresWaitNodeSetParams.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphExecExternalSemaphoresWaitNodeSetParams(CUgraphExec hGraphExec, CUgraphNode hNode, const CUDA_EXT_SEM_WAIT_NODE_PARAMS *nodeParams)
+     * }
+     */
+    public static int cuGraphExecExternalSemaphoresWaitNodeSetParams(MemorySegment hGraphExec, MemorySegment hNode, MemorySegment nodeParams) {
+        var mh$ = cuGraphExecExternalSemaphoresWaitNodeSetParams.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphExecExternalSemaphoresWaitNodeSetParams", hGraphExec, hNode, nodeParams);
+            }
+            return (int)mh$.invokeExact(hGraphExec, hNode, nodeParams);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphNodeSetEnabled {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphNodeSetEnabled");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphNodeSetEnabled", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphNodeSetEnabled(CUgraphExec hGraphExec, CUgraphNode hNode, unsigned int isEnabled)
+     * }
+     */
+    public static FunctionDescriptor cuGraphNodeSetEnabled$descriptor() {
+        return cuGraphNodeSetEnabled.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphNodeSetEnabled(CUgraphExec hGraphExec, CUgraphNode hNode, unsigned int isEnabled)
+     * }
+     */
+    public static MethodHandle cuGraphNodeSetEnabled$handle() {
+        return cuGraphNodeSetEnabled.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphNodeSetEnabled(CUgraphExec hGraphExec, CUgraphNode hNode, unsigned int isEnabled)
+     * }
+     */
+    public static MemorySegment cuGraphNodeSetEnabled$address() {
+        return cuGraphNodeSetEnabled.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphNodeSetEnabled(CUgraphExec hGraphExec, CUgraphNode hNode, unsigned int isEnabled)
+     * }
+     */
+    public static int cuGraphNodeSetEnabled(MemorySegment hGraphExec, MemorySegment hNode, int isEnabled) {
+        var mh$ = cuGraphNodeSetEnabled.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphNodeSetEnabled", hGraphExec, hNode, isEnabled);
+            }
+            return (int)mh$.invokeExact(hGraphExec, hNode, isEnabled);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphNodeGetEnabled {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphNodeGetEnabled");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphNodeGetEnabled", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphNodeGetEnabled(CUgraphExec hGraphExec, CUgraphNode hNode, unsigned int *isEnabled)
+     * }
+     */
+    public static FunctionDescriptor cuGraphNodeGetEnabled$descriptor() {
+        return cuGraphNodeGetEnabled.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphNodeGetEnabled(CUgraphExec hGraphExec, CUgraphNode hNode, unsigned int *isEnabled)
+     * }
+     */
+    public static MethodHandle cuGraphNodeGetEnabled$handle() {
+        return cuGraphNodeGetEnabled.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphNodeGetEnabled(CUgraphExec hGraphExec, CUgraphNode hNode, unsigned int *isEnabled)
+     * }
+     */
+    public static MemorySegment cuGraphNodeGetEnabled$address() {
+        return cuGraphNodeGetEnabled.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphNodeGetEnabled(CUgraphExec hGraphExec, CUgraphNode hNode, unsigned int *isEnabled)
+     * }
+     */
+    public static int cuGraphNodeGetEnabled(MemorySegment hGraphExec, MemorySegment hNode, MemorySegment isEnabled) {
+        var mh$ = cuGraphNodeGetEnabled.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphNodeGetEnabled", hGraphExec, hNode, isEnabled);
+            }
+            return (int)mh$.invokeExact(hGraphExec, hNode, isEnabled);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphUpload {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphUpload");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphUpload", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphUpload(CUgraphExec hGraphExec, CUstream hStream)
+     * }
+     */
+    public static FunctionDescriptor cuGraphUpload$descriptor() {
+        return cuGraphUpload.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphUpload(CUgraphExec hGraphExec, CUstream hStream)
+     * }
+     */
+    public static MethodHandle cuGraphUpload$handle() {
+        return cuGraphUpload.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphUpload(CUgraphExec hGraphExec, CUstream hStream)
+     * }
+     */
+    public static MemorySegment cuGraphUpload$address() {
+        return cuGraphUpload.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphUpload(CUgraphExec hGraphExec, CUstream hStream)
+     * }
+     */
+    public static int cuGraphUpload(MemorySegment hGraphExec, MemorySegment hStream) {
+        var mh$ = cuGraphUpload.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphUpload", hGraphExec, hStream);
+            }
+            return (int)mh$.invokeExact(hGraphExec, hStream);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphLaunch {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphLaunch");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphLaunch", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphLaunch(CUgraphExec hGraphExec, CUstream hStream)
+     * }
+     */
+    public static FunctionDescriptor cuGraphLaunch$descriptor() {
+        return cuGraphLaunch.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphLaunch(CUgraphExec hGraphExec, CUstream hStream)
+     * }
+     */
+    public static MethodHandle cuGraphLaunch$handle() {
+        return cuGraphLaunch.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphLaunch(CUgraphExec hGraphExec, CUstream hStream)
+     * }
+     */
+    public static MemorySegment cuGraphLaunch$address() {
+        return cuGraphLaunch.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphLaunch(CUgraphExec hGraphExec, CUstream hStream)
+     * }
+     */
+    public static int cuGraphLaunch(MemorySegment hGraphExec, MemorySegment hStream) {
+        var mh$ = cuGraphLaunch.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphLaunch", hGraphExec, hStream);
+            }
+            return (int)mh$.invokeExact(hGraphExec, hStream);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphExecDestroy {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphExecDestroy");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphExecDestroy", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphExecDestroy(CUgraphExec hGraphExec)
+     * }
+     */
+    public static FunctionDescriptor cuGraphExecDestroy$descriptor() {
+        return cuGraphExecDestroy.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphExecDestroy(CUgraphExec hGraphExec)
+     * }
+     */
+    public static MethodHandle cuGraphExecDestroy$handle() {
+        return cuGraphExecDestroy.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphExecDestroy(CUgraphExec hGraphExec)
+     * }
+     */
+    public static MemorySegment cuGraphExecDestroy$address() {
+        return cuGraphExecDestroy.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphExecDestroy(CUgraphExec hGraphExec)
+     * }
+     */
+    public static int cuGraphExecDestroy(MemorySegment hGraphExec) {
+        var mh$ = cuGraphExecDestroy.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphExecDestroy", hGraphExec);
+            }
+            return (int)mh$.invokeExact(hGraphExec);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphDestroy {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphDestroy");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphDestroy", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphDestroy(CUgraph hGraph)
+     * }
+     */
+    public static FunctionDescriptor cuGraphDestroy$descriptor() {
+        return cuGraphDestroy.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphDestroy(CUgraph hGraph)
+     * }
+     */
+    public static MethodHandle cuGraphDestroy$handle() {
+        return cuGraphDestroy.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphDestroy(CUgraph hGraph)
+     * }
+     */
+    public static MemorySegment cuGraphDestroy$address() {
+        return cuGraphDestroy.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphDestroy(CUgraph hGraph)
+     * }
+     */
+    public static int cuGraphDestroy(MemorySegment hGraph) {
+        var mh$ = cuGraphDestroy.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphDestroy", hGraph);
+            }
+            return (int)mh$.invokeExact(hGraph);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphExecUpdate_v2 {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphExecUpdate_v2");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphExecUpdate_v2", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphExecUpdate_v2(CUgraphExec hGraphExec, CUgraph hGraph, CUgraphExecUpdateResultInfo *resultInfo)
+     * }
+     */
+    public static FunctionDescriptor cuGraphExecUpdate_v2$descriptor() {
+        return cuGraphExecUpdate_v2.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphExecUpdate_v2(CUgraphExec hGraphExec, CUgraph hGraph, CUgraphExecUpdateResultInfo *resultInfo)
+     * }
+     */
+    public static MethodHandle cuGraphExecUpdate_v2$handle() {
+        return cuGraphExecUpdate_v2.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphExecUpdate_v2(CUgraphExec hGraphExec, CUgraph hGraph, CUgraphExecUpdateResultInfo *resultInfo)
+     * }
+     */
+    public static MemorySegment cuGraphExecUpdate_v2$address() {
+        return cuGraphExecUpdate_v2.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphExecUpdate_v2(CUgraphExec hGraphExec, CUgraph hGraph, CUgraphExecUpdateResultInfo *resultInfo)
+     * }
+     */
+    public static int cuGraphExecUpdate_v2(MemorySegment hGraphExec, MemorySegment hGraph, MemorySegment resultInfo) {
+        var mh$ = cuGraphExecUpdate_v2.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphExecUpdate_v2", hGraphExec, hGraph, resultInfo);
+            }
+            return (int)mh$.invokeExact(hGraphExec, hGraph, resultInfo);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphKernelNodeCopyAttributes {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphKernelNodeCopyAttributes");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphKernelNodeCopyAttributes", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphKernelNodeCopyAttributes(CUgraphNode dst, CUgraphNode src)
+     * }
+     */
+    public static FunctionDescriptor cuGraphKernelNodeCopyAttributes$descriptor() {
+        return cuGraphKernelNodeCopyAttributes.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphKernelNodeCopyAttributes(CUgraphNode dst, CUgraphNode src)
+     * }
+     */
+    public static MethodHandle cuGraphKernelNodeCopyAttributes$handle() {
+        return cuGraphKernelNodeCopyAttributes.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphKernelNodeCopyAttributes(CUgraphNode dst, CUgraphNode src)
+     * }
+     */
+    public static MemorySegment cuGraphKernelNodeCopyAttributes$address() {
+        return cuGraphKernelNodeCopyAttributes.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphKernelNodeCopyAttributes(CUgraphNode dst, CUgraphNode src)
+     * }
+     */
+    public static int cuGraphKernelNodeCopyAttributes(MemorySegment dst, MemorySegment src) {
+        var mh$ = cuGraphKernelNodeCopyAttributes.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphKernelNodeCopyAttributes", dst, src);
+            }
+            return (int)mh$.invokeExact(dst, src);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphKernelNodeGetAttribute {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphKernelNodeGetAttribute");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphKernelNodeGetAttribute", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphKernelNodeGetAttribute(CUgraphNode hNode, CUkernelNodeAttrID attr, CUkernelNodeAttrValue *value_out)
+     * }
+     */
+    public static FunctionDescriptor cuGraphKernelNodeGetAttribute$descriptor() {
+        return cuGraphKernelNodeGetAttribute.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphKernelNodeGetAttribute(CUgraphNode hNode, CUkernelNodeAttrID attr, CUkernelNodeAttrValue *value_out)
+     * }
+     */
+    public static MethodHandle cuGraphKernelNodeGetAttribute$handle() {
+        return cuGraphKernelNodeGetAttribute.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphKernelNodeGetAttribute(CUgraphNode hNode, CUkernelNodeAttrID attr, CUkernelNodeAttrValue *value_out)
+     * }
+     */
+    public static MemorySegment cuGraphKernelNodeGetAttribute$address() {
+        return cuGraphKernelNodeGetAttribute.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphKernelNodeGetAttribute(CUgraphNode hNode, CUkernelNodeAttrID attr, CUkernelNodeAttrValue *value_out)
+     * }
+     */
+    public static int cuGraphKernelNodeGetAttribute(MemorySegment hNode, int attr, MemorySegment value_out) {
+        var mh$ = cuGraphKernelNodeGetAttribute.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphKernelNodeGetAttribute", hNode, attr, value_out);
+            }
+            return (int)mh$.invokeExact(hNode, attr, value_out);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphKernelNodeSetAttribute {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphKernelNodeSetAttribute");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphKernelNodeSetAttribute", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphKernelNodeSetAttribute(CUgraphNode hNode, CUkernelNodeAttrID attr, const CUkernelNodeAttrValue *value)
+     * }
+     */
+    public static FunctionDescriptor cuGraphKernelNodeSetAttribute$descriptor() {
+        return cuGraphKernelNodeSetAttribute.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphKernelNodeSetAttribute(CUgraphNode hNode, CUkernelNodeAttrID attr, const CUkernelNodeAttrValue *value)
+     * }
+     */
+    public static MethodHandle cuGraphKernelNodeSetAttribute$handle() {
+        return cuGraphKernelNodeSetAttribute.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphKernelNodeSetAttribute(CUgraphNode hNode, CUkernelNodeAttrID attr, const CUkernelNodeAttrValue *value)
+     * }
+     */
+    public static MemorySegment cuGraphKernelNodeSetAttribute$address() {
+        return cuGraphKernelNodeSetAttribute.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphKernelNodeSetAttribute(CUgraphNode hNode, CUkernelNodeAttrID attr, const CUkernelNodeAttrValue *value)
+     * }
+     */
+    public static int cuGraphKernelNodeSetAttribute(MemorySegment hNode, int attr, MemorySegment value) {
+        var mh$ = cuGraphKernelNodeSetAttribute.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphKernelNodeSetAttribute", hNode, attr, value);
+            }
+            return (int)mh$.invokeExact(hNode, attr, value);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphDebugDotPrint {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphDebugDotPrint");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphDebugDotPrint", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphDebugDotPrint(CUgraph hGraph, const char *path, unsigned int flags)
+     * }
+     */
+    public static FunctionDescriptor cuGraphDebugDotPrint$descriptor() {
+        return cuGraphDebugDotPrint.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphDebugDotPrint(CUgraph hGraph, const char *path, unsigned int flags)
+     * }
+     */
+    public static MethodHandle cuGraphDebugDotPrint$handle() {
+        return cuGraphDebugDotPrint.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphDebugDotPrint(CUgraph hGraph, const char *path, unsigned int flags)
+     * }
+     */
+    public static MemorySegment cuGraphDebugDotPrint$address() {
+        return cuGraphDebugDotPrint.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphDebugDotPrint(CUgraph hGraph, const char *path, unsigned int flags)
+     * }
+     */
+    public static int cuGraphDebugDotPrint(MemorySegment hGraph, MemorySegment path, int flags) {
+        var mh$ = cuGraphDebugDotPrint.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphDebugDotPrint", hGraph, path, flags);
+            }
+            return (int)mh$.invokeExact(hGraph, path, flags);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuUserObjectCreate {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuUserObjectCreate");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuUserObjectCreate", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuUserObjectCreate(CUuserObject *object_out, void *ptr, CUhostFn destroy, unsigned int initialRefcount, unsigned int flags)
+     * }
+     */
+    public static FunctionDescriptor cuUserObjectCreate$descriptor() {
+        return cuUserObjectCreate.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuUserObjectCreate(CUuserObject *object_out, void *ptr, CUhostFn destroy, unsigned int initialRefcount, unsigned int flags)
+     * }
+     */
+    public static MethodHandle cuUserObjectCreate$handle() {
+        return cuUserObjectCreate.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuUserObjectCreate(CUuserObject *object_out, void *ptr, CUhostFn destroy, unsigned int initialRefcount, unsigned int flags)
+     * }
+     */
+    public static MemorySegment cuUserObjectCreate$address() {
+        return cuUserObjectCreate.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuUserObjectCreate(CUuserObject *object_out, void *ptr, CUhostFn destroy, unsigned int initialRefcount, unsigned int flags)
+     * }
+     */
+    public static int cuUserObjectCreate(MemorySegment object_out, MemorySegment ptr, MemorySegment destroy, int initialRefcount, int flags) {
+        var mh$ = cuUserObjectCreate.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuUserObjectCreate", object_out, ptr, destroy, initialRefcount, flags);
+            }
+            return (int)mh$.invokeExact(object_out, ptr, destroy, initialRefcount, flags);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuUserObjectRetain {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuUserObjectRetain");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuUserObjectRetain", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuUserObjectRetain(CUuserObject object, unsigned int count)
+     * }
+     */
+    public static FunctionDescriptor cuUserObjectRetain$descriptor() {
+        return cuUserObjectRetain.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuUserObjectRetain(CUuserObject object, unsigned int count)
+     * }
+     */
+    public static MethodHandle cuUserObjectRetain$handle() {
+        return cuUserObjectRetain.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuUserObjectRetain(CUuserObject object, unsigned int count)
+     * }
+     */
+    public static MemorySegment cuUserObjectRetain$address() {
+        return cuUserObjectRetain.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuUserObjectRetain(CUuserObject object, unsigned int count)
+     * }
+     */
+    public static int cuUserObjectRetain(MemorySegment object, int count) {
+        var mh$ = cuUserObjectRetain.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuUserObjectRetain", object, count);
+            }
+            return (int)mh$.invokeExact(object, count);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuUserObjectRelease {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuUserObjectRelease");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuUserObjectRelease", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuUserObjectRelease(CUuserObject object, unsigned int count)
+     * }
+     */
+    public static FunctionDescriptor cuUserObjectRelease$descriptor() {
+        return cuUserObjectRelease.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuUserObjectRelease(CUuserObject object, unsigned int count)
+     * }
+     */
+    public static MethodHandle cuUserObjectRelease$handle() {
+        return cuUserObjectRelease.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuUserObjectRelease(CUuserObject object, unsigned int count)
+     * }
+     */
+    public static MemorySegment cuUserObjectRelease$address() {
+        return cuUserObjectRelease.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuUserObjectRelease(CUuserObject object, unsigned int count)
+     * }
+     */
+    public static int cuUserObjectRelease(MemorySegment object, int count) {
+        var mh$ = cuUserObjectRelease.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuUserObjectRelease", object, count);
+            }
+            return (int)mh$.invokeExact(object, count);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphRetainUserObject {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphRetainUserObject");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphRetainUserObject", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphRetainUserObject(CUgraph graph, CUuserObject object, unsigned int count, unsigned int flags)
+     * }
+     */
+    public static FunctionDescriptor cuGraphRetainUserObject$descriptor() {
+        return cuGraphRetainUserObject.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphRetainUserObject(CUgraph graph, CUuserObject object, unsigned int count, unsigned int flags)
+     * }
+     */
+    public static MethodHandle cuGraphRetainUserObject$handle() {
+        return cuGraphRetainUserObject.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphRetainUserObject(CUgraph graph, CUuserObject object, unsigned int count, unsigned int flags)
+     * }
+     */
+    public static MemorySegment cuGraphRetainUserObject$address() {
+        return cuGraphRetainUserObject.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphRetainUserObject(CUgraph graph, CUuserObject object, unsigned int count, unsigned int flags)
+     * }
+     */
+    public static int cuGraphRetainUserObject(MemorySegment graph, MemorySegment object, int count, int flags) {
+        var mh$ = cuGraphRetainUserObject.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphRetainUserObject", graph, object, count, flags);
+            }
+            return (int)mh$.invokeExact(graph, object, count, flags);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphReleaseUserObject {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphReleaseUserObject");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphReleaseUserObject", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphReleaseUserObject(CUgraph graph, CUuserObject object, unsigned int count)
+     * }
+     */
+    public static FunctionDescriptor cuGraphReleaseUserObject$descriptor() {
+        return cuGraphReleaseUserObject.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphReleaseUserObject(CUgraph graph, CUuserObject object, unsigned int count)
+     * }
+     */
+    public static MethodHandle cuGraphReleaseUserObject$handle() {
+        return cuGraphReleaseUserObject.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphReleaseUserObject(CUgraph graph, CUuserObject object, unsigned int count)
+     * }
+     */
+    public static MemorySegment cuGraphReleaseUserObject$address() {
+        return cuGraphReleaseUserObject.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphReleaseUserObject(CUgraph graph, CUuserObject object, unsigned int count)
+     * }
+     */
+    public static int cuGraphReleaseUserObject(MemorySegment graph, MemorySegment object, int count) {
+        var mh$ = cuGraphReleaseUserObject.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphReleaseUserObject", graph, object, count);
+            }
+            return (int)mh$.invokeExact(graph, object, count);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphAddNode_v2 {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphAddNode_v2");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphAddNode_v2", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphAddNode_v2(CUgraphNode *phGraphNode, CUgraph hGraph, const CUgraphNode *dependencies, const CUgraphEdgeData *dependencyData, size_t numDependencies, CUgraphNodeParams *nodeParams)
+     * }
+     */
+    public static FunctionDescriptor cuGraphAddNode_v2$descriptor() {
+        return cuGraphAddNode_v2.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphAddNode_v2(CUgraphNode *phGraphNode, CUgraph hGraph, const CUgraphNode *dependencies, const CUgraphEdgeData *dependencyData, size_t numDependencies, CUgraphNodeParams *nodeParams)
+     * }
+     */
+    public static MethodHandle cuGraphAddNode_v2$handle() {
+        return cuGraphAddNode_v2.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphAddNode_v2(CUgraphNode *phGraphNode, CUgraph hGraph, const CUgraphNode *dependencies, const CUgraphEdgeData *dependencyData, size_t numDependencies, CUgraphNodeParams *nodeParams)
+     * }
+     */
+    public static MemorySegment cuGraphAddNode_v2$address() {
+        return cuGraphAddNode_v2.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphAddNode_v2(CUgraphNode *phGraphNode, CUgraph hGraph, const CUgraphNode *dependencies, const CUgraphEdgeData *dependencyData, size_t numDependencies, CUgraphNodeParams *nodeParams)
+     * }
+     */
+    public static int cuGraphAddNode_v2(MemorySegment phGraphNode, MemorySegment hGraph, MemorySegment dependencies, MemorySegment dependencyData, long numDependencies, MemorySegment nodeParams) {
+        var mh$ = cuGraphAddNode_v2.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphAddNode_v2", phGraphNode, hGraph, dependencies, dependencyData, numDependencies, nodeParams);
+            }
+            return (int)mh$.invokeExact(phGraphNode, hGraph, dependencies, dependencyData, numDependencies, nodeParams);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphNodeSetParams {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphNodeSetParams");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphNodeSetParams", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphNodeSetParams(CUgraphNode hNode, CUgraphNodeParams *nodeParams)
+     * }
+     */
+    public static FunctionDescriptor cuGraphNodeSetParams$descriptor() {
+        return cuGraphNodeSetParams.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphNodeSetParams(CUgraphNode hNode, CUgraphNodeParams *nodeParams)
+     * }
+     */
+    public static MethodHandle cuGraphNodeSetParams$handle() {
+        return cuGraphNodeSetParams.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphNodeSetParams(CUgraphNode hNode, CUgraphNodeParams *nodeParams)
+     * }
+     */
+    public static MemorySegment cuGraphNodeSetParams$address() {
+        return cuGraphNodeSetParams.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphNodeSetParams(CUgraphNode hNode, CUgraphNodeParams *nodeParams)
+     * }
+     */
+    public static int cuGraphNodeSetParams(MemorySegment hNode, MemorySegment nodeParams) {
+        var mh$ = cuGraphNodeSetParams.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphNodeSetParams", hNode, nodeParams);
+            }
+            return (int)mh$.invokeExact(hNode, nodeParams);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphExecNodeSetParams {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphExecNodeSetParams");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphExecNodeSetParams", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphExecNodeSetParams(CUgraphExec hGraphExec, CUgraphNode hNode, CUgraphNodeParams *nodeParams)
+     * }
+     */
+    public static FunctionDescriptor cuGraphExecNodeSetParams$descriptor() {
+        return cuGraphExecNodeSetParams.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphExecNodeSetParams(CUgraphExec hGraphExec, CUgraphNode hNode, CUgraphNodeParams *nodeParams)
+     * }
+     */
+    public static MethodHandle cuGraphExecNodeSetParams$handle() {
+        return cuGraphExecNodeSetParams.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphExecNodeSetParams(CUgraphExec hGraphExec, CUgraphNode hNode, CUgraphNodeParams *nodeParams)
+     * }
+     */
+    public static MemorySegment cuGraphExecNodeSetParams$address() {
+        return cuGraphExecNodeSetParams.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphExecNodeSetParams(CUgraphExec hGraphExec, CUgraphNode hNode, CUgraphNodeParams *nodeParams)
+     * }
+     */
+    public static int cuGraphExecNodeSetParams(MemorySegment hGraphExec, MemorySegment hNode, MemorySegment nodeParams) {
+        var mh$ = cuGraphExecNodeSetParams.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphExecNodeSetParams", hGraphExec, hNode, nodeParams);
+            }
+            return (int)mh$.invokeExact(hGraphExec, hNode, nodeParams);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphConditionalHandleCreate {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphConditionalHandleCreate");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphConditionalHandleCreate", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphConditionalHandleCreate(CUgraphConditionalHandle *pHandle_out, CUgraph hGraph, CUcontext ctx, unsigned int defaultLaunchValue, unsigned int flags)
+     * }
+     */
+    public static FunctionDescriptor cuGraphConditionalHandleCreate$descriptor() {
+        return cuGraphConditionalHandleCreate.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphConditionalHandleCreate(CUgraphConditionalHandle *pHandle_out, CUgraph hGraph, CUcontext ctx, unsigned int defaultLaunchValue, unsigned int flags)
+     * }
+     */
+    public static MethodHandle cuGraphConditionalHandleCreate$handle() {
+        return cuGraphConditionalHandleCreate.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphConditionalHandleCreate(CUgraphConditionalHandle *pHandle_out, CUgraph hGraph, CUcontext ctx, unsigned int defaultLaunchValue, unsigned int flags)
+     * }
+     */
+    public static MemorySegment cuGraphConditionalHandleCreate$address() {
+        return cuGraphConditionalHandleCreate.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphConditionalHandleCreate(CUgraphConditionalHandle *pHandle_out, CUgraph hGraph, CUcontext ctx, unsigned int defaultLaunchValue, unsigned int flags)
+     * }
+     */
+    public static int cuGraphConditionalHandleCreate(MemorySegment pHandle_out, MemorySegment hGraph, MemorySegment ctx, int defaultLaunchValue, int flags) {
+        var mh$ = cuGraphConditionalHandleCreate.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphConditionalHandleCreate", pHandle_out, hGraph, ctx, defaultLaunchValue, flags);
+            }
+            return (int)mh$.invokeExact(pHandle_out, hGraph, ctx, defaultLaunchValue, flags);
         } catch (Throwable ex$) {
            throw Downcalls.rethrow(ex$);
         }
@@ -5548,6 +16781,68 @@ public class CudaDriver {
                 traceDowncall("cuOccupancyMaxActiveBlocksPerMultiprocessor", numBlocks, func, blockSize, dynamicSMemSize);
             }
             return (int)mh$.invokeExact(numBlocks, func, blockSize, dynamicSMemSize);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT,
+            CudaDriver.C_LONG,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *numBlocks, CUfunction func, int blockSize, size_t dynamicSMemSize, unsigned int flags)
+     * }
+     */
+    public static FunctionDescriptor cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags$descriptor() {
+        return cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *numBlocks, CUfunction func, int blockSize, size_t dynamicSMemSize, unsigned int flags)
+     * }
+     */
+    public static MethodHandle cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags$handle() {
+        return cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *numBlocks, CUfunction func, int blockSize, size_t dynamicSMemSize, unsigned int flags)
+     * }
+     */
+    public static MemorySegment cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags$address() {
+        return cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *numBlocks, CUfunction func, int blockSize, size_t dynamicSMemSize, unsigned int flags)
+     * }
+     */
+    public static int cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(MemorySegment numBlocks, MemorySegment func, int blockSize, long dynamicSMemSize, int flags) {
+        var mh$ = cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags", numBlocks, func, blockSize, dynamicSMemSize, flags);
+            }
+            return (int)mh$.invokeExact(numBlocks, func, blockSize, dynamicSMemSize, flags);
         } catch (Throwable ex$) {
            throw Downcalls.rethrow(ex$);
         }
@@ -5615,6 +16910,5794 @@ public class CudaDriver {
            throw Downcalls.rethrow(ex$);
         }
     }
+
+    private static class cuOccupancyMaxPotentialBlockSizeWithFlags {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG,
+            CudaDriver.C_INT,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuOccupancyMaxPotentialBlockSizeWithFlags");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuOccupancyMaxPotentialBlockSizeWithFlags", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuOccupancyMaxPotentialBlockSizeWithFlags(int *minGridSize, int *blockSize, CUfunction func, CUoccupancyB2DSize blockSizeToDynamicSMemSize, size_t dynamicSMemSize, int blockSizeLimit, unsigned int flags)
+     * }
+     */
+    public static FunctionDescriptor cuOccupancyMaxPotentialBlockSizeWithFlags$descriptor() {
+        return cuOccupancyMaxPotentialBlockSizeWithFlags.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuOccupancyMaxPotentialBlockSizeWithFlags(int *minGridSize, int *blockSize, CUfunction func, CUoccupancyB2DSize blockSizeToDynamicSMemSize, size_t dynamicSMemSize, int blockSizeLimit, unsigned int flags)
+     * }
+     */
+    public static MethodHandle cuOccupancyMaxPotentialBlockSizeWithFlags$handle() {
+        return cuOccupancyMaxPotentialBlockSizeWithFlags.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuOccupancyMaxPotentialBlockSizeWithFlags(int *minGridSize, int *blockSize, CUfunction func, CUoccupancyB2DSize blockSizeToDynamicSMemSize, size_t dynamicSMemSize, int blockSizeLimit, unsigned int flags)
+     * }
+     */
+    public static MemorySegment cuOccupancyMaxPotentialBlockSizeWithFlags$address() {
+        return cuOccupancyMaxPotentialBlockSizeWithFlags.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuOccupancyMaxPotentialBlockSizeWithFlags(int *minGridSize, int *blockSize, CUfunction func, CUoccupancyB2DSize blockSizeToDynamicSMemSize, size_t dynamicSMemSize, int blockSizeLimit, unsigned int flags)
+     * }
+     */
+    public static int cuOccupancyMaxPotentialBlockSizeWithFlags(MemorySegment minGridSize, MemorySegment blockSize, MemorySegment func, MemorySegment blockSizeToDynamicSMemSize, long dynamicSMemSize, int blockSizeLimit, int flags) {
+        var mh$ = cuOccupancyMaxPotentialBlockSizeWithFlags.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuOccupancyMaxPotentialBlockSizeWithFlags", minGridSize, blockSize, func, blockSizeToDynamicSMemSize, dynamicSMemSize, blockSizeLimit, flags);
+            }
+            return (int)mh$.invokeExact(minGridSize, blockSize, func, blockSizeToDynamicSMemSize, dynamicSMemSize, blockSizeLimit, flags);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuOccupancyAvailableDynamicSMemPerBlock {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuOccupancyAvailableDynamicSMemPerBlock");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuOccupancyAvailableDynamicSMemPerBlock", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuOccupancyAvailableDynamicSMemPerBlock(size_t *dynamicSmemSize, CUfunction func, int numBlocks, int blockSize)
+     * }
+     */
+    public static FunctionDescriptor cuOccupancyAvailableDynamicSMemPerBlock$descriptor() {
+        return cuOccupancyAvailableDynamicSMemPerBlock.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuOccupancyAvailableDynamicSMemPerBlock(size_t *dynamicSmemSize, CUfunction func, int numBlocks, int blockSize)
+     * }
+     */
+    public static MethodHandle cuOccupancyAvailableDynamicSMemPerBlock$handle() {
+        return cuOccupancyAvailableDynamicSMemPerBlock.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuOccupancyAvailableDynamicSMemPerBlock(size_t *dynamicSmemSize, CUfunction func, int numBlocks, int blockSize)
+     * }
+     */
+    public static MemorySegment cuOccupancyAvailableDynamicSMemPerBlock$address() {
+        return cuOccupancyAvailableDynamicSMemPerBlock.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuOccupancyAvailableDynamicSMemPerBlock(size_t *dynamicSmemSize, CUfunction func, int numBlocks, int blockSize)
+     * }
+     */
+    public static int cuOccupancyAvailableDynamicSMemPerBlock(MemorySegment dynamicSmemSize, MemorySegment func, int numBlocks, int blockSize) {
+        var mh$ = cuOccupancyAvailableDynamicSMemPerBlock.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuOccupancyAvailableDynamicSMemPerBlock", dynamicSmemSize, func, numBlocks, blockSize);
+            }
+            return (int)mh$.invokeExact(dynamicSmemSize, func, numBlocks, blockSize);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuOccupancyMaxPotentialClusterSize {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuOccupancyMaxPotentialClusterSize");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuOccupancyMaxPotentialClusterSize", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuOccupancyMaxPotentialClusterSize(int *clusterSize, CUfunction func, const CUlaunchConfig *config)
+     * }
+     */
+    public static FunctionDescriptor cuOccupancyMaxPotentialClusterSize$descriptor() {
+        return cuOccupancyMaxPotentialClusterSize.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuOccupancyMaxPotentialClusterSize(int *clusterSize, CUfunction func, const CUlaunchConfig *config)
+     * }
+     */
+    public static MethodHandle cuOccupancyMaxPotentialClusterSize$handle() {
+        return cuOccupancyMaxPotentialClusterSize.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuOccupancyMaxPotentialClusterSize(int *clusterSize, CUfunction func, const CUlaunchConfig *config)
+     * }
+     */
+    public static MemorySegment cuOccupancyMaxPotentialClusterSize$address() {
+        return cuOccupancyMaxPotentialClusterSize.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuOccupancyMaxPotentialClusterSize(int *clusterSize, CUfunction func, const CUlaunchConfig *config)
+     * }
+     */
+    public static int cuOccupancyMaxPotentialClusterSize(MemorySegment clusterSize, MemorySegment func, MemorySegment config) {
+        var mh$ = cuOccupancyMaxPotentialClusterSize.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuOccupancyMaxPotentialClusterSize", clusterSize, func, config);
+            }
+            return (int)mh$.invokeExact(clusterSize, func, config);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuOccupancyMaxActiveClusters {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuOccupancyMaxActiveClusters");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuOccupancyMaxActiveClusters", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuOccupancyMaxActiveClusters(int *numClusters, CUfunction func, const CUlaunchConfig *config)
+     * }
+     */
+    public static FunctionDescriptor cuOccupancyMaxActiveClusters$descriptor() {
+        return cuOccupancyMaxActiveClusters.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuOccupancyMaxActiveClusters(int *numClusters, CUfunction func, const CUlaunchConfig *config)
+     * }
+     */
+    public static MethodHandle cuOccupancyMaxActiveClusters$handle() {
+        return cuOccupancyMaxActiveClusters.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuOccupancyMaxActiveClusters(int *numClusters, CUfunction func, const CUlaunchConfig *config)
+     * }
+     */
+    public static MemorySegment cuOccupancyMaxActiveClusters$address() {
+        return cuOccupancyMaxActiveClusters.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuOccupancyMaxActiveClusters(int *numClusters, CUfunction func, const CUlaunchConfig *config)
+     * }
+     */
+    public static int cuOccupancyMaxActiveClusters(MemorySegment numClusters, MemorySegment func, MemorySegment config) {
+        var mh$ = cuOccupancyMaxActiveClusters.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuOccupancyMaxActiveClusters", numClusters, func, config);
+            }
+            return (int)mh$.invokeExact(numClusters, func, config);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuTexRefSetArray {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuTexRefSetArray");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuTexRefSetArray", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefSetArray(CUtexref hTexRef, CUarray hArray, unsigned int Flags)
+     * }
+     */
+    public static FunctionDescriptor cuTexRefSetArray$descriptor() {
+        return cuTexRefSetArray.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefSetArray(CUtexref hTexRef, CUarray hArray, unsigned int Flags)
+     * }
+     */
+    public static MethodHandle cuTexRefSetArray$handle() {
+        return cuTexRefSetArray.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefSetArray(CUtexref hTexRef, CUarray hArray, unsigned int Flags)
+     * }
+     */
+    public static MemorySegment cuTexRefSetArray$address() {
+        return cuTexRefSetArray.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuTexRefSetArray(CUtexref hTexRef, CUarray hArray, unsigned int Flags)
+     * }
+     */
+    public static int cuTexRefSetArray(MemorySegment hTexRef, MemorySegment hArray, int Flags) {
+        var mh$ = cuTexRefSetArray.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuTexRefSetArray", hTexRef, hArray, Flags);
+            }
+            return (int)mh$.invokeExact(hTexRef, hArray, Flags);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuTexRefSetMipmappedArray {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuTexRefSetMipmappedArray");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuTexRefSetMipmappedArray", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefSetMipmappedArray(CUtexref hTexRef, CUmipmappedArray hMipmappedArray, unsigned int Flags)
+     * }
+     */
+    public static FunctionDescriptor cuTexRefSetMipmappedArray$descriptor() {
+        return cuTexRefSetMipmappedArray.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefSetMipmappedArray(CUtexref hTexRef, CUmipmappedArray hMipmappedArray, unsigned int Flags)
+     * }
+     */
+    public static MethodHandle cuTexRefSetMipmappedArray$handle() {
+        return cuTexRefSetMipmappedArray.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefSetMipmappedArray(CUtexref hTexRef, CUmipmappedArray hMipmappedArray, unsigned int Flags)
+     * }
+     */
+    public static MemorySegment cuTexRefSetMipmappedArray$address() {
+        return cuTexRefSetMipmappedArray.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuTexRefSetMipmappedArray(CUtexref hTexRef, CUmipmappedArray hMipmappedArray, unsigned int Flags)
+     * }
+     */
+    public static int cuTexRefSetMipmappedArray(MemorySegment hTexRef, MemorySegment hMipmappedArray, int Flags) {
+        var mh$ = cuTexRefSetMipmappedArray.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuTexRefSetMipmappedArray", hTexRef, hMipmappedArray, Flags);
+            }
+            return (int)mh$.invokeExact(hTexRef, hMipmappedArray, Flags);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuTexRefSetAddress_v2 {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG_LONG,
+            CudaDriver.C_LONG
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuTexRefSetAddress_v2");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuTexRefSetAddress_v2", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefSetAddress_v2(size_t *ByteOffset, CUtexref hTexRef, CUdeviceptr dptr, size_t bytes)
+     * }
+     */
+    public static FunctionDescriptor cuTexRefSetAddress_v2$descriptor() {
+        return cuTexRefSetAddress_v2.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefSetAddress_v2(size_t *ByteOffset, CUtexref hTexRef, CUdeviceptr dptr, size_t bytes)
+     * }
+     */
+    public static MethodHandle cuTexRefSetAddress_v2$handle() {
+        return cuTexRefSetAddress_v2.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefSetAddress_v2(size_t *ByteOffset, CUtexref hTexRef, CUdeviceptr dptr, size_t bytes)
+     * }
+     */
+    public static MemorySegment cuTexRefSetAddress_v2$address() {
+        return cuTexRefSetAddress_v2.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuTexRefSetAddress_v2(size_t *ByteOffset, CUtexref hTexRef, CUdeviceptr dptr, size_t bytes)
+     * }
+     */
+    public static int cuTexRefSetAddress_v2(MemorySegment ByteOffset, MemorySegment hTexRef, long dptr, long bytes) {
+        var mh$ = cuTexRefSetAddress_v2.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuTexRefSetAddress_v2", ByteOffset, hTexRef, dptr, bytes);
+            }
+            return (int)mh$.invokeExact(ByteOffset, hTexRef, dptr, bytes);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuTexRefSetAddress2D_v3 {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG_LONG,
+            CudaDriver.C_LONG
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuTexRefSetAddress2D_v3");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuTexRefSetAddress2D_v3", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefSetAddress2D_v3(CUtexref hTexRef, const CUDA_ARRAY_DESCRIPTOR *desc, CUdeviceptr dptr, size_t Pitch)
+     * }
+     */
+    public static FunctionDescriptor cuTexRefSetAddress2D_v3$descriptor() {
+        return cuTexRefSetAddress2D_v3.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefSetAddress2D_v3(CUtexref hTexRef, const CUDA_ARRAY_DESCRIPTOR *desc, CUdeviceptr dptr, size_t Pitch)
+     * }
+     */
+    public static MethodHandle cuTexRefSetAddress2D_v3$handle() {
+        return cuTexRefSetAddress2D_v3.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefSetAddress2D_v3(CUtexref hTexRef, const CUDA_ARRAY_DESCRIPTOR *desc, CUdeviceptr dptr, size_t Pitch)
+     * }
+     */
+    public static MemorySegment cuTexRefSetAddress2D_v3$address() {
+        return cuTexRefSetAddress2D_v3.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuTexRefSetAddress2D_v3(CUtexref hTexRef, const CUDA_ARRAY_DESCRIPTOR *desc, CUdeviceptr dptr, size_t Pitch)
+     * }
+     */
+    public static int cuTexRefSetAddress2D_v3(MemorySegment hTexRef, MemorySegment desc, long dptr, long Pitch) {
+        var mh$ = cuTexRefSetAddress2D_v3.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuTexRefSetAddress2D_v3", hTexRef, desc, dptr, Pitch);
+            }
+            return (int)mh$.invokeExact(hTexRef, desc, dptr, Pitch);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuTexRefSetFormat {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuTexRefSetFormat");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuTexRefSetFormat", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefSetFormat(CUtexref hTexRef, CUarray_format fmt, int NumPackedComponents)
+     * }
+     */
+    public static FunctionDescriptor cuTexRefSetFormat$descriptor() {
+        return cuTexRefSetFormat.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefSetFormat(CUtexref hTexRef, CUarray_format fmt, int NumPackedComponents)
+     * }
+     */
+    public static MethodHandle cuTexRefSetFormat$handle() {
+        return cuTexRefSetFormat.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefSetFormat(CUtexref hTexRef, CUarray_format fmt, int NumPackedComponents)
+     * }
+     */
+    public static MemorySegment cuTexRefSetFormat$address() {
+        return cuTexRefSetFormat.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuTexRefSetFormat(CUtexref hTexRef, CUarray_format fmt, int NumPackedComponents)
+     * }
+     */
+    public static int cuTexRefSetFormat(MemorySegment hTexRef, int fmt, int NumPackedComponents) {
+        var mh$ = cuTexRefSetFormat.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuTexRefSetFormat", hTexRef, fmt, NumPackedComponents);
+            }
+            return (int)mh$.invokeExact(hTexRef, fmt, NumPackedComponents);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuTexRefSetAddressMode {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuTexRefSetAddressMode");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuTexRefSetAddressMode", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefSetAddressMode(CUtexref hTexRef, int dim, CUaddress_mode am)
+     * }
+     */
+    public static FunctionDescriptor cuTexRefSetAddressMode$descriptor() {
+        return cuTexRefSetAddressMode.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefSetAddressMode(CUtexref hTexRef, int dim, CUaddress_mode am)
+     * }
+     */
+    public static MethodHandle cuTexRefSetAddressMode$handle() {
+        return cuTexRefSetAddressMode.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefSetAddressMode(CUtexref hTexRef, int dim, CUaddress_mode am)
+     * }
+     */
+    public static MemorySegment cuTexRefSetAddressMode$address() {
+        return cuTexRefSetAddressMode.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuTexRefSetAddressMode(CUtexref hTexRef, int dim, CUaddress_mode am)
+     * }
+     */
+    public static int cuTexRefSetAddressMode(MemorySegment hTexRef, int dim, int am) {
+        var mh$ = cuTexRefSetAddressMode.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuTexRefSetAddressMode", hTexRef, dim, am);
+            }
+            return (int)mh$.invokeExact(hTexRef, dim, am);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuTexRefSetFilterMode {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuTexRefSetFilterMode");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuTexRefSetFilterMode", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefSetFilterMode(CUtexref hTexRef, CUfilter_mode fm)
+     * }
+     */
+    public static FunctionDescriptor cuTexRefSetFilterMode$descriptor() {
+        return cuTexRefSetFilterMode.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefSetFilterMode(CUtexref hTexRef, CUfilter_mode fm)
+     * }
+     */
+    public static MethodHandle cuTexRefSetFilterMode$handle() {
+        return cuTexRefSetFilterMode.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefSetFilterMode(CUtexref hTexRef, CUfilter_mode fm)
+     * }
+     */
+    public static MemorySegment cuTexRefSetFilterMode$address() {
+        return cuTexRefSetFilterMode.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuTexRefSetFilterMode(CUtexref hTexRef, CUfilter_mode fm)
+     * }
+     */
+    public static int cuTexRefSetFilterMode(MemorySegment hTexRef, int fm) {
+        var mh$ = cuTexRefSetFilterMode.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuTexRefSetFilterMode", hTexRef, fm);
+            }
+            return (int)mh$.invokeExact(hTexRef, fm);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuTexRefSetMipmapFilterMode {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuTexRefSetMipmapFilterMode");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuTexRefSetMipmapFilterMode", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefSetMipmapFilterMode(CUtexref hTexRef, CUfilter_mode fm)
+     * }
+     */
+    public static FunctionDescriptor cuTexRefSetMipmapFilterMode$descriptor() {
+        return cuTexRefSetMipmapFilterMode.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefSetMipmapFilterMode(CUtexref hTexRef, CUfilter_mode fm)
+     * }
+     */
+    public static MethodHandle cuTexRefSetMipmapFilterMode$handle() {
+        return cuTexRefSetMipmapFilterMode.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefSetMipmapFilterMode(CUtexref hTexRef, CUfilter_mode fm)
+     * }
+     */
+    public static MemorySegment cuTexRefSetMipmapFilterMode$address() {
+        return cuTexRefSetMipmapFilterMode.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuTexRefSetMipmapFilterMode(CUtexref hTexRef, CUfilter_mode fm)
+     * }
+     */
+    public static int cuTexRefSetMipmapFilterMode(MemorySegment hTexRef, int fm) {
+        var mh$ = cuTexRefSetMipmapFilterMode.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuTexRefSetMipmapFilterMode", hTexRef, fm);
+            }
+            return (int)mh$.invokeExact(hTexRef, fm);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuTexRefSetMipmapLevelBias {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_FLOAT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuTexRefSetMipmapLevelBias");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuTexRefSetMipmapLevelBias", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefSetMipmapLevelBias(CUtexref hTexRef, float bias)
+     * }
+     */
+    public static FunctionDescriptor cuTexRefSetMipmapLevelBias$descriptor() {
+        return cuTexRefSetMipmapLevelBias.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefSetMipmapLevelBias(CUtexref hTexRef, float bias)
+     * }
+     */
+    public static MethodHandle cuTexRefSetMipmapLevelBias$handle() {
+        return cuTexRefSetMipmapLevelBias.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefSetMipmapLevelBias(CUtexref hTexRef, float bias)
+     * }
+     */
+    public static MemorySegment cuTexRefSetMipmapLevelBias$address() {
+        return cuTexRefSetMipmapLevelBias.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuTexRefSetMipmapLevelBias(CUtexref hTexRef, float bias)
+     * }
+     */
+    public static int cuTexRefSetMipmapLevelBias(MemorySegment hTexRef, float bias) {
+        var mh$ = cuTexRefSetMipmapLevelBias.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuTexRefSetMipmapLevelBias", hTexRef, bias);
+            }
+            return (int)mh$.invokeExact(hTexRef, bias);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuTexRefSetMipmapLevelClamp {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_FLOAT,
+            CudaDriver.C_FLOAT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuTexRefSetMipmapLevelClamp");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuTexRefSetMipmapLevelClamp", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefSetMipmapLevelClamp(CUtexref hTexRef, float minMipmapLevelClamp, float maxMipmapLevelClamp)
+     * }
+     */
+    public static FunctionDescriptor cuTexRefSetMipmapLevelClamp$descriptor() {
+        return cuTexRefSetMipmapLevelClamp.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefSetMipmapLevelClamp(CUtexref hTexRef, float minMipmapLevelClamp, float maxMipmapLevelClamp)
+     * }
+     */
+    public static MethodHandle cuTexRefSetMipmapLevelClamp$handle() {
+        return cuTexRefSetMipmapLevelClamp.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefSetMipmapLevelClamp(CUtexref hTexRef, float minMipmapLevelClamp, float maxMipmapLevelClamp)
+     * }
+     */
+    public static MemorySegment cuTexRefSetMipmapLevelClamp$address() {
+        return cuTexRefSetMipmapLevelClamp.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuTexRefSetMipmapLevelClamp(CUtexref hTexRef, float minMipmapLevelClamp, float maxMipmapLevelClamp)
+     * }
+     */
+    public static int cuTexRefSetMipmapLevelClamp(MemorySegment hTexRef, float minMipmapLevelClamp, float maxMipmapLevelClamp) {
+        var mh$ = cuTexRefSetMipmapLevelClamp.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuTexRefSetMipmapLevelClamp", hTexRef, minMipmapLevelClamp, maxMipmapLevelClamp);
+            }
+            return (int)mh$.invokeExact(hTexRef, minMipmapLevelClamp, maxMipmapLevelClamp);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuTexRefSetMaxAnisotropy {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuTexRefSetMaxAnisotropy");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuTexRefSetMaxAnisotropy", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefSetMaxAnisotropy(CUtexref hTexRef, unsigned int maxAniso)
+     * }
+     */
+    public static FunctionDescriptor cuTexRefSetMaxAnisotropy$descriptor() {
+        return cuTexRefSetMaxAnisotropy.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefSetMaxAnisotropy(CUtexref hTexRef, unsigned int maxAniso)
+     * }
+     */
+    public static MethodHandle cuTexRefSetMaxAnisotropy$handle() {
+        return cuTexRefSetMaxAnisotropy.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefSetMaxAnisotropy(CUtexref hTexRef, unsigned int maxAniso)
+     * }
+     */
+    public static MemorySegment cuTexRefSetMaxAnisotropy$address() {
+        return cuTexRefSetMaxAnisotropy.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuTexRefSetMaxAnisotropy(CUtexref hTexRef, unsigned int maxAniso)
+     * }
+     */
+    public static int cuTexRefSetMaxAnisotropy(MemorySegment hTexRef, int maxAniso) {
+        var mh$ = cuTexRefSetMaxAnisotropy.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuTexRefSetMaxAnisotropy", hTexRef, maxAniso);
+            }
+            return (int)mh$.invokeExact(hTexRef, maxAniso);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuTexRefSetBorderColor {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuTexRefSetBorderColor");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuTexRefSetBorderColor", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefSetBorderColor(CUtexref hTexRef, float *pBorderColor)
+     * }
+     */
+    public static FunctionDescriptor cuTexRefSetBorderColor$descriptor() {
+        return cuTexRefSetBorderColor.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefSetBorderColor(CUtexref hTexRef, float *pBorderColor)
+     * }
+     */
+    public static MethodHandle cuTexRefSetBorderColor$handle() {
+        return cuTexRefSetBorderColor.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefSetBorderColor(CUtexref hTexRef, float *pBorderColor)
+     * }
+     */
+    public static MemorySegment cuTexRefSetBorderColor$address() {
+        return cuTexRefSetBorderColor.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuTexRefSetBorderColor(CUtexref hTexRef, float *pBorderColor)
+     * }
+     */
+    public static int cuTexRefSetBorderColor(MemorySegment hTexRef, MemorySegment pBorderColor) {
+        var mh$ = cuTexRefSetBorderColor.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuTexRefSetBorderColor", hTexRef, pBorderColor);
+            }
+            return (int)mh$.invokeExact(hTexRef, pBorderColor);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuTexRefSetFlags {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuTexRefSetFlags");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuTexRefSetFlags", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefSetFlags(CUtexref hTexRef, unsigned int Flags)
+     * }
+     */
+    public static FunctionDescriptor cuTexRefSetFlags$descriptor() {
+        return cuTexRefSetFlags.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefSetFlags(CUtexref hTexRef, unsigned int Flags)
+     * }
+     */
+    public static MethodHandle cuTexRefSetFlags$handle() {
+        return cuTexRefSetFlags.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefSetFlags(CUtexref hTexRef, unsigned int Flags)
+     * }
+     */
+    public static MemorySegment cuTexRefSetFlags$address() {
+        return cuTexRefSetFlags.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuTexRefSetFlags(CUtexref hTexRef, unsigned int Flags)
+     * }
+     */
+    public static int cuTexRefSetFlags(MemorySegment hTexRef, int Flags) {
+        var mh$ = cuTexRefSetFlags.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuTexRefSetFlags", hTexRef, Flags);
+            }
+            return (int)mh$.invokeExact(hTexRef, Flags);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuTexRefGetAddress_v2 {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuTexRefGetAddress_v2");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuTexRefGetAddress_v2", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefGetAddress_v2(CUdeviceptr *pdptr, CUtexref hTexRef)
+     * }
+     */
+    public static FunctionDescriptor cuTexRefGetAddress_v2$descriptor() {
+        return cuTexRefGetAddress_v2.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefGetAddress_v2(CUdeviceptr *pdptr, CUtexref hTexRef)
+     * }
+     */
+    public static MethodHandle cuTexRefGetAddress_v2$handle() {
+        return cuTexRefGetAddress_v2.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefGetAddress_v2(CUdeviceptr *pdptr, CUtexref hTexRef)
+     * }
+     */
+    public static MemorySegment cuTexRefGetAddress_v2$address() {
+        return cuTexRefGetAddress_v2.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuTexRefGetAddress_v2(CUdeviceptr *pdptr, CUtexref hTexRef)
+     * }
+     */
+    public static int cuTexRefGetAddress_v2(MemorySegment pdptr, MemorySegment hTexRef) {
+        var mh$ = cuTexRefGetAddress_v2.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuTexRefGetAddress_v2", pdptr, hTexRef);
+            }
+            return (int)mh$.invokeExact(pdptr, hTexRef);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuTexRefGetArray {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuTexRefGetArray");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuTexRefGetArray", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefGetArray(CUarray *phArray, CUtexref hTexRef)
+     * }
+     */
+    public static FunctionDescriptor cuTexRefGetArray$descriptor() {
+        return cuTexRefGetArray.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefGetArray(CUarray *phArray, CUtexref hTexRef)
+     * }
+     */
+    public static MethodHandle cuTexRefGetArray$handle() {
+        return cuTexRefGetArray.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefGetArray(CUarray *phArray, CUtexref hTexRef)
+     * }
+     */
+    public static MemorySegment cuTexRefGetArray$address() {
+        return cuTexRefGetArray.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuTexRefGetArray(CUarray *phArray, CUtexref hTexRef)
+     * }
+     */
+    public static int cuTexRefGetArray(MemorySegment phArray, MemorySegment hTexRef) {
+        var mh$ = cuTexRefGetArray.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuTexRefGetArray", phArray, hTexRef);
+            }
+            return (int)mh$.invokeExact(phArray, hTexRef);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuTexRefGetMipmappedArray {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuTexRefGetMipmappedArray");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuTexRefGetMipmappedArray", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefGetMipmappedArray(CUmipmappedArray *phMipmappedArray, CUtexref hTexRef)
+     * }
+     */
+    public static FunctionDescriptor cuTexRefGetMipmappedArray$descriptor() {
+        return cuTexRefGetMipmappedArray.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefGetMipmappedArray(CUmipmappedArray *phMipmappedArray, CUtexref hTexRef)
+     * }
+     */
+    public static MethodHandle cuTexRefGetMipmappedArray$handle() {
+        return cuTexRefGetMipmappedArray.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefGetMipmappedArray(CUmipmappedArray *phMipmappedArray, CUtexref hTexRef)
+     * }
+     */
+    public static MemorySegment cuTexRefGetMipmappedArray$address() {
+        return cuTexRefGetMipmappedArray.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuTexRefGetMipmappedArray(CUmipmappedArray *phMipmappedArray, CUtexref hTexRef)
+     * }
+     */
+    public static int cuTexRefGetMipmappedArray(MemorySegment phMipmappedArray, MemorySegment hTexRef) {
+        var mh$ = cuTexRefGetMipmappedArray.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuTexRefGetMipmappedArray", phMipmappedArray, hTexRef);
+            }
+            return (int)mh$.invokeExact(phMipmappedArray, hTexRef);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuTexRefGetAddressMode {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuTexRefGetAddressMode");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuTexRefGetAddressMode", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefGetAddressMode(CUaddress_mode *pam, CUtexref hTexRef, int dim)
+     * }
+     */
+    public static FunctionDescriptor cuTexRefGetAddressMode$descriptor() {
+        return cuTexRefGetAddressMode.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefGetAddressMode(CUaddress_mode *pam, CUtexref hTexRef, int dim)
+     * }
+     */
+    public static MethodHandle cuTexRefGetAddressMode$handle() {
+        return cuTexRefGetAddressMode.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefGetAddressMode(CUaddress_mode *pam, CUtexref hTexRef, int dim)
+     * }
+     */
+    public static MemorySegment cuTexRefGetAddressMode$address() {
+        return cuTexRefGetAddressMode.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuTexRefGetAddressMode(CUaddress_mode *pam, CUtexref hTexRef, int dim)
+     * }
+     */
+    public static int cuTexRefGetAddressMode(MemorySegment pam, MemorySegment hTexRef, int dim) {
+        var mh$ = cuTexRefGetAddressMode.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuTexRefGetAddressMode", pam, hTexRef, dim);
+            }
+            return (int)mh$.invokeExact(pam, hTexRef, dim);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuTexRefGetFilterMode {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuTexRefGetFilterMode");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuTexRefGetFilterMode", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefGetFilterMode(CUfilter_mode *pfm, CUtexref hTexRef)
+     * }
+     */
+    public static FunctionDescriptor cuTexRefGetFilterMode$descriptor() {
+        return cuTexRefGetFilterMode.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefGetFilterMode(CUfilter_mode *pfm, CUtexref hTexRef)
+     * }
+     */
+    public static MethodHandle cuTexRefGetFilterMode$handle() {
+        return cuTexRefGetFilterMode.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefGetFilterMode(CUfilter_mode *pfm, CUtexref hTexRef)
+     * }
+     */
+    public static MemorySegment cuTexRefGetFilterMode$address() {
+        return cuTexRefGetFilterMode.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuTexRefGetFilterMode(CUfilter_mode *pfm, CUtexref hTexRef)
+     * }
+     */
+    public static int cuTexRefGetFilterMode(MemorySegment pfm, MemorySegment hTexRef) {
+        var mh$ = cuTexRefGetFilterMode.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuTexRefGetFilterMode", pfm, hTexRef);
+            }
+            return (int)mh$.invokeExact(pfm, hTexRef);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuTexRefGetFormat {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuTexRefGetFormat");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuTexRefGetFormat", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefGetFormat(CUarray_format *pFormat, int *pNumChannels, CUtexref hTexRef)
+     * }
+     */
+    public static FunctionDescriptor cuTexRefGetFormat$descriptor() {
+        return cuTexRefGetFormat.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefGetFormat(CUarray_format *pFormat, int *pNumChannels, CUtexref hTexRef)
+     * }
+     */
+    public static MethodHandle cuTexRefGetFormat$handle() {
+        return cuTexRefGetFormat.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefGetFormat(CUarray_format *pFormat, int *pNumChannels, CUtexref hTexRef)
+     * }
+     */
+    public static MemorySegment cuTexRefGetFormat$address() {
+        return cuTexRefGetFormat.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuTexRefGetFormat(CUarray_format *pFormat, int *pNumChannels, CUtexref hTexRef)
+     * }
+     */
+    public static int cuTexRefGetFormat(MemorySegment pFormat, MemorySegment pNumChannels, MemorySegment hTexRef) {
+        var mh$ = cuTexRefGetFormat.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuTexRefGetFormat", pFormat, pNumChannels, hTexRef);
+            }
+            return (int)mh$.invokeExact(pFormat, pNumChannels, hTexRef);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuTexRefGetMipmapFilterMode {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuTexRefGetMipmapFilterMode");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuTexRefGetMipmapFilterMode", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefGetMipmapFilterMode(CUfilter_mode *pfm, CUtexref hTexRef)
+     * }
+     */
+    public static FunctionDescriptor cuTexRefGetMipmapFilterMode$descriptor() {
+        return cuTexRefGetMipmapFilterMode.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefGetMipmapFilterMode(CUfilter_mode *pfm, CUtexref hTexRef)
+     * }
+     */
+    public static MethodHandle cuTexRefGetMipmapFilterMode$handle() {
+        return cuTexRefGetMipmapFilterMode.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefGetMipmapFilterMode(CUfilter_mode *pfm, CUtexref hTexRef)
+     * }
+     */
+    public static MemorySegment cuTexRefGetMipmapFilterMode$address() {
+        return cuTexRefGetMipmapFilterMode.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuTexRefGetMipmapFilterMode(CUfilter_mode *pfm, CUtexref hTexRef)
+     * }
+     */
+    public static int cuTexRefGetMipmapFilterMode(MemorySegment pfm, MemorySegment hTexRef) {
+        var mh$ = cuTexRefGetMipmapFilterMode.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuTexRefGetMipmapFilterMode", pfm, hTexRef);
+            }
+            return (int)mh$.invokeExact(pfm, hTexRef);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuTexRefGetMipmapLevelBias {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuTexRefGetMipmapLevelBias");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuTexRefGetMipmapLevelBias", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefGetMipmapLevelBias(float *pbias, CUtexref hTexRef)
+     * }
+     */
+    public static FunctionDescriptor cuTexRefGetMipmapLevelBias$descriptor() {
+        return cuTexRefGetMipmapLevelBias.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefGetMipmapLevelBias(float *pbias, CUtexref hTexRef)
+     * }
+     */
+    public static MethodHandle cuTexRefGetMipmapLevelBias$handle() {
+        return cuTexRefGetMipmapLevelBias.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefGetMipmapLevelBias(float *pbias, CUtexref hTexRef)
+     * }
+     */
+    public static MemorySegment cuTexRefGetMipmapLevelBias$address() {
+        return cuTexRefGetMipmapLevelBias.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuTexRefGetMipmapLevelBias(float *pbias, CUtexref hTexRef)
+     * }
+     */
+    public static int cuTexRefGetMipmapLevelBias(MemorySegment pbias, MemorySegment hTexRef) {
+        var mh$ = cuTexRefGetMipmapLevelBias.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuTexRefGetMipmapLevelBias", pbias, hTexRef);
+            }
+            return (int)mh$.invokeExact(pbias, hTexRef);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuTexRefGetMipmapLevelClamp {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuTexRefGetMipmapLevelClamp");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuTexRefGetMipmapLevelClamp", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefGetMipmapLevelClamp(float *pminMipmapLevelClamp, float *pmaxMipmapLevelClamp, CUtexref hTexRef)
+     * }
+     */
+    public static FunctionDescriptor cuTexRefGetMipmapLevelClamp$descriptor() {
+        return cuTexRefGetMipmapLevelClamp.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefGetMipmapLevelClamp(float *pminMipmapLevelClamp, float *pmaxMipmapLevelClamp, CUtexref hTexRef)
+     * }
+     */
+    public static MethodHandle cuTexRefGetMipmapLevelClamp$handle() {
+        return cuTexRefGetMipmapLevelClamp.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefGetMipmapLevelClamp(float *pminMipmapLevelClamp, float *pmaxMipmapLevelClamp, CUtexref hTexRef)
+     * }
+     */
+    public static MemorySegment cuTexRefGetMipmapLevelClamp$address() {
+        return cuTexRefGetMipmapLevelClamp.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuTexRefGetMipmapLevelClamp(float *pminMipmapLevelClamp, float *pmaxMipmapLevelClamp, CUtexref hTexRef)
+     * }
+     */
+    public static int cuTexRefGetMipmapLevelClamp(MemorySegment pminMipmapLevelClamp, MemorySegment pmaxMipmapLevelClamp, MemorySegment hTexRef) {
+        var mh$ = cuTexRefGetMipmapLevelClamp.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuTexRefGetMipmapLevelClamp", pminMipmapLevelClamp, pmaxMipmapLevelClamp, hTexRef);
+            }
+            return (int)mh$.invokeExact(pminMipmapLevelClamp, pmaxMipmapLevelClamp, hTexRef);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuTexRefGetMaxAnisotropy {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuTexRefGetMaxAnisotropy");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuTexRefGetMaxAnisotropy", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefGetMaxAnisotropy(int *pmaxAniso, CUtexref hTexRef)
+     * }
+     */
+    public static FunctionDescriptor cuTexRefGetMaxAnisotropy$descriptor() {
+        return cuTexRefGetMaxAnisotropy.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefGetMaxAnisotropy(int *pmaxAniso, CUtexref hTexRef)
+     * }
+     */
+    public static MethodHandle cuTexRefGetMaxAnisotropy$handle() {
+        return cuTexRefGetMaxAnisotropy.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefGetMaxAnisotropy(int *pmaxAniso, CUtexref hTexRef)
+     * }
+     */
+    public static MemorySegment cuTexRefGetMaxAnisotropy$address() {
+        return cuTexRefGetMaxAnisotropy.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuTexRefGetMaxAnisotropy(int *pmaxAniso, CUtexref hTexRef)
+     * }
+     */
+    public static int cuTexRefGetMaxAnisotropy(MemorySegment pmaxAniso, MemorySegment hTexRef) {
+        var mh$ = cuTexRefGetMaxAnisotropy.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuTexRefGetMaxAnisotropy", pmaxAniso, hTexRef);
+            }
+            return (int)mh$.invokeExact(pmaxAniso, hTexRef);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuTexRefGetBorderColor {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuTexRefGetBorderColor");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuTexRefGetBorderColor", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefGetBorderColor(float *pBorderColor, CUtexref hTexRef)
+     * }
+     */
+    public static FunctionDescriptor cuTexRefGetBorderColor$descriptor() {
+        return cuTexRefGetBorderColor.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefGetBorderColor(float *pBorderColor, CUtexref hTexRef)
+     * }
+     */
+    public static MethodHandle cuTexRefGetBorderColor$handle() {
+        return cuTexRefGetBorderColor.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefGetBorderColor(float *pBorderColor, CUtexref hTexRef)
+     * }
+     */
+    public static MemorySegment cuTexRefGetBorderColor$address() {
+        return cuTexRefGetBorderColor.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuTexRefGetBorderColor(float *pBorderColor, CUtexref hTexRef)
+     * }
+     */
+    public static int cuTexRefGetBorderColor(MemorySegment pBorderColor, MemorySegment hTexRef) {
+        var mh$ = cuTexRefGetBorderColor.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuTexRefGetBorderColor", pBorderColor, hTexRef);
+            }
+            return (int)mh$.invokeExact(pBorderColor, hTexRef);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuTexRefGetFlags {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuTexRefGetFlags");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuTexRefGetFlags", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefGetFlags(unsigned int *pFlags, CUtexref hTexRef)
+     * }
+     */
+    public static FunctionDescriptor cuTexRefGetFlags$descriptor() {
+        return cuTexRefGetFlags.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefGetFlags(unsigned int *pFlags, CUtexref hTexRef)
+     * }
+     */
+    public static MethodHandle cuTexRefGetFlags$handle() {
+        return cuTexRefGetFlags.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefGetFlags(unsigned int *pFlags, CUtexref hTexRef)
+     * }
+     */
+    public static MemorySegment cuTexRefGetFlags$address() {
+        return cuTexRefGetFlags.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuTexRefGetFlags(unsigned int *pFlags, CUtexref hTexRef)
+     * }
+     */
+    public static int cuTexRefGetFlags(MemorySegment pFlags, MemorySegment hTexRef) {
+        var mh$ = cuTexRefGetFlags.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuTexRefGetFlags", pFlags, hTexRef);
+            }
+            return (int)mh$.invokeExact(pFlags, hTexRef);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuTexRefCreate {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuTexRefCreate");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuTexRefCreate", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefCreate(CUtexref *pTexRef)
+     * }
+     */
+    public static FunctionDescriptor cuTexRefCreate$descriptor() {
+        return cuTexRefCreate.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefCreate(CUtexref *pTexRef)
+     * }
+     */
+    public static MethodHandle cuTexRefCreate$handle() {
+        return cuTexRefCreate.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefCreate(CUtexref *pTexRef)
+     * }
+     */
+    public static MemorySegment cuTexRefCreate$address() {
+        return cuTexRefCreate.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuTexRefCreate(CUtexref *pTexRef)
+     * }
+     */
+    public static int cuTexRefCreate(MemorySegment pTexRef) {
+        var mh$ = cuTexRefCreate.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuTexRefCreate", pTexRef);
+            }
+            return (int)mh$.invokeExact(pTexRef);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuTexRefDestroy {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuTexRefDestroy");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuTexRefDestroy", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefDestroy(CUtexref hTexRef)
+     * }
+     */
+    public static FunctionDescriptor cuTexRefDestroy$descriptor() {
+        return cuTexRefDestroy.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefDestroy(CUtexref hTexRef)
+     * }
+     */
+    public static MethodHandle cuTexRefDestroy$handle() {
+        return cuTexRefDestroy.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuTexRefDestroy(CUtexref hTexRef)
+     * }
+     */
+    public static MemorySegment cuTexRefDestroy$address() {
+        return cuTexRefDestroy.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuTexRefDestroy(CUtexref hTexRef)
+     * }
+     */
+    public static int cuTexRefDestroy(MemorySegment hTexRef) {
+        var mh$ = cuTexRefDestroy.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuTexRefDestroy", hTexRef);
+            }
+            return (int)mh$.invokeExact(hTexRef);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuSurfRefSetArray {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuSurfRefSetArray");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuSurfRefSetArray", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuSurfRefSetArray(CUsurfref hSurfRef, CUarray hArray, unsigned int Flags)
+     * }
+     */
+    public static FunctionDescriptor cuSurfRefSetArray$descriptor() {
+        return cuSurfRefSetArray.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuSurfRefSetArray(CUsurfref hSurfRef, CUarray hArray, unsigned int Flags)
+     * }
+     */
+    public static MethodHandle cuSurfRefSetArray$handle() {
+        return cuSurfRefSetArray.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuSurfRefSetArray(CUsurfref hSurfRef, CUarray hArray, unsigned int Flags)
+     * }
+     */
+    public static MemorySegment cuSurfRefSetArray$address() {
+        return cuSurfRefSetArray.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuSurfRefSetArray(CUsurfref hSurfRef, CUarray hArray, unsigned int Flags)
+     * }
+     */
+    public static int cuSurfRefSetArray(MemorySegment hSurfRef, MemorySegment hArray, int Flags) {
+        var mh$ = cuSurfRefSetArray.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuSurfRefSetArray", hSurfRef, hArray, Flags);
+            }
+            return (int)mh$.invokeExact(hSurfRef, hArray, Flags);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuSurfRefGetArray {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuSurfRefGetArray");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuSurfRefGetArray", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuSurfRefGetArray(CUarray *phArray, CUsurfref hSurfRef)
+     * }
+     */
+    public static FunctionDescriptor cuSurfRefGetArray$descriptor() {
+        return cuSurfRefGetArray.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuSurfRefGetArray(CUarray *phArray, CUsurfref hSurfRef)
+     * }
+     */
+    public static MethodHandle cuSurfRefGetArray$handle() {
+        return cuSurfRefGetArray.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuSurfRefGetArray(CUarray *phArray, CUsurfref hSurfRef)
+     * }
+     */
+    public static MemorySegment cuSurfRefGetArray$address() {
+        return cuSurfRefGetArray.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuSurfRefGetArray(CUarray *phArray, CUsurfref hSurfRef)
+     * }
+     */
+    public static int cuSurfRefGetArray(MemorySegment phArray, MemorySegment hSurfRef) {
+        var mh$ = cuSurfRefGetArray.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuSurfRefGetArray", phArray, hSurfRef);
+            }
+            return (int)mh$.invokeExact(phArray, hSurfRef);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuTexObjectCreate {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuTexObjectCreate");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuTexObjectCreate", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuTexObjectCreate(CUtexObject *pTexObject, const CUDA_RESOURCE_DESC *pResDesc, const CUDA_TEXTURE_DESC *pTexDesc, const CUDA_RESOURCE_VIEW_DESC *pResViewDesc)
+     * }
+     */
+    public static FunctionDescriptor cuTexObjectCreate$descriptor() {
+        return cuTexObjectCreate.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuTexObjectCreate(CUtexObject *pTexObject, const CUDA_RESOURCE_DESC *pResDesc, const CUDA_TEXTURE_DESC *pTexDesc, const CUDA_RESOURCE_VIEW_DESC *pResViewDesc)
+     * }
+     */
+    public static MethodHandle cuTexObjectCreate$handle() {
+        return cuTexObjectCreate.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuTexObjectCreate(CUtexObject *pTexObject, const CUDA_RESOURCE_DESC *pResDesc, const CUDA_TEXTURE_DESC *pTexDesc, const CUDA_RESOURCE_VIEW_DESC *pResViewDesc)
+     * }
+     */
+    public static MemorySegment cuTexObjectCreate$address() {
+        return cuTexObjectCreate.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuTexObjectCreate(CUtexObject *pTexObject, const CUDA_RESOURCE_DESC *pResDesc, const CUDA_TEXTURE_DESC *pTexDesc, const CUDA_RESOURCE_VIEW_DESC *pResViewDesc)
+     * }
+     */
+    public static int cuTexObjectCreate(MemorySegment pTexObject, MemorySegment pResDesc, MemorySegment pTexDesc, MemorySegment pResViewDesc) {
+        var mh$ = cuTexObjectCreate.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuTexObjectCreate", pTexObject, pResDesc, pTexDesc, pResViewDesc);
+            }
+            return (int)mh$.invokeExact(pTexObject, pResDesc, pTexDesc, pResViewDesc);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuTexObjectDestroy {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_LONG_LONG
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuTexObjectDestroy");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuTexObjectDestroy", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuTexObjectDestroy(CUtexObject texObject)
+     * }
+     */
+    public static FunctionDescriptor cuTexObjectDestroy$descriptor() {
+        return cuTexObjectDestroy.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuTexObjectDestroy(CUtexObject texObject)
+     * }
+     */
+    public static MethodHandle cuTexObjectDestroy$handle() {
+        return cuTexObjectDestroy.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuTexObjectDestroy(CUtexObject texObject)
+     * }
+     */
+    public static MemorySegment cuTexObjectDestroy$address() {
+        return cuTexObjectDestroy.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuTexObjectDestroy(CUtexObject texObject)
+     * }
+     */
+    public static int cuTexObjectDestroy(long texObject) {
+        var mh$ = cuTexObjectDestroy.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuTexObjectDestroy", texObject);
+            }
+            return (int)mh$.invokeExact(texObject);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuTexObjectGetResourceDesc {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG_LONG
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuTexObjectGetResourceDesc");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuTexObjectGetResourceDesc", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuTexObjectGetResourceDesc(CUDA_RESOURCE_DESC *pResDesc, CUtexObject texObject)
+     * }
+     */
+    public static FunctionDescriptor cuTexObjectGetResourceDesc$descriptor() {
+        return cuTexObjectGetResourceDesc.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuTexObjectGetResourceDesc(CUDA_RESOURCE_DESC *pResDesc, CUtexObject texObject)
+     * }
+     */
+    public static MethodHandle cuTexObjectGetResourceDesc$handle() {
+        return cuTexObjectGetResourceDesc.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuTexObjectGetResourceDesc(CUDA_RESOURCE_DESC *pResDesc, CUtexObject texObject)
+     * }
+     */
+    public static MemorySegment cuTexObjectGetResourceDesc$address() {
+        return cuTexObjectGetResourceDesc.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuTexObjectGetResourceDesc(CUDA_RESOURCE_DESC *pResDesc, CUtexObject texObject)
+     * }
+     */
+    public static int cuTexObjectGetResourceDesc(MemorySegment pResDesc, long texObject) {
+        var mh$ = cuTexObjectGetResourceDesc.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuTexObjectGetResourceDesc", pResDesc, texObject);
+            }
+            return (int)mh$.invokeExact(pResDesc, texObject);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuTexObjectGetTextureDesc {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG_LONG
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuTexObjectGetTextureDesc");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuTexObjectGetTextureDesc", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuTexObjectGetTextureDesc(CUDA_TEXTURE_DESC *pTexDesc, CUtexObject texObject)
+     * }
+     */
+    public static FunctionDescriptor cuTexObjectGetTextureDesc$descriptor() {
+        return cuTexObjectGetTextureDesc.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuTexObjectGetTextureDesc(CUDA_TEXTURE_DESC *pTexDesc, CUtexObject texObject)
+     * }
+     */
+    public static MethodHandle cuTexObjectGetTextureDesc$handle() {
+        return cuTexObjectGetTextureDesc.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuTexObjectGetTextureDesc(CUDA_TEXTURE_DESC *pTexDesc, CUtexObject texObject)
+     * }
+     */
+    public static MemorySegment cuTexObjectGetTextureDesc$address() {
+        return cuTexObjectGetTextureDesc.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuTexObjectGetTextureDesc(CUDA_TEXTURE_DESC *pTexDesc, CUtexObject texObject)
+     * }
+     */
+    public static int cuTexObjectGetTextureDesc(MemorySegment pTexDesc, long texObject) {
+        var mh$ = cuTexObjectGetTextureDesc.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuTexObjectGetTextureDesc", pTexDesc, texObject);
+            }
+            return (int)mh$.invokeExact(pTexDesc, texObject);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuTexObjectGetResourceViewDesc {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG_LONG
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuTexObjectGetResourceViewDesc");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuTexObjectGetResourceViewDesc", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuTexObjectGetResourceViewDesc(CUDA_RESOURCE_VIEW_DESC *pResViewDesc, CUtexObject texObject)
+     * }
+     */
+    public static FunctionDescriptor cuTexObjectGetResourceViewDesc$descriptor() {
+        return cuTexObjectGetResourceViewDesc.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuTexObjectGetResourceViewDesc(CUDA_RESOURCE_VIEW_DESC *pResViewDesc, CUtexObject texObject)
+     * }
+     */
+    public static MethodHandle cuTexObjectGetResourceViewDesc$handle() {
+        return cuTexObjectGetResourceViewDesc.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuTexObjectGetResourceViewDesc(CUDA_RESOURCE_VIEW_DESC *pResViewDesc, CUtexObject texObject)
+     * }
+     */
+    public static MemorySegment cuTexObjectGetResourceViewDesc$address() {
+        return cuTexObjectGetResourceViewDesc.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuTexObjectGetResourceViewDesc(CUDA_RESOURCE_VIEW_DESC *pResViewDesc, CUtexObject texObject)
+     * }
+     */
+    public static int cuTexObjectGetResourceViewDesc(MemorySegment pResViewDesc, long texObject) {
+        var mh$ = cuTexObjectGetResourceViewDesc.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuTexObjectGetResourceViewDesc", pResViewDesc, texObject);
+            }
+            return (int)mh$.invokeExact(pResViewDesc, texObject);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuSurfObjectCreate {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuSurfObjectCreate");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuSurfObjectCreate", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuSurfObjectCreate(CUsurfObject *pSurfObject, const CUDA_RESOURCE_DESC *pResDesc)
+     * }
+     */
+    public static FunctionDescriptor cuSurfObjectCreate$descriptor() {
+        return cuSurfObjectCreate.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuSurfObjectCreate(CUsurfObject *pSurfObject, const CUDA_RESOURCE_DESC *pResDesc)
+     * }
+     */
+    public static MethodHandle cuSurfObjectCreate$handle() {
+        return cuSurfObjectCreate.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuSurfObjectCreate(CUsurfObject *pSurfObject, const CUDA_RESOURCE_DESC *pResDesc)
+     * }
+     */
+    public static MemorySegment cuSurfObjectCreate$address() {
+        return cuSurfObjectCreate.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuSurfObjectCreate(CUsurfObject *pSurfObject, const CUDA_RESOURCE_DESC *pResDesc)
+     * }
+     */
+    public static int cuSurfObjectCreate(MemorySegment pSurfObject, MemorySegment pResDesc) {
+        var mh$ = cuSurfObjectCreate.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuSurfObjectCreate", pSurfObject, pResDesc);
+            }
+            return (int)mh$.invokeExact(pSurfObject, pResDesc);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuSurfObjectDestroy {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_LONG_LONG
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuSurfObjectDestroy");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuSurfObjectDestroy", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuSurfObjectDestroy(CUsurfObject surfObject)
+     * }
+     */
+    public static FunctionDescriptor cuSurfObjectDestroy$descriptor() {
+        return cuSurfObjectDestroy.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuSurfObjectDestroy(CUsurfObject surfObject)
+     * }
+     */
+    public static MethodHandle cuSurfObjectDestroy$handle() {
+        return cuSurfObjectDestroy.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuSurfObjectDestroy(CUsurfObject surfObject)
+     * }
+     */
+    public static MemorySegment cuSurfObjectDestroy$address() {
+        return cuSurfObjectDestroy.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuSurfObjectDestroy(CUsurfObject surfObject)
+     * }
+     */
+    public static int cuSurfObjectDestroy(long surfObject) {
+        var mh$ = cuSurfObjectDestroy.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuSurfObjectDestroy", surfObject);
+            }
+            return (int)mh$.invokeExact(surfObject);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuSurfObjectGetResourceDesc {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_LONG_LONG
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuSurfObjectGetResourceDesc");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuSurfObjectGetResourceDesc", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuSurfObjectGetResourceDesc(CUDA_RESOURCE_DESC *pResDesc, CUsurfObject surfObject)
+     * }
+     */
+    public static FunctionDescriptor cuSurfObjectGetResourceDesc$descriptor() {
+        return cuSurfObjectGetResourceDesc.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuSurfObjectGetResourceDesc(CUDA_RESOURCE_DESC *pResDesc, CUsurfObject surfObject)
+     * }
+     */
+    public static MethodHandle cuSurfObjectGetResourceDesc$handle() {
+        return cuSurfObjectGetResourceDesc.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuSurfObjectGetResourceDesc(CUDA_RESOURCE_DESC *pResDesc, CUsurfObject surfObject)
+     * }
+     */
+    public static MemorySegment cuSurfObjectGetResourceDesc$address() {
+        return cuSurfObjectGetResourceDesc.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuSurfObjectGetResourceDesc(CUDA_RESOURCE_DESC *pResDesc, CUsurfObject surfObject)
+     * }
+     */
+    public static int cuSurfObjectGetResourceDesc(MemorySegment pResDesc, long surfObject) {
+        var mh$ = cuSurfObjectGetResourceDesc.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuSurfObjectGetResourceDesc", pResDesc, surfObject);
+            }
+            return (int)mh$.invokeExact(pResDesc, surfObject);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuTensorMapEncodeTiled {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT,
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT,
+            CudaDriver.C_INT,
+            CudaDriver.C_INT,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuTensorMapEncodeTiled");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuTensorMapEncodeTiled", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuTensorMapEncodeTiled(CUtensorMap *tensorMap, CUtensorMapDataType tensorDataType, cuuint32_t tensorRank, void *globalAddress, const cuuint64_t *globalDim, const cuuint64_t *globalStrides, const cuuint32_t *boxDim, const cuuint32_t *elementStrides, CUtensorMapInterleave interleave, CUtensorMapSwizzle swizzle, CUtensorMapL2promotion l2Promotion, CUtensorMapFloatOOBfill oobFill)
+     * }
+     */
+    public static FunctionDescriptor cuTensorMapEncodeTiled$descriptor() {
+        return cuTensorMapEncodeTiled.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuTensorMapEncodeTiled(CUtensorMap *tensorMap, CUtensorMapDataType tensorDataType, cuuint32_t tensorRank, void *globalAddress, const cuuint64_t *globalDim, const cuuint64_t *globalStrides, const cuuint32_t *boxDim, const cuuint32_t *elementStrides, CUtensorMapInterleave interleave, CUtensorMapSwizzle swizzle, CUtensorMapL2promotion l2Promotion, CUtensorMapFloatOOBfill oobFill)
+     * }
+     */
+    public static MethodHandle cuTensorMapEncodeTiled$handle() {
+        return cuTensorMapEncodeTiled.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuTensorMapEncodeTiled(CUtensorMap *tensorMap, CUtensorMapDataType tensorDataType, cuuint32_t tensorRank, void *globalAddress, const cuuint64_t *globalDim, const cuuint64_t *globalStrides, const cuuint32_t *boxDim, const cuuint32_t *elementStrides, CUtensorMapInterleave interleave, CUtensorMapSwizzle swizzle, CUtensorMapL2promotion l2Promotion, CUtensorMapFloatOOBfill oobFill)
+     * }
+     */
+    public static MemorySegment cuTensorMapEncodeTiled$address() {
+        return cuTensorMapEncodeTiled.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuTensorMapEncodeTiled(CUtensorMap *tensorMap, CUtensorMapDataType tensorDataType, cuuint32_t tensorRank, void *globalAddress, const cuuint64_t *globalDim, const cuuint64_t *globalStrides, const cuuint32_t *boxDim, const cuuint32_t *elementStrides, CUtensorMapInterleave interleave, CUtensorMapSwizzle swizzle, CUtensorMapL2promotion l2Promotion, CUtensorMapFloatOOBfill oobFill)
+     * }
+     */
+    public static int cuTensorMapEncodeTiled(MemorySegment tensorMap, int tensorDataType, int tensorRank, MemorySegment globalAddress, MemorySegment globalDim, MemorySegment globalStrides, MemorySegment boxDim, MemorySegment elementStrides, int interleave, int swizzle, int l2Promotion, int oobFill) {
+        var mh$ = cuTensorMapEncodeTiled.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuTensorMapEncodeTiled", tensorMap, tensorDataType, tensorRank, globalAddress, globalDim, globalStrides, boxDim, elementStrides, interleave, swizzle, l2Promotion, oobFill);
+            }
+            return (int)mh$.invokeExact(tensorMap, tensorDataType, tensorRank, globalAddress, globalDim, globalStrides, boxDim, elementStrides, interleave, swizzle, l2Promotion, oobFill);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuTensorMapEncodeIm2col {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT,
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT,
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT,
+            CudaDriver.C_INT,
+            CudaDriver.C_INT,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuTensorMapEncodeIm2col");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuTensorMapEncodeIm2col", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuTensorMapEncodeIm2col(CUtensorMap *tensorMap, CUtensorMapDataType tensorDataType, cuuint32_t tensorRank, void *globalAddress, const cuuint64_t *globalDim, const cuuint64_t *globalStrides, const int *pixelBoxLowerCorner, const int *pixelBoxUpperCorner, cuuint32_t channelsPerPixel, cuuint32_t pixelsPerColumn, const cuuint32_t *elementStrides, CUtensorMapInterleave interleave, CUtensorMapSwizzle swizzle, CUtensorMapL2promotion l2Promotion, CUtensorMapFloatOOBfill oobFill)
+     * }
+     */
+    public static FunctionDescriptor cuTensorMapEncodeIm2col$descriptor() {
+        return cuTensorMapEncodeIm2col.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuTensorMapEncodeIm2col(CUtensorMap *tensorMap, CUtensorMapDataType tensorDataType, cuuint32_t tensorRank, void *globalAddress, const cuuint64_t *globalDim, const cuuint64_t *globalStrides, const int *pixelBoxLowerCorner, const int *pixelBoxUpperCorner, cuuint32_t channelsPerPixel, cuuint32_t pixelsPerColumn, const cuuint32_t *elementStrides, CUtensorMapInterleave interleave, CUtensorMapSwizzle swizzle, CUtensorMapL2promotion l2Promotion, CUtensorMapFloatOOBfill oobFill)
+     * }
+     */
+    public static MethodHandle cuTensorMapEncodeIm2col$handle() {
+        return cuTensorMapEncodeIm2col.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuTensorMapEncodeIm2col(CUtensorMap *tensorMap, CUtensorMapDataType tensorDataType, cuuint32_t tensorRank, void *globalAddress, const cuuint64_t *globalDim, const cuuint64_t *globalStrides, const int *pixelBoxLowerCorner, const int *pixelBoxUpperCorner, cuuint32_t channelsPerPixel, cuuint32_t pixelsPerColumn, const cuuint32_t *elementStrides, CUtensorMapInterleave interleave, CUtensorMapSwizzle swizzle, CUtensorMapL2promotion l2Promotion, CUtensorMapFloatOOBfill oobFill)
+     * }
+     */
+    public static MemorySegment cuTensorMapEncodeIm2col$address() {
+        return cuTensorMapEncodeIm2col.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuTensorMapEncodeIm2col(CUtensorMap *tensorMap, CUtensorMapDataType tensorDataType, cuuint32_t tensorRank, void *globalAddress, const cuuint64_t *globalDim, const cuuint64_t *globalStrides, const int *pixelBoxLowerCorner, const int *pixelBoxUpperCorner, cuuint32_t channelsPerPixel, cuuint32_t pixelsPerColumn, const cuuint32_t *elementStrides, CUtensorMapInterleave interleave, CUtensorMapSwizzle swizzle, CUtensorMapL2promotion l2Promotion, CUtensorMapFloatOOBfill oobFill)
+     * }
+     */
+    public static int cuTensorMapEncodeIm2col(MemorySegment tensorMap, int tensorDataType, int tensorRank, MemorySegment globalAddress, MemorySegment globalDim, MemorySegment globalStrides, MemorySegment pixelBoxLowerCorner, MemorySegment pixelBoxUpperCorner, int channelsPerPixel, int pixelsPerColumn, MemorySegment elementStrides, int interleave, int swizzle, int l2Promotion, int oobFill) {
+        var mh$ = cuTensorMapEncodeIm2col.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuTensorMapEncodeIm2col", tensorMap, tensorDataType, tensorRank, globalAddress, globalDim, globalStrides, pixelBoxLowerCorner, pixelBoxUpperCorner, channelsPerPixel, pixelsPerColumn, elementStrides, interleave, swizzle, l2Promotion, oobFill);
+            }
+            return (int)mh$.invokeExact(tensorMap, tensorDataType, tensorRank, globalAddress, globalDim, globalStrides, pixelBoxLowerCorner, pixelBoxUpperCorner, channelsPerPixel, pixelsPerColumn, elementStrides, interleave, swizzle, l2Promotion, oobFill);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuTensorMapEncodeIm2colWide {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT,
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT,
+            CudaDriver.C_INT,
+            CudaDriver.C_INT,
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT,
+            CudaDriver.C_INT,
+            CudaDriver.C_INT,
+            CudaDriver.C_INT,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuTensorMapEncodeIm2colWide");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuTensorMapEncodeIm2colWide", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuTensorMapEncodeIm2colWide(CUtensorMap *tensorMap, CUtensorMapDataType tensorDataType, cuuint32_t tensorRank, void *globalAddress, const cuuint64_t *globalDim, const cuuint64_t *globalStrides, int pixelBoxLowerCornerWidth, int pixelBoxUpperCornerWidth, cuuint32_t channelsPerPixel, cuuint32_t pixelsPerColumn, const cuuint32_t *elementStrides, CUtensorMapInterleave interleave, CUtensorMapIm2ColWideMode mode, CUtensorMapSwizzle swizzle, CUtensorMapL2promotion l2Promotion, CUtensorMapFloatOOBfill oobFill)
+     * }
+     */
+    public static FunctionDescriptor cuTensorMapEncodeIm2colWide$descriptor() {
+        return cuTensorMapEncodeIm2colWide.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuTensorMapEncodeIm2colWide(CUtensorMap *tensorMap, CUtensorMapDataType tensorDataType, cuuint32_t tensorRank, void *globalAddress, const cuuint64_t *globalDim, const cuuint64_t *globalStrides, int pixelBoxLowerCornerWidth, int pixelBoxUpperCornerWidth, cuuint32_t channelsPerPixel, cuuint32_t pixelsPerColumn, const cuuint32_t *elementStrides, CUtensorMapInterleave interleave, CUtensorMapIm2ColWideMode mode, CUtensorMapSwizzle swizzle, CUtensorMapL2promotion l2Promotion, CUtensorMapFloatOOBfill oobFill)
+     * }
+     */
+    public static MethodHandle cuTensorMapEncodeIm2colWide$handle() {
+        return cuTensorMapEncodeIm2colWide.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuTensorMapEncodeIm2colWide(CUtensorMap *tensorMap, CUtensorMapDataType tensorDataType, cuuint32_t tensorRank, void *globalAddress, const cuuint64_t *globalDim, const cuuint64_t *globalStrides, int pixelBoxLowerCornerWidth, int pixelBoxUpperCornerWidth, cuuint32_t channelsPerPixel, cuuint32_t pixelsPerColumn, const cuuint32_t *elementStrides, CUtensorMapInterleave interleave, CUtensorMapIm2ColWideMode mode, CUtensorMapSwizzle swizzle, CUtensorMapL2promotion l2Promotion, CUtensorMapFloatOOBfill oobFill)
+     * }
+     */
+    public static MemorySegment cuTensorMapEncodeIm2colWide$address() {
+        return cuTensorMapEncodeIm2colWide.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuTensorMapEncodeIm2colWide(CUtensorMap *tensorMap, CUtensorMapDataType tensorDataType, cuuint32_t tensorRank, void *globalAddress, const cuuint64_t *globalDim, const cuuint64_t *globalStrides, int pixelBoxLowerCornerWidth, int pixelBoxUpperCornerWidth, cuuint32_t channelsPerPixel, cuuint32_t pixelsPerColumn, const cuuint32_t *elementStrides, CUtensorMapInterleave interleave, CUtensorMapIm2ColWideMode mode, CUtensorMapSwizzle swizzle, CUtensorMapL2promotion l2Promotion, CUtensorMapFloatOOBfill oobFill)
+     * }
+     */
+    public static int cuTensorMapEncodeIm2colWide(MemorySegment tensorMap, int tensorDataType, int tensorRank, MemorySegment globalAddress, MemorySegment globalDim, MemorySegment globalStrides, int pixelBoxLowerCornerWidth, int pixelBoxUpperCornerWidth, int channelsPerPixel, int pixelsPerColumn, MemorySegment elementStrides, int interleave, int mode, int swizzle, int l2Promotion, int oobFill) {
+        var mh$ = cuTensorMapEncodeIm2colWide.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuTensorMapEncodeIm2colWide", tensorMap, tensorDataType, tensorRank, globalAddress, globalDim, globalStrides, pixelBoxLowerCornerWidth, pixelBoxUpperCornerWidth, channelsPerPixel, pixelsPerColumn, elementStrides, interleave, mode, swizzle, l2Promotion, oobFill);
+            }
+            return (int)mh$.invokeExact(tensorMap, tensorDataType, tensorRank, globalAddress, globalDim, globalStrides, pixelBoxLowerCornerWidth, pixelBoxUpperCornerWidth, channelsPerPixel, pixelsPerColumn, elementStrides, interleave, mode, swizzle, l2Promotion, oobFill);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuTensorMapReplaceAddress {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuTensorMapReplaceAddress");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuTensorMapReplaceAddress", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuTensorMapReplaceAddress(CUtensorMap *tensorMap, void *globalAddress)
+     * }
+     */
+    public static FunctionDescriptor cuTensorMapReplaceAddress$descriptor() {
+        return cuTensorMapReplaceAddress.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuTensorMapReplaceAddress(CUtensorMap *tensorMap, void *globalAddress)
+     * }
+     */
+    public static MethodHandle cuTensorMapReplaceAddress$handle() {
+        return cuTensorMapReplaceAddress.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuTensorMapReplaceAddress(CUtensorMap *tensorMap, void *globalAddress)
+     * }
+     */
+    public static MemorySegment cuTensorMapReplaceAddress$address() {
+        return cuTensorMapReplaceAddress.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuTensorMapReplaceAddress(CUtensorMap *tensorMap, void *globalAddress)
+     * }
+     */
+    public static int cuTensorMapReplaceAddress(MemorySegment tensorMap, MemorySegment globalAddress) {
+        var mh$ = cuTensorMapReplaceAddress.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuTensorMapReplaceAddress", tensorMap, globalAddress);
+            }
+            return (int)mh$.invokeExact(tensorMap, globalAddress);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuDeviceCanAccessPeer {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuDeviceCanAccessPeer");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuDeviceCanAccessPeer", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuDeviceCanAccessPeer(int *canAccessPeer, CUdevice dev, CUdevice peerDev)
+     * }
+     */
+    public static FunctionDescriptor cuDeviceCanAccessPeer$descriptor() {
+        return cuDeviceCanAccessPeer.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuDeviceCanAccessPeer(int *canAccessPeer, CUdevice dev, CUdevice peerDev)
+     * }
+     */
+    public static MethodHandle cuDeviceCanAccessPeer$handle() {
+        return cuDeviceCanAccessPeer.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuDeviceCanAccessPeer(int *canAccessPeer, CUdevice dev, CUdevice peerDev)
+     * }
+     */
+    public static MemorySegment cuDeviceCanAccessPeer$address() {
+        return cuDeviceCanAccessPeer.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuDeviceCanAccessPeer(int *canAccessPeer, CUdevice dev, CUdevice peerDev)
+     * }
+     */
+    public static int cuDeviceCanAccessPeer(MemorySegment canAccessPeer, int dev, int peerDev) {
+        var mh$ = cuDeviceCanAccessPeer.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuDeviceCanAccessPeer", canAccessPeer, dev, peerDev);
+            }
+            return (int)mh$.invokeExact(canAccessPeer, dev, peerDev);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuCtxEnablePeerAccess {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuCtxEnablePeerAccess");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuCtxEnablePeerAccess", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuCtxEnablePeerAccess(CUcontext peerContext, unsigned int Flags)
+     * }
+     */
+    public static FunctionDescriptor cuCtxEnablePeerAccess$descriptor() {
+        return cuCtxEnablePeerAccess.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuCtxEnablePeerAccess(CUcontext peerContext, unsigned int Flags)
+     * }
+     */
+    public static MethodHandle cuCtxEnablePeerAccess$handle() {
+        return cuCtxEnablePeerAccess.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuCtxEnablePeerAccess(CUcontext peerContext, unsigned int Flags)
+     * }
+     */
+    public static MemorySegment cuCtxEnablePeerAccess$address() {
+        return cuCtxEnablePeerAccess.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuCtxEnablePeerAccess(CUcontext peerContext, unsigned int Flags)
+     * }
+     */
+    public static int cuCtxEnablePeerAccess(MemorySegment peerContext, int Flags) {
+        var mh$ = cuCtxEnablePeerAccess.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuCtxEnablePeerAccess", peerContext, Flags);
+            }
+            return (int)mh$.invokeExact(peerContext, Flags);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuCtxDisablePeerAccess {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuCtxDisablePeerAccess");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuCtxDisablePeerAccess", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuCtxDisablePeerAccess(CUcontext peerContext)
+     * }
+     */
+    public static FunctionDescriptor cuCtxDisablePeerAccess$descriptor() {
+        return cuCtxDisablePeerAccess.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuCtxDisablePeerAccess(CUcontext peerContext)
+     * }
+     */
+    public static MethodHandle cuCtxDisablePeerAccess$handle() {
+        return cuCtxDisablePeerAccess.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuCtxDisablePeerAccess(CUcontext peerContext)
+     * }
+     */
+    public static MemorySegment cuCtxDisablePeerAccess$address() {
+        return cuCtxDisablePeerAccess.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuCtxDisablePeerAccess(CUcontext peerContext)
+     * }
+     */
+    public static int cuCtxDisablePeerAccess(MemorySegment peerContext) {
+        var mh$ = cuCtxDisablePeerAccess.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuCtxDisablePeerAccess", peerContext);
+            }
+            return (int)mh$.invokeExact(peerContext);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuDeviceGetP2PAttribute {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT,
+            CudaDriver.C_INT,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuDeviceGetP2PAttribute");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuDeviceGetP2PAttribute", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuDeviceGetP2PAttribute(int *value, CUdevice_P2PAttribute attrib, CUdevice srcDevice, CUdevice dstDevice)
+     * }
+     */
+    public static FunctionDescriptor cuDeviceGetP2PAttribute$descriptor() {
+        return cuDeviceGetP2PAttribute.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuDeviceGetP2PAttribute(int *value, CUdevice_P2PAttribute attrib, CUdevice srcDevice, CUdevice dstDevice)
+     * }
+     */
+    public static MethodHandle cuDeviceGetP2PAttribute$handle() {
+        return cuDeviceGetP2PAttribute.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuDeviceGetP2PAttribute(int *value, CUdevice_P2PAttribute attrib, CUdevice srcDevice, CUdevice dstDevice)
+     * }
+     */
+    public static MemorySegment cuDeviceGetP2PAttribute$address() {
+        return cuDeviceGetP2PAttribute.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuDeviceGetP2PAttribute(int *value, CUdevice_P2PAttribute attrib, CUdevice srcDevice, CUdevice dstDevice)
+     * }
+     */
+    public static int cuDeviceGetP2PAttribute(MemorySegment value, int attrib, int srcDevice, int dstDevice) {
+        var mh$ = cuDeviceGetP2PAttribute.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuDeviceGetP2PAttribute", value, attrib, srcDevice, dstDevice);
+            }
+            return (int)mh$.invokeExact(value, attrib, srcDevice, dstDevice);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuDeviceGetP2PAtomicCapabilities {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT,
+            CudaDriver.C_INT,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuDeviceGetP2PAtomicCapabilities");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuDeviceGetP2PAtomicCapabilities", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuDeviceGetP2PAtomicCapabilities(unsigned int *capabilities, const CUatomicOperation *operations, unsigned int count, CUdevice srcDevice, CUdevice dstDevice)
+     * }
+     */
+    public static FunctionDescriptor cuDeviceGetP2PAtomicCapabilities$descriptor() {
+        return cuDeviceGetP2PAtomicCapabilities.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuDeviceGetP2PAtomicCapabilities(unsigned int *capabilities, const CUatomicOperation *operations, unsigned int count, CUdevice srcDevice, CUdevice dstDevice)
+     * }
+     */
+    public static MethodHandle cuDeviceGetP2PAtomicCapabilities$handle() {
+        return cuDeviceGetP2PAtomicCapabilities.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuDeviceGetP2PAtomicCapabilities(unsigned int *capabilities, const CUatomicOperation *operations, unsigned int count, CUdevice srcDevice, CUdevice dstDevice)
+     * }
+     */
+    public static MemorySegment cuDeviceGetP2PAtomicCapabilities$address() {
+        return cuDeviceGetP2PAtomicCapabilities.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuDeviceGetP2PAtomicCapabilities(unsigned int *capabilities, const CUatomicOperation *operations, unsigned int count, CUdevice srcDevice, CUdevice dstDevice)
+     * }
+     */
+    public static int cuDeviceGetP2PAtomicCapabilities(MemorySegment capabilities, MemorySegment operations, int count, int srcDevice, int dstDevice) {
+        var mh$ = cuDeviceGetP2PAtomicCapabilities.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuDeviceGetP2PAtomicCapabilities", capabilities, operations, count, srcDevice, dstDevice);
+            }
+            return (int)mh$.invokeExact(capabilities, operations, count, srcDevice, dstDevice);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphicsUnregisterResource {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphicsUnregisterResource");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphicsUnregisterResource", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphicsUnregisterResource(CUgraphicsResource resource)
+     * }
+     */
+    public static FunctionDescriptor cuGraphicsUnregisterResource$descriptor() {
+        return cuGraphicsUnregisterResource.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphicsUnregisterResource(CUgraphicsResource resource)
+     * }
+     */
+    public static MethodHandle cuGraphicsUnregisterResource$handle() {
+        return cuGraphicsUnregisterResource.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphicsUnregisterResource(CUgraphicsResource resource)
+     * }
+     */
+    public static MemorySegment cuGraphicsUnregisterResource$address() {
+        return cuGraphicsUnregisterResource.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphicsUnregisterResource(CUgraphicsResource resource)
+     * }
+     */
+    public static int cuGraphicsUnregisterResource(MemorySegment resource) {
+        var mh$ = cuGraphicsUnregisterResource.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphicsUnregisterResource", resource);
+            }
+            return (int)mh$.invokeExact(resource);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphicsSubResourceGetMappedArray {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphicsSubResourceGetMappedArray");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphicsSubResourceGetMappedArray", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphicsSubResourceGetMappedArray(CUarray *pArray, CUgraphicsResource resource, unsigned int arrayIndex, unsigned int mipLevel)
+     * }
+     */
+    public static FunctionDescriptor cuGraphicsSubResourceGetMappedArray$descriptor() {
+        return cuGraphicsSubResourceGetMappedArray.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphicsSubResourceGetMappedArray(CUarray *pArray, CUgraphicsResource resource, unsigned int arrayIndex, unsigned int mipLevel)
+     * }
+     */
+    public static MethodHandle cuGraphicsSubResourceGetMappedArray$handle() {
+        return cuGraphicsSubResourceGetMappedArray.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphicsSubResourceGetMappedArray(CUarray *pArray, CUgraphicsResource resource, unsigned int arrayIndex, unsigned int mipLevel)
+     * }
+     */
+    public static MemorySegment cuGraphicsSubResourceGetMappedArray$address() {
+        return cuGraphicsSubResourceGetMappedArray.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphicsSubResourceGetMappedArray(CUarray *pArray, CUgraphicsResource resource, unsigned int arrayIndex, unsigned int mipLevel)
+     * }
+     */
+    public static int cuGraphicsSubResourceGetMappedArray(MemorySegment pArray, MemorySegment resource, int arrayIndex, int mipLevel) {
+        var mh$ = cuGraphicsSubResourceGetMappedArray.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphicsSubResourceGetMappedArray", pArray, resource, arrayIndex, mipLevel);
+            }
+            return (int)mh$.invokeExact(pArray, resource, arrayIndex, mipLevel);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphicsResourceGetMappedMipmappedArray {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphicsResourceGetMappedMipmappedArray");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphicsResourceGetMappedMipmappedArray", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphicsResourceGetMappedMipmappedArray(CUmipmappedArray *pMipmappedArray, CUgraphicsResource resource)
+     * }
+     */
+    public static FunctionDescriptor cuGraphicsResourceGetMappedMipmappedArray$descriptor() {
+        return cuGraphicsResourceGetMappedMipmappedArray.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphicsResourceGetMappedMipmappedArray(CUmipmappedArray *pMipmappedArray, CUgraphicsResource resource)
+     * }
+     */
+    public static MethodHandle cuGraphicsResourceGetMappedMipmappedArray$handle() {
+        return cuGraphicsResourceGetMappedMipmappedArray.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphicsResourceGetMappedMipmappedArray(CUmipmappedArray *pMipmappedArray, CUgraphicsResource resource)
+     * }
+     */
+    public static MemorySegment cuGraphicsResourceGetMappedMipmappedArray$address() {
+        return cuGraphicsResourceGetMappedMipmappedArray.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphicsResourceGetMappedMipmappedArray(CUmipmappedArray *pMipmappedArray, CUgraphicsResource resource)
+     * }
+     */
+    public static int cuGraphicsResourceGetMappedMipmappedArray(MemorySegment pMipmappedArray, MemorySegment resource) {
+        var mh$ = cuGraphicsResourceGetMappedMipmappedArray.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphicsResourceGetMappedMipmappedArray", pMipmappedArray, resource);
+            }
+            return (int)mh$.invokeExact(pMipmappedArray, resource);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphicsResourceGetMappedPointer_v2 {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphicsResourceGetMappedPointer_v2");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphicsResourceGetMappedPointer_v2", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphicsResourceGetMappedPointer_v2(CUdeviceptr *pDevPtr, size_t *pSize, CUgraphicsResource resource)
+     * }
+     */
+    public static FunctionDescriptor cuGraphicsResourceGetMappedPointer_v2$descriptor() {
+        return cuGraphicsResourceGetMappedPointer_v2.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphicsResourceGetMappedPointer_v2(CUdeviceptr *pDevPtr, size_t *pSize, CUgraphicsResource resource)
+     * }
+     */
+    public static MethodHandle cuGraphicsResourceGetMappedPointer_v2$handle() {
+        return cuGraphicsResourceGetMappedPointer_v2.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphicsResourceGetMappedPointer_v2(CUdeviceptr *pDevPtr, size_t *pSize, CUgraphicsResource resource)
+     * }
+     */
+    public static MemorySegment cuGraphicsResourceGetMappedPointer_v2$address() {
+        return cuGraphicsResourceGetMappedPointer_v2.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphicsResourceGetMappedPointer_v2(CUdeviceptr *pDevPtr, size_t *pSize, CUgraphicsResource resource)
+     * }
+     */
+    public static int cuGraphicsResourceGetMappedPointer_v2(MemorySegment pDevPtr, MemorySegment pSize, MemorySegment resource) {
+        var mh$ = cuGraphicsResourceGetMappedPointer_v2.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphicsResourceGetMappedPointer_v2", pDevPtr, pSize, resource);
+            }
+            return (int)mh$.invokeExact(pDevPtr, pSize, resource);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphicsResourceSetMapFlags_v2 {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphicsResourceSetMapFlags_v2");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphicsResourceSetMapFlags_v2", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphicsResourceSetMapFlags_v2(CUgraphicsResource resource, unsigned int flags)
+     * }
+     */
+    public static FunctionDescriptor cuGraphicsResourceSetMapFlags_v2$descriptor() {
+        return cuGraphicsResourceSetMapFlags_v2.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphicsResourceSetMapFlags_v2(CUgraphicsResource resource, unsigned int flags)
+     * }
+     */
+    public static MethodHandle cuGraphicsResourceSetMapFlags_v2$handle() {
+        return cuGraphicsResourceSetMapFlags_v2.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphicsResourceSetMapFlags_v2(CUgraphicsResource resource, unsigned int flags)
+     * }
+     */
+    public static MemorySegment cuGraphicsResourceSetMapFlags_v2$address() {
+        return cuGraphicsResourceSetMapFlags_v2.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphicsResourceSetMapFlags_v2(CUgraphicsResource resource, unsigned int flags)
+     * }
+     */
+    public static int cuGraphicsResourceSetMapFlags_v2(MemorySegment resource, int flags) {
+        var mh$ = cuGraphicsResourceSetMapFlags_v2.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphicsResourceSetMapFlags_v2", resource, flags);
+            }
+            return (int)mh$.invokeExact(resource, flags);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphicsMapResources {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphicsMapResources");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphicsMapResources", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphicsMapResources(unsigned int count, CUgraphicsResource *resources, CUstream hStream)
+     * }
+     */
+    public static FunctionDescriptor cuGraphicsMapResources$descriptor() {
+        return cuGraphicsMapResources.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphicsMapResources(unsigned int count, CUgraphicsResource *resources, CUstream hStream)
+     * }
+     */
+    public static MethodHandle cuGraphicsMapResources$handle() {
+        return cuGraphicsMapResources.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphicsMapResources(unsigned int count, CUgraphicsResource *resources, CUstream hStream)
+     * }
+     */
+    public static MemorySegment cuGraphicsMapResources$address() {
+        return cuGraphicsMapResources.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphicsMapResources(unsigned int count, CUgraphicsResource *resources, CUstream hStream)
+     * }
+     */
+    public static int cuGraphicsMapResources(int count, MemorySegment resources, MemorySegment hStream) {
+        var mh$ = cuGraphicsMapResources.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphicsMapResources", count, resources, hStream);
+            }
+            return (int)mh$.invokeExact(count, resources, hStream);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGraphicsUnmapResources {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGraphicsUnmapResources");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGraphicsUnmapResources", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGraphicsUnmapResources(unsigned int count, CUgraphicsResource *resources, CUstream hStream)
+     * }
+     */
+    public static FunctionDescriptor cuGraphicsUnmapResources$descriptor() {
+        return cuGraphicsUnmapResources.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGraphicsUnmapResources(unsigned int count, CUgraphicsResource *resources, CUstream hStream)
+     * }
+     */
+    public static MethodHandle cuGraphicsUnmapResources$handle() {
+        return cuGraphicsUnmapResources.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGraphicsUnmapResources(unsigned int count, CUgraphicsResource *resources, CUstream hStream)
+     * }
+     */
+    public static MemorySegment cuGraphicsUnmapResources$address() {
+        return cuGraphicsUnmapResources.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGraphicsUnmapResources(unsigned int count, CUgraphicsResource *resources, CUstream hStream)
+     * }
+     */
+    public static int cuGraphicsUnmapResources(int count, MemorySegment resources, MemorySegment hStream) {
+        var mh$ = cuGraphicsUnmapResources.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGraphicsUnmapResources", count, resources, hStream);
+            }
+            return (int)mh$.invokeExact(count, resources, hStream);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGetProcAddress_v2 {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT,
+            CudaDriver.C_LONG,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGetProcAddress_v2");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGetProcAddress_v2", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGetProcAddress_v2(const char *symbol, void **pfn, int cudaVersion, cuuint64_t flags, CUdriverProcAddressQueryResult *symbolStatus)
+     * }
+     */
+    public static FunctionDescriptor cuGetProcAddress_v2$descriptor() {
+        return cuGetProcAddress_v2.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGetProcAddress_v2(const char *symbol, void **pfn, int cudaVersion, cuuint64_t flags, CUdriverProcAddressQueryResult *symbolStatus)
+     * }
+     */
+    public static MethodHandle cuGetProcAddress_v2$handle() {
+        return cuGetProcAddress_v2.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGetProcAddress_v2(const char *symbol, void **pfn, int cudaVersion, cuuint64_t flags, CUdriverProcAddressQueryResult *symbolStatus)
+     * }
+     */
+    public static MemorySegment cuGetProcAddress_v2$address() {
+        return cuGetProcAddress_v2.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGetProcAddress_v2(const char *symbol, void **pfn, int cudaVersion, cuuint64_t flags, CUdriverProcAddressQueryResult *symbolStatus)
+     * }
+     */
+    public static int cuGetProcAddress_v2(MemorySegment symbol, MemorySegment pfn, int cudaVersion, long flags, MemorySegment symbolStatus) {
+        var mh$ = cuGetProcAddress_v2.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGetProcAddress_v2", symbol, pfn, cudaVersion, flags, symbolStatus);
+            }
+            return (int)mh$.invokeExact(symbol, pfn, cudaVersion, flags, symbolStatus);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+    private static final int CU_COREDUMP_ENABLE_ON_EXCEPTION = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum CUcoredumpSettings_enum.CU_COREDUMP_ENABLE_ON_EXCEPTION = 1
+     * }
+     */
+    public static int CU_COREDUMP_ENABLE_ON_EXCEPTION() {
+        return CU_COREDUMP_ENABLE_ON_EXCEPTION;
+    }
+    private static final int CU_COREDUMP_TRIGGER_HOST = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * enum CUcoredumpSettings_enum.CU_COREDUMP_TRIGGER_HOST = 2
+     * }
+     */
+    public static int CU_COREDUMP_TRIGGER_HOST() {
+        return CU_COREDUMP_TRIGGER_HOST;
+    }
+    private static final int CU_COREDUMP_LIGHTWEIGHT = (int)3L;
+    /**
+     * {@snippet lang=c :
+     * enum CUcoredumpSettings_enum.CU_COREDUMP_LIGHTWEIGHT = 3
+     * }
+     */
+    public static int CU_COREDUMP_LIGHTWEIGHT() {
+        return CU_COREDUMP_LIGHTWEIGHT;
+    }
+    private static final int CU_COREDUMP_ENABLE_USER_TRIGGER = (int)4L;
+    /**
+     * {@snippet lang=c :
+     * enum CUcoredumpSettings_enum.CU_COREDUMP_ENABLE_USER_TRIGGER = 4
+     * }
+     */
+    public static int CU_COREDUMP_ENABLE_USER_TRIGGER() {
+        return CU_COREDUMP_ENABLE_USER_TRIGGER;
+    }
+    private static final int CU_COREDUMP_FILE = (int)5L;
+    /**
+     * {@snippet lang=c :
+     * enum CUcoredumpSettings_enum.CU_COREDUMP_FILE = 5
+     * }
+     */
+    public static int CU_COREDUMP_FILE() {
+        return CU_COREDUMP_FILE;
+    }
+    private static final int CU_COREDUMP_PIPE = (int)6L;
+    /**
+     * {@snippet lang=c :
+     * enum CUcoredumpSettings_enum.CU_COREDUMP_PIPE = 6
+     * }
+     */
+    public static int CU_COREDUMP_PIPE() {
+        return CU_COREDUMP_PIPE;
+    }
+    private static final int CU_COREDUMP_GENERATION_FLAGS = (int)7L;
+    /**
+     * {@snippet lang=c :
+     * enum CUcoredumpSettings_enum.CU_COREDUMP_GENERATION_FLAGS = 7
+     * }
+     */
+    public static int CU_COREDUMP_GENERATION_FLAGS() {
+        return CU_COREDUMP_GENERATION_FLAGS;
+    }
+    private static final int CU_COREDUMP_MAX = (int)8L;
+    /**
+     * {@snippet lang=c :
+     * enum CUcoredumpSettings_enum.CU_COREDUMP_MAX = 8
+     * }
+     */
+    public static int CU_COREDUMP_MAX() {
+        return CU_COREDUMP_MAX;
+    }
+    private static final int CU_COREDUMP_DEFAULT_FLAGS = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * enum CUCoredumpGenerationFlags.CU_COREDUMP_DEFAULT_FLAGS = 0
+     * }
+     */
+    public static int CU_COREDUMP_DEFAULT_FLAGS() {
+        return CU_COREDUMP_DEFAULT_FLAGS;
+    }
+    private static final int CU_COREDUMP_SKIP_NONRELOCATED_ELF_IMAGES = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum CUCoredumpGenerationFlags.CU_COREDUMP_SKIP_NONRELOCATED_ELF_IMAGES = 1
+     * }
+     */
+    public static int CU_COREDUMP_SKIP_NONRELOCATED_ELF_IMAGES() {
+        return CU_COREDUMP_SKIP_NONRELOCATED_ELF_IMAGES;
+    }
+    private static final int CU_COREDUMP_SKIP_GLOBAL_MEMORY = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * enum CUCoredumpGenerationFlags.CU_COREDUMP_SKIP_GLOBAL_MEMORY = 2
+     * }
+     */
+    public static int CU_COREDUMP_SKIP_GLOBAL_MEMORY() {
+        return CU_COREDUMP_SKIP_GLOBAL_MEMORY;
+    }
+    private static final int CU_COREDUMP_SKIP_SHARED_MEMORY = (int)4L;
+    /**
+     * {@snippet lang=c :
+     * enum CUCoredumpGenerationFlags.CU_COREDUMP_SKIP_SHARED_MEMORY = 4
+     * }
+     */
+    public static int CU_COREDUMP_SKIP_SHARED_MEMORY() {
+        return CU_COREDUMP_SKIP_SHARED_MEMORY;
+    }
+    private static final int CU_COREDUMP_SKIP_LOCAL_MEMORY = (int)8L;
+    /**
+     * {@snippet lang=c :
+     * enum CUCoredumpGenerationFlags.CU_COREDUMP_SKIP_LOCAL_MEMORY = 8
+     * }
+     */
+    public static int CU_COREDUMP_SKIP_LOCAL_MEMORY() {
+        return CU_COREDUMP_SKIP_LOCAL_MEMORY;
+    }
+    private static final int CU_COREDUMP_SKIP_ABORT = (int)16L;
+    /**
+     * {@snippet lang=c :
+     * enum CUCoredumpGenerationFlags.CU_COREDUMP_SKIP_ABORT = 16
+     * }
+     */
+    public static int CU_COREDUMP_SKIP_ABORT() {
+        return CU_COREDUMP_SKIP_ABORT;
+    }
+    private static final int CU_COREDUMP_SKIP_CONSTBANK_MEMORY = (int)32L;
+    /**
+     * {@snippet lang=c :
+     * enum CUCoredumpGenerationFlags.CU_COREDUMP_SKIP_CONSTBANK_MEMORY = 32
+     * }
+     */
+    public static int CU_COREDUMP_SKIP_CONSTBANK_MEMORY() {
+        return CU_COREDUMP_SKIP_CONSTBANK_MEMORY;
+    }
+    private static final int CU_COREDUMP_LIGHTWEIGHT_FLAGS = (int)47L;
+    /**
+     * {@snippet lang=c :
+     * enum CUCoredumpGenerationFlags.CU_COREDUMP_LIGHTWEIGHT_FLAGS = 47
+     * }
+     */
+    public static int CU_COREDUMP_LIGHTWEIGHT_FLAGS() {
+        return CU_COREDUMP_LIGHTWEIGHT_FLAGS;
+    }
+
+    private static class cuCoredumpGetAttribute {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuCoredumpGetAttribute");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuCoredumpGetAttribute", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuCoredumpGetAttribute(CUcoredumpSettings attrib, void *value, size_t *size)
+     * }
+     */
+    public static FunctionDescriptor cuCoredumpGetAttribute$descriptor() {
+        return cuCoredumpGetAttribute.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuCoredumpGetAttribute(CUcoredumpSettings attrib, void *value, size_t *size)
+     * }
+     */
+    public static MethodHandle cuCoredumpGetAttribute$handle() {
+        return cuCoredumpGetAttribute.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuCoredumpGetAttribute(CUcoredumpSettings attrib, void *value, size_t *size)
+     * }
+     */
+    public static MemorySegment cuCoredumpGetAttribute$address() {
+        return cuCoredumpGetAttribute.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuCoredumpGetAttribute(CUcoredumpSettings attrib, void *value, size_t *size)
+     * }
+     */
+    public static int cuCoredumpGetAttribute(int attrib, MemorySegment value, MemorySegment size) {
+        var mh$ = cuCoredumpGetAttribute.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuCoredumpGetAttribute", attrib, value, size);
+            }
+            return (int)mh$.invokeExact(attrib, value, size);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuCoredumpGetAttributeGlobal {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuCoredumpGetAttributeGlobal");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuCoredumpGetAttributeGlobal", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuCoredumpGetAttributeGlobal(CUcoredumpSettings attrib, void *value, size_t *size)
+     * }
+     */
+    public static FunctionDescriptor cuCoredumpGetAttributeGlobal$descriptor() {
+        return cuCoredumpGetAttributeGlobal.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuCoredumpGetAttributeGlobal(CUcoredumpSettings attrib, void *value, size_t *size)
+     * }
+     */
+    public static MethodHandle cuCoredumpGetAttributeGlobal$handle() {
+        return cuCoredumpGetAttributeGlobal.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuCoredumpGetAttributeGlobal(CUcoredumpSettings attrib, void *value, size_t *size)
+     * }
+     */
+    public static MemorySegment cuCoredumpGetAttributeGlobal$address() {
+        return cuCoredumpGetAttributeGlobal.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuCoredumpGetAttributeGlobal(CUcoredumpSettings attrib, void *value, size_t *size)
+     * }
+     */
+    public static int cuCoredumpGetAttributeGlobal(int attrib, MemorySegment value, MemorySegment size) {
+        var mh$ = cuCoredumpGetAttributeGlobal.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuCoredumpGetAttributeGlobal", attrib, value, size);
+            }
+            return (int)mh$.invokeExact(attrib, value, size);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuCoredumpSetAttribute {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuCoredumpSetAttribute");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuCoredumpSetAttribute", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuCoredumpSetAttribute(CUcoredumpSettings attrib, void *value, size_t *size)
+     * }
+     */
+    public static FunctionDescriptor cuCoredumpSetAttribute$descriptor() {
+        return cuCoredumpSetAttribute.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuCoredumpSetAttribute(CUcoredumpSettings attrib, void *value, size_t *size)
+     * }
+     */
+    public static MethodHandle cuCoredumpSetAttribute$handle() {
+        return cuCoredumpSetAttribute.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuCoredumpSetAttribute(CUcoredumpSettings attrib, void *value, size_t *size)
+     * }
+     */
+    public static MemorySegment cuCoredumpSetAttribute$address() {
+        return cuCoredumpSetAttribute.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuCoredumpSetAttribute(CUcoredumpSettings attrib, void *value, size_t *size)
+     * }
+     */
+    public static int cuCoredumpSetAttribute(int attrib, MemorySegment value, MemorySegment size) {
+        var mh$ = cuCoredumpSetAttribute.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuCoredumpSetAttribute", attrib, value, size);
+            }
+            return (int)mh$.invokeExact(attrib, value, size);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuCoredumpSetAttributeGlobal {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuCoredumpSetAttributeGlobal");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuCoredumpSetAttributeGlobal", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuCoredumpSetAttributeGlobal(CUcoredumpSettings attrib, void *value, size_t *size)
+     * }
+     */
+    public static FunctionDescriptor cuCoredumpSetAttributeGlobal$descriptor() {
+        return cuCoredumpSetAttributeGlobal.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuCoredumpSetAttributeGlobal(CUcoredumpSettings attrib, void *value, size_t *size)
+     * }
+     */
+    public static MethodHandle cuCoredumpSetAttributeGlobal$handle() {
+        return cuCoredumpSetAttributeGlobal.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuCoredumpSetAttributeGlobal(CUcoredumpSettings attrib, void *value, size_t *size)
+     * }
+     */
+    public static MemorySegment cuCoredumpSetAttributeGlobal$address() {
+        return cuCoredumpSetAttributeGlobal.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuCoredumpSetAttributeGlobal(CUcoredumpSettings attrib, void *value, size_t *size)
+     * }
+     */
+    public static int cuCoredumpSetAttributeGlobal(int attrib, MemorySegment value, MemorySegment size) {
+        var mh$ = cuCoredumpSetAttributeGlobal.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuCoredumpSetAttributeGlobal", attrib, value, size);
+            }
+            return (int)mh$.invokeExact(attrib, value, size);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGetExportTable {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGetExportTable");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGetExportTable", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGetExportTable(const void **ppExportTable, const CUuuid *pExportTableId)
+     * }
+     */
+    public static FunctionDescriptor cuGetExportTable$descriptor() {
+        return cuGetExportTable.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGetExportTable(const void **ppExportTable, const CUuuid *pExportTableId)
+     * }
+     */
+    public static MethodHandle cuGetExportTable$handle() {
+        return cuGetExportTable.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGetExportTable(const void **ppExportTable, const CUuuid *pExportTableId)
+     * }
+     */
+    public static MemorySegment cuGetExportTable$address() {
+        return cuGetExportTable.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGetExportTable(const void **ppExportTable, const CUuuid *pExportTableId)
+     * }
+     */
+    public static int cuGetExportTable(MemorySegment ppExportTable, MemorySegment pExportTableId) {
+        var mh$ = cuGetExportTable.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGetExportTable", ppExportTable, pExportTableId);
+            }
+            return (int)mh$.invokeExact(ppExportTable, pExportTableId);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+    /**
+     * {@snippet lang=c :
+     * typedef struct CUdevResourceDesc_st *CUdevResourceDesc
+     * }
+     */
+    public static final AddressLayout CUdevResourceDesc = CudaDriver.C_POINTER;
+    private static final int CU_GREEN_CTX_DEFAULT_STREAM = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.CU_GREEN_CTX_DEFAULT_STREAM = 1
+     * }
+     */
+    public static int CU_GREEN_CTX_DEFAULT_STREAM() {
+        return CU_GREEN_CTX_DEFAULT_STREAM;
+    }
+    private static final int CU_DEV_SM_RESOURCE_SPLIT_IGNORE_SM_COSCHEDULING = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.CU_DEV_SM_RESOURCE_SPLIT_IGNORE_SM_COSCHEDULING = 1
+     * }
+     */
+    public static int CU_DEV_SM_RESOURCE_SPLIT_IGNORE_SM_COSCHEDULING() {
+        return CU_DEV_SM_RESOURCE_SPLIT_IGNORE_SM_COSCHEDULING;
+    }
+    private static final int CU_DEV_SM_RESOURCE_SPLIT_MAX_POTENTIAL_CLUSTER_SIZE = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.CU_DEV_SM_RESOURCE_SPLIT_MAX_POTENTIAL_CLUSTER_SIZE = 2
+     * }
+     */
+    public static int CU_DEV_SM_RESOURCE_SPLIT_MAX_POTENTIAL_CLUSTER_SIZE() {
+        return CU_DEV_SM_RESOURCE_SPLIT_MAX_POTENTIAL_CLUSTER_SIZE;
+    }
+    private static final int CU_DEV_RESOURCE_TYPE_INVALID = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.CU_DEV_RESOURCE_TYPE_INVALID = 0
+     * }
+     */
+    public static int CU_DEV_RESOURCE_TYPE_INVALID() {
+        return CU_DEV_RESOURCE_TYPE_INVALID;
+    }
+    private static final int CU_DEV_RESOURCE_TYPE_SM = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum <anonymous>.CU_DEV_RESOURCE_TYPE_SM = 1
+     * }
+     */
+    public static int CU_DEV_RESOURCE_TYPE_SM() {
+        return CU_DEV_RESOURCE_TYPE_SM;
+    }
+
+    private static class cuGreenCtxCreate {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGreenCtxCreate");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGreenCtxCreate", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGreenCtxCreate(CUgreenCtx *phCtx, CUdevResourceDesc desc, CUdevice dev, unsigned int flags)
+     * }
+     */
+    public static FunctionDescriptor cuGreenCtxCreate$descriptor() {
+        return cuGreenCtxCreate.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGreenCtxCreate(CUgreenCtx *phCtx, CUdevResourceDesc desc, CUdevice dev, unsigned int flags)
+     * }
+     */
+    public static MethodHandle cuGreenCtxCreate$handle() {
+        return cuGreenCtxCreate.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGreenCtxCreate(CUgreenCtx *phCtx, CUdevResourceDesc desc, CUdevice dev, unsigned int flags)
+     * }
+     */
+    public static MemorySegment cuGreenCtxCreate$address() {
+        return cuGreenCtxCreate.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGreenCtxCreate(CUgreenCtx *phCtx, CUdevResourceDesc desc, CUdevice dev, unsigned int flags)
+     * }
+     */
+    public static int cuGreenCtxCreate(MemorySegment phCtx, MemorySegment desc, int dev, int flags) {
+        var mh$ = cuGreenCtxCreate.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGreenCtxCreate", phCtx, desc, dev, flags);
+            }
+            return (int)mh$.invokeExact(phCtx, desc, dev, flags);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGreenCtxDestroy {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGreenCtxDestroy");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGreenCtxDestroy", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGreenCtxDestroy(CUgreenCtx hCtx)
+     * }
+     */
+    public static FunctionDescriptor cuGreenCtxDestroy$descriptor() {
+        return cuGreenCtxDestroy.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGreenCtxDestroy(CUgreenCtx hCtx)
+     * }
+     */
+    public static MethodHandle cuGreenCtxDestroy$handle() {
+        return cuGreenCtxDestroy.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGreenCtxDestroy(CUgreenCtx hCtx)
+     * }
+     */
+    public static MemorySegment cuGreenCtxDestroy$address() {
+        return cuGreenCtxDestroy.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGreenCtxDestroy(CUgreenCtx hCtx)
+     * }
+     */
+    public static int cuGreenCtxDestroy(MemorySegment hCtx) {
+        var mh$ = cuGreenCtxDestroy.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGreenCtxDestroy", hCtx);
+            }
+            return (int)mh$.invokeExact(hCtx);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuCtxFromGreenCtx {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuCtxFromGreenCtx");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuCtxFromGreenCtx", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuCtxFromGreenCtx(CUcontext *pContext, CUgreenCtx hCtx)
+     * }
+     */
+    public static FunctionDescriptor cuCtxFromGreenCtx$descriptor() {
+        return cuCtxFromGreenCtx.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuCtxFromGreenCtx(CUcontext *pContext, CUgreenCtx hCtx)
+     * }
+     */
+    public static MethodHandle cuCtxFromGreenCtx$handle() {
+        return cuCtxFromGreenCtx.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuCtxFromGreenCtx(CUcontext *pContext, CUgreenCtx hCtx)
+     * }
+     */
+    public static MemorySegment cuCtxFromGreenCtx$address() {
+        return cuCtxFromGreenCtx.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuCtxFromGreenCtx(CUcontext *pContext, CUgreenCtx hCtx)
+     * }
+     */
+    public static int cuCtxFromGreenCtx(MemorySegment pContext, MemorySegment hCtx) {
+        var mh$ = cuCtxFromGreenCtx.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuCtxFromGreenCtx", pContext, hCtx);
+            }
+            return (int)mh$.invokeExact(pContext, hCtx);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuDeviceGetDevResource {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuDeviceGetDevResource");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuDeviceGetDevResource", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuDeviceGetDevResource(CUdevice device, CUdevResource *resource, CUdevResourceType type)
+     * }
+     */
+    public static FunctionDescriptor cuDeviceGetDevResource$descriptor() {
+        return cuDeviceGetDevResource.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuDeviceGetDevResource(CUdevice device, CUdevResource *resource, CUdevResourceType type)
+     * }
+     */
+    public static MethodHandle cuDeviceGetDevResource$handle() {
+        return cuDeviceGetDevResource.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuDeviceGetDevResource(CUdevice device, CUdevResource *resource, CUdevResourceType type)
+     * }
+     */
+    public static MemorySegment cuDeviceGetDevResource$address() {
+        return cuDeviceGetDevResource.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuDeviceGetDevResource(CUdevice device, CUdevResource *resource, CUdevResourceType type)
+     * }
+     */
+    public static int cuDeviceGetDevResource(int device, MemorySegment resource, int type) {
+        var mh$ = cuDeviceGetDevResource.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuDeviceGetDevResource", device, resource, type);
+            }
+            return (int)mh$.invokeExact(device, resource, type);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuCtxGetDevResource {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuCtxGetDevResource");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuCtxGetDevResource", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuCtxGetDevResource(CUcontext hCtx, CUdevResource *resource, CUdevResourceType type)
+     * }
+     */
+    public static FunctionDescriptor cuCtxGetDevResource$descriptor() {
+        return cuCtxGetDevResource.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuCtxGetDevResource(CUcontext hCtx, CUdevResource *resource, CUdevResourceType type)
+     * }
+     */
+    public static MethodHandle cuCtxGetDevResource$handle() {
+        return cuCtxGetDevResource.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuCtxGetDevResource(CUcontext hCtx, CUdevResource *resource, CUdevResourceType type)
+     * }
+     */
+    public static MemorySegment cuCtxGetDevResource$address() {
+        return cuCtxGetDevResource.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuCtxGetDevResource(CUcontext hCtx, CUdevResource *resource, CUdevResourceType type)
+     * }
+     */
+    public static int cuCtxGetDevResource(MemorySegment hCtx, MemorySegment resource, int type) {
+        var mh$ = cuCtxGetDevResource.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuCtxGetDevResource", hCtx, resource, type);
+            }
+            return (int)mh$.invokeExact(hCtx, resource, type);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGreenCtxGetDevResource {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGreenCtxGetDevResource");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGreenCtxGetDevResource", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGreenCtxGetDevResource(CUgreenCtx hCtx, CUdevResource *resource, CUdevResourceType type)
+     * }
+     */
+    public static FunctionDescriptor cuGreenCtxGetDevResource$descriptor() {
+        return cuGreenCtxGetDevResource.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGreenCtxGetDevResource(CUgreenCtx hCtx, CUdevResource *resource, CUdevResourceType type)
+     * }
+     */
+    public static MethodHandle cuGreenCtxGetDevResource$handle() {
+        return cuGreenCtxGetDevResource.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGreenCtxGetDevResource(CUgreenCtx hCtx, CUdevResource *resource, CUdevResourceType type)
+     * }
+     */
+    public static MemorySegment cuGreenCtxGetDevResource$address() {
+        return cuGreenCtxGetDevResource.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGreenCtxGetDevResource(CUgreenCtx hCtx, CUdevResource *resource, CUdevResourceType type)
+     * }
+     */
+    public static int cuGreenCtxGetDevResource(MemorySegment hCtx, MemorySegment resource, int type) {
+        var mh$ = cuGreenCtxGetDevResource.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGreenCtxGetDevResource", hCtx, resource, type);
+            }
+            return (int)mh$.invokeExact(hCtx, resource, type);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuDevSmResourceSplitByCount {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuDevSmResourceSplitByCount");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuDevSmResourceSplitByCount", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuDevSmResourceSplitByCount(CUdevResource *result, unsigned int *nbGroups, const CUdevResource *input, CUdevResource *remaining, unsigned int useFlags, unsigned int minCount)
+     * }
+     */
+    public static FunctionDescriptor cuDevSmResourceSplitByCount$descriptor() {
+        return cuDevSmResourceSplitByCount.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuDevSmResourceSplitByCount(CUdevResource *result, unsigned int *nbGroups, const CUdevResource *input, CUdevResource *remaining, unsigned int useFlags, unsigned int minCount)
+     * }
+     */
+    public static MethodHandle cuDevSmResourceSplitByCount$handle() {
+        return cuDevSmResourceSplitByCount.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuDevSmResourceSplitByCount(CUdevResource *result, unsigned int *nbGroups, const CUdevResource *input, CUdevResource *remaining, unsigned int useFlags, unsigned int minCount)
+     * }
+     */
+    public static MemorySegment cuDevSmResourceSplitByCount$address() {
+        return cuDevSmResourceSplitByCount.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuDevSmResourceSplitByCount(CUdevResource *result, unsigned int *nbGroups, const CUdevResource *input, CUdevResource *remaining, unsigned int useFlags, unsigned int minCount)
+     * }
+     */
+    public static int cuDevSmResourceSplitByCount(MemorySegment result, MemorySegment nbGroups, MemorySegment input, MemorySegment remaining, int useFlags, int minCount) {
+        var mh$ = cuDevSmResourceSplitByCount.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuDevSmResourceSplitByCount", result, nbGroups, input, remaining, useFlags, minCount);
+            }
+            return (int)mh$.invokeExact(result, nbGroups, input, remaining, useFlags, minCount);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuDevResourceGenerateDesc {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuDevResourceGenerateDesc");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuDevResourceGenerateDesc", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuDevResourceGenerateDesc(CUdevResourceDesc *phDesc, CUdevResource *resources, unsigned int nbResources)
+     * }
+     */
+    public static FunctionDescriptor cuDevResourceGenerateDesc$descriptor() {
+        return cuDevResourceGenerateDesc.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuDevResourceGenerateDesc(CUdevResourceDesc *phDesc, CUdevResource *resources, unsigned int nbResources)
+     * }
+     */
+    public static MethodHandle cuDevResourceGenerateDesc$handle() {
+        return cuDevResourceGenerateDesc.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuDevResourceGenerateDesc(CUdevResourceDesc *phDesc, CUdevResource *resources, unsigned int nbResources)
+     * }
+     */
+    public static MemorySegment cuDevResourceGenerateDesc$address() {
+        return cuDevResourceGenerateDesc.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuDevResourceGenerateDesc(CUdevResourceDesc *phDesc, CUdevResource *resources, unsigned int nbResources)
+     * }
+     */
+    public static int cuDevResourceGenerateDesc(MemorySegment phDesc, MemorySegment resources, int nbResources) {
+        var mh$ = cuDevResourceGenerateDesc.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuDevResourceGenerateDesc", phDesc, resources, nbResources);
+            }
+            return (int)mh$.invokeExact(phDesc, resources, nbResources);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGreenCtxRecordEvent {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGreenCtxRecordEvent");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGreenCtxRecordEvent", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGreenCtxRecordEvent(CUgreenCtx hCtx, CUevent hEvent)
+     * }
+     */
+    public static FunctionDescriptor cuGreenCtxRecordEvent$descriptor() {
+        return cuGreenCtxRecordEvent.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGreenCtxRecordEvent(CUgreenCtx hCtx, CUevent hEvent)
+     * }
+     */
+    public static MethodHandle cuGreenCtxRecordEvent$handle() {
+        return cuGreenCtxRecordEvent.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGreenCtxRecordEvent(CUgreenCtx hCtx, CUevent hEvent)
+     * }
+     */
+    public static MemorySegment cuGreenCtxRecordEvent$address() {
+        return cuGreenCtxRecordEvent.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGreenCtxRecordEvent(CUgreenCtx hCtx, CUevent hEvent)
+     * }
+     */
+    public static int cuGreenCtxRecordEvent(MemorySegment hCtx, MemorySegment hEvent) {
+        var mh$ = cuGreenCtxRecordEvent.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGreenCtxRecordEvent", hCtx, hEvent);
+            }
+            return (int)mh$.invokeExact(hCtx, hEvent);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGreenCtxWaitEvent {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGreenCtxWaitEvent");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGreenCtxWaitEvent", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGreenCtxWaitEvent(CUgreenCtx hCtx, CUevent hEvent)
+     * }
+     */
+    public static FunctionDescriptor cuGreenCtxWaitEvent$descriptor() {
+        return cuGreenCtxWaitEvent.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGreenCtxWaitEvent(CUgreenCtx hCtx, CUevent hEvent)
+     * }
+     */
+    public static MethodHandle cuGreenCtxWaitEvent$handle() {
+        return cuGreenCtxWaitEvent.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGreenCtxWaitEvent(CUgreenCtx hCtx, CUevent hEvent)
+     * }
+     */
+    public static MemorySegment cuGreenCtxWaitEvent$address() {
+        return cuGreenCtxWaitEvent.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGreenCtxWaitEvent(CUgreenCtx hCtx, CUevent hEvent)
+     * }
+     */
+    public static int cuGreenCtxWaitEvent(MemorySegment hCtx, MemorySegment hEvent) {
+        var mh$ = cuGreenCtxWaitEvent.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGreenCtxWaitEvent", hCtx, hEvent);
+            }
+            return (int)mh$.invokeExact(hCtx, hEvent);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuStreamGetGreenCtx {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuStreamGetGreenCtx");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuStreamGetGreenCtx", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuStreamGetGreenCtx(CUstream hStream, CUgreenCtx *phCtx)
+     * }
+     */
+    public static FunctionDescriptor cuStreamGetGreenCtx$descriptor() {
+        return cuStreamGetGreenCtx.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuStreamGetGreenCtx(CUstream hStream, CUgreenCtx *phCtx)
+     * }
+     */
+    public static MethodHandle cuStreamGetGreenCtx$handle() {
+        return cuStreamGetGreenCtx.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuStreamGetGreenCtx(CUstream hStream, CUgreenCtx *phCtx)
+     * }
+     */
+    public static MemorySegment cuStreamGetGreenCtx$address() {
+        return cuStreamGetGreenCtx.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuStreamGetGreenCtx(CUstream hStream, CUgreenCtx *phCtx)
+     * }
+     */
+    public static int cuStreamGetGreenCtx(MemorySegment hStream, MemorySegment phCtx) {
+        var mh$ = cuStreamGetGreenCtx.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuStreamGetGreenCtx", hStream, phCtx);
+            }
+            return (int)mh$.invokeExact(hStream, phCtx);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGreenCtxStreamCreate {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGreenCtxStreamCreate");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGreenCtxStreamCreate", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGreenCtxStreamCreate(CUstream *phStream, CUgreenCtx greenCtx, unsigned int flags, int priority)
+     * }
+     */
+    public static FunctionDescriptor cuGreenCtxStreamCreate$descriptor() {
+        return cuGreenCtxStreamCreate.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGreenCtxStreamCreate(CUstream *phStream, CUgreenCtx greenCtx, unsigned int flags, int priority)
+     * }
+     */
+    public static MethodHandle cuGreenCtxStreamCreate$handle() {
+        return cuGreenCtxStreamCreate.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGreenCtxStreamCreate(CUstream *phStream, CUgreenCtx greenCtx, unsigned int flags, int priority)
+     * }
+     */
+    public static MemorySegment cuGreenCtxStreamCreate$address() {
+        return cuGreenCtxStreamCreate.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGreenCtxStreamCreate(CUstream *phStream, CUgreenCtx greenCtx, unsigned int flags, int priority)
+     * }
+     */
+    public static int cuGreenCtxStreamCreate(MemorySegment phStream, MemorySegment greenCtx, int flags, int priority) {
+        var mh$ = cuGreenCtxStreamCreate.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGreenCtxStreamCreate", phStream, greenCtx, flags, priority);
+            }
+            return (int)mh$.invokeExact(phStream, greenCtx, flags, priority);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuGreenCtxGetId {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuGreenCtxGetId");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuGreenCtxGetId", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuGreenCtxGetId(CUgreenCtx greenCtx, unsigned long long *greenCtxId)
+     * }
+     */
+    public static FunctionDescriptor cuGreenCtxGetId$descriptor() {
+        return cuGreenCtxGetId.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuGreenCtxGetId(CUgreenCtx greenCtx, unsigned long long *greenCtxId)
+     * }
+     */
+    public static MethodHandle cuGreenCtxGetId$handle() {
+        return cuGreenCtxGetId.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuGreenCtxGetId(CUgreenCtx greenCtx, unsigned long long *greenCtxId)
+     * }
+     */
+    public static MemorySegment cuGreenCtxGetId$address() {
+        return cuGreenCtxGetId.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuGreenCtxGetId(CUgreenCtx greenCtx, unsigned long long *greenCtxId)
+     * }
+     */
+    public static int cuGreenCtxGetId(MemorySegment greenCtx, MemorySegment greenCtxId) {
+        var mh$ = cuGreenCtxGetId.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuGreenCtxGetId", greenCtx, greenCtxId);
+            }
+            return (int)mh$.invokeExact(greenCtx, greenCtxId);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+    private static final int CU_LOG_LEVEL_ERROR = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * enum CUlogLevel_enum.CU_LOG_LEVEL_ERROR = 0
+     * }
+     */
+    public static int CU_LOG_LEVEL_ERROR() {
+        return CU_LOG_LEVEL_ERROR;
+    }
+    private static final int CU_LOG_LEVEL_WARNING = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum CUlogLevel_enum.CU_LOG_LEVEL_WARNING = 1
+     * }
+     */
+    public static int CU_LOG_LEVEL_WARNING() {
+        return CU_LOG_LEVEL_WARNING;
+    }
+    /**
+     * {@snippet lang=c :
+     * typedef struct CUlogsCallbackEntry_st *CUlogsCallbackHandle
+     * }
+     */
+    public static final AddressLayout CUlogsCallbackHandle = CudaDriver.C_POINTER;
+    /**
+     * {@snippet lang=c :
+     * typedef unsigned int CUlogIterator
+     * }
+     */
+    public static final OfInt CUlogIterator = CudaDriver.C_INT;
+
+    private static class cuLogsRegisterCallback {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuLogsRegisterCallback");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuLogsRegisterCallback", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuLogsRegisterCallback(CUlogsCallback callbackFunc, void *userData, CUlogsCallbackHandle *callback_out)
+     * }
+     */
+    public static FunctionDescriptor cuLogsRegisterCallback$descriptor() {
+        return cuLogsRegisterCallback.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuLogsRegisterCallback(CUlogsCallback callbackFunc, void *userData, CUlogsCallbackHandle *callback_out)
+     * }
+     */
+    public static MethodHandle cuLogsRegisterCallback$handle() {
+        return cuLogsRegisterCallback.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuLogsRegisterCallback(CUlogsCallback callbackFunc, void *userData, CUlogsCallbackHandle *callback_out)
+     * }
+     */
+    public static MemorySegment cuLogsRegisterCallback$address() {
+        return cuLogsRegisterCallback.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuLogsRegisterCallback(CUlogsCallback callbackFunc, void *userData, CUlogsCallbackHandle *callback_out)
+     * }
+     */
+    public static int cuLogsRegisterCallback(MemorySegment callbackFunc, MemorySegment userData, MemorySegment callback_out) {
+        var mh$ = cuLogsRegisterCallback.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuLogsRegisterCallback", callbackFunc, userData, callback_out);
+            }
+            return (int)mh$.invokeExact(callbackFunc, userData, callback_out);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuLogsUnregisterCallback {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuLogsUnregisterCallback");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuLogsUnregisterCallback", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuLogsUnregisterCallback(CUlogsCallbackHandle callback)
+     * }
+     */
+    public static FunctionDescriptor cuLogsUnregisterCallback$descriptor() {
+        return cuLogsUnregisterCallback.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuLogsUnregisterCallback(CUlogsCallbackHandle callback)
+     * }
+     */
+    public static MethodHandle cuLogsUnregisterCallback$handle() {
+        return cuLogsUnregisterCallback.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuLogsUnregisterCallback(CUlogsCallbackHandle callback)
+     * }
+     */
+    public static MemorySegment cuLogsUnregisterCallback$address() {
+        return cuLogsUnregisterCallback.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuLogsUnregisterCallback(CUlogsCallbackHandle callback)
+     * }
+     */
+    public static int cuLogsUnregisterCallback(MemorySegment callback) {
+        var mh$ = cuLogsUnregisterCallback.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuLogsUnregisterCallback", callback);
+            }
+            return (int)mh$.invokeExact(callback);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuLogsCurrent {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuLogsCurrent");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuLogsCurrent", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuLogsCurrent(CUlogIterator *iterator_out, unsigned int flags)
+     * }
+     */
+    public static FunctionDescriptor cuLogsCurrent$descriptor() {
+        return cuLogsCurrent.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuLogsCurrent(CUlogIterator *iterator_out, unsigned int flags)
+     * }
+     */
+    public static MethodHandle cuLogsCurrent$handle() {
+        return cuLogsCurrent.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuLogsCurrent(CUlogIterator *iterator_out, unsigned int flags)
+     * }
+     */
+    public static MemorySegment cuLogsCurrent$address() {
+        return cuLogsCurrent.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuLogsCurrent(CUlogIterator *iterator_out, unsigned int flags)
+     * }
+     */
+    public static int cuLogsCurrent(MemorySegment iterator_out, int flags) {
+        var mh$ = cuLogsCurrent.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuLogsCurrent", iterator_out, flags);
+            }
+            return (int)mh$.invokeExact(iterator_out, flags);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuLogsDumpToFile {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuLogsDumpToFile");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuLogsDumpToFile", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuLogsDumpToFile(CUlogIterator *iterator, const char *pathToFile, unsigned int flags)
+     * }
+     */
+    public static FunctionDescriptor cuLogsDumpToFile$descriptor() {
+        return cuLogsDumpToFile.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuLogsDumpToFile(CUlogIterator *iterator, const char *pathToFile, unsigned int flags)
+     * }
+     */
+    public static MethodHandle cuLogsDumpToFile$handle() {
+        return cuLogsDumpToFile.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuLogsDumpToFile(CUlogIterator *iterator, const char *pathToFile, unsigned int flags)
+     * }
+     */
+    public static MemorySegment cuLogsDumpToFile$address() {
+        return cuLogsDumpToFile.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuLogsDumpToFile(CUlogIterator *iterator, const char *pathToFile, unsigned int flags)
+     * }
+     */
+    public static int cuLogsDumpToFile(MemorySegment iterator, MemorySegment pathToFile, int flags) {
+        var mh$ = cuLogsDumpToFile.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuLogsDumpToFile", iterator, pathToFile, flags);
+            }
+            return (int)mh$.invokeExact(iterator, pathToFile, flags);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuLogsDumpToMemory {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuLogsDumpToMemory");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuLogsDumpToMemory", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuLogsDumpToMemory(CUlogIterator *iterator, char *buffer, size_t *size, unsigned int flags)
+     * }
+     */
+    public static FunctionDescriptor cuLogsDumpToMemory$descriptor() {
+        return cuLogsDumpToMemory.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuLogsDumpToMemory(CUlogIterator *iterator, char *buffer, size_t *size, unsigned int flags)
+     * }
+     */
+    public static MethodHandle cuLogsDumpToMemory$handle() {
+        return cuLogsDumpToMemory.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuLogsDumpToMemory(CUlogIterator *iterator, char *buffer, size_t *size, unsigned int flags)
+     * }
+     */
+    public static MemorySegment cuLogsDumpToMemory$address() {
+        return cuLogsDumpToMemory.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuLogsDumpToMemory(CUlogIterator *iterator, char *buffer, size_t *size, unsigned int flags)
+     * }
+     */
+    public static int cuLogsDumpToMemory(MemorySegment iterator, MemorySegment buffer, MemorySegment size, int flags) {
+        var mh$ = cuLogsDumpToMemory.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuLogsDumpToMemory", iterator, buffer, size, flags);
+            }
+            return (int)mh$.invokeExact(iterator, buffer, size, flags);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuCheckpointProcessGetRestoreThreadId {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuCheckpointProcessGetRestoreThreadId");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuCheckpointProcessGetRestoreThreadId", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuCheckpointProcessGetRestoreThreadId(int pid, int *tid)
+     * }
+     */
+    public static FunctionDescriptor cuCheckpointProcessGetRestoreThreadId$descriptor() {
+        return cuCheckpointProcessGetRestoreThreadId.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuCheckpointProcessGetRestoreThreadId(int pid, int *tid)
+     * }
+     */
+    public static MethodHandle cuCheckpointProcessGetRestoreThreadId$handle() {
+        return cuCheckpointProcessGetRestoreThreadId.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuCheckpointProcessGetRestoreThreadId(int pid, int *tid)
+     * }
+     */
+    public static MemorySegment cuCheckpointProcessGetRestoreThreadId$address() {
+        return cuCheckpointProcessGetRestoreThreadId.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuCheckpointProcessGetRestoreThreadId(int pid, int *tid)
+     * }
+     */
+    public static int cuCheckpointProcessGetRestoreThreadId(int pid, MemorySegment tid) {
+        var mh$ = cuCheckpointProcessGetRestoreThreadId.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuCheckpointProcessGetRestoreThreadId", pid, tid);
+            }
+            return (int)mh$.invokeExact(pid, tid);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuCheckpointProcessGetState {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuCheckpointProcessGetState");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuCheckpointProcessGetState", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuCheckpointProcessGetState(int pid, CUprocessState *state)
+     * }
+     */
+    public static FunctionDescriptor cuCheckpointProcessGetState$descriptor() {
+        return cuCheckpointProcessGetState.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuCheckpointProcessGetState(int pid, CUprocessState *state)
+     * }
+     */
+    public static MethodHandle cuCheckpointProcessGetState$handle() {
+        return cuCheckpointProcessGetState.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuCheckpointProcessGetState(int pid, CUprocessState *state)
+     * }
+     */
+    public static MemorySegment cuCheckpointProcessGetState$address() {
+        return cuCheckpointProcessGetState.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuCheckpointProcessGetState(int pid, CUprocessState *state)
+     * }
+     */
+    public static int cuCheckpointProcessGetState(int pid, MemorySegment state) {
+        var mh$ = cuCheckpointProcessGetState.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuCheckpointProcessGetState", pid, state);
+            }
+            return (int)mh$.invokeExact(pid, state);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuCheckpointProcessLock {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuCheckpointProcessLock");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuCheckpointProcessLock", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuCheckpointProcessLock(int pid, CUcheckpointLockArgs *args)
+     * }
+     */
+    public static FunctionDescriptor cuCheckpointProcessLock$descriptor() {
+        return cuCheckpointProcessLock.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuCheckpointProcessLock(int pid, CUcheckpointLockArgs *args)
+     * }
+     */
+    public static MethodHandle cuCheckpointProcessLock$handle() {
+        return cuCheckpointProcessLock.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuCheckpointProcessLock(int pid, CUcheckpointLockArgs *args)
+     * }
+     */
+    public static MemorySegment cuCheckpointProcessLock$address() {
+        return cuCheckpointProcessLock.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuCheckpointProcessLock(int pid, CUcheckpointLockArgs *args)
+     * }
+     */
+    public static int cuCheckpointProcessLock(int pid, MemorySegment args) {
+        var mh$ = cuCheckpointProcessLock.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuCheckpointProcessLock", pid, args);
+            }
+            return (int)mh$.invokeExact(pid, args);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuCheckpointProcessCheckpoint {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuCheckpointProcessCheckpoint");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuCheckpointProcessCheckpoint", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuCheckpointProcessCheckpoint(int pid, CUcheckpointCheckpointArgs *args)
+     * }
+     */
+    public static FunctionDescriptor cuCheckpointProcessCheckpoint$descriptor() {
+        return cuCheckpointProcessCheckpoint.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuCheckpointProcessCheckpoint(int pid, CUcheckpointCheckpointArgs *args)
+     * }
+     */
+    public static MethodHandle cuCheckpointProcessCheckpoint$handle() {
+        return cuCheckpointProcessCheckpoint.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuCheckpointProcessCheckpoint(int pid, CUcheckpointCheckpointArgs *args)
+     * }
+     */
+    public static MemorySegment cuCheckpointProcessCheckpoint$address() {
+        return cuCheckpointProcessCheckpoint.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuCheckpointProcessCheckpoint(int pid, CUcheckpointCheckpointArgs *args)
+     * }
+     */
+    public static int cuCheckpointProcessCheckpoint(int pid, MemorySegment args) {
+        var mh$ = cuCheckpointProcessCheckpoint.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuCheckpointProcessCheckpoint", pid, args);
+            }
+            return (int)mh$.invokeExact(pid, args);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuCheckpointProcessRestore {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuCheckpointProcessRestore");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuCheckpointProcessRestore", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuCheckpointProcessRestore(int pid, CUcheckpointRestoreArgs *args)
+     * }
+     */
+    public static FunctionDescriptor cuCheckpointProcessRestore$descriptor() {
+        return cuCheckpointProcessRestore.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuCheckpointProcessRestore(int pid, CUcheckpointRestoreArgs *args)
+     * }
+     */
+    public static MethodHandle cuCheckpointProcessRestore$handle() {
+        return cuCheckpointProcessRestore.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuCheckpointProcessRestore(int pid, CUcheckpointRestoreArgs *args)
+     * }
+     */
+    public static MemorySegment cuCheckpointProcessRestore$address() {
+        return cuCheckpointProcessRestore.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuCheckpointProcessRestore(int pid, CUcheckpointRestoreArgs *args)
+     * }
+     */
+    public static int cuCheckpointProcessRestore(int pid, MemorySegment args) {
+        var mh$ = cuCheckpointProcessRestore.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuCheckpointProcessRestore", pid, args);
+            }
+            return (int)mh$.invokeExact(pid, args);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuCheckpointProcessUnlock {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuCheckpointProcessUnlock");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuCheckpointProcessUnlock", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuCheckpointProcessUnlock(int pid, CUcheckpointUnlockArgs *args)
+     * }
+     */
+    public static FunctionDescriptor cuCheckpointProcessUnlock$descriptor() {
+        return cuCheckpointProcessUnlock.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuCheckpointProcessUnlock(int pid, CUcheckpointUnlockArgs *args)
+     * }
+     */
+    public static MethodHandle cuCheckpointProcessUnlock$handle() {
+        return cuCheckpointProcessUnlock.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuCheckpointProcessUnlock(int pid, CUcheckpointUnlockArgs *args)
+     * }
+     */
+    public static MemorySegment cuCheckpointProcessUnlock$address() {
+        return cuCheckpointProcessUnlock.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuCheckpointProcessUnlock(int pid, CUcheckpointUnlockArgs *args)
+     * }
+     */
+    public static int cuCheckpointProcessUnlock(int pid, MemorySegment args) {
+        var mh$ = cuCheckpointProcessUnlock.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuCheckpointProcessUnlock", pid, args);
+            }
+            return (int)mh$.invokeExact(pid, args);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+    private static final int CU_OUT_KEY_VALUE_PAIR = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * enum CUoutput_mode_enum.CU_OUT_KEY_VALUE_PAIR = 0
+     * }
+     */
+    public static int CU_OUT_KEY_VALUE_PAIR() {
+        return CU_OUT_KEY_VALUE_PAIR;
+    }
+    private static final int CU_OUT_CSV = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum CUoutput_mode_enum.CU_OUT_CSV = 1
+     * }
+     */
+    public static int CU_OUT_CSV() {
+        return CU_OUT_CSV;
+    }
+
+    private static class cuProfilerInitialize {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_POINTER,
+            CudaDriver.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuProfilerInitialize");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuProfilerInitialize", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuProfilerInitialize(const char *configFile, const char *outputFile, CUoutput_mode outputMode)
+     * }
+     */
+    public static FunctionDescriptor cuProfilerInitialize$descriptor() {
+        return cuProfilerInitialize.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuProfilerInitialize(const char *configFile, const char *outputFile, CUoutput_mode outputMode)
+     * }
+     */
+    public static MethodHandle cuProfilerInitialize$handle() {
+        return cuProfilerInitialize.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuProfilerInitialize(const char *configFile, const char *outputFile, CUoutput_mode outputMode)
+     * }
+     */
+    public static MemorySegment cuProfilerInitialize$address() {
+        return cuProfilerInitialize.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuProfilerInitialize(const char *configFile, const char *outputFile, CUoutput_mode outputMode)
+     * }
+     */
+    public static int cuProfilerInitialize(MemorySegment configFile, MemorySegment outputFile, int outputMode) {
+        var mh$ = cuProfilerInitialize.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuProfilerInitialize", configFile, outputFile, outputMode);
+            }
+            return (int)mh$.invokeExact(configFile, outputFile, outputMode);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuProfilerStart {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT    );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuProfilerStart");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuProfilerStart", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuProfilerStart()
+     * }
+     */
+    public static FunctionDescriptor cuProfilerStart$descriptor() {
+        return cuProfilerStart.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuProfilerStart()
+     * }
+     */
+    public static MethodHandle cuProfilerStart$handle() {
+        return cuProfilerStart.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuProfilerStart()
+     * }
+     */
+    public static MemorySegment cuProfilerStart$address() {
+        return cuProfilerStart.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuProfilerStart()
+     * }
+     */
+    public static int cuProfilerStart() {
+        var mh$ = cuProfilerStart.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuProfilerStart");
+            }
+            return (int)mh$.invokeExact();
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cuProfilerStop {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaDriver.C_INT    );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_DRIVER, "cuProfilerStop");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_DRIVER, "cuProfilerStop", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * CUresult cuProfilerStop()
+     * }
+     */
+    public static FunctionDescriptor cuProfilerStop$descriptor() {
+        return cuProfilerStop.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * CUresult cuProfilerStop()
+     * }
+     */
+    public static MethodHandle cuProfilerStop$handle() {
+        return cuProfilerStop.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * CUresult cuProfilerStop()
+     * }
+     */
+    public static MemorySegment cuProfilerStop$address() {
+        return cuProfilerStop.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * CUresult cuProfilerStop()
+     * }
+     */
+    public static int cuProfilerStop() {
+        var mh$ = cuProfilerStop.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cuProfilerStop");
+            }
+            return (int)mh$.invokeExact();
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+    private static final MemorySegment CU_STREAM_LEGACY = MemorySegment.ofAddress(1L);
+    /**
+     * {@snippet lang=c :
+     * #define CU_STREAM_LEGACY (void*) 1
+     * }
+     */
+    public static MemorySegment CU_STREAM_LEGACY() {
+        return CU_STREAM_LEGACY;
+    }
+    private static final MemorySegment CU_STREAM_PER_THREAD = MemorySegment.ofAddress(2L);
+    /**
+     * {@snippet lang=c :
+     * #define CU_STREAM_PER_THREAD (void*) 2
+     * }
+     */
+    public static MemorySegment CU_STREAM_PER_THREAD() {
+        return CU_STREAM_PER_THREAD;
+    }
+    private static final int CU_KERNEL_NODE_ATTRIBUTE_ACCESS_POLICY_WINDOW = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * #define CU_KERNEL_NODE_ATTRIBUTE_ACCESS_POLICY_WINDOW 1
+     * }
+     */
+    public static int CU_KERNEL_NODE_ATTRIBUTE_ACCESS_POLICY_WINDOW() {
+        return CU_KERNEL_NODE_ATTRIBUTE_ACCESS_POLICY_WINDOW;
+    }
+    private static final int CU_KERNEL_NODE_ATTRIBUTE_COOPERATIVE = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * #define CU_KERNEL_NODE_ATTRIBUTE_COOPERATIVE 2
+     * }
+     */
+    public static int CU_KERNEL_NODE_ATTRIBUTE_COOPERATIVE() {
+        return CU_KERNEL_NODE_ATTRIBUTE_COOPERATIVE;
+    }
+    private static final int CU_KERNEL_NODE_ATTRIBUTE_CLUSTER_DIMENSION = (int)4L;
+    /**
+     * {@snippet lang=c :
+     * #define CU_KERNEL_NODE_ATTRIBUTE_CLUSTER_DIMENSION 4
+     * }
+     */
+    public static int CU_KERNEL_NODE_ATTRIBUTE_CLUSTER_DIMENSION() {
+        return CU_KERNEL_NODE_ATTRIBUTE_CLUSTER_DIMENSION;
+    }
+    private static final int CU_KERNEL_NODE_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE = (int)5L;
+    /**
+     * {@snippet lang=c :
+     * #define CU_KERNEL_NODE_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE 5
+     * }
+     */
+    public static int CU_KERNEL_NODE_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE() {
+        return CU_KERNEL_NODE_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE;
+    }
+    private static final int CU_KERNEL_NODE_ATTRIBUTE_PRIORITY = (int)8L;
+    /**
+     * {@snippet lang=c :
+     * #define CU_KERNEL_NODE_ATTRIBUTE_PRIORITY 8
+     * }
+     */
+    public static int CU_KERNEL_NODE_ATTRIBUTE_PRIORITY() {
+        return CU_KERNEL_NODE_ATTRIBUTE_PRIORITY;
+    }
+    private static final int CU_KERNEL_NODE_ATTRIBUTE_MEM_SYNC_DOMAIN_MAP = (int)9L;
+    /**
+     * {@snippet lang=c :
+     * #define CU_KERNEL_NODE_ATTRIBUTE_MEM_SYNC_DOMAIN_MAP 9
+     * }
+     */
+    public static int CU_KERNEL_NODE_ATTRIBUTE_MEM_SYNC_DOMAIN_MAP() {
+        return CU_KERNEL_NODE_ATTRIBUTE_MEM_SYNC_DOMAIN_MAP;
+    }
+    private static final int CU_KERNEL_NODE_ATTRIBUTE_MEM_SYNC_DOMAIN = (int)10L;
+    /**
+     * {@snippet lang=c :
+     * #define CU_KERNEL_NODE_ATTRIBUTE_MEM_SYNC_DOMAIN 10
+     * }
+     */
+    public static int CU_KERNEL_NODE_ATTRIBUTE_MEM_SYNC_DOMAIN() {
+        return CU_KERNEL_NODE_ATTRIBUTE_MEM_SYNC_DOMAIN;
+    }
+    private static final int CU_KERNEL_NODE_ATTRIBUTE_PREFERRED_CLUSTER_DIMENSION = (int)11L;
+    /**
+     * {@snippet lang=c :
+     * #define CU_KERNEL_NODE_ATTRIBUTE_PREFERRED_CLUSTER_DIMENSION 11
+     * }
+     */
+    public static int CU_KERNEL_NODE_ATTRIBUTE_PREFERRED_CLUSTER_DIMENSION() {
+        return CU_KERNEL_NODE_ATTRIBUTE_PREFERRED_CLUSTER_DIMENSION;
+    }
+    private static final int CU_KERNEL_NODE_ATTRIBUTE_DEVICE_UPDATABLE_KERNEL_NODE = (int)13L;
+    /**
+     * {@snippet lang=c :
+     * #define CU_KERNEL_NODE_ATTRIBUTE_DEVICE_UPDATABLE_KERNEL_NODE 13
+     * }
+     */
+    public static int CU_KERNEL_NODE_ATTRIBUTE_DEVICE_UPDATABLE_KERNEL_NODE() {
+        return CU_KERNEL_NODE_ATTRIBUTE_DEVICE_UPDATABLE_KERNEL_NODE;
+    }
+    private static final int CU_KERNEL_NODE_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT = (int)14L;
+    /**
+     * {@snippet lang=c :
+     * #define CU_KERNEL_NODE_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT 14
+     * }
+     */
+    public static int CU_KERNEL_NODE_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT() {
+        return CU_KERNEL_NODE_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT;
+    }
+    private static final int CU_STREAM_ATTRIBUTE_ACCESS_POLICY_WINDOW = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * #define CU_STREAM_ATTRIBUTE_ACCESS_POLICY_WINDOW 1
+     * }
+     */
+    public static int CU_STREAM_ATTRIBUTE_ACCESS_POLICY_WINDOW() {
+        return CU_STREAM_ATTRIBUTE_ACCESS_POLICY_WINDOW;
+    }
+    private static final int CU_STREAM_ATTRIBUTE_SYNCHRONIZATION_POLICY = (int)3L;
+    /**
+     * {@snippet lang=c :
+     * #define CU_STREAM_ATTRIBUTE_SYNCHRONIZATION_POLICY 3
+     * }
+     */
+    public static int CU_STREAM_ATTRIBUTE_SYNCHRONIZATION_POLICY() {
+        return CU_STREAM_ATTRIBUTE_SYNCHRONIZATION_POLICY;
+    }
+    private static final int CU_STREAM_ATTRIBUTE_PRIORITY = (int)8L;
+    /**
+     * {@snippet lang=c :
+     * #define CU_STREAM_ATTRIBUTE_PRIORITY 8
+     * }
+     */
+    public static int CU_STREAM_ATTRIBUTE_PRIORITY() {
+        return CU_STREAM_ATTRIBUTE_PRIORITY;
+    }
+    private static final int CU_STREAM_ATTRIBUTE_MEM_SYNC_DOMAIN_MAP = (int)9L;
+    /**
+     * {@snippet lang=c :
+     * #define CU_STREAM_ATTRIBUTE_MEM_SYNC_DOMAIN_MAP 9
+     * }
+     */
+    public static int CU_STREAM_ATTRIBUTE_MEM_SYNC_DOMAIN_MAP() {
+        return CU_STREAM_ATTRIBUTE_MEM_SYNC_DOMAIN_MAP;
+    }
+    private static final int CU_STREAM_ATTRIBUTE_MEM_SYNC_DOMAIN = (int)10L;
+    /**
+     * {@snippet lang=c :
+     * #define CU_STREAM_ATTRIBUTE_MEM_SYNC_DOMAIN 10
+     * }
+     */
+    public static int CU_STREAM_ATTRIBUTE_MEM_SYNC_DOMAIN() {
+        return CU_STREAM_ATTRIBUTE_MEM_SYNC_DOMAIN;
+    }
     private static final MemorySegment CU_LAUNCH_PARAM_END = MemorySegment.ofAddress(0L);
     /**
      * {@snippet lang=c :
@@ -5641,6 +22724,33 @@ public class CudaDriver {
      */
     public static MemorySegment CU_LAUNCH_PARAM_BUFFER_SIZE() {
         return CU_LAUNCH_PARAM_BUFFER_SIZE;
+    }
+    private static final int CU_PARAM_TR_DEFAULT = (int)-1L;
+    /**
+     * {@snippet lang=c :
+     * #define CU_PARAM_TR_DEFAULT -1
+     * }
+     */
+    public static int CU_PARAM_TR_DEFAULT() {
+        return CU_PARAM_TR_DEFAULT;
+    }
+    private static final int CU_DEVICE_CPU = (int)-1L;
+    /**
+     * {@snippet lang=c :
+     * #define CU_DEVICE_CPU -1
+     * }
+     */
+    public static int CU_DEVICE_CPU() {
+        return CU_DEVICE_CPU;
+    }
+    private static final int CU_DEVICE_INVALID = (int)-2L;
+    /**
+     * {@snippet lang=c :
+     * #define CU_DEVICE_INVALID -2
+     * }
+     */
+    public static int CU_DEVICE_INVALID() {
+        return CU_DEVICE_INVALID;
     }
 }
 

@@ -13,7 +13,7 @@ import java.util.stream.*;
 import static java.lang.foreign.ValueLayout.*;
 import static java.lang.foreign.MemoryLayout.PathElement.*;
 
-public class CudaRuntime {
+public class CudaRuntime extends CudaRuntimeCore {
 
     CudaRuntime() {
         // Should not be called directly
@@ -76,15 +76,6 @@ public class CudaRuntime {
      */
     public static int CUDART_VERSION() {
         return CUDART_VERSION;
-    }
-    private static final int cudaHostAllocDefault = (int)0L;
-    /**
-     * {@snippet lang=c :
-     * #define cudaHostAllocDefault 0
-     * }
-     */
-    public static int cudaHostAllocDefault() {
-        return cudaHostAllocDefault;
     }
     private static final int cudaHostAllocPortable = (int)1L;
     /**
@@ -158,6 +149,15 @@ public class CudaRuntime {
     public static int cudaHostRegisterReadOnly() {
         return cudaHostRegisterReadOnly;
     }
+    private static final int cudaPeerAccessDefault = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * #define cudaPeerAccessDefault 0
+     * }
+     */
+    public static int cudaPeerAccessDefault() {
+        return cudaPeerAccessDefault;
+    }
     private static final int cudaStreamDefault = (int)0L;
     /**
      * {@snippet lang=c :
@@ -167,24 +167,6 @@ public class CudaRuntime {
     public static int cudaStreamDefault() {
         return cudaStreamDefault;
     }
-    private static final int cudaStreamNonBlocking = (int)1L;
-    /**
-     * {@snippet lang=c :
-     * #define cudaStreamNonBlocking 1
-     * }
-     */
-    public static int cudaStreamNonBlocking() {
-        return cudaStreamNonBlocking;
-    }
-    private static final int cudaEventDefault = (int)0L;
-    /**
-     * {@snippet lang=c :
-     * #define cudaEventDefault 0
-     * }
-     */
-    public static int cudaEventDefault() {
-        return cudaEventDefault;
-    }
     private static final int cudaEventBlockingSync = (int)1L;
     /**
      * {@snippet lang=c :
@@ -193,15 +175,6 @@ public class CudaRuntime {
      */
     public static int cudaEventBlockingSync() {
         return cudaEventBlockingSync;
-    }
-    private static final int cudaEventDisableTiming = (int)2L;
-    /**
-     * {@snippet lang=c :
-     * #define cudaEventDisableTiming 2
-     * }
-     */
-    public static int cudaEventDisableTiming() {
-        return cudaEventDisableTiming;
     }
     private static final int cudaEventInterprocess = (int)4L;
     /**
@@ -284,6 +257,15 @@ public class CudaRuntime {
     public static int cudaDeviceScheduleBlockingSync() {
         return cudaDeviceScheduleBlockingSync;
     }
+    private static final int cudaDeviceBlockingSync = (int)4L;
+    /**
+     * {@snippet lang=c :
+     * #define cudaDeviceBlockingSync 4
+     * }
+     */
+    public static int cudaDeviceBlockingSync() {
+        return cudaDeviceBlockingSync;
+    }
     private static final int cudaDeviceScheduleMask = (int)7L;
     /**
      * {@snippet lang=c :
@@ -292,6 +274,186 @@ public class CudaRuntime {
      */
     public static int cudaDeviceScheduleMask() {
         return cudaDeviceScheduleMask;
+    }
+    private static final int cudaDeviceMapHost = (int)8L;
+    /**
+     * {@snippet lang=c :
+     * #define cudaDeviceMapHost 8
+     * }
+     */
+    public static int cudaDeviceMapHost() {
+        return cudaDeviceMapHost;
+    }
+    private static final int cudaDeviceLmemResizeToMax = (int)16L;
+    /**
+     * {@snippet lang=c :
+     * #define cudaDeviceLmemResizeToMax 16
+     * }
+     */
+    public static int cudaDeviceLmemResizeToMax() {
+        return cudaDeviceLmemResizeToMax;
+    }
+    private static final int cudaDeviceSyncMemops = (int)128L;
+    /**
+     * {@snippet lang=c :
+     * #define cudaDeviceSyncMemops 128
+     * }
+     */
+    public static int cudaDeviceSyncMemops() {
+        return cudaDeviceSyncMemops;
+    }
+    private static final int cudaDeviceMask = (int)255L;
+    /**
+     * {@snippet lang=c :
+     * #define cudaDeviceMask 255
+     * }
+     */
+    public static int cudaDeviceMask() {
+        return cudaDeviceMask;
+    }
+    private static final int cudaArrayDefault = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * #define cudaArrayDefault 0
+     * }
+     */
+    public static int cudaArrayDefault() {
+        return cudaArrayDefault;
+    }
+    private static final int cudaArrayLayered = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * #define cudaArrayLayered 1
+     * }
+     */
+    public static int cudaArrayLayered() {
+        return cudaArrayLayered;
+    }
+    private static final int cudaArraySurfaceLoadStore = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * #define cudaArraySurfaceLoadStore 2
+     * }
+     */
+    public static int cudaArraySurfaceLoadStore() {
+        return cudaArraySurfaceLoadStore;
+    }
+    private static final int cudaArrayCubemap = (int)4L;
+    /**
+     * {@snippet lang=c :
+     * #define cudaArrayCubemap 4
+     * }
+     */
+    public static int cudaArrayCubemap() {
+        return cudaArrayCubemap;
+    }
+    private static final int cudaArrayTextureGather = (int)8L;
+    /**
+     * {@snippet lang=c :
+     * #define cudaArrayTextureGather 8
+     * }
+     */
+    public static int cudaArrayTextureGather() {
+        return cudaArrayTextureGather;
+    }
+    private static final int cudaArrayColorAttachment = (int)32L;
+    /**
+     * {@snippet lang=c :
+     * #define cudaArrayColorAttachment 32
+     * }
+     */
+    public static int cudaArrayColorAttachment() {
+        return cudaArrayColorAttachment;
+    }
+    private static final int cudaArraySparse = (int)64L;
+    /**
+     * {@snippet lang=c :
+     * #define cudaArraySparse 64
+     * }
+     */
+    public static int cudaArraySparse() {
+        return cudaArraySparse;
+    }
+    private static final int cudaArrayDeferredMapping = (int)128L;
+    /**
+     * {@snippet lang=c :
+     * #define cudaArrayDeferredMapping 128
+     * }
+     */
+    public static int cudaArrayDeferredMapping() {
+        return cudaArrayDeferredMapping;
+    }
+    private static final int cudaIpcMemLazyEnablePeerAccess = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * #define cudaIpcMemLazyEnablePeerAccess 1
+     * }
+     */
+    public static int cudaIpcMemLazyEnablePeerAccess() {
+        return cudaIpcMemLazyEnablePeerAccess;
+    }
+    private static final int cudaMemAttachGlobal = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * #define cudaMemAttachGlobal 1
+     * }
+     */
+    public static int cudaMemAttachGlobal() {
+        return cudaMemAttachGlobal;
+    }
+    private static final int cudaMemAttachHost = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * #define cudaMemAttachHost 2
+     * }
+     */
+    public static int cudaMemAttachHost() {
+        return cudaMemAttachHost;
+    }
+    private static final int cudaMemAttachSingle = (int)4L;
+    /**
+     * {@snippet lang=c :
+     * #define cudaMemAttachSingle 4
+     * }
+     */
+    public static int cudaMemAttachSingle() {
+        return cudaMemAttachSingle;
+    }
+    private static final int cudaOccupancyDefault = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * #define cudaOccupancyDefault 0
+     * }
+     */
+    public static int cudaOccupancyDefault() {
+        return cudaOccupancyDefault;
+    }
+    private static final int cudaOccupancyDisableCachingOverride = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * #define cudaOccupancyDisableCachingOverride 1
+     * }
+     */
+    public static int cudaOccupancyDisableCachingOverride() {
+        return cudaOccupancyDisableCachingOverride;
+    }
+    private static final int cudaInitDeviceFlagsAreValid = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * #define cudaInitDeviceFlagsAreValid 1
+     * }
+     */
+    public static int cudaInitDeviceFlagsAreValid() {
+        return cudaInitDeviceFlagsAreValid;
+    }
+    private static final int cudaArraySparsePropertiesSingleMipTail = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * #define cudaArraySparsePropertiesSingleMipTail 1
+     * }
+     */
+    public static int cudaArraySparsePropertiesSingleMipTail() {
+        return cudaArraySparsePropertiesSingleMipTail;
     }
     private static final int cudaMemPoolCreateUsageHwDecompress = (int)2L;
     /**
@@ -302,6 +464,249 @@ public class CudaRuntime {
     public static int cudaMemPoolCreateUsageHwDecompress() {
         return cudaMemPoolCreateUsageHwDecompress;
     }
+    private static final int CUDA_IPC_HANDLE_SIZE = (int)64L;
+    /**
+     * {@snippet lang=c :
+     * #define CUDA_IPC_HANDLE_SIZE 64
+     * }
+     */
+    public static int CUDA_IPC_HANDLE_SIZE() {
+        return CUDA_IPC_HANDLE_SIZE;
+    }
+    private static final int cudaExternalMemoryDedicated = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * #define cudaExternalMemoryDedicated 1
+     * }
+     */
+    public static int cudaExternalMemoryDedicated() {
+        return cudaExternalMemoryDedicated;
+    }
+    private static final int cudaExternalSemaphoreSignalSkipNvSciBufMemSync = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * #define cudaExternalSemaphoreSignalSkipNvSciBufMemSync 1
+     * }
+     */
+    public static int cudaExternalSemaphoreSignalSkipNvSciBufMemSync() {
+        return cudaExternalSemaphoreSignalSkipNvSciBufMemSync;
+    }
+    private static final int cudaExternalSemaphoreWaitSkipNvSciBufMemSync = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * #define cudaExternalSemaphoreWaitSkipNvSciBufMemSync 2
+     * }
+     */
+    public static int cudaExternalSemaphoreWaitSkipNvSciBufMemSync() {
+        return cudaExternalSemaphoreWaitSkipNvSciBufMemSync;
+    }
+    private static final int cudaNvSciSyncAttrSignal = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * #define cudaNvSciSyncAttrSignal 1
+     * }
+     */
+    public static int cudaNvSciSyncAttrSignal() {
+        return cudaNvSciSyncAttrSignal;
+    }
+    private static final int cudaNvSciSyncAttrWait = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * #define cudaNvSciSyncAttrWait 2
+     * }
+     */
+    public static int cudaNvSciSyncAttrWait() {
+        return cudaNvSciSyncAttrWait;
+    }
+    private static final int cudaGraphKernelNodePortDefault = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * #define cudaGraphKernelNodePortDefault 0
+     * }
+     */
+    public static int cudaGraphKernelNodePortDefault() {
+        return cudaGraphKernelNodePortDefault;
+    }
+    private static final int cudaGraphKernelNodePortProgrammatic = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * #define cudaGraphKernelNodePortProgrammatic 1
+     * }
+     */
+    public static int cudaGraphKernelNodePortProgrammatic() {
+        return cudaGraphKernelNodePortProgrammatic;
+    }
+    private static final int cudaGraphKernelNodePortLaunchCompletion = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * #define cudaGraphKernelNodePortLaunchCompletion 2
+     * }
+     */
+    public static int cudaGraphKernelNodePortLaunchCompletion() {
+        return cudaGraphKernelNodePortLaunchCompletion;
+    }
+    private static final int cudaSurfaceType1D = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * #define cudaSurfaceType1D 1
+     * }
+     */
+    public static int cudaSurfaceType1D() {
+        return cudaSurfaceType1D;
+    }
+    private static final int cudaSurfaceType2D = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * #define cudaSurfaceType2D 2
+     * }
+     */
+    public static int cudaSurfaceType2D() {
+        return cudaSurfaceType2D;
+    }
+    private static final int cudaSurfaceType3D = (int)3L;
+    /**
+     * {@snippet lang=c :
+     * #define cudaSurfaceType3D 3
+     * }
+     */
+    public static int cudaSurfaceType3D() {
+        return cudaSurfaceType3D;
+    }
+    private static final int cudaSurfaceTypeCubemap = (int)12L;
+    /**
+     * {@snippet lang=c :
+     * #define cudaSurfaceTypeCubemap 12
+     * }
+     */
+    public static int cudaSurfaceTypeCubemap() {
+        return cudaSurfaceTypeCubemap;
+    }
+    private static final int cudaSurfaceType1DLayered = (int)241L;
+    /**
+     * {@snippet lang=c :
+     * #define cudaSurfaceType1DLayered 241
+     * }
+     */
+    public static int cudaSurfaceType1DLayered() {
+        return cudaSurfaceType1DLayered;
+    }
+    private static final int cudaSurfaceType2DLayered = (int)242L;
+    /**
+     * {@snippet lang=c :
+     * #define cudaSurfaceType2DLayered 242
+     * }
+     */
+    public static int cudaSurfaceType2DLayered() {
+        return cudaSurfaceType2DLayered;
+    }
+    private static final int cudaSurfaceTypeCubemapLayered = (int)252L;
+    /**
+     * {@snippet lang=c :
+     * #define cudaSurfaceTypeCubemapLayered 252
+     * }
+     */
+    public static int cudaSurfaceTypeCubemapLayered() {
+        return cudaSurfaceTypeCubemapLayered;
+    }
+    private static final int cudaTextureType1D = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * #define cudaTextureType1D 1
+     * }
+     */
+    public static int cudaTextureType1D() {
+        return cudaTextureType1D;
+    }
+    private static final int cudaTextureType2D = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * #define cudaTextureType2D 2
+     * }
+     */
+    public static int cudaTextureType2D() {
+        return cudaTextureType2D;
+    }
+    private static final int cudaTextureType3D = (int)3L;
+    /**
+     * {@snippet lang=c :
+     * #define cudaTextureType3D 3
+     * }
+     */
+    public static int cudaTextureType3D() {
+        return cudaTextureType3D;
+    }
+    private static final int cudaTextureTypeCubemap = (int)12L;
+    /**
+     * {@snippet lang=c :
+     * #define cudaTextureTypeCubemap 12
+     * }
+     */
+    public static int cudaTextureTypeCubemap() {
+        return cudaTextureTypeCubemap;
+    }
+    private static final int cudaTextureType1DLayered = (int)241L;
+    /**
+     * {@snippet lang=c :
+     * #define cudaTextureType1DLayered 241
+     * }
+     */
+    public static int cudaTextureType1DLayered() {
+        return cudaTextureType1DLayered;
+    }
+    private static final int cudaTextureType2DLayered = (int)242L;
+    /**
+     * {@snippet lang=c :
+     * #define cudaTextureType2DLayered 242
+     * }
+     */
+    public static int cudaTextureType2DLayered() {
+        return cudaTextureType2DLayered;
+    }
+    private static final int cudaTextureTypeCubemapLayered = (int)252L;
+    /**
+     * {@snippet lang=c :
+     * #define cudaTextureTypeCubemapLayered 252
+     * }
+     */
+    public static int cudaTextureTypeCubemapLayered() {
+        return cudaTextureTypeCubemapLayered;
+    }
+    private static final int cudaRoundNearest = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaRoundMode.cudaRoundNearest = 0
+     * }
+     */
+    public static int cudaRoundNearest() {
+        return cudaRoundNearest;
+    }
+    private static final int cudaRoundZero = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaRoundMode.cudaRoundZero = 1
+     * }
+     */
+    public static int cudaRoundZero() {
+        return cudaRoundZero;
+    }
+    private static final int cudaRoundPosInf = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaRoundMode.cudaRoundPosInf = 2
+     * }
+     */
+    public static int cudaRoundPosInf() {
+        return cudaRoundPosInf;
+    }
+    private static final int cudaRoundMinInf = (int)3L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaRoundMode.cudaRoundMinInf = 3
+     * }
+     */
+    public static int cudaRoundMinInf() {
+        return cudaRoundMinInf;
+    }
     private static final int cudaSuccess = (int)0L;
     /**
      * {@snippet lang=c :
@@ -311,1203 +716,318 @@ public class CudaRuntime {
     public static int cudaSuccess() {
         return cudaSuccess;
     }
-    private static final int cudaErrorInvalidValue = (int)1L;
+    private static final int cudaChannelFormatKindSigned = (int)0L;
     /**
      * {@snippet lang=c :
-     * enum cudaError.cudaErrorInvalidValue = 1
+     * enum cudaChannelFormatKind.cudaChannelFormatKindSigned = 0
      * }
      */
-    public static int cudaErrorInvalidValue() {
-        return cudaErrorInvalidValue;
+    public static int cudaChannelFormatKindSigned() {
+        return cudaChannelFormatKindSigned;
     }
-    private static final int cudaErrorMemoryAllocation = (int)2L;
+    private static final int cudaChannelFormatKindUnsigned = (int)1L;
     /**
      * {@snippet lang=c :
-     * enum cudaError.cudaErrorMemoryAllocation = 2
+     * enum cudaChannelFormatKind.cudaChannelFormatKindUnsigned = 1
      * }
      */
-    public static int cudaErrorMemoryAllocation() {
-        return cudaErrorMemoryAllocation;
+    public static int cudaChannelFormatKindUnsigned() {
+        return cudaChannelFormatKindUnsigned;
     }
-    private static final int cudaErrorInitializationError = (int)3L;
+    private static final int cudaChannelFormatKindFloat = (int)2L;
     /**
      * {@snippet lang=c :
-     * enum cudaError.cudaErrorInitializationError = 3
+     * enum cudaChannelFormatKind.cudaChannelFormatKindFloat = 2
      * }
      */
-    public static int cudaErrorInitializationError() {
-        return cudaErrorInitializationError;
+    public static int cudaChannelFormatKindFloat() {
+        return cudaChannelFormatKindFloat;
     }
-    private static final int cudaErrorCudartUnloading = (int)4L;
+    private static final int cudaChannelFormatKindNone = (int)3L;
     /**
      * {@snippet lang=c :
-     * enum cudaError.cudaErrorCudartUnloading = 4
+     * enum cudaChannelFormatKind.cudaChannelFormatKindNone = 3
      * }
      */
-    public static int cudaErrorCudartUnloading() {
-        return cudaErrorCudartUnloading;
+    public static int cudaChannelFormatKindNone() {
+        return cudaChannelFormatKindNone;
     }
-    private static final int cudaErrorProfilerDisabled = (int)5L;
+    private static final int cudaChannelFormatKindNV12 = (int)4L;
     /**
      * {@snippet lang=c :
-     * enum cudaError.cudaErrorProfilerDisabled = 5
+     * enum cudaChannelFormatKind.cudaChannelFormatKindNV12 = 4
      * }
      */
-    public static int cudaErrorProfilerDisabled() {
-        return cudaErrorProfilerDisabled;
+    public static int cudaChannelFormatKindNV12() {
+        return cudaChannelFormatKindNV12;
     }
-    private static final int cudaErrorProfilerNotInitialized = (int)6L;
+    private static final int cudaChannelFormatKindUnsignedNormalized8X1 = (int)5L;
     /**
      * {@snippet lang=c :
-     * enum cudaError.cudaErrorProfilerNotInitialized = 6
+     * enum cudaChannelFormatKind.cudaChannelFormatKindUnsignedNormalized8X1 = 5
      * }
      */
-    public static int cudaErrorProfilerNotInitialized() {
-        return cudaErrorProfilerNotInitialized;
+    public static int cudaChannelFormatKindUnsignedNormalized8X1() {
+        return cudaChannelFormatKindUnsignedNormalized8X1;
     }
-    private static final int cudaErrorProfilerAlreadyStarted = (int)7L;
+    private static final int cudaChannelFormatKindUnsignedNormalized8X2 = (int)6L;
     /**
      * {@snippet lang=c :
-     * enum cudaError.cudaErrorProfilerAlreadyStarted = 7
+     * enum cudaChannelFormatKind.cudaChannelFormatKindUnsignedNormalized8X2 = 6
      * }
      */
-    public static int cudaErrorProfilerAlreadyStarted() {
-        return cudaErrorProfilerAlreadyStarted;
+    public static int cudaChannelFormatKindUnsignedNormalized8X2() {
+        return cudaChannelFormatKindUnsignedNormalized8X2;
     }
-    private static final int cudaErrorProfilerAlreadyStopped = (int)8L;
+    private static final int cudaChannelFormatKindUnsignedNormalized8X4 = (int)7L;
     /**
      * {@snippet lang=c :
-     * enum cudaError.cudaErrorProfilerAlreadyStopped = 8
+     * enum cudaChannelFormatKind.cudaChannelFormatKindUnsignedNormalized8X4 = 7
      * }
      */
-    public static int cudaErrorProfilerAlreadyStopped() {
-        return cudaErrorProfilerAlreadyStopped;
+    public static int cudaChannelFormatKindUnsignedNormalized8X4() {
+        return cudaChannelFormatKindUnsignedNormalized8X4;
     }
-    private static final int cudaErrorInvalidConfiguration = (int)9L;
+    private static final int cudaChannelFormatKindUnsignedNormalized16X1 = (int)8L;
     /**
      * {@snippet lang=c :
-     * enum cudaError.cudaErrorInvalidConfiguration = 9
+     * enum cudaChannelFormatKind.cudaChannelFormatKindUnsignedNormalized16X1 = 8
      * }
      */
-    public static int cudaErrorInvalidConfiguration() {
-        return cudaErrorInvalidConfiguration;
+    public static int cudaChannelFormatKindUnsignedNormalized16X1() {
+        return cudaChannelFormatKindUnsignedNormalized16X1;
     }
-    private static final int cudaErrorInvalidPitchValue = (int)12L;
+    private static final int cudaChannelFormatKindUnsignedNormalized16X2 = (int)9L;
     /**
      * {@snippet lang=c :
-     * enum cudaError.cudaErrorInvalidPitchValue = 12
+     * enum cudaChannelFormatKind.cudaChannelFormatKindUnsignedNormalized16X2 = 9
      * }
      */
-    public static int cudaErrorInvalidPitchValue() {
-        return cudaErrorInvalidPitchValue;
+    public static int cudaChannelFormatKindUnsignedNormalized16X2() {
+        return cudaChannelFormatKindUnsignedNormalized16X2;
     }
-    private static final int cudaErrorInvalidSymbol = (int)13L;
+    private static final int cudaChannelFormatKindUnsignedNormalized16X4 = (int)10L;
     /**
      * {@snippet lang=c :
-     * enum cudaError.cudaErrorInvalidSymbol = 13
+     * enum cudaChannelFormatKind.cudaChannelFormatKindUnsignedNormalized16X4 = 10
      * }
      */
-    public static int cudaErrorInvalidSymbol() {
-        return cudaErrorInvalidSymbol;
+    public static int cudaChannelFormatKindUnsignedNormalized16X4() {
+        return cudaChannelFormatKindUnsignedNormalized16X4;
     }
-    private static final int cudaErrorInvalidHostPointer = (int)16L;
+    private static final int cudaChannelFormatKindSignedNormalized8X1 = (int)11L;
     /**
      * {@snippet lang=c :
-     * enum cudaError.cudaErrorInvalidHostPointer = 16
+     * enum cudaChannelFormatKind.cudaChannelFormatKindSignedNormalized8X1 = 11
      * }
      */
-    public static int cudaErrorInvalidHostPointer() {
-        return cudaErrorInvalidHostPointer;
+    public static int cudaChannelFormatKindSignedNormalized8X1() {
+        return cudaChannelFormatKindSignedNormalized8X1;
     }
-    private static final int cudaErrorInvalidDevicePointer = (int)17L;
+    private static final int cudaChannelFormatKindSignedNormalized8X2 = (int)12L;
     /**
      * {@snippet lang=c :
-     * enum cudaError.cudaErrorInvalidDevicePointer = 17
+     * enum cudaChannelFormatKind.cudaChannelFormatKindSignedNormalized8X2 = 12
      * }
      */
-    public static int cudaErrorInvalidDevicePointer() {
-        return cudaErrorInvalidDevicePointer;
+    public static int cudaChannelFormatKindSignedNormalized8X2() {
+        return cudaChannelFormatKindSignedNormalized8X2;
     }
-    private static final int cudaErrorInvalidTexture = (int)18L;
+    private static final int cudaChannelFormatKindSignedNormalized8X4 = (int)13L;
     /**
      * {@snippet lang=c :
-     * enum cudaError.cudaErrorInvalidTexture = 18
+     * enum cudaChannelFormatKind.cudaChannelFormatKindSignedNormalized8X4 = 13
      * }
      */
-    public static int cudaErrorInvalidTexture() {
-        return cudaErrorInvalidTexture;
+    public static int cudaChannelFormatKindSignedNormalized8X4() {
+        return cudaChannelFormatKindSignedNormalized8X4;
     }
-    private static final int cudaErrorInvalidTextureBinding = (int)19L;
+    private static final int cudaChannelFormatKindSignedNormalized16X1 = (int)14L;
     /**
      * {@snippet lang=c :
-     * enum cudaError.cudaErrorInvalidTextureBinding = 19
+     * enum cudaChannelFormatKind.cudaChannelFormatKindSignedNormalized16X1 = 14
      * }
      */
-    public static int cudaErrorInvalidTextureBinding() {
-        return cudaErrorInvalidTextureBinding;
+    public static int cudaChannelFormatKindSignedNormalized16X1() {
+        return cudaChannelFormatKindSignedNormalized16X1;
     }
-    private static final int cudaErrorInvalidChannelDescriptor = (int)20L;
+    private static final int cudaChannelFormatKindSignedNormalized16X2 = (int)15L;
     /**
      * {@snippet lang=c :
-     * enum cudaError.cudaErrorInvalidChannelDescriptor = 20
+     * enum cudaChannelFormatKind.cudaChannelFormatKindSignedNormalized16X2 = 15
      * }
      */
-    public static int cudaErrorInvalidChannelDescriptor() {
-        return cudaErrorInvalidChannelDescriptor;
+    public static int cudaChannelFormatKindSignedNormalized16X2() {
+        return cudaChannelFormatKindSignedNormalized16X2;
     }
-    private static final int cudaErrorInvalidMemcpyDirection = (int)21L;
+    private static final int cudaChannelFormatKindSignedNormalized16X4 = (int)16L;
     /**
      * {@snippet lang=c :
-     * enum cudaError.cudaErrorInvalidMemcpyDirection = 21
+     * enum cudaChannelFormatKind.cudaChannelFormatKindSignedNormalized16X4 = 16
      * }
      */
-    public static int cudaErrorInvalidMemcpyDirection() {
-        return cudaErrorInvalidMemcpyDirection;
+    public static int cudaChannelFormatKindSignedNormalized16X4() {
+        return cudaChannelFormatKindSignedNormalized16X4;
     }
-    private static final int cudaErrorAddressOfConstant = (int)22L;
+    private static final int cudaChannelFormatKindUnsignedBlockCompressed1 = (int)17L;
     /**
      * {@snippet lang=c :
-     * enum cudaError.cudaErrorAddressOfConstant = 22
+     * enum cudaChannelFormatKind.cudaChannelFormatKindUnsignedBlockCompressed1 = 17
      * }
      */
-    public static int cudaErrorAddressOfConstant() {
-        return cudaErrorAddressOfConstant;
+    public static int cudaChannelFormatKindUnsignedBlockCompressed1() {
+        return cudaChannelFormatKindUnsignedBlockCompressed1;
     }
-    private static final int cudaErrorTextureFetchFailed = (int)23L;
+    private static final int cudaChannelFormatKindUnsignedBlockCompressed1SRGB = (int)18L;
     /**
      * {@snippet lang=c :
-     * enum cudaError.cudaErrorTextureFetchFailed = 23
+     * enum cudaChannelFormatKind.cudaChannelFormatKindUnsignedBlockCompressed1SRGB = 18
      * }
      */
-    public static int cudaErrorTextureFetchFailed() {
-        return cudaErrorTextureFetchFailed;
+    public static int cudaChannelFormatKindUnsignedBlockCompressed1SRGB() {
+        return cudaChannelFormatKindUnsignedBlockCompressed1SRGB;
     }
-    private static final int cudaErrorTextureNotBound = (int)24L;
+    private static final int cudaChannelFormatKindUnsignedBlockCompressed2 = (int)19L;
     /**
      * {@snippet lang=c :
-     * enum cudaError.cudaErrorTextureNotBound = 24
+     * enum cudaChannelFormatKind.cudaChannelFormatKindUnsignedBlockCompressed2 = 19
      * }
      */
-    public static int cudaErrorTextureNotBound() {
-        return cudaErrorTextureNotBound;
+    public static int cudaChannelFormatKindUnsignedBlockCompressed2() {
+        return cudaChannelFormatKindUnsignedBlockCompressed2;
     }
-    private static final int cudaErrorSynchronizationError = (int)25L;
+    private static final int cudaChannelFormatKindUnsignedBlockCompressed2SRGB = (int)20L;
     /**
      * {@snippet lang=c :
-     * enum cudaError.cudaErrorSynchronizationError = 25
+     * enum cudaChannelFormatKind.cudaChannelFormatKindUnsignedBlockCompressed2SRGB = 20
      * }
      */
-    public static int cudaErrorSynchronizationError() {
-        return cudaErrorSynchronizationError;
+    public static int cudaChannelFormatKindUnsignedBlockCompressed2SRGB() {
+        return cudaChannelFormatKindUnsignedBlockCompressed2SRGB;
     }
-    private static final int cudaErrorInvalidFilterSetting = (int)26L;
+    private static final int cudaChannelFormatKindUnsignedBlockCompressed3 = (int)21L;
     /**
      * {@snippet lang=c :
-     * enum cudaError.cudaErrorInvalidFilterSetting = 26
+     * enum cudaChannelFormatKind.cudaChannelFormatKindUnsignedBlockCompressed3 = 21
      * }
      */
-    public static int cudaErrorInvalidFilterSetting() {
-        return cudaErrorInvalidFilterSetting;
+    public static int cudaChannelFormatKindUnsignedBlockCompressed3() {
+        return cudaChannelFormatKindUnsignedBlockCompressed3;
     }
-    private static final int cudaErrorInvalidNormSetting = (int)27L;
+    private static final int cudaChannelFormatKindUnsignedBlockCompressed3SRGB = (int)22L;
     /**
      * {@snippet lang=c :
-     * enum cudaError.cudaErrorInvalidNormSetting = 27
+     * enum cudaChannelFormatKind.cudaChannelFormatKindUnsignedBlockCompressed3SRGB = 22
      * }
      */
-    public static int cudaErrorInvalidNormSetting() {
-        return cudaErrorInvalidNormSetting;
+    public static int cudaChannelFormatKindUnsignedBlockCompressed3SRGB() {
+        return cudaChannelFormatKindUnsignedBlockCompressed3SRGB;
     }
-    private static final int cudaErrorMixedDeviceExecution = (int)28L;
+    private static final int cudaChannelFormatKindUnsignedBlockCompressed4 = (int)23L;
     /**
      * {@snippet lang=c :
-     * enum cudaError.cudaErrorMixedDeviceExecution = 28
+     * enum cudaChannelFormatKind.cudaChannelFormatKindUnsignedBlockCompressed4 = 23
      * }
      */
-    public static int cudaErrorMixedDeviceExecution() {
-        return cudaErrorMixedDeviceExecution;
+    public static int cudaChannelFormatKindUnsignedBlockCompressed4() {
+        return cudaChannelFormatKindUnsignedBlockCompressed4;
     }
-    private static final int cudaErrorNotYetImplemented = (int)31L;
+    private static final int cudaChannelFormatKindSignedBlockCompressed4 = (int)24L;
     /**
      * {@snippet lang=c :
-     * enum cudaError.cudaErrorNotYetImplemented = 31
+     * enum cudaChannelFormatKind.cudaChannelFormatKindSignedBlockCompressed4 = 24
      * }
      */
-    public static int cudaErrorNotYetImplemented() {
-        return cudaErrorNotYetImplemented;
+    public static int cudaChannelFormatKindSignedBlockCompressed4() {
+        return cudaChannelFormatKindSignedBlockCompressed4;
     }
-    private static final int cudaErrorMemoryValueTooLarge = (int)32L;
+    private static final int cudaChannelFormatKindUnsignedBlockCompressed5 = (int)25L;
     /**
      * {@snippet lang=c :
-     * enum cudaError.cudaErrorMemoryValueTooLarge = 32
+     * enum cudaChannelFormatKind.cudaChannelFormatKindUnsignedBlockCompressed5 = 25
      * }
      */
-    public static int cudaErrorMemoryValueTooLarge() {
-        return cudaErrorMemoryValueTooLarge;
+    public static int cudaChannelFormatKindUnsignedBlockCompressed5() {
+        return cudaChannelFormatKindUnsignedBlockCompressed5;
     }
-    private static final int cudaErrorStubLibrary = (int)34L;
+    private static final int cudaChannelFormatKindSignedBlockCompressed5 = (int)26L;
     /**
      * {@snippet lang=c :
-     * enum cudaError.cudaErrorStubLibrary = 34
+     * enum cudaChannelFormatKind.cudaChannelFormatKindSignedBlockCompressed5 = 26
      * }
      */
-    public static int cudaErrorStubLibrary() {
-        return cudaErrorStubLibrary;
+    public static int cudaChannelFormatKindSignedBlockCompressed5() {
+        return cudaChannelFormatKindSignedBlockCompressed5;
     }
-    private static final int cudaErrorInsufficientDriver = (int)35L;
+    private static final int cudaChannelFormatKindUnsignedBlockCompressed6H = (int)27L;
     /**
      * {@snippet lang=c :
-     * enum cudaError.cudaErrorInsufficientDriver = 35
+     * enum cudaChannelFormatKind.cudaChannelFormatKindUnsignedBlockCompressed6H = 27
      * }
      */
-    public static int cudaErrorInsufficientDriver() {
-        return cudaErrorInsufficientDriver;
+    public static int cudaChannelFormatKindUnsignedBlockCompressed6H() {
+        return cudaChannelFormatKindUnsignedBlockCompressed6H;
     }
-    private static final int cudaErrorCallRequiresNewerDriver = (int)36L;
+    private static final int cudaChannelFormatKindSignedBlockCompressed6H = (int)28L;
     /**
      * {@snippet lang=c :
-     * enum cudaError.cudaErrorCallRequiresNewerDriver = 36
+     * enum cudaChannelFormatKind.cudaChannelFormatKindSignedBlockCompressed6H = 28
      * }
      */
-    public static int cudaErrorCallRequiresNewerDriver() {
-        return cudaErrorCallRequiresNewerDriver;
+    public static int cudaChannelFormatKindSignedBlockCompressed6H() {
+        return cudaChannelFormatKindSignedBlockCompressed6H;
     }
-    private static final int cudaErrorInvalidSurface = (int)37L;
+    private static final int cudaChannelFormatKindUnsignedBlockCompressed7 = (int)29L;
     /**
      * {@snippet lang=c :
-     * enum cudaError.cudaErrorInvalidSurface = 37
+     * enum cudaChannelFormatKind.cudaChannelFormatKindUnsignedBlockCompressed7 = 29
      * }
      */
-    public static int cudaErrorInvalidSurface() {
-        return cudaErrorInvalidSurface;
+    public static int cudaChannelFormatKindUnsignedBlockCompressed7() {
+        return cudaChannelFormatKindUnsignedBlockCompressed7;
     }
-    private static final int cudaErrorDuplicateVariableName = (int)43L;
+    private static final int cudaChannelFormatKindUnsignedBlockCompressed7SRGB = (int)30L;
     /**
      * {@snippet lang=c :
-     * enum cudaError.cudaErrorDuplicateVariableName = 43
+     * enum cudaChannelFormatKind.cudaChannelFormatKindUnsignedBlockCompressed7SRGB = 30
      * }
      */
-    public static int cudaErrorDuplicateVariableName() {
-        return cudaErrorDuplicateVariableName;
+    public static int cudaChannelFormatKindUnsignedBlockCompressed7SRGB() {
+        return cudaChannelFormatKindUnsignedBlockCompressed7SRGB;
     }
-    private static final int cudaErrorDuplicateTextureName = (int)44L;
+    private static final int cudaChannelFormatKindUnsignedNormalized1010102 = (int)31L;
     /**
      * {@snippet lang=c :
-     * enum cudaError.cudaErrorDuplicateTextureName = 44
+     * enum cudaChannelFormatKind.cudaChannelFormatKindUnsignedNormalized1010102 = 31
      * }
      */
-    public static int cudaErrorDuplicateTextureName() {
-        return cudaErrorDuplicateTextureName;
+    public static int cudaChannelFormatKindUnsignedNormalized1010102() {
+        return cudaChannelFormatKindUnsignedNormalized1010102;
     }
-    private static final int cudaErrorDuplicateSurfaceName = (int)45L;
     /**
      * {@snippet lang=c :
-     * enum cudaError.cudaErrorDuplicateSurfaceName = 45
+     * typedef struct cudaArray *cudaArray_t
      * }
      */
-    public static int cudaErrorDuplicateSurfaceName() {
-        return cudaErrorDuplicateSurfaceName;
-    }
-    private static final int cudaErrorDevicesUnavailable = (int)46L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorDevicesUnavailable = 46
-     * }
-     */
-    public static int cudaErrorDevicesUnavailable() {
-        return cudaErrorDevicesUnavailable;
-    }
-    private static final int cudaErrorIncompatibleDriverContext = (int)49L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorIncompatibleDriverContext = 49
-     * }
-     */
-    public static int cudaErrorIncompatibleDriverContext() {
-        return cudaErrorIncompatibleDriverContext;
-    }
-    private static final int cudaErrorMissingConfiguration = (int)52L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorMissingConfiguration = 52
-     * }
-     */
-    public static int cudaErrorMissingConfiguration() {
-        return cudaErrorMissingConfiguration;
-    }
-    private static final int cudaErrorPriorLaunchFailure = (int)53L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorPriorLaunchFailure = 53
-     * }
-     */
-    public static int cudaErrorPriorLaunchFailure() {
-        return cudaErrorPriorLaunchFailure;
-    }
-    private static final int cudaErrorLaunchMaxDepthExceeded = (int)65L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorLaunchMaxDepthExceeded = 65
-     * }
-     */
-    public static int cudaErrorLaunchMaxDepthExceeded() {
-        return cudaErrorLaunchMaxDepthExceeded;
-    }
-    private static final int cudaErrorLaunchFileScopedTex = (int)66L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorLaunchFileScopedTex = 66
-     * }
-     */
-    public static int cudaErrorLaunchFileScopedTex() {
-        return cudaErrorLaunchFileScopedTex;
-    }
-    private static final int cudaErrorLaunchFileScopedSurf = (int)67L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorLaunchFileScopedSurf = 67
-     * }
-     */
-    public static int cudaErrorLaunchFileScopedSurf() {
-        return cudaErrorLaunchFileScopedSurf;
-    }
-    private static final int cudaErrorSyncDepthExceeded = (int)68L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorSyncDepthExceeded = 68
-     * }
-     */
-    public static int cudaErrorSyncDepthExceeded() {
-        return cudaErrorSyncDepthExceeded;
-    }
-    private static final int cudaErrorLaunchPendingCountExceeded = (int)69L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorLaunchPendingCountExceeded = 69
-     * }
-     */
-    public static int cudaErrorLaunchPendingCountExceeded() {
-        return cudaErrorLaunchPendingCountExceeded;
-    }
-    private static final int cudaErrorInvalidDeviceFunction = (int)98L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorInvalidDeviceFunction = 98
-     * }
-     */
-    public static int cudaErrorInvalidDeviceFunction() {
-        return cudaErrorInvalidDeviceFunction;
-    }
-    private static final int cudaErrorNoDevice = (int)100L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorNoDevice = 100
-     * }
-     */
-    public static int cudaErrorNoDevice() {
-        return cudaErrorNoDevice;
-    }
-    private static final int cudaErrorInvalidDevice = (int)101L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorInvalidDevice = 101
-     * }
-     */
-    public static int cudaErrorInvalidDevice() {
-        return cudaErrorInvalidDevice;
-    }
-    private static final int cudaErrorDeviceNotLicensed = (int)102L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorDeviceNotLicensed = 102
-     * }
-     */
-    public static int cudaErrorDeviceNotLicensed() {
-        return cudaErrorDeviceNotLicensed;
-    }
-    private static final int cudaErrorSoftwareValidityNotEstablished = (int)103L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorSoftwareValidityNotEstablished = 103
-     * }
-     */
-    public static int cudaErrorSoftwareValidityNotEstablished() {
-        return cudaErrorSoftwareValidityNotEstablished;
-    }
-    private static final int cudaErrorStartupFailure = (int)127L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorStartupFailure = 127
-     * }
-     */
-    public static int cudaErrorStartupFailure() {
-        return cudaErrorStartupFailure;
-    }
-    private static final int cudaErrorInvalidKernelImage = (int)200L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorInvalidKernelImage = 200
-     * }
-     */
-    public static int cudaErrorInvalidKernelImage() {
-        return cudaErrorInvalidKernelImage;
-    }
-    private static final int cudaErrorDeviceUninitialized = (int)201L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorDeviceUninitialized = 201
-     * }
-     */
-    public static int cudaErrorDeviceUninitialized() {
-        return cudaErrorDeviceUninitialized;
-    }
-    private static final int cudaErrorMapBufferObjectFailed = (int)205L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorMapBufferObjectFailed = 205
-     * }
-     */
-    public static int cudaErrorMapBufferObjectFailed() {
-        return cudaErrorMapBufferObjectFailed;
-    }
-    private static final int cudaErrorUnmapBufferObjectFailed = (int)206L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorUnmapBufferObjectFailed = 206
-     * }
-     */
-    public static int cudaErrorUnmapBufferObjectFailed() {
-        return cudaErrorUnmapBufferObjectFailed;
-    }
-    private static final int cudaErrorArrayIsMapped = (int)207L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorArrayIsMapped = 207
-     * }
-     */
-    public static int cudaErrorArrayIsMapped() {
-        return cudaErrorArrayIsMapped;
-    }
-    private static final int cudaErrorAlreadyMapped = (int)208L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorAlreadyMapped = 208
-     * }
-     */
-    public static int cudaErrorAlreadyMapped() {
-        return cudaErrorAlreadyMapped;
-    }
-    private static final int cudaErrorNoKernelImageForDevice = (int)209L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorNoKernelImageForDevice = 209
-     * }
-     */
-    public static int cudaErrorNoKernelImageForDevice() {
-        return cudaErrorNoKernelImageForDevice;
-    }
-    private static final int cudaErrorAlreadyAcquired = (int)210L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorAlreadyAcquired = 210
-     * }
-     */
-    public static int cudaErrorAlreadyAcquired() {
-        return cudaErrorAlreadyAcquired;
-    }
-    private static final int cudaErrorNotMapped = (int)211L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorNotMapped = 211
-     * }
-     */
-    public static int cudaErrorNotMapped() {
-        return cudaErrorNotMapped;
-    }
-    private static final int cudaErrorNotMappedAsArray = (int)212L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorNotMappedAsArray = 212
-     * }
-     */
-    public static int cudaErrorNotMappedAsArray() {
-        return cudaErrorNotMappedAsArray;
-    }
-    private static final int cudaErrorNotMappedAsPointer = (int)213L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorNotMappedAsPointer = 213
-     * }
-     */
-    public static int cudaErrorNotMappedAsPointer() {
-        return cudaErrorNotMappedAsPointer;
-    }
-    private static final int cudaErrorECCUncorrectable = (int)214L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorECCUncorrectable = 214
-     * }
-     */
-    public static int cudaErrorECCUncorrectable() {
-        return cudaErrorECCUncorrectable;
-    }
-    private static final int cudaErrorUnsupportedLimit = (int)215L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorUnsupportedLimit = 215
-     * }
-     */
-    public static int cudaErrorUnsupportedLimit() {
-        return cudaErrorUnsupportedLimit;
-    }
-    private static final int cudaErrorDeviceAlreadyInUse = (int)216L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorDeviceAlreadyInUse = 216
-     * }
-     */
-    public static int cudaErrorDeviceAlreadyInUse() {
-        return cudaErrorDeviceAlreadyInUse;
-    }
-    private static final int cudaErrorPeerAccessUnsupported = (int)217L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorPeerAccessUnsupported = 217
-     * }
-     */
-    public static int cudaErrorPeerAccessUnsupported() {
-        return cudaErrorPeerAccessUnsupported;
-    }
-    private static final int cudaErrorInvalidPtx = (int)218L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorInvalidPtx = 218
-     * }
-     */
-    public static int cudaErrorInvalidPtx() {
-        return cudaErrorInvalidPtx;
-    }
-    private static final int cudaErrorInvalidGraphicsContext = (int)219L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorInvalidGraphicsContext = 219
-     * }
-     */
-    public static int cudaErrorInvalidGraphicsContext() {
-        return cudaErrorInvalidGraphicsContext;
-    }
-    private static final int cudaErrorNvlinkUncorrectable = (int)220L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorNvlinkUncorrectable = 220
-     * }
-     */
-    public static int cudaErrorNvlinkUncorrectable() {
-        return cudaErrorNvlinkUncorrectable;
-    }
-    private static final int cudaErrorJitCompilerNotFound = (int)221L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorJitCompilerNotFound = 221
-     * }
-     */
-    public static int cudaErrorJitCompilerNotFound() {
-        return cudaErrorJitCompilerNotFound;
-    }
-    private static final int cudaErrorUnsupportedPtxVersion = (int)222L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorUnsupportedPtxVersion = 222
-     * }
-     */
-    public static int cudaErrorUnsupportedPtxVersion() {
-        return cudaErrorUnsupportedPtxVersion;
-    }
-    private static final int cudaErrorJitCompilationDisabled = (int)223L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorJitCompilationDisabled = 223
-     * }
-     */
-    public static int cudaErrorJitCompilationDisabled() {
-        return cudaErrorJitCompilationDisabled;
-    }
-    private static final int cudaErrorUnsupportedExecAffinity = (int)224L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorUnsupportedExecAffinity = 224
-     * }
-     */
-    public static int cudaErrorUnsupportedExecAffinity() {
-        return cudaErrorUnsupportedExecAffinity;
-    }
-    private static final int cudaErrorUnsupportedDevSideSync = (int)225L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorUnsupportedDevSideSync = 225
-     * }
-     */
-    public static int cudaErrorUnsupportedDevSideSync() {
-        return cudaErrorUnsupportedDevSideSync;
-    }
-    private static final int cudaErrorContained = (int)226L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorContained = 226
-     * }
-     */
-    public static int cudaErrorContained() {
-        return cudaErrorContained;
-    }
-    private static final int cudaErrorInvalidSource = (int)300L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorInvalidSource = 300
-     * }
-     */
-    public static int cudaErrorInvalidSource() {
-        return cudaErrorInvalidSource;
-    }
-    private static final int cudaErrorFileNotFound = (int)301L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorFileNotFound = 301
-     * }
-     */
-    public static int cudaErrorFileNotFound() {
-        return cudaErrorFileNotFound;
-    }
-    private static final int cudaErrorSharedObjectSymbolNotFound = (int)302L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorSharedObjectSymbolNotFound = 302
-     * }
-     */
-    public static int cudaErrorSharedObjectSymbolNotFound() {
-        return cudaErrorSharedObjectSymbolNotFound;
-    }
-    private static final int cudaErrorSharedObjectInitFailed = (int)303L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorSharedObjectInitFailed = 303
-     * }
-     */
-    public static int cudaErrorSharedObjectInitFailed() {
-        return cudaErrorSharedObjectInitFailed;
-    }
-    private static final int cudaErrorOperatingSystem = (int)304L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorOperatingSystem = 304
-     * }
-     */
-    public static int cudaErrorOperatingSystem() {
-        return cudaErrorOperatingSystem;
-    }
-    private static final int cudaErrorInvalidResourceHandle = (int)400L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorInvalidResourceHandle = 400
-     * }
-     */
-    public static int cudaErrorInvalidResourceHandle() {
-        return cudaErrorInvalidResourceHandle;
-    }
-    private static final int cudaErrorIllegalState = (int)401L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorIllegalState = 401
-     * }
-     */
-    public static int cudaErrorIllegalState() {
-        return cudaErrorIllegalState;
-    }
-    private static final int cudaErrorLossyQuery = (int)402L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorLossyQuery = 402
-     * }
-     */
-    public static int cudaErrorLossyQuery() {
-        return cudaErrorLossyQuery;
-    }
-    private static final int cudaErrorSymbolNotFound = (int)500L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorSymbolNotFound = 500
-     * }
-     */
-    public static int cudaErrorSymbolNotFound() {
-        return cudaErrorSymbolNotFound;
-    }
-    private static final int cudaErrorNotReady = (int)600L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorNotReady = 600
-     * }
-     */
-    public static int cudaErrorNotReady() {
-        return cudaErrorNotReady;
-    }
-    private static final int cudaErrorIllegalAddress = (int)700L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorIllegalAddress = 700
-     * }
-     */
-    public static int cudaErrorIllegalAddress() {
-        return cudaErrorIllegalAddress;
-    }
-    private static final int cudaErrorLaunchOutOfResources = (int)701L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorLaunchOutOfResources = 701
-     * }
-     */
-    public static int cudaErrorLaunchOutOfResources() {
-        return cudaErrorLaunchOutOfResources;
-    }
-    private static final int cudaErrorLaunchTimeout = (int)702L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorLaunchTimeout = 702
-     * }
-     */
-    public static int cudaErrorLaunchTimeout() {
-        return cudaErrorLaunchTimeout;
-    }
-    private static final int cudaErrorLaunchIncompatibleTexturing = (int)703L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorLaunchIncompatibleTexturing = 703
-     * }
-     */
-    public static int cudaErrorLaunchIncompatibleTexturing() {
-        return cudaErrorLaunchIncompatibleTexturing;
-    }
-    private static final int cudaErrorPeerAccessAlreadyEnabled = (int)704L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorPeerAccessAlreadyEnabled = 704
-     * }
-     */
-    public static int cudaErrorPeerAccessAlreadyEnabled() {
-        return cudaErrorPeerAccessAlreadyEnabled;
-    }
-    private static final int cudaErrorPeerAccessNotEnabled = (int)705L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorPeerAccessNotEnabled = 705
-     * }
-     */
-    public static int cudaErrorPeerAccessNotEnabled() {
-        return cudaErrorPeerAccessNotEnabled;
-    }
-    private static final int cudaErrorSetOnActiveProcess = (int)708L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorSetOnActiveProcess = 708
-     * }
-     */
-    public static int cudaErrorSetOnActiveProcess() {
-        return cudaErrorSetOnActiveProcess;
-    }
-    private static final int cudaErrorContextIsDestroyed = (int)709L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorContextIsDestroyed = 709
-     * }
-     */
-    public static int cudaErrorContextIsDestroyed() {
-        return cudaErrorContextIsDestroyed;
-    }
-    private static final int cudaErrorAssert = (int)710L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorAssert = 710
-     * }
-     */
-    public static int cudaErrorAssert() {
-        return cudaErrorAssert;
-    }
-    private static final int cudaErrorTooManyPeers = (int)711L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorTooManyPeers = 711
-     * }
-     */
-    public static int cudaErrorTooManyPeers() {
-        return cudaErrorTooManyPeers;
-    }
-    private static final int cudaErrorHostMemoryAlreadyRegistered = (int)712L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorHostMemoryAlreadyRegistered = 712
-     * }
-     */
-    public static int cudaErrorHostMemoryAlreadyRegistered() {
-        return cudaErrorHostMemoryAlreadyRegistered;
-    }
-    private static final int cudaErrorHostMemoryNotRegistered = (int)713L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorHostMemoryNotRegistered = 713
-     * }
-     */
-    public static int cudaErrorHostMemoryNotRegistered() {
-        return cudaErrorHostMemoryNotRegistered;
-    }
-    private static final int cudaErrorHardwareStackError = (int)714L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorHardwareStackError = 714
-     * }
-     */
-    public static int cudaErrorHardwareStackError() {
-        return cudaErrorHardwareStackError;
-    }
-    private static final int cudaErrorIllegalInstruction = (int)715L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorIllegalInstruction = 715
-     * }
-     */
-    public static int cudaErrorIllegalInstruction() {
-        return cudaErrorIllegalInstruction;
-    }
-    private static final int cudaErrorMisalignedAddress = (int)716L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorMisalignedAddress = 716
-     * }
-     */
-    public static int cudaErrorMisalignedAddress() {
-        return cudaErrorMisalignedAddress;
-    }
-    private static final int cudaErrorInvalidAddressSpace = (int)717L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorInvalidAddressSpace = 717
-     * }
-     */
-    public static int cudaErrorInvalidAddressSpace() {
-        return cudaErrorInvalidAddressSpace;
-    }
-    private static final int cudaErrorInvalidPc = (int)718L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorInvalidPc = 718
-     * }
-     */
-    public static int cudaErrorInvalidPc() {
-        return cudaErrorInvalidPc;
-    }
-    private static final int cudaErrorLaunchFailure = (int)719L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorLaunchFailure = 719
-     * }
-     */
-    public static int cudaErrorLaunchFailure() {
-        return cudaErrorLaunchFailure;
-    }
-    private static final int cudaErrorCooperativeLaunchTooLarge = (int)720L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorCooperativeLaunchTooLarge = 720
-     * }
-     */
-    public static int cudaErrorCooperativeLaunchTooLarge() {
-        return cudaErrorCooperativeLaunchTooLarge;
-    }
-    private static final int cudaErrorTensorMemoryLeak = (int)721L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorTensorMemoryLeak = 721
-     * }
-     */
-    public static int cudaErrorTensorMemoryLeak() {
-        return cudaErrorTensorMemoryLeak;
-    }
-    private static final int cudaErrorNotPermitted = (int)800L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorNotPermitted = 800
-     * }
-     */
-    public static int cudaErrorNotPermitted() {
-        return cudaErrorNotPermitted;
-    }
-    private static final int cudaErrorNotSupported = (int)801L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorNotSupported = 801
-     * }
-     */
-    public static int cudaErrorNotSupported() {
-        return cudaErrorNotSupported;
-    }
-    private static final int cudaErrorSystemNotReady = (int)802L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorSystemNotReady = 802
-     * }
-     */
-    public static int cudaErrorSystemNotReady() {
-        return cudaErrorSystemNotReady;
-    }
-    private static final int cudaErrorSystemDriverMismatch = (int)803L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorSystemDriverMismatch = 803
-     * }
-     */
-    public static int cudaErrorSystemDriverMismatch() {
-        return cudaErrorSystemDriverMismatch;
-    }
-    private static final int cudaErrorCompatNotSupportedOnDevice = (int)804L;
+    public static final AddressLayout cudaArray_t = CudaRuntime.C_POINTER;
     /**
      * {@snippet lang=c :
-     * enum cudaError.cudaErrorCompatNotSupportedOnDevice = 804
+     * typedef const struct cudaArray *cudaArray_const_t
      * }
      */
-    public static int cudaErrorCompatNotSupportedOnDevice() {
-        return cudaErrorCompatNotSupportedOnDevice;
-    }
-    private static final int cudaErrorMpsConnectionFailed = (int)805L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorMpsConnectionFailed = 805
-     * }
-     */
-    public static int cudaErrorMpsConnectionFailed() {
-        return cudaErrorMpsConnectionFailed;
-    }
-    private static final int cudaErrorMpsRpcFailure = (int)806L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorMpsRpcFailure = 806
-     * }
-     */
-    public static int cudaErrorMpsRpcFailure() {
-        return cudaErrorMpsRpcFailure;
-    }
-    private static final int cudaErrorMpsServerNotReady = (int)807L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorMpsServerNotReady = 807
-     * }
-     */
-    public static int cudaErrorMpsServerNotReady() {
-        return cudaErrorMpsServerNotReady;
-    }
-    private static final int cudaErrorMpsMaxClientsReached = (int)808L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorMpsMaxClientsReached = 808
-     * }
-     */
-    public static int cudaErrorMpsMaxClientsReached() {
-        return cudaErrorMpsMaxClientsReached;
-    }
-    private static final int cudaErrorMpsMaxConnectionsReached = (int)809L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorMpsMaxConnectionsReached = 809
-     * }
-     */
-    public static int cudaErrorMpsMaxConnectionsReached() {
-        return cudaErrorMpsMaxConnectionsReached;
-    }
-    private static final int cudaErrorMpsClientTerminated = (int)810L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorMpsClientTerminated = 810
-     * }
-     */
-    public static int cudaErrorMpsClientTerminated() {
-        return cudaErrorMpsClientTerminated;
-    }
-    private static final int cudaErrorCdpNotSupported = (int)811L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorCdpNotSupported = 811
-     * }
-     */
-    public static int cudaErrorCdpNotSupported() {
-        return cudaErrorCdpNotSupported;
-    }
-    private static final int cudaErrorCdpVersionMismatch = (int)812L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorCdpVersionMismatch = 812
-     * }
-     */
-    public static int cudaErrorCdpVersionMismatch() {
-        return cudaErrorCdpVersionMismatch;
-    }
-    private static final int cudaErrorStreamCaptureUnsupported = (int)900L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorStreamCaptureUnsupported = 900
-     * }
-     */
-    public static int cudaErrorStreamCaptureUnsupported() {
-        return cudaErrorStreamCaptureUnsupported;
-    }
-    private static final int cudaErrorStreamCaptureInvalidated = (int)901L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorStreamCaptureInvalidated = 901
-     * }
-     */
-    public static int cudaErrorStreamCaptureInvalidated() {
-        return cudaErrorStreamCaptureInvalidated;
-    }
-    private static final int cudaErrorStreamCaptureMerge = (int)902L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorStreamCaptureMerge = 902
-     * }
-     */
-    public static int cudaErrorStreamCaptureMerge() {
-        return cudaErrorStreamCaptureMerge;
-    }
-    private static final int cudaErrorStreamCaptureUnmatched = (int)903L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorStreamCaptureUnmatched = 903
-     * }
-     */
-    public static int cudaErrorStreamCaptureUnmatched() {
-        return cudaErrorStreamCaptureUnmatched;
-    }
-    private static final int cudaErrorStreamCaptureUnjoined = (int)904L;
+    public static final AddressLayout cudaArray_const_t = CudaRuntime.C_POINTER;
     /**
      * {@snippet lang=c :
-     * enum cudaError.cudaErrorStreamCaptureUnjoined = 904
+     * typedef struct cudaMipmappedArray *cudaMipmappedArray_t
      * }
      */
-    public static int cudaErrorStreamCaptureUnjoined() {
-        return cudaErrorStreamCaptureUnjoined;
-    }
-    private static final int cudaErrorStreamCaptureIsolation = (int)905L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorStreamCaptureIsolation = 905
-     * }
-     */
-    public static int cudaErrorStreamCaptureIsolation() {
-        return cudaErrorStreamCaptureIsolation;
-    }
-    private static final int cudaErrorStreamCaptureImplicit = (int)906L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorStreamCaptureImplicit = 906
-     * }
-     */
-    public static int cudaErrorStreamCaptureImplicit() {
-        return cudaErrorStreamCaptureImplicit;
-    }
-    private static final int cudaErrorCapturedEvent = (int)907L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorCapturedEvent = 907
-     * }
-     */
-    public static int cudaErrorCapturedEvent() {
-        return cudaErrorCapturedEvent;
-    }
-    private static final int cudaErrorStreamCaptureWrongThread = (int)908L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorStreamCaptureWrongThread = 908
-     * }
-     */
-    public static int cudaErrorStreamCaptureWrongThread() {
-        return cudaErrorStreamCaptureWrongThread;
-    }
-    private static final int cudaErrorTimeout = (int)909L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorTimeout = 909
-     * }
-     */
-    public static int cudaErrorTimeout() {
-        return cudaErrorTimeout;
-    }
-    private static final int cudaErrorGraphExecUpdateFailure = (int)910L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorGraphExecUpdateFailure = 910
-     * }
-     */
-    public static int cudaErrorGraphExecUpdateFailure() {
-        return cudaErrorGraphExecUpdateFailure;
-    }
-    private static final int cudaErrorExternalDevice = (int)911L;
+    public static final AddressLayout cudaMipmappedArray_t = CudaRuntime.C_POINTER;
     /**
      * {@snippet lang=c :
-     * enum cudaError.cudaErrorExternalDevice = 911
+     * typedef const struct cudaMipmappedArray *cudaMipmappedArray_const_t
      * }
      */
-    public static int cudaErrorExternalDevice() {
-        return cudaErrorExternalDevice;
-    }
-    private static final int cudaErrorInvalidClusterSize = (int)912L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorInvalidClusterSize = 912
-     * }
-     */
-    public static int cudaErrorInvalidClusterSize() {
-        return cudaErrorInvalidClusterSize;
-    }
-    private static final int cudaErrorFunctionNotLoaded = (int)913L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorFunctionNotLoaded = 913
-     * }
-     */
-    public static int cudaErrorFunctionNotLoaded() {
-        return cudaErrorFunctionNotLoaded;
-    }
-    private static final int cudaErrorInvalidResourceType = (int)914L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorInvalidResourceType = 914
-     * }
-     */
-    public static int cudaErrorInvalidResourceType() {
-        return cudaErrorInvalidResourceType;
-    }
-    private static final int cudaErrorInvalidResourceConfiguration = (int)915L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorInvalidResourceConfiguration = 915
-     * }
-     */
-    public static int cudaErrorInvalidResourceConfiguration() {
-        return cudaErrorInvalidResourceConfiguration;
-    }
-    private static final int cudaErrorUnknown = (int)999L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorUnknown = 999
-     * }
-     */
-    public static int cudaErrorUnknown() {
-        return cudaErrorUnknown;
-    }
-    private static final int cudaErrorApiFailureBase = (int)10000L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaError.cudaErrorApiFailureBase = 10000
-     * }
-     */
-    public static int cudaErrorApiFailureBase() {
-        return cudaErrorApiFailureBase;
-    }
+    public static final AddressLayout cudaMipmappedArray_const_t = CudaRuntime.C_POINTER;
     private static final int cudaMemoryTypeUnregistered = (int)0L;
     /**
      * {@snippet lang=c :
@@ -1580,14 +1100,32 @@ public class CudaRuntime {
     public static int cudaMemcpyDeviceToDevice() {
         return cudaMemcpyDeviceToDevice;
     }
-    private static final int cudaMemcpyDefault = (int)4L;
+    private static final int cudaAccessPropertyNormal = (int)0L;
     /**
      * {@snippet lang=c :
-     * enum cudaMemcpyKind.cudaMemcpyDefault = 4
+     * enum cudaAccessProperty.cudaAccessPropertyNormal = 0
      * }
      */
-    public static int cudaMemcpyDefault() {
-        return cudaMemcpyDefault;
+    public static int cudaAccessPropertyNormal() {
+        return cudaAccessPropertyNormal;
+    }
+    private static final int cudaAccessPropertyStreaming = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaAccessProperty.cudaAccessPropertyStreaming = 1
+     * }
+     */
+    public static int cudaAccessPropertyStreaming() {
+        return cudaAccessPropertyStreaming;
+    }
+    private static final int cudaAccessPropertyPersisting = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaAccessProperty.cudaAccessPropertyPersisting = 2
+     * }
+     */
+    public static int cudaAccessPropertyPersisting() {
+        return cudaAccessPropertyPersisting;
     }
     private static final int cudaStreamCaptureStatusNone = (int)0L;
     /**
@@ -1616,32 +1154,788 @@ public class CudaRuntime {
     public static int cudaStreamCaptureStatusInvalidated() {
         return cudaStreamCaptureStatusInvalidated;
     }
-    private static final int cudaStreamCaptureModeGlobal = (int)0L;
+    private static final int cudaSyncPolicyAuto = (int)1L;
     /**
      * {@snippet lang=c :
-     * enum cudaStreamCaptureMode.cudaStreamCaptureModeGlobal = 0
+     * enum cudaSynchronizationPolicy.cudaSyncPolicyAuto = 1
      * }
      */
-    public static int cudaStreamCaptureModeGlobal() {
-        return cudaStreamCaptureModeGlobal;
+    public static int cudaSyncPolicyAuto() {
+        return cudaSyncPolicyAuto;
     }
-    private static final int cudaStreamCaptureModeThreadLocal = (int)1L;
+    private static final int cudaSyncPolicySpin = (int)2L;
     /**
      * {@snippet lang=c :
-     * enum cudaStreamCaptureMode.cudaStreamCaptureModeThreadLocal = 1
+     * enum cudaSynchronizationPolicy.cudaSyncPolicySpin = 2
      * }
      */
-    public static int cudaStreamCaptureModeThreadLocal() {
-        return cudaStreamCaptureModeThreadLocal;
+    public static int cudaSyncPolicySpin() {
+        return cudaSyncPolicySpin;
     }
-    private static final int cudaStreamCaptureModeRelaxed = (int)2L;
+    private static final int cudaSyncPolicyYield = (int)3L;
     /**
      * {@snippet lang=c :
-     * enum cudaStreamCaptureMode.cudaStreamCaptureModeRelaxed = 2
+     * enum cudaSynchronizationPolicy.cudaSyncPolicyYield = 3
      * }
      */
-    public static int cudaStreamCaptureModeRelaxed() {
-        return cudaStreamCaptureModeRelaxed;
+    public static int cudaSyncPolicyYield() {
+        return cudaSyncPolicyYield;
+    }
+    private static final int cudaSyncPolicyBlockingSync = (int)4L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaSynchronizationPolicy.cudaSyncPolicyBlockingSync = 4
+     * }
+     */
+    public static int cudaSyncPolicyBlockingSync() {
+        return cudaSyncPolicyBlockingSync;
+    }
+    private static final int cudaClusterSchedulingPolicyDefault = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaClusterSchedulingPolicy.cudaClusterSchedulingPolicyDefault = 0
+     * }
+     */
+    public static int cudaClusterSchedulingPolicyDefault() {
+        return cudaClusterSchedulingPolicyDefault;
+    }
+    private static final int cudaClusterSchedulingPolicySpread = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaClusterSchedulingPolicy.cudaClusterSchedulingPolicySpread = 1
+     * }
+     */
+    public static int cudaClusterSchedulingPolicySpread() {
+        return cudaClusterSchedulingPolicySpread;
+    }
+    private static final int cudaClusterSchedulingPolicyLoadBalancing = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaClusterSchedulingPolicy.cudaClusterSchedulingPolicyLoadBalancing = 2
+     * }
+     */
+    public static int cudaClusterSchedulingPolicyLoadBalancing() {
+        return cudaClusterSchedulingPolicyLoadBalancing;
+    }
+    private static final int cudaStreamAddCaptureDependencies = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaStreamUpdateCaptureDependenciesFlags.cudaStreamAddCaptureDependencies = 0
+     * }
+     */
+    public static int cudaStreamAddCaptureDependencies() {
+        return cudaStreamAddCaptureDependencies;
+    }
+    private static final int cudaStreamSetCaptureDependencies = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaStreamUpdateCaptureDependenciesFlags.cudaStreamSetCaptureDependencies = 1
+     * }
+     */
+    public static int cudaStreamSetCaptureDependencies() {
+        return cudaStreamSetCaptureDependencies;
+    }
+    private static final int cudaUserObjectNoDestructorSync = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaUserObjectFlags.cudaUserObjectNoDestructorSync = 1
+     * }
+     */
+    public static int cudaUserObjectNoDestructorSync() {
+        return cudaUserObjectNoDestructorSync;
+    }
+    private static final int cudaGraphUserObjectMove = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaUserObjectRetainFlags.cudaGraphUserObjectMove = 1
+     * }
+     */
+    public static int cudaGraphUserObjectMove() {
+        return cudaGraphUserObjectMove;
+    }
+    private static final int cudaGraphicsRegisterFlagsNone = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaGraphicsRegisterFlags.cudaGraphicsRegisterFlagsNone = 0
+     * }
+     */
+    public static int cudaGraphicsRegisterFlagsNone() {
+        return cudaGraphicsRegisterFlagsNone;
+    }
+    private static final int cudaGraphicsRegisterFlagsReadOnly = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaGraphicsRegisterFlags.cudaGraphicsRegisterFlagsReadOnly = 1
+     * }
+     */
+    public static int cudaGraphicsRegisterFlagsReadOnly() {
+        return cudaGraphicsRegisterFlagsReadOnly;
+    }
+    private static final int cudaGraphicsRegisterFlagsWriteDiscard = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaGraphicsRegisterFlags.cudaGraphicsRegisterFlagsWriteDiscard = 2
+     * }
+     */
+    public static int cudaGraphicsRegisterFlagsWriteDiscard() {
+        return cudaGraphicsRegisterFlagsWriteDiscard;
+    }
+    private static final int cudaGraphicsRegisterFlagsSurfaceLoadStore = (int)4L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaGraphicsRegisterFlags.cudaGraphicsRegisterFlagsSurfaceLoadStore = 4
+     * }
+     */
+    public static int cudaGraphicsRegisterFlagsSurfaceLoadStore() {
+        return cudaGraphicsRegisterFlagsSurfaceLoadStore;
+    }
+    private static final int cudaGraphicsRegisterFlagsTextureGather = (int)8L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaGraphicsRegisterFlags.cudaGraphicsRegisterFlagsTextureGather = 8
+     * }
+     */
+    public static int cudaGraphicsRegisterFlagsTextureGather() {
+        return cudaGraphicsRegisterFlagsTextureGather;
+    }
+    private static final int cudaGraphicsMapFlagsNone = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaGraphicsMapFlags.cudaGraphicsMapFlagsNone = 0
+     * }
+     */
+    public static int cudaGraphicsMapFlagsNone() {
+        return cudaGraphicsMapFlagsNone;
+    }
+    private static final int cudaGraphicsMapFlagsReadOnly = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaGraphicsMapFlags.cudaGraphicsMapFlagsReadOnly = 1
+     * }
+     */
+    public static int cudaGraphicsMapFlagsReadOnly() {
+        return cudaGraphicsMapFlagsReadOnly;
+    }
+    private static final int cudaGraphicsMapFlagsWriteDiscard = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaGraphicsMapFlags.cudaGraphicsMapFlagsWriteDiscard = 2
+     * }
+     */
+    public static int cudaGraphicsMapFlagsWriteDiscard() {
+        return cudaGraphicsMapFlagsWriteDiscard;
+    }
+    private static final int cudaGraphicsCubeFacePositiveX = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaGraphicsCubeFace.cudaGraphicsCubeFacePositiveX = 0
+     * }
+     */
+    public static int cudaGraphicsCubeFacePositiveX() {
+        return cudaGraphicsCubeFacePositiveX;
+    }
+    private static final int cudaGraphicsCubeFaceNegativeX = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaGraphicsCubeFace.cudaGraphicsCubeFaceNegativeX = 1
+     * }
+     */
+    public static int cudaGraphicsCubeFaceNegativeX() {
+        return cudaGraphicsCubeFaceNegativeX;
+    }
+    private static final int cudaGraphicsCubeFacePositiveY = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaGraphicsCubeFace.cudaGraphicsCubeFacePositiveY = 2
+     * }
+     */
+    public static int cudaGraphicsCubeFacePositiveY() {
+        return cudaGraphicsCubeFacePositiveY;
+    }
+    private static final int cudaGraphicsCubeFaceNegativeY = (int)3L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaGraphicsCubeFace.cudaGraphicsCubeFaceNegativeY = 3
+     * }
+     */
+    public static int cudaGraphicsCubeFaceNegativeY() {
+        return cudaGraphicsCubeFaceNegativeY;
+    }
+    private static final int cudaGraphicsCubeFacePositiveZ = (int)4L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaGraphicsCubeFace.cudaGraphicsCubeFacePositiveZ = 4
+     * }
+     */
+    public static int cudaGraphicsCubeFacePositiveZ() {
+        return cudaGraphicsCubeFacePositiveZ;
+    }
+    private static final int cudaGraphicsCubeFaceNegativeZ = (int)5L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaGraphicsCubeFace.cudaGraphicsCubeFaceNegativeZ = 5
+     * }
+     */
+    public static int cudaGraphicsCubeFaceNegativeZ() {
+        return cudaGraphicsCubeFaceNegativeZ;
+    }
+    private static final int cudaResourceTypeArray = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaResourceType.cudaResourceTypeArray = 0
+     * }
+     */
+    public static int cudaResourceTypeArray() {
+        return cudaResourceTypeArray;
+    }
+    private static final int cudaResourceTypeMipmappedArray = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaResourceType.cudaResourceTypeMipmappedArray = 1
+     * }
+     */
+    public static int cudaResourceTypeMipmappedArray() {
+        return cudaResourceTypeMipmappedArray;
+    }
+    private static final int cudaResourceTypeLinear = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaResourceType.cudaResourceTypeLinear = 2
+     * }
+     */
+    public static int cudaResourceTypeLinear() {
+        return cudaResourceTypeLinear;
+    }
+    private static final int cudaResourceTypePitch2D = (int)3L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaResourceType.cudaResourceTypePitch2D = 3
+     * }
+     */
+    public static int cudaResourceTypePitch2D() {
+        return cudaResourceTypePitch2D;
+    }
+    private static final int cudaResViewFormatNone = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaResourceViewFormat.cudaResViewFormatNone = 0
+     * }
+     */
+    public static int cudaResViewFormatNone() {
+        return cudaResViewFormatNone;
+    }
+    private static final int cudaResViewFormatUnsignedChar1 = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaResourceViewFormat.cudaResViewFormatUnsignedChar1 = 1
+     * }
+     */
+    public static int cudaResViewFormatUnsignedChar1() {
+        return cudaResViewFormatUnsignedChar1;
+    }
+    private static final int cudaResViewFormatUnsignedChar2 = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaResourceViewFormat.cudaResViewFormatUnsignedChar2 = 2
+     * }
+     */
+    public static int cudaResViewFormatUnsignedChar2() {
+        return cudaResViewFormatUnsignedChar2;
+    }
+    private static final int cudaResViewFormatUnsignedChar4 = (int)3L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaResourceViewFormat.cudaResViewFormatUnsignedChar4 = 3
+     * }
+     */
+    public static int cudaResViewFormatUnsignedChar4() {
+        return cudaResViewFormatUnsignedChar4;
+    }
+    private static final int cudaResViewFormatSignedChar1 = (int)4L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaResourceViewFormat.cudaResViewFormatSignedChar1 = 4
+     * }
+     */
+    public static int cudaResViewFormatSignedChar1() {
+        return cudaResViewFormatSignedChar1;
+    }
+    private static final int cudaResViewFormatSignedChar2 = (int)5L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaResourceViewFormat.cudaResViewFormatSignedChar2 = 5
+     * }
+     */
+    public static int cudaResViewFormatSignedChar2() {
+        return cudaResViewFormatSignedChar2;
+    }
+    private static final int cudaResViewFormatSignedChar4 = (int)6L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaResourceViewFormat.cudaResViewFormatSignedChar4 = 6
+     * }
+     */
+    public static int cudaResViewFormatSignedChar4() {
+        return cudaResViewFormatSignedChar4;
+    }
+    private static final int cudaResViewFormatUnsignedShort1 = (int)7L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaResourceViewFormat.cudaResViewFormatUnsignedShort1 = 7
+     * }
+     */
+    public static int cudaResViewFormatUnsignedShort1() {
+        return cudaResViewFormatUnsignedShort1;
+    }
+    private static final int cudaResViewFormatUnsignedShort2 = (int)8L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaResourceViewFormat.cudaResViewFormatUnsignedShort2 = 8
+     * }
+     */
+    public static int cudaResViewFormatUnsignedShort2() {
+        return cudaResViewFormatUnsignedShort2;
+    }
+    private static final int cudaResViewFormatUnsignedShort4 = (int)9L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaResourceViewFormat.cudaResViewFormatUnsignedShort4 = 9
+     * }
+     */
+    public static int cudaResViewFormatUnsignedShort4() {
+        return cudaResViewFormatUnsignedShort4;
+    }
+    private static final int cudaResViewFormatSignedShort1 = (int)10L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaResourceViewFormat.cudaResViewFormatSignedShort1 = 10
+     * }
+     */
+    public static int cudaResViewFormatSignedShort1() {
+        return cudaResViewFormatSignedShort1;
+    }
+    private static final int cudaResViewFormatSignedShort2 = (int)11L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaResourceViewFormat.cudaResViewFormatSignedShort2 = 11
+     * }
+     */
+    public static int cudaResViewFormatSignedShort2() {
+        return cudaResViewFormatSignedShort2;
+    }
+    private static final int cudaResViewFormatSignedShort4 = (int)12L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaResourceViewFormat.cudaResViewFormatSignedShort4 = 12
+     * }
+     */
+    public static int cudaResViewFormatSignedShort4() {
+        return cudaResViewFormatSignedShort4;
+    }
+    private static final int cudaResViewFormatUnsignedInt1 = (int)13L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaResourceViewFormat.cudaResViewFormatUnsignedInt1 = 13
+     * }
+     */
+    public static int cudaResViewFormatUnsignedInt1() {
+        return cudaResViewFormatUnsignedInt1;
+    }
+    private static final int cudaResViewFormatUnsignedInt2 = (int)14L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaResourceViewFormat.cudaResViewFormatUnsignedInt2 = 14
+     * }
+     */
+    public static int cudaResViewFormatUnsignedInt2() {
+        return cudaResViewFormatUnsignedInt2;
+    }
+    private static final int cudaResViewFormatUnsignedInt4 = (int)15L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaResourceViewFormat.cudaResViewFormatUnsignedInt4 = 15
+     * }
+     */
+    public static int cudaResViewFormatUnsignedInt4() {
+        return cudaResViewFormatUnsignedInt4;
+    }
+    private static final int cudaResViewFormatSignedInt1 = (int)16L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaResourceViewFormat.cudaResViewFormatSignedInt1 = 16
+     * }
+     */
+    public static int cudaResViewFormatSignedInt1() {
+        return cudaResViewFormatSignedInt1;
+    }
+    private static final int cudaResViewFormatSignedInt2 = (int)17L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaResourceViewFormat.cudaResViewFormatSignedInt2 = 17
+     * }
+     */
+    public static int cudaResViewFormatSignedInt2() {
+        return cudaResViewFormatSignedInt2;
+    }
+    private static final int cudaResViewFormatSignedInt4 = (int)18L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaResourceViewFormat.cudaResViewFormatSignedInt4 = 18
+     * }
+     */
+    public static int cudaResViewFormatSignedInt4() {
+        return cudaResViewFormatSignedInt4;
+    }
+    private static final int cudaResViewFormatHalf1 = (int)19L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaResourceViewFormat.cudaResViewFormatHalf1 = 19
+     * }
+     */
+    public static int cudaResViewFormatHalf1() {
+        return cudaResViewFormatHalf1;
+    }
+    private static final int cudaResViewFormatHalf2 = (int)20L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaResourceViewFormat.cudaResViewFormatHalf2 = 20
+     * }
+     */
+    public static int cudaResViewFormatHalf2() {
+        return cudaResViewFormatHalf2;
+    }
+    private static final int cudaResViewFormatHalf4 = (int)21L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaResourceViewFormat.cudaResViewFormatHalf4 = 21
+     * }
+     */
+    public static int cudaResViewFormatHalf4() {
+        return cudaResViewFormatHalf4;
+    }
+    private static final int cudaResViewFormatFloat1 = (int)22L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaResourceViewFormat.cudaResViewFormatFloat1 = 22
+     * }
+     */
+    public static int cudaResViewFormatFloat1() {
+        return cudaResViewFormatFloat1;
+    }
+    private static final int cudaResViewFormatFloat2 = (int)23L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaResourceViewFormat.cudaResViewFormatFloat2 = 23
+     * }
+     */
+    public static int cudaResViewFormatFloat2() {
+        return cudaResViewFormatFloat2;
+    }
+    private static final int cudaResViewFormatFloat4 = (int)24L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaResourceViewFormat.cudaResViewFormatFloat4 = 24
+     * }
+     */
+    public static int cudaResViewFormatFloat4() {
+        return cudaResViewFormatFloat4;
+    }
+    private static final int cudaResViewFormatUnsignedBlockCompressed1 = (int)25L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaResourceViewFormat.cudaResViewFormatUnsignedBlockCompressed1 = 25
+     * }
+     */
+    public static int cudaResViewFormatUnsignedBlockCompressed1() {
+        return cudaResViewFormatUnsignedBlockCompressed1;
+    }
+    private static final int cudaResViewFormatUnsignedBlockCompressed2 = (int)26L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaResourceViewFormat.cudaResViewFormatUnsignedBlockCompressed2 = 26
+     * }
+     */
+    public static int cudaResViewFormatUnsignedBlockCompressed2() {
+        return cudaResViewFormatUnsignedBlockCompressed2;
+    }
+    private static final int cudaResViewFormatUnsignedBlockCompressed3 = (int)27L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaResourceViewFormat.cudaResViewFormatUnsignedBlockCompressed3 = 27
+     * }
+     */
+    public static int cudaResViewFormatUnsignedBlockCompressed3() {
+        return cudaResViewFormatUnsignedBlockCompressed3;
+    }
+    private static final int cudaResViewFormatUnsignedBlockCompressed4 = (int)28L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaResourceViewFormat.cudaResViewFormatUnsignedBlockCompressed4 = 28
+     * }
+     */
+    public static int cudaResViewFormatUnsignedBlockCompressed4() {
+        return cudaResViewFormatUnsignedBlockCompressed4;
+    }
+    private static final int cudaResViewFormatSignedBlockCompressed4 = (int)29L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaResourceViewFormat.cudaResViewFormatSignedBlockCompressed4 = 29
+     * }
+     */
+    public static int cudaResViewFormatSignedBlockCompressed4() {
+        return cudaResViewFormatSignedBlockCompressed4;
+    }
+    private static final int cudaResViewFormatUnsignedBlockCompressed5 = (int)30L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaResourceViewFormat.cudaResViewFormatUnsignedBlockCompressed5 = 30
+     * }
+     */
+    public static int cudaResViewFormatUnsignedBlockCompressed5() {
+        return cudaResViewFormatUnsignedBlockCompressed5;
+    }
+    private static final int cudaResViewFormatSignedBlockCompressed5 = (int)31L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaResourceViewFormat.cudaResViewFormatSignedBlockCompressed5 = 31
+     * }
+     */
+    public static int cudaResViewFormatSignedBlockCompressed5() {
+        return cudaResViewFormatSignedBlockCompressed5;
+    }
+    private static final int cudaResViewFormatUnsignedBlockCompressed6H = (int)32L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaResourceViewFormat.cudaResViewFormatUnsignedBlockCompressed6H = 32
+     * }
+     */
+    public static int cudaResViewFormatUnsignedBlockCompressed6H() {
+        return cudaResViewFormatUnsignedBlockCompressed6H;
+    }
+    private static final int cudaResViewFormatSignedBlockCompressed6H = (int)33L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaResourceViewFormat.cudaResViewFormatSignedBlockCompressed6H = 33
+     * }
+     */
+    public static int cudaResViewFormatSignedBlockCompressed6H() {
+        return cudaResViewFormatSignedBlockCompressed6H;
+    }
+    private static final int cudaResViewFormatUnsignedBlockCompressed7 = (int)34L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaResourceViewFormat.cudaResViewFormatUnsignedBlockCompressed7 = 34
+     * }
+     */
+    public static int cudaResViewFormatUnsignedBlockCompressed7() {
+        return cudaResViewFormatUnsignedBlockCompressed7;
+    }
+    private static final int cudaFuncAttributeMaxDynamicSharedMemorySize = (int)8L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaFuncAttribute.cudaFuncAttributeMaxDynamicSharedMemorySize = 8
+     * }
+     */
+    public static int cudaFuncAttributeMaxDynamicSharedMemorySize() {
+        return cudaFuncAttributeMaxDynamicSharedMemorySize;
+    }
+    private static final int cudaFuncAttributePreferredSharedMemoryCarveout = (int)9L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaFuncAttribute.cudaFuncAttributePreferredSharedMemoryCarveout = 9
+     * }
+     */
+    public static int cudaFuncAttributePreferredSharedMemoryCarveout() {
+        return cudaFuncAttributePreferredSharedMemoryCarveout;
+    }
+    private static final int cudaFuncAttributeClusterDimMustBeSet = (int)10L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaFuncAttribute.cudaFuncAttributeClusterDimMustBeSet = 10
+     * }
+     */
+    public static int cudaFuncAttributeClusterDimMustBeSet() {
+        return cudaFuncAttributeClusterDimMustBeSet;
+    }
+    private static final int cudaFuncAttributeRequiredClusterWidth = (int)11L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaFuncAttribute.cudaFuncAttributeRequiredClusterWidth = 11
+     * }
+     */
+    public static int cudaFuncAttributeRequiredClusterWidth() {
+        return cudaFuncAttributeRequiredClusterWidth;
+    }
+    private static final int cudaFuncAttributeRequiredClusterHeight = (int)12L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaFuncAttribute.cudaFuncAttributeRequiredClusterHeight = 12
+     * }
+     */
+    public static int cudaFuncAttributeRequiredClusterHeight() {
+        return cudaFuncAttributeRequiredClusterHeight;
+    }
+    private static final int cudaFuncAttributeRequiredClusterDepth = (int)13L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaFuncAttribute.cudaFuncAttributeRequiredClusterDepth = 13
+     * }
+     */
+    public static int cudaFuncAttributeRequiredClusterDepth() {
+        return cudaFuncAttributeRequiredClusterDepth;
+    }
+    private static final int cudaFuncAttributeNonPortableClusterSizeAllowed = (int)14L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaFuncAttribute.cudaFuncAttributeNonPortableClusterSizeAllowed = 14
+     * }
+     */
+    public static int cudaFuncAttributeNonPortableClusterSizeAllowed() {
+        return cudaFuncAttributeNonPortableClusterSizeAllowed;
+    }
+    private static final int cudaFuncAttributeClusterSchedulingPolicyPreference = (int)15L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaFuncAttribute.cudaFuncAttributeClusterSchedulingPolicyPreference = 15
+     * }
+     */
+    public static int cudaFuncAttributeClusterSchedulingPolicyPreference() {
+        return cudaFuncAttributeClusterSchedulingPolicyPreference;
+    }
+    private static final int cudaFuncAttributeMax = (int)16L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaFuncAttribute.cudaFuncAttributeMax = 16
+     * }
+     */
+    public static int cudaFuncAttributeMax() {
+        return cudaFuncAttributeMax;
+    }
+    private static final int cudaFuncCachePreferNone = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaFuncCache.cudaFuncCachePreferNone = 0
+     * }
+     */
+    public static int cudaFuncCachePreferNone() {
+        return cudaFuncCachePreferNone;
+    }
+    private static final int cudaFuncCachePreferShared = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaFuncCache.cudaFuncCachePreferShared = 1
+     * }
+     */
+    public static int cudaFuncCachePreferShared() {
+        return cudaFuncCachePreferShared;
+    }
+    private static final int cudaFuncCachePreferL1 = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaFuncCache.cudaFuncCachePreferL1 = 2
+     * }
+     */
+    public static int cudaFuncCachePreferL1() {
+        return cudaFuncCachePreferL1;
+    }
+    private static final int cudaFuncCachePreferEqual = (int)3L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaFuncCache.cudaFuncCachePreferEqual = 3
+     * }
+     */
+    public static int cudaFuncCachePreferEqual() {
+        return cudaFuncCachePreferEqual;
+    }
+    private static final int cudaSharedMemBankSizeDefault = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaSharedMemConfig.cudaSharedMemBankSizeDefault = 0
+     * }
+     */
+    public static int cudaSharedMemBankSizeDefault() {
+        return cudaSharedMemBankSizeDefault;
+    }
+    private static final int cudaSharedMemBankSizeFourByte = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaSharedMemConfig.cudaSharedMemBankSizeFourByte = 1
+     * }
+     */
+    public static int cudaSharedMemBankSizeFourByte() {
+        return cudaSharedMemBankSizeFourByte;
+    }
+    private static final int cudaSharedMemBankSizeEightByte = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaSharedMemConfig.cudaSharedMemBankSizeEightByte = 2
+     * }
+     */
+    public static int cudaSharedMemBankSizeEightByte() {
+        return cudaSharedMemBankSizeEightByte;
+    }
+    private static final int cudaSharedmemCarveoutDefault = (int)-1L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaSharedCarveout.cudaSharedmemCarveoutDefault = -1
+     * }
+     */
+    public static int cudaSharedmemCarveoutDefault() {
+        return cudaSharedmemCarveoutDefault;
+    }
+    private static final int cudaSharedmemCarveoutMaxShared = (int)100L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaSharedCarveout.cudaSharedmemCarveoutMaxShared = 100
+     * }
+     */
+    public static int cudaSharedmemCarveoutMaxShared() {
+        return cudaSharedmemCarveoutMaxShared;
+    }
+    private static final int cudaSharedmemCarveoutMaxL1 = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaSharedCarveout.cudaSharedmemCarveoutMaxL1 = 0
+     * }
+     */
+    public static int cudaSharedmemCarveoutMaxL1() {
+        return cudaSharedmemCarveoutMaxL1;
+    }
+    private static final int cudaComputeModeDefault = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaComputeMode.cudaComputeModeDefault = 0
+     * }
+     */
+    public static int cudaComputeModeDefault() {
+        return cudaComputeModeDefault;
+    }
+    private static final int cudaComputeModeExclusive = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaComputeMode.cudaComputeModeExclusive = 1
+     * }
+     */
+    public static int cudaComputeModeExclusive() {
+        return cudaComputeModeExclusive;
+    }
+    private static final int cudaComputeModeProhibited = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaComputeMode.cudaComputeModeProhibited = 2
+     * }
+     */
+    public static int cudaComputeModeProhibited() {
+        return cudaComputeModeProhibited;
+    }
+    private static final int cudaComputeModeExclusiveProcess = (int)3L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaComputeMode.cudaComputeModeExclusiveProcess = 3
+     * }
+     */
+    public static int cudaComputeModeExclusiveProcess() {
+        return cudaComputeModeExclusiveProcess;
     }
     private static final int cudaLimitStackSize = (int)0L;
     /**
@@ -1706,14 +2000,203 @@ public class CudaRuntime {
     public static int cudaLimitPersistingL2CacheSize() {
         return cudaLimitPersistingL2CacheSize;
     }
-    private static final int cudaDevAttrMaxThreadsPerBlock = (int)1L;
+    private static final int cudaMemAdviseSetReadMostly = (int)1L;
     /**
      * {@snippet lang=c :
-     * enum cudaDeviceAttr.cudaDevAttrMaxThreadsPerBlock = 1
+     * enum cudaMemoryAdvise.cudaMemAdviseSetReadMostly = 1
      * }
      */
-    public static int cudaDevAttrMaxThreadsPerBlock() {
-        return cudaDevAttrMaxThreadsPerBlock;
+    public static int cudaMemAdviseSetReadMostly() {
+        return cudaMemAdviseSetReadMostly;
+    }
+    private static final int cudaMemAdviseUnsetReadMostly = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaMemoryAdvise.cudaMemAdviseUnsetReadMostly = 2
+     * }
+     */
+    public static int cudaMemAdviseUnsetReadMostly() {
+        return cudaMemAdviseUnsetReadMostly;
+    }
+    private static final int cudaMemAdviseSetPreferredLocation = (int)3L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaMemoryAdvise.cudaMemAdviseSetPreferredLocation = 3
+     * }
+     */
+    public static int cudaMemAdviseSetPreferredLocation() {
+        return cudaMemAdviseSetPreferredLocation;
+    }
+    private static final int cudaMemAdviseUnsetPreferredLocation = (int)4L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaMemoryAdvise.cudaMemAdviseUnsetPreferredLocation = 4
+     * }
+     */
+    public static int cudaMemAdviseUnsetPreferredLocation() {
+        return cudaMemAdviseUnsetPreferredLocation;
+    }
+    private static final int cudaMemAdviseSetAccessedBy = (int)5L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaMemoryAdvise.cudaMemAdviseSetAccessedBy = 5
+     * }
+     */
+    public static int cudaMemAdviseSetAccessedBy() {
+        return cudaMemAdviseSetAccessedBy;
+    }
+    private static final int cudaMemAdviseUnsetAccessedBy = (int)6L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaMemoryAdvise.cudaMemAdviseUnsetAccessedBy = 6
+     * }
+     */
+    public static int cudaMemAdviseUnsetAccessedBy() {
+        return cudaMemAdviseUnsetAccessedBy;
+    }
+    private static final int cudaMemRangeAttributeReadMostly = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaMemRangeAttribute.cudaMemRangeAttributeReadMostly = 1
+     * }
+     */
+    public static int cudaMemRangeAttributeReadMostly() {
+        return cudaMemRangeAttributeReadMostly;
+    }
+    private static final int cudaMemRangeAttributePreferredLocation = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaMemRangeAttribute.cudaMemRangeAttributePreferredLocation = 2
+     * }
+     */
+    public static int cudaMemRangeAttributePreferredLocation() {
+        return cudaMemRangeAttributePreferredLocation;
+    }
+    private static final int cudaMemRangeAttributeAccessedBy = (int)3L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaMemRangeAttribute.cudaMemRangeAttributeAccessedBy = 3
+     * }
+     */
+    public static int cudaMemRangeAttributeAccessedBy() {
+        return cudaMemRangeAttributeAccessedBy;
+    }
+    private static final int cudaMemRangeAttributeLastPrefetchLocation = (int)4L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaMemRangeAttribute.cudaMemRangeAttributeLastPrefetchLocation = 4
+     * }
+     */
+    public static int cudaMemRangeAttributeLastPrefetchLocation() {
+        return cudaMemRangeAttributeLastPrefetchLocation;
+    }
+    private static final int cudaMemRangeAttributePreferredLocationType = (int)5L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaMemRangeAttribute.cudaMemRangeAttributePreferredLocationType = 5
+     * }
+     */
+    public static int cudaMemRangeAttributePreferredLocationType() {
+        return cudaMemRangeAttributePreferredLocationType;
+    }
+    private static final int cudaMemRangeAttributePreferredLocationId = (int)6L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaMemRangeAttribute.cudaMemRangeAttributePreferredLocationId = 6
+     * }
+     */
+    public static int cudaMemRangeAttributePreferredLocationId() {
+        return cudaMemRangeAttributePreferredLocationId;
+    }
+    private static final int cudaMemRangeAttributeLastPrefetchLocationType = (int)7L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaMemRangeAttribute.cudaMemRangeAttributeLastPrefetchLocationType = 7
+     * }
+     */
+    public static int cudaMemRangeAttributeLastPrefetchLocationType() {
+        return cudaMemRangeAttributeLastPrefetchLocationType;
+    }
+    private static final int cudaMemRangeAttributeLastPrefetchLocationId = (int)8L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaMemRangeAttribute.cudaMemRangeAttributeLastPrefetchLocationId = 8
+     * }
+     */
+    public static int cudaMemRangeAttributeLastPrefetchLocationId() {
+        return cudaMemRangeAttributeLastPrefetchLocationId;
+    }
+    private static final int cudaFlushGPUDirectRDMAWritesOptionHost = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaFlushGPUDirectRDMAWritesOptions.cudaFlushGPUDirectRDMAWritesOptionHost = 1
+     * }
+     */
+    public static int cudaFlushGPUDirectRDMAWritesOptionHost() {
+        return cudaFlushGPUDirectRDMAWritesOptionHost;
+    }
+    private static final int cudaFlushGPUDirectRDMAWritesOptionMemOps = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaFlushGPUDirectRDMAWritesOptions.cudaFlushGPUDirectRDMAWritesOptionMemOps = 2
+     * }
+     */
+    public static int cudaFlushGPUDirectRDMAWritesOptionMemOps() {
+        return cudaFlushGPUDirectRDMAWritesOptionMemOps;
+    }
+    private static final int cudaGPUDirectRDMAWritesOrderingNone = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaGPUDirectRDMAWritesOrdering.cudaGPUDirectRDMAWritesOrderingNone = 0
+     * }
+     */
+    public static int cudaGPUDirectRDMAWritesOrderingNone() {
+        return cudaGPUDirectRDMAWritesOrderingNone;
+    }
+    private static final int cudaGPUDirectRDMAWritesOrderingOwner = (int)100L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaGPUDirectRDMAWritesOrdering.cudaGPUDirectRDMAWritesOrderingOwner = 100
+     * }
+     */
+    public static int cudaGPUDirectRDMAWritesOrderingOwner() {
+        return cudaGPUDirectRDMAWritesOrderingOwner;
+    }
+    private static final int cudaGPUDirectRDMAWritesOrderingAllDevices = (int)200L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaGPUDirectRDMAWritesOrdering.cudaGPUDirectRDMAWritesOrderingAllDevices = 200
+     * }
+     */
+    public static int cudaGPUDirectRDMAWritesOrderingAllDevices() {
+        return cudaGPUDirectRDMAWritesOrderingAllDevices;
+    }
+    private static final int cudaFlushGPUDirectRDMAWritesToOwner = (int)100L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaFlushGPUDirectRDMAWritesScope.cudaFlushGPUDirectRDMAWritesToOwner = 100
+     * }
+     */
+    public static int cudaFlushGPUDirectRDMAWritesToOwner() {
+        return cudaFlushGPUDirectRDMAWritesToOwner;
+    }
+    private static final int cudaFlushGPUDirectRDMAWritesToAllDevices = (int)200L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaFlushGPUDirectRDMAWritesScope.cudaFlushGPUDirectRDMAWritesToAllDevices = 200
+     * }
+     */
+    public static int cudaFlushGPUDirectRDMAWritesToAllDevices() {
+        return cudaFlushGPUDirectRDMAWritesToAllDevices;
+    }
+    private static final int cudaFlushGPUDirectRDMAWritesTargetCurrentDevice = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaFlushGPUDirectRDMAWritesTarget.cudaFlushGPUDirectRDMAWritesTargetCurrentDevice = 0
+     * }
+     */
+    public static int cudaFlushGPUDirectRDMAWritesTargetCurrentDevice() {
+        return cudaFlushGPUDirectRDMAWritesTargetCurrentDevice;
     }
     private static final int cudaDevAttrMaxBlockDimX = (int)2L;
     /**
@@ -1769,15 +2252,6 @@ public class CudaRuntime {
     public static int cudaDevAttrMaxGridDimZ() {
         return cudaDevAttrMaxGridDimZ;
     }
-    private static final int cudaDevAttrMaxSharedMemoryPerBlock = (int)8L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaDeviceAttr.cudaDevAttrMaxSharedMemoryPerBlock = 8
-     * }
-     */
-    public static int cudaDevAttrMaxSharedMemoryPerBlock() {
-        return cudaDevAttrMaxSharedMemoryPerBlock;
-    }
     private static final int cudaDevAttrTotalConstantMemory = (int)9L;
     /**
      * {@snippet lang=c :
@@ -1786,15 +2260,6 @@ public class CudaRuntime {
      */
     public static int cudaDevAttrTotalConstantMemory() {
         return cudaDevAttrTotalConstantMemory;
-    }
-    private static final int cudaDevAttrWarpSize = (int)10L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaDeviceAttr.cudaDevAttrWarpSize = 10
-     * }
-     */
-    public static int cudaDevAttrWarpSize() {
-        return cudaDevAttrWarpSize;
     }
     private static final int cudaDevAttrMaxPitch = (int)11L;
     /**
@@ -1841,15 +2306,6 @@ public class CudaRuntime {
     public static int cudaDevAttrGpuOverlap() {
         return cudaDevAttrGpuOverlap;
     }
-    private static final int cudaDevAttrMultiProcessorCount = (int)16L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaDeviceAttr.cudaDevAttrMultiProcessorCount = 16
-     * }
-     */
-    public static int cudaDevAttrMultiProcessorCount() {
-        return cudaDevAttrMultiProcessorCount;
-    }
     private static final int cudaDevAttrKernelExecTimeout = (int)17L;
     /**
      * {@snippet lang=c :
@@ -1885,6 +2341,87 @@ public class CudaRuntime {
      */
     public static int cudaDevAttrComputeMode() {
         return cudaDevAttrComputeMode;
+    }
+    private static final int cudaDevAttrMaxTexture1DWidth = (int)21L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaDeviceAttr.cudaDevAttrMaxTexture1DWidth = 21
+     * }
+     */
+    public static int cudaDevAttrMaxTexture1DWidth() {
+        return cudaDevAttrMaxTexture1DWidth;
+    }
+    private static final int cudaDevAttrMaxTexture2DWidth = (int)22L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaDeviceAttr.cudaDevAttrMaxTexture2DWidth = 22
+     * }
+     */
+    public static int cudaDevAttrMaxTexture2DWidth() {
+        return cudaDevAttrMaxTexture2DWidth;
+    }
+    private static final int cudaDevAttrMaxTexture2DHeight = (int)23L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaDeviceAttr.cudaDevAttrMaxTexture2DHeight = 23
+     * }
+     */
+    public static int cudaDevAttrMaxTexture2DHeight() {
+        return cudaDevAttrMaxTexture2DHeight;
+    }
+    private static final int cudaDevAttrMaxTexture3DWidth = (int)24L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaDeviceAttr.cudaDevAttrMaxTexture3DWidth = 24
+     * }
+     */
+    public static int cudaDevAttrMaxTexture3DWidth() {
+        return cudaDevAttrMaxTexture3DWidth;
+    }
+    private static final int cudaDevAttrMaxTexture3DHeight = (int)25L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaDeviceAttr.cudaDevAttrMaxTexture3DHeight = 25
+     * }
+     */
+    public static int cudaDevAttrMaxTexture3DHeight() {
+        return cudaDevAttrMaxTexture3DHeight;
+    }
+    private static final int cudaDevAttrMaxTexture3DDepth = (int)26L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaDeviceAttr.cudaDevAttrMaxTexture3DDepth = 26
+     * }
+     */
+    public static int cudaDevAttrMaxTexture3DDepth() {
+        return cudaDevAttrMaxTexture3DDepth;
+    }
+    private static final int cudaDevAttrMaxTexture2DLayeredWidth = (int)27L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaDeviceAttr.cudaDevAttrMaxTexture2DLayeredWidth = 27
+     * }
+     */
+    public static int cudaDevAttrMaxTexture2DLayeredWidth() {
+        return cudaDevAttrMaxTexture2DLayeredWidth;
+    }
+    private static final int cudaDevAttrMaxTexture2DLayeredHeight = (int)28L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaDeviceAttr.cudaDevAttrMaxTexture2DLayeredHeight = 28
+     * }
+     */
+    public static int cudaDevAttrMaxTexture2DLayeredHeight() {
+        return cudaDevAttrMaxTexture2DLayeredHeight;
+    }
+    private static final int cudaDevAttrMaxTexture2DLayeredLayers = (int)29L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaDeviceAttr.cudaDevAttrMaxTexture2DLayeredLayers = 29
+     * }
+     */
+    public static int cudaDevAttrMaxTexture2DLayeredLayers() {
+        return cudaDevAttrMaxTexture2DLayeredLayers;
     }
     private static final int cudaDevAttrSurfaceAlignment = (int)30L;
     /**
@@ -1994,6 +2531,69 @@ public class CudaRuntime {
     public static int cudaDevAttrUnifiedAddressing() {
         return cudaDevAttrUnifiedAddressing;
     }
+    private static final int cudaDevAttrMaxTexture1DLayeredWidth = (int)42L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaDeviceAttr.cudaDevAttrMaxTexture1DLayeredWidth = 42
+     * }
+     */
+    public static int cudaDevAttrMaxTexture1DLayeredWidth() {
+        return cudaDevAttrMaxTexture1DLayeredWidth;
+    }
+    private static final int cudaDevAttrMaxTexture1DLayeredLayers = (int)43L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaDeviceAttr.cudaDevAttrMaxTexture1DLayeredLayers = 43
+     * }
+     */
+    public static int cudaDevAttrMaxTexture1DLayeredLayers() {
+        return cudaDevAttrMaxTexture1DLayeredLayers;
+    }
+    private static final int cudaDevAttrMaxTexture2DGatherWidth = (int)45L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaDeviceAttr.cudaDevAttrMaxTexture2DGatherWidth = 45
+     * }
+     */
+    public static int cudaDevAttrMaxTexture2DGatherWidth() {
+        return cudaDevAttrMaxTexture2DGatherWidth;
+    }
+    private static final int cudaDevAttrMaxTexture2DGatherHeight = (int)46L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaDeviceAttr.cudaDevAttrMaxTexture2DGatherHeight = 46
+     * }
+     */
+    public static int cudaDevAttrMaxTexture2DGatherHeight() {
+        return cudaDevAttrMaxTexture2DGatherHeight;
+    }
+    private static final int cudaDevAttrMaxTexture3DWidthAlt = (int)47L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaDeviceAttr.cudaDevAttrMaxTexture3DWidthAlt = 47
+     * }
+     */
+    public static int cudaDevAttrMaxTexture3DWidthAlt() {
+        return cudaDevAttrMaxTexture3DWidthAlt;
+    }
+    private static final int cudaDevAttrMaxTexture3DHeightAlt = (int)48L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaDeviceAttr.cudaDevAttrMaxTexture3DHeightAlt = 48
+     * }
+     */
+    public static int cudaDevAttrMaxTexture3DHeightAlt() {
+        return cudaDevAttrMaxTexture3DHeightAlt;
+    }
+    private static final int cudaDevAttrMaxTexture3DDepthAlt = (int)49L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaDeviceAttr.cudaDevAttrMaxTexture3DDepthAlt = 49
+     * }
+     */
+    public static int cudaDevAttrMaxTexture3DDepthAlt() {
+        return cudaDevAttrMaxTexture3DDepthAlt;
+    }
     private static final int cudaDevAttrPciDomainId = (int)50L;
     /**
      * {@snippet lang=c :
@@ -2012,23 +2612,221 @@ public class CudaRuntime {
     public static int cudaDevAttrTexturePitchAlignment() {
         return cudaDevAttrTexturePitchAlignment;
     }
-    private static final int cudaDevAttrComputeCapabilityMajor = (int)75L;
+    private static final int cudaDevAttrMaxTextureCubemapWidth = (int)52L;
     /**
      * {@snippet lang=c :
-     * enum cudaDeviceAttr.cudaDevAttrComputeCapabilityMajor = 75
+     * enum cudaDeviceAttr.cudaDevAttrMaxTextureCubemapWidth = 52
      * }
      */
-    public static int cudaDevAttrComputeCapabilityMajor() {
-        return cudaDevAttrComputeCapabilityMajor;
+    public static int cudaDevAttrMaxTextureCubemapWidth() {
+        return cudaDevAttrMaxTextureCubemapWidth;
     }
-    private static final int cudaDevAttrComputeCapabilityMinor = (int)76L;
+    private static final int cudaDevAttrMaxTextureCubemapLayeredWidth = (int)53L;
     /**
      * {@snippet lang=c :
-     * enum cudaDeviceAttr.cudaDevAttrComputeCapabilityMinor = 76
+     * enum cudaDeviceAttr.cudaDevAttrMaxTextureCubemapLayeredWidth = 53
      * }
      */
-    public static int cudaDevAttrComputeCapabilityMinor() {
-        return cudaDevAttrComputeCapabilityMinor;
+    public static int cudaDevAttrMaxTextureCubemapLayeredWidth() {
+        return cudaDevAttrMaxTextureCubemapLayeredWidth;
+    }
+    private static final int cudaDevAttrMaxTextureCubemapLayeredLayers = (int)54L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaDeviceAttr.cudaDevAttrMaxTextureCubemapLayeredLayers = 54
+     * }
+     */
+    public static int cudaDevAttrMaxTextureCubemapLayeredLayers() {
+        return cudaDevAttrMaxTextureCubemapLayeredLayers;
+    }
+    private static final int cudaDevAttrMaxSurface1DWidth = (int)55L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaDeviceAttr.cudaDevAttrMaxSurface1DWidth = 55
+     * }
+     */
+    public static int cudaDevAttrMaxSurface1DWidth() {
+        return cudaDevAttrMaxSurface1DWidth;
+    }
+    private static final int cudaDevAttrMaxSurface2DWidth = (int)56L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaDeviceAttr.cudaDevAttrMaxSurface2DWidth = 56
+     * }
+     */
+    public static int cudaDevAttrMaxSurface2DWidth() {
+        return cudaDevAttrMaxSurface2DWidth;
+    }
+    private static final int cudaDevAttrMaxSurface2DHeight = (int)57L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaDeviceAttr.cudaDevAttrMaxSurface2DHeight = 57
+     * }
+     */
+    public static int cudaDevAttrMaxSurface2DHeight() {
+        return cudaDevAttrMaxSurface2DHeight;
+    }
+    private static final int cudaDevAttrMaxSurface3DWidth = (int)58L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaDeviceAttr.cudaDevAttrMaxSurface3DWidth = 58
+     * }
+     */
+    public static int cudaDevAttrMaxSurface3DWidth() {
+        return cudaDevAttrMaxSurface3DWidth;
+    }
+    private static final int cudaDevAttrMaxSurface3DHeight = (int)59L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaDeviceAttr.cudaDevAttrMaxSurface3DHeight = 59
+     * }
+     */
+    public static int cudaDevAttrMaxSurface3DHeight() {
+        return cudaDevAttrMaxSurface3DHeight;
+    }
+    private static final int cudaDevAttrMaxSurface3DDepth = (int)60L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaDeviceAttr.cudaDevAttrMaxSurface3DDepth = 60
+     * }
+     */
+    public static int cudaDevAttrMaxSurface3DDepth() {
+        return cudaDevAttrMaxSurface3DDepth;
+    }
+    private static final int cudaDevAttrMaxSurface1DLayeredWidth = (int)61L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaDeviceAttr.cudaDevAttrMaxSurface1DLayeredWidth = 61
+     * }
+     */
+    public static int cudaDevAttrMaxSurface1DLayeredWidth() {
+        return cudaDevAttrMaxSurface1DLayeredWidth;
+    }
+    private static final int cudaDevAttrMaxSurface1DLayeredLayers = (int)62L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaDeviceAttr.cudaDevAttrMaxSurface1DLayeredLayers = 62
+     * }
+     */
+    public static int cudaDevAttrMaxSurface1DLayeredLayers() {
+        return cudaDevAttrMaxSurface1DLayeredLayers;
+    }
+    private static final int cudaDevAttrMaxSurface2DLayeredWidth = (int)63L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaDeviceAttr.cudaDevAttrMaxSurface2DLayeredWidth = 63
+     * }
+     */
+    public static int cudaDevAttrMaxSurface2DLayeredWidth() {
+        return cudaDevAttrMaxSurface2DLayeredWidth;
+    }
+    private static final int cudaDevAttrMaxSurface2DLayeredHeight = (int)64L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaDeviceAttr.cudaDevAttrMaxSurface2DLayeredHeight = 64
+     * }
+     */
+    public static int cudaDevAttrMaxSurface2DLayeredHeight() {
+        return cudaDevAttrMaxSurface2DLayeredHeight;
+    }
+    private static final int cudaDevAttrMaxSurface2DLayeredLayers = (int)65L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaDeviceAttr.cudaDevAttrMaxSurface2DLayeredLayers = 65
+     * }
+     */
+    public static int cudaDevAttrMaxSurface2DLayeredLayers() {
+        return cudaDevAttrMaxSurface2DLayeredLayers;
+    }
+    private static final int cudaDevAttrMaxSurfaceCubemapWidth = (int)66L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaDeviceAttr.cudaDevAttrMaxSurfaceCubemapWidth = 66
+     * }
+     */
+    public static int cudaDevAttrMaxSurfaceCubemapWidth() {
+        return cudaDevAttrMaxSurfaceCubemapWidth;
+    }
+    private static final int cudaDevAttrMaxSurfaceCubemapLayeredWidth = (int)67L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaDeviceAttr.cudaDevAttrMaxSurfaceCubemapLayeredWidth = 67
+     * }
+     */
+    public static int cudaDevAttrMaxSurfaceCubemapLayeredWidth() {
+        return cudaDevAttrMaxSurfaceCubemapLayeredWidth;
+    }
+    private static final int cudaDevAttrMaxSurfaceCubemapLayeredLayers = (int)68L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaDeviceAttr.cudaDevAttrMaxSurfaceCubemapLayeredLayers = 68
+     * }
+     */
+    public static int cudaDevAttrMaxSurfaceCubemapLayeredLayers() {
+        return cudaDevAttrMaxSurfaceCubemapLayeredLayers;
+    }
+    private static final int cudaDevAttrMaxTexture1DLinearWidth = (int)69L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaDeviceAttr.cudaDevAttrMaxTexture1DLinearWidth = 69
+     * }
+     */
+    public static int cudaDevAttrMaxTexture1DLinearWidth() {
+        return cudaDevAttrMaxTexture1DLinearWidth;
+    }
+    private static final int cudaDevAttrMaxTexture2DLinearWidth = (int)70L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaDeviceAttr.cudaDevAttrMaxTexture2DLinearWidth = 70
+     * }
+     */
+    public static int cudaDevAttrMaxTexture2DLinearWidth() {
+        return cudaDevAttrMaxTexture2DLinearWidth;
+    }
+    private static final int cudaDevAttrMaxTexture2DLinearHeight = (int)71L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaDeviceAttr.cudaDevAttrMaxTexture2DLinearHeight = 71
+     * }
+     */
+    public static int cudaDevAttrMaxTexture2DLinearHeight() {
+        return cudaDevAttrMaxTexture2DLinearHeight;
+    }
+    private static final int cudaDevAttrMaxTexture2DLinearPitch = (int)72L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaDeviceAttr.cudaDevAttrMaxTexture2DLinearPitch = 72
+     * }
+     */
+    public static int cudaDevAttrMaxTexture2DLinearPitch() {
+        return cudaDevAttrMaxTexture2DLinearPitch;
+    }
+    private static final int cudaDevAttrMaxTexture2DMipmappedWidth = (int)73L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaDeviceAttr.cudaDevAttrMaxTexture2DMipmappedWidth = 73
+     * }
+     */
+    public static int cudaDevAttrMaxTexture2DMipmappedWidth() {
+        return cudaDevAttrMaxTexture2DMipmappedWidth;
+    }
+    private static final int cudaDevAttrMaxTexture2DMipmappedHeight = (int)74L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaDeviceAttr.cudaDevAttrMaxTexture2DMipmappedHeight = 74
+     * }
+     */
+    public static int cudaDevAttrMaxTexture2DMipmappedHeight() {
+        return cudaDevAttrMaxTexture2DMipmappedHeight;
+    }
+    private static final int cudaDevAttrMaxTexture1DMipmappedWidth = (int)77L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaDeviceAttr.cudaDevAttrMaxTexture1DMipmappedWidth = 77
+     * }
+     */
+    public static int cudaDevAttrMaxTexture1DMipmappedWidth() {
+        return cudaDevAttrMaxTexture1DMipmappedWidth;
     }
     private static final int cudaDevAttrStreamPrioritiesSupported = (int)78L;
     /**
@@ -2156,6 +2954,33 @@ public class CudaRuntime {
     public static int cudaDevAttrCanUseHostPointerForRegisteredMem() {
         return cudaDevAttrCanUseHostPointerForRegisteredMem;
     }
+    private static final int cudaDevAttrReserved92 = (int)92L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaDeviceAttr.cudaDevAttrReserved92 = 92
+     * }
+     */
+    public static int cudaDevAttrReserved92() {
+        return cudaDevAttrReserved92;
+    }
+    private static final int cudaDevAttrReserved93 = (int)93L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaDeviceAttr.cudaDevAttrReserved93 = 93
+     * }
+     */
+    public static int cudaDevAttrReserved93() {
+        return cudaDevAttrReserved93;
+    }
+    private static final int cudaDevAttrReserved94 = (int)94L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaDeviceAttr.cudaDevAttrReserved94 = 94
+     * }
+     */
+    public static int cudaDevAttrReserved94() {
+        return cudaDevAttrReserved94;
+    }
     private static final int cudaDevAttrCooperativeLaunch = (int)95L;
     /**
      * {@snippet lang=c :
@@ -2164,6 +2989,15 @@ public class CudaRuntime {
      */
     public static int cudaDevAttrCooperativeLaunch() {
         return cudaDevAttrCooperativeLaunch;
+    }
+    private static final int cudaDevAttrReserved96 = (int)96L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaDeviceAttr.cudaDevAttrReserved96 = 96
+     * }
+     */
+    public static int cudaDevAttrReserved96() {
+        return cudaDevAttrReserved96;
     }
     private static final int cudaDevAttrMaxSharedMemoryPerBlockOptin = (int)97L;
     /**
@@ -2237,6 +3071,15 @@ public class CudaRuntime {
     public static int cudaDevAttrMaxAccessPolicyWindowSize() {
         return cudaDevAttrMaxAccessPolicyWindowSize;
     }
+    private static final int cudaDevAttrReservedSharedMemoryPerBlock = (int)111L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaDeviceAttr.cudaDevAttrReservedSharedMemoryPerBlock = 111
+     * }
+     */
+    public static int cudaDevAttrReservedSharedMemoryPerBlock() {
+        return cudaDevAttrReservedSharedMemoryPerBlock;
+    }
     private static final int cudaDevAttrSparseCudaArraySupported = (int)112L;
     /**
      * {@snippet lang=c :
@@ -2263,15 +3106,6 @@ public class CudaRuntime {
      */
     public static int cudaDevAttrTimelineSemaphoreInteropSupported() {
         return cudaDevAttrTimelineSemaphoreInteropSupported;
-    }
-    private static final int cudaDevAttrMemoryPoolsSupported = (int)115L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaDeviceAttr.cudaDevAttrMemoryPoolsSupported = 115
-     * }
-     */
-    public static int cudaDevAttrMemoryPoolsSupported() {
-        return cudaDevAttrMemoryPoolsSupported;
     }
     private static final int cudaDevAttrGPUDirectRDMASupported = (int)116L;
     /**
@@ -2327,6 +3161,33 @@ public class CudaRuntime {
     public static int cudaDevAttrDeferredMappingCudaArraySupported() {
         return cudaDevAttrDeferredMappingCudaArraySupported;
     }
+    private static final int cudaDevAttrReserved122 = (int)122L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaDeviceAttr.cudaDevAttrReserved122 = 122
+     * }
+     */
+    public static int cudaDevAttrReserved122() {
+        return cudaDevAttrReserved122;
+    }
+    private static final int cudaDevAttrReserved123 = (int)123L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaDeviceAttr.cudaDevAttrReserved123 = 123
+     * }
+     */
+    public static int cudaDevAttrReserved123() {
+        return cudaDevAttrReserved123;
+    }
+    private static final int cudaDevAttrReserved124 = (int)124L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaDeviceAttr.cudaDevAttrReserved124 = 124
+     * }
+     */
+    public static int cudaDevAttrReserved124() {
+        return cudaDevAttrReserved124;
+    }
     private static final int cudaDevAttrIpcEventSupport = (int)125L;
     /**
      * {@snippet lang=c :
@@ -2345,6 +3206,33 @@ public class CudaRuntime {
     public static int cudaDevAttrMemSyncDomainCount() {
         return cudaDevAttrMemSyncDomainCount;
     }
+    private static final int cudaDevAttrReserved127 = (int)127L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaDeviceAttr.cudaDevAttrReserved127 = 127
+     * }
+     */
+    public static int cudaDevAttrReserved127() {
+        return cudaDevAttrReserved127;
+    }
+    private static final int cudaDevAttrReserved128 = (int)128L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaDeviceAttr.cudaDevAttrReserved128 = 128
+     * }
+     */
+    public static int cudaDevAttrReserved128() {
+        return cudaDevAttrReserved128;
+    }
+    private static final int cudaDevAttrReserved129 = (int)129L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaDeviceAttr.cudaDevAttrReserved129 = 129
+     * }
+     */
+    public static int cudaDevAttrReserved129() {
+        return cudaDevAttrReserved129;
+    }
     private static final int cudaDevAttrNumaConfig = (int)130L;
     /**
      * {@snippet lang=c :
@@ -2362,6 +3250,15 @@ public class CudaRuntime {
      */
     public static int cudaDevAttrNumaId() {
         return cudaDevAttrNumaId;
+    }
+    private static final int cudaDevAttrReserved132 = (int)132L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaDeviceAttr.cudaDevAttrReserved132 = 132
+     * }
+     */
+    public static int cudaDevAttrReserved132() {
+        return cudaDevAttrReserved132;
     }
     private static final int cudaDevAttrMpsEnabled = (int)133L;
     /**
@@ -2417,6 +3314,15 @@ public class CudaRuntime {
     public static int cudaDevAttrGpuPciSubsystemId() {
         return cudaDevAttrGpuPciSubsystemId;
     }
+    private static final int cudaDevAttrReserved141 = (int)141L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaDeviceAttr.cudaDevAttrReserved141 = 141
+     * }
+     */
+    public static int cudaDevAttrReserved141() {
+        return cudaDevAttrReserved141;
+    }
     private static final int cudaDevAttrHostNumaMemoryPoolsSupported = (int)142L;
     /**
      * {@snippet lang=c :
@@ -2443,6 +3349,15 @@ public class CudaRuntime {
      */
     public static int cudaDevAttrHostMemoryPoolsSupported() {
         return cudaDevAttrHostMemoryPoolsSupported;
+    }
+    private static final int cudaDevAttrReserved145 = (int)145L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaDeviceAttr.cudaDevAttrReserved145 = 145
+     * }
+     */
+    public static int cudaDevAttrReserved145() {
+        return cudaDevAttrReserved145;
     }
     private static final int cudaDevAttrOnlyPartialHostNativeAtomicSupported = (int)147L;
     /**
@@ -2489,105 +3404,6 @@ public class CudaRuntime {
     public static int cudaMemPoolReuseAllowInternalDependencies() {
         return cudaMemPoolReuseAllowInternalDependencies;
     }
-    private static final int cudaMemPoolAttrReleaseThreshold = (int)4L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaMemPoolAttr.cudaMemPoolAttrReleaseThreshold = 4
-     * }
-     */
-    public static int cudaMemPoolAttrReleaseThreshold() {
-        return cudaMemPoolAttrReleaseThreshold;
-    }
-    private static final int cudaMemPoolAttrReservedMemCurrent = (int)5L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaMemPoolAttr.cudaMemPoolAttrReservedMemCurrent = 5
-     * }
-     */
-    public static int cudaMemPoolAttrReservedMemCurrent() {
-        return cudaMemPoolAttrReservedMemCurrent;
-    }
-    private static final int cudaMemPoolAttrReservedMemHigh = (int)6L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaMemPoolAttr.cudaMemPoolAttrReservedMemHigh = 6
-     * }
-     */
-    public static int cudaMemPoolAttrReservedMemHigh() {
-        return cudaMemPoolAttrReservedMemHigh;
-    }
-    private static final int cudaMemPoolAttrUsedMemCurrent = (int)7L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaMemPoolAttr.cudaMemPoolAttrUsedMemCurrent = 7
-     * }
-     */
-    public static int cudaMemPoolAttrUsedMemCurrent() {
-        return cudaMemPoolAttrUsedMemCurrent;
-    }
-    private static final int cudaMemPoolAttrUsedMemHigh = (int)8L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaMemPoolAttr.cudaMemPoolAttrUsedMemHigh = 8
-     * }
-     */
-    public static int cudaMemPoolAttrUsedMemHigh() {
-        return cudaMemPoolAttrUsedMemHigh;
-    }
-    private static final int cudaMemLocationTypeInvalid = (int)0L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaMemLocationType.cudaMemLocationTypeInvalid = 0
-     * }
-     */
-    public static int cudaMemLocationTypeInvalid() {
-        return cudaMemLocationTypeInvalid;
-    }
-    private static final int cudaMemLocationTypeNone = (int)0L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaMemLocationType.cudaMemLocationTypeNone = 0
-     * }
-     */
-    public static int cudaMemLocationTypeNone() {
-        return cudaMemLocationTypeNone;
-    }
-    private static final int cudaMemLocationTypeDevice = (int)1L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaMemLocationType.cudaMemLocationTypeDevice = 1
-     * }
-     */
-    public static int cudaMemLocationTypeDevice() {
-        return cudaMemLocationTypeDevice;
-    }
-    private static final int cudaMemLocationTypeHost = (int)2L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaMemLocationType.cudaMemLocationTypeHost = 2
-     * }
-     */
-    public static int cudaMemLocationTypeHost() {
-        return cudaMemLocationTypeHost;
-    }
-    private static final int cudaMemLocationTypeHostNuma = (int)3L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaMemLocationType.cudaMemLocationTypeHostNuma = 3
-     * }
-     */
-    public static int cudaMemLocationTypeHostNuma() {
-        return cudaMemLocationTypeHostNuma;
-    }
-    private static final int cudaMemLocationTypeHostNumaCurrent = (int)4L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaMemLocationType.cudaMemLocationTypeHostNumaCurrent = 4
-     * }
-     */
-    public static int cudaMemLocationTypeHostNumaCurrent() {
-        return cudaMemLocationTypeHostNumaCurrent;
-    }
     private static final int cudaMemAccessFlagsProtNone = (int)0L;
     /**
      * {@snippet lang=c :
@@ -2614,42 +3430,6 @@ public class CudaRuntime {
      */
     public static int cudaMemAccessFlagsProtReadWrite() {
         return cudaMemAccessFlagsProtReadWrite;
-    }
-    private static final int cudaMemAllocationTypeInvalid = (int)0L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaMemAllocationType.cudaMemAllocationTypeInvalid = 0
-     * }
-     */
-    public static int cudaMemAllocationTypeInvalid() {
-        return cudaMemAllocationTypeInvalid;
-    }
-    private static final int cudaMemAllocationTypePinned = (int)1L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaMemAllocationType.cudaMemAllocationTypePinned = 1
-     * }
-     */
-    public static int cudaMemAllocationTypePinned() {
-        return cudaMemAllocationTypePinned;
-    }
-    private static final int cudaMemAllocationTypeManaged = (int)2L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaMemAllocationType.cudaMemAllocationTypeManaged = 2
-     * }
-     */
-    public static int cudaMemAllocationTypeManaged() {
-        return cudaMemAllocationTypeManaged;
-    }
-    private static final int cudaMemAllocationTypeMax = (int)2147483647L;
-    /**
-     * {@snippet lang=c :
-     * enum cudaMemAllocationType.cudaMemAllocationTypeMax = 2147483647
-     * }
-     */
-    public static int cudaMemAllocationTypeMax() {
-        return cudaMemAllocationTypeMax;
     }
     private static final int cudaMemHandleTypeNone = (int)0L;
     /**
@@ -2731,6 +3511,840 @@ public class CudaRuntime {
      */
     public static int cudaGraphMemAttrReservedMemHigh() {
         return cudaGraphMemAttrReservedMemHigh;
+    }
+    private static final int cudaMemcpyFlagDefault = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaMemcpyFlags.cudaMemcpyFlagDefault = 0
+     * }
+     */
+    public static int cudaMemcpyFlagDefault() {
+        return cudaMemcpyFlagDefault;
+    }
+    private static final int cudaMemcpyFlagPreferOverlapWithCompute = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaMemcpyFlags.cudaMemcpyFlagPreferOverlapWithCompute = 1
+     * }
+     */
+    public static int cudaMemcpyFlagPreferOverlapWithCompute() {
+        return cudaMemcpyFlagPreferOverlapWithCompute;
+    }
+    private static final int cudaMemcpySrcAccessOrderInvalid = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaMemcpySrcAccessOrder.cudaMemcpySrcAccessOrderInvalid = 0
+     * }
+     */
+    public static int cudaMemcpySrcAccessOrderInvalid() {
+        return cudaMemcpySrcAccessOrderInvalid;
+    }
+    private static final int cudaMemcpySrcAccessOrderStream = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaMemcpySrcAccessOrder.cudaMemcpySrcAccessOrderStream = 1
+     * }
+     */
+    public static int cudaMemcpySrcAccessOrderStream() {
+        return cudaMemcpySrcAccessOrderStream;
+    }
+    private static final int cudaMemcpySrcAccessOrderDuringApiCall = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaMemcpySrcAccessOrder.cudaMemcpySrcAccessOrderDuringApiCall = 2
+     * }
+     */
+    public static int cudaMemcpySrcAccessOrderDuringApiCall() {
+        return cudaMemcpySrcAccessOrderDuringApiCall;
+    }
+    private static final int cudaMemcpySrcAccessOrderAny = (int)3L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaMemcpySrcAccessOrder.cudaMemcpySrcAccessOrderAny = 3
+     * }
+     */
+    public static int cudaMemcpySrcAccessOrderAny() {
+        return cudaMemcpySrcAccessOrderAny;
+    }
+    private static final int cudaMemcpySrcAccessOrderMax = (int)2147483647L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaMemcpySrcAccessOrder.cudaMemcpySrcAccessOrderMax = 2147483647
+     * }
+     */
+    public static int cudaMemcpySrcAccessOrderMax() {
+        return cudaMemcpySrcAccessOrderMax;
+    }
+    private static final int cudaMemcpyOperandTypePointer = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaMemcpy3DOperandType.cudaMemcpyOperandTypePointer = 1
+     * }
+     */
+    public static int cudaMemcpyOperandTypePointer() {
+        return cudaMemcpyOperandTypePointer;
+    }
+    private static final int cudaMemcpyOperandTypeArray = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaMemcpy3DOperandType.cudaMemcpyOperandTypeArray = 2
+     * }
+     */
+    public static int cudaMemcpyOperandTypeArray() {
+        return cudaMemcpyOperandTypeArray;
+    }
+    private static final int cudaMemcpyOperandTypeMax = (int)2147483647L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaMemcpy3DOperandType.cudaMemcpyOperandTypeMax = 2147483647
+     * }
+     */
+    public static int cudaMemcpyOperandTypeMax() {
+        return cudaMemcpyOperandTypeMax;
+    }
+    private static final int cudaDevP2PAttrPerformanceRank = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaDeviceP2PAttr.cudaDevP2PAttrPerformanceRank = 1
+     * }
+     */
+    public static int cudaDevP2PAttrPerformanceRank() {
+        return cudaDevP2PAttrPerformanceRank;
+    }
+    private static final int cudaDevP2PAttrAccessSupported = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaDeviceP2PAttr.cudaDevP2PAttrAccessSupported = 2
+     * }
+     */
+    public static int cudaDevP2PAttrAccessSupported() {
+        return cudaDevP2PAttrAccessSupported;
+    }
+    private static final int cudaDevP2PAttrNativeAtomicSupported = (int)3L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaDeviceP2PAttr.cudaDevP2PAttrNativeAtomicSupported = 3
+     * }
+     */
+    public static int cudaDevP2PAttrNativeAtomicSupported() {
+        return cudaDevP2PAttrNativeAtomicSupported;
+    }
+    private static final int cudaDevP2PAttrCudaArrayAccessSupported = (int)4L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaDeviceP2PAttr.cudaDevP2PAttrCudaArrayAccessSupported = 4
+     * }
+     */
+    public static int cudaDevP2PAttrCudaArrayAccessSupported() {
+        return cudaDevP2PAttrCudaArrayAccessSupported;
+    }
+    private static final int cudaDevP2PAttrOnlyPartialNativeAtomicSupported = (int)5L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaDeviceP2PAttr.cudaDevP2PAttrOnlyPartialNativeAtomicSupported = 5
+     * }
+     */
+    public static int cudaDevP2PAttrOnlyPartialNativeAtomicSupported() {
+        return cudaDevP2PAttrOnlyPartialNativeAtomicSupported;
+    }
+    private static final int cudaAtomicOperationIntegerAdd = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaAtomicOperation.cudaAtomicOperationIntegerAdd = 0
+     * }
+     */
+    public static int cudaAtomicOperationIntegerAdd() {
+        return cudaAtomicOperationIntegerAdd;
+    }
+    private static final int cudaAtomicOperationIntegerMin = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaAtomicOperation.cudaAtomicOperationIntegerMin = 1
+     * }
+     */
+    public static int cudaAtomicOperationIntegerMin() {
+        return cudaAtomicOperationIntegerMin;
+    }
+    private static final int cudaAtomicOperationIntegerMax = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaAtomicOperation.cudaAtomicOperationIntegerMax = 2
+     * }
+     */
+    public static int cudaAtomicOperationIntegerMax() {
+        return cudaAtomicOperationIntegerMax;
+    }
+    private static final int cudaAtomicOperationIntegerIncrement = (int)3L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaAtomicOperation.cudaAtomicOperationIntegerIncrement = 3
+     * }
+     */
+    public static int cudaAtomicOperationIntegerIncrement() {
+        return cudaAtomicOperationIntegerIncrement;
+    }
+    private static final int cudaAtomicOperationIntegerDecrement = (int)4L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaAtomicOperation.cudaAtomicOperationIntegerDecrement = 4
+     * }
+     */
+    public static int cudaAtomicOperationIntegerDecrement() {
+        return cudaAtomicOperationIntegerDecrement;
+    }
+    private static final int cudaAtomicOperationAnd = (int)5L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaAtomicOperation.cudaAtomicOperationAnd = 5
+     * }
+     */
+    public static int cudaAtomicOperationAnd() {
+        return cudaAtomicOperationAnd;
+    }
+    private static final int cudaAtomicOperationOr = (int)6L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaAtomicOperation.cudaAtomicOperationOr = 6
+     * }
+     */
+    public static int cudaAtomicOperationOr() {
+        return cudaAtomicOperationOr;
+    }
+    private static final int cudaAtomicOperationXOR = (int)7L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaAtomicOperation.cudaAtomicOperationXOR = 7
+     * }
+     */
+    public static int cudaAtomicOperationXOR() {
+        return cudaAtomicOperationXOR;
+    }
+    private static final int cudaAtomicOperationExchange = (int)8L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaAtomicOperation.cudaAtomicOperationExchange = 8
+     * }
+     */
+    public static int cudaAtomicOperationExchange() {
+        return cudaAtomicOperationExchange;
+    }
+    private static final int cudaAtomicOperationCAS = (int)9L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaAtomicOperation.cudaAtomicOperationCAS = 9
+     * }
+     */
+    public static int cudaAtomicOperationCAS() {
+        return cudaAtomicOperationCAS;
+    }
+    private static final int cudaAtomicOperationFloatAdd = (int)10L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaAtomicOperation.cudaAtomicOperationFloatAdd = 10
+     * }
+     */
+    public static int cudaAtomicOperationFloatAdd() {
+        return cudaAtomicOperationFloatAdd;
+    }
+    private static final int cudaAtomicOperationFloatMin = (int)11L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaAtomicOperation.cudaAtomicOperationFloatMin = 11
+     * }
+     */
+    public static int cudaAtomicOperationFloatMin() {
+        return cudaAtomicOperationFloatMin;
+    }
+    private static final int cudaAtomicOperationFloatMax = (int)12L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaAtomicOperation.cudaAtomicOperationFloatMax = 12
+     * }
+     */
+    public static int cudaAtomicOperationFloatMax() {
+        return cudaAtomicOperationFloatMax;
+    }
+    private static final int cudaAtomicCapabilitySigned = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaAtomicOperationCapability.cudaAtomicCapabilitySigned = 1
+     * }
+     */
+    public static int cudaAtomicCapabilitySigned() {
+        return cudaAtomicCapabilitySigned;
+    }
+    private static final int cudaAtomicCapabilityUnsigned = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaAtomicOperationCapability.cudaAtomicCapabilityUnsigned = 2
+     * }
+     */
+    public static int cudaAtomicCapabilityUnsigned() {
+        return cudaAtomicCapabilityUnsigned;
+    }
+    private static final int cudaAtomicCapabilityReduction = (int)4L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaAtomicOperationCapability.cudaAtomicCapabilityReduction = 4
+     * }
+     */
+    public static int cudaAtomicCapabilityReduction() {
+        return cudaAtomicCapabilityReduction;
+    }
+    private static final int cudaAtomicCapabilityScalar32 = (int)8L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaAtomicOperationCapability.cudaAtomicCapabilityScalar32 = 8
+     * }
+     */
+    public static int cudaAtomicCapabilityScalar32() {
+        return cudaAtomicCapabilityScalar32;
+    }
+    private static final int cudaAtomicCapabilityScalar64 = (int)16L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaAtomicOperationCapability.cudaAtomicCapabilityScalar64 = 16
+     * }
+     */
+    public static int cudaAtomicCapabilityScalar64() {
+        return cudaAtomicCapabilityScalar64;
+    }
+    private static final int cudaAtomicCapabilityScalar128 = (int)32L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaAtomicOperationCapability.cudaAtomicCapabilityScalar128 = 32
+     * }
+     */
+    public static int cudaAtomicCapabilityScalar128() {
+        return cudaAtomicCapabilityScalar128;
+    }
+    private static final int cudaAtomicCapabilityVector32x4 = (int)64L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaAtomicOperationCapability.cudaAtomicCapabilityVector32x4 = 64
+     * }
+     */
+    public static int cudaAtomicCapabilityVector32x4() {
+        return cudaAtomicCapabilityVector32x4;
+    }
+    private static final int cudaExternalMemoryHandleTypeOpaqueFd = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaExternalMemoryHandleType.cudaExternalMemoryHandleTypeOpaqueFd = 1
+     * }
+     */
+    public static int cudaExternalMemoryHandleTypeOpaqueFd() {
+        return cudaExternalMemoryHandleTypeOpaqueFd;
+    }
+    private static final int cudaExternalMemoryHandleTypeOpaqueWin32 = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaExternalMemoryHandleType.cudaExternalMemoryHandleTypeOpaqueWin32 = 2
+     * }
+     */
+    public static int cudaExternalMemoryHandleTypeOpaqueWin32() {
+        return cudaExternalMemoryHandleTypeOpaqueWin32;
+    }
+    private static final int cudaExternalMemoryHandleTypeOpaqueWin32Kmt = (int)3L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaExternalMemoryHandleType.cudaExternalMemoryHandleTypeOpaqueWin32Kmt = 3
+     * }
+     */
+    public static int cudaExternalMemoryHandleTypeOpaqueWin32Kmt() {
+        return cudaExternalMemoryHandleTypeOpaqueWin32Kmt;
+    }
+    private static final int cudaExternalMemoryHandleTypeD3D12Heap = (int)4L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaExternalMemoryHandleType.cudaExternalMemoryHandleTypeD3D12Heap = 4
+     * }
+     */
+    public static int cudaExternalMemoryHandleTypeD3D12Heap() {
+        return cudaExternalMemoryHandleTypeD3D12Heap;
+    }
+    private static final int cudaExternalMemoryHandleTypeD3D12Resource = (int)5L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaExternalMemoryHandleType.cudaExternalMemoryHandleTypeD3D12Resource = 5
+     * }
+     */
+    public static int cudaExternalMemoryHandleTypeD3D12Resource() {
+        return cudaExternalMemoryHandleTypeD3D12Resource;
+    }
+    private static final int cudaExternalMemoryHandleTypeD3D11Resource = (int)6L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaExternalMemoryHandleType.cudaExternalMemoryHandleTypeD3D11Resource = 6
+     * }
+     */
+    public static int cudaExternalMemoryHandleTypeD3D11Resource() {
+        return cudaExternalMemoryHandleTypeD3D11Resource;
+    }
+    private static final int cudaExternalMemoryHandleTypeD3D11ResourceKmt = (int)7L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaExternalMemoryHandleType.cudaExternalMemoryHandleTypeD3D11ResourceKmt = 7
+     * }
+     */
+    public static int cudaExternalMemoryHandleTypeD3D11ResourceKmt() {
+        return cudaExternalMemoryHandleTypeD3D11ResourceKmt;
+    }
+    private static final int cudaExternalMemoryHandleTypeNvSciBuf = (int)8L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaExternalMemoryHandleType.cudaExternalMemoryHandleTypeNvSciBuf = 8
+     * }
+     */
+    public static int cudaExternalMemoryHandleTypeNvSciBuf() {
+        return cudaExternalMemoryHandleTypeNvSciBuf;
+    }
+    private static final int cudaExternalSemaphoreHandleTypeOpaqueFd = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaExternalSemaphoreHandleType.cudaExternalSemaphoreHandleTypeOpaqueFd = 1
+     * }
+     */
+    public static int cudaExternalSemaphoreHandleTypeOpaqueFd() {
+        return cudaExternalSemaphoreHandleTypeOpaqueFd;
+    }
+    private static final int cudaExternalSemaphoreHandleTypeOpaqueWin32 = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaExternalSemaphoreHandleType.cudaExternalSemaphoreHandleTypeOpaqueWin32 = 2
+     * }
+     */
+    public static int cudaExternalSemaphoreHandleTypeOpaqueWin32() {
+        return cudaExternalSemaphoreHandleTypeOpaqueWin32;
+    }
+    private static final int cudaExternalSemaphoreHandleTypeOpaqueWin32Kmt = (int)3L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaExternalSemaphoreHandleType.cudaExternalSemaphoreHandleTypeOpaqueWin32Kmt = 3
+     * }
+     */
+    public static int cudaExternalSemaphoreHandleTypeOpaqueWin32Kmt() {
+        return cudaExternalSemaphoreHandleTypeOpaqueWin32Kmt;
+    }
+    private static final int cudaExternalSemaphoreHandleTypeD3D12Fence = (int)4L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaExternalSemaphoreHandleType.cudaExternalSemaphoreHandleTypeD3D12Fence = 4
+     * }
+     */
+    public static int cudaExternalSemaphoreHandleTypeD3D12Fence() {
+        return cudaExternalSemaphoreHandleTypeD3D12Fence;
+    }
+    private static final int cudaExternalSemaphoreHandleTypeD3D11Fence = (int)5L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaExternalSemaphoreHandleType.cudaExternalSemaphoreHandleTypeD3D11Fence = 5
+     * }
+     */
+    public static int cudaExternalSemaphoreHandleTypeD3D11Fence() {
+        return cudaExternalSemaphoreHandleTypeD3D11Fence;
+    }
+    private static final int cudaExternalSemaphoreHandleTypeNvSciSync = (int)6L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaExternalSemaphoreHandleType.cudaExternalSemaphoreHandleTypeNvSciSync = 6
+     * }
+     */
+    public static int cudaExternalSemaphoreHandleTypeNvSciSync() {
+        return cudaExternalSemaphoreHandleTypeNvSciSync;
+    }
+    private static final int cudaExternalSemaphoreHandleTypeKeyedMutex = (int)7L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaExternalSemaphoreHandleType.cudaExternalSemaphoreHandleTypeKeyedMutex = 7
+     * }
+     */
+    public static int cudaExternalSemaphoreHandleTypeKeyedMutex() {
+        return cudaExternalSemaphoreHandleTypeKeyedMutex;
+    }
+    private static final int cudaExternalSemaphoreHandleTypeKeyedMutexKmt = (int)8L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaExternalSemaphoreHandleType.cudaExternalSemaphoreHandleTypeKeyedMutexKmt = 8
+     * }
+     */
+    public static int cudaExternalSemaphoreHandleTypeKeyedMutexKmt() {
+        return cudaExternalSemaphoreHandleTypeKeyedMutexKmt;
+    }
+    private static final int cudaExternalSemaphoreHandleTypeTimelineSemaphoreFd = (int)9L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaExternalSemaphoreHandleType.cudaExternalSemaphoreHandleTypeTimelineSemaphoreFd = 9
+     * }
+     */
+    public static int cudaExternalSemaphoreHandleTypeTimelineSemaphoreFd() {
+        return cudaExternalSemaphoreHandleTypeTimelineSemaphoreFd;
+    }
+    private static final int cudaExternalSemaphoreHandleTypeTimelineSemaphoreWin32 = (int)10L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaExternalSemaphoreHandleType.cudaExternalSemaphoreHandleTypeTimelineSemaphoreWin32 = 10
+     * }
+     */
+    public static int cudaExternalSemaphoreHandleTypeTimelineSemaphoreWin32() {
+        return cudaExternalSemaphoreHandleTypeTimelineSemaphoreWin32;
+    }
+    /**
+     * {@snippet lang=c :
+     * typedef struct CUstream_st *cudaStream_t
+     * }
+     */
+    public static final AddressLayout cudaStream_t = CudaRuntime.C_POINTER;
+    /**
+     * {@snippet lang=c :
+     * typedef struct CUevent_st *cudaEvent_t
+     * }
+     */
+    public static final AddressLayout cudaEvent_t = CudaRuntime.C_POINTER;
+    /**
+     * {@snippet lang=c :
+     * typedef struct cudaGraphicsResource *cudaGraphicsResource_t
+     * }
+     */
+    public static final AddressLayout cudaGraphicsResource_t = CudaRuntime.C_POINTER;
+    /**
+     * {@snippet lang=c :
+     * typedef struct CUexternalMemory_st *cudaExternalMemory_t
+     * }
+     */
+    public static final AddressLayout cudaExternalMemory_t = CudaRuntime.C_POINTER;
+    /**
+     * {@snippet lang=c :
+     * typedef struct CUexternalSemaphore_st *cudaExternalSemaphore_t
+     * }
+     */
+    public static final AddressLayout cudaExternalSemaphore_t = CudaRuntime.C_POINTER;
+    /**
+     * {@snippet lang=c :
+     * typedef struct CUgraph_st *cudaGraph_t
+     * }
+     */
+    public static final AddressLayout cudaGraph_t = CudaRuntime.C_POINTER;
+    /**
+     * {@snippet lang=c :
+     * typedef struct CUgraphNode_st *cudaGraphNode_t
+     * }
+     */
+    public static final AddressLayout cudaGraphNode_t = CudaRuntime.C_POINTER;
+    /**
+     * {@snippet lang=c :
+     * typedef struct CUuserObject_st *cudaUserObject_t
+     * }
+     */
+    public static final AddressLayout cudaUserObject_t = CudaRuntime.C_POINTER;
+    /**
+     * {@snippet lang=c :
+     * typedef unsigned long long cudaGraphConditionalHandle
+     * }
+     */
+    public static final OfLong cudaGraphConditionalHandle = CudaRuntime.C_LONG_LONG;
+    /**
+     * {@snippet lang=c :
+     * typedef struct CUfunc_st *cudaFunction_t
+     * }
+     */
+    public static final AddressLayout cudaFunction_t = CudaRuntime.C_POINTER;
+    /**
+     * {@snippet lang=c :
+     * typedef struct CUkern_st *cudaKernel_t
+     * }
+     */
+    public static final AddressLayout cudaKernel_t = CudaRuntime.C_POINTER;
+    private static final int cudaJitMaxRegisters = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaJitOption.cudaJitMaxRegisters = 0
+     * }
+     */
+    public static int cudaJitMaxRegisters() {
+        return cudaJitMaxRegisters;
+    }
+    private static final int cudaJitThreadsPerBlock = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaJitOption.cudaJitThreadsPerBlock = 1
+     * }
+     */
+    public static int cudaJitThreadsPerBlock() {
+        return cudaJitThreadsPerBlock;
+    }
+    private static final int cudaJitWallTime = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaJitOption.cudaJitWallTime = 2
+     * }
+     */
+    public static int cudaJitWallTime() {
+        return cudaJitWallTime;
+    }
+    private static final int cudaJitInfoLogBuffer = (int)3L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaJitOption.cudaJitInfoLogBuffer = 3
+     * }
+     */
+    public static int cudaJitInfoLogBuffer() {
+        return cudaJitInfoLogBuffer;
+    }
+    private static final int cudaJitInfoLogBufferSizeBytes = (int)4L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaJitOption.cudaJitInfoLogBufferSizeBytes = 4
+     * }
+     */
+    public static int cudaJitInfoLogBufferSizeBytes() {
+        return cudaJitInfoLogBufferSizeBytes;
+    }
+    private static final int cudaJitErrorLogBuffer = (int)5L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaJitOption.cudaJitErrorLogBuffer = 5
+     * }
+     */
+    public static int cudaJitErrorLogBuffer() {
+        return cudaJitErrorLogBuffer;
+    }
+    private static final int cudaJitErrorLogBufferSizeBytes = (int)6L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaJitOption.cudaJitErrorLogBufferSizeBytes = 6
+     * }
+     */
+    public static int cudaJitErrorLogBufferSizeBytes() {
+        return cudaJitErrorLogBufferSizeBytes;
+    }
+    private static final int cudaJitOptimizationLevel = (int)7L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaJitOption.cudaJitOptimizationLevel = 7
+     * }
+     */
+    public static int cudaJitOptimizationLevel() {
+        return cudaJitOptimizationLevel;
+    }
+    private static final int cudaJitFallbackStrategy = (int)10L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaJitOption.cudaJitFallbackStrategy = 10
+     * }
+     */
+    public static int cudaJitFallbackStrategy() {
+        return cudaJitFallbackStrategy;
+    }
+    private static final int cudaJitGenerateDebugInfo = (int)11L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaJitOption.cudaJitGenerateDebugInfo = 11
+     * }
+     */
+    public static int cudaJitGenerateDebugInfo() {
+        return cudaJitGenerateDebugInfo;
+    }
+    private static final int cudaJitLogVerbose = (int)12L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaJitOption.cudaJitLogVerbose = 12
+     * }
+     */
+    public static int cudaJitLogVerbose() {
+        return cudaJitLogVerbose;
+    }
+    private static final int cudaJitGenerateLineInfo = (int)13L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaJitOption.cudaJitGenerateLineInfo = 13
+     * }
+     */
+    public static int cudaJitGenerateLineInfo() {
+        return cudaJitGenerateLineInfo;
+    }
+    private static final int cudaJitCacheMode = (int)14L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaJitOption.cudaJitCacheMode = 14
+     * }
+     */
+    public static int cudaJitCacheMode() {
+        return cudaJitCacheMode;
+    }
+    private static final int cudaJitPositionIndependentCode = (int)30L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaJitOption.cudaJitPositionIndependentCode = 30
+     * }
+     */
+    public static int cudaJitPositionIndependentCode() {
+        return cudaJitPositionIndependentCode;
+    }
+    private static final int cudaJitMinCtaPerSm = (int)31L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaJitOption.cudaJitMinCtaPerSm = 31
+     * }
+     */
+    public static int cudaJitMinCtaPerSm() {
+        return cudaJitMinCtaPerSm;
+    }
+    private static final int cudaJitMaxThreadsPerBlock = (int)32L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaJitOption.cudaJitMaxThreadsPerBlock = 32
+     * }
+     */
+    public static int cudaJitMaxThreadsPerBlock() {
+        return cudaJitMaxThreadsPerBlock;
+    }
+    private static final int cudaJitOverrideDirectiveValues = (int)33L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaJitOption.cudaJitOverrideDirectiveValues = 33
+     * }
+     */
+    public static int cudaJitOverrideDirectiveValues() {
+        return cudaJitOverrideDirectiveValues;
+    }
+    private static final int cudaLibraryHostUniversalFunctionAndDataTable = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaLibraryOption.cudaLibraryHostUniversalFunctionAndDataTable = 0
+     * }
+     */
+    public static int cudaLibraryHostUniversalFunctionAndDataTable() {
+        return cudaLibraryHostUniversalFunctionAndDataTable;
+    }
+    private static final int cudaLibraryBinaryIsPreserved = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaLibraryOption.cudaLibraryBinaryIsPreserved = 1
+     * }
+     */
+    public static int cudaLibraryBinaryIsPreserved() {
+        return cudaLibraryBinaryIsPreserved;
+    }
+    private static final int cudaJitCacheOptionNone = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaJit_CacheMode.cudaJitCacheOptionNone = 0
+     * }
+     */
+    public static int cudaJitCacheOptionNone() {
+        return cudaJitCacheOptionNone;
+    }
+    private static final int cudaJitCacheOptionCG = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaJit_CacheMode.cudaJitCacheOptionCG = 1
+     * }
+     */
+    public static int cudaJitCacheOptionCG() {
+        return cudaJitCacheOptionCG;
+    }
+    private static final int cudaJitCacheOptionCA = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaJit_CacheMode.cudaJitCacheOptionCA = 2
+     * }
+     */
+    public static int cudaJitCacheOptionCA() {
+        return cudaJitCacheOptionCA;
+    }
+    private static final int cudaPreferPtx = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaJit_Fallback.cudaPreferPtx = 0
+     * }
+     */
+    public static int cudaPreferPtx() {
+        return cudaPreferPtx;
+    }
+    private static final int cudaPreferBinary = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaJit_Fallback.cudaPreferBinary = 1
+     * }
+     */
+    public static int cudaPreferBinary() {
+        return cudaPreferBinary;
+    }
+    /**
+     * {@snippet lang=c :
+     * typedef struct CUlib_st *cudaLibrary_t
+     * }
+     */
+    public static final AddressLayout cudaLibrary_t = CudaRuntime.C_POINTER;
+    /**
+     * {@snippet lang=c :
+     * typedef struct CUmemPoolHandle_st *cudaMemPool_t
+     * }
+     */
+    public static final AddressLayout cudaMemPool_t = CudaRuntime.C_POINTER;
+    private static final int cudaCGScopeInvalid = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaCGScope.cudaCGScopeInvalid = 0
+     * }
+     */
+    public static int cudaCGScopeInvalid() {
+        return cudaCGScopeInvalid;
+    }
+    private static final int cudaCGScopeGrid = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaCGScope.cudaCGScopeGrid = 1
+     * }
+     */
+    public static int cudaCGScopeGrid() {
+        return cudaCGScopeGrid;
+    }
+    private static final int cudaCGScopeReserved = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaCGScope.cudaCGScopeReserved = 2
+     * }
+     */
+    public static int cudaCGScopeReserved() {
+        return cudaCGScopeReserved;
+    }
+    private static final int cudaGraphCondAssignDefault = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaGraphConditionalHandleFlags.cudaGraphCondAssignDefault = 1
+     * }
+     */
+    public static int cudaGraphCondAssignDefault() {
+        return cudaGraphCondAssignDefault;
+    }
+    private static final int cudaGraphCondTypeIf = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaGraphConditionalNodeType.cudaGraphCondTypeIf = 0
+     * }
+     */
+    public static int cudaGraphCondTypeIf() {
+        return cudaGraphCondTypeIf;
+    }
+    private static final int cudaGraphCondTypeWhile = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaGraphConditionalNodeType.cudaGraphCondTypeWhile = 1
+     * }
+     */
+    public static int cudaGraphCondTypeWhile() {
+        return cudaGraphCondTypeWhile;
+    }
+    private static final int cudaGraphCondTypeSwitch = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaGraphConditionalNodeType.cudaGraphCondTypeSwitch = 2
+     * }
+     */
+    public static int cudaGraphCondTypeSwitch() {
+        return cudaGraphCondTypeSwitch;
     }
     private static final int cudaGraphNodeTypeKernel = (int)0L;
     /**
@@ -2858,6 +4472,378 @@ public class CudaRuntime {
     public static int cudaGraphNodeTypeCount() {
         return cudaGraphNodeTypeCount;
     }
+    private static final int cudaGraphChildGraphOwnershipClone = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaGraphChildGraphNodeOwnership.cudaGraphChildGraphOwnershipClone = 0
+     * }
+     */
+    public static int cudaGraphChildGraphOwnershipClone() {
+        return cudaGraphChildGraphOwnershipClone;
+    }
+    private static final int cudaGraphChildGraphOwnershipMove = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaGraphChildGraphNodeOwnership.cudaGraphChildGraphOwnershipMove = 1
+     * }
+     */
+    public static int cudaGraphChildGraphOwnershipMove() {
+        return cudaGraphChildGraphOwnershipMove;
+    }
+    private static final int cudaGraphDependencyTypeDefault = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaGraphDependencyType_enum.cudaGraphDependencyTypeDefault = 0
+     * }
+     */
+    public static int cudaGraphDependencyTypeDefault() {
+        return cudaGraphDependencyTypeDefault;
+    }
+    private static final int cudaGraphDependencyTypeProgrammatic = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaGraphDependencyType_enum.cudaGraphDependencyTypeProgrammatic = 1
+     * }
+     */
+    public static int cudaGraphDependencyTypeProgrammatic() {
+        return cudaGraphDependencyTypeProgrammatic;
+    }
+    /**
+     * {@snippet lang=c :
+     * typedef struct CUgraphExec_st *cudaGraphExec_t
+     * }
+     */
+    public static final AddressLayout cudaGraphExec_t = CudaRuntime.C_POINTER;
+    private static final int cudaGraphExecUpdateSuccess = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaGraphExecUpdateResult.cudaGraphExecUpdateSuccess = 0
+     * }
+     */
+    public static int cudaGraphExecUpdateSuccess() {
+        return cudaGraphExecUpdateSuccess;
+    }
+    private static final int cudaGraphExecUpdateError = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaGraphExecUpdateResult.cudaGraphExecUpdateError = 1
+     * }
+     */
+    public static int cudaGraphExecUpdateError() {
+        return cudaGraphExecUpdateError;
+    }
+    private static final int cudaGraphExecUpdateErrorTopologyChanged = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaGraphExecUpdateResult.cudaGraphExecUpdateErrorTopologyChanged = 2
+     * }
+     */
+    public static int cudaGraphExecUpdateErrorTopologyChanged() {
+        return cudaGraphExecUpdateErrorTopologyChanged;
+    }
+    private static final int cudaGraphExecUpdateErrorNodeTypeChanged = (int)3L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaGraphExecUpdateResult.cudaGraphExecUpdateErrorNodeTypeChanged = 3
+     * }
+     */
+    public static int cudaGraphExecUpdateErrorNodeTypeChanged() {
+        return cudaGraphExecUpdateErrorNodeTypeChanged;
+    }
+    private static final int cudaGraphExecUpdateErrorFunctionChanged = (int)4L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaGraphExecUpdateResult.cudaGraphExecUpdateErrorFunctionChanged = 4
+     * }
+     */
+    public static int cudaGraphExecUpdateErrorFunctionChanged() {
+        return cudaGraphExecUpdateErrorFunctionChanged;
+    }
+    private static final int cudaGraphExecUpdateErrorParametersChanged = (int)5L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaGraphExecUpdateResult.cudaGraphExecUpdateErrorParametersChanged = 5
+     * }
+     */
+    public static int cudaGraphExecUpdateErrorParametersChanged() {
+        return cudaGraphExecUpdateErrorParametersChanged;
+    }
+    private static final int cudaGraphExecUpdateErrorNotSupported = (int)6L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaGraphExecUpdateResult.cudaGraphExecUpdateErrorNotSupported = 6
+     * }
+     */
+    public static int cudaGraphExecUpdateErrorNotSupported() {
+        return cudaGraphExecUpdateErrorNotSupported;
+    }
+    private static final int cudaGraphExecUpdateErrorUnsupportedFunctionChange = (int)7L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaGraphExecUpdateResult.cudaGraphExecUpdateErrorUnsupportedFunctionChange = 7
+     * }
+     */
+    public static int cudaGraphExecUpdateErrorUnsupportedFunctionChange() {
+        return cudaGraphExecUpdateErrorUnsupportedFunctionChange;
+    }
+    private static final int cudaGraphExecUpdateErrorAttributesChanged = (int)8L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaGraphExecUpdateResult.cudaGraphExecUpdateErrorAttributesChanged = 8
+     * }
+     */
+    public static int cudaGraphExecUpdateErrorAttributesChanged() {
+        return cudaGraphExecUpdateErrorAttributesChanged;
+    }
+    private static final int cudaGraphInstantiateSuccess = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaGraphInstantiateResult.cudaGraphInstantiateSuccess = 0
+     * }
+     */
+    public static int cudaGraphInstantiateSuccess() {
+        return cudaGraphInstantiateSuccess;
+    }
+    private static final int cudaGraphInstantiateError = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaGraphInstantiateResult.cudaGraphInstantiateError = 1
+     * }
+     */
+    public static int cudaGraphInstantiateError() {
+        return cudaGraphInstantiateError;
+    }
+    private static final int cudaGraphInstantiateInvalidStructure = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaGraphInstantiateResult.cudaGraphInstantiateInvalidStructure = 2
+     * }
+     */
+    public static int cudaGraphInstantiateInvalidStructure() {
+        return cudaGraphInstantiateInvalidStructure;
+    }
+    private static final int cudaGraphInstantiateNodeOperationNotSupported = (int)3L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaGraphInstantiateResult.cudaGraphInstantiateNodeOperationNotSupported = 3
+     * }
+     */
+    public static int cudaGraphInstantiateNodeOperationNotSupported() {
+        return cudaGraphInstantiateNodeOperationNotSupported;
+    }
+    private static final int cudaGraphInstantiateMultipleDevicesNotSupported = (int)4L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaGraphInstantiateResult.cudaGraphInstantiateMultipleDevicesNotSupported = 4
+     * }
+     */
+    public static int cudaGraphInstantiateMultipleDevicesNotSupported() {
+        return cudaGraphInstantiateMultipleDevicesNotSupported;
+    }
+    private static final int cudaGraphInstantiateConditionalHandleUnused = (int)5L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaGraphInstantiateResult.cudaGraphInstantiateConditionalHandleUnused = 5
+     * }
+     */
+    public static int cudaGraphInstantiateConditionalHandleUnused() {
+        return cudaGraphInstantiateConditionalHandleUnused;
+    }
+    /**
+     * {@snippet lang=c :
+     * typedef struct CUgraphDeviceUpdatableNode_st *cudaGraphDeviceNode_t
+     * }
+     */
+    public static final AddressLayout cudaGraphDeviceNode_t = CudaRuntime.C_POINTER;
+    private static final int cudaGraphKernelNodeFieldInvalid = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaGraphKernelNodeField.cudaGraphKernelNodeFieldInvalid = 0
+     * }
+     */
+    public static int cudaGraphKernelNodeFieldInvalid() {
+        return cudaGraphKernelNodeFieldInvalid;
+    }
+    private static final int cudaGraphKernelNodeFieldGridDim = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaGraphKernelNodeField.cudaGraphKernelNodeFieldGridDim = 1
+     * }
+     */
+    public static int cudaGraphKernelNodeFieldGridDim() {
+        return cudaGraphKernelNodeFieldGridDim;
+    }
+    private static final int cudaGraphKernelNodeFieldParam = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaGraphKernelNodeField.cudaGraphKernelNodeFieldParam = 2
+     * }
+     */
+    public static int cudaGraphKernelNodeFieldParam() {
+        return cudaGraphKernelNodeFieldParam;
+    }
+    private static final int cudaGraphKernelNodeFieldEnabled = (int)3L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaGraphKernelNodeField.cudaGraphKernelNodeFieldEnabled = 3
+     * }
+     */
+    public static int cudaGraphKernelNodeFieldEnabled() {
+        return cudaGraphKernelNodeFieldEnabled;
+    }
+    private static final int cudaEnableDefault = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaGetDriverEntryPointFlags.cudaEnableDefault = 0
+     * }
+     */
+    public static int cudaEnableDefault() {
+        return cudaEnableDefault;
+    }
+    private static final int cudaEnableLegacyStream = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaGetDriverEntryPointFlags.cudaEnableLegacyStream = 1
+     * }
+     */
+    public static int cudaEnableLegacyStream() {
+        return cudaEnableLegacyStream;
+    }
+    private static final int cudaEnablePerThreadDefaultStream = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaGetDriverEntryPointFlags.cudaEnablePerThreadDefaultStream = 2
+     * }
+     */
+    public static int cudaEnablePerThreadDefaultStream() {
+        return cudaEnablePerThreadDefaultStream;
+    }
+    private static final int cudaDriverEntryPointSuccess = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaDriverEntryPointQueryResult.cudaDriverEntryPointSuccess = 0
+     * }
+     */
+    public static int cudaDriverEntryPointSuccess() {
+        return cudaDriverEntryPointSuccess;
+    }
+    private static final int cudaDriverEntryPointSymbolNotFound = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaDriverEntryPointQueryResult.cudaDriverEntryPointSymbolNotFound = 1
+     * }
+     */
+    public static int cudaDriverEntryPointSymbolNotFound() {
+        return cudaDriverEntryPointSymbolNotFound;
+    }
+    private static final int cudaDriverEntryPointVersionNotSufficent = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaDriverEntryPointQueryResult.cudaDriverEntryPointVersionNotSufficent = 2
+     * }
+     */
+    public static int cudaDriverEntryPointVersionNotSufficent() {
+        return cudaDriverEntryPointVersionNotSufficent;
+    }
+    private static final int cudaGraphDebugDotFlagsVerbose = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaGraphDebugDotFlags.cudaGraphDebugDotFlagsVerbose = 1
+     * }
+     */
+    public static int cudaGraphDebugDotFlagsVerbose() {
+        return cudaGraphDebugDotFlagsVerbose;
+    }
+    private static final int cudaGraphDebugDotFlagsKernelNodeParams = (int)4L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaGraphDebugDotFlags.cudaGraphDebugDotFlagsKernelNodeParams = 4
+     * }
+     */
+    public static int cudaGraphDebugDotFlagsKernelNodeParams() {
+        return cudaGraphDebugDotFlagsKernelNodeParams;
+    }
+    private static final int cudaGraphDebugDotFlagsMemcpyNodeParams = (int)8L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaGraphDebugDotFlags.cudaGraphDebugDotFlagsMemcpyNodeParams = 8
+     * }
+     */
+    public static int cudaGraphDebugDotFlagsMemcpyNodeParams() {
+        return cudaGraphDebugDotFlagsMemcpyNodeParams;
+    }
+    private static final int cudaGraphDebugDotFlagsMemsetNodeParams = (int)16L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaGraphDebugDotFlags.cudaGraphDebugDotFlagsMemsetNodeParams = 16
+     * }
+     */
+    public static int cudaGraphDebugDotFlagsMemsetNodeParams() {
+        return cudaGraphDebugDotFlagsMemsetNodeParams;
+    }
+    private static final int cudaGraphDebugDotFlagsHostNodeParams = (int)32L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaGraphDebugDotFlags.cudaGraphDebugDotFlagsHostNodeParams = 32
+     * }
+     */
+    public static int cudaGraphDebugDotFlagsHostNodeParams() {
+        return cudaGraphDebugDotFlagsHostNodeParams;
+    }
+    private static final int cudaGraphDebugDotFlagsEventNodeParams = (int)64L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaGraphDebugDotFlags.cudaGraphDebugDotFlagsEventNodeParams = 64
+     * }
+     */
+    public static int cudaGraphDebugDotFlagsEventNodeParams() {
+        return cudaGraphDebugDotFlagsEventNodeParams;
+    }
+    private static final int cudaGraphDebugDotFlagsExtSemasSignalNodeParams = (int)128L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaGraphDebugDotFlags.cudaGraphDebugDotFlagsExtSemasSignalNodeParams = 128
+     * }
+     */
+    public static int cudaGraphDebugDotFlagsExtSemasSignalNodeParams() {
+        return cudaGraphDebugDotFlagsExtSemasSignalNodeParams;
+    }
+    private static final int cudaGraphDebugDotFlagsExtSemasWaitNodeParams = (int)256L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaGraphDebugDotFlags.cudaGraphDebugDotFlagsExtSemasWaitNodeParams = 256
+     * }
+     */
+    public static int cudaGraphDebugDotFlagsExtSemasWaitNodeParams() {
+        return cudaGraphDebugDotFlagsExtSemasWaitNodeParams;
+    }
+    private static final int cudaGraphDebugDotFlagsKernelNodeAttributes = (int)512L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaGraphDebugDotFlags.cudaGraphDebugDotFlagsKernelNodeAttributes = 512
+     * }
+     */
+    public static int cudaGraphDebugDotFlagsKernelNodeAttributes() {
+        return cudaGraphDebugDotFlagsKernelNodeAttributes;
+    }
+    private static final int cudaGraphDebugDotFlagsHandles = (int)1024L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaGraphDebugDotFlags.cudaGraphDebugDotFlagsHandles = 1024
+     * }
+     */
+    public static int cudaGraphDebugDotFlagsHandles() {
+        return cudaGraphDebugDotFlagsHandles;
+    }
+    private static final int cudaGraphDebugDotFlagsConditionalNodeParams = (int)32768L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaGraphDebugDotFlags.cudaGraphDebugDotFlagsConditionalNodeParams = 32768
+     * }
+     */
+    public static int cudaGraphDebugDotFlagsConditionalNodeParams() {
+        return cudaGraphDebugDotFlagsConditionalNodeParams;
+    }
     private static final int cudaGraphInstantiateFlagAutoFreeOnLaunch = (int)1L;
     /**
      * {@snippet lang=c :
@@ -2894,56 +4880,410 @@ public class CudaRuntime {
     public static int cudaGraphInstantiateFlagUseNodePriority() {
         return cudaGraphInstantiateFlagUseNodePriority;
     }
+    private static final int cudaLaunchMemSyncDomainDefault = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaLaunchMemSyncDomain.cudaLaunchMemSyncDomainDefault = 0
+     * }
+     */
+    public static int cudaLaunchMemSyncDomainDefault() {
+        return cudaLaunchMemSyncDomainDefault;
+    }
+    private static final int cudaLaunchMemSyncDomainRemote = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaLaunchMemSyncDomain.cudaLaunchMemSyncDomainRemote = 1
+     * }
+     */
+    public static int cudaLaunchMemSyncDomainRemote() {
+        return cudaLaunchMemSyncDomainRemote;
+    }
+    private static final int cudaLaunchAttributeIgnore = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaLaunchAttributeID.cudaLaunchAttributeIgnore = 0
+     * }
+     */
+    public static int cudaLaunchAttributeIgnore() {
+        return cudaLaunchAttributeIgnore;
+    }
+    private static final int cudaLaunchAttributeAccessPolicyWindow = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaLaunchAttributeID.cudaLaunchAttributeAccessPolicyWindow = 1
+     * }
+     */
+    public static int cudaLaunchAttributeAccessPolicyWindow() {
+        return cudaLaunchAttributeAccessPolicyWindow;
+    }
+    private static final int cudaLaunchAttributeCooperative = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaLaunchAttributeID.cudaLaunchAttributeCooperative = 2
+     * }
+     */
+    public static int cudaLaunchAttributeCooperative() {
+        return cudaLaunchAttributeCooperative;
+    }
+    private static final int cudaLaunchAttributeSynchronizationPolicy = (int)3L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaLaunchAttributeID.cudaLaunchAttributeSynchronizationPolicy = 3
+     * }
+     */
+    public static int cudaLaunchAttributeSynchronizationPolicy() {
+        return cudaLaunchAttributeSynchronizationPolicy;
+    }
+    private static final int cudaLaunchAttributeClusterDimension = (int)4L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaLaunchAttributeID.cudaLaunchAttributeClusterDimension = 4
+     * }
+     */
+    public static int cudaLaunchAttributeClusterDimension() {
+        return cudaLaunchAttributeClusterDimension;
+    }
+    private static final int cudaLaunchAttributeClusterSchedulingPolicyPreference = (int)5L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaLaunchAttributeID.cudaLaunchAttributeClusterSchedulingPolicyPreference = 5
+     * }
+     */
+    public static int cudaLaunchAttributeClusterSchedulingPolicyPreference() {
+        return cudaLaunchAttributeClusterSchedulingPolicyPreference;
+    }
+    private static final int cudaLaunchAttributeProgrammaticStreamSerialization = (int)6L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaLaunchAttributeID.cudaLaunchAttributeProgrammaticStreamSerialization = 6
+     * }
+     */
+    public static int cudaLaunchAttributeProgrammaticStreamSerialization() {
+        return cudaLaunchAttributeProgrammaticStreamSerialization;
+    }
+    private static final int cudaLaunchAttributeProgrammaticEvent = (int)7L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaLaunchAttributeID.cudaLaunchAttributeProgrammaticEvent = 7
+     * }
+     */
+    public static int cudaLaunchAttributeProgrammaticEvent() {
+        return cudaLaunchAttributeProgrammaticEvent;
+    }
+    private static final int cudaLaunchAttributePriority = (int)8L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaLaunchAttributeID.cudaLaunchAttributePriority = 8
+     * }
+     */
+    public static int cudaLaunchAttributePriority() {
+        return cudaLaunchAttributePriority;
+    }
+    private static final int cudaLaunchAttributeMemSyncDomainMap = (int)9L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaLaunchAttributeID.cudaLaunchAttributeMemSyncDomainMap = 9
+     * }
+     */
+    public static int cudaLaunchAttributeMemSyncDomainMap() {
+        return cudaLaunchAttributeMemSyncDomainMap;
+    }
+    private static final int cudaLaunchAttributeMemSyncDomain = (int)10L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaLaunchAttributeID.cudaLaunchAttributeMemSyncDomain = 10
+     * }
+     */
+    public static int cudaLaunchAttributeMemSyncDomain() {
+        return cudaLaunchAttributeMemSyncDomain;
+    }
+    private static final int cudaLaunchAttributePreferredClusterDimension = (int)11L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaLaunchAttributeID.cudaLaunchAttributePreferredClusterDimension = 11
+     * }
+     */
+    public static int cudaLaunchAttributePreferredClusterDimension() {
+        return cudaLaunchAttributePreferredClusterDimension;
+    }
+    private static final int cudaLaunchAttributeLaunchCompletionEvent = (int)12L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaLaunchAttributeID.cudaLaunchAttributeLaunchCompletionEvent = 12
+     * }
+     */
+    public static int cudaLaunchAttributeLaunchCompletionEvent() {
+        return cudaLaunchAttributeLaunchCompletionEvent;
+    }
+    private static final int cudaLaunchAttributeDeviceUpdatableKernelNode = (int)13L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaLaunchAttributeID.cudaLaunchAttributeDeviceUpdatableKernelNode = 13
+     * }
+     */
+    public static int cudaLaunchAttributeDeviceUpdatableKernelNode() {
+        return cudaLaunchAttributeDeviceUpdatableKernelNode;
+    }
+    private static final int cudaLaunchAttributePreferredSharedMemoryCarveout = (int)14L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaLaunchAttributeID.cudaLaunchAttributePreferredSharedMemoryCarveout = 14
+     * }
+     */
+    public static int cudaLaunchAttributePreferredSharedMemoryCarveout() {
+        return cudaLaunchAttributePreferredSharedMemoryCarveout;
+    }
+    private static final int cudaLaunchAttributeNvlinkUtilCentricScheduling = (int)16L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaLaunchAttributeID.cudaLaunchAttributeNvlinkUtilCentricScheduling = 16
+     * }
+     */
+    public static int cudaLaunchAttributeNvlinkUtilCentricScheduling() {
+        return cudaLaunchAttributeNvlinkUtilCentricScheduling;
+    }
+    private static final int cudaDeviceNumaConfigNone = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaDeviceNumaConfig.cudaDeviceNumaConfigNone = 0
+     * }
+     */
+    public static int cudaDeviceNumaConfigNone() {
+        return cudaDeviceNumaConfigNone;
+    }
+    private static final int cudaDeviceNumaConfigNumaNode = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaDeviceNumaConfig.cudaDeviceNumaConfigNumaNode = 1
+     * }
+     */
+    public static int cudaDeviceNumaConfigNumaNode() {
+        return cudaDeviceNumaConfigNumaNode;
+    }
+    /**
+     * {@snippet lang=c :
+     * typedef struct cudaAsyncCallbackEntry *cudaAsyncCallbackHandle_t
+     * }
+     */
+    public static final AddressLayout cudaAsyncCallbackHandle_t = CudaRuntime.C_POINTER;
+    private static final int cudaAsyncNotificationTypeOverBudget = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaAsyncNotificationType_enum.cudaAsyncNotificationTypeOverBudget = 1
+     * }
+     */
+    public static int cudaAsyncNotificationTypeOverBudget() {
+        return cudaAsyncNotificationTypeOverBudget;
+    }
+    private static final int cudaLogLevelError = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * enum CUDAlogLevel_enum.cudaLogLevelError = 0
+     * }
+     */
+    public static int cudaLogLevelError() {
+        return cudaLogLevelError;
+    }
+    private static final int cudaLogLevelWarning = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum CUDAlogLevel_enum.cudaLogLevelWarning = 1
+     * }
+     */
+    public static int cudaLogLevelWarning() {
+        return cudaLogLevelWarning;
+    }
+    /**
+     * {@snippet lang=c :
+     * typedef struct CUlogsCallbackEntry_st *cudaLogsCallbackHandle
+     * }
+     */
+    public static final AddressLayout cudaLogsCallbackHandle = CudaRuntime.C_POINTER;
+    /**
+     * {@snippet lang=c :
+     * typedef unsigned int cudaLogIterator
+     * }
+     */
+    public static final OfInt cudaLogIterator = CudaRuntime.C_INT;
+    private static final int cudaBoundaryModeZero = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaSurfaceBoundaryMode.cudaBoundaryModeZero = 0
+     * }
+     */
+    public static int cudaBoundaryModeZero() {
+        return cudaBoundaryModeZero;
+    }
+    private static final int cudaBoundaryModeClamp = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaSurfaceBoundaryMode.cudaBoundaryModeClamp = 1
+     * }
+     */
+    public static int cudaBoundaryModeClamp() {
+        return cudaBoundaryModeClamp;
+    }
+    private static final int cudaBoundaryModeTrap = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaSurfaceBoundaryMode.cudaBoundaryModeTrap = 2
+     * }
+     */
+    public static int cudaBoundaryModeTrap() {
+        return cudaBoundaryModeTrap;
+    }
+    private static final int cudaFormatModeForced = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaSurfaceFormatMode.cudaFormatModeForced = 0
+     * }
+     */
+    public static int cudaFormatModeForced() {
+        return cudaFormatModeForced;
+    }
+    private static final int cudaFormatModeAuto = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaSurfaceFormatMode.cudaFormatModeAuto = 1
+     * }
+     */
+    public static int cudaFormatModeAuto() {
+        return cudaFormatModeAuto;
+    }
+    /**
+     * {@snippet lang=c :
+     * typedef unsigned long long cudaSurfaceObject_t
+     * }
+     */
+    public static final OfLong cudaSurfaceObject_t = CudaRuntime.C_LONG_LONG;
+    private static final int cudaAddressModeWrap = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaTextureAddressMode.cudaAddressModeWrap = 0
+     * }
+     */
+    public static int cudaAddressModeWrap() {
+        return cudaAddressModeWrap;
+    }
+    private static final int cudaAddressModeClamp = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaTextureAddressMode.cudaAddressModeClamp = 1
+     * }
+     */
+    public static int cudaAddressModeClamp() {
+        return cudaAddressModeClamp;
+    }
+    private static final int cudaAddressModeMirror = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaTextureAddressMode.cudaAddressModeMirror = 2
+     * }
+     */
+    public static int cudaAddressModeMirror() {
+        return cudaAddressModeMirror;
+    }
+    private static final int cudaAddressModeBorder = (int)3L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaTextureAddressMode.cudaAddressModeBorder = 3
+     * }
+     */
+    public static int cudaAddressModeBorder() {
+        return cudaAddressModeBorder;
+    }
+    private static final int cudaFilterModePoint = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaTextureFilterMode.cudaFilterModePoint = 0
+     * }
+     */
+    public static int cudaFilterModePoint() {
+        return cudaFilterModePoint;
+    }
+    private static final int cudaFilterModeLinear = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaTextureFilterMode.cudaFilterModeLinear = 1
+     * }
+     */
+    public static int cudaFilterModeLinear() {
+        return cudaFilterModeLinear;
+    }
+    private static final int cudaReadModeElementType = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaTextureReadMode.cudaReadModeElementType = 0
+     * }
+     */
+    public static int cudaReadModeElementType() {
+        return cudaReadModeElementType;
+    }
+    private static final int cudaReadModeNormalizedFloat = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaTextureReadMode.cudaReadModeNormalizedFloat = 1
+     * }
+     */
+    public static int cudaReadModeNormalizedFloat() {
+        return cudaReadModeNormalizedFloat;
+    }
+    /**
+     * {@snippet lang=c :
+     * typedef unsigned long long cudaTextureObject_t
+     * }
+     */
+    public static final OfLong cudaTextureObject_t = CudaRuntime.C_LONG_LONG;
 
-    private static class cudaDeviceSynchronize {
+    private static class cudaDeviceReset {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             CudaRuntime.C_INT    );
 
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaDeviceSynchronize");
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaDeviceReset");
 
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaDeviceSynchronize", DESC);
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaDeviceReset", DESC);
     }
 
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * extern cudaError_t cudaDeviceSynchronize()
+     * extern cudaError_t cudaDeviceReset()
      * }
      */
-    public static FunctionDescriptor cudaDeviceSynchronize$descriptor() {
-        return cudaDeviceSynchronize.DESC;
+    public static FunctionDescriptor cudaDeviceReset$descriptor() {
+        return cudaDeviceReset.DESC;
     }
 
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * extern cudaError_t cudaDeviceSynchronize()
+     * extern cudaError_t cudaDeviceReset()
      * }
      */
-    public static MethodHandle cudaDeviceSynchronize$handle() {
-        return cudaDeviceSynchronize.HANDLE;
+    public static MethodHandle cudaDeviceReset$handle() {
+        return cudaDeviceReset.HANDLE;
     }
 
     /**
      * Address for:
      * {@snippet lang=c :
-     * extern cudaError_t cudaDeviceSynchronize()
+     * extern cudaError_t cudaDeviceReset()
      * }
      */
-    public static MemorySegment cudaDeviceSynchronize$address() {
-        return cudaDeviceSynchronize.ADDR;
+    public static MemorySegment cudaDeviceReset$address() {
+        return cudaDeviceReset.ADDR;
     }
 
     /**
      * {@snippet lang=c :
-     * extern cudaError_t cudaDeviceSynchronize()
+     * extern cudaError_t cudaDeviceReset()
      * }
      */
-    public static int cudaDeviceSynchronize() {
-        var mh$ = cudaDeviceSynchronize.HANDLE;
+    public static int cudaDeviceReset() {
+        var mh$ = cudaDeviceReset.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
-                traceDowncall("cudaDeviceSynchronize");
+                traceDowncall("cudaDeviceReset");
             }
             return (int)mh$.invokeExact();
         } catch (Throwable ex$) {
@@ -3069,6 +5409,124 @@ public class CudaRuntime {
         }
     }
 
+    private static class cudaDeviceGetTexture1DLinearMaxWidth {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaDeviceGetTexture1DLinearMaxWidth");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaDeviceGetTexture1DLinearMaxWidth", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaDeviceGetTexture1DLinearMaxWidth(size_t *maxWidthInElements, const struct cudaChannelFormatDesc *fmtDesc, int device)
+     * }
+     */
+    public static FunctionDescriptor cudaDeviceGetTexture1DLinearMaxWidth$descriptor() {
+        return cudaDeviceGetTexture1DLinearMaxWidth.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaDeviceGetTexture1DLinearMaxWidth(size_t *maxWidthInElements, const struct cudaChannelFormatDesc *fmtDesc, int device)
+     * }
+     */
+    public static MethodHandle cudaDeviceGetTexture1DLinearMaxWidth$handle() {
+        return cudaDeviceGetTexture1DLinearMaxWidth.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaDeviceGetTexture1DLinearMaxWidth(size_t *maxWidthInElements, const struct cudaChannelFormatDesc *fmtDesc, int device)
+     * }
+     */
+    public static MemorySegment cudaDeviceGetTexture1DLinearMaxWidth$address() {
+        return cudaDeviceGetTexture1DLinearMaxWidth.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaDeviceGetTexture1DLinearMaxWidth(size_t *maxWidthInElements, const struct cudaChannelFormatDesc *fmtDesc, int device)
+     * }
+     */
+    public static int cudaDeviceGetTexture1DLinearMaxWidth(MemorySegment maxWidthInElements, MemorySegment fmtDesc, int device) {
+        var mh$ = cudaDeviceGetTexture1DLinearMaxWidth.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaDeviceGetTexture1DLinearMaxWidth", maxWidthInElements, fmtDesc, device);
+            }
+            return (int)mh$.invokeExact(maxWidthInElements, fmtDesc, device);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaDeviceGetCacheConfig {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaDeviceGetCacheConfig");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaDeviceGetCacheConfig", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaDeviceGetCacheConfig(enum cudaFuncCache *pCacheConfig)
+     * }
+     */
+    public static FunctionDescriptor cudaDeviceGetCacheConfig$descriptor() {
+        return cudaDeviceGetCacheConfig.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaDeviceGetCacheConfig(enum cudaFuncCache *pCacheConfig)
+     * }
+     */
+    public static MethodHandle cudaDeviceGetCacheConfig$handle() {
+        return cudaDeviceGetCacheConfig.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaDeviceGetCacheConfig(enum cudaFuncCache *pCacheConfig)
+     * }
+     */
+    public static MemorySegment cudaDeviceGetCacheConfig$address() {
+        return cudaDeviceGetCacheConfig.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaDeviceGetCacheConfig(enum cudaFuncCache *pCacheConfig)
+     * }
+     */
+    public static int cudaDeviceGetCacheConfig(MemorySegment pCacheConfig) {
+        var mh$ = cudaDeviceGetCacheConfig.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaDeviceGetCacheConfig", pCacheConfig);
+            }
+            return (int)mh$.invokeExact(pCacheConfig);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
     private static class cudaDeviceGetStreamPriorityRange {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             CudaRuntime.C_INT,
@@ -3123,6 +5581,123 @@ public class CudaRuntime {
                 traceDowncall("cudaDeviceGetStreamPriorityRange", leastPriority, greatestPriority);
             }
             return (int)mh$.invokeExact(leastPriority, greatestPriority);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaDeviceSetCacheConfig {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaDeviceSetCacheConfig");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaDeviceSetCacheConfig", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaDeviceSetCacheConfig(enum cudaFuncCache cacheConfig)
+     * }
+     */
+    public static FunctionDescriptor cudaDeviceSetCacheConfig$descriptor() {
+        return cudaDeviceSetCacheConfig.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaDeviceSetCacheConfig(enum cudaFuncCache cacheConfig)
+     * }
+     */
+    public static MethodHandle cudaDeviceSetCacheConfig$handle() {
+        return cudaDeviceSetCacheConfig.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaDeviceSetCacheConfig(enum cudaFuncCache cacheConfig)
+     * }
+     */
+    public static MemorySegment cudaDeviceSetCacheConfig$address() {
+        return cudaDeviceSetCacheConfig.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaDeviceSetCacheConfig(enum cudaFuncCache cacheConfig)
+     * }
+     */
+    public static int cudaDeviceSetCacheConfig(int cacheConfig) {
+        var mh$ = cudaDeviceSetCacheConfig.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaDeviceSetCacheConfig", cacheConfig);
+            }
+            return (int)mh$.invokeExact(cacheConfig);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaDeviceGetByPCIBusId {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaDeviceGetByPCIBusId");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaDeviceGetByPCIBusId", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaDeviceGetByPCIBusId(int *device, const char *pciBusId)
+     * }
+     */
+    public static FunctionDescriptor cudaDeviceGetByPCIBusId$descriptor() {
+        return cudaDeviceGetByPCIBusId.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaDeviceGetByPCIBusId(int *device, const char *pciBusId)
+     * }
+     */
+    public static MethodHandle cudaDeviceGetByPCIBusId$handle() {
+        return cudaDeviceGetByPCIBusId.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaDeviceGetByPCIBusId(int *device, const char *pciBusId)
+     * }
+     */
+    public static MemorySegment cudaDeviceGetByPCIBusId$address() {
+        return cudaDeviceGetByPCIBusId.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaDeviceGetByPCIBusId(int *device, const char *pciBusId)
+     * }
+     */
+    public static int cudaDeviceGetByPCIBusId(MemorySegment device, MemorySegment pciBusId) {
+        var mh$ = cudaDeviceGetByPCIBusId.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaDeviceGetByPCIBusId", device, pciBusId);
+            }
+            return (int)mh$.invokeExact(device, pciBusId);
         } catch (Throwable ex$) {
            throw Downcalls.rethrow(ex$);
         }
@@ -3188,57 +5763,591 @@ public class CudaRuntime {
         }
     }
 
-    private static class cudaGetLastError {
+    private static class cudaIpcGetEventHandle {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            CudaRuntime.C_INT    );
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
 
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGetLastError");
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaIpcGetEventHandle");
 
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGetLastError", DESC);
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaIpcGetEventHandle", DESC);
     }
 
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * extern cudaError_t cudaGetLastError()
+     * extern cudaError_t cudaIpcGetEventHandle(cudaIpcEventHandle_t *handle, cudaEvent_t event)
      * }
      */
-    public static FunctionDescriptor cudaGetLastError$descriptor() {
-        return cudaGetLastError.DESC;
+    public static FunctionDescriptor cudaIpcGetEventHandle$descriptor() {
+        return cudaIpcGetEventHandle.DESC;
     }
 
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * extern cudaError_t cudaGetLastError()
+     * extern cudaError_t cudaIpcGetEventHandle(cudaIpcEventHandle_t *handle, cudaEvent_t event)
      * }
      */
-    public static MethodHandle cudaGetLastError$handle() {
-        return cudaGetLastError.HANDLE;
+    public static MethodHandle cudaIpcGetEventHandle$handle() {
+        return cudaIpcGetEventHandle.HANDLE;
     }
 
     /**
      * Address for:
      * {@snippet lang=c :
-     * extern cudaError_t cudaGetLastError()
+     * extern cudaError_t cudaIpcGetEventHandle(cudaIpcEventHandle_t *handle, cudaEvent_t event)
      * }
      */
-    public static MemorySegment cudaGetLastError$address() {
-        return cudaGetLastError.ADDR;
+    public static MemorySegment cudaIpcGetEventHandle$address() {
+        return cudaIpcGetEventHandle.ADDR;
     }
 
     /**
      * {@snippet lang=c :
-     * extern cudaError_t cudaGetLastError()
+     * extern cudaError_t cudaIpcGetEventHandle(cudaIpcEventHandle_t *handle, cudaEvent_t event)
      * }
      */
-    public static int cudaGetLastError() {
-        var mh$ = cudaGetLastError.HANDLE;
+    public static int cudaIpcGetEventHandle(MemorySegment handle, MemorySegment event) {
+        var mh$ = cudaIpcGetEventHandle.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
-                traceDowncall("cudaGetLastError");
+                traceDowncall("cudaIpcGetEventHandle", handle, event);
             }
-            return (int)mh$.invokeExact();
+            return (int)mh$.invokeExact(handle, event);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaIpcOpenEventHandle {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            cudaIpcEventHandle_st.layout()
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaIpcOpenEventHandle");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaIpcOpenEventHandle", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaIpcOpenEventHandle(cudaEvent_t *event, cudaIpcEventHandle_t handle)
+     * }
+     */
+    public static FunctionDescriptor cudaIpcOpenEventHandle$descriptor() {
+        return cudaIpcOpenEventHandle.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaIpcOpenEventHandle(cudaEvent_t *event, cudaIpcEventHandle_t handle)
+     * }
+     */
+    public static MethodHandle cudaIpcOpenEventHandle$handle() {
+        return cudaIpcOpenEventHandle.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaIpcOpenEventHandle(cudaEvent_t *event, cudaIpcEventHandle_t handle)
+     * }
+     */
+    public static MemorySegment cudaIpcOpenEventHandle$address() {
+        return cudaIpcOpenEventHandle.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaIpcOpenEventHandle(cudaEvent_t *event, cudaIpcEventHandle_t handle)
+     * }
+     */
+    public static int cudaIpcOpenEventHandle(MemorySegment event, MemorySegment handle) {
+        var mh$ = cudaIpcOpenEventHandle.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaIpcOpenEventHandle", event, handle);
+            }
+            return (int)mh$.invokeExact(event, handle);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaIpcGetMemHandle {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaIpcGetMemHandle");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaIpcGetMemHandle", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaIpcGetMemHandle(cudaIpcMemHandle_t *handle, void *devPtr)
+     * }
+     */
+    public static FunctionDescriptor cudaIpcGetMemHandle$descriptor() {
+        return cudaIpcGetMemHandle.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaIpcGetMemHandle(cudaIpcMemHandle_t *handle, void *devPtr)
+     * }
+     */
+    public static MethodHandle cudaIpcGetMemHandle$handle() {
+        return cudaIpcGetMemHandle.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaIpcGetMemHandle(cudaIpcMemHandle_t *handle, void *devPtr)
+     * }
+     */
+    public static MemorySegment cudaIpcGetMemHandle$address() {
+        return cudaIpcGetMemHandle.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaIpcGetMemHandle(cudaIpcMemHandle_t *handle, void *devPtr)
+     * }
+     */
+    public static int cudaIpcGetMemHandle(MemorySegment handle, MemorySegment devPtr) {
+        var mh$ = cudaIpcGetMemHandle.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaIpcGetMemHandle", handle, devPtr);
+            }
+            return (int)mh$.invokeExact(handle, devPtr);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaIpcOpenMemHandle {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            cudaIpcMemHandle_st.layout(),
+            CudaRuntime.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaIpcOpenMemHandle");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaIpcOpenMemHandle", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaIpcOpenMemHandle(void **devPtr, cudaIpcMemHandle_t handle, unsigned int flags)
+     * }
+     */
+    public static FunctionDescriptor cudaIpcOpenMemHandle$descriptor() {
+        return cudaIpcOpenMemHandle.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaIpcOpenMemHandle(void **devPtr, cudaIpcMemHandle_t handle, unsigned int flags)
+     * }
+     */
+    public static MethodHandle cudaIpcOpenMemHandle$handle() {
+        return cudaIpcOpenMemHandle.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaIpcOpenMemHandle(void **devPtr, cudaIpcMemHandle_t handle, unsigned int flags)
+     * }
+     */
+    public static MemorySegment cudaIpcOpenMemHandle$address() {
+        return cudaIpcOpenMemHandle.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaIpcOpenMemHandle(void **devPtr, cudaIpcMemHandle_t handle, unsigned int flags)
+     * }
+     */
+    public static int cudaIpcOpenMemHandle(MemorySegment devPtr, MemorySegment handle, int flags) {
+        var mh$ = cudaIpcOpenMemHandle.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaIpcOpenMemHandle", devPtr, handle, flags);
+            }
+            return (int)mh$.invokeExact(devPtr, handle, flags);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaIpcCloseMemHandle {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaIpcCloseMemHandle");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaIpcCloseMemHandle", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaIpcCloseMemHandle(void *devPtr)
+     * }
+     */
+    public static FunctionDescriptor cudaIpcCloseMemHandle$descriptor() {
+        return cudaIpcCloseMemHandle.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaIpcCloseMemHandle(void *devPtr)
+     * }
+     */
+    public static MethodHandle cudaIpcCloseMemHandle$handle() {
+        return cudaIpcCloseMemHandle.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaIpcCloseMemHandle(void *devPtr)
+     * }
+     */
+    public static MemorySegment cudaIpcCloseMemHandle$address() {
+        return cudaIpcCloseMemHandle.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaIpcCloseMemHandle(void *devPtr)
+     * }
+     */
+    public static int cudaIpcCloseMemHandle(MemorySegment devPtr) {
+        var mh$ = cudaIpcCloseMemHandle.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaIpcCloseMemHandle", devPtr);
+            }
+            return (int)mh$.invokeExact(devPtr);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaDeviceFlushGPUDirectRDMAWrites {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_INT,
+            CudaRuntime.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaDeviceFlushGPUDirectRDMAWrites");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaDeviceFlushGPUDirectRDMAWrites", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaDeviceFlushGPUDirectRDMAWrites(enum cudaFlushGPUDirectRDMAWritesTarget target, enum cudaFlushGPUDirectRDMAWritesScope scope)
+     * }
+     */
+    public static FunctionDescriptor cudaDeviceFlushGPUDirectRDMAWrites$descriptor() {
+        return cudaDeviceFlushGPUDirectRDMAWrites.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaDeviceFlushGPUDirectRDMAWrites(enum cudaFlushGPUDirectRDMAWritesTarget target, enum cudaFlushGPUDirectRDMAWritesScope scope)
+     * }
+     */
+    public static MethodHandle cudaDeviceFlushGPUDirectRDMAWrites$handle() {
+        return cudaDeviceFlushGPUDirectRDMAWrites.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaDeviceFlushGPUDirectRDMAWrites(enum cudaFlushGPUDirectRDMAWritesTarget target, enum cudaFlushGPUDirectRDMAWritesScope scope)
+     * }
+     */
+    public static MemorySegment cudaDeviceFlushGPUDirectRDMAWrites$address() {
+        return cudaDeviceFlushGPUDirectRDMAWrites.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaDeviceFlushGPUDirectRDMAWrites(enum cudaFlushGPUDirectRDMAWritesTarget target, enum cudaFlushGPUDirectRDMAWritesScope scope)
+     * }
+     */
+    public static int cudaDeviceFlushGPUDirectRDMAWrites(int target, int scope) {
+        var mh$ = cudaDeviceFlushGPUDirectRDMAWrites.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaDeviceFlushGPUDirectRDMAWrites", target, scope);
+            }
+            return (int)mh$.invokeExact(target, scope);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaDeviceRegisterAsyncNotification {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaDeviceRegisterAsyncNotification");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaDeviceRegisterAsyncNotification", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaDeviceRegisterAsyncNotification(int device, cudaAsyncCallback callbackFunc, void *userData, cudaAsyncCallbackHandle_t *callback)
+     * }
+     */
+    public static FunctionDescriptor cudaDeviceRegisterAsyncNotification$descriptor() {
+        return cudaDeviceRegisterAsyncNotification.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaDeviceRegisterAsyncNotification(int device, cudaAsyncCallback callbackFunc, void *userData, cudaAsyncCallbackHandle_t *callback)
+     * }
+     */
+    public static MethodHandle cudaDeviceRegisterAsyncNotification$handle() {
+        return cudaDeviceRegisterAsyncNotification.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaDeviceRegisterAsyncNotification(int device, cudaAsyncCallback callbackFunc, void *userData, cudaAsyncCallbackHandle_t *callback)
+     * }
+     */
+    public static MemorySegment cudaDeviceRegisterAsyncNotification$address() {
+        return cudaDeviceRegisterAsyncNotification.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaDeviceRegisterAsyncNotification(int device, cudaAsyncCallback callbackFunc, void *userData, cudaAsyncCallbackHandle_t *callback)
+     * }
+     */
+    public static int cudaDeviceRegisterAsyncNotification(int device, MemorySegment callbackFunc, MemorySegment userData, MemorySegment callback) {
+        var mh$ = cudaDeviceRegisterAsyncNotification.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaDeviceRegisterAsyncNotification", device, callbackFunc, userData, callback);
+            }
+            return (int)mh$.invokeExact(device, callbackFunc, userData, callback);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaDeviceUnregisterAsyncNotification {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaDeviceUnregisterAsyncNotification");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaDeviceUnregisterAsyncNotification", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaDeviceUnregisterAsyncNotification(int device, cudaAsyncCallbackHandle_t callback)
+     * }
+     */
+    public static FunctionDescriptor cudaDeviceUnregisterAsyncNotification$descriptor() {
+        return cudaDeviceUnregisterAsyncNotification.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaDeviceUnregisterAsyncNotification(int device, cudaAsyncCallbackHandle_t callback)
+     * }
+     */
+    public static MethodHandle cudaDeviceUnregisterAsyncNotification$handle() {
+        return cudaDeviceUnregisterAsyncNotification.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaDeviceUnregisterAsyncNotification(int device, cudaAsyncCallbackHandle_t callback)
+     * }
+     */
+    public static MemorySegment cudaDeviceUnregisterAsyncNotification$address() {
+        return cudaDeviceUnregisterAsyncNotification.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaDeviceUnregisterAsyncNotification(int device, cudaAsyncCallbackHandle_t callback)
+     * }
+     */
+    public static int cudaDeviceUnregisterAsyncNotification(int device, MemorySegment callback) {
+        var mh$ = cudaDeviceUnregisterAsyncNotification.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaDeviceUnregisterAsyncNotification", device, callback);
+            }
+            return (int)mh$.invokeExact(device, callback);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaDeviceGetSharedMemConfig {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaDeviceGetSharedMemConfig");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaDeviceGetSharedMemConfig", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaDeviceGetSharedMemConfig(enum cudaSharedMemConfig *pConfig)
+     * }
+     */
+    public static FunctionDescriptor cudaDeviceGetSharedMemConfig$descriptor() {
+        return cudaDeviceGetSharedMemConfig.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaDeviceGetSharedMemConfig(enum cudaSharedMemConfig *pConfig)
+     * }
+     */
+    public static MethodHandle cudaDeviceGetSharedMemConfig$handle() {
+        return cudaDeviceGetSharedMemConfig.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaDeviceGetSharedMemConfig(enum cudaSharedMemConfig *pConfig)
+     * }
+     */
+    public static MemorySegment cudaDeviceGetSharedMemConfig$address() {
+        return cudaDeviceGetSharedMemConfig.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaDeviceGetSharedMemConfig(enum cudaSharedMemConfig *pConfig)
+     * }
+     */
+    public static int cudaDeviceGetSharedMemConfig(MemorySegment pConfig) {
+        var mh$ = cudaDeviceGetSharedMemConfig.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaDeviceGetSharedMemConfig", pConfig);
+            }
+            return (int)mh$.invokeExact(pConfig);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaDeviceSetSharedMemConfig {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaDeviceSetSharedMemConfig");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaDeviceSetSharedMemConfig", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaDeviceSetSharedMemConfig(enum cudaSharedMemConfig config)
+     * }
+     */
+    public static FunctionDescriptor cudaDeviceSetSharedMemConfig$descriptor() {
+        return cudaDeviceSetSharedMemConfig.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaDeviceSetSharedMemConfig(enum cudaSharedMemConfig config)
+     * }
+     */
+    public static MethodHandle cudaDeviceSetSharedMemConfig$handle() {
+        return cudaDeviceSetSharedMemConfig.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaDeviceSetSharedMemConfig(enum cudaSharedMemConfig config)
+     * }
+     */
+    public static MemorySegment cudaDeviceSetSharedMemConfig$address() {
+        return cudaDeviceSetSharedMemConfig.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaDeviceSetSharedMemConfig(enum cudaSharedMemConfig config)
+     * }
+     */
+    public static int cudaDeviceSetSharedMemConfig(int config) {
+        var mh$ = cudaDeviceSetSharedMemConfig.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaDeviceSetSharedMemConfig", config);
+            }
+            return (int)mh$.invokeExact(config);
         } catch (Throwable ex$) {
            throw Downcalls.rethrow(ex$);
         }
@@ -3300,235 +6409,121 @@ public class CudaRuntime {
         }
     }
 
-    private static class cudaGetErrorName {
+    private static class cudaGetDeviceProperties {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
             CudaRuntime.C_POINTER,
             CudaRuntime.C_INT
         );
 
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGetErrorName");
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGetDeviceProperties");
 
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGetErrorName", DESC);
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGetDeviceProperties", DESC);
     }
 
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * extern const char *cudaGetErrorName(cudaError_t error)
+     * extern cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *prop, int device)
      * }
      */
-    public static FunctionDescriptor cudaGetErrorName$descriptor() {
-        return cudaGetErrorName.DESC;
+    public static FunctionDescriptor cudaGetDeviceProperties$descriptor() {
+        return cudaGetDeviceProperties.DESC;
     }
 
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * extern const char *cudaGetErrorName(cudaError_t error)
+     * extern cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *prop, int device)
      * }
      */
-    public static MethodHandle cudaGetErrorName$handle() {
-        return cudaGetErrorName.HANDLE;
+    public static MethodHandle cudaGetDeviceProperties$handle() {
+        return cudaGetDeviceProperties.HANDLE;
     }
 
     /**
      * Address for:
      * {@snippet lang=c :
-     * extern const char *cudaGetErrorName(cudaError_t error)
+     * extern cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *prop, int device)
      * }
      */
-    public static MemorySegment cudaGetErrorName$address() {
-        return cudaGetErrorName.ADDR;
+    public static MemorySegment cudaGetDeviceProperties$address() {
+        return cudaGetDeviceProperties.ADDR;
     }
 
     /**
      * {@snippet lang=c :
-     * extern const char *cudaGetErrorName(cudaError_t error)
+     * extern cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *prop, int device)
      * }
      */
-    public static MemorySegment cudaGetErrorName(int error) {
-        var mh$ = cudaGetErrorName.HANDLE;
+    public static int cudaGetDeviceProperties(MemorySegment prop, int device) {
+        var mh$ = cudaGetDeviceProperties.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
-                traceDowncall("cudaGetErrorName", error);
+                traceDowncall("cudaGetDeviceProperties", prop, device);
             }
-            return (MemorySegment)mh$.invokeExact(error);
+            return (int)mh$.invokeExact(prop, device);
         } catch (Throwable ex$) {
            throw Downcalls.rethrow(ex$);
         }
     }
 
-    private static class cudaGetErrorString {
+    private static class cudaDeviceGetHostAtomicCapabilities {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
             CudaRuntime.C_POINTER,
-            CudaRuntime.C_INT
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGetErrorString");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGetErrorString", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * extern const char *cudaGetErrorString(cudaError_t error)
-     * }
-     */
-    public static FunctionDescriptor cudaGetErrorString$descriptor() {
-        return cudaGetErrorString.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * extern const char *cudaGetErrorString(cudaError_t error)
-     * }
-     */
-    public static MethodHandle cudaGetErrorString$handle() {
-        return cudaGetErrorString.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * extern const char *cudaGetErrorString(cudaError_t error)
-     * }
-     */
-    public static MemorySegment cudaGetErrorString$address() {
-        return cudaGetErrorString.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * extern const char *cudaGetErrorString(cudaError_t error)
-     * }
-     */
-    public static MemorySegment cudaGetErrorString(int error) {
-        var mh$ = cudaGetErrorString.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("cudaGetErrorString", error);
-            }
-            return (MemorySegment)mh$.invokeExact(error);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class cudaGetDeviceCount {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            CudaRuntime.C_INT,
-            CudaRuntime.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGetDeviceCount");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGetDeviceCount", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * extern cudaError_t cudaGetDeviceCount(int *count)
-     * }
-     */
-    public static FunctionDescriptor cudaGetDeviceCount$descriptor() {
-        return cudaGetDeviceCount.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * extern cudaError_t cudaGetDeviceCount(int *count)
-     * }
-     */
-    public static MethodHandle cudaGetDeviceCount$handle() {
-        return cudaGetDeviceCount.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * extern cudaError_t cudaGetDeviceCount(int *count)
-     * }
-     */
-    public static MemorySegment cudaGetDeviceCount$address() {
-        return cudaGetDeviceCount.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * extern cudaError_t cudaGetDeviceCount(int *count)
-     * }
-     */
-    public static int cudaGetDeviceCount(MemorySegment count) {
-        var mh$ = cudaGetDeviceCount.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("cudaGetDeviceCount", count);
-            }
-            return (int)mh$.invokeExact(count);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class cudaDeviceGetAttribute {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            CudaRuntime.C_INT,
             CudaRuntime.C_POINTER,
             CudaRuntime.C_INT,
             CudaRuntime.C_INT
         );
 
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaDeviceGetAttribute");
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaDeviceGetHostAtomicCapabilities");
 
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaDeviceGetAttribute", DESC);
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaDeviceGetHostAtomicCapabilities", DESC);
     }
 
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * extern cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attr, int device)
+     * extern cudaError_t cudaDeviceGetHostAtomicCapabilities(unsigned int *capabilities, const enum cudaAtomicOperation *operations, unsigned int count, int device)
      * }
      */
-    public static FunctionDescriptor cudaDeviceGetAttribute$descriptor() {
-        return cudaDeviceGetAttribute.DESC;
+    public static FunctionDescriptor cudaDeviceGetHostAtomicCapabilities$descriptor() {
+        return cudaDeviceGetHostAtomicCapabilities.DESC;
     }
 
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * extern cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attr, int device)
+     * extern cudaError_t cudaDeviceGetHostAtomicCapabilities(unsigned int *capabilities, const enum cudaAtomicOperation *operations, unsigned int count, int device)
      * }
      */
-    public static MethodHandle cudaDeviceGetAttribute$handle() {
-        return cudaDeviceGetAttribute.HANDLE;
+    public static MethodHandle cudaDeviceGetHostAtomicCapabilities$handle() {
+        return cudaDeviceGetHostAtomicCapabilities.HANDLE;
     }
 
     /**
      * Address for:
      * {@snippet lang=c :
-     * extern cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attr, int device)
+     * extern cudaError_t cudaDeviceGetHostAtomicCapabilities(unsigned int *capabilities, const enum cudaAtomicOperation *operations, unsigned int count, int device)
      * }
      */
-    public static MemorySegment cudaDeviceGetAttribute$address() {
-        return cudaDeviceGetAttribute.ADDR;
+    public static MemorySegment cudaDeviceGetHostAtomicCapabilities$address() {
+        return cudaDeviceGetHostAtomicCapabilities.ADDR;
     }
 
     /**
      * {@snippet lang=c :
-     * extern cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attr, int device)
+     * extern cudaError_t cudaDeviceGetHostAtomicCapabilities(unsigned int *capabilities, const enum cudaAtomicOperation *operations, unsigned int count, int device)
      * }
      */
-    public static int cudaDeviceGetAttribute(MemorySegment value, int attr, int device) {
-        var mh$ = cudaDeviceGetAttribute.HANDLE;
+    public static int cudaDeviceGetHostAtomicCapabilities(MemorySegment capabilities, MemorySegment operations, int count, int device) {
+        var mh$ = cudaDeviceGetHostAtomicCapabilities.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
-                traceDowncall("cudaDeviceGetAttribute", value, attr, device);
+                traceDowncall("cudaDeviceGetHostAtomicCapabilities", capabilities, operations, count, device);
             }
-            return (int)mh$.invokeExact(value, attr, device);
+            return (int)mh$.invokeExact(capabilities, operations, count, device);
         } catch (Throwable ex$) {
            throw Downcalls.rethrow(ex$);
         }
@@ -3711,6 +6706,248 @@ public class CudaRuntime {
         }
     }
 
+    private static class cudaDeviceGetNvSciSyncAttributes {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_INT,
+            CudaRuntime.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaDeviceGetNvSciSyncAttributes");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaDeviceGetNvSciSyncAttributes", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaDeviceGetNvSciSyncAttributes(void *nvSciSyncAttrList, int device, int flags)
+     * }
+     */
+    public static FunctionDescriptor cudaDeviceGetNvSciSyncAttributes$descriptor() {
+        return cudaDeviceGetNvSciSyncAttributes.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaDeviceGetNvSciSyncAttributes(void *nvSciSyncAttrList, int device, int flags)
+     * }
+     */
+    public static MethodHandle cudaDeviceGetNvSciSyncAttributes$handle() {
+        return cudaDeviceGetNvSciSyncAttributes.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaDeviceGetNvSciSyncAttributes(void *nvSciSyncAttrList, int device, int flags)
+     * }
+     */
+    public static MemorySegment cudaDeviceGetNvSciSyncAttributes$address() {
+        return cudaDeviceGetNvSciSyncAttributes.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaDeviceGetNvSciSyncAttributes(void *nvSciSyncAttrList, int device, int flags)
+     * }
+     */
+    public static int cudaDeviceGetNvSciSyncAttributes(MemorySegment nvSciSyncAttrList, int device, int flags) {
+        var mh$ = cudaDeviceGetNvSciSyncAttributes.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaDeviceGetNvSciSyncAttributes", nvSciSyncAttrList, device, flags);
+            }
+            return (int)mh$.invokeExact(nvSciSyncAttrList, device, flags);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaDeviceGetP2PAttribute {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_INT,
+            CudaRuntime.C_INT,
+            CudaRuntime.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaDeviceGetP2PAttribute");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaDeviceGetP2PAttribute", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaDeviceGetP2PAttribute(int *value, enum cudaDeviceP2PAttr attr, int srcDevice, int dstDevice)
+     * }
+     */
+    public static FunctionDescriptor cudaDeviceGetP2PAttribute$descriptor() {
+        return cudaDeviceGetP2PAttribute.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaDeviceGetP2PAttribute(int *value, enum cudaDeviceP2PAttr attr, int srcDevice, int dstDevice)
+     * }
+     */
+    public static MethodHandle cudaDeviceGetP2PAttribute$handle() {
+        return cudaDeviceGetP2PAttribute.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaDeviceGetP2PAttribute(int *value, enum cudaDeviceP2PAttr attr, int srcDevice, int dstDevice)
+     * }
+     */
+    public static MemorySegment cudaDeviceGetP2PAttribute$address() {
+        return cudaDeviceGetP2PAttribute.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaDeviceGetP2PAttribute(int *value, enum cudaDeviceP2PAttr attr, int srcDevice, int dstDevice)
+     * }
+     */
+    public static int cudaDeviceGetP2PAttribute(MemorySegment value, int attr, int srcDevice, int dstDevice) {
+        var mh$ = cudaDeviceGetP2PAttribute.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaDeviceGetP2PAttribute", value, attr, srcDevice, dstDevice);
+            }
+            return (int)mh$.invokeExact(value, attr, srcDevice, dstDevice);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaDeviceGetP2PAtomicCapabilities {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_INT,
+            CudaRuntime.C_INT,
+            CudaRuntime.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaDeviceGetP2PAtomicCapabilities");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaDeviceGetP2PAtomicCapabilities", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaDeviceGetP2PAtomicCapabilities(unsigned int *capabilities, const enum cudaAtomicOperation *operations, unsigned int count, int srcDevice, int dstDevice)
+     * }
+     */
+    public static FunctionDescriptor cudaDeviceGetP2PAtomicCapabilities$descriptor() {
+        return cudaDeviceGetP2PAtomicCapabilities.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaDeviceGetP2PAtomicCapabilities(unsigned int *capabilities, const enum cudaAtomicOperation *operations, unsigned int count, int srcDevice, int dstDevice)
+     * }
+     */
+    public static MethodHandle cudaDeviceGetP2PAtomicCapabilities$handle() {
+        return cudaDeviceGetP2PAtomicCapabilities.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaDeviceGetP2PAtomicCapabilities(unsigned int *capabilities, const enum cudaAtomicOperation *operations, unsigned int count, int srcDevice, int dstDevice)
+     * }
+     */
+    public static MemorySegment cudaDeviceGetP2PAtomicCapabilities$address() {
+        return cudaDeviceGetP2PAtomicCapabilities.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaDeviceGetP2PAtomicCapabilities(unsigned int *capabilities, const enum cudaAtomicOperation *operations, unsigned int count, int srcDevice, int dstDevice)
+     * }
+     */
+    public static int cudaDeviceGetP2PAtomicCapabilities(MemorySegment capabilities, MemorySegment operations, int count, int srcDevice, int dstDevice) {
+        var mh$ = cudaDeviceGetP2PAtomicCapabilities.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaDeviceGetP2PAtomicCapabilities", capabilities, operations, count, srcDevice, dstDevice);
+            }
+            return (int)mh$.invokeExact(capabilities, operations, count, srcDevice, dstDevice);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaChooseDevice {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaChooseDevice");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaChooseDevice", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaChooseDevice(int *device, const struct cudaDeviceProp *prop)
+     * }
+     */
+    public static FunctionDescriptor cudaChooseDevice$descriptor() {
+        return cudaChooseDevice.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaChooseDevice(int *device, const struct cudaDeviceProp *prop)
+     * }
+     */
+    public static MethodHandle cudaChooseDevice$handle() {
+        return cudaChooseDevice.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaChooseDevice(int *device, const struct cudaDeviceProp *prop)
+     * }
+     */
+    public static MemorySegment cudaChooseDevice$address() {
+        return cudaChooseDevice.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaChooseDevice(int *device, const struct cudaDeviceProp *prop)
+     * }
+     */
+    public static int cudaChooseDevice(MemorySegment device, MemorySegment prop) {
+        var mh$ = cudaChooseDevice.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaChooseDevice", device, prop);
+            }
+            return (int)mh$.invokeExact(device, prop);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
     private static class cudaInitDevice {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             CudaRuntime.C_INT,
@@ -3771,64 +7008,6 @@ public class CudaRuntime {
         }
     }
 
-    private static class cudaSetDevice {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            CudaRuntime.C_INT,
-            CudaRuntime.C_INT
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaSetDevice");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaSetDevice", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * extern cudaError_t cudaSetDevice(int device)
-     * }
-     */
-    public static FunctionDescriptor cudaSetDevice$descriptor() {
-        return cudaSetDevice.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * extern cudaError_t cudaSetDevice(int device)
-     * }
-     */
-    public static MethodHandle cudaSetDevice$handle() {
-        return cudaSetDevice.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * extern cudaError_t cudaSetDevice(int device)
-     * }
-     */
-    public static MemorySegment cudaSetDevice$address() {
-        return cudaSetDevice.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * extern cudaError_t cudaSetDevice(int device)
-     * }
-     */
-    public static int cudaSetDevice(int device) {
-        var mh$ = cudaSetDevice.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("cudaSetDevice", device);
-            }
-            return (int)mh$.invokeExact(device);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
     private static class cudaGetDevice {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             CudaRuntime.C_INT,
@@ -3882,6 +7061,65 @@ public class CudaRuntime {
                 traceDowncall("cudaGetDevice", device);
             }
             return (int)mh$.invokeExact(device);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaSetValidDevices {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaSetValidDevices");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaSetValidDevices", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaSetValidDevices(int *device_arr, int len)
+     * }
+     */
+    public static FunctionDescriptor cudaSetValidDevices$descriptor() {
+        return cudaSetValidDevices.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaSetValidDevices(int *device_arr, int len)
+     * }
+     */
+    public static MethodHandle cudaSetValidDevices$handle() {
+        return cudaSetValidDevices.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaSetValidDevices(int *device_arr, int len)
+     * }
+     */
+    public static MemorySegment cudaSetValidDevices$address() {
+        return cudaSetValidDevices.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaSetValidDevices(int *device_arr, int len)
+     * }
+     */
+    public static int cudaSetValidDevices(MemorySegment device_arr, int len) {
+        var mh$ = cudaSetValidDevices.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaSetValidDevices", device_arr, len);
+            }
+            return (int)mh$.invokeExact(device_arr, len);
         } catch (Throwable ex$) {
            throw Downcalls.rethrow(ex$);
         }
@@ -4056,65 +7294,6 @@ public class CudaRuntime {
                 traceDowncall("cudaStreamCreate", pStream);
             }
             return (int)mh$.invokeExact(pStream);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class cudaStreamCreateWithFlags {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            CudaRuntime.C_INT,
-            CudaRuntime.C_POINTER,
-            CudaRuntime.C_INT
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaStreamCreateWithFlags");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaStreamCreateWithFlags", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * extern cudaError_t cudaStreamCreateWithFlags(cudaStream_t *pStream, unsigned int flags)
-     * }
-     */
-    public static FunctionDescriptor cudaStreamCreateWithFlags$descriptor() {
-        return cudaStreamCreateWithFlags.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * extern cudaError_t cudaStreamCreateWithFlags(cudaStream_t *pStream, unsigned int flags)
-     * }
-     */
-    public static MethodHandle cudaStreamCreateWithFlags$handle() {
-        return cudaStreamCreateWithFlags.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * extern cudaError_t cudaStreamCreateWithFlags(cudaStream_t *pStream, unsigned int flags)
-     * }
-     */
-    public static MemorySegment cudaStreamCreateWithFlags$address() {
-        return cudaStreamCreateWithFlags.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * extern cudaError_t cudaStreamCreateWithFlags(cudaStream_t *pStream, unsigned int flags)
-     * }
-     */
-    public static int cudaStreamCreateWithFlags(MemorySegment pStream, int flags) {
-        var mh$ = cudaStreamCreateWithFlags.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("cudaStreamCreateWithFlags", pStream, flags);
-            }
-            return (int)mh$.invokeExact(pStream, flags);
         } catch (Throwable ex$) {
            throw Downcalls.rethrow(ex$);
         }
@@ -4298,294 +7477,539 @@ public class CudaRuntime {
         }
     }
 
-    private static class cudaStreamDestroy {
+    private static class cudaStreamGetId {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
             CudaRuntime.C_POINTER
         );
 
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaStreamDestroy");
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaStreamGetId");
 
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaStreamDestroy", DESC);
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaStreamGetId", DESC);
     }
 
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * extern cudaError_t cudaStreamDestroy(cudaStream_t stream)
+     * extern cudaError_t cudaStreamGetId(cudaStream_t hStream, unsigned long long *streamId)
      * }
      */
-    public static FunctionDescriptor cudaStreamDestroy$descriptor() {
-        return cudaStreamDestroy.DESC;
+    public static FunctionDescriptor cudaStreamGetId$descriptor() {
+        return cudaStreamGetId.DESC;
     }
 
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * extern cudaError_t cudaStreamDestroy(cudaStream_t stream)
+     * extern cudaError_t cudaStreamGetId(cudaStream_t hStream, unsigned long long *streamId)
      * }
      */
-    public static MethodHandle cudaStreamDestroy$handle() {
-        return cudaStreamDestroy.HANDLE;
+    public static MethodHandle cudaStreamGetId$handle() {
+        return cudaStreamGetId.HANDLE;
     }
 
     /**
      * Address for:
      * {@snippet lang=c :
-     * extern cudaError_t cudaStreamDestroy(cudaStream_t stream)
+     * extern cudaError_t cudaStreamGetId(cudaStream_t hStream, unsigned long long *streamId)
      * }
      */
-    public static MemorySegment cudaStreamDestroy$address() {
-        return cudaStreamDestroy.ADDR;
+    public static MemorySegment cudaStreamGetId$address() {
+        return cudaStreamGetId.ADDR;
     }
 
     /**
      * {@snippet lang=c :
-     * extern cudaError_t cudaStreamDestroy(cudaStream_t stream)
+     * extern cudaError_t cudaStreamGetId(cudaStream_t hStream, unsigned long long *streamId)
      * }
      */
-    public static int cudaStreamDestroy(MemorySegment stream) {
-        var mh$ = cudaStreamDestroy.HANDLE;
+    public static int cudaStreamGetId(MemorySegment hStream, MemorySegment streamId) {
+        var mh$ = cudaStreamGetId.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
-                traceDowncall("cudaStreamDestroy", stream);
+                traceDowncall("cudaStreamGetId", hStream, streamId);
             }
-            return (int)mh$.invokeExact(stream);
+            return (int)mh$.invokeExact(hStream, streamId);
         } catch (Throwable ex$) {
            throw Downcalls.rethrow(ex$);
         }
     }
 
-    private static class cudaStreamWaitEvent {
+    private static class cudaStreamGetDevice {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaStreamGetDevice");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaStreamGetDevice", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaStreamGetDevice(cudaStream_t hStream, int *device)
+     * }
+     */
+    public static FunctionDescriptor cudaStreamGetDevice$descriptor() {
+        return cudaStreamGetDevice.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaStreamGetDevice(cudaStream_t hStream, int *device)
+     * }
+     */
+    public static MethodHandle cudaStreamGetDevice$handle() {
+        return cudaStreamGetDevice.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaStreamGetDevice(cudaStream_t hStream, int *device)
+     * }
+     */
+    public static MemorySegment cudaStreamGetDevice$address() {
+        return cudaStreamGetDevice.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaStreamGetDevice(cudaStream_t hStream, int *device)
+     * }
+     */
+    public static int cudaStreamGetDevice(MemorySegment hStream, MemorySegment device) {
+        var mh$ = cudaStreamGetDevice.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaStreamGetDevice", hStream, device);
+            }
+            return (int)mh$.invokeExact(hStream, device);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaCtxResetPersistingL2Cache {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT    );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaCtxResetPersistingL2Cache");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaCtxResetPersistingL2Cache", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaCtxResetPersistingL2Cache()
+     * }
+     */
+    public static FunctionDescriptor cudaCtxResetPersistingL2Cache$descriptor() {
+        return cudaCtxResetPersistingL2Cache.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaCtxResetPersistingL2Cache()
+     * }
+     */
+    public static MethodHandle cudaCtxResetPersistingL2Cache$handle() {
+        return cudaCtxResetPersistingL2Cache.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaCtxResetPersistingL2Cache()
+     * }
+     */
+    public static MemorySegment cudaCtxResetPersistingL2Cache$address() {
+        return cudaCtxResetPersistingL2Cache.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaCtxResetPersistingL2Cache()
+     * }
+     */
+    public static int cudaCtxResetPersistingL2Cache() {
+        var mh$ = cudaCtxResetPersistingL2Cache.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaCtxResetPersistingL2Cache");
+            }
+            return (int)mh$.invokeExact();
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaStreamCopyAttributes {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaStreamCopyAttributes");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaStreamCopyAttributes", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaStreamCopyAttributes(cudaStream_t dst, cudaStream_t src)
+     * }
+     */
+    public static FunctionDescriptor cudaStreamCopyAttributes$descriptor() {
+        return cudaStreamCopyAttributes.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaStreamCopyAttributes(cudaStream_t dst, cudaStream_t src)
+     * }
+     */
+    public static MethodHandle cudaStreamCopyAttributes$handle() {
+        return cudaStreamCopyAttributes.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaStreamCopyAttributes(cudaStream_t dst, cudaStream_t src)
+     * }
+     */
+    public static MemorySegment cudaStreamCopyAttributes$address() {
+        return cudaStreamCopyAttributes.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaStreamCopyAttributes(cudaStream_t dst, cudaStream_t src)
+     * }
+     */
+    public static int cudaStreamCopyAttributes(MemorySegment dst, MemorySegment src) {
+        var mh$ = cudaStreamCopyAttributes.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaStreamCopyAttributes", dst, src);
+            }
+            return (int)mh$.invokeExact(dst, src);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaStreamGetAttribute {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaStreamGetAttribute");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaStreamGetAttribute", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaStreamGetAttribute(cudaStream_t hStream, cudaLaunchAttributeID attr, cudaLaunchAttributeValue *value_out)
+     * }
+     */
+    public static FunctionDescriptor cudaStreamGetAttribute$descriptor() {
+        return cudaStreamGetAttribute.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaStreamGetAttribute(cudaStream_t hStream, cudaLaunchAttributeID attr, cudaLaunchAttributeValue *value_out)
+     * }
+     */
+    public static MethodHandle cudaStreamGetAttribute$handle() {
+        return cudaStreamGetAttribute.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaStreamGetAttribute(cudaStream_t hStream, cudaLaunchAttributeID attr, cudaLaunchAttributeValue *value_out)
+     * }
+     */
+    public static MemorySegment cudaStreamGetAttribute$address() {
+        return cudaStreamGetAttribute.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaStreamGetAttribute(cudaStream_t hStream, cudaLaunchAttributeID attr, cudaLaunchAttributeValue *value_out)
+     * }
+     */
+    public static int cudaStreamGetAttribute(MemorySegment hStream, int attr, MemorySegment value_out) {
+        var mh$ = cudaStreamGetAttribute.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaStreamGetAttribute", hStream, attr, value_out);
+            }
+            return (int)mh$.invokeExact(hStream, attr, value_out);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaStreamSetAttribute {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaStreamSetAttribute");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaStreamSetAttribute", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaStreamSetAttribute(cudaStream_t hStream, cudaLaunchAttributeID attr, const cudaLaunchAttributeValue *value)
+     * }
+     */
+    public static FunctionDescriptor cudaStreamSetAttribute$descriptor() {
+        return cudaStreamSetAttribute.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaStreamSetAttribute(cudaStream_t hStream, cudaLaunchAttributeID attr, const cudaLaunchAttributeValue *value)
+     * }
+     */
+    public static MethodHandle cudaStreamSetAttribute$handle() {
+        return cudaStreamSetAttribute.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaStreamSetAttribute(cudaStream_t hStream, cudaLaunchAttributeID attr, const cudaLaunchAttributeValue *value)
+     * }
+     */
+    public static MemorySegment cudaStreamSetAttribute$address() {
+        return cudaStreamSetAttribute.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaStreamSetAttribute(cudaStream_t hStream, cudaLaunchAttributeID attr, const cudaLaunchAttributeValue *value)
+     * }
+     */
+    public static int cudaStreamSetAttribute(MemorySegment hStream, int attr, MemorySegment value) {
+        var mh$ = cudaStreamSetAttribute.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaStreamSetAttribute", hStream, attr, value);
+            }
+            return (int)mh$.invokeExact(hStream, attr, value);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaStreamAddCallback {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
             CudaRuntime.C_POINTER,
             CudaRuntime.C_POINTER,
             CudaRuntime.C_INT
         );
 
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaStreamWaitEvent");
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaStreamAddCallback");
 
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaStreamWaitEvent", DESC);
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaStreamAddCallback", DESC);
     }
 
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * extern cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned int flags)
+     * extern cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void *userData, unsigned int flags)
      * }
      */
-    public static FunctionDescriptor cudaStreamWaitEvent$descriptor() {
-        return cudaStreamWaitEvent.DESC;
+    public static FunctionDescriptor cudaStreamAddCallback$descriptor() {
+        return cudaStreamAddCallback.DESC;
     }
 
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * extern cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned int flags)
+     * extern cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void *userData, unsigned int flags)
      * }
      */
-    public static MethodHandle cudaStreamWaitEvent$handle() {
-        return cudaStreamWaitEvent.HANDLE;
+    public static MethodHandle cudaStreamAddCallback$handle() {
+        return cudaStreamAddCallback.HANDLE;
     }
 
     /**
      * Address for:
      * {@snippet lang=c :
-     * extern cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned int flags)
+     * extern cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void *userData, unsigned int flags)
      * }
      */
-    public static MemorySegment cudaStreamWaitEvent$address() {
-        return cudaStreamWaitEvent.ADDR;
+    public static MemorySegment cudaStreamAddCallback$address() {
+        return cudaStreamAddCallback.ADDR;
     }
 
     /**
      * {@snippet lang=c :
-     * extern cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned int flags)
+     * extern cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void *userData, unsigned int flags)
      * }
      */
-    public static int cudaStreamWaitEvent(MemorySegment stream, MemorySegment event, int flags) {
-        var mh$ = cudaStreamWaitEvent.HANDLE;
+    public static int cudaStreamAddCallback(MemorySegment stream, MemorySegment callback, MemorySegment userData, int flags) {
+        var mh$ = cudaStreamAddCallback.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
-                traceDowncall("cudaStreamWaitEvent", stream, event, flags);
+                traceDowncall("cudaStreamAddCallback", stream, callback, userData, flags);
             }
-            return (int)mh$.invokeExact(stream, event, flags);
+            return (int)mh$.invokeExact(stream, callback, userData, flags);
         } catch (Throwable ex$) {
            throw Downcalls.rethrow(ex$);
         }
     }
 
-    private static class cudaStreamSynchronize {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            CudaRuntime.C_INT,
-            CudaRuntime.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaStreamSynchronize");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaStreamSynchronize", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * extern cudaError_t cudaStreamSynchronize(cudaStream_t stream)
-     * }
-     */
-    public static FunctionDescriptor cudaStreamSynchronize$descriptor() {
-        return cudaStreamSynchronize.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * extern cudaError_t cudaStreamSynchronize(cudaStream_t stream)
-     * }
-     */
-    public static MethodHandle cudaStreamSynchronize$handle() {
-        return cudaStreamSynchronize.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * extern cudaError_t cudaStreamSynchronize(cudaStream_t stream)
-     * }
-     */
-    public static MemorySegment cudaStreamSynchronize$address() {
-        return cudaStreamSynchronize.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * extern cudaError_t cudaStreamSynchronize(cudaStream_t stream)
-     * }
-     */
-    public static int cudaStreamSynchronize(MemorySegment stream) {
-        var mh$ = cudaStreamSynchronize.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("cudaStreamSynchronize", stream);
-            }
-            return (int)mh$.invokeExact(stream);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class cudaStreamQuery {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            CudaRuntime.C_INT,
-            CudaRuntime.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaStreamQuery");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaStreamQuery", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * extern cudaError_t cudaStreamQuery(cudaStream_t stream)
-     * }
-     */
-    public static FunctionDescriptor cudaStreamQuery$descriptor() {
-        return cudaStreamQuery.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * extern cudaError_t cudaStreamQuery(cudaStream_t stream)
-     * }
-     */
-    public static MethodHandle cudaStreamQuery$handle() {
-        return cudaStreamQuery.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * extern cudaError_t cudaStreamQuery(cudaStream_t stream)
-     * }
-     */
-    public static MemorySegment cudaStreamQuery$address() {
-        return cudaStreamQuery.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * extern cudaError_t cudaStreamQuery(cudaStream_t stream)
-     * }
-     */
-    public static int cudaStreamQuery(MemorySegment stream) {
-        var mh$ = cudaStreamQuery.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("cudaStreamQuery", stream);
-            }
-            return (int)mh$.invokeExact(stream);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class cudaStreamBeginCapture {
+    private static class cudaStreamAttachMemAsync {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             CudaRuntime.C_INT,
             CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_LONG,
             CudaRuntime.C_INT
         );
 
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaStreamBeginCapture");
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaStreamAttachMemAsync");
 
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaStreamBeginCapture", DESC);
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaStreamAttachMemAsync", DESC);
     }
 
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * extern cudaError_t cudaStreamBeginCapture(cudaStream_t stream, enum cudaStreamCaptureMode mode)
+     * extern cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void *devPtr, size_t length, unsigned int flags)
      * }
      */
-    public static FunctionDescriptor cudaStreamBeginCapture$descriptor() {
-        return cudaStreamBeginCapture.DESC;
+    public static FunctionDescriptor cudaStreamAttachMemAsync$descriptor() {
+        return cudaStreamAttachMemAsync.DESC;
     }
 
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * extern cudaError_t cudaStreamBeginCapture(cudaStream_t stream, enum cudaStreamCaptureMode mode)
+     * extern cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void *devPtr, size_t length, unsigned int flags)
      * }
      */
-    public static MethodHandle cudaStreamBeginCapture$handle() {
-        return cudaStreamBeginCapture.HANDLE;
+    public static MethodHandle cudaStreamAttachMemAsync$handle() {
+        return cudaStreamAttachMemAsync.HANDLE;
     }
 
     /**
      * Address for:
      * {@snippet lang=c :
-     * extern cudaError_t cudaStreamBeginCapture(cudaStream_t stream, enum cudaStreamCaptureMode mode)
+     * extern cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void *devPtr, size_t length, unsigned int flags)
      * }
      */
-    public static MemorySegment cudaStreamBeginCapture$address() {
-        return cudaStreamBeginCapture.ADDR;
+    public static MemorySegment cudaStreamAttachMemAsync$address() {
+        return cudaStreamAttachMemAsync.ADDR;
     }
 
     /**
      * {@snippet lang=c :
-     * extern cudaError_t cudaStreamBeginCapture(cudaStream_t stream, enum cudaStreamCaptureMode mode)
+     * extern cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void *devPtr, size_t length, unsigned int flags)
      * }
      */
-    public static int cudaStreamBeginCapture(MemorySegment stream, int mode) {
-        var mh$ = cudaStreamBeginCapture.HANDLE;
+    public static int cudaStreamAttachMemAsync(MemorySegment stream, MemorySegment devPtr, long length, int flags) {
+        var mh$ = cudaStreamAttachMemAsync.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
-                traceDowncall("cudaStreamBeginCapture", stream, mode);
+                traceDowncall("cudaStreamAttachMemAsync", stream, devPtr, length, flags);
             }
-            return (int)mh$.invokeExact(stream, mode);
+            return (int)mh$.invokeExact(stream, devPtr, length, flags);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaStreamBeginCaptureToGraph {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaStreamBeginCaptureToGraph");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaStreamBeginCaptureToGraph", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaStreamBeginCaptureToGraph(cudaStream_t stream, cudaGraph_t graph, const cudaGraphNode_t *dependencies, const cudaGraphEdgeData *dependencyData, size_t numDependencies, enum cudaStreamCaptureMode mode)
+     * }
+     */
+    public static FunctionDescriptor cudaStreamBeginCaptureToGraph$descriptor() {
+        return cudaStreamBeginCaptureToGraph.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaStreamBeginCaptureToGraph(cudaStream_t stream, cudaGraph_t graph, const cudaGraphNode_t *dependencies, const cudaGraphEdgeData *dependencyData, size_t numDependencies, enum cudaStreamCaptureMode mode)
+     * }
+     */
+    public static MethodHandle cudaStreamBeginCaptureToGraph$handle() {
+        return cudaStreamBeginCaptureToGraph.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaStreamBeginCaptureToGraph(cudaStream_t stream, cudaGraph_t graph, const cudaGraphNode_t *dependencies, const cudaGraphEdgeData *dependencyData, size_t numDependencies, enum cudaStreamCaptureMode mode)
+     * }
+     */
+    public static MemorySegment cudaStreamBeginCaptureToGraph$address() {
+        return cudaStreamBeginCaptureToGraph.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaStreamBeginCaptureToGraph(cudaStream_t stream, cudaGraph_t graph, const cudaGraphNode_t *dependencies, const cudaGraphEdgeData *dependencyData, size_t numDependencies, enum cudaStreamCaptureMode mode)
+     * }
+     */
+    public static int cudaStreamBeginCaptureToGraph(MemorySegment stream, MemorySegment graph, MemorySegment dependencies, MemorySegment dependencyData, long numDependencies, int mode) {
+        var mh$ = cudaStreamBeginCaptureToGraph.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaStreamBeginCaptureToGraph", stream, graph, dependencies, dependencyData, numDependencies, mode);
+            }
+            return (int)mh$.invokeExact(stream, graph, dependencies, dependencyData, numDependencies, mode);
         } catch (Throwable ex$) {
            throw Downcalls.rethrow(ex$);
         }
@@ -4644,65 +8068,6 @@ public class CudaRuntime {
                 traceDowncall("cudaThreadExchangeStreamCaptureMode", mode);
             }
             return (int)mh$.invokeExact(mode);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class cudaStreamEndCapture {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            CudaRuntime.C_INT,
-            CudaRuntime.C_POINTER,
-            CudaRuntime.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaStreamEndCapture");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaStreamEndCapture", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * extern cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t *pGraph)
-     * }
-     */
-    public static FunctionDescriptor cudaStreamEndCapture$descriptor() {
-        return cudaStreamEndCapture.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * extern cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t *pGraph)
-     * }
-     */
-    public static MethodHandle cudaStreamEndCapture$handle() {
-        return cudaStreamEndCapture.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * extern cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t *pGraph)
-     * }
-     */
-    public static MemorySegment cudaStreamEndCapture$address() {
-        return cudaStreamEndCapture.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * extern cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t *pGraph)
-     * }
-     */
-    public static int cudaStreamEndCapture(MemorySegment stream, MemorySegment pGraph) {
-        var mh$ = cudaStreamEndCapture.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("cudaStreamEndCapture", stream, pGraph);
-            }
-            return (int)mh$.invokeExact(stream, pGraph);
         } catch (Throwable ex$) {
            throw Downcalls.rethrow(ex$);
         }
@@ -4767,6 +8132,132 @@ public class CudaRuntime {
         }
     }
 
+    private static class cudaStreamGetCaptureInfo {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaStreamGetCaptureInfo");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaStreamGetCaptureInfo", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream, enum cudaStreamCaptureStatus *captureStatus_out, unsigned long long *id_out, cudaGraph_t *graph_out, const cudaGraphNode_t **dependencies_out, const cudaGraphEdgeData **edgeData_out, size_t *numDependencies_out)
+     * }
+     */
+    public static FunctionDescriptor cudaStreamGetCaptureInfo$descriptor() {
+        return cudaStreamGetCaptureInfo.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream, enum cudaStreamCaptureStatus *captureStatus_out, unsigned long long *id_out, cudaGraph_t *graph_out, const cudaGraphNode_t **dependencies_out, const cudaGraphEdgeData **edgeData_out, size_t *numDependencies_out)
+     * }
+     */
+    public static MethodHandle cudaStreamGetCaptureInfo$handle() {
+        return cudaStreamGetCaptureInfo.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream, enum cudaStreamCaptureStatus *captureStatus_out, unsigned long long *id_out, cudaGraph_t *graph_out, const cudaGraphNode_t **dependencies_out, const cudaGraphEdgeData **edgeData_out, size_t *numDependencies_out)
+     * }
+     */
+    public static MemorySegment cudaStreamGetCaptureInfo$address() {
+        return cudaStreamGetCaptureInfo.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream, enum cudaStreamCaptureStatus *captureStatus_out, unsigned long long *id_out, cudaGraph_t *graph_out, const cudaGraphNode_t **dependencies_out, const cudaGraphEdgeData **edgeData_out, size_t *numDependencies_out)
+     * }
+     */
+    public static int cudaStreamGetCaptureInfo(MemorySegment stream, MemorySegment captureStatus_out, MemorySegment id_out, MemorySegment graph_out, MemorySegment dependencies_out, MemorySegment edgeData_out, MemorySegment numDependencies_out) {
+        var mh$ = cudaStreamGetCaptureInfo.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaStreamGetCaptureInfo", stream, captureStatus_out, id_out, graph_out, dependencies_out, edgeData_out, numDependencies_out);
+            }
+            return (int)mh$.invokeExact(stream, captureStatus_out, id_out, graph_out, dependencies_out, edgeData_out, numDependencies_out);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaStreamUpdateCaptureDependencies {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaStreamUpdateCaptureDependencies");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaStreamUpdateCaptureDependencies", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaStreamUpdateCaptureDependencies(cudaStream_t stream, cudaGraphNode_t *dependencies, const cudaGraphEdgeData *dependencyData, size_t numDependencies, unsigned int flags)
+     * }
+     */
+    public static FunctionDescriptor cudaStreamUpdateCaptureDependencies$descriptor() {
+        return cudaStreamUpdateCaptureDependencies.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaStreamUpdateCaptureDependencies(cudaStream_t stream, cudaGraphNode_t *dependencies, const cudaGraphEdgeData *dependencyData, size_t numDependencies, unsigned int flags)
+     * }
+     */
+    public static MethodHandle cudaStreamUpdateCaptureDependencies$handle() {
+        return cudaStreamUpdateCaptureDependencies.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaStreamUpdateCaptureDependencies(cudaStream_t stream, cudaGraphNode_t *dependencies, const cudaGraphEdgeData *dependencyData, size_t numDependencies, unsigned int flags)
+     * }
+     */
+    public static MemorySegment cudaStreamUpdateCaptureDependencies$address() {
+        return cudaStreamUpdateCaptureDependencies.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaStreamUpdateCaptureDependencies(cudaStream_t stream, cudaGraphNode_t *dependencies, const cudaGraphEdgeData *dependencyData, size_t numDependencies, unsigned int flags)
+     * }
+     */
+    public static int cudaStreamUpdateCaptureDependencies(MemorySegment stream, MemorySegment dependencies, MemorySegment dependencyData, long numDependencies, int flags) {
+        var mh$ = cudaStreamUpdateCaptureDependencies.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaStreamUpdateCaptureDependencies", stream, dependencies, dependencyData, numDependencies, flags);
+            }
+            return (int)mh$.invokeExact(stream, dependencies, dependencyData, numDependencies, flags);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
     private static class cudaEventCreate {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             CudaRuntime.C_INT,
@@ -4820,124 +8311,6 @@ public class CudaRuntime {
                 traceDowncall("cudaEventCreate", event);
             }
             return (int)mh$.invokeExact(event);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class cudaEventCreateWithFlags {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            CudaRuntime.C_INT,
-            CudaRuntime.C_POINTER,
-            CudaRuntime.C_INT
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaEventCreateWithFlags");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaEventCreateWithFlags", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * extern cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned int flags)
-     * }
-     */
-    public static FunctionDescriptor cudaEventCreateWithFlags$descriptor() {
-        return cudaEventCreateWithFlags.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * extern cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned int flags)
-     * }
-     */
-    public static MethodHandle cudaEventCreateWithFlags$handle() {
-        return cudaEventCreateWithFlags.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * extern cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned int flags)
-     * }
-     */
-    public static MemorySegment cudaEventCreateWithFlags$address() {
-        return cudaEventCreateWithFlags.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * extern cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned int flags)
-     * }
-     */
-    public static int cudaEventCreateWithFlags(MemorySegment event, int flags) {
-        var mh$ = cudaEventCreateWithFlags.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("cudaEventCreateWithFlags", event, flags);
-            }
-            return (int)mh$.invokeExact(event, flags);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class cudaEventRecord {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            CudaRuntime.C_INT,
-            CudaRuntime.C_POINTER,
-            CudaRuntime.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaEventRecord");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaEventRecord", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * extern cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream)
-     * }
-     */
-    public static FunctionDescriptor cudaEventRecord$descriptor() {
-        return cudaEventRecord.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * extern cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream)
-     * }
-     */
-    public static MethodHandle cudaEventRecord$handle() {
-        return cudaEventRecord.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * extern cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream)
-     * }
-     */
-    public static MemorySegment cudaEventRecord$address() {
-        return cudaEventRecord.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * extern cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream)
-     * }
-     */
-    public static int cudaEventRecord(MemorySegment event, MemorySegment stream) {
-        var mh$ = cudaEventRecord.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("cudaEventRecord", event, stream);
-            }
-            return (int)mh$.invokeExact(event, stream);
         } catch (Throwable ex$) {
            throw Downcalls.rethrow(ex$);
         }
@@ -5003,181 +8376,66 @@ public class CudaRuntime {
         }
     }
 
-    private static class cudaEventQuery {
+    private static class cudaImportExternalMemory {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
             CudaRuntime.C_POINTER
         );
 
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaEventQuery");
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaImportExternalMemory");
 
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaEventQuery", DESC);
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaImportExternalMemory", DESC);
     }
 
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * extern cudaError_t cudaEventQuery(cudaEvent_t event)
+     * extern cudaError_t cudaImportExternalMemory(cudaExternalMemory_t *extMem_out, const struct cudaExternalMemoryHandleDesc *memHandleDesc)
      * }
      */
-    public static FunctionDescriptor cudaEventQuery$descriptor() {
-        return cudaEventQuery.DESC;
+    public static FunctionDescriptor cudaImportExternalMemory$descriptor() {
+        return cudaImportExternalMemory.DESC;
     }
 
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * extern cudaError_t cudaEventQuery(cudaEvent_t event)
+     * extern cudaError_t cudaImportExternalMemory(cudaExternalMemory_t *extMem_out, const struct cudaExternalMemoryHandleDesc *memHandleDesc)
      * }
      */
-    public static MethodHandle cudaEventQuery$handle() {
-        return cudaEventQuery.HANDLE;
+    public static MethodHandle cudaImportExternalMemory$handle() {
+        return cudaImportExternalMemory.HANDLE;
     }
 
     /**
      * Address for:
      * {@snippet lang=c :
-     * extern cudaError_t cudaEventQuery(cudaEvent_t event)
+     * extern cudaError_t cudaImportExternalMemory(cudaExternalMemory_t *extMem_out, const struct cudaExternalMemoryHandleDesc *memHandleDesc)
      * }
      */
-    public static MemorySegment cudaEventQuery$address() {
-        return cudaEventQuery.ADDR;
+    public static MemorySegment cudaImportExternalMemory$address() {
+        return cudaImportExternalMemory.ADDR;
     }
 
     /**
      * {@snippet lang=c :
-     * extern cudaError_t cudaEventQuery(cudaEvent_t event)
+     * extern cudaError_t cudaImportExternalMemory(cudaExternalMemory_t *extMem_out, const struct cudaExternalMemoryHandleDesc *memHandleDesc)
      * }
      */
-    public static int cudaEventQuery(MemorySegment event) {
-        var mh$ = cudaEventQuery.HANDLE;
+    public static int cudaImportExternalMemory(MemorySegment extMem_out, MemorySegment memHandleDesc) {
+        var mh$ = cudaImportExternalMemory.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
-                traceDowncall("cudaEventQuery", event);
+                traceDowncall("cudaImportExternalMemory", extMem_out, memHandleDesc);
             }
-            return (int)mh$.invokeExact(event);
+            return (int)mh$.invokeExact(extMem_out, memHandleDesc);
         } catch (Throwable ex$) {
            throw Downcalls.rethrow(ex$);
         }
     }
 
-    private static class cudaEventSynchronize {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            CudaRuntime.C_INT,
-            CudaRuntime.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaEventSynchronize");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaEventSynchronize", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * extern cudaError_t cudaEventSynchronize(cudaEvent_t event)
-     * }
-     */
-    public static FunctionDescriptor cudaEventSynchronize$descriptor() {
-        return cudaEventSynchronize.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * extern cudaError_t cudaEventSynchronize(cudaEvent_t event)
-     * }
-     */
-    public static MethodHandle cudaEventSynchronize$handle() {
-        return cudaEventSynchronize.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * extern cudaError_t cudaEventSynchronize(cudaEvent_t event)
-     * }
-     */
-    public static MemorySegment cudaEventSynchronize$address() {
-        return cudaEventSynchronize.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * extern cudaError_t cudaEventSynchronize(cudaEvent_t event)
-     * }
-     */
-    public static int cudaEventSynchronize(MemorySegment event) {
-        var mh$ = cudaEventSynchronize.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("cudaEventSynchronize", event);
-            }
-            return (int)mh$.invokeExact(event);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class cudaEventDestroy {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            CudaRuntime.C_INT,
-            CudaRuntime.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaEventDestroy");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaEventDestroy", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * extern cudaError_t cudaEventDestroy(cudaEvent_t event)
-     * }
-     */
-    public static FunctionDescriptor cudaEventDestroy$descriptor() {
-        return cudaEventDestroy.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * extern cudaError_t cudaEventDestroy(cudaEvent_t event)
-     * }
-     */
-    public static MethodHandle cudaEventDestroy$handle() {
-        return cudaEventDestroy.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * extern cudaError_t cudaEventDestroy(cudaEvent_t event)
-     * }
-     */
-    public static MemorySegment cudaEventDestroy$address() {
-        return cudaEventDestroy.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * extern cudaError_t cudaEventDestroy(cudaEvent_t event)
-     * }
-     */
-    public static int cudaEventDestroy(MemorySegment event) {
-        var mh$ = cudaEventDestroy.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("cudaEventDestroy", event);
-            }
-            return (int)mh$.invokeExact(event);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class cudaEventElapsedTime {
+    private static class cudaExternalMemoryGetMappedBuffer {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             CudaRuntime.C_INT,
             CudaRuntime.C_POINTER,
@@ -5185,53 +8443,894 @@ public class CudaRuntime {
             CudaRuntime.C_POINTER
         );
 
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaEventElapsedTime");
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaExternalMemoryGetMappedBuffer");
 
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaEventElapsedTime", DESC);
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaExternalMemoryGetMappedBuffer", DESC);
     }
 
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * extern cudaError_t cudaEventElapsedTime(float *ms, cudaEvent_t start, cudaEvent_t end)
+     * extern cudaError_t cudaExternalMemoryGetMappedBuffer(void **devPtr, cudaExternalMemory_t extMem, const struct cudaExternalMemoryBufferDesc *bufferDesc)
      * }
      */
-    public static FunctionDescriptor cudaEventElapsedTime$descriptor() {
-        return cudaEventElapsedTime.DESC;
+    public static FunctionDescriptor cudaExternalMemoryGetMappedBuffer$descriptor() {
+        return cudaExternalMemoryGetMappedBuffer.DESC;
     }
 
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * extern cudaError_t cudaEventElapsedTime(float *ms, cudaEvent_t start, cudaEvent_t end)
+     * extern cudaError_t cudaExternalMemoryGetMappedBuffer(void **devPtr, cudaExternalMemory_t extMem, const struct cudaExternalMemoryBufferDesc *bufferDesc)
      * }
      */
-    public static MethodHandle cudaEventElapsedTime$handle() {
-        return cudaEventElapsedTime.HANDLE;
+    public static MethodHandle cudaExternalMemoryGetMappedBuffer$handle() {
+        return cudaExternalMemoryGetMappedBuffer.HANDLE;
     }
 
     /**
      * Address for:
      * {@snippet lang=c :
-     * extern cudaError_t cudaEventElapsedTime(float *ms, cudaEvent_t start, cudaEvent_t end)
+     * extern cudaError_t cudaExternalMemoryGetMappedBuffer(void **devPtr, cudaExternalMemory_t extMem, const struct cudaExternalMemoryBufferDesc *bufferDesc)
      * }
      */
-    public static MemorySegment cudaEventElapsedTime$address() {
-        return cudaEventElapsedTime.ADDR;
+    public static MemorySegment cudaExternalMemoryGetMappedBuffer$address() {
+        return cudaExternalMemoryGetMappedBuffer.ADDR;
     }
 
     /**
      * {@snippet lang=c :
-     * extern cudaError_t cudaEventElapsedTime(float *ms, cudaEvent_t start, cudaEvent_t end)
+     * extern cudaError_t cudaExternalMemoryGetMappedBuffer(void **devPtr, cudaExternalMemory_t extMem, const struct cudaExternalMemoryBufferDesc *bufferDesc)
      * }
      */
-    public static int cudaEventElapsedTime(MemorySegment ms, MemorySegment start, MemorySegment end) {
-        var mh$ = cudaEventElapsedTime.HANDLE;
+    public static int cudaExternalMemoryGetMappedBuffer(MemorySegment devPtr, MemorySegment extMem, MemorySegment bufferDesc) {
+        var mh$ = cudaExternalMemoryGetMappedBuffer.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
-                traceDowncall("cudaEventElapsedTime", ms, start, end);
+                traceDowncall("cudaExternalMemoryGetMappedBuffer", devPtr, extMem, bufferDesc);
             }
-            return (int)mh$.invokeExact(ms, start, end);
+            return (int)mh$.invokeExact(devPtr, extMem, bufferDesc);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaExternalMemoryGetMappedMipmappedArray {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaExternalMemoryGetMappedMipmappedArray");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaExternalMemoryGetMappedMipmappedArray", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaExternalMemoryGetMappedMipmappedArray(cudaMipmappedArray_t *mipmap, cudaExternalMemory_t extMem, const struct cudaExternalMemoryMipmappedArrayDesc *mipmapDesc)
+     * }
+     */
+    public static FunctionDescriptor cudaExternalMemoryGetMappedMipmappedArray$descriptor() {
+        return cudaExternalMemoryGetMappedMipmappedArray.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaExternalMemoryGetMappedMipmappedArray(cudaMipmappedArray_t *mipmap, cudaExternalMemory_t extMem, const struct cudaExternalMemoryMipmappedArrayDesc *mipmapDesc)
+     * }
+     */
+    public static MethodHandle cudaExternalMemoryGetMappedMipmappedArray$handle() {
+        return cudaExternalMemoryGetMappedMipmappedArray.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaExternalMemoryGetMappedMipmappedArray(cudaMipmappedArray_t *mipmap, cudaExternalMemory_t extMem, const struct cudaExternalMemoryMipmappedArrayDesc *mipmapDesc)
+     * }
+     */
+    public static MemorySegment cudaExternalMemoryGetMappedMipmappedArray$address() {
+        return cudaExternalMemoryGetMappedMipmappedArray.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaExternalMemoryGetMappedMipmappedArray(cudaMipmappedArray_t *mipmap, cudaExternalMemory_t extMem, const struct cudaExternalMemoryMipmappedArrayDesc *mipmapDesc)
+     * }
+     */
+    public static int cudaExternalMemoryGetMappedMipmappedArray(MemorySegment mipmap, MemorySegment extMem, MemorySegment mipmapDesc) {
+        var mh$ = cudaExternalMemoryGetMappedMipmappedArray.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaExternalMemoryGetMappedMipmappedArray", mipmap, extMem, mipmapDesc);
+            }
+            return (int)mh$.invokeExact(mipmap, extMem, mipmapDesc);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaDestroyExternalMemory {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaDestroyExternalMemory");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaDestroyExternalMemory", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaDestroyExternalMemory(cudaExternalMemory_t extMem)
+     * }
+     */
+    public static FunctionDescriptor cudaDestroyExternalMemory$descriptor() {
+        return cudaDestroyExternalMemory.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaDestroyExternalMemory(cudaExternalMemory_t extMem)
+     * }
+     */
+    public static MethodHandle cudaDestroyExternalMemory$handle() {
+        return cudaDestroyExternalMemory.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaDestroyExternalMemory(cudaExternalMemory_t extMem)
+     * }
+     */
+    public static MemorySegment cudaDestroyExternalMemory$address() {
+        return cudaDestroyExternalMemory.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaDestroyExternalMemory(cudaExternalMemory_t extMem)
+     * }
+     */
+    public static int cudaDestroyExternalMemory(MemorySegment extMem) {
+        var mh$ = cudaDestroyExternalMemory.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaDestroyExternalMemory", extMem);
+            }
+            return (int)mh$.invokeExact(extMem);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaImportExternalSemaphore {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaImportExternalSemaphore");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaImportExternalSemaphore", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaImportExternalSemaphore(cudaExternalSemaphore_t *extSem_out, const struct cudaExternalSemaphoreHandleDesc *semHandleDesc)
+     * }
+     */
+    public static FunctionDescriptor cudaImportExternalSemaphore$descriptor() {
+        return cudaImportExternalSemaphore.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaImportExternalSemaphore(cudaExternalSemaphore_t *extSem_out, const struct cudaExternalSemaphoreHandleDesc *semHandleDesc)
+     * }
+     */
+    public static MethodHandle cudaImportExternalSemaphore$handle() {
+        return cudaImportExternalSemaphore.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaImportExternalSemaphore(cudaExternalSemaphore_t *extSem_out, const struct cudaExternalSemaphoreHandleDesc *semHandleDesc)
+     * }
+     */
+    public static MemorySegment cudaImportExternalSemaphore$address() {
+        return cudaImportExternalSemaphore.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaImportExternalSemaphore(cudaExternalSemaphore_t *extSem_out, const struct cudaExternalSemaphoreHandleDesc *semHandleDesc)
+     * }
+     */
+    public static int cudaImportExternalSemaphore(MemorySegment extSem_out, MemorySegment semHandleDesc) {
+        var mh$ = cudaImportExternalSemaphore.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaImportExternalSemaphore", extSem_out, semHandleDesc);
+            }
+            return (int)mh$.invokeExact(extSem_out, semHandleDesc);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaSignalExternalSemaphoresAsync {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaSignalExternalSemaphoresAsync");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaSignalExternalSemaphoresAsync", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaSignalExternalSemaphoresAsync(const cudaExternalSemaphore_t *extSemArray, const struct cudaExternalSemaphoreSignalParams *paramsArray, unsigned int numExtSems, cudaStream_t stream)
+     * }
+     */
+    public static FunctionDescriptor cudaSignalExternalSemaphoresAsync$descriptor() {
+        return cudaSignalExternalSemaphoresAsync.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaSignalExternalSemaphoresAsync(const cudaExternalSemaphore_t *extSemArray, const struct cudaExternalSemaphoreSignalParams *paramsArray, unsigned int numExtSems, cudaStream_t stream)
+     * }
+     */
+    public static MethodHandle cudaSignalExternalSemaphoresAsync$handle() {
+        return cudaSignalExternalSemaphoresAsync.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaSignalExternalSemaphoresAsync(const cudaExternalSemaphore_t *extSemArray, const struct cudaExternalSemaphoreSignalParams *paramsArray, unsigned int numExtSems, cudaStream_t stream)
+     * }
+     */
+    public static MemorySegment cudaSignalExternalSemaphoresAsync$address() {
+        return cudaSignalExternalSemaphoresAsync.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaSignalExternalSemaphoresAsync(const cudaExternalSemaphore_t *extSemArray, const struct cudaExternalSemaphoreSignalParams *paramsArray, unsigned int numExtSems, cudaStream_t stream)
+     * }
+     */
+    public static int cudaSignalExternalSemaphoresAsync(MemorySegment extSemArray, MemorySegment paramsArray, int numExtSems, MemorySegment stream) {
+        var mh$ = cudaSignalExternalSemaphoresAsync.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaSignalExternalSemaphoresAsync", extSemArray, paramsArray, numExtSems, stream);
+            }
+            return (int)mh$.invokeExact(extSemArray, paramsArray, numExtSems, stream);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaWaitExternalSemaphoresAsync {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaWaitExternalSemaphoresAsync");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaWaitExternalSemaphoresAsync", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaWaitExternalSemaphoresAsync(const cudaExternalSemaphore_t *extSemArray, const struct cudaExternalSemaphoreWaitParams *paramsArray, unsigned int numExtSems, cudaStream_t stream)
+     * }
+     */
+    public static FunctionDescriptor cudaWaitExternalSemaphoresAsync$descriptor() {
+        return cudaWaitExternalSemaphoresAsync.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaWaitExternalSemaphoresAsync(const cudaExternalSemaphore_t *extSemArray, const struct cudaExternalSemaphoreWaitParams *paramsArray, unsigned int numExtSems, cudaStream_t stream)
+     * }
+     */
+    public static MethodHandle cudaWaitExternalSemaphoresAsync$handle() {
+        return cudaWaitExternalSemaphoresAsync.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaWaitExternalSemaphoresAsync(const cudaExternalSemaphore_t *extSemArray, const struct cudaExternalSemaphoreWaitParams *paramsArray, unsigned int numExtSems, cudaStream_t stream)
+     * }
+     */
+    public static MemorySegment cudaWaitExternalSemaphoresAsync$address() {
+        return cudaWaitExternalSemaphoresAsync.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaWaitExternalSemaphoresAsync(const cudaExternalSemaphore_t *extSemArray, const struct cudaExternalSemaphoreWaitParams *paramsArray, unsigned int numExtSems, cudaStream_t stream)
+     * }
+     */
+    public static int cudaWaitExternalSemaphoresAsync(MemorySegment extSemArray, MemorySegment paramsArray, int numExtSems, MemorySegment stream) {
+        var mh$ = cudaWaitExternalSemaphoresAsync.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaWaitExternalSemaphoresAsync", extSemArray, paramsArray, numExtSems, stream);
+            }
+            return (int)mh$.invokeExact(extSemArray, paramsArray, numExtSems, stream);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaDestroyExternalSemaphore {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaDestroyExternalSemaphore");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaDestroyExternalSemaphore", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaDestroyExternalSemaphore(cudaExternalSemaphore_t extSem)
+     * }
+     */
+    public static FunctionDescriptor cudaDestroyExternalSemaphore$descriptor() {
+        return cudaDestroyExternalSemaphore.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaDestroyExternalSemaphore(cudaExternalSemaphore_t extSem)
+     * }
+     */
+    public static MethodHandle cudaDestroyExternalSemaphore$handle() {
+        return cudaDestroyExternalSemaphore.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaDestroyExternalSemaphore(cudaExternalSemaphore_t extSem)
+     * }
+     */
+    public static MemorySegment cudaDestroyExternalSemaphore$address() {
+        return cudaDestroyExternalSemaphore.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaDestroyExternalSemaphore(cudaExternalSemaphore_t extSem)
+     * }
+     */
+    public static int cudaDestroyExternalSemaphore(MemorySegment extSem) {
+        var mh$ = cudaDestroyExternalSemaphore.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaDestroyExternalSemaphore", extSem);
+            }
+            return (int)mh$.invokeExact(extSem);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaLaunchKernel {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            dim3.layout(),
+            dim3.layout(),
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaLaunchKernel");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaLaunchKernel", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaLaunchKernel(const void *func, dim3 gridDim, dim3 blockDim, void **args, size_t sharedMem, cudaStream_t stream)
+     * }
+     */
+    public static FunctionDescriptor cudaLaunchKernel$descriptor() {
+        return cudaLaunchKernel.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaLaunchKernel(const void *func, dim3 gridDim, dim3 blockDim, void **args, size_t sharedMem, cudaStream_t stream)
+     * }
+     */
+    public static MethodHandle cudaLaunchKernel$handle() {
+        return cudaLaunchKernel.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaLaunchKernel(const void *func, dim3 gridDim, dim3 blockDim, void **args, size_t sharedMem, cudaStream_t stream)
+     * }
+     */
+    public static MemorySegment cudaLaunchKernel$address() {
+        return cudaLaunchKernel.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaLaunchKernel(const void *func, dim3 gridDim, dim3 blockDim, void **args, size_t sharedMem, cudaStream_t stream)
+     * }
+     */
+    public static int cudaLaunchKernel(MemorySegment func, MemorySegment gridDim, MemorySegment blockDim, MemorySegment args, long sharedMem, MemorySegment stream) {
+        var mh$ = cudaLaunchKernel.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaLaunchKernel", func, gridDim, blockDim, args, sharedMem, stream);
+            }
+            return (int)mh$.invokeExact(func, gridDim, blockDim, args, sharedMem, stream);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaLaunchKernelExC {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaLaunchKernelExC");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaLaunchKernelExC", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *func, void **args)
+     * }
+     */
+    public static FunctionDescriptor cudaLaunchKernelExC$descriptor() {
+        return cudaLaunchKernelExC.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *func, void **args)
+     * }
+     */
+    public static MethodHandle cudaLaunchKernelExC$handle() {
+        return cudaLaunchKernelExC.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *func, void **args)
+     * }
+     */
+    public static MemorySegment cudaLaunchKernelExC$address() {
+        return cudaLaunchKernelExC.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *func, void **args)
+     * }
+     */
+    public static int cudaLaunchKernelExC(MemorySegment config, MemorySegment func, MemorySegment args) {
+        var mh$ = cudaLaunchKernelExC.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaLaunchKernelExC", config, func, args);
+            }
+            return (int)mh$.invokeExact(config, func, args);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaLaunchCooperativeKernel {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            dim3.layout(),
+            dim3.layout(),
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaLaunchCooperativeKernel");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaLaunchCooperativeKernel", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaLaunchCooperativeKernel(const void *func, dim3 gridDim, dim3 blockDim, void **args, size_t sharedMem, cudaStream_t stream)
+     * }
+     */
+    public static FunctionDescriptor cudaLaunchCooperativeKernel$descriptor() {
+        return cudaLaunchCooperativeKernel.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaLaunchCooperativeKernel(const void *func, dim3 gridDim, dim3 blockDim, void **args, size_t sharedMem, cudaStream_t stream)
+     * }
+     */
+    public static MethodHandle cudaLaunchCooperativeKernel$handle() {
+        return cudaLaunchCooperativeKernel.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaLaunchCooperativeKernel(const void *func, dim3 gridDim, dim3 blockDim, void **args, size_t sharedMem, cudaStream_t stream)
+     * }
+     */
+    public static MemorySegment cudaLaunchCooperativeKernel$address() {
+        return cudaLaunchCooperativeKernel.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaLaunchCooperativeKernel(const void *func, dim3 gridDim, dim3 blockDim, void **args, size_t sharedMem, cudaStream_t stream)
+     * }
+     */
+    public static int cudaLaunchCooperativeKernel(MemorySegment func, MemorySegment gridDim, MemorySegment blockDim, MemorySegment args, long sharedMem, MemorySegment stream) {
+        var mh$ = cudaLaunchCooperativeKernel.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaLaunchCooperativeKernel", func, gridDim, blockDim, args, sharedMem, stream);
+            }
+            return (int)mh$.invokeExact(func, gridDim, blockDim, args, sharedMem, stream);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaFuncSetCacheConfig {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaFuncSetCacheConfig");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaFuncSetCacheConfig", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaFuncSetCacheConfig(const void *func, enum cudaFuncCache cacheConfig)
+     * }
+     */
+    public static FunctionDescriptor cudaFuncSetCacheConfig$descriptor() {
+        return cudaFuncSetCacheConfig.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaFuncSetCacheConfig(const void *func, enum cudaFuncCache cacheConfig)
+     * }
+     */
+    public static MethodHandle cudaFuncSetCacheConfig$handle() {
+        return cudaFuncSetCacheConfig.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaFuncSetCacheConfig(const void *func, enum cudaFuncCache cacheConfig)
+     * }
+     */
+    public static MemorySegment cudaFuncSetCacheConfig$address() {
+        return cudaFuncSetCacheConfig.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaFuncSetCacheConfig(const void *func, enum cudaFuncCache cacheConfig)
+     * }
+     */
+    public static int cudaFuncSetCacheConfig(MemorySegment func, int cacheConfig) {
+        var mh$ = cudaFuncSetCacheConfig.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaFuncSetCacheConfig", func, cacheConfig);
+            }
+            return (int)mh$.invokeExact(func, cacheConfig);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaFuncGetAttributes {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaFuncGetAttributes");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaFuncGetAttributes", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attr, const void *func)
+     * }
+     */
+    public static FunctionDescriptor cudaFuncGetAttributes$descriptor() {
+        return cudaFuncGetAttributes.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attr, const void *func)
+     * }
+     */
+    public static MethodHandle cudaFuncGetAttributes$handle() {
+        return cudaFuncGetAttributes.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attr, const void *func)
+     * }
+     */
+    public static MemorySegment cudaFuncGetAttributes$address() {
+        return cudaFuncGetAttributes.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attr, const void *func)
+     * }
+     */
+    public static int cudaFuncGetAttributes(MemorySegment attr, MemorySegment func) {
+        var mh$ = cudaFuncGetAttributes.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaFuncGetAttributes", attr, func);
+            }
+            return (int)mh$.invokeExact(attr, func);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaFuncSetAttribute {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_INT,
+            CudaRuntime.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaFuncSetAttribute");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaFuncSetAttribute", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaFuncSetAttribute(const void *func, enum cudaFuncAttribute attr, int value)
+     * }
+     */
+    public static FunctionDescriptor cudaFuncSetAttribute$descriptor() {
+        return cudaFuncSetAttribute.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaFuncSetAttribute(const void *func, enum cudaFuncAttribute attr, int value)
+     * }
+     */
+    public static MethodHandle cudaFuncSetAttribute$handle() {
+        return cudaFuncSetAttribute.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaFuncSetAttribute(const void *func, enum cudaFuncAttribute attr, int value)
+     * }
+     */
+    public static MemorySegment cudaFuncSetAttribute$address() {
+        return cudaFuncSetAttribute.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaFuncSetAttribute(const void *func, enum cudaFuncAttribute attr, int value)
+     * }
+     */
+    public static int cudaFuncSetAttribute(MemorySegment func, int attr, int value) {
+        var mh$ = cudaFuncSetAttribute.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaFuncSetAttribute", func, attr, value);
+            }
+            return (int)mh$.invokeExact(func, attr, value);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaFuncGetName {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaFuncGetName");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaFuncGetName", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaFuncGetName(const char **name, const void *func)
+     * }
+     */
+    public static FunctionDescriptor cudaFuncGetName$descriptor() {
+        return cudaFuncGetName.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaFuncGetName(const char **name, const void *func)
+     * }
+     */
+    public static MethodHandle cudaFuncGetName$handle() {
+        return cudaFuncGetName.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaFuncGetName(const char **name, const void *func)
+     * }
+     */
+    public static MemorySegment cudaFuncGetName$address() {
+        return cudaFuncGetName.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaFuncGetName(const char **name, const void *func)
+     * }
+     */
+    public static int cudaFuncGetName(MemorySegment name, MemorySegment func) {
+        var mh$ = cudaFuncGetName.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaFuncGetName", name, func);
+            }
+            return (int)mh$.invokeExact(name, func);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaFuncGetParamInfo {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaFuncGetParamInfo");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaFuncGetParamInfo", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaFuncGetParamInfo(const void *func, size_t paramIndex, size_t *paramOffset, size_t *paramSize)
+     * }
+     */
+    public static FunctionDescriptor cudaFuncGetParamInfo$descriptor() {
+        return cudaFuncGetParamInfo.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaFuncGetParamInfo(const void *func, size_t paramIndex, size_t *paramOffset, size_t *paramSize)
+     * }
+     */
+    public static MethodHandle cudaFuncGetParamInfo$handle() {
+        return cudaFuncGetParamInfo.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaFuncGetParamInfo(const void *func, size_t paramIndex, size_t *paramOffset, size_t *paramSize)
+     * }
+     */
+    public static MemorySegment cudaFuncGetParamInfo$address() {
+        return cudaFuncGetParamInfo.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaFuncGetParamInfo(const void *func, size_t paramIndex, size_t *paramOffset, size_t *paramSize)
+     * }
+     */
+    public static int cudaFuncGetParamInfo(MemorySegment func, long paramIndex, MemorySegment paramOffset, MemorySegment paramSize) {
+        var mh$ = cudaFuncGetParamInfo.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaFuncGetParamInfo", func, paramIndex, paramOffset, paramSize);
+            }
+            return (int)mh$.invokeExact(func, paramIndex, paramOffset, paramSize);
         } catch (Throwable ex$) {
            throw Downcalls.rethrow(ex$);
         }
@@ -5297,60 +9396,424 @@ public class CudaRuntime {
         }
     }
 
-    private static class cudaMalloc {
+    private static class cudaFuncSetSharedMemConfig {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             CudaRuntime.C_INT,
             CudaRuntime.C_POINTER,
-            CudaRuntime.C_LONG
+            CudaRuntime.C_INT
         );
 
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaMalloc");
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaFuncSetSharedMemConfig");
 
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaMalloc", DESC);
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaFuncSetSharedMemConfig", DESC);
     }
 
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * extern cudaError_t cudaMalloc(void **devPtr, size_t size)
+     * extern cudaError_t cudaFuncSetSharedMemConfig(const void *func, enum cudaSharedMemConfig config)
      * }
      */
-    public static FunctionDescriptor cudaMalloc$descriptor() {
-        return cudaMalloc.DESC;
+    public static FunctionDescriptor cudaFuncSetSharedMemConfig$descriptor() {
+        return cudaFuncSetSharedMemConfig.DESC;
     }
 
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * extern cudaError_t cudaMalloc(void **devPtr, size_t size)
+     * extern cudaError_t cudaFuncSetSharedMemConfig(const void *func, enum cudaSharedMemConfig config)
      * }
      */
-    public static MethodHandle cudaMalloc$handle() {
-        return cudaMalloc.HANDLE;
+    public static MethodHandle cudaFuncSetSharedMemConfig$handle() {
+        return cudaFuncSetSharedMemConfig.HANDLE;
     }
 
     /**
      * Address for:
      * {@snippet lang=c :
-     * extern cudaError_t cudaMalloc(void **devPtr, size_t size)
+     * extern cudaError_t cudaFuncSetSharedMemConfig(const void *func, enum cudaSharedMemConfig config)
      * }
      */
-    public static MemorySegment cudaMalloc$address() {
-        return cudaMalloc.ADDR;
+    public static MemorySegment cudaFuncSetSharedMemConfig$address() {
+        return cudaFuncSetSharedMemConfig.ADDR;
     }
 
     /**
      * {@snippet lang=c :
-     * extern cudaError_t cudaMalloc(void **devPtr, size_t size)
+     * extern cudaError_t cudaFuncSetSharedMemConfig(const void *func, enum cudaSharedMemConfig config)
      * }
      */
-    public static int cudaMalloc(MemorySegment devPtr, long size) {
-        var mh$ = cudaMalloc.HANDLE;
+    public static int cudaFuncSetSharedMemConfig(MemorySegment func, int config) {
+        var mh$ = cudaFuncSetSharedMemConfig.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
-                traceDowncall("cudaMalloc", devPtr, size);
+                traceDowncall("cudaFuncSetSharedMemConfig", func, config);
             }
-            return (int)mh$.invokeExact(devPtr, size);
+            return (int)mh$.invokeExact(func, config);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaOccupancyMaxActiveBlocksPerMultiprocessor {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_INT,
+            CudaRuntime.C_LONG
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaOccupancyMaxActiveBlocksPerMultiprocessor");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaOccupancyMaxActiveBlocksPerMultiprocessor", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *numBlocks, const void *func, int blockSize, size_t dynamicSMemSize)
+     * }
+     */
+    public static FunctionDescriptor cudaOccupancyMaxActiveBlocksPerMultiprocessor$descriptor() {
+        return cudaOccupancyMaxActiveBlocksPerMultiprocessor.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *numBlocks, const void *func, int blockSize, size_t dynamicSMemSize)
+     * }
+     */
+    public static MethodHandle cudaOccupancyMaxActiveBlocksPerMultiprocessor$handle() {
+        return cudaOccupancyMaxActiveBlocksPerMultiprocessor.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *numBlocks, const void *func, int blockSize, size_t dynamicSMemSize)
+     * }
+     */
+    public static MemorySegment cudaOccupancyMaxActiveBlocksPerMultiprocessor$address() {
+        return cudaOccupancyMaxActiveBlocksPerMultiprocessor.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *numBlocks, const void *func, int blockSize, size_t dynamicSMemSize)
+     * }
+     */
+    public static int cudaOccupancyMaxActiveBlocksPerMultiprocessor(MemorySegment numBlocks, MemorySegment func, int blockSize, long dynamicSMemSize) {
+        var mh$ = cudaOccupancyMaxActiveBlocksPerMultiprocessor.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaOccupancyMaxActiveBlocksPerMultiprocessor", numBlocks, func, blockSize, dynamicSMemSize);
+            }
+            return (int)mh$.invokeExact(numBlocks, func, blockSize, dynamicSMemSize);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaOccupancyAvailableDynamicSMemPerBlock {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_INT,
+            CudaRuntime.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaOccupancyAvailableDynamicSMemPerBlock");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaOccupancyAvailableDynamicSMemPerBlock", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t *dynamicSmemSize, const void *func, int numBlocks, int blockSize)
+     * }
+     */
+    public static FunctionDescriptor cudaOccupancyAvailableDynamicSMemPerBlock$descriptor() {
+        return cudaOccupancyAvailableDynamicSMemPerBlock.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t *dynamicSmemSize, const void *func, int numBlocks, int blockSize)
+     * }
+     */
+    public static MethodHandle cudaOccupancyAvailableDynamicSMemPerBlock$handle() {
+        return cudaOccupancyAvailableDynamicSMemPerBlock.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t *dynamicSmemSize, const void *func, int numBlocks, int blockSize)
+     * }
+     */
+    public static MemorySegment cudaOccupancyAvailableDynamicSMemPerBlock$address() {
+        return cudaOccupancyAvailableDynamicSMemPerBlock.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t *dynamicSmemSize, const void *func, int numBlocks, int blockSize)
+     * }
+     */
+    public static int cudaOccupancyAvailableDynamicSMemPerBlock(MemorySegment dynamicSmemSize, MemorySegment func, int numBlocks, int blockSize) {
+        var mh$ = cudaOccupancyAvailableDynamicSMemPerBlock.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaOccupancyAvailableDynamicSMemPerBlock", dynamicSmemSize, func, numBlocks, blockSize);
+            }
+            return (int)mh$.invokeExact(dynamicSmemSize, func, numBlocks, blockSize);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_INT,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *numBlocks, const void *func, int blockSize, size_t dynamicSMemSize, unsigned int flags)
+     * }
+     */
+    public static FunctionDescriptor cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags$descriptor() {
+        return cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *numBlocks, const void *func, int blockSize, size_t dynamicSMemSize, unsigned int flags)
+     * }
+     */
+    public static MethodHandle cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags$handle() {
+        return cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *numBlocks, const void *func, int blockSize, size_t dynamicSMemSize, unsigned int flags)
+     * }
+     */
+    public static MemorySegment cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags$address() {
+        return cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *numBlocks, const void *func, int blockSize, size_t dynamicSMemSize, unsigned int flags)
+     * }
+     */
+    public static int cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(MemorySegment numBlocks, MemorySegment func, int blockSize, long dynamicSMemSize, int flags) {
+        var mh$ = cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags", numBlocks, func, blockSize, dynamicSMemSize, flags);
+            }
+            return (int)mh$.invokeExact(numBlocks, func, blockSize, dynamicSMemSize, flags);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaOccupancyMaxPotentialClusterSize {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaOccupancyMaxPotentialClusterSize");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaOccupancyMaxPotentialClusterSize", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaOccupancyMaxPotentialClusterSize(int *clusterSize, const void *func, const cudaLaunchConfig_t *launchConfig)
+     * }
+     */
+    public static FunctionDescriptor cudaOccupancyMaxPotentialClusterSize$descriptor() {
+        return cudaOccupancyMaxPotentialClusterSize.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaOccupancyMaxPotentialClusterSize(int *clusterSize, const void *func, const cudaLaunchConfig_t *launchConfig)
+     * }
+     */
+    public static MethodHandle cudaOccupancyMaxPotentialClusterSize$handle() {
+        return cudaOccupancyMaxPotentialClusterSize.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaOccupancyMaxPotentialClusterSize(int *clusterSize, const void *func, const cudaLaunchConfig_t *launchConfig)
+     * }
+     */
+    public static MemorySegment cudaOccupancyMaxPotentialClusterSize$address() {
+        return cudaOccupancyMaxPotentialClusterSize.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaOccupancyMaxPotentialClusterSize(int *clusterSize, const void *func, const cudaLaunchConfig_t *launchConfig)
+     * }
+     */
+    public static int cudaOccupancyMaxPotentialClusterSize(MemorySegment clusterSize, MemorySegment func, MemorySegment launchConfig) {
+        var mh$ = cudaOccupancyMaxPotentialClusterSize.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaOccupancyMaxPotentialClusterSize", clusterSize, func, launchConfig);
+            }
+            return (int)mh$.invokeExact(clusterSize, func, launchConfig);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaOccupancyMaxActiveClusters {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaOccupancyMaxActiveClusters");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaOccupancyMaxActiveClusters", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaOccupancyMaxActiveClusters(int *numClusters, const void *func, const cudaLaunchConfig_t *launchConfig)
+     * }
+     */
+    public static FunctionDescriptor cudaOccupancyMaxActiveClusters$descriptor() {
+        return cudaOccupancyMaxActiveClusters.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaOccupancyMaxActiveClusters(int *numClusters, const void *func, const cudaLaunchConfig_t *launchConfig)
+     * }
+     */
+    public static MethodHandle cudaOccupancyMaxActiveClusters$handle() {
+        return cudaOccupancyMaxActiveClusters.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaOccupancyMaxActiveClusters(int *numClusters, const void *func, const cudaLaunchConfig_t *launchConfig)
+     * }
+     */
+    public static MemorySegment cudaOccupancyMaxActiveClusters$address() {
+        return cudaOccupancyMaxActiveClusters.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaOccupancyMaxActiveClusters(int *numClusters, const void *func, const cudaLaunchConfig_t *launchConfig)
+     * }
+     */
+    public static int cudaOccupancyMaxActiveClusters(MemorySegment numClusters, MemorySegment func, MemorySegment launchConfig) {
+        var mh$ = cudaOccupancyMaxActiveClusters.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaOccupancyMaxActiveClusters", numClusters, func, launchConfig);
+            }
+            return (int)mh$.invokeExact(numClusters, func, launchConfig);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaMallocManaged {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaMallocManaged");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaMallocManaged", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMallocManaged(void **devPtr, size_t size, unsigned int flags)
+     * }
+     */
+    public static FunctionDescriptor cudaMallocManaged$descriptor() {
+        return cudaMallocManaged.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMallocManaged(void **devPtr, size_t size, unsigned int flags)
+     * }
+     */
+    public static MethodHandle cudaMallocManaged$handle() {
+        return cudaMallocManaged.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMallocManaged(void **devPtr, size_t size, unsigned int flags)
+     * }
+     */
+    public static MemorySegment cudaMallocManaged$address() {
+        return cudaMallocManaged.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMallocManaged(void **devPtr, size_t size, unsigned int flags)
+     * }
+     */
+    public static int cudaMallocManaged(MemorySegment devPtr, long size, int flags) {
+        var mh$ = cudaMallocManaged.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaMallocManaged", devPtr, size, flags);
+            }
+            return (int)mh$.invokeExact(devPtr, size, flags);
         } catch (Throwable ex$) {
            throw Downcalls.rethrow(ex$);
         }
@@ -5476,177 +9939,179 @@ public class CudaRuntime {
         }
     }
 
-    private static class cudaFree {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            CudaRuntime.C_INT,
-            CudaRuntime.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaFree");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaFree", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * extern cudaError_t cudaFree(void *devPtr)
-     * }
-     */
-    public static FunctionDescriptor cudaFree$descriptor() {
-        return cudaFree.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * extern cudaError_t cudaFree(void *devPtr)
-     * }
-     */
-    public static MethodHandle cudaFree$handle() {
-        return cudaFree.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * extern cudaError_t cudaFree(void *devPtr)
-     * }
-     */
-    public static MemorySegment cudaFree$address() {
-        return cudaFree.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * extern cudaError_t cudaFree(void *devPtr)
-     * }
-     */
-    public static int cudaFree(MemorySegment devPtr) {
-        var mh$ = cudaFree.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("cudaFree", devPtr);
-            }
-            return (int)mh$.invokeExact(devPtr);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class cudaFreeHost {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            CudaRuntime.C_INT,
-            CudaRuntime.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaFreeHost");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaFreeHost", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * extern cudaError_t cudaFreeHost(void *ptr)
-     * }
-     */
-    public static FunctionDescriptor cudaFreeHost$descriptor() {
-        return cudaFreeHost.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * extern cudaError_t cudaFreeHost(void *ptr)
-     * }
-     */
-    public static MethodHandle cudaFreeHost$handle() {
-        return cudaFreeHost.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * extern cudaError_t cudaFreeHost(void *ptr)
-     * }
-     */
-    public static MemorySegment cudaFreeHost$address() {
-        return cudaFreeHost.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * extern cudaError_t cudaFreeHost(void *ptr)
-     * }
-     */
-    public static int cudaFreeHost(MemorySegment ptr) {
-        var mh$ = cudaFreeHost.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("cudaFreeHost", ptr);
-            }
-            return (int)mh$.invokeExact(ptr);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class cudaHostAlloc {
+    private static class cudaMallocArray {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             CudaRuntime.C_INT,
             CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_LONG,
             CudaRuntime.C_LONG,
             CudaRuntime.C_INT
         );
 
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaHostAlloc");
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaMallocArray");
 
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaHostAlloc", DESC);
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaMallocArray", DESC);
     }
 
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * extern cudaError_t cudaHostAlloc(void **pHost, size_t size, unsigned int flags)
+     * extern cudaError_t cudaMallocArray(cudaArray_t *array, const struct cudaChannelFormatDesc *desc, size_t width, size_t height, unsigned int flags)
      * }
      */
-    public static FunctionDescriptor cudaHostAlloc$descriptor() {
-        return cudaHostAlloc.DESC;
+    public static FunctionDescriptor cudaMallocArray$descriptor() {
+        return cudaMallocArray.DESC;
     }
 
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * extern cudaError_t cudaHostAlloc(void **pHost, size_t size, unsigned int flags)
+     * extern cudaError_t cudaMallocArray(cudaArray_t *array, const struct cudaChannelFormatDesc *desc, size_t width, size_t height, unsigned int flags)
      * }
      */
-    public static MethodHandle cudaHostAlloc$handle() {
-        return cudaHostAlloc.HANDLE;
+    public static MethodHandle cudaMallocArray$handle() {
+        return cudaMallocArray.HANDLE;
     }
 
     /**
      * Address for:
      * {@snippet lang=c :
-     * extern cudaError_t cudaHostAlloc(void **pHost, size_t size, unsigned int flags)
+     * extern cudaError_t cudaMallocArray(cudaArray_t *array, const struct cudaChannelFormatDesc *desc, size_t width, size_t height, unsigned int flags)
      * }
      */
-    public static MemorySegment cudaHostAlloc$address() {
-        return cudaHostAlloc.ADDR;
+    public static MemorySegment cudaMallocArray$address() {
+        return cudaMallocArray.ADDR;
     }
 
     /**
      * {@snippet lang=c :
-     * extern cudaError_t cudaHostAlloc(void **pHost, size_t size, unsigned int flags)
+     * extern cudaError_t cudaMallocArray(cudaArray_t *array, const struct cudaChannelFormatDesc *desc, size_t width, size_t height, unsigned int flags)
      * }
      */
-    public static int cudaHostAlloc(MemorySegment pHost, long size, int flags) {
-        var mh$ = cudaHostAlloc.HANDLE;
+    public static int cudaMallocArray(MemorySegment array, MemorySegment desc, long width, long height, int flags) {
+        var mh$ = cudaMallocArray.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
-                traceDowncall("cudaHostAlloc", pHost, size, flags);
+                traceDowncall("cudaMallocArray", array, desc, width, height, flags);
             }
-            return (int)mh$.invokeExact(pHost, size, flags);
+            return (int)mh$.invokeExact(array, desc, width, height, flags);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaFreeArray {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaFreeArray");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaFreeArray", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaFreeArray(cudaArray_t array)
+     * }
+     */
+    public static FunctionDescriptor cudaFreeArray$descriptor() {
+        return cudaFreeArray.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaFreeArray(cudaArray_t array)
+     * }
+     */
+    public static MethodHandle cudaFreeArray$handle() {
+        return cudaFreeArray.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaFreeArray(cudaArray_t array)
+     * }
+     */
+    public static MemorySegment cudaFreeArray$address() {
+        return cudaFreeArray.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaFreeArray(cudaArray_t array)
+     * }
+     */
+    public static int cudaFreeArray(MemorySegment array) {
+        var mh$ = cudaFreeArray.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaFreeArray", array);
+            }
+            return (int)mh$.invokeExact(array);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaFreeMipmappedArray {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaFreeMipmappedArray");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaFreeMipmappedArray", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaFreeMipmappedArray(cudaMipmappedArray_t mipmappedArray)
+     * }
+     */
+    public static FunctionDescriptor cudaFreeMipmappedArray$descriptor() {
+        return cudaFreeMipmappedArray.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaFreeMipmappedArray(cudaMipmappedArray_t mipmappedArray)
+     * }
+     */
+    public static MethodHandle cudaFreeMipmappedArray$handle() {
+        return cudaFreeMipmappedArray.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaFreeMipmappedArray(cudaMipmappedArray_t mipmappedArray)
+     * }
+     */
+    public static MemorySegment cudaFreeMipmappedArray$address() {
+        return cudaFreeMipmappedArray.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaFreeMipmappedArray(cudaMipmappedArray_t mipmappedArray)
+     * }
+     */
+    public static int cudaFreeMipmappedArray(MemorySegment mipmappedArray) {
+        var mh$ = cudaFreeMipmappedArray.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaFreeMipmappedArray", mipmappedArray);
+            }
+            return (int)mh$.invokeExact(mipmappedArray);
         } catch (Throwable ex$) {
            throw Downcalls.rethrow(ex$);
         }
@@ -5830,60 +10295,895 @@ public class CudaRuntime {
         }
     }
 
-    private static class cudaMemGetInfo {
+    private static class cudaHostGetFlags {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             CudaRuntime.C_INT,
             CudaRuntime.C_POINTER,
             CudaRuntime.C_POINTER
         );
 
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaMemGetInfo");
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaHostGetFlags");
 
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaMemGetInfo", DESC);
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaHostGetFlags", DESC);
     }
 
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * extern cudaError_t cudaMemGetInfo(size_t *free, size_t *total)
+     * extern cudaError_t cudaHostGetFlags(unsigned int *pFlags, void *pHost)
      * }
      */
-    public static FunctionDescriptor cudaMemGetInfo$descriptor() {
-        return cudaMemGetInfo.DESC;
+    public static FunctionDescriptor cudaHostGetFlags$descriptor() {
+        return cudaHostGetFlags.DESC;
     }
 
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * extern cudaError_t cudaMemGetInfo(size_t *free, size_t *total)
+     * extern cudaError_t cudaHostGetFlags(unsigned int *pFlags, void *pHost)
      * }
      */
-    public static MethodHandle cudaMemGetInfo$handle() {
-        return cudaMemGetInfo.HANDLE;
+    public static MethodHandle cudaHostGetFlags$handle() {
+        return cudaHostGetFlags.HANDLE;
     }
 
     /**
      * Address for:
      * {@snippet lang=c :
-     * extern cudaError_t cudaMemGetInfo(size_t *free, size_t *total)
+     * extern cudaError_t cudaHostGetFlags(unsigned int *pFlags, void *pHost)
      * }
      */
-    public static MemorySegment cudaMemGetInfo$address() {
-        return cudaMemGetInfo.ADDR;
+    public static MemorySegment cudaHostGetFlags$address() {
+        return cudaHostGetFlags.ADDR;
     }
 
     /**
      * {@snippet lang=c :
-     * extern cudaError_t cudaMemGetInfo(size_t *free, size_t *total)
+     * extern cudaError_t cudaHostGetFlags(unsigned int *pFlags, void *pHost)
      * }
      */
-    public static int cudaMemGetInfo(MemorySegment free, MemorySegment total) {
-        var mh$ = cudaMemGetInfo.HANDLE;
+    public static int cudaHostGetFlags(MemorySegment pFlags, MemorySegment pHost) {
+        var mh$ = cudaHostGetFlags.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
-                traceDowncall("cudaMemGetInfo", free, total);
+                traceDowncall("cudaHostGetFlags", pFlags, pHost);
             }
-            return (int)mh$.invokeExact(free, total);
+            return (int)mh$.invokeExact(pFlags, pHost);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaMalloc3D {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            cudaExtent.layout()
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaMalloc3D");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaMalloc3D", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMalloc3D(struct cudaPitchedPtr *pitchedDevPtr, struct cudaExtent extent)
+     * }
+     */
+    public static FunctionDescriptor cudaMalloc3D$descriptor() {
+        return cudaMalloc3D.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMalloc3D(struct cudaPitchedPtr *pitchedDevPtr, struct cudaExtent extent)
+     * }
+     */
+    public static MethodHandle cudaMalloc3D$handle() {
+        return cudaMalloc3D.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMalloc3D(struct cudaPitchedPtr *pitchedDevPtr, struct cudaExtent extent)
+     * }
+     */
+    public static MemorySegment cudaMalloc3D$address() {
+        return cudaMalloc3D.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMalloc3D(struct cudaPitchedPtr *pitchedDevPtr, struct cudaExtent extent)
+     * }
+     */
+    public static int cudaMalloc3D(MemorySegment pitchedDevPtr, MemorySegment extent) {
+        var mh$ = cudaMalloc3D.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaMalloc3D", pitchedDevPtr, extent);
+            }
+            return (int)mh$.invokeExact(pitchedDevPtr, extent);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaMalloc3DArray {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            cudaExtent.layout(),
+            CudaRuntime.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaMalloc3DArray");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaMalloc3DArray", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMalloc3DArray(cudaArray_t *array, const struct cudaChannelFormatDesc *desc, struct cudaExtent extent, unsigned int flags)
+     * }
+     */
+    public static FunctionDescriptor cudaMalloc3DArray$descriptor() {
+        return cudaMalloc3DArray.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMalloc3DArray(cudaArray_t *array, const struct cudaChannelFormatDesc *desc, struct cudaExtent extent, unsigned int flags)
+     * }
+     */
+    public static MethodHandle cudaMalloc3DArray$handle() {
+        return cudaMalloc3DArray.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMalloc3DArray(cudaArray_t *array, const struct cudaChannelFormatDesc *desc, struct cudaExtent extent, unsigned int flags)
+     * }
+     */
+    public static MemorySegment cudaMalloc3DArray$address() {
+        return cudaMalloc3DArray.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMalloc3DArray(cudaArray_t *array, const struct cudaChannelFormatDesc *desc, struct cudaExtent extent, unsigned int flags)
+     * }
+     */
+    public static int cudaMalloc3DArray(MemorySegment array, MemorySegment desc, MemorySegment extent, int flags) {
+        var mh$ = cudaMalloc3DArray.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaMalloc3DArray", array, desc, extent, flags);
+            }
+            return (int)mh$.invokeExact(array, desc, extent, flags);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaMallocMipmappedArray {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            cudaExtent.layout(),
+            CudaRuntime.C_INT,
+            CudaRuntime.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaMallocMipmappedArray");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaMallocMipmappedArray", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMallocMipmappedArray(cudaMipmappedArray_t *mipmappedArray, const struct cudaChannelFormatDesc *desc, struct cudaExtent extent, unsigned int numLevels, unsigned int flags)
+     * }
+     */
+    public static FunctionDescriptor cudaMallocMipmappedArray$descriptor() {
+        return cudaMallocMipmappedArray.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMallocMipmappedArray(cudaMipmappedArray_t *mipmappedArray, const struct cudaChannelFormatDesc *desc, struct cudaExtent extent, unsigned int numLevels, unsigned int flags)
+     * }
+     */
+    public static MethodHandle cudaMallocMipmappedArray$handle() {
+        return cudaMallocMipmappedArray.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMallocMipmappedArray(cudaMipmappedArray_t *mipmappedArray, const struct cudaChannelFormatDesc *desc, struct cudaExtent extent, unsigned int numLevels, unsigned int flags)
+     * }
+     */
+    public static MemorySegment cudaMallocMipmappedArray$address() {
+        return cudaMallocMipmappedArray.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMallocMipmappedArray(cudaMipmappedArray_t *mipmappedArray, const struct cudaChannelFormatDesc *desc, struct cudaExtent extent, unsigned int numLevels, unsigned int flags)
+     * }
+     */
+    public static int cudaMallocMipmappedArray(MemorySegment mipmappedArray, MemorySegment desc, MemorySegment extent, int numLevels, int flags) {
+        var mh$ = cudaMallocMipmappedArray.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaMallocMipmappedArray", mipmappedArray, desc, extent, numLevels, flags);
+            }
+            return (int)mh$.invokeExact(mipmappedArray, desc, extent, numLevels, flags);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGetMipmappedArrayLevel {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGetMipmappedArrayLevel");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGetMipmappedArrayLevel", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGetMipmappedArrayLevel(cudaArray_t *levelArray, cudaMipmappedArray_const_t mipmappedArray, unsigned int level)
+     * }
+     */
+    public static FunctionDescriptor cudaGetMipmappedArrayLevel$descriptor() {
+        return cudaGetMipmappedArrayLevel.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGetMipmappedArrayLevel(cudaArray_t *levelArray, cudaMipmappedArray_const_t mipmappedArray, unsigned int level)
+     * }
+     */
+    public static MethodHandle cudaGetMipmappedArrayLevel$handle() {
+        return cudaGetMipmappedArrayLevel.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGetMipmappedArrayLevel(cudaArray_t *levelArray, cudaMipmappedArray_const_t mipmappedArray, unsigned int level)
+     * }
+     */
+    public static MemorySegment cudaGetMipmappedArrayLevel$address() {
+        return cudaGetMipmappedArrayLevel.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGetMipmappedArrayLevel(cudaArray_t *levelArray, cudaMipmappedArray_const_t mipmappedArray, unsigned int level)
+     * }
+     */
+    public static int cudaGetMipmappedArrayLevel(MemorySegment levelArray, MemorySegment mipmappedArray, int level) {
+        var mh$ = cudaGetMipmappedArrayLevel.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGetMipmappedArrayLevel", levelArray, mipmappedArray, level);
+            }
+            return (int)mh$.invokeExact(levelArray, mipmappedArray, level);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaMemcpy3D {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaMemcpy3D");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaMemcpy3D", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemcpy3D(const struct cudaMemcpy3DParms *p)
+     * }
+     */
+    public static FunctionDescriptor cudaMemcpy3D$descriptor() {
+        return cudaMemcpy3D.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemcpy3D(const struct cudaMemcpy3DParms *p)
+     * }
+     */
+    public static MethodHandle cudaMemcpy3D$handle() {
+        return cudaMemcpy3D.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemcpy3D(const struct cudaMemcpy3DParms *p)
+     * }
+     */
+    public static MemorySegment cudaMemcpy3D$address() {
+        return cudaMemcpy3D.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemcpy3D(const struct cudaMemcpy3DParms *p)
+     * }
+     */
+    public static int cudaMemcpy3D(MemorySegment p) {
+        var mh$ = cudaMemcpy3D.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaMemcpy3D", p);
+            }
+            return (int)mh$.invokeExact(p);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaMemcpy3DPeer {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaMemcpy3DPeer");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaMemcpy3DPeer", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemcpy3DPeer(const struct cudaMemcpy3DPeerParms *p)
+     * }
+     */
+    public static FunctionDescriptor cudaMemcpy3DPeer$descriptor() {
+        return cudaMemcpy3DPeer.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemcpy3DPeer(const struct cudaMemcpy3DPeerParms *p)
+     * }
+     */
+    public static MethodHandle cudaMemcpy3DPeer$handle() {
+        return cudaMemcpy3DPeer.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemcpy3DPeer(const struct cudaMemcpy3DPeerParms *p)
+     * }
+     */
+    public static MemorySegment cudaMemcpy3DPeer$address() {
+        return cudaMemcpy3DPeer.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemcpy3DPeer(const struct cudaMemcpy3DPeerParms *p)
+     * }
+     */
+    public static int cudaMemcpy3DPeer(MemorySegment p) {
+        var mh$ = cudaMemcpy3DPeer.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaMemcpy3DPeer", p);
+            }
+            return (int)mh$.invokeExact(p);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaMemcpy3DAsync {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaMemcpy3DAsync");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaMemcpy3DAsync", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemcpy3DAsync(const struct cudaMemcpy3DParms *p, cudaStream_t stream)
+     * }
+     */
+    public static FunctionDescriptor cudaMemcpy3DAsync$descriptor() {
+        return cudaMemcpy3DAsync.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemcpy3DAsync(const struct cudaMemcpy3DParms *p, cudaStream_t stream)
+     * }
+     */
+    public static MethodHandle cudaMemcpy3DAsync$handle() {
+        return cudaMemcpy3DAsync.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemcpy3DAsync(const struct cudaMemcpy3DParms *p, cudaStream_t stream)
+     * }
+     */
+    public static MemorySegment cudaMemcpy3DAsync$address() {
+        return cudaMemcpy3DAsync.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemcpy3DAsync(const struct cudaMemcpy3DParms *p, cudaStream_t stream)
+     * }
+     */
+    public static int cudaMemcpy3DAsync(MemorySegment p, MemorySegment stream) {
+        var mh$ = cudaMemcpy3DAsync.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaMemcpy3DAsync", p, stream);
+            }
+            return (int)mh$.invokeExact(p, stream);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaMemcpy3DPeerAsync {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaMemcpy3DPeerAsync");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaMemcpy3DPeerAsync", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemcpy3DPeerAsync(const struct cudaMemcpy3DPeerParms *p, cudaStream_t stream)
+     * }
+     */
+    public static FunctionDescriptor cudaMemcpy3DPeerAsync$descriptor() {
+        return cudaMemcpy3DPeerAsync.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemcpy3DPeerAsync(const struct cudaMemcpy3DPeerParms *p, cudaStream_t stream)
+     * }
+     */
+    public static MethodHandle cudaMemcpy3DPeerAsync$handle() {
+        return cudaMemcpy3DPeerAsync.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemcpy3DPeerAsync(const struct cudaMemcpy3DPeerParms *p, cudaStream_t stream)
+     * }
+     */
+    public static MemorySegment cudaMemcpy3DPeerAsync$address() {
+        return cudaMemcpy3DPeerAsync.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemcpy3DPeerAsync(const struct cudaMemcpy3DPeerParms *p, cudaStream_t stream)
+     * }
+     */
+    public static int cudaMemcpy3DPeerAsync(MemorySegment p, MemorySegment stream) {
+        var mh$ = cudaMemcpy3DPeerAsync.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaMemcpy3DPeerAsync", p, stream);
+            }
+            return (int)mh$.invokeExact(p, stream);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaArrayGetInfo {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaArrayGetInfo");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaArrayGetInfo", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaArrayGetInfo(struct cudaChannelFormatDesc *desc, struct cudaExtent *extent, unsigned int *flags, cudaArray_t array)
+     * }
+     */
+    public static FunctionDescriptor cudaArrayGetInfo$descriptor() {
+        return cudaArrayGetInfo.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaArrayGetInfo(struct cudaChannelFormatDesc *desc, struct cudaExtent *extent, unsigned int *flags, cudaArray_t array)
+     * }
+     */
+    public static MethodHandle cudaArrayGetInfo$handle() {
+        return cudaArrayGetInfo.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaArrayGetInfo(struct cudaChannelFormatDesc *desc, struct cudaExtent *extent, unsigned int *flags, cudaArray_t array)
+     * }
+     */
+    public static MemorySegment cudaArrayGetInfo$address() {
+        return cudaArrayGetInfo.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaArrayGetInfo(struct cudaChannelFormatDesc *desc, struct cudaExtent *extent, unsigned int *flags, cudaArray_t array)
+     * }
+     */
+    public static int cudaArrayGetInfo(MemorySegment desc, MemorySegment extent, MemorySegment flags, MemorySegment array) {
+        var mh$ = cudaArrayGetInfo.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaArrayGetInfo", desc, extent, flags, array);
+            }
+            return (int)mh$.invokeExact(desc, extent, flags, array);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaArrayGetPlane {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaArrayGetPlane");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaArrayGetPlane", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaArrayGetPlane(cudaArray_t *pPlaneArray, cudaArray_t hArray, unsigned int planeIdx)
+     * }
+     */
+    public static FunctionDescriptor cudaArrayGetPlane$descriptor() {
+        return cudaArrayGetPlane.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaArrayGetPlane(cudaArray_t *pPlaneArray, cudaArray_t hArray, unsigned int planeIdx)
+     * }
+     */
+    public static MethodHandle cudaArrayGetPlane$handle() {
+        return cudaArrayGetPlane.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaArrayGetPlane(cudaArray_t *pPlaneArray, cudaArray_t hArray, unsigned int planeIdx)
+     * }
+     */
+    public static MemorySegment cudaArrayGetPlane$address() {
+        return cudaArrayGetPlane.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaArrayGetPlane(cudaArray_t *pPlaneArray, cudaArray_t hArray, unsigned int planeIdx)
+     * }
+     */
+    public static int cudaArrayGetPlane(MemorySegment pPlaneArray, MemorySegment hArray, int planeIdx) {
+        var mh$ = cudaArrayGetPlane.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaArrayGetPlane", pPlaneArray, hArray, planeIdx);
+            }
+            return (int)mh$.invokeExact(pPlaneArray, hArray, planeIdx);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaArrayGetMemoryRequirements {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaArrayGetMemoryRequirements");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaArrayGetMemoryRequirements", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaArrayGetMemoryRequirements(struct cudaArrayMemoryRequirements *memoryRequirements, cudaArray_t array, int device)
+     * }
+     */
+    public static FunctionDescriptor cudaArrayGetMemoryRequirements$descriptor() {
+        return cudaArrayGetMemoryRequirements.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaArrayGetMemoryRequirements(struct cudaArrayMemoryRequirements *memoryRequirements, cudaArray_t array, int device)
+     * }
+     */
+    public static MethodHandle cudaArrayGetMemoryRequirements$handle() {
+        return cudaArrayGetMemoryRequirements.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaArrayGetMemoryRequirements(struct cudaArrayMemoryRequirements *memoryRequirements, cudaArray_t array, int device)
+     * }
+     */
+    public static MemorySegment cudaArrayGetMemoryRequirements$address() {
+        return cudaArrayGetMemoryRequirements.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaArrayGetMemoryRequirements(struct cudaArrayMemoryRequirements *memoryRequirements, cudaArray_t array, int device)
+     * }
+     */
+    public static int cudaArrayGetMemoryRequirements(MemorySegment memoryRequirements, MemorySegment array, int device) {
+        var mh$ = cudaArrayGetMemoryRequirements.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaArrayGetMemoryRequirements", memoryRequirements, array, device);
+            }
+            return (int)mh$.invokeExact(memoryRequirements, array, device);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaMipmappedArrayGetMemoryRequirements {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaMipmappedArrayGetMemoryRequirements");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaMipmappedArrayGetMemoryRequirements", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMipmappedArrayGetMemoryRequirements(struct cudaArrayMemoryRequirements *memoryRequirements, cudaMipmappedArray_t mipmap, int device)
+     * }
+     */
+    public static FunctionDescriptor cudaMipmappedArrayGetMemoryRequirements$descriptor() {
+        return cudaMipmappedArrayGetMemoryRequirements.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMipmappedArrayGetMemoryRequirements(struct cudaArrayMemoryRequirements *memoryRequirements, cudaMipmappedArray_t mipmap, int device)
+     * }
+     */
+    public static MethodHandle cudaMipmappedArrayGetMemoryRequirements$handle() {
+        return cudaMipmappedArrayGetMemoryRequirements.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMipmappedArrayGetMemoryRequirements(struct cudaArrayMemoryRequirements *memoryRequirements, cudaMipmappedArray_t mipmap, int device)
+     * }
+     */
+    public static MemorySegment cudaMipmappedArrayGetMemoryRequirements$address() {
+        return cudaMipmappedArrayGetMemoryRequirements.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMipmappedArrayGetMemoryRequirements(struct cudaArrayMemoryRequirements *memoryRequirements, cudaMipmappedArray_t mipmap, int device)
+     * }
+     */
+    public static int cudaMipmappedArrayGetMemoryRequirements(MemorySegment memoryRequirements, MemorySegment mipmap, int device) {
+        var mh$ = cudaMipmappedArrayGetMemoryRequirements.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaMipmappedArrayGetMemoryRequirements", memoryRequirements, mipmap, device);
+            }
+            return (int)mh$.invokeExact(memoryRequirements, mipmap, device);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaArrayGetSparseProperties {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaArrayGetSparseProperties");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaArrayGetSparseProperties", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaArrayGetSparseProperties(struct cudaArraySparseProperties *sparseProperties, cudaArray_t array)
+     * }
+     */
+    public static FunctionDescriptor cudaArrayGetSparseProperties$descriptor() {
+        return cudaArrayGetSparseProperties.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaArrayGetSparseProperties(struct cudaArraySparseProperties *sparseProperties, cudaArray_t array)
+     * }
+     */
+    public static MethodHandle cudaArrayGetSparseProperties$handle() {
+        return cudaArrayGetSparseProperties.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaArrayGetSparseProperties(struct cudaArraySparseProperties *sparseProperties, cudaArray_t array)
+     * }
+     */
+    public static MemorySegment cudaArrayGetSparseProperties$address() {
+        return cudaArrayGetSparseProperties.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaArrayGetSparseProperties(struct cudaArraySparseProperties *sparseProperties, cudaArray_t array)
+     * }
+     */
+    public static int cudaArrayGetSparseProperties(MemorySegment sparseProperties, MemorySegment array) {
+        var mh$ = cudaArrayGetSparseProperties.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaArrayGetSparseProperties", sparseProperties, array);
+            }
+            return (int)mh$.invokeExact(sparseProperties, array);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaMipmappedArrayGetSparseProperties {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaMipmappedArrayGetSparseProperties");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaMipmappedArrayGetSparseProperties", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMipmappedArrayGetSparseProperties(struct cudaArraySparseProperties *sparseProperties, cudaMipmappedArray_t mipmap)
+     * }
+     */
+    public static FunctionDescriptor cudaMipmappedArrayGetSparseProperties$descriptor() {
+        return cudaMipmappedArrayGetSparseProperties.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMipmappedArrayGetSparseProperties(struct cudaArraySparseProperties *sparseProperties, cudaMipmappedArray_t mipmap)
+     * }
+     */
+    public static MethodHandle cudaMipmappedArrayGetSparseProperties$handle() {
+        return cudaMipmappedArrayGetSparseProperties.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMipmappedArrayGetSparseProperties(struct cudaArraySparseProperties *sparseProperties, cudaMipmappedArray_t mipmap)
+     * }
+     */
+    public static MemorySegment cudaMipmappedArrayGetSparseProperties$address() {
+        return cudaMipmappedArrayGetSparseProperties.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMipmappedArrayGetSparseProperties(struct cudaArraySparseProperties *sparseProperties, cudaMipmappedArray_t mipmap)
+     * }
+     */
+    public static int cudaMipmappedArrayGetSparseProperties(MemorySegment sparseProperties, MemorySegment mipmap) {
+        var mh$ = cudaMipmappedArrayGetSparseProperties.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaMipmappedArrayGetSparseProperties", sparseProperties, mipmap);
+            }
+            return (int)mh$.invokeExact(sparseProperties, mipmap);
         } catch (Throwable ex$) {
            throw Downcalls.rethrow(ex$);
         }
@@ -6076,126 +11376,447 @@ public class CudaRuntime {
         }
     }
 
-    private static class cudaMemcpyAsync {
+    private static class cudaMemcpy2DToArray {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             CudaRuntime.C_INT,
             CudaRuntime.C_POINTER,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_LONG,
             CudaRuntime.C_POINTER,
             CudaRuntime.C_LONG,
-            CudaRuntime.C_INT,
-            CudaRuntime.C_POINTER
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_INT
         );
 
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaMemcpyAsync");
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaMemcpy2DToArray");
 
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaMemcpyAsync", DESC);
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaMemcpy2DToArray", DESC);
     }
 
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * extern cudaError_t cudaMemcpyAsync(void *dst, const void *src, size_t count, enum cudaMemcpyKind kind, cudaStream_t stream)
+     * extern cudaError_t cudaMemcpy2DToArray(cudaArray_t dst, size_t wOffset, size_t hOffset, const void *src, size_t spitch, size_t width, size_t height, enum cudaMemcpyKind kind)
      * }
      */
-    public static FunctionDescriptor cudaMemcpyAsync$descriptor() {
-        return cudaMemcpyAsync.DESC;
+    public static FunctionDescriptor cudaMemcpy2DToArray$descriptor() {
+        return cudaMemcpy2DToArray.DESC;
     }
 
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * extern cudaError_t cudaMemcpyAsync(void *dst, const void *src, size_t count, enum cudaMemcpyKind kind, cudaStream_t stream)
+     * extern cudaError_t cudaMemcpy2DToArray(cudaArray_t dst, size_t wOffset, size_t hOffset, const void *src, size_t spitch, size_t width, size_t height, enum cudaMemcpyKind kind)
      * }
      */
-    public static MethodHandle cudaMemcpyAsync$handle() {
-        return cudaMemcpyAsync.HANDLE;
+    public static MethodHandle cudaMemcpy2DToArray$handle() {
+        return cudaMemcpy2DToArray.HANDLE;
     }
 
     /**
      * Address for:
      * {@snippet lang=c :
-     * extern cudaError_t cudaMemcpyAsync(void *dst, const void *src, size_t count, enum cudaMemcpyKind kind, cudaStream_t stream)
+     * extern cudaError_t cudaMemcpy2DToArray(cudaArray_t dst, size_t wOffset, size_t hOffset, const void *src, size_t spitch, size_t width, size_t height, enum cudaMemcpyKind kind)
      * }
      */
-    public static MemorySegment cudaMemcpyAsync$address() {
-        return cudaMemcpyAsync.ADDR;
+    public static MemorySegment cudaMemcpy2DToArray$address() {
+        return cudaMemcpy2DToArray.ADDR;
     }
 
     /**
      * {@snippet lang=c :
-     * extern cudaError_t cudaMemcpyAsync(void *dst, const void *src, size_t count, enum cudaMemcpyKind kind, cudaStream_t stream)
+     * extern cudaError_t cudaMemcpy2DToArray(cudaArray_t dst, size_t wOffset, size_t hOffset, const void *src, size_t spitch, size_t width, size_t height, enum cudaMemcpyKind kind)
      * }
      */
-    public static int cudaMemcpyAsync(MemorySegment dst, MemorySegment src, long count, int kind, MemorySegment stream) {
-        var mh$ = cudaMemcpyAsync.HANDLE;
+    public static int cudaMemcpy2DToArray(MemorySegment dst, long wOffset, long hOffset, MemorySegment src, long spitch, long width, long height, int kind) {
+        var mh$ = cudaMemcpy2DToArray.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
-                traceDowncall("cudaMemcpyAsync", dst, src, count, kind, stream);
+                traceDowncall("cudaMemcpy2DToArray", dst, wOffset, hOffset, src, spitch, width, height, kind);
             }
-            return (int)mh$.invokeExact(dst, src, count, kind, stream);
+            return (int)mh$.invokeExact(dst, wOffset, hOffset, src, spitch, width, height, kind);
         } catch (Throwable ex$) {
            throw Downcalls.rethrow(ex$);
         }
     }
 
-    private static class cudaMemcpyPeerAsync {
+    private static class cudaMemcpy2DFromArray {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             CudaRuntime.C_INT,
             CudaRuntime.C_POINTER,
-            CudaRuntime.C_INT,
-            CudaRuntime.C_POINTER,
-            CudaRuntime.C_INT,
             CudaRuntime.C_LONG,
-            CudaRuntime.C_POINTER
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_INT
         );
 
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaMemcpyPeerAsync");
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaMemcpy2DFromArray");
 
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaMemcpyPeerAsync", DESC);
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaMemcpy2DFromArray", DESC);
     }
 
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * extern cudaError_t cudaMemcpyPeerAsync(void *dst, int dstDevice, const void *src, int srcDevice, size_t count, cudaStream_t stream)
+     * extern cudaError_t cudaMemcpy2DFromArray(void *dst, size_t dpitch, cudaArray_const_t src, size_t wOffset, size_t hOffset, size_t width, size_t height, enum cudaMemcpyKind kind)
      * }
      */
-    public static FunctionDescriptor cudaMemcpyPeerAsync$descriptor() {
-        return cudaMemcpyPeerAsync.DESC;
+    public static FunctionDescriptor cudaMemcpy2DFromArray$descriptor() {
+        return cudaMemcpy2DFromArray.DESC;
     }
 
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * extern cudaError_t cudaMemcpyPeerAsync(void *dst, int dstDevice, const void *src, int srcDevice, size_t count, cudaStream_t stream)
+     * extern cudaError_t cudaMemcpy2DFromArray(void *dst, size_t dpitch, cudaArray_const_t src, size_t wOffset, size_t hOffset, size_t width, size_t height, enum cudaMemcpyKind kind)
      * }
      */
-    public static MethodHandle cudaMemcpyPeerAsync$handle() {
-        return cudaMemcpyPeerAsync.HANDLE;
+    public static MethodHandle cudaMemcpy2DFromArray$handle() {
+        return cudaMemcpy2DFromArray.HANDLE;
     }
 
     /**
      * Address for:
      * {@snippet lang=c :
-     * extern cudaError_t cudaMemcpyPeerAsync(void *dst, int dstDevice, const void *src, int srcDevice, size_t count, cudaStream_t stream)
+     * extern cudaError_t cudaMemcpy2DFromArray(void *dst, size_t dpitch, cudaArray_const_t src, size_t wOffset, size_t hOffset, size_t width, size_t height, enum cudaMemcpyKind kind)
      * }
      */
-    public static MemorySegment cudaMemcpyPeerAsync$address() {
-        return cudaMemcpyPeerAsync.ADDR;
+    public static MemorySegment cudaMemcpy2DFromArray$address() {
+        return cudaMemcpy2DFromArray.ADDR;
     }
 
     /**
      * {@snippet lang=c :
-     * extern cudaError_t cudaMemcpyPeerAsync(void *dst, int dstDevice, const void *src, int srcDevice, size_t count, cudaStream_t stream)
+     * extern cudaError_t cudaMemcpy2DFromArray(void *dst, size_t dpitch, cudaArray_const_t src, size_t wOffset, size_t hOffset, size_t width, size_t height, enum cudaMemcpyKind kind)
      * }
      */
-    public static int cudaMemcpyPeerAsync(MemorySegment dst, int dstDevice, MemorySegment src, int srcDevice, long count, MemorySegment stream) {
-        var mh$ = cudaMemcpyPeerAsync.HANDLE;
+    public static int cudaMemcpy2DFromArray(MemorySegment dst, long dpitch, MemorySegment src, long wOffset, long hOffset, long width, long height, int kind) {
+        var mh$ = cudaMemcpy2DFromArray.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
-                traceDowncall("cudaMemcpyPeerAsync", dst, dstDevice, src, srcDevice, count, stream);
+                traceDowncall("cudaMemcpy2DFromArray", dst, dpitch, src, wOffset, hOffset, width, height, kind);
             }
-            return (int)mh$.invokeExact(dst, dstDevice, src, srcDevice, count, stream);
+            return (int)mh$.invokeExact(dst, dpitch, src, wOffset, hOffset, width, height, kind);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaMemcpy2DArrayToArray {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaMemcpy2DArrayToArray");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaMemcpy2DArrayToArray", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemcpy2DArrayToArray(cudaArray_t dst, size_t wOffsetDst, size_t hOffsetDst, cudaArray_const_t src, size_t wOffsetSrc, size_t hOffsetSrc, size_t width, size_t height, enum cudaMemcpyKind kind)
+     * }
+     */
+    public static FunctionDescriptor cudaMemcpy2DArrayToArray$descriptor() {
+        return cudaMemcpy2DArrayToArray.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemcpy2DArrayToArray(cudaArray_t dst, size_t wOffsetDst, size_t hOffsetDst, cudaArray_const_t src, size_t wOffsetSrc, size_t hOffsetSrc, size_t width, size_t height, enum cudaMemcpyKind kind)
+     * }
+     */
+    public static MethodHandle cudaMemcpy2DArrayToArray$handle() {
+        return cudaMemcpy2DArrayToArray.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemcpy2DArrayToArray(cudaArray_t dst, size_t wOffsetDst, size_t hOffsetDst, cudaArray_const_t src, size_t wOffsetSrc, size_t hOffsetSrc, size_t width, size_t height, enum cudaMemcpyKind kind)
+     * }
+     */
+    public static MemorySegment cudaMemcpy2DArrayToArray$address() {
+        return cudaMemcpy2DArrayToArray.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemcpy2DArrayToArray(cudaArray_t dst, size_t wOffsetDst, size_t hOffsetDst, cudaArray_const_t src, size_t wOffsetSrc, size_t hOffsetSrc, size_t width, size_t height, enum cudaMemcpyKind kind)
+     * }
+     */
+    public static int cudaMemcpy2DArrayToArray(MemorySegment dst, long wOffsetDst, long hOffsetDst, MemorySegment src, long wOffsetSrc, long hOffsetSrc, long width, long height, int kind) {
+        var mh$ = cudaMemcpy2DArrayToArray.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaMemcpy2DArrayToArray", dst, wOffsetDst, hOffsetDst, src, wOffsetSrc, hOffsetSrc, width, height, kind);
+            }
+            return (int)mh$.invokeExact(dst, wOffsetDst, hOffsetDst, src, wOffsetSrc, hOffsetSrc, width, height, kind);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaMemcpyToSymbol {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaMemcpyToSymbol");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaMemcpyToSymbol", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemcpyToSymbol(const void *symbol, const void *src, size_t count, size_t offset, enum cudaMemcpyKind kind)
+     * }
+     */
+    public static FunctionDescriptor cudaMemcpyToSymbol$descriptor() {
+        return cudaMemcpyToSymbol.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemcpyToSymbol(const void *symbol, const void *src, size_t count, size_t offset, enum cudaMemcpyKind kind)
+     * }
+     */
+    public static MethodHandle cudaMemcpyToSymbol$handle() {
+        return cudaMemcpyToSymbol.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemcpyToSymbol(const void *symbol, const void *src, size_t count, size_t offset, enum cudaMemcpyKind kind)
+     * }
+     */
+    public static MemorySegment cudaMemcpyToSymbol$address() {
+        return cudaMemcpyToSymbol.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemcpyToSymbol(const void *symbol, const void *src, size_t count, size_t offset, enum cudaMemcpyKind kind)
+     * }
+     */
+    public static int cudaMemcpyToSymbol(MemorySegment symbol, MemorySegment src, long count, long offset, int kind) {
+        var mh$ = cudaMemcpyToSymbol.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaMemcpyToSymbol", symbol, src, count, offset, kind);
+            }
+            return (int)mh$.invokeExact(symbol, src, count, offset, kind);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaMemcpyFromSymbol {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaMemcpyFromSymbol");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaMemcpyFromSymbol", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemcpyFromSymbol(void *dst, const void *symbol, size_t count, size_t offset, enum cudaMemcpyKind kind)
+     * }
+     */
+    public static FunctionDescriptor cudaMemcpyFromSymbol$descriptor() {
+        return cudaMemcpyFromSymbol.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemcpyFromSymbol(void *dst, const void *symbol, size_t count, size_t offset, enum cudaMemcpyKind kind)
+     * }
+     */
+    public static MethodHandle cudaMemcpyFromSymbol$handle() {
+        return cudaMemcpyFromSymbol.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemcpyFromSymbol(void *dst, const void *symbol, size_t count, size_t offset, enum cudaMemcpyKind kind)
+     * }
+     */
+    public static MemorySegment cudaMemcpyFromSymbol$address() {
+        return cudaMemcpyFromSymbol.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemcpyFromSymbol(void *dst, const void *symbol, size_t count, size_t offset, enum cudaMemcpyKind kind)
+     * }
+     */
+    public static int cudaMemcpyFromSymbol(MemorySegment dst, MemorySegment symbol, long count, long offset, int kind) {
+        var mh$ = cudaMemcpyFromSymbol.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaMemcpyFromSymbol", dst, symbol, count, offset, kind);
+            }
+            return (int)mh$.invokeExact(dst, symbol, count, offset, kind);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaMemcpyBatchAsync {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaMemcpyBatchAsync");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaMemcpyBatchAsync", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemcpyBatchAsync(void *const *dsts, const void *const *srcs, const size_t *sizes, size_t count, struct cudaMemcpyAttributes *attrs, size_t *attrsIdxs, size_t numAttrs, cudaStream_t stream)
+     * }
+     */
+    public static FunctionDescriptor cudaMemcpyBatchAsync$descriptor() {
+        return cudaMemcpyBatchAsync.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemcpyBatchAsync(void *const *dsts, const void *const *srcs, const size_t *sizes, size_t count, struct cudaMemcpyAttributes *attrs, size_t *attrsIdxs, size_t numAttrs, cudaStream_t stream)
+     * }
+     */
+    public static MethodHandle cudaMemcpyBatchAsync$handle() {
+        return cudaMemcpyBatchAsync.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemcpyBatchAsync(void *const *dsts, const void *const *srcs, const size_t *sizes, size_t count, struct cudaMemcpyAttributes *attrs, size_t *attrsIdxs, size_t numAttrs, cudaStream_t stream)
+     * }
+     */
+    public static MemorySegment cudaMemcpyBatchAsync$address() {
+        return cudaMemcpyBatchAsync.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemcpyBatchAsync(void *const *dsts, const void *const *srcs, const size_t *sizes, size_t count, struct cudaMemcpyAttributes *attrs, size_t *attrsIdxs, size_t numAttrs, cudaStream_t stream)
+     * }
+     */
+    public static int cudaMemcpyBatchAsync(MemorySegment dsts, MemorySegment srcs, MemorySegment sizes, long count, MemorySegment attrs, MemorySegment attrsIdxs, long numAttrs, MemorySegment stream) {
+        var mh$ = cudaMemcpyBatchAsync.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaMemcpyBatchAsync", dsts, srcs, sizes, count, attrs, attrsIdxs, numAttrs, stream);
+            }
+            return (int)mh$.invokeExact(dsts, srcs, sizes, count, attrs, attrsIdxs, numAttrs, stream);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaMemcpy3DBatchAsync {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_LONG_LONG,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaMemcpy3DBatchAsync");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaMemcpy3DBatchAsync", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemcpy3DBatchAsync(size_t numOps, struct cudaMemcpy3DBatchOp *opList, unsigned long long flags, cudaStream_t stream)
+     * }
+     */
+    public static FunctionDescriptor cudaMemcpy3DBatchAsync$descriptor() {
+        return cudaMemcpy3DBatchAsync.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemcpy3DBatchAsync(size_t numOps, struct cudaMemcpy3DBatchOp *opList, unsigned long long flags, cudaStream_t stream)
+     * }
+     */
+    public static MethodHandle cudaMemcpy3DBatchAsync$handle() {
+        return cudaMemcpy3DBatchAsync.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemcpy3DBatchAsync(size_t numOps, struct cudaMemcpy3DBatchOp *opList, unsigned long long flags, cudaStream_t stream)
+     * }
+     */
+    public static MemorySegment cudaMemcpy3DBatchAsync$address() {
+        return cudaMemcpy3DBatchAsync.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemcpy3DBatchAsync(size_t numOps, struct cudaMemcpy3DBatchOp *opList, unsigned long long flags, cudaStream_t stream)
+     * }
+     */
+    public static int cudaMemcpy3DBatchAsync(long numOps, MemorySegment opList, long flags, MemorySegment stream) {
+        var mh$ = cudaMemcpy3DBatchAsync.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaMemcpy3DBatchAsync", numOps, opList, flags, stream);
+            }
+            return (int)mh$.invokeExact(numOps, opList, flags, stream);
         } catch (Throwable ex$) {
            throw Downcalls.rethrow(ex$);
         }
@@ -6261,6 +11882,264 @@ public class CudaRuntime {
                 traceDowncall("cudaMemcpy2DAsync", dst, dpitch, src, spitch, width, height, kind, stream);
             }
             return (int)mh$.invokeExact(dst, dpitch, src, spitch, width, height, kind, stream);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaMemcpy2DToArrayAsync {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaMemcpy2DToArrayAsync");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaMemcpy2DToArrayAsync", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemcpy2DToArrayAsync(cudaArray_t dst, size_t wOffset, size_t hOffset, const void *src, size_t spitch, size_t width, size_t height, enum cudaMemcpyKind kind, cudaStream_t stream)
+     * }
+     */
+    public static FunctionDescriptor cudaMemcpy2DToArrayAsync$descriptor() {
+        return cudaMemcpy2DToArrayAsync.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemcpy2DToArrayAsync(cudaArray_t dst, size_t wOffset, size_t hOffset, const void *src, size_t spitch, size_t width, size_t height, enum cudaMemcpyKind kind, cudaStream_t stream)
+     * }
+     */
+    public static MethodHandle cudaMemcpy2DToArrayAsync$handle() {
+        return cudaMemcpy2DToArrayAsync.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemcpy2DToArrayAsync(cudaArray_t dst, size_t wOffset, size_t hOffset, const void *src, size_t spitch, size_t width, size_t height, enum cudaMemcpyKind kind, cudaStream_t stream)
+     * }
+     */
+    public static MemorySegment cudaMemcpy2DToArrayAsync$address() {
+        return cudaMemcpy2DToArrayAsync.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemcpy2DToArrayAsync(cudaArray_t dst, size_t wOffset, size_t hOffset, const void *src, size_t spitch, size_t width, size_t height, enum cudaMemcpyKind kind, cudaStream_t stream)
+     * }
+     */
+    public static int cudaMemcpy2DToArrayAsync(MemorySegment dst, long wOffset, long hOffset, MemorySegment src, long spitch, long width, long height, int kind, MemorySegment stream) {
+        var mh$ = cudaMemcpy2DToArrayAsync.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaMemcpy2DToArrayAsync", dst, wOffset, hOffset, src, spitch, width, height, kind, stream);
+            }
+            return (int)mh$.invokeExact(dst, wOffset, hOffset, src, spitch, width, height, kind, stream);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaMemcpy2DFromArrayAsync {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaMemcpy2DFromArrayAsync");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaMemcpy2DFromArrayAsync", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemcpy2DFromArrayAsync(void *dst, size_t dpitch, cudaArray_const_t src, size_t wOffset, size_t hOffset, size_t width, size_t height, enum cudaMemcpyKind kind, cudaStream_t stream)
+     * }
+     */
+    public static FunctionDescriptor cudaMemcpy2DFromArrayAsync$descriptor() {
+        return cudaMemcpy2DFromArrayAsync.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemcpy2DFromArrayAsync(void *dst, size_t dpitch, cudaArray_const_t src, size_t wOffset, size_t hOffset, size_t width, size_t height, enum cudaMemcpyKind kind, cudaStream_t stream)
+     * }
+     */
+    public static MethodHandle cudaMemcpy2DFromArrayAsync$handle() {
+        return cudaMemcpy2DFromArrayAsync.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemcpy2DFromArrayAsync(void *dst, size_t dpitch, cudaArray_const_t src, size_t wOffset, size_t hOffset, size_t width, size_t height, enum cudaMemcpyKind kind, cudaStream_t stream)
+     * }
+     */
+    public static MemorySegment cudaMemcpy2DFromArrayAsync$address() {
+        return cudaMemcpy2DFromArrayAsync.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemcpy2DFromArrayAsync(void *dst, size_t dpitch, cudaArray_const_t src, size_t wOffset, size_t hOffset, size_t width, size_t height, enum cudaMemcpyKind kind, cudaStream_t stream)
+     * }
+     */
+    public static int cudaMemcpy2DFromArrayAsync(MemorySegment dst, long dpitch, MemorySegment src, long wOffset, long hOffset, long width, long height, int kind, MemorySegment stream) {
+        var mh$ = cudaMemcpy2DFromArrayAsync.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaMemcpy2DFromArrayAsync", dst, dpitch, src, wOffset, hOffset, width, height, kind, stream);
+            }
+            return (int)mh$.invokeExact(dst, dpitch, src, wOffset, hOffset, width, height, kind, stream);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaMemcpyToSymbolAsync {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaMemcpyToSymbolAsync");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaMemcpyToSymbolAsync", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemcpyToSymbolAsync(const void *symbol, const void *src, size_t count, size_t offset, enum cudaMemcpyKind kind, cudaStream_t stream)
+     * }
+     */
+    public static FunctionDescriptor cudaMemcpyToSymbolAsync$descriptor() {
+        return cudaMemcpyToSymbolAsync.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemcpyToSymbolAsync(const void *symbol, const void *src, size_t count, size_t offset, enum cudaMemcpyKind kind, cudaStream_t stream)
+     * }
+     */
+    public static MethodHandle cudaMemcpyToSymbolAsync$handle() {
+        return cudaMemcpyToSymbolAsync.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemcpyToSymbolAsync(const void *symbol, const void *src, size_t count, size_t offset, enum cudaMemcpyKind kind, cudaStream_t stream)
+     * }
+     */
+    public static MemorySegment cudaMemcpyToSymbolAsync$address() {
+        return cudaMemcpyToSymbolAsync.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemcpyToSymbolAsync(const void *symbol, const void *src, size_t count, size_t offset, enum cudaMemcpyKind kind, cudaStream_t stream)
+     * }
+     */
+    public static int cudaMemcpyToSymbolAsync(MemorySegment symbol, MemorySegment src, long count, long offset, int kind, MemorySegment stream) {
+        var mh$ = cudaMemcpyToSymbolAsync.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaMemcpyToSymbolAsync", symbol, src, count, offset, kind, stream);
+            }
+            return (int)mh$.invokeExact(symbol, src, count, offset, kind, stream);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaMemcpyFromSymbolAsync {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaMemcpyFromSymbolAsync");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaMemcpyFromSymbolAsync", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemcpyFromSymbolAsync(void *dst, const void *symbol, size_t count, size_t offset, enum cudaMemcpyKind kind, cudaStream_t stream)
+     * }
+     */
+    public static FunctionDescriptor cudaMemcpyFromSymbolAsync$descriptor() {
+        return cudaMemcpyFromSymbolAsync.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemcpyFromSymbolAsync(void *dst, const void *symbol, size_t count, size_t offset, enum cudaMemcpyKind kind, cudaStream_t stream)
+     * }
+     */
+    public static MethodHandle cudaMemcpyFromSymbolAsync$handle() {
+        return cudaMemcpyFromSymbolAsync.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemcpyFromSymbolAsync(void *dst, const void *symbol, size_t count, size_t offset, enum cudaMemcpyKind kind, cudaStream_t stream)
+     * }
+     */
+    public static MemorySegment cudaMemcpyFromSymbolAsync$address() {
+        return cudaMemcpyFromSymbolAsync.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemcpyFromSymbolAsync(void *dst, const void *symbol, size_t count, size_t offset, enum cudaMemcpyKind kind, cudaStream_t stream)
+     * }
+     */
+    public static int cudaMemcpyFromSymbolAsync(MemorySegment dst, MemorySegment symbol, long count, long offset, int kind, MemorySegment stream) {
+        var mh$ = cudaMemcpyFromSymbolAsync.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaMemcpyFromSymbolAsync", dst, symbol, count, offset, kind, stream);
+            }
+            return (int)mh$.invokeExact(dst, symbol, count, offset, kind, stream);
         } catch (Throwable ex$) {
            throw Downcalls.rethrow(ex$);
         }
@@ -6388,62 +12267,61 @@ public class CudaRuntime {
         }
     }
 
-    private static class cudaMemsetAsync {
+    private static class cudaMemset3D {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             CudaRuntime.C_INT,
-            CudaRuntime.C_POINTER,
+            cudaPitchedPtr.layout(),
             CudaRuntime.C_INT,
-            CudaRuntime.C_LONG,
-            CudaRuntime.C_POINTER
+            cudaExtent.layout()
         );
 
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaMemsetAsync");
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaMemset3D");
 
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaMemsetAsync", DESC);
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaMemset3D", DESC);
     }
 
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * extern cudaError_t cudaMemsetAsync(void *devPtr, int value, size_t count, cudaStream_t stream)
+     * extern cudaError_t cudaMemset3D(struct cudaPitchedPtr pitchedDevPtr, int value, struct cudaExtent extent)
      * }
      */
-    public static FunctionDescriptor cudaMemsetAsync$descriptor() {
-        return cudaMemsetAsync.DESC;
+    public static FunctionDescriptor cudaMemset3D$descriptor() {
+        return cudaMemset3D.DESC;
     }
 
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * extern cudaError_t cudaMemsetAsync(void *devPtr, int value, size_t count, cudaStream_t stream)
+     * extern cudaError_t cudaMemset3D(struct cudaPitchedPtr pitchedDevPtr, int value, struct cudaExtent extent)
      * }
      */
-    public static MethodHandle cudaMemsetAsync$handle() {
-        return cudaMemsetAsync.HANDLE;
+    public static MethodHandle cudaMemset3D$handle() {
+        return cudaMemset3D.HANDLE;
     }
 
     /**
      * Address for:
      * {@snippet lang=c :
-     * extern cudaError_t cudaMemsetAsync(void *devPtr, int value, size_t count, cudaStream_t stream)
+     * extern cudaError_t cudaMemset3D(struct cudaPitchedPtr pitchedDevPtr, int value, struct cudaExtent extent)
      * }
      */
-    public static MemorySegment cudaMemsetAsync$address() {
-        return cudaMemsetAsync.ADDR;
+    public static MemorySegment cudaMemset3D$address() {
+        return cudaMemset3D.ADDR;
     }
 
     /**
      * {@snippet lang=c :
-     * extern cudaError_t cudaMemsetAsync(void *devPtr, int value, size_t count, cudaStream_t stream)
+     * extern cudaError_t cudaMemset3D(struct cudaPitchedPtr pitchedDevPtr, int value, struct cudaExtent extent)
      * }
      */
-    public static int cudaMemsetAsync(MemorySegment devPtr, int value, long count, MemorySegment stream) {
-        var mh$ = cudaMemsetAsync.HANDLE;
+    public static int cudaMemset3D(MemorySegment pitchedDevPtr, int value, MemorySegment extent) {
+        var mh$ = cudaMemset3D.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
-                traceDowncall("cudaMemsetAsync", devPtr, value, count, stream);
+                traceDowncall("cudaMemset3D", pitchedDevPtr, value, extent);
             }
-            return (int)mh$.invokeExact(devPtr, value, count, stream);
+            return (int)mh$.invokeExact(pitchedDevPtr, value, extent);
         } catch (Throwable ex$) {
            throw Downcalls.rethrow(ex$);
         }
@@ -6512,6 +12390,944 @@ public class CudaRuntime {
         }
     }
 
+    private static class cudaMemset3DAsync {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            cudaPitchedPtr.layout(),
+            CudaRuntime.C_INT,
+            cudaExtent.layout(),
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaMemset3DAsync");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaMemset3DAsync", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemset3DAsync(struct cudaPitchedPtr pitchedDevPtr, int value, struct cudaExtent extent, cudaStream_t stream)
+     * }
+     */
+    public static FunctionDescriptor cudaMemset3DAsync$descriptor() {
+        return cudaMemset3DAsync.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemset3DAsync(struct cudaPitchedPtr pitchedDevPtr, int value, struct cudaExtent extent, cudaStream_t stream)
+     * }
+     */
+    public static MethodHandle cudaMemset3DAsync$handle() {
+        return cudaMemset3DAsync.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemset3DAsync(struct cudaPitchedPtr pitchedDevPtr, int value, struct cudaExtent extent, cudaStream_t stream)
+     * }
+     */
+    public static MemorySegment cudaMemset3DAsync$address() {
+        return cudaMemset3DAsync.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemset3DAsync(struct cudaPitchedPtr pitchedDevPtr, int value, struct cudaExtent extent, cudaStream_t stream)
+     * }
+     */
+    public static int cudaMemset3DAsync(MemorySegment pitchedDevPtr, int value, MemorySegment extent, MemorySegment stream) {
+        var mh$ = cudaMemset3DAsync.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaMemset3DAsync", pitchedDevPtr, value, extent, stream);
+            }
+            return (int)mh$.invokeExact(pitchedDevPtr, value, extent, stream);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGetSymbolAddress {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGetSymbolAddress");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGetSymbolAddress", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGetSymbolAddress(void **devPtr, const void *symbol)
+     * }
+     */
+    public static FunctionDescriptor cudaGetSymbolAddress$descriptor() {
+        return cudaGetSymbolAddress.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGetSymbolAddress(void **devPtr, const void *symbol)
+     * }
+     */
+    public static MethodHandle cudaGetSymbolAddress$handle() {
+        return cudaGetSymbolAddress.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGetSymbolAddress(void **devPtr, const void *symbol)
+     * }
+     */
+    public static MemorySegment cudaGetSymbolAddress$address() {
+        return cudaGetSymbolAddress.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGetSymbolAddress(void **devPtr, const void *symbol)
+     * }
+     */
+    public static int cudaGetSymbolAddress(MemorySegment devPtr, MemorySegment symbol) {
+        var mh$ = cudaGetSymbolAddress.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGetSymbolAddress", devPtr, symbol);
+            }
+            return (int)mh$.invokeExact(devPtr, symbol);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGetSymbolSize {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGetSymbolSize");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGetSymbolSize", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGetSymbolSize(size_t *size, const void *symbol)
+     * }
+     */
+    public static FunctionDescriptor cudaGetSymbolSize$descriptor() {
+        return cudaGetSymbolSize.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGetSymbolSize(size_t *size, const void *symbol)
+     * }
+     */
+    public static MethodHandle cudaGetSymbolSize$handle() {
+        return cudaGetSymbolSize.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGetSymbolSize(size_t *size, const void *symbol)
+     * }
+     */
+    public static MemorySegment cudaGetSymbolSize$address() {
+        return cudaGetSymbolSize.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGetSymbolSize(size_t *size, const void *symbol)
+     * }
+     */
+    public static int cudaGetSymbolSize(MemorySegment size, MemorySegment symbol) {
+        var mh$ = cudaGetSymbolSize.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGetSymbolSize", size, symbol);
+            }
+            return (int)mh$.invokeExact(size, symbol);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaMemPrefetchAsync {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_LONG,
+            cudaMemLocation.layout(),
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaMemPrefetchAsync");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaMemPrefetchAsync", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemPrefetchAsync(const void *devPtr, size_t count, struct cudaMemLocation location, unsigned int flags, cudaStream_t stream)
+     * }
+     */
+    public static FunctionDescriptor cudaMemPrefetchAsync$descriptor() {
+        return cudaMemPrefetchAsync.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemPrefetchAsync(const void *devPtr, size_t count, struct cudaMemLocation location, unsigned int flags, cudaStream_t stream)
+     * }
+     */
+    public static MethodHandle cudaMemPrefetchAsync$handle() {
+        return cudaMemPrefetchAsync.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemPrefetchAsync(const void *devPtr, size_t count, struct cudaMemLocation location, unsigned int flags, cudaStream_t stream)
+     * }
+     */
+    public static MemorySegment cudaMemPrefetchAsync$address() {
+        return cudaMemPrefetchAsync.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemPrefetchAsync(const void *devPtr, size_t count, struct cudaMemLocation location, unsigned int flags, cudaStream_t stream)
+     * }
+     */
+    public static int cudaMemPrefetchAsync(MemorySegment devPtr, long count, MemorySegment location, int flags, MemorySegment stream) {
+        var mh$ = cudaMemPrefetchAsync.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaMemPrefetchAsync", devPtr, count, location, flags, stream);
+            }
+            return (int)mh$.invokeExact(devPtr, count, location, flags, stream);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaMemPrefetchBatchAsync {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_LONG_LONG,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaMemPrefetchBatchAsync");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaMemPrefetchBatchAsync", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemPrefetchBatchAsync(void **dptrs, size_t *sizes, size_t count, struct cudaMemLocation *prefetchLocs, size_t *prefetchLocIdxs, size_t numPrefetchLocs, unsigned long long flags, cudaStream_t stream)
+     * }
+     */
+    public static FunctionDescriptor cudaMemPrefetchBatchAsync$descriptor() {
+        return cudaMemPrefetchBatchAsync.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemPrefetchBatchAsync(void **dptrs, size_t *sizes, size_t count, struct cudaMemLocation *prefetchLocs, size_t *prefetchLocIdxs, size_t numPrefetchLocs, unsigned long long flags, cudaStream_t stream)
+     * }
+     */
+    public static MethodHandle cudaMemPrefetchBatchAsync$handle() {
+        return cudaMemPrefetchBatchAsync.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemPrefetchBatchAsync(void **dptrs, size_t *sizes, size_t count, struct cudaMemLocation *prefetchLocs, size_t *prefetchLocIdxs, size_t numPrefetchLocs, unsigned long long flags, cudaStream_t stream)
+     * }
+     */
+    public static MemorySegment cudaMemPrefetchBatchAsync$address() {
+        return cudaMemPrefetchBatchAsync.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemPrefetchBatchAsync(void **dptrs, size_t *sizes, size_t count, struct cudaMemLocation *prefetchLocs, size_t *prefetchLocIdxs, size_t numPrefetchLocs, unsigned long long flags, cudaStream_t stream)
+     * }
+     */
+    public static int cudaMemPrefetchBatchAsync(MemorySegment dptrs, MemorySegment sizes, long count, MemorySegment prefetchLocs, MemorySegment prefetchLocIdxs, long numPrefetchLocs, long flags, MemorySegment stream) {
+        var mh$ = cudaMemPrefetchBatchAsync.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaMemPrefetchBatchAsync", dptrs, sizes, count, prefetchLocs, prefetchLocIdxs, numPrefetchLocs, flags, stream);
+            }
+            return (int)mh$.invokeExact(dptrs, sizes, count, prefetchLocs, prefetchLocIdxs, numPrefetchLocs, flags, stream);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaMemDiscardBatchAsync {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_LONG_LONG,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaMemDiscardBatchAsync");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaMemDiscardBatchAsync", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemDiscardBatchAsync(void **dptrs, size_t *sizes, size_t count, unsigned long long flags, cudaStream_t stream)
+     * }
+     */
+    public static FunctionDescriptor cudaMemDiscardBatchAsync$descriptor() {
+        return cudaMemDiscardBatchAsync.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemDiscardBatchAsync(void **dptrs, size_t *sizes, size_t count, unsigned long long flags, cudaStream_t stream)
+     * }
+     */
+    public static MethodHandle cudaMemDiscardBatchAsync$handle() {
+        return cudaMemDiscardBatchAsync.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemDiscardBatchAsync(void **dptrs, size_t *sizes, size_t count, unsigned long long flags, cudaStream_t stream)
+     * }
+     */
+    public static MemorySegment cudaMemDiscardBatchAsync$address() {
+        return cudaMemDiscardBatchAsync.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemDiscardBatchAsync(void **dptrs, size_t *sizes, size_t count, unsigned long long flags, cudaStream_t stream)
+     * }
+     */
+    public static int cudaMemDiscardBatchAsync(MemorySegment dptrs, MemorySegment sizes, long count, long flags, MemorySegment stream) {
+        var mh$ = cudaMemDiscardBatchAsync.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaMemDiscardBatchAsync", dptrs, sizes, count, flags, stream);
+            }
+            return (int)mh$.invokeExact(dptrs, sizes, count, flags, stream);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaMemDiscardAndPrefetchBatchAsync {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_LONG_LONG,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaMemDiscardAndPrefetchBatchAsync");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaMemDiscardAndPrefetchBatchAsync", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemDiscardAndPrefetchBatchAsync(void **dptrs, size_t *sizes, size_t count, struct cudaMemLocation *prefetchLocs, size_t *prefetchLocIdxs, size_t numPrefetchLocs, unsigned long long flags, cudaStream_t stream)
+     * }
+     */
+    public static FunctionDescriptor cudaMemDiscardAndPrefetchBatchAsync$descriptor() {
+        return cudaMemDiscardAndPrefetchBatchAsync.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemDiscardAndPrefetchBatchAsync(void **dptrs, size_t *sizes, size_t count, struct cudaMemLocation *prefetchLocs, size_t *prefetchLocIdxs, size_t numPrefetchLocs, unsigned long long flags, cudaStream_t stream)
+     * }
+     */
+    public static MethodHandle cudaMemDiscardAndPrefetchBatchAsync$handle() {
+        return cudaMemDiscardAndPrefetchBatchAsync.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemDiscardAndPrefetchBatchAsync(void **dptrs, size_t *sizes, size_t count, struct cudaMemLocation *prefetchLocs, size_t *prefetchLocIdxs, size_t numPrefetchLocs, unsigned long long flags, cudaStream_t stream)
+     * }
+     */
+    public static MemorySegment cudaMemDiscardAndPrefetchBatchAsync$address() {
+        return cudaMemDiscardAndPrefetchBatchAsync.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemDiscardAndPrefetchBatchAsync(void **dptrs, size_t *sizes, size_t count, struct cudaMemLocation *prefetchLocs, size_t *prefetchLocIdxs, size_t numPrefetchLocs, unsigned long long flags, cudaStream_t stream)
+     * }
+     */
+    public static int cudaMemDiscardAndPrefetchBatchAsync(MemorySegment dptrs, MemorySegment sizes, long count, MemorySegment prefetchLocs, MemorySegment prefetchLocIdxs, long numPrefetchLocs, long flags, MemorySegment stream) {
+        var mh$ = cudaMemDiscardAndPrefetchBatchAsync.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaMemDiscardAndPrefetchBatchAsync", dptrs, sizes, count, prefetchLocs, prefetchLocIdxs, numPrefetchLocs, flags, stream);
+            }
+            return (int)mh$.invokeExact(dptrs, sizes, count, prefetchLocs, prefetchLocIdxs, numPrefetchLocs, flags, stream);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaMemAdvise {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_INT,
+            cudaMemLocation.layout()
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaMemAdvise");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaMemAdvise", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemAdvise(const void *devPtr, size_t count, enum cudaMemoryAdvise advice, struct cudaMemLocation location)
+     * }
+     */
+    public static FunctionDescriptor cudaMemAdvise$descriptor() {
+        return cudaMemAdvise.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemAdvise(const void *devPtr, size_t count, enum cudaMemoryAdvise advice, struct cudaMemLocation location)
+     * }
+     */
+    public static MethodHandle cudaMemAdvise$handle() {
+        return cudaMemAdvise.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemAdvise(const void *devPtr, size_t count, enum cudaMemoryAdvise advice, struct cudaMemLocation location)
+     * }
+     */
+    public static MemorySegment cudaMemAdvise$address() {
+        return cudaMemAdvise.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemAdvise(const void *devPtr, size_t count, enum cudaMemoryAdvise advice, struct cudaMemLocation location)
+     * }
+     */
+    public static int cudaMemAdvise(MemorySegment devPtr, long count, int advice, MemorySegment location) {
+        var mh$ = cudaMemAdvise.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaMemAdvise", devPtr, count, advice, location);
+            }
+            return (int)mh$.invokeExact(devPtr, count, advice, location);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaMemRangeGetAttribute {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_LONG
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaMemRangeGetAttribute");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaMemRangeGetAttribute", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemRangeGetAttribute(void *data, size_t dataSize, enum cudaMemRangeAttribute attribute, const void *devPtr, size_t count)
+     * }
+     */
+    public static FunctionDescriptor cudaMemRangeGetAttribute$descriptor() {
+        return cudaMemRangeGetAttribute.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemRangeGetAttribute(void *data, size_t dataSize, enum cudaMemRangeAttribute attribute, const void *devPtr, size_t count)
+     * }
+     */
+    public static MethodHandle cudaMemRangeGetAttribute$handle() {
+        return cudaMemRangeGetAttribute.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemRangeGetAttribute(void *data, size_t dataSize, enum cudaMemRangeAttribute attribute, const void *devPtr, size_t count)
+     * }
+     */
+    public static MemorySegment cudaMemRangeGetAttribute$address() {
+        return cudaMemRangeGetAttribute.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemRangeGetAttribute(void *data, size_t dataSize, enum cudaMemRangeAttribute attribute, const void *devPtr, size_t count)
+     * }
+     */
+    public static int cudaMemRangeGetAttribute(MemorySegment data, long dataSize, int attribute, MemorySegment devPtr, long count) {
+        var mh$ = cudaMemRangeGetAttribute.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaMemRangeGetAttribute", data, dataSize, attribute, devPtr, count);
+            }
+            return (int)mh$.invokeExact(data, dataSize, attribute, devPtr, count);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaMemRangeGetAttributes {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_LONG
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaMemRangeGetAttributes");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaMemRangeGetAttributes", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemRangeGetAttributes(void **data, size_t *dataSizes, enum cudaMemRangeAttribute *attributes, size_t numAttributes, const void *devPtr, size_t count)
+     * }
+     */
+    public static FunctionDescriptor cudaMemRangeGetAttributes$descriptor() {
+        return cudaMemRangeGetAttributes.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemRangeGetAttributes(void **data, size_t *dataSizes, enum cudaMemRangeAttribute *attributes, size_t numAttributes, const void *devPtr, size_t count)
+     * }
+     */
+    public static MethodHandle cudaMemRangeGetAttributes$handle() {
+        return cudaMemRangeGetAttributes.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemRangeGetAttributes(void **data, size_t *dataSizes, enum cudaMemRangeAttribute *attributes, size_t numAttributes, const void *devPtr, size_t count)
+     * }
+     */
+    public static MemorySegment cudaMemRangeGetAttributes$address() {
+        return cudaMemRangeGetAttributes.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemRangeGetAttributes(void **data, size_t *dataSizes, enum cudaMemRangeAttribute *attributes, size_t numAttributes, const void *devPtr, size_t count)
+     * }
+     */
+    public static int cudaMemRangeGetAttributes(MemorySegment data, MemorySegment dataSizes, MemorySegment attributes, long numAttributes, MemorySegment devPtr, long count) {
+        var mh$ = cudaMemRangeGetAttributes.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaMemRangeGetAttributes", data, dataSizes, attributes, numAttributes, devPtr, count);
+            }
+            return (int)mh$.invokeExact(data, dataSizes, attributes, numAttributes, devPtr, count);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaMemcpyToArray {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaMemcpyToArray");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaMemcpyToArray", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemcpyToArray(cudaArray_t dst, size_t wOffset, size_t hOffset, const void *src, size_t count, enum cudaMemcpyKind kind)
+     * }
+     */
+    public static FunctionDescriptor cudaMemcpyToArray$descriptor() {
+        return cudaMemcpyToArray.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemcpyToArray(cudaArray_t dst, size_t wOffset, size_t hOffset, const void *src, size_t count, enum cudaMemcpyKind kind)
+     * }
+     */
+    public static MethodHandle cudaMemcpyToArray$handle() {
+        return cudaMemcpyToArray.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemcpyToArray(cudaArray_t dst, size_t wOffset, size_t hOffset, const void *src, size_t count, enum cudaMemcpyKind kind)
+     * }
+     */
+    public static MemorySegment cudaMemcpyToArray$address() {
+        return cudaMemcpyToArray.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemcpyToArray(cudaArray_t dst, size_t wOffset, size_t hOffset, const void *src, size_t count, enum cudaMemcpyKind kind)
+     * }
+     */
+    public static int cudaMemcpyToArray(MemorySegment dst, long wOffset, long hOffset, MemorySegment src, long count, int kind) {
+        var mh$ = cudaMemcpyToArray.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaMemcpyToArray", dst, wOffset, hOffset, src, count, kind);
+            }
+            return (int)mh$.invokeExact(dst, wOffset, hOffset, src, count, kind);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaMemcpyFromArray {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaMemcpyFromArray");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaMemcpyFromArray", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemcpyFromArray(void *dst, cudaArray_const_t src, size_t wOffset, size_t hOffset, size_t count, enum cudaMemcpyKind kind)
+     * }
+     */
+    public static FunctionDescriptor cudaMemcpyFromArray$descriptor() {
+        return cudaMemcpyFromArray.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemcpyFromArray(void *dst, cudaArray_const_t src, size_t wOffset, size_t hOffset, size_t count, enum cudaMemcpyKind kind)
+     * }
+     */
+    public static MethodHandle cudaMemcpyFromArray$handle() {
+        return cudaMemcpyFromArray.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemcpyFromArray(void *dst, cudaArray_const_t src, size_t wOffset, size_t hOffset, size_t count, enum cudaMemcpyKind kind)
+     * }
+     */
+    public static MemorySegment cudaMemcpyFromArray$address() {
+        return cudaMemcpyFromArray.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemcpyFromArray(void *dst, cudaArray_const_t src, size_t wOffset, size_t hOffset, size_t count, enum cudaMemcpyKind kind)
+     * }
+     */
+    public static int cudaMemcpyFromArray(MemorySegment dst, MemorySegment src, long wOffset, long hOffset, long count, int kind) {
+        var mh$ = cudaMemcpyFromArray.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaMemcpyFromArray", dst, src, wOffset, hOffset, count, kind);
+            }
+            return (int)mh$.invokeExact(dst, src, wOffset, hOffset, count, kind);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaMemcpyArrayToArray {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaMemcpyArrayToArray");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaMemcpyArrayToArray", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemcpyArrayToArray(cudaArray_t dst, size_t wOffsetDst, size_t hOffsetDst, cudaArray_const_t src, size_t wOffsetSrc, size_t hOffsetSrc, size_t count, enum cudaMemcpyKind kind)
+     * }
+     */
+    public static FunctionDescriptor cudaMemcpyArrayToArray$descriptor() {
+        return cudaMemcpyArrayToArray.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemcpyArrayToArray(cudaArray_t dst, size_t wOffsetDst, size_t hOffsetDst, cudaArray_const_t src, size_t wOffsetSrc, size_t hOffsetSrc, size_t count, enum cudaMemcpyKind kind)
+     * }
+     */
+    public static MethodHandle cudaMemcpyArrayToArray$handle() {
+        return cudaMemcpyArrayToArray.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemcpyArrayToArray(cudaArray_t dst, size_t wOffsetDst, size_t hOffsetDst, cudaArray_const_t src, size_t wOffsetSrc, size_t hOffsetSrc, size_t count, enum cudaMemcpyKind kind)
+     * }
+     */
+    public static MemorySegment cudaMemcpyArrayToArray$address() {
+        return cudaMemcpyArrayToArray.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemcpyArrayToArray(cudaArray_t dst, size_t wOffsetDst, size_t hOffsetDst, cudaArray_const_t src, size_t wOffsetSrc, size_t hOffsetSrc, size_t count, enum cudaMemcpyKind kind)
+     * }
+     */
+    public static int cudaMemcpyArrayToArray(MemorySegment dst, long wOffsetDst, long hOffsetDst, MemorySegment src, long wOffsetSrc, long hOffsetSrc, long count, int kind) {
+        var mh$ = cudaMemcpyArrayToArray.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaMemcpyArrayToArray", dst, wOffsetDst, hOffsetDst, src, wOffsetSrc, hOffsetSrc, count, kind);
+            }
+            return (int)mh$.invokeExact(dst, wOffsetDst, hOffsetDst, src, wOffsetSrc, hOffsetSrc, count, kind);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaMemcpyToArrayAsync {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaMemcpyToArrayAsync");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaMemcpyToArrayAsync", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemcpyToArrayAsync(cudaArray_t dst, size_t wOffset, size_t hOffset, const void *src, size_t count, enum cudaMemcpyKind kind, cudaStream_t stream)
+     * }
+     */
+    public static FunctionDescriptor cudaMemcpyToArrayAsync$descriptor() {
+        return cudaMemcpyToArrayAsync.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemcpyToArrayAsync(cudaArray_t dst, size_t wOffset, size_t hOffset, const void *src, size_t count, enum cudaMemcpyKind kind, cudaStream_t stream)
+     * }
+     */
+    public static MethodHandle cudaMemcpyToArrayAsync$handle() {
+        return cudaMemcpyToArrayAsync.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemcpyToArrayAsync(cudaArray_t dst, size_t wOffset, size_t hOffset, const void *src, size_t count, enum cudaMemcpyKind kind, cudaStream_t stream)
+     * }
+     */
+    public static MemorySegment cudaMemcpyToArrayAsync$address() {
+        return cudaMemcpyToArrayAsync.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemcpyToArrayAsync(cudaArray_t dst, size_t wOffset, size_t hOffset, const void *src, size_t count, enum cudaMemcpyKind kind, cudaStream_t stream)
+     * }
+     */
+    public static int cudaMemcpyToArrayAsync(MemorySegment dst, long wOffset, long hOffset, MemorySegment src, long count, int kind, MemorySegment stream) {
+        var mh$ = cudaMemcpyToArrayAsync.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaMemcpyToArrayAsync", dst, wOffset, hOffset, src, count, kind, stream);
+            }
+            return (int)mh$.invokeExact(dst, wOffset, hOffset, src, count, kind, stream);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaMemcpyFromArrayAsync {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaMemcpyFromArrayAsync");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaMemcpyFromArrayAsync", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemcpyFromArrayAsync(void *dst, cudaArray_const_t src, size_t wOffset, size_t hOffset, size_t count, enum cudaMemcpyKind kind, cudaStream_t stream)
+     * }
+     */
+    public static FunctionDescriptor cudaMemcpyFromArrayAsync$descriptor() {
+        return cudaMemcpyFromArrayAsync.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemcpyFromArrayAsync(void *dst, cudaArray_const_t src, size_t wOffset, size_t hOffset, size_t count, enum cudaMemcpyKind kind, cudaStream_t stream)
+     * }
+     */
+    public static MethodHandle cudaMemcpyFromArrayAsync$handle() {
+        return cudaMemcpyFromArrayAsync.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemcpyFromArrayAsync(void *dst, cudaArray_const_t src, size_t wOffset, size_t hOffset, size_t count, enum cudaMemcpyKind kind, cudaStream_t stream)
+     * }
+     */
+    public static MemorySegment cudaMemcpyFromArrayAsync$address() {
+        return cudaMemcpyFromArrayAsync.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemcpyFromArrayAsync(void *dst, cudaArray_const_t src, size_t wOffset, size_t hOffset, size_t count, enum cudaMemcpyKind kind, cudaStream_t stream)
+     * }
+     */
+    public static int cudaMemcpyFromArrayAsync(MemorySegment dst, MemorySegment src, long wOffset, long hOffset, long count, int kind, MemorySegment stream) {
+        var mh$ = cudaMemcpyFromArrayAsync.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaMemcpyFromArrayAsync", dst, src, wOffset, hOffset, count, kind, stream);
+            }
+            return (int)mh$.invokeExact(dst, src, wOffset, hOffset, count, kind, stream);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
     private static class cudaMallocAsync {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             CudaRuntime.C_INT,
@@ -6567,244 +13383,6 @@ public class CudaRuntime {
                 traceDowncall("cudaMallocAsync", devPtr, size, hStream);
             }
             return (int)mh$.invokeExact(devPtr, size, hStream);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class cudaFreeAsync {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            CudaRuntime.C_INT,
-            CudaRuntime.C_POINTER,
-            CudaRuntime.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaFreeAsync");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaFreeAsync", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * extern cudaError_t cudaFreeAsync(void *devPtr, cudaStream_t hStream)
-     * }
-     */
-    public static FunctionDescriptor cudaFreeAsync$descriptor() {
-        return cudaFreeAsync.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * extern cudaError_t cudaFreeAsync(void *devPtr, cudaStream_t hStream)
-     * }
-     */
-    public static MethodHandle cudaFreeAsync$handle() {
-        return cudaFreeAsync.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * extern cudaError_t cudaFreeAsync(void *devPtr, cudaStream_t hStream)
-     * }
-     */
-    public static MemorySegment cudaFreeAsync$address() {
-        return cudaFreeAsync.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * extern cudaError_t cudaFreeAsync(void *devPtr, cudaStream_t hStream)
-     * }
-     */
-    public static int cudaFreeAsync(MemorySegment devPtr, MemorySegment hStream) {
-        var mh$ = cudaFreeAsync.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("cudaFreeAsync", devPtr, hStream);
-            }
-            return (int)mh$.invokeExact(devPtr, hStream);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class cudaMemPoolTrimTo {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            CudaRuntime.C_INT,
-            CudaRuntime.C_POINTER,
-            CudaRuntime.C_LONG
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaMemPoolTrimTo");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaMemPoolTrimTo", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * extern cudaError_t cudaMemPoolTrimTo(cudaMemPool_t memPool, size_t minBytesToKeep)
-     * }
-     */
-    public static FunctionDescriptor cudaMemPoolTrimTo$descriptor() {
-        return cudaMemPoolTrimTo.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * extern cudaError_t cudaMemPoolTrimTo(cudaMemPool_t memPool, size_t minBytesToKeep)
-     * }
-     */
-    public static MethodHandle cudaMemPoolTrimTo$handle() {
-        return cudaMemPoolTrimTo.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * extern cudaError_t cudaMemPoolTrimTo(cudaMemPool_t memPool, size_t minBytesToKeep)
-     * }
-     */
-    public static MemorySegment cudaMemPoolTrimTo$address() {
-        return cudaMemPoolTrimTo.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * extern cudaError_t cudaMemPoolTrimTo(cudaMemPool_t memPool, size_t minBytesToKeep)
-     * }
-     */
-    public static int cudaMemPoolTrimTo(MemorySegment memPool, long minBytesToKeep) {
-        var mh$ = cudaMemPoolTrimTo.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("cudaMemPoolTrimTo", memPool, minBytesToKeep);
-            }
-            return (int)mh$.invokeExact(memPool, minBytesToKeep);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class cudaMemPoolSetAttribute {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            CudaRuntime.C_INT,
-            CudaRuntime.C_POINTER,
-            CudaRuntime.C_INT,
-            CudaRuntime.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaMemPoolSetAttribute");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaMemPoolSetAttribute", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * extern cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t memPool, enum cudaMemPoolAttr attr, void *value)
-     * }
-     */
-    public static FunctionDescriptor cudaMemPoolSetAttribute$descriptor() {
-        return cudaMemPoolSetAttribute.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * extern cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t memPool, enum cudaMemPoolAttr attr, void *value)
-     * }
-     */
-    public static MethodHandle cudaMemPoolSetAttribute$handle() {
-        return cudaMemPoolSetAttribute.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * extern cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t memPool, enum cudaMemPoolAttr attr, void *value)
-     * }
-     */
-    public static MemorySegment cudaMemPoolSetAttribute$address() {
-        return cudaMemPoolSetAttribute.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * extern cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t memPool, enum cudaMemPoolAttr attr, void *value)
-     * }
-     */
-    public static int cudaMemPoolSetAttribute(MemorySegment memPool, int attr, MemorySegment value) {
-        var mh$ = cudaMemPoolSetAttribute.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("cudaMemPoolSetAttribute", memPool, attr, value);
-            }
-            return (int)mh$.invokeExact(memPool, attr, value);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class cudaMemPoolGetAttribute {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            CudaRuntime.C_INT,
-            CudaRuntime.C_POINTER,
-            CudaRuntime.C_INT,
-            CudaRuntime.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaMemPoolGetAttribute");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaMemPoolGetAttribute", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * extern cudaError_t cudaMemPoolGetAttribute(cudaMemPool_t memPool, enum cudaMemPoolAttr attr, void *value)
-     * }
-     */
-    public static FunctionDescriptor cudaMemPoolGetAttribute$descriptor() {
-        return cudaMemPoolGetAttribute.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * extern cudaError_t cudaMemPoolGetAttribute(cudaMemPool_t memPool, enum cudaMemPoolAttr attr, void *value)
-     * }
-     */
-    public static MethodHandle cudaMemPoolGetAttribute$handle() {
-        return cudaMemPoolGetAttribute.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * extern cudaError_t cudaMemPoolGetAttribute(cudaMemPool_t memPool, enum cudaMemPoolAttr attr, void *value)
-     * }
-     */
-    public static MemorySegment cudaMemPoolGetAttribute$address() {
-        return cudaMemPoolGetAttribute.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * extern cudaError_t cudaMemPoolGetAttribute(cudaMemPool_t memPool, enum cudaMemPoolAttr attr, void *value)
-     * }
-     */
-    public static int cudaMemPoolGetAttribute(MemorySegment memPool, int attr, MemorySegment value) {
-        var mh$ = cudaMemPoolGetAttribute.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("cudaMemPoolGetAttribute", memPool, attr, value);
-            }
-            return (int)mh$.invokeExact(memPool, attr, value);
         } catch (Throwable ex$) {
            throw Downcalls.rethrow(ex$);
         }
@@ -6930,179 +13508,422 @@ public class CudaRuntime {
         }
     }
 
-    private static class cudaMemPoolCreate {
+    private static class cudaMemGetDefaultMemPool {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             CudaRuntime.C_INT,
             CudaRuntime.C_POINTER,
-            CudaRuntime.C_POINTER
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_INT
         );
 
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaMemPoolCreate");
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaMemGetDefaultMemPool");
 
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaMemPoolCreate", DESC);
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaMemGetDefaultMemPool", DESC);
     }
 
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * extern cudaError_t cudaMemPoolCreate(cudaMemPool_t *memPool, const struct cudaMemPoolProps *poolProps)
+     * extern cudaError_t cudaMemGetDefaultMemPool(cudaMemPool_t *memPool, struct cudaMemLocation *location, enum cudaMemAllocationType type)
      * }
      */
-    public static FunctionDescriptor cudaMemPoolCreate$descriptor() {
-        return cudaMemPoolCreate.DESC;
+    public static FunctionDescriptor cudaMemGetDefaultMemPool$descriptor() {
+        return cudaMemGetDefaultMemPool.DESC;
     }
 
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * extern cudaError_t cudaMemPoolCreate(cudaMemPool_t *memPool, const struct cudaMemPoolProps *poolProps)
+     * extern cudaError_t cudaMemGetDefaultMemPool(cudaMemPool_t *memPool, struct cudaMemLocation *location, enum cudaMemAllocationType type)
      * }
      */
-    public static MethodHandle cudaMemPoolCreate$handle() {
-        return cudaMemPoolCreate.HANDLE;
+    public static MethodHandle cudaMemGetDefaultMemPool$handle() {
+        return cudaMemGetDefaultMemPool.HANDLE;
     }
 
     /**
      * Address for:
      * {@snippet lang=c :
-     * extern cudaError_t cudaMemPoolCreate(cudaMemPool_t *memPool, const struct cudaMemPoolProps *poolProps)
+     * extern cudaError_t cudaMemGetDefaultMemPool(cudaMemPool_t *memPool, struct cudaMemLocation *location, enum cudaMemAllocationType type)
      * }
      */
-    public static MemorySegment cudaMemPoolCreate$address() {
-        return cudaMemPoolCreate.ADDR;
+    public static MemorySegment cudaMemGetDefaultMemPool$address() {
+        return cudaMemGetDefaultMemPool.ADDR;
     }
 
     /**
      * {@snippet lang=c :
-     * extern cudaError_t cudaMemPoolCreate(cudaMemPool_t *memPool, const struct cudaMemPoolProps *poolProps)
+     * extern cudaError_t cudaMemGetDefaultMemPool(cudaMemPool_t *memPool, struct cudaMemLocation *location, enum cudaMemAllocationType type)
      * }
      */
-    public static int cudaMemPoolCreate(MemorySegment memPool, MemorySegment poolProps) {
-        var mh$ = cudaMemPoolCreate.HANDLE;
+    public static int cudaMemGetDefaultMemPool(MemorySegment memPool, MemorySegment location, int type) {
+        var mh$ = cudaMemGetDefaultMemPool.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
-                traceDowncall("cudaMemPoolCreate", memPool, poolProps);
+                traceDowncall("cudaMemGetDefaultMemPool", memPool, location, type);
             }
-            return (int)mh$.invokeExact(memPool, poolProps);
+            return (int)mh$.invokeExact(memPool, location, type);
         } catch (Throwable ex$) {
            throw Downcalls.rethrow(ex$);
         }
     }
 
-    private static class cudaMemPoolDestroy {
+    private static class cudaMemGetMemPool {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             CudaRuntime.C_INT,
-            CudaRuntime.C_POINTER
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_INT
         );
 
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaMemPoolDestroy");
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaMemGetMemPool");
 
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaMemPoolDestroy", DESC);
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaMemGetMemPool", DESC);
     }
 
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * extern cudaError_t cudaMemPoolDestroy(cudaMemPool_t memPool)
+     * extern cudaError_t cudaMemGetMemPool(cudaMemPool_t *memPool, struct cudaMemLocation *location, enum cudaMemAllocationType type)
      * }
      */
-    public static FunctionDescriptor cudaMemPoolDestroy$descriptor() {
-        return cudaMemPoolDestroy.DESC;
+    public static FunctionDescriptor cudaMemGetMemPool$descriptor() {
+        return cudaMemGetMemPool.DESC;
     }
 
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * extern cudaError_t cudaMemPoolDestroy(cudaMemPool_t memPool)
+     * extern cudaError_t cudaMemGetMemPool(cudaMemPool_t *memPool, struct cudaMemLocation *location, enum cudaMemAllocationType type)
      * }
      */
-    public static MethodHandle cudaMemPoolDestroy$handle() {
-        return cudaMemPoolDestroy.HANDLE;
+    public static MethodHandle cudaMemGetMemPool$handle() {
+        return cudaMemGetMemPool.HANDLE;
     }
 
     /**
      * Address for:
      * {@snippet lang=c :
-     * extern cudaError_t cudaMemPoolDestroy(cudaMemPool_t memPool)
+     * extern cudaError_t cudaMemGetMemPool(cudaMemPool_t *memPool, struct cudaMemLocation *location, enum cudaMemAllocationType type)
      * }
      */
-    public static MemorySegment cudaMemPoolDestroy$address() {
-        return cudaMemPoolDestroy.ADDR;
+    public static MemorySegment cudaMemGetMemPool$address() {
+        return cudaMemGetMemPool.ADDR;
     }
 
     /**
      * {@snippet lang=c :
-     * extern cudaError_t cudaMemPoolDestroy(cudaMemPool_t memPool)
+     * extern cudaError_t cudaMemGetMemPool(cudaMemPool_t *memPool, struct cudaMemLocation *location, enum cudaMemAllocationType type)
      * }
      */
-    public static int cudaMemPoolDestroy(MemorySegment memPool) {
-        var mh$ = cudaMemPoolDestroy.HANDLE;
+    public static int cudaMemGetMemPool(MemorySegment memPool, MemorySegment location, int type) {
+        var mh$ = cudaMemGetMemPool.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
-                traceDowncall("cudaMemPoolDestroy", memPool);
+                traceDowncall("cudaMemGetMemPool", memPool, location, type);
             }
-            return (int)mh$.invokeExact(memPool);
+            return (int)mh$.invokeExact(memPool, location, type);
         } catch (Throwable ex$) {
            throw Downcalls.rethrow(ex$);
         }
     }
 
-    private static class cudaMallocFromPoolAsync {
+    private static class cudaMemSetMemPool {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             CudaRuntime.C_INT,
             CudaRuntime.C_POINTER,
-            CudaRuntime.C_LONG,
-            CudaRuntime.C_POINTER,
+            CudaRuntime.C_INT,
             CudaRuntime.C_POINTER
         );
 
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaMallocFromPoolAsync");
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaMemSetMemPool");
 
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaMallocFromPoolAsync", DESC);
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaMemSetMemPool", DESC);
     }
 
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * extern cudaError_t cudaMallocFromPoolAsync(void **ptr, size_t size, cudaMemPool_t memPool, cudaStream_t stream)
+     * extern cudaError_t cudaMemSetMemPool(struct cudaMemLocation *location, enum cudaMemAllocationType type, cudaMemPool_t memPool)
      * }
      */
-    public static FunctionDescriptor cudaMallocFromPoolAsync$descriptor() {
-        return cudaMallocFromPoolAsync.DESC;
+    public static FunctionDescriptor cudaMemSetMemPool$descriptor() {
+        return cudaMemSetMemPool.DESC;
     }
 
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * extern cudaError_t cudaMallocFromPoolAsync(void **ptr, size_t size, cudaMemPool_t memPool, cudaStream_t stream)
+     * extern cudaError_t cudaMemSetMemPool(struct cudaMemLocation *location, enum cudaMemAllocationType type, cudaMemPool_t memPool)
      * }
      */
-    public static MethodHandle cudaMallocFromPoolAsync$handle() {
-        return cudaMallocFromPoolAsync.HANDLE;
+    public static MethodHandle cudaMemSetMemPool$handle() {
+        return cudaMemSetMemPool.HANDLE;
     }
 
     /**
      * Address for:
      * {@snippet lang=c :
-     * extern cudaError_t cudaMallocFromPoolAsync(void **ptr, size_t size, cudaMemPool_t memPool, cudaStream_t stream)
+     * extern cudaError_t cudaMemSetMemPool(struct cudaMemLocation *location, enum cudaMemAllocationType type, cudaMemPool_t memPool)
      * }
      */
-    public static MemorySegment cudaMallocFromPoolAsync$address() {
-        return cudaMallocFromPoolAsync.ADDR;
+    public static MemorySegment cudaMemSetMemPool$address() {
+        return cudaMemSetMemPool.ADDR;
     }
 
     /**
      * {@snippet lang=c :
-     * extern cudaError_t cudaMallocFromPoolAsync(void **ptr, size_t size, cudaMemPool_t memPool, cudaStream_t stream)
+     * extern cudaError_t cudaMemSetMemPool(struct cudaMemLocation *location, enum cudaMemAllocationType type, cudaMemPool_t memPool)
      * }
      */
-    public static int cudaMallocFromPoolAsync(MemorySegment ptr, long size, MemorySegment memPool, MemorySegment stream) {
-        var mh$ = cudaMallocFromPoolAsync.HANDLE;
+    public static int cudaMemSetMemPool(MemorySegment location, int type, MemorySegment memPool) {
+        var mh$ = cudaMemSetMemPool.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
-                traceDowncall("cudaMallocFromPoolAsync", ptr, size, memPool, stream);
+                traceDowncall("cudaMemSetMemPool", location, type, memPool);
             }
-            return (int)mh$.invokeExact(ptr, size, memPool, stream);
+            return (int)mh$.invokeExact(location, type, memPool);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaMemPoolExportToShareableHandle {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_INT,
+            CudaRuntime.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaMemPoolExportToShareableHandle");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaMemPoolExportToShareableHandle", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemPoolExportToShareableHandle(void *shareableHandle, cudaMemPool_t memPool, enum cudaMemAllocationHandleType handleType, unsigned int flags)
+     * }
+     */
+    public static FunctionDescriptor cudaMemPoolExportToShareableHandle$descriptor() {
+        return cudaMemPoolExportToShareableHandle.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemPoolExportToShareableHandle(void *shareableHandle, cudaMemPool_t memPool, enum cudaMemAllocationHandleType handleType, unsigned int flags)
+     * }
+     */
+    public static MethodHandle cudaMemPoolExportToShareableHandle$handle() {
+        return cudaMemPoolExportToShareableHandle.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemPoolExportToShareableHandle(void *shareableHandle, cudaMemPool_t memPool, enum cudaMemAllocationHandleType handleType, unsigned int flags)
+     * }
+     */
+    public static MemorySegment cudaMemPoolExportToShareableHandle$address() {
+        return cudaMemPoolExportToShareableHandle.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemPoolExportToShareableHandle(void *shareableHandle, cudaMemPool_t memPool, enum cudaMemAllocationHandleType handleType, unsigned int flags)
+     * }
+     */
+    public static int cudaMemPoolExportToShareableHandle(MemorySegment shareableHandle, MemorySegment memPool, int handleType, int flags) {
+        var mh$ = cudaMemPoolExportToShareableHandle.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaMemPoolExportToShareableHandle", shareableHandle, memPool, handleType, flags);
+            }
+            return (int)mh$.invokeExact(shareableHandle, memPool, handleType, flags);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaMemPoolImportFromShareableHandle {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_INT,
+            CudaRuntime.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaMemPoolImportFromShareableHandle");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaMemPoolImportFromShareableHandle", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemPoolImportFromShareableHandle(cudaMemPool_t *memPool, void *shareableHandle, enum cudaMemAllocationHandleType handleType, unsigned int flags)
+     * }
+     */
+    public static FunctionDescriptor cudaMemPoolImportFromShareableHandle$descriptor() {
+        return cudaMemPoolImportFromShareableHandle.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemPoolImportFromShareableHandle(cudaMemPool_t *memPool, void *shareableHandle, enum cudaMemAllocationHandleType handleType, unsigned int flags)
+     * }
+     */
+    public static MethodHandle cudaMemPoolImportFromShareableHandle$handle() {
+        return cudaMemPoolImportFromShareableHandle.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemPoolImportFromShareableHandle(cudaMemPool_t *memPool, void *shareableHandle, enum cudaMemAllocationHandleType handleType, unsigned int flags)
+     * }
+     */
+    public static MemorySegment cudaMemPoolImportFromShareableHandle$address() {
+        return cudaMemPoolImportFromShareableHandle.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemPoolImportFromShareableHandle(cudaMemPool_t *memPool, void *shareableHandle, enum cudaMemAllocationHandleType handleType, unsigned int flags)
+     * }
+     */
+    public static int cudaMemPoolImportFromShareableHandle(MemorySegment memPool, MemorySegment shareableHandle, int handleType, int flags) {
+        var mh$ = cudaMemPoolImportFromShareableHandle.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaMemPoolImportFromShareableHandle", memPool, shareableHandle, handleType, flags);
+            }
+            return (int)mh$.invokeExact(memPool, shareableHandle, handleType, flags);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaMemPoolExportPointer {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaMemPoolExportPointer");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaMemPoolExportPointer", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemPoolExportPointer(struct cudaMemPoolPtrExportData *exportData, void *ptr)
+     * }
+     */
+    public static FunctionDescriptor cudaMemPoolExportPointer$descriptor() {
+        return cudaMemPoolExportPointer.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemPoolExportPointer(struct cudaMemPoolPtrExportData *exportData, void *ptr)
+     * }
+     */
+    public static MethodHandle cudaMemPoolExportPointer$handle() {
+        return cudaMemPoolExportPointer.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemPoolExportPointer(struct cudaMemPoolPtrExportData *exportData, void *ptr)
+     * }
+     */
+    public static MemorySegment cudaMemPoolExportPointer$address() {
+        return cudaMemPoolExportPointer.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemPoolExportPointer(struct cudaMemPoolPtrExportData *exportData, void *ptr)
+     * }
+     */
+    public static int cudaMemPoolExportPointer(MemorySegment exportData, MemorySegment ptr) {
+        var mh$ = cudaMemPoolExportPointer.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaMemPoolExportPointer", exportData, ptr);
+            }
+            return (int)mh$.invokeExact(exportData, ptr);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaMemPoolImportPointer {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaMemPoolImportPointer");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaMemPoolImportPointer", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemPoolImportPointer(void **ptr, cudaMemPool_t memPool, struct cudaMemPoolPtrExportData *exportData)
+     * }
+     */
+    public static FunctionDescriptor cudaMemPoolImportPointer$descriptor() {
+        return cudaMemPoolImportPointer.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemPoolImportPointer(void **ptr, cudaMemPool_t memPool, struct cudaMemPoolPtrExportData *exportData)
+     * }
+     */
+    public static MethodHandle cudaMemPoolImportPointer$handle() {
+        return cudaMemPoolImportPointer.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemPoolImportPointer(void **ptr, cudaMemPool_t memPool, struct cudaMemPoolPtrExportData *exportData)
+     * }
+     */
+    public static MemorySegment cudaMemPoolImportPointer$address() {
+        return cudaMemPoolImportPointer.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaMemPoolImportPointer(void **ptr, cudaMemPool_t memPool, struct cudaMemPoolPtrExportData *exportData)
+     * }
+     */
+    public static int cudaMemPoolImportPointer(MemorySegment ptr, MemorySegment memPool, MemorySegment exportData) {
+        var mh$ = cudaMemPoolImportPointer.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaMemPoolImportPointer", ptr, memPool, exportData);
+            }
+            return (int)mh$.invokeExact(ptr, memPool, exportData);
         } catch (Throwable ex$) {
            throw Downcalls.rethrow(ex$);
         }
@@ -7344,6 +14165,1016 @@ public class CudaRuntime {
         }
     }
 
+    private static class cudaGraphicsUnregisterResource {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphicsUnregisterResource");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphicsUnregisterResource", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphicsUnregisterResource(cudaGraphicsResource_t resource)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphicsUnregisterResource$descriptor() {
+        return cudaGraphicsUnregisterResource.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphicsUnregisterResource(cudaGraphicsResource_t resource)
+     * }
+     */
+    public static MethodHandle cudaGraphicsUnregisterResource$handle() {
+        return cudaGraphicsUnregisterResource.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphicsUnregisterResource(cudaGraphicsResource_t resource)
+     * }
+     */
+    public static MemorySegment cudaGraphicsUnregisterResource$address() {
+        return cudaGraphicsUnregisterResource.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphicsUnregisterResource(cudaGraphicsResource_t resource)
+     * }
+     */
+    public static int cudaGraphicsUnregisterResource(MemorySegment resource) {
+        var mh$ = cudaGraphicsUnregisterResource.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphicsUnregisterResource", resource);
+            }
+            return (int)mh$.invokeExact(resource);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphicsResourceSetMapFlags {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphicsResourceSetMapFlags");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphicsResourceSetMapFlags", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphicsResourceSetMapFlags(cudaGraphicsResource_t resource, unsigned int flags)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphicsResourceSetMapFlags$descriptor() {
+        return cudaGraphicsResourceSetMapFlags.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphicsResourceSetMapFlags(cudaGraphicsResource_t resource, unsigned int flags)
+     * }
+     */
+    public static MethodHandle cudaGraphicsResourceSetMapFlags$handle() {
+        return cudaGraphicsResourceSetMapFlags.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphicsResourceSetMapFlags(cudaGraphicsResource_t resource, unsigned int flags)
+     * }
+     */
+    public static MemorySegment cudaGraphicsResourceSetMapFlags$address() {
+        return cudaGraphicsResourceSetMapFlags.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphicsResourceSetMapFlags(cudaGraphicsResource_t resource, unsigned int flags)
+     * }
+     */
+    public static int cudaGraphicsResourceSetMapFlags(MemorySegment resource, int flags) {
+        var mh$ = cudaGraphicsResourceSetMapFlags.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphicsResourceSetMapFlags", resource, flags);
+            }
+            return (int)mh$.invokeExact(resource, flags);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphicsMapResources {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphicsMapResources");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphicsMapResources", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphicsMapResources(int count, cudaGraphicsResource_t *resources, cudaStream_t stream)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphicsMapResources$descriptor() {
+        return cudaGraphicsMapResources.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphicsMapResources(int count, cudaGraphicsResource_t *resources, cudaStream_t stream)
+     * }
+     */
+    public static MethodHandle cudaGraphicsMapResources$handle() {
+        return cudaGraphicsMapResources.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphicsMapResources(int count, cudaGraphicsResource_t *resources, cudaStream_t stream)
+     * }
+     */
+    public static MemorySegment cudaGraphicsMapResources$address() {
+        return cudaGraphicsMapResources.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphicsMapResources(int count, cudaGraphicsResource_t *resources, cudaStream_t stream)
+     * }
+     */
+    public static int cudaGraphicsMapResources(int count, MemorySegment resources, MemorySegment stream) {
+        var mh$ = cudaGraphicsMapResources.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphicsMapResources", count, resources, stream);
+            }
+            return (int)mh$.invokeExact(count, resources, stream);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphicsUnmapResources {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphicsUnmapResources");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphicsUnmapResources", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphicsUnmapResources(int count, cudaGraphicsResource_t *resources, cudaStream_t stream)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphicsUnmapResources$descriptor() {
+        return cudaGraphicsUnmapResources.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphicsUnmapResources(int count, cudaGraphicsResource_t *resources, cudaStream_t stream)
+     * }
+     */
+    public static MethodHandle cudaGraphicsUnmapResources$handle() {
+        return cudaGraphicsUnmapResources.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphicsUnmapResources(int count, cudaGraphicsResource_t *resources, cudaStream_t stream)
+     * }
+     */
+    public static MemorySegment cudaGraphicsUnmapResources$address() {
+        return cudaGraphicsUnmapResources.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphicsUnmapResources(int count, cudaGraphicsResource_t *resources, cudaStream_t stream)
+     * }
+     */
+    public static int cudaGraphicsUnmapResources(int count, MemorySegment resources, MemorySegment stream) {
+        var mh$ = cudaGraphicsUnmapResources.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphicsUnmapResources", count, resources, stream);
+            }
+            return (int)mh$.invokeExact(count, resources, stream);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphicsResourceGetMappedPointer {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphicsResourceGetMappedPointer");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphicsResourceGetMappedPointer", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphicsResourceGetMappedPointer(void **devPtr, size_t *size, cudaGraphicsResource_t resource)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphicsResourceGetMappedPointer$descriptor() {
+        return cudaGraphicsResourceGetMappedPointer.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphicsResourceGetMappedPointer(void **devPtr, size_t *size, cudaGraphicsResource_t resource)
+     * }
+     */
+    public static MethodHandle cudaGraphicsResourceGetMappedPointer$handle() {
+        return cudaGraphicsResourceGetMappedPointer.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphicsResourceGetMappedPointer(void **devPtr, size_t *size, cudaGraphicsResource_t resource)
+     * }
+     */
+    public static MemorySegment cudaGraphicsResourceGetMappedPointer$address() {
+        return cudaGraphicsResourceGetMappedPointer.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphicsResourceGetMappedPointer(void **devPtr, size_t *size, cudaGraphicsResource_t resource)
+     * }
+     */
+    public static int cudaGraphicsResourceGetMappedPointer(MemorySegment devPtr, MemorySegment size, MemorySegment resource) {
+        var mh$ = cudaGraphicsResourceGetMappedPointer.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphicsResourceGetMappedPointer", devPtr, size, resource);
+            }
+            return (int)mh$.invokeExact(devPtr, size, resource);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphicsSubResourceGetMappedArray {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_INT,
+            CudaRuntime.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphicsSubResourceGetMappedArray");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphicsSubResourceGetMappedArray", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphicsSubResourceGetMappedArray(cudaArray_t *array, cudaGraphicsResource_t resource, unsigned int arrayIndex, unsigned int mipLevel)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphicsSubResourceGetMappedArray$descriptor() {
+        return cudaGraphicsSubResourceGetMappedArray.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphicsSubResourceGetMappedArray(cudaArray_t *array, cudaGraphicsResource_t resource, unsigned int arrayIndex, unsigned int mipLevel)
+     * }
+     */
+    public static MethodHandle cudaGraphicsSubResourceGetMappedArray$handle() {
+        return cudaGraphicsSubResourceGetMappedArray.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphicsSubResourceGetMappedArray(cudaArray_t *array, cudaGraphicsResource_t resource, unsigned int arrayIndex, unsigned int mipLevel)
+     * }
+     */
+    public static MemorySegment cudaGraphicsSubResourceGetMappedArray$address() {
+        return cudaGraphicsSubResourceGetMappedArray.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphicsSubResourceGetMappedArray(cudaArray_t *array, cudaGraphicsResource_t resource, unsigned int arrayIndex, unsigned int mipLevel)
+     * }
+     */
+    public static int cudaGraphicsSubResourceGetMappedArray(MemorySegment array, MemorySegment resource, int arrayIndex, int mipLevel) {
+        var mh$ = cudaGraphicsSubResourceGetMappedArray.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphicsSubResourceGetMappedArray", array, resource, arrayIndex, mipLevel);
+            }
+            return (int)mh$.invokeExact(array, resource, arrayIndex, mipLevel);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphicsResourceGetMappedMipmappedArray {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphicsResourceGetMappedMipmappedArray");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphicsResourceGetMappedMipmappedArray", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphicsResourceGetMappedMipmappedArray(cudaMipmappedArray_t *mipmappedArray, cudaGraphicsResource_t resource)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphicsResourceGetMappedMipmappedArray$descriptor() {
+        return cudaGraphicsResourceGetMappedMipmappedArray.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphicsResourceGetMappedMipmappedArray(cudaMipmappedArray_t *mipmappedArray, cudaGraphicsResource_t resource)
+     * }
+     */
+    public static MethodHandle cudaGraphicsResourceGetMappedMipmappedArray$handle() {
+        return cudaGraphicsResourceGetMappedMipmappedArray.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphicsResourceGetMappedMipmappedArray(cudaMipmappedArray_t *mipmappedArray, cudaGraphicsResource_t resource)
+     * }
+     */
+    public static MemorySegment cudaGraphicsResourceGetMappedMipmappedArray$address() {
+        return cudaGraphicsResourceGetMappedMipmappedArray.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphicsResourceGetMappedMipmappedArray(cudaMipmappedArray_t *mipmappedArray, cudaGraphicsResource_t resource)
+     * }
+     */
+    public static int cudaGraphicsResourceGetMappedMipmappedArray(MemorySegment mipmappedArray, MemorySegment resource) {
+        var mh$ = cudaGraphicsResourceGetMappedMipmappedArray.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphicsResourceGetMappedMipmappedArray", mipmappedArray, resource);
+            }
+            return (int)mh$.invokeExact(mipmappedArray, resource);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGetChannelDesc {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGetChannelDesc");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGetChannelDesc", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGetChannelDesc(struct cudaChannelFormatDesc *desc, cudaArray_const_t array)
+     * }
+     */
+    public static FunctionDescriptor cudaGetChannelDesc$descriptor() {
+        return cudaGetChannelDesc.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGetChannelDesc(struct cudaChannelFormatDesc *desc, cudaArray_const_t array)
+     * }
+     */
+    public static MethodHandle cudaGetChannelDesc$handle() {
+        return cudaGetChannelDesc.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGetChannelDesc(struct cudaChannelFormatDesc *desc, cudaArray_const_t array)
+     * }
+     */
+    public static MemorySegment cudaGetChannelDesc$address() {
+        return cudaGetChannelDesc.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGetChannelDesc(struct cudaChannelFormatDesc *desc, cudaArray_const_t array)
+     * }
+     */
+    public static int cudaGetChannelDesc(MemorySegment desc, MemorySegment array) {
+        var mh$ = cudaGetChannelDesc.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGetChannelDesc", desc, array);
+            }
+            return (int)mh$.invokeExact(desc, array);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaCreateChannelDesc {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            cudaChannelFormatDesc.layout(),
+            CudaRuntime.C_INT,
+            CudaRuntime.C_INT,
+            CudaRuntime.C_INT,
+            CudaRuntime.C_INT,
+            CudaRuntime.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaCreateChannelDesc");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaCreateChannelDesc", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern struct cudaChannelFormatDesc cudaCreateChannelDesc(int x, int y, int z, int w, enum cudaChannelFormatKind f)
+     * }
+     */
+    public static FunctionDescriptor cudaCreateChannelDesc$descriptor() {
+        return cudaCreateChannelDesc.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern struct cudaChannelFormatDesc cudaCreateChannelDesc(int x, int y, int z, int w, enum cudaChannelFormatKind f)
+     * }
+     */
+    public static MethodHandle cudaCreateChannelDesc$handle() {
+        return cudaCreateChannelDesc.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern struct cudaChannelFormatDesc cudaCreateChannelDesc(int x, int y, int z, int w, enum cudaChannelFormatKind f)
+     * }
+     */
+    public static MemorySegment cudaCreateChannelDesc$address() {
+        return cudaCreateChannelDesc.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern struct cudaChannelFormatDesc cudaCreateChannelDesc(int x, int y, int z, int w, enum cudaChannelFormatKind f)
+     * }
+     */
+    public static MemorySegment cudaCreateChannelDesc(SegmentAllocator allocator, int x, int y, int z, int w, int f) {
+        var mh$ = cudaCreateChannelDesc.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaCreateChannelDesc", allocator, x, y, z, w, f);
+            }
+            return (MemorySegment)mh$.invokeExact(allocator, x, y, z, w, f);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaCreateTextureObject {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaCreateTextureObject");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaCreateTextureObject", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaCreateTextureObject(cudaTextureObject_t *pTexObject, const struct cudaResourceDesc *pResDesc, const struct cudaTextureDesc *pTexDesc, const struct cudaResourceViewDesc *pResViewDesc)
+     * }
+     */
+    public static FunctionDescriptor cudaCreateTextureObject$descriptor() {
+        return cudaCreateTextureObject.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaCreateTextureObject(cudaTextureObject_t *pTexObject, const struct cudaResourceDesc *pResDesc, const struct cudaTextureDesc *pTexDesc, const struct cudaResourceViewDesc *pResViewDesc)
+     * }
+     */
+    public static MethodHandle cudaCreateTextureObject$handle() {
+        return cudaCreateTextureObject.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaCreateTextureObject(cudaTextureObject_t *pTexObject, const struct cudaResourceDesc *pResDesc, const struct cudaTextureDesc *pTexDesc, const struct cudaResourceViewDesc *pResViewDesc)
+     * }
+     */
+    public static MemorySegment cudaCreateTextureObject$address() {
+        return cudaCreateTextureObject.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaCreateTextureObject(cudaTextureObject_t *pTexObject, const struct cudaResourceDesc *pResDesc, const struct cudaTextureDesc *pTexDesc, const struct cudaResourceViewDesc *pResViewDesc)
+     * }
+     */
+    public static int cudaCreateTextureObject(MemorySegment pTexObject, MemorySegment pResDesc, MemorySegment pTexDesc, MemorySegment pResViewDesc) {
+        var mh$ = cudaCreateTextureObject.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaCreateTextureObject", pTexObject, pResDesc, pTexDesc, pResViewDesc);
+            }
+            return (int)mh$.invokeExact(pTexObject, pResDesc, pTexDesc, pResViewDesc);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaDestroyTextureObject {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_LONG_LONG
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaDestroyTextureObject");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaDestroyTextureObject", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaDestroyTextureObject(cudaTextureObject_t texObject)
+     * }
+     */
+    public static FunctionDescriptor cudaDestroyTextureObject$descriptor() {
+        return cudaDestroyTextureObject.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaDestroyTextureObject(cudaTextureObject_t texObject)
+     * }
+     */
+    public static MethodHandle cudaDestroyTextureObject$handle() {
+        return cudaDestroyTextureObject.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaDestroyTextureObject(cudaTextureObject_t texObject)
+     * }
+     */
+    public static MemorySegment cudaDestroyTextureObject$address() {
+        return cudaDestroyTextureObject.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaDestroyTextureObject(cudaTextureObject_t texObject)
+     * }
+     */
+    public static int cudaDestroyTextureObject(long texObject) {
+        var mh$ = cudaDestroyTextureObject.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaDestroyTextureObject", texObject);
+            }
+            return (int)mh$.invokeExact(texObject);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGetTextureObjectResourceDesc {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_LONG_LONG
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGetTextureObjectResourceDesc");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGetTextureObjectResourceDesc", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGetTextureObjectResourceDesc(struct cudaResourceDesc *pResDesc, cudaTextureObject_t texObject)
+     * }
+     */
+    public static FunctionDescriptor cudaGetTextureObjectResourceDesc$descriptor() {
+        return cudaGetTextureObjectResourceDesc.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGetTextureObjectResourceDesc(struct cudaResourceDesc *pResDesc, cudaTextureObject_t texObject)
+     * }
+     */
+    public static MethodHandle cudaGetTextureObjectResourceDesc$handle() {
+        return cudaGetTextureObjectResourceDesc.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGetTextureObjectResourceDesc(struct cudaResourceDesc *pResDesc, cudaTextureObject_t texObject)
+     * }
+     */
+    public static MemorySegment cudaGetTextureObjectResourceDesc$address() {
+        return cudaGetTextureObjectResourceDesc.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGetTextureObjectResourceDesc(struct cudaResourceDesc *pResDesc, cudaTextureObject_t texObject)
+     * }
+     */
+    public static int cudaGetTextureObjectResourceDesc(MemorySegment pResDesc, long texObject) {
+        var mh$ = cudaGetTextureObjectResourceDesc.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGetTextureObjectResourceDesc", pResDesc, texObject);
+            }
+            return (int)mh$.invokeExact(pResDesc, texObject);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGetTextureObjectTextureDesc {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_LONG_LONG
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGetTextureObjectTextureDesc");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGetTextureObjectTextureDesc", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGetTextureObjectTextureDesc(struct cudaTextureDesc *pTexDesc, cudaTextureObject_t texObject)
+     * }
+     */
+    public static FunctionDescriptor cudaGetTextureObjectTextureDesc$descriptor() {
+        return cudaGetTextureObjectTextureDesc.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGetTextureObjectTextureDesc(struct cudaTextureDesc *pTexDesc, cudaTextureObject_t texObject)
+     * }
+     */
+    public static MethodHandle cudaGetTextureObjectTextureDesc$handle() {
+        return cudaGetTextureObjectTextureDesc.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGetTextureObjectTextureDesc(struct cudaTextureDesc *pTexDesc, cudaTextureObject_t texObject)
+     * }
+     */
+    public static MemorySegment cudaGetTextureObjectTextureDesc$address() {
+        return cudaGetTextureObjectTextureDesc.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGetTextureObjectTextureDesc(struct cudaTextureDesc *pTexDesc, cudaTextureObject_t texObject)
+     * }
+     */
+    public static int cudaGetTextureObjectTextureDesc(MemorySegment pTexDesc, long texObject) {
+        var mh$ = cudaGetTextureObjectTextureDesc.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGetTextureObjectTextureDesc", pTexDesc, texObject);
+            }
+            return (int)mh$.invokeExact(pTexDesc, texObject);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGetTextureObjectResourceViewDesc {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_LONG_LONG
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGetTextureObjectResourceViewDesc");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGetTextureObjectResourceViewDesc", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGetTextureObjectResourceViewDesc(struct cudaResourceViewDesc *pResViewDesc, cudaTextureObject_t texObject)
+     * }
+     */
+    public static FunctionDescriptor cudaGetTextureObjectResourceViewDesc$descriptor() {
+        return cudaGetTextureObjectResourceViewDesc.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGetTextureObjectResourceViewDesc(struct cudaResourceViewDesc *pResViewDesc, cudaTextureObject_t texObject)
+     * }
+     */
+    public static MethodHandle cudaGetTextureObjectResourceViewDesc$handle() {
+        return cudaGetTextureObjectResourceViewDesc.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGetTextureObjectResourceViewDesc(struct cudaResourceViewDesc *pResViewDesc, cudaTextureObject_t texObject)
+     * }
+     */
+    public static MemorySegment cudaGetTextureObjectResourceViewDesc$address() {
+        return cudaGetTextureObjectResourceViewDesc.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGetTextureObjectResourceViewDesc(struct cudaResourceViewDesc *pResViewDesc, cudaTextureObject_t texObject)
+     * }
+     */
+    public static int cudaGetTextureObjectResourceViewDesc(MemorySegment pResViewDesc, long texObject) {
+        var mh$ = cudaGetTextureObjectResourceViewDesc.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGetTextureObjectResourceViewDesc", pResViewDesc, texObject);
+            }
+            return (int)mh$.invokeExact(pResViewDesc, texObject);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaCreateSurfaceObject {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaCreateSurfaceObject");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaCreateSurfaceObject", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t *pSurfObject, const struct cudaResourceDesc *pResDesc)
+     * }
+     */
+    public static FunctionDescriptor cudaCreateSurfaceObject$descriptor() {
+        return cudaCreateSurfaceObject.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t *pSurfObject, const struct cudaResourceDesc *pResDesc)
+     * }
+     */
+    public static MethodHandle cudaCreateSurfaceObject$handle() {
+        return cudaCreateSurfaceObject.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t *pSurfObject, const struct cudaResourceDesc *pResDesc)
+     * }
+     */
+    public static MemorySegment cudaCreateSurfaceObject$address() {
+        return cudaCreateSurfaceObject.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t *pSurfObject, const struct cudaResourceDesc *pResDesc)
+     * }
+     */
+    public static int cudaCreateSurfaceObject(MemorySegment pSurfObject, MemorySegment pResDesc) {
+        var mh$ = cudaCreateSurfaceObject.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaCreateSurfaceObject", pSurfObject, pResDesc);
+            }
+            return (int)mh$.invokeExact(pSurfObject, pResDesc);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaDestroySurfaceObject {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_LONG_LONG
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaDestroySurfaceObject");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaDestroySurfaceObject", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaDestroySurfaceObject(cudaSurfaceObject_t surfObject)
+     * }
+     */
+    public static FunctionDescriptor cudaDestroySurfaceObject$descriptor() {
+        return cudaDestroySurfaceObject.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaDestroySurfaceObject(cudaSurfaceObject_t surfObject)
+     * }
+     */
+    public static MethodHandle cudaDestroySurfaceObject$handle() {
+        return cudaDestroySurfaceObject.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaDestroySurfaceObject(cudaSurfaceObject_t surfObject)
+     * }
+     */
+    public static MemorySegment cudaDestroySurfaceObject$address() {
+        return cudaDestroySurfaceObject.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaDestroySurfaceObject(cudaSurfaceObject_t surfObject)
+     * }
+     */
+    public static int cudaDestroySurfaceObject(long surfObject) {
+        var mh$ = cudaDestroySurfaceObject.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaDestroySurfaceObject", surfObject);
+            }
+            return (int)mh$.invokeExact(surfObject);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGetSurfaceObjectResourceDesc {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_LONG_LONG
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGetSurfaceObjectResourceDesc");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGetSurfaceObjectResourceDesc", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGetSurfaceObjectResourceDesc(struct cudaResourceDesc *pResDesc, cudaSurfaceObject_t surfObject)
+     * }
+     */
+    public static FunctionDescriptor cudaGetSurfaceObjectResourceDesc$descriptor() {
+        return cudaGetSurfaceObjectResourceDesc.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGetSurfaceObjectResourceDesc(struct cudaResourceDesc *pResDesc, cudaSurfaceObject_t surfObject)
+     * }
+     */
+    public static MethodHandle cudaGetSurfaceObjectResourceDesc$handle() {
+        return cudaGetSurfaceObjectResourceDesc.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGetSurfaceObjectResourceDesc(struct cudaResourceDesc *pResDesc, cudaSurfaceObject_t surfObject)
+     * }
+     */
+    public static MemorySegment cudaGetSurfaceObjectResourceDesc$address() {
+        return cudaGetSurfaceObjectResourceDesc.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGetSurfaceObjectResourceDesc(struct cudaResourceDesc *pResDesc, cudaSurfaceObject_t surfObject)
+     * }
+     */
+    public static int cudaGetSurfaceObjectResourceDesc(MemorySegment pResDesc, long surfObject) {
+        var mh$ = cudaGetSurfaceObjectResourceDesc.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGetSurfaceObjectResourceDesc", pResDesc, surfObject);
+            }
+            return (int)mh$.invokeExact(pResDesc, surfObject);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
     private static class cudaDriverGetVersion {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             CudaRuntime.C_INT,
@@ -7460,6 +15291,304 @@ public class CudaRuntime {
         }
     }
 
+    private static class cudaLogsRegisterCallback {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaLogsRegisterCallback");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaLogsRegisterCallback", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaLogsRegisterCallback(cudaLogsCallback_t callbackFunc, void *userData, cudaLogsCallbackHandle *callback_out)
+     * }
+     */
+    public static FunctionDescriptor cudaLogsRegisterCallback$descriptor() {
+        return cudaLogsRegisterCallback.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaLogsRegisterCallback(cudaLogsCallback_t callbackFunc, void *userData, cudaLogsCallbackHandle *callback_out)
+     * }
+     */
+    public static MethodHandle cudaLogsRegisterCallback$handle() {
+        return cudaLogsRegisterCallback.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaLogsRegisterCallback(cudaLogsCallback_t callbackFunc, void *userData, cudaLogsCallbackHandle *callback_out)
+     * }
+     */
+    public static MemorySegment cudaLogsRegisterCallback$address() {
+        return cudaLogsRegisterCallback.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaLogsRegisterCallback(cudaLogsCallback_t callbackFunc, void *userData, cudaLogsCallbackHandle *callback_out)
+     * }
+     */
+    public static int cudaLogsRegisterCallback(MemorySegment callbackFunc, MemorySegment userData, MemorySegment callback_out) {
+        var mh$ = cudaLogsRegisterCallback.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaLogsRegisterCallback", callbackFunc, userData, callback_out);
+            }
+            return (int)mh$.invokeExact(callbackFunc, userData, callback_out);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaLogsUnregisterCallback {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaLogsUnregisterCallback");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaLogsUnregisterCallback", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaLogsUnregisterCallback(cudaLogsCallbackHandle callback)
+     * }
+     */
+    public static FunctionDescriptor cudaLogsUnregisterCallback$descriptor() {
+        return cudaLogsUnregisterCallback.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaLogsUnregisterCallback(cudaLogsCallbackHandle callback)
+     * }
+     */
+    public static MethodHandle cudaLogsUnregisterCallback$handle() {
+        return cudaLogsUnregisterCallback.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaLogsUnregisterCallback(cudaLogsCallbackHandle callback)
+     * }
+     */
+    public static MemorySegment cudaLogsUnregisterCallback$address() {
+        return cudaLogsUnregisterCallback.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaLogsUnregisterCallback(cudaLogsCallbackHandle callback)
+     * }
+     */
+    public static int cudaLogsUnregisterCallback(MemorySegment callback) {
+        var mh$ = cudaLogsUnregisterCallback.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaLogsUnregisterCallback", callback);
+            }
+            return (int)mh$.invokeExact(callback);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaLogsCurrent {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaLogsCurrent");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaLogsCurrent", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaLogsCurrent(cudaLogIterator *iterator_out, unsigned int flags)
+     * }
+     */
+    public static FunctionDescriptor cudaLogsCurrent$descriptor() {
+        return cudaLogsCurrent.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaLogsCurrent(cudaLogIterator *iterator_out, unsigned int flags)
+     * }
+     */
+    public static MethodHandle cudaLogsCurrent$handle() {
+        return cudaLogsCurrent.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaLogsCurrent(cudaLogIterator *iterator_out, unsigned int flags)
+     * }
+     */
+    public static MemorySegment cudaLogsCurrent$address() {
+        return cudaLogsCurrent.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaLogsCurrent(cudaLogIterator *iterator_out, unsigned int flags)
+     * }
+     */
+    public static int cudaLogsCurrent(MemorySegment iterator_out, int flags) {
+        var mh$ = cudaLogsCurrent.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaLogsCurrent", iterator_out, flags);
+            }
+            return (int)mh$.invokeExact(iterator_out, flags);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaLogsDumpToFile {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaLogsDumpToFile");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaLogsDumpToFile", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaLogsDumpToFile(cudaLogIterator *iterator, const char *pathToFile, unsigned int flags)
+     * }
+     */
+    public static FunctionDescriptor cudaLogsDumpToFile$descriptor() {
+        return cudaLogsDumpToFile.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaLogsDumpToFile(cudaLogIterator *iterator, const char *pathToFile, unsigned int flags)
+     * }
+     */
+    public static MethodHandle cudaLogsDumpToFile$handle() {
+        return cudaLogsDumpToFile.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaLogsDumpToFile(cudaLogIterator *iterator, const char *pathToFile, unsigned int flags)
+     * }
+     */
+    public static MemorySegment cudaLogsDumpToFile$address() {
+        return cudaLogsDumpToFile.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaLogsDumpToFile(cudaLogIterator *iterator, const char *pathToFile, unsigned int flags)
+     * }
+     */
+    public static int cudaLogsDumpToFile(MemorySegment iterator, MemorySegment pathToFile, int flags) {
+        var mh$ = cudaLogsDumpToFile.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaLogsDumpToFile", iterator, pathToFile, flags);
+            }
+            return (int)mh$.invokeExact(iterator, pathToFile, flags);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaLogsDumpToMemory {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaLogsDumpToMemory");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaLogsDumpToMemory", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaLogsDumpToMemory(cudaLogIterator *iterator, char *buffer, size_t *size, unsigned int flags)
+     * }
+     */
+    public static FunctionDescriptor cudaLogsDumpToMemory$descriptor() {
+        return cudaLogsDumpToMemory.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaLogsDumpToMemory(cudaLogIterator *iterator, char *buffer, size_t *size, unsigned int flags)
+     * }
+     */
+    public static MethodHandle cudaLogsDumpToMemory$handle() {
+        return cudaLogsDumpToMemory.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaLogsDumpToMemory(cudaLogIterator *iterator, char *buffer, size_t *size, unsigned int flags)
+     * }
+     */
+    public static MemorySegment cudaLogsDumpToMemory$address() {
+        return cudaLogsDumpToMemory.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaLogsDumpToMemory(cudaLogIterator *iterator, char *buffer, size_t *size, unsigned int flags)
+     * }
+     */
+    public static int cudaLogsDumpToMemory(MemorySegment iterator, MemorySegment buffer, MemorySegment size, int flags) {
+        var mh$ = cudaLogsDumpToMemory.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaLogsDumpToMemory", iterator, buffer, size, flags);
+            }
+            return (int)mh$.invokeExact(iterator, buffer, size, flags);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
     private static class cudaGraphCreate {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             CudaRuntime.C_INT,
@@ -7514,6 +15643,2434 @@ public class CudaRuntime {
                 traceDowncall("cudaGraphCreate", pGraph, flags);
             }
             return (int)mh$.invokeExact(pGraph, flags);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphAddKernelNode {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphAddKernelNode");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphAddKernelNode", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphAddKernelNode(cudaGraphNode_t *pGraphNode, cudaGraph_t graph, const cudaGraphNode_t *pDependencies, size_t numDependencies, const struct cudaKernelNodeParams *pNodeParams)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphAddKernelNode$descriptor() {
+        return cudaGraphAddKernelNode.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphAddKernelNode(cudaGraphNode_t *pGraphNode, cudaGraph_t graph, const cudaGraphNode_t *pDependencies, size_t numDependencies, const struct cudaKernelNodeParams *pNodeParams)
+     * }
+     */
+    public static MethodHandle cudaGraphAddKernelNode$handle() {
+        return cudaGraphAddKernelNode.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphAddKernelNode(cudaGraphNode_t *pGraphNode, cudaGraph_t graph, const cudaGraphNode_t *pDependencies, size_t numDependencies, const struct cudaKernelNodeParams *pNodeParams)
+     * }
+     */
+    public static MemorySegment cudaGraphAddKernelNode$address() {
+        return cudaGraphAddKernelNode.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphAddKernelNode(cudaGraphNode_t *pGraphNode, cudaGraph_t graph, const cudaGraphNode_t *pDependencies, size_t numDependencies, const struct cudaKernelNodeParams *pNodeParams)
+     * }
+     */
+    public static int cudaGraphAddKernelNode(MemorySegment pGraphNode, MemorySegment graph, MemorySegment pDependencies, long numDependencies, MemorySegment pNodeParams) {
+        var mh$ = cudaGraphAddKernelNode.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphAddKernelNode", pGraphNode, graph, pDependencies, numDependencies, pNodeParams);
+            }
+            return (int)mh$.invokeExact(pGraphNode, graph, pDependencies, numDependencies, pNodeParams);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphKernelNodeGetParams {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphKernelNodeGetParams");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphKernelNodeGetParams", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphKernelNodeGetParams(cudaGraphNode_t node, struct cudaKernelNodeParams *pNodeParams)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphKernelNodeGetParams$descriptor() {
+        return cudaGraphKernelNodeGetParams.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphKernelNodeGetParams(cudaGraphNode_t node, struct cudaKernelNodeParams *pNodeParams)
+     * }
+     */
+    public static MethodHandle cudaGraphKernelNodeGetParams$handle() {
+        return cudaGraphKernelNodeGetParams.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphKernelNodeGetParams(cudaGraphNode_t node, struct cudaKernelNodeParams *pNodeParams)
+     * }
+     */
+    public static MemorySegment cudaGraphKernelNodeGetParams$address() {
+        return cudaGraphKernelNodeGetParams.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphKernelNodeGetParams(cudaGraphNode_t node, struct cudaKernelNodeParams *pNodeParams)
+     * }
+     */
+    public static int cudaGraphKernelNodeGetParams(MemorySegment node, MemorySegment pNodeParams) {
+        var mh$ = cudaGraphKernelNodeGetParams.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphKernelNodeGetParams", node, pNodeParams);
+            }
+            return (int)mh$.invokeExact(node, pNodeParams);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphKernelNodeSetParams {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphKernelNodeSetParams");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphKernelNodeSetParams", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphKernelNodeSetParams(cudaGraphNode_t node, const struct cudaKernelNodeParams *pNodeParams)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphKernelNodeSetParams$descriptor() {
+        return cudaGraphKernelNodeSetParams.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphKernelNodeSetParams(cudaGraphNode_t node, const struct cudaKernelNodeParams *pNodeParams)
+     * }
+     */
+    public static MethodHandle cudaGraphKernelNodeSetParams$handle() {
+        return cudaGraphKernelNodeSetParams.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphKernelNodeSetParams(cudaGraphNode_t node, const struct cudaKernelNodeParams *pNodeParams)
+     * }
+     */
+    public static MemorySegment cudaGraphKernelNodeSetParams$address() {
+        return cudaGraphKernelNodeSetParams.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphKernelNodeSetParams(cudaGraphNode_t node, const struct cudaKernelNodeParams *pNodeParams)
+     * }
+     */
+    public static int cudaGraphKernelNodeSetParams(MemorySegment node, MemorySegment pNodeParams) {
+        var mh$ = cudaGraphKernelNodeSetParams.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphKernelNodeSetParams", node, pNodeParams);
+            }
+            return (int)mh$.invokeExact(node, pNodeParams);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphKernelNodeCopyAttributes {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphKernelNodeCopyAttributes");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphKernelNodeCopyAttributes", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphKernelNodeCopyAttributes(cudaGraphNode_t hDst, cudaGraphNode_t hSrc)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphKernelNodeCopyAttributes$descriptor() {
+        return cudaGraphKernelNodeCopyAttributes.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphKernelNodeCopyAttributes(cudaGraphNode_t hDst, cudaGraphNode_t hSrc)
+     * }
+     */
+    public static MethodHandle cudaGraphKernelNodeCopyAttributes$handle() {
+        return cudaGraphKernelNodeCopyAttributes.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphKernelNodeCopyAttributes(cudaGraphNode_t hDst, cudaGraphNode_t hSrc)
+     * }
+     */
+    public static MemorySegment cudaGraphKernelNodeCopyAttributes$address() {
+        return cudaGraphKernelNodeCopyAttributes.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphKernelNodeCopyAttributes(cudaGraphNode_t hDst, cudaGraphNode_t hSrc)
+     * }
+     */
+    public static int cudaGraphKernelNodeCopyAttributes(MemorySegment hDst, MemorySegment hSrc) {
+        var mh$ = cudaGraphKernelNodeCopyAttributes.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphKernelNodeCopyAttributes", hDst, hSrc);
+            }
+            return (int)mh$.invokeExact(hDst, hSrc);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphKernelNodeGetAttribute {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphKernelNodeGetAttribute");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphKernelNodeGetAttribute", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphKernelNodeGetAttribute(cudaGraphNode_t hNode, cudaLaunchAttributeID attr, cudaLaunchAttributeValue *value_out)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphKernelNodeGetAttribute$descriptor() {
+        return cudaGraphKernelNodeGetAttribute.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphKernelNodeGetAttribute(cudaGraphNode_t hNode, cudaLaunchAttributeID attr, cudaLaunchAttributeValue *value_out)
+     * }
+     */
+    public static MethodHandle cudaGraphKernelNodeGetAttribute$handle() {
+        return cudaGraphKernelNodeGetAttribute.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphKernelNodeGetAttribute(cudaGraphNode_t hNode, cudaLaunchAttributeID attr, cudaLaunchAttributeValue *value_out)
+     * }
+     */
+    public static MemorySegment cudaGraphKernelNodeGetAttribute$address() {
+        return cudaGraphKernelNodeGetAttribute.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphKernelNodeGetAttribute(cudaGraphNode_t hNode, cudaLaunchAttributeID attr, cudaLaunchAttributeValue *value_out)
+     * }
+     */
+    public static int cudaGraphKernelNodeGetAttribute(MemorySegment hNode, int attr, MemorySegment value_out) {
+        var mh$ = cudaGraphKernelNodeGetAttribute.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphKernelNodeGetAttribute", hNode, attr, value_out);
+            }
+            return (int)mh$.invokeExact(hNode, attr, value_out);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphKernelNodeSetAttribute {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphKernelNodeSetAttribute");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphKernelNodeSetAttribute", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphKernelNodeSetAttribute(cudaGraphNode_t hNode, cudaLaunchAttributeID attr, const cudaLaunchAttributeValue *value)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphKernelNodeSetAttribute$descriptor() {
+        return cudaGraphKernelNodeSetAttribute.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphKernelNodeSetAttribute(cudaGraphNode_t hNode, cudaLaunchAttributeID attr, const cudaLaunchAttributeValue *value)
+     * }
+     */
+    public static MethodHandle cudaGraphKernelNodeSetAttribute$handle() {
+        return cudaGraphKernelNodeSetAttribute.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphKernelNodeSetAttribute(cudaGraphNode_t hNode, cudaLaunchAttributeID attr, const cudaLaunchAttributeValue *value)
+     * }
+     */
+    public static MemorySegment cudaGraphKernelNodeSetAttribute$address() {
+        return cudaGraphKernelNodeSetAttribute.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphKernelNodeSetAttribute(cudaGraphNode_t hNode, cudaLaunchAttributeID attr, const cudaLaunchAttributeValue *value)
+     * }
+     */
+    public static int cudaGraphKernelNodeSetAttribute(MemorySegment hNode, int attr, MemorySegment value) {
+        var mh$ = cudaGraphKernelNodeSetAttribute.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphKernelNodeSetAttribute", hNode, attr, value);
+            }
+            return (int)mh$.invokeExact(hNode, attr, value);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphAddMemcpyNode {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphAddMemcpyNode");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphAddMemcpyNode", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphAddMemcpyNode(cudaGraphNode_t *pGraphNode, cudaGraph_t graph, const cudaGraphNode_t *pDependencies, size_t numDependencies, const struct cudaMemcpy3DParms *pCopyParams)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphAddMemcpyNode$descriptor() {
+        return cudaGraphAddMemcpyNode.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphAddMemcpyNode(cudaGraphNode_t *pGraphNode, cudaGraph_t graph, const cudaGraphNode_t *pDependencies, size_t numDependencies, const struct cudaMemcpy3DParms *pCopyParams)
+     * }
+     */
+    public static MethodHandle cudaGraphAddMemcpyNode$handle() {
+        return cudaGraphAddMemcpyNode.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphAddMemcpyNode(cudaGraphNode_t *pGraphNode, cudaGraph_t graph, const cudaGraphNode_t *pDependencies, size_t numDependencies, const struct cudaMemcpy3DParms *pCopyParams)
+     * }
+     */
+    public static MemorySegment cudaGraphAddMemcpyNode$address() {
+        return cudaGraphAddMemcpyNode.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphAddMemcpyNode(cudaGraphNode_t *pGraphNode, cudaGraph_t graph, const cudaGraphNode_t *pDependencies, size_t numDependencies, const struct cudaMemcpy3DParms *pCopyParams)
+     * }
+     */
+    public static int cudaGraphAddMemcpyNode(MemorySegment pGraphNode, MemorySegment graph, MemorySegment pDependencies, long numDependencies, MemorySegment pCopyParams) {
+        var mh$ = cudaGraphAddMemcpyNode.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphAddMemcpyNode", pGraphNode, graph, pDependencies, numDependencies, pCopyParams);
+            }
+            return (int)mh$.invokeExact(pGraphNode, graph, pDependencies, numDependencies, pCopyParams);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphAddMemcpyNodeToSymbol {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphAddMemcpyNodeToSymbol");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphAddMemcpyNodeToSymbol", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphAddMemcpyNodeToSymbol(cudaGraphNode_t *pGraphNode, cudaGraph_t graph, const cudaGraphNode_t *pDependencies, size_t numDependencies, const void *symbol, const void *src, size_t count, size_t offset, enum cudaMemcpyKind kind)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphAddMemcpyNodeToSymbol$descriptor() {
+        return cudaGraphAddMemcpyNodeToSymbol.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphAddMemcpyNodeToSymbol(cudaGraphNode_t *pGraphNode, cudaGraph_t graph, const cudaGraphNode_t *pDependencies, size_t numDependencies, const void *symbol, const void *src, size_t count, size_t offset, enum cudaMemcpyKind kind)
+     * }
+     */
+    public static MethodHandle cudaGraphAddMemcpyNodeToSymbol$handle() {
+        return cudaGraphAddMemcpyNodeToSymbol.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphAddMemcpyNodeToSymbol(cudaGraphNode_t *pGraphNode, cudaGraph_t graph, const cudaGraphNode_t *pDependencies, size_t numDependencies, const void *symbol, const void *src, size_t count, size_t offset, enum cudaMemcpyKind kind)
+     * }
+     */
+    public static MemorySegment cudaGraphAddMemcpyNodeToSymbol$address() {
+        return cudaGraphAddMemcpyNodeToSymbol.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphAddMemcpyNodeToSymbol(cudaGraphNode_t *pGraphNode, cudaGraph_t graph, const cudaGraphNode_t *pDependencies, size_t numDependencies, const void *symbol, const void *src, size_t count, size_t offset, enum cudaMemcpyKind kind)
+     * }
+     */
+    public static int cudaGraphAddMemcpyNodeToSymbol(MemorySegment pGraphNode, MemorySegment graph, MemorySegment pDependencies, long numDependencies, MemorySegment symbol, MemorySegment src, long count, long offset, int kind) {
+        var mh$ = cudaGraphAddMemcpyNodeToSymbol.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphAddMemcpyNodeToSymbol", pGraphNode, graph, pDependencies, numDependencies, symbol, src, count, offset, kind);
+            }
+            return (int)mh$.invokeExact(pGraphNode, graph, pDependencies, numDependencies, symbol, src, count, offset, kind);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphAddMemcpyNodeFromSymbol {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphAddMemcpyNodeFromSymbol");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphAddMemcpyNodeFromSymbol", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphAddMemcpyNodeFromSymbol(cudaGraphNode_t *pGraphNode, cudaGraph_t graph, const cudaGraphNode_t *pDependencies, size_t numDependencies, void *dst, const void *symbol, size_t count, size_t offset, enum cudaMemcpyKind kind)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphAddMemcpyNodeFromSymbol$descriptor() {
+        return cudaGraphAddMemcpyNodeFromSymbol.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphAddMemcpyNodeFromSymbol(cudaGraphNode_t *pGraphNode, cudaGraph_t graph, const cudaGraphNode_t *pDependencies, size_t numDependencies, void *dst, const void *symbol, size_t count, size_t offset, enum cudaMemcpyKind kind)
+     * }
+     */
+    public static MethodHandle cudaGraphAddMemcpyNodeFromSymbol$handle() {
+        return cudaGraphAddMemcpyNodeFromSymbol.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphAddMemcpyNodeFromSymbol(cudaGraphNode_t *pGraphNode, cudaGraph_t graph, const cudaGraphNode_t *pDependencies, size_t numDependencies, void *dst, const void *symbol, size_t count, size_t offset, enum cudaMemcpyKind kind)
+     * }
+     */
+    public static MemorySegment cudaGraphAddMemcpyNodeFromSymbol$address() {
+        return cudaGraphAddMemcpyNodeFromSymbol.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphAddMemcpyNodeFromSymbol(cudaGraphNode_t *pGraphNode, cudaGraph_t graph, const cudaGraphNode_t *pDependencies, size_t numDependencies, void *dst, const void *symbol, size_t count, size_t offset, enum cudaMemcpyKind kind)
+     * }
+     */
+    public static int cudaGraphAddMemcpyNodeFromSymbol(MemorySegment pGraphNode, MemorySegment graph, MemorySegment pDependencies, long numDependencies, MemorySegment dst, MemorySegment symbol, long count, long offset, int kind) {
+        var mh$ = cudaGraphAddMemcpyNodeFromSymbol.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphAddMemcpyNodeFromSymbol", pGraphNode, graph, pDependencies, numDependencies, dst, symbol, count, offset, kind);
+            }
+            return (int)mh$.invokeExact(pGraphNode, graph, pDependencies, numDependencies, dst, symbol, count, offset, kind);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphAddMemcpyNode1D {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphAddMemcpyNode1D");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphAddMemcpyNode1D", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphAddMemcpyNode1D(cudaGraphNode_t *pGraphNode, cudaGraph_t graph, const cudaGraphNode_t *pDependencies, size_t numDependencies, void *dst, const void *src, size_t count, enum cudaMemcpyKind kind)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphAddMemcpyNode1D$descriptor() {
+        return cudaGraphAddMemcpyNode1D.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphAddMemcpyNode1D(cudaGraphNode_t *pGraphNode, cudaGraph_t graph, const cudaGraphNode_t *pDependencies, size_t numDependencies, void *dst, const void *src, size_t count, enum cudaMemcpyKind kind)
+     * }
+     */
+    public static MethodHandle cudaGraphAddMemcpyNode1D$handle() {
+        return cudaGraphAddMemcpyNode1D.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphAddMemcpyNode1D(cudaGraphNode_t *pGraphNode, cudaGraph_t graph, const cudaGraphNode_t *pDependencies, size_t numDependencies, void *dst, const void *src, size_t count, enum cudaMemcpyKind kind)
+     * }
+     */
+    public static MemorySegment cudaGraphAddMemcpyNode1D$address() {
+        return cudaGraphAddMemcpyNode1D.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphAddMemcpyNode1D(cudaGraphNode_t *pGraphNode, cudaGraph_t graph, const cudaGraphNode_t *pDependencies, size_t numDependencies, void *dst, const void *src, size_t count, enum cudaMemcpyKind kind)
+     * }
+     */
+    public static int cudaGraphAddMemcpyNode1D(MemorySegment pGraphNode, MemorySegment graph, MemorySegment pDependencies, long numDependencies, MemorySegment dst, MemorySegment src, long count, int kind) {
+        var mh$ = cudaGraphAddMemcpyNode1D.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphAddMemcpyNode1D", pGraphNode, graph, pDependencies, numDependencies, dst, src, count, kind);
+            }
+            return (int)mh$.invokeExact(pGraphNode, graph, pDependencies, numDependencies, dst, src, count, kind);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphMemcpyNodeGetParams {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphMemcpyNodeGetParams");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphMemcpyNodeGetParams", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphMemcpyNodeGetParams(cudaGraphNode_t node, struct cudaMemcpy3DParms *pNodeParams)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphMemcpyNodeGetParams$descriptor() {
+        return cudaGraphMemcpyNodeGetParams.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphMemcpyNodeGetParams(cudaGraphNode_t node, struct cudaMemcpy3DParms *pNodeParams)
+     * }
+     */
+    public static MethodHandle cudaGraphMemcpyNodeGetParams$handle() {
+        return cudaGraphMemcpyNodeGetParams.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphMemcpyNodeGetParams(cudaGraphNode_t node, struct cudaMemcpy3DParms *pNodeParams)
+     * }
+     */
+    public static MemorySegment cudaGraphMemcpyNodeGetParams$address() {
+        return cudaGraphMemcpyNodeGetParams.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphMemcpyNodeGetParams(cudaGraphNode_t node, struct cudaMemcpy3DParms *pNodeParams)
+     * }
+     */
+    public static int cudaGraphMemcpyNodeGetParams(MemorySegment node, MemorySegment pNodeParams) {
+        var mh$ = cudaGraphMemcpyNodeGetParams.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphMemcpyNodeGetParams", node, pNodeParams);
+            }
+            return (int)mh$.invokeExact(node, pNodeParams);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphMemcpyNodeSetParams {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphMemcpyNodeSetParams");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphMemcpyNodeSetParams", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphMemcpyNodeSetParams(cudaGraphNode_t node, const struct cudaMemcpy3DParms *pNodeParams)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphMemcpyNodeSetParams$descriptor() {
+        return cudaGraphMemcpyNodeSetParams.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphMemcpyNodeSetParams(cudaGraphNode_t node, const struct cudaMemcpy3DParms *pNodeParams)
+     * }
+     */
+    public static MethodHandle cudaGraphMemcpyNodeSetParams$handle() {
+        return cudaGraphMemcpyNodeSetParams.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphMemcpyNodeSetParams(cudaGraphNode_t node, const struct cudaMemcpy3DParms *pNodeParams)
+     * }
+     */
+    public static MemorySegment cudaGraphMemcpyNodeSetParams$address() {
+        return cudaGraphMemcpyNodeSetParams.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphMemcpyNodeSetParams(cudaGraphNode_t node, const struct cudaMemcpy3DParms *pNodeParams)
+     * }
+     */
+    public static int cudaGraphMemcpyNodeSetParams(MemorySegment node, MemorySegment pNodeParams) {
+        var mh$ = cudaGraphMemcpyNodeSetParams.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphMemcpyNodeSetParams", node, pNodeParams);
+            }
+            return (int)mh$.invokeExact(node, pNodeParams);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphMemcpyNodeSetParamsToSymbol {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphMemcpyNodeSetParamsToSymbol");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphMemcpyNodeSetParamsToSymbol", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphMemcpyNodeSetParamsToSymbol(cudaGraphNode_t node, const void *symbol, const void *src, size_t count, size_t offset, enum cudaMemcpyKind kind)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphMemcpyNodeSetParamsToSymbol$descriptor() {
+        return cudaGraphMemcpyNodeSetParamsToSymbol.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphMemcpyNodeSetParamsToSymbol(cudaGraphNode_t node, const void *symbol, const void *src, size_t count, size_t offset, enum cudaMemcpyKind kind)
+     * }
+     */
+    public static MethodHandle cudaGraphMemcpyNodeSetParamsToSymbol$handle() {
+        return cudaGraphMemcpyNodeSetParamsToSymbol.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphMemcpyNodeSetParamsToSymbol(cudaGraphNode_t node, const void *symbol, const void *src, size_t count, size_t offset, enum cudaMemcpyKind kind)
+     * }
+     */
+    public static MemorySegment cudaGraphMemcpyNodeSetParamsToSymbol$address() {
+        return cudaGraphMemcpyNodeSetParamsToSymbol.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphMemcpyNodeSetParamsToSymbol(cudaGraphNode_t node, const void *symbol, const void *src, size_t count, size_t offset, enum cudaMemcpyKind kind)
+     * }
+     */
+    public static int cudaGraphMemcpyNodeSetParamsToSymbol(MemorySegment node, MemorySegment symbol, MemorySegment src, long count, long offset, int kind) {
+        var mh$ = cudaGraphMemcpyNodeSetParamsToSymbol.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphMemcpyNodeSetParamsToSymbol", node, symbol, src, count, offset, kind);
+            }
+            return (int)mh$.invokeExact(node, symbol, src, count, offset, kind);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphMemcpyNodeSetParamsFromSymbol {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphMemcpyNodeSetParamsFromSymbol");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphMemcpyNodeSetParamsFromSymbol", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphMemcpyNodeSetParamsFromSymbol(cudaGraphNode_t node, void *dst, const void *symbol, size_t count, size_t offset, enum cudaMemcpyKind kind)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphMemcpyNodeSetParamsFromSymbol$descriptor() {
+        return cudaGraphMemcpyNodeSetParamsFromSymbol.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphMemcpyNodeSetParamsFromSymbol(cudaGraphNode_t node, void *dst, const void *symbol, size_t count, size_t offset, enum cudaMemcpyKind kind)
+     * }
+     */
+    public static MethodHandle cudaGraphMemcpyNodeSetParamsFromSymbol$handle() {
+        return cudaGraphMemcpyNodeSetParamsFromSymbol.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphMemcpyNodeSetParamsFromSymbol(cudaGraphNode_t node, void *dst, const void *symbol, size_t count, size_t offset, enum cudaMemcpyKind kind)
+     * }
+     */
+    public static MemorySegment cudaGraphMemcpyNodeSetParamsFromSymbol$address() {
+        return cudaGraphMemcpyNodeSetParamsFromSymbol.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphMemcpyNodeSetParamsFromSymbol(cudaGraphNode_t node, void *dst, const void *symbol, size_t count, size_t offset, enum cudaMemcpyKind kind)
+     * }
+     */
+    public static int cudaGraphMemcpyNodeSetParamsFromSymbol(MemorySegment node, MemorySegment dst, MemorySegment symbol, long count, long offset, int kind) {
+        var mh$ = cudaGraphMemcpyNodeSetParamsFromSymbol.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphMemcpyNodeSetParamsFromSymbol", node, dst, symbol, count, offset, kind);
+            }
+            return (int)mh$.invokeExact(node, dst, symbol, count, offset, kind);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphMemcpyNodeSetParams1D {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphMemcpyNodeSetParams1D");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphMemcpyNodeSetParams1D", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphMemcpyNodeSetParams1D(cudaGraphNode_t node, void *dst, const void *src, size_t count, enum cudaMemcpyKind kind)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphMemcpyNodeSetParams1D$descriptor() {
+        return cudaGraphMemcpyNodeSetParams1D.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphMemcpyNodeSetParams1D(cudaGraphNode_t node, void *dst, const void *src, size_t count, enum cudaMemcpyKind kind)
+     * }
+     */
+    public static MethodHandle cudaGraphMemcpyNodeSetParams1D$handle() {
+        return cudaGraphMemcpyNodeSetParams1D.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphMemcpyNodeSetParams1D(cudaGraphNode_t node, void *dst, const void *src, size_t count, enum cudaMemcpyKind kind)
+     * }
+     */
+    public static MemorySegment cudaGraphMemcpyNodeSetParams1D$address() {
+        return cudaGraphMemcpyNodeSetParams1D.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphMemcpyNodeSetParams1D(cudaGraphNode_t node, void *dst, const void *src, size_t count, enum cudaMemcpyKind kind)
+     * }
+     */
+    public static int cudaGraphMemcpyNodeSetParams1D(MemorySegment node, MemorySegment dst, MemorySegment src, long count, int kind) {
+        var mh$ = cudaGraphMemcpyNodeSetParams1D.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphMemcpyNodeSetParams1D", node, dst, src, count, kind);
+            }
+            return (int)mh$.invokeExact(node, dst, src, count, kind);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphAddMemsetNode {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphAddMemsetNode");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphAddMemsetNode", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphAddMemsetNode(cudaGraphNode_t *pGraphNode, cudaGraph_t graph, const cudaGraphNode_t *pDependencies, size_t numDependencies, const struct cudaMemsetParams *pMemsetParams)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphAddMemsetNode$descriptor() {
+        return cudaGraphAddMemsetNode.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphAddMemsetNode(cudaGraphNode_t *pGraphNode, cudaGraph_t graph, const cudaGraphNode_t *pDependencies, size_t numDependencies, const struct cudaMemsetParams *pMemsetParams)
+     * }
+     */
+    public static MethodHandle cudaGraphAddMemsetNode$handle() {
+        return cudaGraphAddMemsetNode.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphAddMemsetNode(cudaGraphNode_t *pGraphNode, cudaGraph_t graph, const cudaGraphNode_t *pDependencies, size_t numDependencies, const struct cudaMemsetParams *pMemsetParams)
+     * }
+     */
+    public static MemorySegment cudaGraphAddMemsetNode$address() {
+        return cudaGraphAddMemsetNode.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphAddMemsetNode(cudaGraphNode_t *pGraphNode, cudaGraph_t graph, const cudaGraphNode_t *pDependencies, size_t numDependencies, const struct cudaMemsetParams *pMemsetParams)
+     * }
+     */
+    public static int cudaGraphAddMemsetNode(MemorySegment pGraphNode, MemorySegment graph, MemorySegment pDependencies, long numDependencies, MemorySegment pMemsetParams) {
+        var mh$ = cudaGraphAddMemsetNode.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphAddMemsetNode", pGraphNode, graph, pDependencies, numDependencies, pMemsetParams);
+            }
+            return (int)mh$.invokeExact(pGraphNode, graph, pDependencies, numDependencies, pMemsetParams);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphMemsetNodeGetParams {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphMemsetNodeGetParams");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphMemsetNodeGetParams", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphMemsetNodeGetParams(cudaGraphNode_t node, struct cudaMemsetParams *pNodeParams)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphMemsetNodeGetParams$descriptor() {
+        return cudaGraphMemsetNodeGetParams.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphMemsetNodeGetParams(cudaGraphNode_t node, struct cudaMemsetParams *pNodeParams)
+     * }
+     */
+    public static MethodHandle cudaGraphMemsetNodeGetParams$handle() {
+        return cudaGraphMemsetNodeGetParams.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphMemsetNodeGetParams(cudaGraphNode_t node, struct cudaMemsetParams *pNodeParams)
+     * }
+     */
+    public static MemorySegment cudaGraphMemsetNodeGetParams$address() {
+        return cudaGraphMemsetNodeGetParams.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphMemsetNodeGetParams(cudaGraphNode_t node, struct cudaMemsetParams *pNodeParams)
+     * }
+     */
+    public static int cudaGraphMemsetNodeGetParams(MemorySegment node, MemorySegment pNodeParams) {
+        var mh$ = cudaGraphMemsetNodeGetParams.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphMemsetNodeGetParams", node, pNodeParams);
+            }
+            return (int)mh$.invokeExact(node, pNodeParams);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphMemsetNodeSetParams {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphMemsetNodeSetParams");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphMemsetNodeSetParams", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphMemsetNodeSetParams(cudaGraphNode_t node, const struct cudaMemsetParams *pNodeParams)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphMemsetNodeSetParams$descriptor() {
+        return cudaGraphMemsetNodeSetParams.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphMemsetNodeSetParams(cudaGraphNode_t node, const struct cudaMemsetParams *pNodeParams)
+     * }
+     */
+    public static MethodHandle cudaGraphMemsetNodeSetParams$handle() {
+        return cudaGraphMemsetNodeSetParams.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphMemsetNodeSetParams(cudaGraphNode_t node, const struct cudaMemsetParams *pNodeParams)
+     * }
+     */
+    public static MemorySegment cudaGraphMemsetNodeSetParams$address() {
+        return cudaGraphMemsetNodeSetParams.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphMemsetNodeSetParams(cudaGraphNode_t node, const struct cudaMemsetParams *pNodeParams)
+     * }
+     */
+    public static int cudaGraphMemsetNodeSetParams(MemorySegment node, MemorySegment pNodeParams) {
+        var mh$ = cudaGraphMemsetNodeSetParams.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphMemsetNodeSetParams", node, pNodeParams);
+            }
+            return (int)mh$.invokeExact(node, pNodeParams);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphAddHostNode {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphAddHostNode");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphAddHostNode", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphAddHostNode(cudaGraphNode_t *pGraphNode, cudaGraph_t graph, const cudaGraphNode_t *pDependencies, size_t numDependencies, const struct cudaHostNodeParams *pNodeParams)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphAddHostNode$descriptor() {
+        return cudaGraphAddHostNode.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphAddHostNode(cudaGraphNode_t *pGraphNode, cudaGraph_t graph, const cudaGraphNode_t *pDependencies, size_t numDependencies, const struct cudaHostNodeParams *pNodeParams)
+     * }
+     */
+    public static MethodHandle cudaGraphAddHostNode$handle() {
+        return cudaGraphAddHostNode.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphAddHostNode(cudaGraphNode_t *pGraphNode, cudaGraph_t graph, const cudaGraphNode_t *pDependencies, size_t numDependencies, const struct cudaHostNodeParams *pNodeParams)
+     * }
+     */
+    public static MemorySegment cudaGraphAddHostNode$address() {
+        return cudaGraphAddHostNode.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphAddHostNode(cudaGraphNode_t *pGraphNode, cudaGraph_t graph, const cudaGraphNode_t *pDependencies, size_t numDependencies, const struct cudaHostNodeParams *pNodeParams)
+     * }
+     */
+    public static int cudaGraphAddHostNode(MemorySegment pGraphNode, MemorySegment graph, MemorySegment pDependencies, long numDependencies, MemorySegment pNodeParams) {
+        var mh$ = cudaGraphAddHostNode.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphAddHostNode", pGraphNode, graph, pDependencies, numDependencies, pNodeParams);
+            }
+            return (int)mh$.invokeExact(pGraphNode, graph, pDependencies, numDependencies, pNodeParams);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphHostNodeGetParams {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphHostNodeGetParams");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphHostNodeGetParams", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphHostNodeGetParams(cudaGraphNode_t node, struct cudaHostNodeParams *pNodeParams)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphHostNodeGetParams$descriptor() {
+        return cudaGraphHostNodeGetParams.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphHostNodeGetParams(cudaGraphNode_t node, struct cudaHostNodeParams *pNodeParams)
+     * }
+     */
+    public static MethodHandle cudaGraphHostNodeGetParams$handle() {
+        return cudaGraphHostNodeGetParams.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphHostNodeGetParams(cudaGraphNode_t node, struct cudaHostNodeParams *pNodeParams)
+     * }
+     */
+    public static MemorySegment cudaGraphHostNodeGetParams$address() {
+        return cudaGraphHostNodeGetParams.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphHostNodeGetParams(cudaGraphNode_t node, struct cudaHostNodeParams *pNodeParams)
+     * }
+     */
+    public static int cudaGraphHostNodeGetParams(MemorySegment node, MemorySegment pNodeParams) {
+        var mh$ = cudaGraphHostNodeGetParams.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphHostNodeGetParams", node, pNodeParams);
+            }
+            return (int)mh$.invokeExact(node, pNodeParams);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphHostNodeSetParams {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphHostNodeSetParams");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphHostNodeSetParams", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphHostNodeSetParams(cudaGraphNode_t node, const struct cudaHostNodeParams *pNodeParams)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphHostNodeSetParams$descriptor() {
+        return cudaGraphHostNodeSetParams.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphHostNodeSetParams(cudaGraphNode_t node, const struct cudaHostNodeParams *pNodeParams)
+     * }
+     */
+    public static MethodHandle cudaGraphHostNodeSetParams$handle() {
+        return cudaGraphHostNodeSetParams.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphHostNodeSetParams(cudaGraphNode_t node, const struct cudaHostNodeParams *pNodeParams)
+     * }
+     */
+    public static MemorySegment cudaGraphHostNodeSetParams$address() {
+        return cudaGraphHostNodeSetParams.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphHostNodeSetParams(cudaGraphNode_t node, const struct cudaHostNodeParams *pNodeParams)
+     * }
+     */
+    public static int cudaGraphHostNodeSetParams(MemorySegment node, MemorySegment pNodeParams) {
+        var mh$ = cudaGraphHostNodeSetParams.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphHostNodeSetParams", node, pNodeParams);
+            }
+            return (int)mh$.invokeExact(node, pNodeParams);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphAddChildGraphNode {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphAddChildGraphNode");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphAddChildGraphNode", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphAddChildGraphNode(cudaGraphNode_t *pGraphNode, cudaGraph_t graph, const cudaGraphNode_t *pDependencies, size_t numDependencies, cudaGraph_t childGraph)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphAddChildGraphNode$descriptor() {
+        return cudaGraphAddChildGraphNode.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphAddChildGraphNode(cudaGraphNode_t *pGraphNode, cudaGraph_t graph, const cudaGraphNode_t *pDependencies, size_t numDependencies, cudaGraph_t childGraph)
+     * }
+     */
+    public static MethodHandle cudaGraphAddChildGraphNode$handle() {
+        return cudaGraphAddChildGraphNode.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphAddChildGraphNode(cudaGraphNode_t *pGraphNode, cudaGraph_t graph, const cudaGraphNode_t *pDependencies, size_t numDependencies, cudaGraph_t childGraph)
+     * }
+     */
+    public static MemorySegment cudaGraphAddChildGraphNode$address() {
+        return cudaGraphAddChildGraphNode.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphAddChildGraphNode(cudaGraphNode_t *pGraphNode, cudaGraph_t graph, const cudaGraphNode_t *pDependencies, size_t numDependencies, cudaGraph_t childGraph)
+     * }
+     */
+    public static int cudaGraphAddChildGraphNode(MemorySegment pGraphNode, MemorySegment graph, MemorySegment pDependencies, long numDependencies, MemorySegment childGraph) {
+        var mh$ = cudaGraphAddChildGraphNode.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphAddChildGraphNode", pGraphNode, graph, pDependencies, numDependencies, childGraph);
+            }
+            return (int)mh$.invokeExact(pGraphNode, graph, pDependencies, numDependencies, childGraph);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphChildGraphNodeGetGraph {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphChildGraphNodeGetGraph");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphChildGraphNodeGetGraph", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphChildGraphNodeGetGraph(cudaGraphNode_t node, cudaGraph_t *pGraph)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphChildGraphNodeGetGraph$descriptor() {
+        return cudaGraphChildGraphNodeGetGraph.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphChildGraphNodeGetGraph(cudaGraphNode_t node, cudaGraph_t *pGraph)
+     * }
+     */
+    public static MethodHandle cudaGraphChildGraphNodeGetGraph$handle() {
+        return cudaGraphChildGraphNodeGetGraph.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphChildGraphNodeGetGraph(cudaGraphNode_t node, cudaGraph_t *pGraph)
+     * }
+     */
+    public static MemorySegment cudaGraphChildGraphNodeGetGraph$address() {
+        return cudaGraphChildGraphNodeGetGraph.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphChildGraphNodeGetGraph(cudaGraphNode_t node, cudaGraph_t *pGraph)
+     * }
+     */
+    public static int cudaGraphChildGraphNodeGetGraph(MemorySegment node, MemorySegment pGraph) {
+        var mh$ = cudaGraphChildGraphNodeGetGraph.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphChildGraphNodeGetGraph", node, pGraph);
+            }
+            return (int)mh$.invokeExact(node, pGraph);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphAddEmptyNode {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_LONG
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphAddEmptyNode");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphAddEmptyNode", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphAddEmptyNode(cudaGraphNode_t *pGraphNode, cudaGraph_t graph, const cudaGraphNode_t *pDependencies, size_t numDependencies)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphAddEmptyNode$descriptor() {
+        return cudaGraphAddEmptyNode.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphAddEmptyNode(cudaGraphNode_t *pGraphNode, cudaGraph_t graph, const cudaGraphNode_t *pDependencies, size_t numDependencies)
+     * }
+     */
+    public static MethodHandle cudaGraphAddEmptyNode$handle() {
+        return cudaGraphAddEmptyNode.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphAddEmptyNode(cudaGraphNode_t *pGraphNode, cudaGraph_t graph, const cudaGraphNode_t *pDependencies, size_t numDependencies)
+     * }
+     */
+    public static MemorySegment cudaGraphAddEmptyNode$address() {
+        return cudaGraphAddEmptyNode.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphAddEmptyNode(cudaGraphNode_t *pGraphNode, cudaGraph_t graph, const cudaGraphNode_t *pDependencies, size_t numDependencies)
+     * }
+     */
+    public static int cudaGraphAddEmptyNode(MemorySegment pGraphNode, MemorySegment graph, MemorySegment pDependencies, long numDependencies) {
+        var mh$ = cudaGraphAddEmptyNode.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphAddEmptyNode", pGraphNode, graph, pDependencies, numDependencies);
+            }
+            return (int)mh$.invokeExact(pGraphNode, graph, pDependencies, numDependencies);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphAddEventRecordNode {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphAddEventRecordNode");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphAddEventRecordNode", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphAddEventRecordNode(cudaGraphNode_t *pGraphNode, cudaGraph_t graph, const cudaGraphNode_t *pDependencies, size_t numDependencies, cudaEvent_t event)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphAddEventRecordNode$descriptor() {
+        return cudaGraphAddEventRecordNode.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphAddEventRecordNode(cudaGraphNode_t *pGraphNode, cudaGraph_t graph, const cudaGraphNode_t *pDependencies, size_t numDependencies, cudaEvent_t event)
+     * }
+     */
+    public static MethodHandle cudaGraphAddEventRecordNode$handle() {
+        return cudaGraphAddEventRecordNode.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphAddEventRecordNode(cudaGraphNode_t *pGraphNode, cudaGraph_t graph, const cudaGraphNode_t *pDependencies, size_t numDependencies, cudaEvent_t event)
+     * }
+     */
+    public static MemorySegment cudaGraphAddEventRecordNode$address() {
+        return cudaGraphAddEventRecordNode.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphAddEventRecordNode(cudaGraphNode_t *pGraphNode, cudaGraph_t graph, const cudaGraphNode_t *pDependencies, size_t numDependencies, cudaEvent_t event)
+     * }
+     */
+    public static int cudaGraphAddEventRecordNode(MemorySegment pGraphNode, MemorySegment graph, MemorySegment pDependencies, long numDependencies, MemorySegment event) {
+        var mh$ = cudaGraphAddEventRecordNode.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphAddEventRecordNode", pGraphNode, graph, pDependencies, numDependencies, event);
+            }
+            return (int)mh$.invokeExact(pGraphNode, graph, pDependencies, numDependencies, event);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphEventRecordNodeGetEvent {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphEventRecordNodeGetEvent");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphEventRecordNodeGetEvent", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphEventRecordNodeGetEvent(cudaGraphNode_t node, cudaEvent_t *event_out)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphEventRecordNodeGetEvent$descriptor() {
+        return cudaGraphEventRecordNodeGetEvent.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphEventRecordNodeGetEvent(cudaGraphNode_t node, cudaEvent_t *event_out)
+     * }
+     */
+    public static MethodHandle cudaGraphEventRecordNodeGetEvent$handle() {
+        return cudaGraphEventRecordNodeGetEvent.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphEventRecordNodeGetEvent(cudaGraphNode_t node, cudaEvent_t *event_out)
+     * }
+     */
+    public static MemorySegment cudaGraphEventRecordNodeGetEvent$address() {
+        return cudaGraphEventRecordNodeGetEvent.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphEventRecordNodeGetEvent(cudaGraphNode_t node, cudaEvent_t *event_out)
+     * }
+     */
+    public static int cudaGraphEventRecordNodeGetEvent(MemorySegment node, MemorySegment event_out) {
+        var mh$ = cudaGraphEventRecordNodeGetEvent.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphEventRecordNodeGetEvent", node, event_out);
+            }
+            return (int)mh$.invokeExact(node, event_out);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphEventRecordNodeSetEvent {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphEventRecordNodeSetEvent");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphEventRecordNodeSetEvent", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphEventRecordNodeSetEvent(cudaGraphNode_t node, cudaEvent_t event)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphEventRecordNodeSetEvent$descriptor() {
+        return cudaGraphEventRecordNodeSetEvent.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphEventRecordNodeSetEvent(cudaGraphNode_t node, cudaEvent_t event)
+     * }
+     */
+    public static MethodHandle cudaGraphEventRecordNodeSetEvent$handle() {
+        return cudaGraphEventRecordNodeSetEvent.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphEventRecordNodeSetEvent(cudaGraphNode_t node, cudaEvent_t event)
+     * }
+     */
+    public static MemorySegment cudaGraphEventRecordNodeSetEvent$address() {
+        return cudaGraphEventRecordNodeSetEvent.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphEventRecordNodeSetEvent(cudaGraphNode_t node, cudaEvent_t event)
+     * }
+     */
+    public static int cudaGraphEventRecordNodeSetEvent(MemorySegment node, MemorySegment event) {
+        var mh$ = cudaGraphEventRecordNodeSetEvent.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphEventRecordNodeSetEvent", node, event);
+            }
+            return (int)mh$.invokeExact(node, event);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphAddEventWaitNode {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphAddEventWaitNode");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphAddEventWaitNode", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphAddEventWaitNode(cudaGraphNode_t *pGraphNode, cudaGraph_t graph, const cudaGraphNode_t *pDependencies, size_t numDependencies, cudaEvent_t event)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphAddEventWaitNode$descriptor() {
+        return cudaGraphAddEventWaitNode.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphAddEventWaitNode(cudaGraphNode_t *pGraphNode, cudaGraph_t graph, const cudaGraphNode_t *pDependencies, size_t numDependencies, cudaEvent_t event)
+     * }
+     */
+    public static MethodHandle cudaGraphAddEventWaitNode$handle() {
+        return cudaGraphAddEventWaitNode.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphAddEventWaitNode(cudaGraphNode_t *pGraphNode, cudaGraph_t graph, const cudaGraphNode_t *pDependencies, size_t numDependencies, cudaEvent_t event)
+     * }
+     */
+    public static MemorySegment cudaGraphAddEventWaitNode$address() {
+        return cudaGraphAddEventWaitNode.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphAddEventWaitNode(cudaGraphNode_t *pGraphNode, cudaGraph_t graph, const cudaGraphNode_t *pDependencies, size_t numDependencies, cudaEvent_t event)
+     * }
+     */
+    public static int cudaGraphAddEventWaitNode(MemorySegment pGraphNode, MemorySegment graph, MemorySegment pDependencies, long numDependencies, MemorySegment event) {
+        var mh$ = cudaGraphAddEventWaitNode.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphAddEventWaitNode", pGraphNode, graph, pDependencies, numDependencies, event);
+            }
+            return (int)mh$.invokeExact(pGraphNode, graph, pDependencies, numDependencies, event);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphEventWaitNodeGetEvent {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphEventWaitNodeGetEvent");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphEventWaitNodeGetEvent", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphEventWaitNodeGetEvent(cudaGraphNode_t node, cudaEvent_t *event_out)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphEventWaitNodeGetEvent$descriptor() {
+        return cudaGraphEventWaitNodeGetEvent.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphEventWaitNodeGetEvent(cudaGraphNode_t node, cudaEvent_t *event_out)
+     * }
+     */
+    public static MethodHandle cudaGraphEventWaitNodeGetEvent$handle() {
+        return cudaGraphEventWaitNodeGetEvent.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphEventWaitNodeGetEvent(cudaGraphNode_t node, cudaEvent_t *event_out)
+     * }
+     */
+    public static MemorySegment cudaGraphEventWaitNodeGetEvent$address() {
+        return cudaGraphEventWaitNodeGetEvent.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphEventWaitNodeGetEvent(cudaGraphNode_t node, cudaEvent_t *event_out)
+     * }
+     */
+    public static int cudaGraphEventWaitNodeGetEvent(MemorySegment node, MemorySegment event_out) {
+        var mh$ = cudaGraphEventWaitNodeGetEvent.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphEventWaitNodeGetEvent", node, event_out);
+            }
+            return (int)mh$.invokeExact(node, event_out);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphEventWaitNodeSetEvent {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphEventWaitNodeSetEvent");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphEventWaitNodeSetEvent", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphEventWaitNodeSetEvent(cudaGraphNode_t node, cudaEvent_t event)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphEventWaitNodeSetEvent$descriptor() {
+        return cudaGraphEventWaitNodeSetEvent.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphEventWaitNodeSetEvent(cudaGraphNode_t node, cudaEvent_t event)
+     * }
+     */
+    public static MethodHandle cudaGraphEventWaitNodeSetEvent$handle() {
+        return cudaGraphEventWaitNodeSetEvent.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphEventWaitNodeSetEvent(cudaGraphNode_t node, cudaEvent_t event)
+     * }
+     */
+    public static MemorySegment cudaGraphEventWaitNodeSetEvent$address() {
+        return cudaGraphEventWaitNodeSetEvent.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphEventWaitNodeSetEvent(cudaGraphNode_t node, cudaEvent_t event)
+     * }
+     */
+    public static int cudaGraphEventWaitNodeSetEvent(MemorySegment node, MemorySegment event) {
+        var mh$ = cudaGraphEventWaitNodeSetEvent.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphEventWaitNodeSetEvent", node, event);
+            }
+            return (int)mh$.invokeExact(node, event);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphAddExternalSemaphoresSignalNode {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphAddExternalSemaphoresSignalNode");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphAddExternalSemaphoresSignalNode", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphAddExternalSemaphoresSignalNode(cudaGraphNode_t *pGraphNode, cudaGraph_t graph, const cudaGraphNode_t *pDependencies, size_t numDependencies, const struct cudaExternalSemaphoreSignalNodeParams *nodeParams)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphAddExternalSemaphoresSignalNode$descriptor() {
+        return cudaGraphAddExternalSemaphoresSignalNode.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphAddExternalSemaphoresSignalNode(cudaGraphNode_t *pGraphNode, cudaGraph_t graph, const cudaGraphNode_t *pDependencies, size_t numDependencies, const struct cudaExternalSemaphoreSignalNodeParams *nodeParams)
+     * }
+     */
+    public static MethodHandle cudaGraphAddExternalSemaphoresSignalNode$handle() {
+        return cudaGraphAddExternalSemaphoresSignalNode.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphAddExternalSemaphoresSignalNode(cudaGraphNode_t *pGraphNode, cudaGraph_t graph, const cudaGraphNode_t *pDependencies, size_t numDependencies, const struct cudaExternalSemaphoreSignalNodeParams *nodeParams)
+     * }
+     */
+    public static MemorySegment cudaGraphAddExternalSemaphoresSignalNode$address() {
+        return cudaGraphAddExternalSemaphoresSignalNode.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphAddExternalSemaphoresSignalNode(cudaGraphNode_t *pGraphNode, cudaGraph_t graph, const cudaGraphNode_t *pDependencies, size_t numDependencies, const struct cudaExternalSemaphoreSignalNodeParams *nodeParams)
+     * }
+     */
+    public static int cudaGraphAddExternalSemaphoresSignalNode(MemorySegment pGraphNode, MemorySegment graph, MemorySegment pDependencies, long numDependencies, MemorySegment nodeParams) {
+        var mh$ = cudaGraphAddExternalSemaphoresSignalNode.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphAddExternalSemaphoresSignalNode", pGraphNode, graph, pDependencies, numDependencies, nodeParams);
+            }
+            return (int)mh$.invokeExact(pGraphNode, graph, pDependencies, numDependencies, nodeParams);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphExternalSemaphoresSignalNodeGetParams {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphExternalSemaphoresSignalNodeGetParams");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphExternalSemaphoresSignalNodeGetParams", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExternalSemaphoresSignalNodeGetParams(cudaGraphNode_t hNode, struct cudaExternalSemaphoreSignalNodeParams *params_out)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphExternalSemaphoresSignalNodeGetParams$descriptor() {
+        return cudaGraphExternalSemaphoresSignalNodeGetParams.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExternalSemaphoresSignalNodeGetParams(cudaGraphNode_t hNode, struct cudaExternalSemaphoreSignalNodeParams *params_out)
+     * }
+     */
+    public static MethodHandle cudaGraphExternalSemaphoresSignalNodeGetParams$handle() {
+        return cudaGraphExternalSemaphoresSignalNodeGetParams.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExternalSemaphoresSignalNodeGetParams(cudaGraphNode_t hNode, struct cudaExternalSemaphoreSignalNodeParams *params_out)
+     * }
+     */
+    public static MemorySegment cudaGraphExternalSemaphoresSignalNodeGetParams$address() {
+        return cudaGraphExternalSemaphoresSignalNodeGetParams.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExternalSemaphoresSignalNodeGetParams(cudaGraphNode_t hNode, struct cudaExternalSemaphoreSignalNodeParams *params_out)
+     * }
+     */
+    public static int cudaGraphExternalSemaphoresSignalNodeGetParams(MemorySegment hNode, MemorySegment params_out) {
+        var mh$ = cudaGraphExternalSemaphoresSignalNodeGetParams.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphExternalSemaphoresSignalNodeGetParams", hNode, params_out);
+            }
+            return (int)mh$.invokeExact(hNode, params_out);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphExternalSemaphoresSignalNodeSetParams {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphExternalSemaphoresSignalNodeSetParams");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphExternalSemaphoresSignalNodeSetParams", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExternalSemaphoresSignalNodeSetParams(cudaGraphNode_t hNode, const struct cudaExternalSemaphoreSignalNodeParams *nodeParams)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphExternalSemaphoresSignalNodeSetParams$descriptor() {
+        return cudaGraphExternalSemaphoresSignalNodeSetParams.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExternalSemaphoresSignalNodeSetParams(cudaGraphNode_t hNode, const struct cudaExternalSemaphoreSignalNodeParams *nodeParams)
+     * }
+     */
+    public static MethodHandle cudaGraphExternalSemaphoresSignalNodeSetParams$handle() {
+        return cudaGraphExternalSemaphoresSignalNodeSetParams.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExternalSemaphoresSignalNodeSetParams(cudaGraphNode_t hNode, const struct cudaExternalSemaphoreSignalNodeParams *nodeParams)
+     * }
+     */
+    public static MemorySegment cudaGraphExternalSemaphoresSignalNodeSetParams$address() {
+        return cudaGraphExternalSemaphoresSignalNodeSetParams.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExternalSemaphoresSignalNodeSetParams(cudaGraphNode_t hNode, const struct cudaExternalSemaphoreSignalNodeParams *nodeParams)
+     * }
+     */
+    public static int cudaGraphExternalSemaphoresSignalNodeSetParams(MemorySegment hNode, MemorySegment nodeParams) {
+        var mh$ = cudaGraphExternalSemaphoresSignalNodeSetParams.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphExternalSemaphoresSignalNodeSetParams", hNode, nodeParams);
+            }
+            return (int)mh$.invokeExact(hNode, nodeParams);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphAddExternalSemaphoresWaitNode {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphAddExternalSemaphoresWaitNode");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphAddExternalSemaphoresWaitNode", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphAddExternalSemaphoresWaitNode(cudaGraphNode_t *pGraphNode, cudaGraph_t graph, const cudaGraphNode_t *pDependencies, size_t numDependencies, const struct cudaExternalSemaphoreWaitNodeParams *nodeParams)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphAddExternalSemaphoresWaitNode$descriptor() {
+        return cudaGraphAddExternalSemaphoresWaitNode.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphAddExternalSemaphoresWaitNode(cudaGraphNode_t *pGraphNode, cudaGraph_t graph, const cudaGraphNode_t *pDependencies, size_t numDependencies, const struct cudaExternalSemaphoreWaitNodeParams *nodeParams)
+     * }
+     */
+    public static MethodHandle cudaGraphAddExternalSemaphoresWaitNode$handle() {
+        return cudaGraphAddExternalSemaphoresWaitNode.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphAddExternalSemaphoresWaitNode(cudaGraphNode_t *pGraphNode, cudaGraph_t graph, const cudaGraphNode_t *pDependencies, size_t numDependencies, const struct cudaExternalSemaphoreWaitNodeParams *nodeParams)
+     * }
+     */
+    public static MemorySegment cudaGraphAddExternalSemaphoresWaitNode$address() {
+        return cudaGraphAddExternalSemaphoresWaitNode.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphAddExternalSemaphoresWaitNode(cudaGraphNode_t *pGraphNode, cudaGraph_t graph, const cudaGraphNode_t *pDependencies, size_t numDependencies, const struct cudaExternalSemaphoreWaitNodeParams *nodeParams)
+     * }
+     */
+    public static int cudaGraphAddExternalSemaphoresWaitNode(MemorySegment pGraphNode, MemorySegment graph, MemorySegment pDependencies, long numDependencies, MemorySegment nodeParams) {
+        var mh$ = cudaGraphAddExternalSemaphoresWaitNode.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphAddExternalSemaphoresWaitNode", pGraphNode, graph, pDependencies, numDependencies, nodeParams);
+            }
+            return (int)mh$.invokeExact(pGraphNode, graph, pDependencies, numDependencies, nodeParams);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphExternalSemaphoresWaitNodeGetParams {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphExternalSemaphoresWaitNodeGetParams");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphExternalSemaphoresWaitNodeGetParams", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExternalSemaphoresWaitNodeGetParams(cudaGraphNode_t hNode, struct cudaExternalSemaphoreWaitNodeParams *params_out)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphExternalSemaphoresWaitNodeGetParams$descriptor() {
+        return cudaGraphExternalSemaphoresWaitNodeGetParams.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExternalSemaphoresWaitNodeGetParams(cudaGraphNode_t hNode, struct cudaExternalSemaphoreWaitNodeParams *params_out)
+     * }
+     */
+    public static MethodHandle cudaGraphExternalSemaphoresWaitNodeGetParams$handle() {
+        return cudaGraphExternalSemaphoresWaitNodeGetParams.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExternalSemaphoresWaitNodeGetParams(cudaGraphNode_t hNode, struct cudaExternalSemaphoreWaitNodeParams *params_out)
+     * }
+     */
+    public static MemorySegment cudaGraphExternalSemaphoresWaitNodeGetParams$address() {
+        return cudaGraphExternalSemaphoresWaitNodeGetParams.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExternalSemaphoresWaitNodeGetParams(cudaGraphNode_t hNode, struct cudaExternalSemaphoreWaitNodeParams *params_out)
+     * }
+     */
+    public static int cudaGraphExternalSemaphoresWaitNodeGetParams(MemorySegment hNode, MemorySegment params_out) {
+        var mh$ = cudaGraphExternalSemaphoresWaitNodeGetParams.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphExternalSemaphoresWaitNodeGetParams", hNode, params_out);
+            }
+            return (int)mh$.invokeExact(hNode, params_out);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphExternalSemaphoresWaitNodeSetParams {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphExternalSemaphoresWaitNodeSetParams");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphExternalSemaphoresWaitNodeSetParams", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExternalSemaphoresWaitNodeSetParams(cudaGraphNode_t hNode, const struct cudaExternalSemaphoreWaitNodeParams *nodeParams)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphExternalSemaphoresWaitNodeSetParams$descriptor() {
+        return cudaGraphExternalSemaphoresWaitNodeSetParams.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExternalSemaphoresWaitNodeSetParams(cudaGraphNode_t hNode, const struct cudaExternalSemaphoreWaitNodeParams *nodeParams)
+     * }
+     */
+    public static MethodHandle cudaGraphExternalSemaphoresWaitNodeSetParams$handle() {
+        return cudaGraphExternalSemaphoresWaitNodeSetParams.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExternalSemaphoresWaitNodeSetParams(cudaGraphNode_t hNode, const struct cudaExternalSemaphoreWaitNodeParams *nodeParams)
+     * }
+     */
+    public static MemorySegment cudaGraphExternalSemaphoresWaitNodeSetParams$address() {
+        return cudaGraphExternalSemaphoresWaitNodeSetParams.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExternalSemaphoresWaitNodeSetParams(cudaGraphNode_t hNode, const struct cudaExternalSemaphoreWaitNodeParams *nodeParams)
+     * }
+     */
+    public static int cudaGraphExternalSemaphoresWaitNodeSetParams(MemorySegment hNode, MemorySegment nodeParams) {
+        var mh$ = cudaGraphExternalSemaphoresWaitNodeSetParams.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphExternalSemaphoresWaitNodeSetParams", hNode, nodeParams);
+            }
+            return (int)mh$.invokeExact(hNode, nodeParams);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphAddMemAllocNode {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphAddMemAllocNode");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphAddMemAllocNode", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphAddMemAllocNode(cudaGraphNode_t *pGraphNode, cudaGraph_t graph, const cudaGraphNode_t *pDependencies, size_t numDependencies, struct cudaMemAllocNodeParams *nodeParams)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphAddMemAllocNode$descriptor() {
+        return cudaGraphAddMemAllocNode.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphAddMemAllocNode(cudaGraphNode_t *pGraphNode, cudaGraph_t graph, const cudaGraphNode_t *pDependencies, size_t numDependencies, struct cudaMemAllocNodeParams *nodeParams)
+     * }
+     */
+    public static MethodHandle cudaGraphAddMemAllocNode$handle() {
+        return cudaGraphAddMemAllocNode.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphAddMemAllocNode(cudaGraphNode_t *pGraphNode, cudaGraph_t graph, const cudaGraphNode_t *pDependencies, size_t numDependencies, struct cudaMemAllocNodeParams *nodeParams)
+     * }
+     */
+    public static MemorySegment cudaGraphAddMemAllocNode$address() {
+        return cudaGraphAddMemAllocNode.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphAddMemAllocNode(cudaGraphNode_t *pGraphNode, cudaGraph_t graph, const cudaGraphNode_t *pDependencies, size_t numDependencies, struct cudaMemAllocNodeParams *nodeParams)
+     * }
+     */
+    public static int cudaGraphAddMemAllocNode(MemorySegment pGraphNode, MemorySegment graph, MemorySegment pDependencies, long numDependencies, MemorySegment nodeParams) {
+        var mh$ = cudaGraphAddMemAllocNode.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphAddMemAllocNode", pGraphNode, graph, pDependencies, numDependencies, nodeParams);
+            }
+            return (int)mh$.invokeExact(pGraphNode, graph, pDependencies, numDependencies, nodeParams);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphMemAllocNodeGetParams {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphMemAllocNodeGetParams");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphMemAllocNodeGetParams", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphMemAllocNodeGetParams(cudaGraphNode_t node, struct cudaMemAllocNodeParams *params_out)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphMemAllocNodeGetParams$descriptor() {
+        return cudaGraphMemAllocNodeGetParams.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphMemAllocNodeGetParams(cudaGraphNode_t node, struct cudaMemAllocNodeParams *params_out)
+     * }
+     */
+    public static MethodHandle cudaGraphMemAllocNodeGetParams$handle() {
+        return cudaGraphMemAllocNodeGetParams.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphMemAllocNodeGetParams(cudaGraphNode_t node, struct cudaMemAllocNodeParams *params_out)
+     * }
+     */
+    public static MemorySegment cudaGraphMemAllocNodeGetParams$address() {
+        return cudaGraphMemAllocNodeGetParams.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphMemAllocNodeGetParams(cudaGraphNode_t node, struct cudaMemAllocNodeParams *params_out)
+     * }
+     */
+    public static int cudaGraphMemAllocNodeGetParams(MemorySegment node, MemorySegment params_out) {
+        var mh$ = cudaGraphMemAllocNodeGetParams.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphMemAllocNodeGetParams", node, params_out);
+            }
+            return (int)mh$.invokeExact(node, params_out);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphAddMemFreeNode {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphAddMemFreeNode");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphAddMemFreeNode", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphAddMemFreeNode(cudaGraphNode_t *pGraphNode, cudaGraph_t graph, const cudaGraphNode_t *pDependencies, size_t numDependencies, void *dptr)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphAddMemFreeNode$descriptor() {
+        return cudaGraphAddMemFreeNode.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphAddMemFreeNode(cudaGraphNode_t *pGraphNode, cudaGraph_t graph, const cudaGraphNode_t *pDependencies, size_t numDependencies, void *dptr)
+     * }
+     */
+    public static MethodHandle cudaGraphAddMemFreeNode$handle() {
+        return cudaGraphAddMemFreeNode.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphAddMemFreeNode(cudaGraphNode_t *pGraphNode, cudaGraph_t graph, const cudaGraphNode_t *pDependencies, size_t numDependencies, void *dptr)
+     * }
+     */
+    public static MemorySegment cudaGraphAddMemFreeNode$address() {
+        return cudaGraphAddMemFreeNode.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphAddMemFreeNode(cudaGraphNode_t *pGraphNode, cudaGraph_t graph, const cudaGraphNode_t *pDependencies, size_t numDependencies, void *dptr)
+     * }
+     */
+    public static int cudaGraphAddMemFreeNode(MemorySegment pGraphNode, MemorySegment graph, MemorySegment pDependencies, long numDependencies, MemorySegment dptr) {
+        var mh$ = cudaGraphAddMemFreeNode.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphAddMemFreeNode", pGraphNode, graph, pDependencies, numDependencies, dptr);
+            }
+            return (int)mh$.invokeExact(pGraphNode, graph, pDependencies, numDependencies, dptr);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphMemFreeNodeGetParams {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphMemFreeNodeGetParams");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphMemFreeNodeGetParams", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphMemFreeNodeGetParams(cudaGraphNode_t node, void *dptr_out)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphMemFreeNodeGetParams$descriptor() {
+        return cudaGraphMemFreeNodeGetParams.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphMemFreeNodeGetParams(cudaGraphNode_t node, void *dptr_out)
+     * }
+     */
+    public static MethodHandle cudaGraphMemFreeNodeGetParams$handle() {
+        return cudaGraphMemFreeNodeGetParams.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphMemFreeNodeGetParams(cudaGraphNode_t node, void *dptr_out)
+     * }
+     */
+    public static MemorySegment cudaGraphMemFreeNodeGetParams$address() {
+        return cudaGraphMemFreeNodeGetParams.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphMemFreeNodeGetParams(cudaGraphNode_t node, void *dptr_out)
+     * }
+     */
+    public static int cudaGraphMemFreeNodeGetParams(MemorySegment node, MemorySegment dptr_out) {
+        var mh$ = cudaGraphMemFreeNodeGetParams.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphMemFreeNodeGetParams", node, dptr_out);
+            }
+            return (int)mh$.invokeExact(node, dptr_out);
         } catch (Throwable ex$) {
            throw Downcalls.rethrow(ex$);
         }
@@ -7632,6 +18189,185 @@ public class CudaRuntime {
                 traceDowncall("cudaDeviceGetGraphMemAttribute", device, attr, value);
             }
             return (int)mh$.invokeExact(device, attr, value);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaDeviceSetGraphMemAttribute {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_INT,
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaDeviceSetGraphMemAttribute");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaDeviceSetGraphMemAttribute", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaDeviceSetGraphMemAttribute(int device, enum cudaGraphMemAttributeType attr, void *value)
+     * }
+     */
+    public static FunctionDescriptor cudaDeviceSetGraphMemAttribute$descriptor() {
+        return cudaDeviceSetGraphMemAttribute.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaDeviceSetGraphMemAttribute(int device, enum cudaGraphMemAttributeType attr, void *value)
+     * }
+     */
+    public static MethodHandle cudaDeviceSetGraphMemAttribute$handle() {
+        return cudaDeviceSetGraphMemAttribute.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaDeviceSetGraphMemAttribute(int device, enum cudaGraphMemAttributeType attr, void *value)
+     * }
+     */
+    public static MemorySegment cudaDeviceSetGraphMemAttribute$address() {
+        return cudaDeviceSetGraphMemAttribute.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaDeviceSetGraphMemAttribute(int device, enum cudaGraphMemAttributeType attr, void *value)
+     * }
+     */
+    public static int cudaDeviceSetGraphMemAttribute(int device, int attr, MemorySegment value) {
+        var mh$ = cudaDeviceSetGraphMemAttribute.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaDeviceSetGraphMemAttribute", device, attr, value);
+            }
+            return (int)mh$.invokeExact(device, attr, value);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphClone {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphClone");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphClone", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphClone(cudaGraph_t *pGraphClone, cudaGraph_t originalGraph)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphClone$descriptor() {
+        return cudaGraphClone.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphClone(cudaGraph_t *pGraphClone, cudaGraph_t originalGraph)
+     * }
+     */
+    public static MethodHandle cudaGraphClone$handle() {
+        return cudaGraphClone.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphClone(cudaGraph_t *pGraphClone, cudaGraph_t originalGraph)
+     * }
+     */
+    public static MemorySegment cudaGraphClone$address() {
+        return cudaGraphClone.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphClone(cudaGraph_t *pGraphClone, cudaGraph_t originalGraph)
+     * }
+     */
+    public static int cudaGraphClone(MemorySegment pGraphClone, MemorySegment originalGraph) {
+        var mh$ = cudaGraphClone.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphClone", pGraphClone, originalGraph);
+            }
+            return (int)mh$.invokeExact(pGraphClone, originalGraph);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphNodeFindInClone {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphNodeFindInClone");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphNodeFindInClone", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphNodeFindInClone(cudaGraphNode_t *pNode, cudaGraphNode_t originalNode, cudaGraph_t clonedGraph)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphNodeFindInClone$descriptor() {
+        return cudaGraphNodeFindInClone.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphNodeFindInClone(cudaGraphNode_t *pNode, cudaGraphNode_t originalNode, cudaGraph_t clonedGraph)
+     * }
+     */
+    public static MethodHandle cudaGraphNodeFindInClone$handle() {
+        return cudaGraphNodeFindInClone.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphNodeFindInClone(cudaGraphNode_t *pNode, cudaGraphNode_t originalNode, cudaGraph_t clonedGraph)
+     * }
+     */
+    public static MemorySegment cudaGraphNodeFindInClone$address() {
+        return cudaGraphNodeFindInClone.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphNodeFindInClone(cudaGraphNode_t *pNode, cudaGraphNode_t originalNode, cudaGraph_t clonedGraph)
+     * }
+     */
+    public static int cudaGraphNodeFindInClone(MemorySegment pNode, MemorySegment originalNode, MemorySegment clonedGraph) {
+        var mh$ = cudaGraphNodeFindInClone.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphNodeFindInClone", pNode, originalNode, clonedGraph);
+            }
+            return (int)mh$.invokeExact(pNode, originalNode, clonedGraph);
         } catch (Throwable ex$) {
            throw Downcalls.rethrow(ex$);
         }
@@ -7756,7 +18492,433 @@ public class CudaRuntime {
         }
     }
 
-    private static class cudaGraphInstantiateWithFlags {
+    private static class cudaGraphGetRootNodes {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphGetRootNodes");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphGetRootNodes", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphGetRootNodes(cudaGraph_t graph, cudaGraphNode_t *pRootNodes, size_t *pNumRootNodes)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphGetRootNodes$descriptor() {
+        return cudaGraphGetRootNodes.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphGetRootNodes(cudaGraph_t graph, cudaGraphNode_t *pRootNodes, size_t *pNumRootNodes)
+     * }
+     */
+    public static MethodHandle cudaGraphGetRootNodes$handle() {
+        return cudaGraphGetRootNodes.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphGetRootNodes(cudaGraph_t graph, cudaGraphNode_t *pRootNodes, size_t *pNumRootNodes)
+     * }
+     */
+    public static MemorySegment cudaGraphGetRootNodes$address() {
+        return cudaGraphGetRootNodes.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphGetRootNodes(cudaGraph_t graph, cudaGraphNode_t *pRootNodes, size_t *pNumRootNodes)
+     * }
+     */
+    public static int cudaGraphGetRootNodes(MemorySegment graph, MemorySegment pRootNodes, MemorySegment pNumRootNodes) {
+        var mh$ = cudaGraphGetRootNodes.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphGetRootNodes", graph, pRootNodes, pNumRootNodes);
+            }
+            return (int)mh$.invokeExact(graph, pRootNodes, pNumRootNodes);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphGetEdges {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphGetEdges");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphGetEdges", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphGetEdges(cudaGraph_t graph, cudaGraphNode_t *from, cudaGraphNode_t *to, cudaGraphEdgeData *edgeData, size_t *numEdges)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphGetEdges$descriptor() {
+        return cudaGraphGetEdges.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphGetEdges(cudaGraph_t graph, cudaGraphNode_t *from, cudaGraphNode_t *to, cudaGraphEdgeData *edgeData, size_t *numEdges)
+     * }
+     */
+    public static MethodHandle cudaGraphGetEdges$handle() {
+        return cudaGraphGetEdges.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphGetEdges(cudaGraph_t graph, cudaGraphNode_t *from, cudaGraphNode_t *to, cudaGraphEdgeData *edgeData, size_t *numEdges)
+     * }
+     */
+    public static MemorySegment cudaGraphGetEdges$address() {
+        return cudaGraphGetEdges.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphGetEdges(cudaGraph_t graph, cudaGraphNode_t *from, cudaGraphNode_t *to, cudaGraphEdgeData *edgeData, size_t *numEdges)
+     * }
+     */
+    public static int cudaGraphGetEdges(MemorySegment graph, MemorySegment from, MemorySegment to, MemorySegment edgeData, MemorySegment numEdges) {
+        var mh$ = cudaGraphGetEdges.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphGetEdges", graph, from, to, edgeData, numEdges);
+            }
+            return (int)mh$.invokeExact(graph, from, to, edgeData, numEdges);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphNodeGetDependencies {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphNodeGetDependencies");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphNodeGetDependencies", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphNodeGetDependencies(cudaGraphNode_t node, cudaGraphNode_t *pDependencies, cudaGraphEdgeData *edgeData, size_t *pNumDependencies)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphNodeGetDependencies$descriptor() {
+        return cudaGraphNodeGetDependencies.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphNodeGetDependencies(cudaGraphNode_t node, cudaGraphNode_t *pDependencies, cudaGraphEdgeData *edgeData, size_t *pNumDependencies)
+     * }
+     */
+    public static MethodHandle cudaGraphNodeGetDependencies$handle() {
+        return cudaGraphNodeGetDependencies.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphNodeGetDependencies(cudaGraphNode_t node, cudaGraphNode_t *pDependencies, cudaGraphEdgeData *edgeData, size_t *pNumDependencies)
+     * }
+     */
+    public static MemorySegment cudaGraphNodeGetDependencies$address() {
+        return cudaGraphNodeGetDependencies.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphNodeGetDependencies(cudaGraphNode_t node, cudaGraphNode_t *pDependencies, cudaGraphEdgeData *edgeData, size_t *pNumDependencies)
+     * }
+     */
+    public static int cudaGraphNodeGetDependencies(MemorySegment node, MemorySegment pDependencies, MemorySegment edgeData, MemorySegment pNumDependencies) {
+        var mh$ = cudaGraphNodeGetDependencies.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphNodeGetDependencies", node, pDependencies, edgeData, pNumDependencies);
+            }
+            return (int)mh$.invokeExact(node, pDependencies, edgeData, pNumDependencies);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphNodeGetDependentNodes {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphNodeGetDependentNodes");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphNodeGetDependentNodes", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphNodeGetDependentNodes(cudaGraphNode_t node, cudaGraphNode_t *pDependentNodes, cudaGraphEdgeData *edgeData, size_t *pNumDependentNodes)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphNodeGetDependentNodes$descriptor() {
+        return cudaGraphNodeGetDependentNodes.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphNodeGetDependentNodes(cudaGraphNode_t node, cudaGraphNode_t *pDependentNodes, cudaGraphEdgeData *edgeData, size_t *pNumDependentNodes)
+     * }
+     */
+    public static MethodHandle cudaGraphNodeGetDependentNodes$handle() {
+        return cudaGraphNodeGetDependentNodes.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphNodeGetDependentNodes(cudaGraphNode_t node, cudaGraphNode_t *pDependentNodes, cudaGraphEdgeData *edgeData, size_t *pNumDependentNodes)
+     * }
+     */
+    public static MemorySegment cudaGraphNodeGetDependentNodes$address() {
+        return cudaGraphNodeGetDependentNodes.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphNodeGetDependentNodes(cudaGraphNode_t node, cudaGraphNode_t *pDependentNodes, cudaGraphEdgeData *edgeData, size_t *pNumDependentNodes)
+     * }
+     */
+    public static int cudaGraphNodeGetDependentNodes(MemorySegment node, MemorySegment pDependentNodes, MemorySegment edgeData, MemorySegment pNumDependentNodes) {
+        var mh$ = cudaGraphNodeGetDependentNodes.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphNodeGetDependentNodes", node, pDependentNodes, edgeData, pNumDependentNodes);
+            }
+            return (int)mh$.invokeExact(node, pDependentNodes, edgeData, pNumDependentNodes);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphAddDependencies {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_LONG
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphAddDependencies");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphAddDependencies", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t *from, const cudaGraphNode_t *to, const cudaGraphEdgeData *edgeData, size_t numDependencies)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphAddDependencies$descriptor() {
+        return cudaGraphAddDependencies.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t *from, const cudaGraphNode_t *to, const cudaGraphEdgeData *edgeData, size_t numDependencies)
+     * }
+     */
+    public static MethodHandle cudaGraphAddDependencies$handle() {
+        return cudaGraphAddDependencies.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t *from, const cudaGraphNode_t *to, const cudaGraphEdgeData *edgeData, size_t numDependencies)
+     * }
+     */
+    public static MemorySegment cudaGraphAddDependencies$address() {
+        return cudaGraphAddDependencies.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t *from, const cudaGraphNode_t *to, const cudaGraphEdgeData *edgeData, size_t numDependencies)
+     * }
+     */
+    public static int cudaGraphAddDependencies(MemorySegment graph, MemorySegment from, MemorySegment to, MemorySegment edgeData, long numDependencies) {
+        var mh$ = cudaGraphAddDependencies.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphAddDependencies", graph, from, to, edgeData, numDependencies);
+            }
+            return (int)mh$.invokeExact(graph, from, to, edgeData, numDependencies);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphRemoveDependencies {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_LONG
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphRemoveDependencies");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphRemoveDependencies", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphRemoveDependencies(cudaGraph_t graph, const cudaGraphNode_t *from, const cudaGraphNode_t *to, const cudaGraphEdgeData *edgeData, size_t numDependencies)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphRemoveDependencies$descriptor() {
+        return cudaGraphRemoveDependencies.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphRemoveDependencies(cudaGraph_t graph, const cudaGraphNode_t *from, const cudaGraphNode_t *to, const cudaGraphEdgeData *edgeData, size_t numDependencies)
+     * }
+     */
+    public static MethodHandle cudaGraphRemoveDependencies$handle() {
+        return cudaGraphRemoveDependencies.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphRemoveDependencies(cudaGraph_t graph, const cudaGraphNode_t *from, const cudaGraphNode_t *to, const cudaGraphEdgeData *edgeData, size_t numDependencies)
+     * }
+     */
+    public static MemorySegment cudaGraphRemoveDependencies$address() {
+        return cudaGraphRemoveDependencies.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphRemoveDependencies(cudaGraph_t graph, const cudaGraphNode_t *from, const cudaGraphNode_t *to, const cudaGraphEdgeData *edgeData, size_t numDependencies)
+     * }
+     */
+    public static int cudaGraphRemoveDependencies(MemorySegment graph, MemorySegment from, MemorySegment to, MemorySegment edgeData, long numDependencies) {
+        var mh$ = cudaGraphRemoveDependencies.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphRemoveDependencies", graph, from, to, edgeData, numDependencies);
+            }
+            return (int)mh$.invokeExact(graph, from, to, edgeData, numDependencies);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphDestroyNode {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphDestroyNode");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphDestroyNode", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphDestroyNode(cudaGraphNode_t node)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphDestroyNode$descriptor() {
+        return cudaGraphDestroyNode.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphDestroyNode(cudaGraphNode_t node)
+     * }
+     */
+    public static MethodHandle cudaGraphDestroyNode$handle() {
+        return cudaGraphDestroyNode.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphDestroyNode(cudaGraphNode_t node)
+     * }
+     */
+    public static MemorySegment cudaGraphDestroyNode$address() {
+        return cudaGraphDestroyNode.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphDestroyNode(cudaGraphNode_t node)
+     * }
+     */
+    public static int cudaGraphDestroyNode(MemorySegment node) {
+        var mh$ = cudaGraphDestroyNode.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphDestroyNode", node);
+            }
+            return (int)mh$.invokeExact(node);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphInstantiate {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             CudaRuntime.C_INT,
             CudaRuntime.C_POINTER,
@@ -7764,53 +18926,1083 @@ public class CudaRuntime {
             CudaRuntime.C_LONG_LONG
         );
 
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphInstantiateWithFlags");
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphInstantiate");
 
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphInstantiateWithFlags", DESC);
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphInstantiate", DESC);
     }
 
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * extern cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t *pGraphExec, cudaGraph_t graph, unsigned long long flags)
+     * extern cudaError_t cudaGraphInstantiate(cudaGraphExec_t *pGraphExec, cudaGraph_t graph, unsigned long long flags)
      * }
      */
-    public static FunctionDescriptor cudaGraphInstantiateWithFlags$descriptor() {
-        return cudaGraphInstantiateWithFlags.DESC;
+    public static FunctionDescriptor cudaGraphInstantiate$descriptor() {
+        return cudaGraphInstantiate.DESC;
     }
 
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * extern cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t *pGraphExec, cudaGraph_t graph, unsigned long long flags)
+     * extern cudaError_t cudaGraphInstantiate(cudaGraphExec_t *pGraphExec, cudaGraph_t graph, unsigned long long flags)
      * }
      */
-    public static MethodHandle cudaGraphInstantiateWithFlags$handle() {
-        return cudaGraphInstantiateWithFlags.HANDLE;
+    public static MethodHandle cudaGraphInstantiate$handle() {
+        return cudaGraphInstantiate.HANDLE;
     }
 
     /**
      * Address for:
      * {@snippet lang=c :
-     * extern cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t *pGraphExec, cudaGraph_t graph, unsigned long long flags)
+     * extern cudaError_t cudaGraphInstantiate(cudaGraphExec_t *pGraphExec, cudaGraph_t graph, unsigned long long flags)
      * }
      */
-    public static MemorySegment cudaGraphInstantiateWithFlags$address() {
-        return cudaGraphInstantiateWithFlags.ADDR;
+    public static MemorySegment cudaGraphInstantiate$address() {
+        return cudaGraphInstantiate.ADDR;
     }
 
     /**
      * {@snippet lang=c :
-     * extern cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t *pGraphExec, cudaGraph_t graph, unsigned long long flags)
+     * extern cudaError_t cudaGraphInstantiate(cudaGraphExec_t *pGraphExec, cudaGraph_t graph, unsigned long long flags)
      * }
      */
-    public static int cudaGraphInstantiateWithFlags(MemorySegment pGraphExec, MemorySegment graph, long flags) {
-        var mh$ = cudaGraphInstantiateWithFlags.HANDLE;
+    public static int cudaGraphInstantiate(MemorySegment pGraphExec, MemorySegment graph, long flags) {
+        var mh$ = cudaGraphInstantiate.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
-                traceDowncall("cudaGraphInstantiateWithFlags", pGraphExec, graph, flags);
+                traceDowncall("cudaGraphInstantiate", pGraphExec, graph, flags);
             }
             return (int)mh$.invokeExact(pGraphExec, graph, flags);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphInstantiateWithParams {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphInstantiateWithParams");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphInstantiateWithParams", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphInstantiateWithParams(cudaGraphExec_t *pGraphExec, cudaGraph_t graph, cudaGraphInstantiateParams *instantiateParams)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphInstantiateWithParams$descriptor() {
+        return cudaGraphInstantiateWithParams.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphInstantiateWithParams(cudaGraphExec_t *pGraphExec, cudaGraph_t graph, cudaGraphInstantiateParams *instantiateParams)
+     * }
+     */
+    public static MethodHandle cudaGraphInstantiateWithParams$handle() {
+        return cudaGraphInstantiateWithParams.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphInstantiateWithParams(cudaGraphExec_t *pGraphExec, cudaGraph_t graph, cudaGraphInstantiateParams *instantiateParams)
+     * }
+     */
+    public static MemorySegment cudaGraphInstantiateWithParams$address() {
+        return cudaGraphInstantiateWithParams.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphInstantiateWithParams(cudaGraphExec_t *pGraphExec, cudaGraph_t graph, cudaGraphInstantiateParams *instantiateParams)
+     * }
+     */
+    public static int cudaGraphInstantiateWithParams(MemorySegment pGraphExec, MemorySegment graph, MemorySegment instantiateParams) {
+        var mh$ = cudaGraphInstantiateWithParams.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphInstantiateWithParams", pGraphExec, graph, instantiateParams);
+            }
+            return (int)mh$.invokeExact(pGraphExec, graph, instantiateParams);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphExecGetFlags {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphExecGetFlags");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphExecGetFlags", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExecGetFlags(cudaGraphExec_t graphExec, unsigned long long *flags)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphExecGetFlags$descriptor() {
+        return cudaGraphExecGetFlags.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExecGetFlags(cudaGraphExec_t graphExec, unsigned long long *flags)
+     * }
+     */
+    public static MethodHandle cudaGraphExecGetFlags$handle() {
+        return cudaGraphExecGetFlags.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExecGetFlags(cudaGraphExec_t graphExec, unsigned long long *flags)
+     * }
+     */
+    public static MemorySegment cudaGraphExecGetFlags$address() {
+        return cudaGraphExecGetFlags.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExecGetFlags(cudaGraphExec_t graphExec, unsigned long long *flags)
+     * }
+     */
+    public static int cudaGraphExecGetFlags(MemorySegment graphExec, MemorySegment flags) {
+        var mh$ = cudaGraphExecGetFlags.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphExecGetFlags", graphExec, flags);
+            }
+            return (int)mh$.invokeExact(graphExec, flags);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphExecKernelNodeSetParams {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphExecKernelNodeSetParams");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphExecKernelNodeSetParams", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExecKernelNodeSetParams(cudaGraphExec_t hGraphExec, cudaGraphNode_t node, const struct cudaKernelNodeParams *pNodeParams)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphExecKernelNodeSetParams$descriptor() {
+        return cudaGraphExecKernelNodeSetParams.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExecKernelNodeSetParams(cudaGraphExec_t hGraphExec, cudaGraphNode_t node, const struct cudaKernelNodeParams *pNodeParams)
+     * }
+     */
+    public static MethodHandle cudaGraphExecKernelNodeSetParams$handle() {
+        return cudaGraphExecKernelNodeSetParams.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExecKernelNodeSetParams(cudaGraphExec_t hGraphExec, cudaGraphNode_t node, const struct cudaKernelNodeParams *pNodeParams)
+     * }
+     */
+    public static MemorySegment cudaGraphExecKernelNodeSetParams$address() {
+        return cudaGraphExecKernelNodeSetParams.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExecKernelNodeSetParams(cudaGraphExec_t hGraphExec, cudaGraphNode_t node, const struct cudaKernelNodeParams *pNodeParams)
+     * }
+     */
+    public static int cudaGraphExecKernelNodeSetParams(MemorySegment hGraphExec, MemorySegment node, MemorySegment pNodeParams) {
+        var mh$ = cudaGraphExecKernelNodeSetParams.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphExecKernelNodeSetParams", hGraphExec, node, pNodeParams);
+            }
+            return (int)mh$.invokeExact(hGraphExec, node, pNodeParams);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphExecMemcpyNodeSetParams {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphExecMemcpyNodeSetParams");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphExecMemcpyNodeSetParams", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExecMemcpyNodeSetParams(cudaGraphExec_t hGraphExec, cudaGraphNode_t node, const struct cudaMemcpy3DParms *pNodeParams)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphExecMemcpyNodeSetParams$descriptor() {
+        return cudaGraphExecMemcpyNodeSetParams.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExecMemcpyNodeSetParams(cudaGraphExec_t hGraphExec, cudaGraphNode_t node, const struct cudaMemcpy3DParms *pNodeParams)
+     * }
+     */
+    public static MethodHandle cudaGraphExecMemcpyNodeSetParams$handle() {
+        return cudaGraphExecMemcpyNodeSetParams.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExecMemcpyNodeSetParams(cudaGraphExec_t hGraphExec, cudaGraphNode_t node, const struct cudaMemcpy3DParms *pNodeParams)
+     * }
+     */
+    public static MemorySegment cudaGraphExecMemcpyNodeSetParams$address() {
+        return cudaGraphExecMemcpyNodeSetParams.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExecMemcpyNodeSetParams(cudaGraphExec_t hGraphExec, cudaGraphNode_t node, const struct cudaMemcpy3DParms *pNodeParams)
+     * }
+     */
+    public static int cudaGraphExecMemcpyNodeSetParams(MemorySegment hGraphExec, MemorySegment node, MemorySegment pNodeParams) {
+        var mh$ = cudaGraphExecMemcpyNodeSetParams.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphExecMemcpyNodeSetParams", hGraphExec, node, pNodeParams);
+            }
+            return (int)mh$.invokeExact(hGraphExec, node, pNodeParams);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphExecMemcpyNodeSetParamsToSymbol {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphExecMemcpyNodeSetParamsToSymbol");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphExecMemcpyNodeSetParamsToSymbol", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExecMemcpyNodeSetParamsToSymbol(cudaGraphExec_t hGraphExec, cudaGraphNode_t node, const void *symbol, const void *src, size_t count, size_t offset, enum cudaMemcpyKind kind)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphExecMemcpyNodeSetParamsToSymbol$descriptor() {
+        return cudaGraphExecMemcpyNodeSetParamsToSymbol.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExecMemcpyNodeSetParamsToSymbol(cudaGraphExec_t hGraphExec, cudaGraphNode_t node, const void *symbol, const void *src, size_t count, size_t offset, enum cudaMemcpyKind kind)
+     * }
+     */
+    public static MethodHandle cudaGraphExecMemcpyNodeSetParamsToSymbol$handle() {
+        return cudaGraphExecMemcpyNodeSetParamsToSymbol.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExecMemcpyNodeSetParamsToSymbol(cudaGraphExec_t hGraphExec, cudaGraphNode_t node, const void *symbol, const void *src, size_t count, size_t offset, enum cudaMemcpyKind kind)
+     * }
+     */
+    public static MemorySegment cudaGraphExecMemcpyNodeSetParamsToSymbol$address() {
+        return cudaGraphExecMemcpyNodeSetParamsToSymbol.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExecMemcpyNodeSetParamsToSymbol(cudaGraphExec_t hGraphExec, cudaGraphNode_t node, const void *symbol, const void *src, size_t count, size_t offset, enum cudaMemcpyKind kind)
+     * }
+     */
+    public static int cudaGraphExecMemcpyNodeSetParamsToSymbol(MemorySegment hGraphExec, MemorySegment node, MemorySegment symbol, MemorySegment src, long count, long offset, int kind) {
+        var mh$ = cudaGraphExecMemcpyNodeSetParamsToSymbol.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphExecMemcpyNodeSetParamsToSymbol", hGraphExec, node, symbol, src, count, offset, kind);
+            }
+            return (int)mh$.invokeExact(hGraphExec, node, symbol, src, count, offset, kind);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphExecMemcpyNodeSetParamsFromSymbol {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphExecMemcpyNodeSetParamsFromSymbol");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphExecMemcpyNodeSetParamsFromSymbol", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExecMemcpyNodeSetParamsFromSymbol(cudaGraphExec_t hGraphExec, cudaGraphNode_t node, void *dst, const void *symbol, size_t count, size_t offset, enum cudaMemcpyKind kind)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphExecMemcpyNodeSetParamsFromSymbol$descriptor() {
+        return cudaGraphExecMemcpyNodeSetParamsFromSymbol.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExecMemcpyNodeSetParamsFromSymbol(cudaGraphExec_t hGraphExec, cudaGraphNode_t node, void *dst, const void *symbol, size_t count, size_t offset, enum cudaMemcpyKind kind)
+     * }
+     */
+    public static MethodHandle cudaGraphExecMemcpyNodeSetParamsFromSymbol$handle() {
+        return cudaGraphExecMemcpyNodeSetParamsFromSymbol.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExecMemcpyNodeSetParamsFromSymbol(cudaGraphExec_t hGraphExec, cudaGraphNode_t node, void *dst, const void *symbol, size_t count, size_t offset, enum cudaMemcpyKind kind)
+     * }
+     */
+    public static MemorySegment cudaGraphExecMemcpyNodeSetParamsFromSymbol$address() {
+        return cudaGraphExecMemcpyNodeSetParamsFromSymbol.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExecMemcpyNodeSetParamsFromSymbol(cudaGraphExec_t hGraphExec, cudaGraphNode_t node, void *dst, const void *symbol, size_t count, size_t offset, enum cudaMemcpyKind kind)
+     * }
+     */
+    public static int cudaGraphExecMemcpyNodeSetParamsFromSymbol(MemorySegment hGraphExec, MemorySegment node, MemorySegment dst, MemorySegment symbol, long count, long offset, int kind) {
+        var mh$ = cudaGraphExecMemcpyNodeSetParamsFromSymbol.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphExecMemcpyNodeSetParamsFromSymbol", hGraphExec, node, dst, symbol, count, offset, kind);
+            }
+            return (int)mh$.invokeExact(hGraphExec, node, dst, symbol, count, offset, kind);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphExecMemcpyNodeSetParams1D {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphExecMemcpyNodeSetParams1D");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphExecMemcpyNodeSetParams1D", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExecMemcpyNodeSetParams1D(cudaGraphExec_t hGraphExec, cudaGraphNode_t node, void *dst, const void *src, size_t count, enum cudaMemcpyKind kind)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphExecMemcpyNodeSetParams1D$descriptor() {
+        return cudaGraphExecMemcpyNodeSetParams1D.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExecMemcpyNodeSetParams1D(cudaGraphExec_t hGraphExec, cudaGraphNode_t node, void *dst, const void *src, size_t count, enum cudaMemcpyKind kind)
+     * }
+     */
+    public static MethodHandle cudaGraphExecMemcpyNodeSetParams1D$handle() {
+        return cudaGraphExecMemcpyNodeSetParams1D.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExecMemcpyNodeSetParams1D(cudaGraphExec_t hGraphExec, cudaGraphNode_t node, void *dst, const void *src, size_t count, enum cudaMemcpyKind kind)
+     * }
+     */
+    public static MemorySegment cudaGraphExecMemcpyNodeSetParams1D$address() {
+        return cudaGraphExecMemcpyNodeSetParams1D.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExecMemcpyNodeSetParams1D(cudaGraphExec_t hGraphExec, cudaGraphNode_t node, void *dst, const void *src, size_t count, enum cudaMemcpyKind kind)
+     * }
+     */
+    public static int cudaGraphExecMemcpyNodeSetParams1D(MemorySegment hGraphExec, MemorySegment node, MemorySegment dst, MemorySegment src, long count, int kind) {
+        var mh$ = cudaGraphExecMemcpyNodeSetParams1D.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphExecMemcpyNodeSetParams1D", hGraphExec, node, dst, src, count, kind);
+            }
+            return (int)mh$.invokeExact(hGraphExec, node, dst, src, count, kind);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphExecMemsetNodeSetParams {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphExecMemsetNodeSetParams");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphExecMemsetNodeSetParams", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExecMemsetNodeSetParams(cudaGraphExec_t hGraphExec, cudaGraphNode_t node, const struct cudaMemsetParams *pNodeParams)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphExecMemsetNodeSetParams$descriptor() {
+        return cudaGraphExecMemsetNodeSetParams.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExecMemsetNodeSetParams(cudaGraphExec_t hGraphExec, cudaGraphNode_t node, const struct cudaMemsetParams *pNodeParams)
+     * }
+     */
+    public static MethodHandle cudaGraphExecMemsetNodeSetParams$handle() {
+        return cudaGraphExecMemsetNodeSetParams.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExecMemsetNodeSetParams(cudaGraphExec_t hGraphExec, cudaGraphNode_t node, const struct cudaMemsetParams *pNodeParams)
+     * }
+     */
+    public static MemorySegment cudaGraphExecMemsetNodeSetParams$address() {
+        return cudaGraphExecMemsetNodeSetParams.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExecMemsetNodeSetParams(cudaGraphExec_t hGraphExec, cudaGraphNode_t node, const struct cudaMemsetParams *pNodeParams)
+     * }
+     */
+    public static int cudaGraphExecMemsetNodeSetParams(MemorySegment hGraphExec, MemorySegment node, MemorySegment pNodeParams) {
+        var mh$ = cudaGraphExecMemsetNodeSetParams.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphExecMemsetNodeSetParams", hGraphExec, node, pNodeParams);
+            }
+            return (int)mh$.invokeExact(hGraphExec, node, pNodeParams);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphExecHostNodeSetParams {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphExecHostNodeSetParams");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphExecHostNodeSetParams", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExecHostNodeSetParams(cudaGraphExec_t hGraphExec, cudaGraphNode_t node, const struct cudaHostNodeParams *pNodeParams)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphExecHostNodeSetParams$descriptor() {
+        return cudaGraphExecHostNodeSetParams.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExecHostNodeSetParams(cudaGraphExec_t hGraphExec, cudaGraphNode_t node, const struct cudaHostNodeParams *pNodeParams)
+     * }
+     */
+    public static MethodHandle cudaGraphExecHostNodeSetParams$handle() {
+        return cudaGraphExecHostNodeSetParams.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExecHostNodeSetParams(cudaGraphExec_t hGraphExec, cudaGraphNode_t node, const struct cudaHostNodeParams *pNodeParams)
+     * }
+     */
+    public static MemorySegment cudaGraphExecHostNodeSetParams$address() {
+        return cudaGraphExecHostNodeSetParams.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExecHostNodeSetParams(cudaGraphExec_t hGraphExec, cudaGraphNode_t node, const struct cudaHostNodeParams *pNodeParams)
+     * }
+     */
+    public static int cudaGraphExecHostNodeSetParams(MemorySegment hGraphExec, MemorySegment node, MemorySegment pNodeParams) {
+        var mh$ = cudaGraphExecHostNodeSetParams.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphExecHostNodeSetParams", hGraphExec, node, pNodeParams);
+            }
+            return (int)mh$.invokeExact(hGraphExec, node, pNodeParams);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphExecChildGraphNodeSetParams {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphExecChildGraphNodeSetParams");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphExecChildGraphNodeSetParams", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExecChildGraphNodeSetParams(cudaGraphExec_t hGraphExec, cudaGraphNode_t node, cudaGraph_t childGraph)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphExecChildGraphNodeSetParams$descriptor() {
+        return cudaGraphExecChildGraphNodeSetParams.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExecChildGraphNodeSetParams(cudaGraphExec_t hGraphExec, cudaGraphNode_t node, cudaGraph_t childGraph)
+     * }
+     */
+    public static MethodHandle cudaGraphExecChildGraphNodeSetParams$handle() {
+        return cudaGraphExecChildGraphNodeSetParams.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExecChildGraphNodeSetParams(cudaGraphExec_t hGraphExec, cudaGraphNode_t node, cudaGraph_t childGraph)
+     * }
+     */
+    public static MemorySegment cudaGraphExecChildGraphNodeSetParams$address() {
+        return cudaGraphExecChildGraphNodeSetParams.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExecChildGraphNodeSetParams(cudaGraphExec_t hGraphExec, cudaGraphNode_t node, cudaGraph_t childGraph)
+     * }
+     */
+    public static int cudaGraphExecChildGraphNodeSetParams(MemorySegment hGraphExec, MemorySegment node, MemorySegment childGraph) {
+        var mh$ = cudaGraphExecChildGraphNodeSetParams.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphExecChildGraphNodeSetParams", hGraphExec, node, childGraph);
+            }
+            return (int)mh$.invokeExact(hGraphExec, node, childGraph);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphExecEventRecordNodeSetEvent {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphExecEventRecordNodeSetEvent");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphExecEventRecordNodeSetEvent", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExecEventRecordNodeSetEvent(cudaGraphExec_t hGraphExec, cudaGraphNode_t hNode, cudaEvent_t event)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphExecEventRecordNodeSetEvent$descriptor() {
+        return cudaGraphExecEventRecordNodeSetEvent.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExecEventRecordNodeSetEvent(cudaGraphExec_t hGraphExec, cudaGraphNode_t hNode, cudaEvent_t event)
+     * }
+     */
+    public static MethodHandle cudaGraphExecEventRecordNodeSetEvent$handle() {
+        return cudaGraphExecEventRecordNodeSetEvent.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExecEventRecordNodeSetEvent(cudaGraphExec_t hGraphExec, cudaGraphNode_t hNode, cudaEvent_t event)
+     * }
+     */
+    public static MemorySegment cudaGraphExecEventRecordNodeSetEvent$address() {
+        return cudaGraphExecEventRecordNodeSetEvent.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExecEventRecordNodeSetEvent(cudaGraphExec_t hGraphExec, cudaGraphNode_t hNode, cudaEvent_t event)
+     * }
+     */
+    public static int cudaGraphExecEventRecordNodeSetEvent(MemorySegment hGraphExec, MemorySegment hNode, MemorySegment event) {
+        var mh$ = cudaGraphExecEventRecordNodeSetEvent.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphExecEventRecordNodeSetEvent", hGraphExec, hNode, event);
+            }
+            return (int)mh$.invokeExact(hGraphExec, hNode, event);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphExecEventWaitNodeSetEvent {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphExecEventWaitNodeSetEvent");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphExecEventWaitNodeSetEvent", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExecEventWaitNodeSetEvent(cudaGraphExec_t hGraphExec, cudaGraphNode_t hNode, cudaEvent_t event)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphExecEventWaitNodeSetEvent$descriptor() {
+        return cudaGraphExecEventWaitNodeSetEvent.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExecEventWaitNodeSetEvent(cudaGraphExec_t hGraphExec, cudaGraphNode_t hNode, cudaEvent_t event)
+     * }
+     */
+    public static MethodHandle cudaGraphExecEventWaitNodeSetEvent$handle() {
+        return cudaGraphExecEventWaitNodeSetEvent.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExecEventWaitNodeSetEvent(cudaGraphExec_t hGraphExec, cudaGraphNode_t hNode, cudaEvent_t event)
+     * }
+     */
+    public static MemorySegment cudaGraphExecEventWaitNodeSetEvent$address() {
+        return cudaGraphExecEventWaitNodeSetEvent.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExecEventWaitNodeSetEvent(cudaGraphExec_t hGraphExec, cudaGraphNode_t hNode, cudaEvent_t event)
+     * }
+     */
+    public static int cudaGraphExecEventWaitNodeSetEvent(MemorySegment hGraphExec, MemorySegment hNode, MemorySegment event) {
+        var mh$ = cudaGraphExecEventWaitNodeSetEvent.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphExecEventWaitNodeSetEvent", hGraphExec, hNode, event);
+            }
+            return (int)mh$.invokeExact(hGraphExec, hNode, event);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphExecExternalSemaphoresSignalNodeSetParams {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphExecExternalSemaphoresSignalNodeSetParams");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphExecExternalSemaphoresSignalNodeSetParams", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExecExternalSemaphoresSignalNodeSetParams(cudaGraphExec_t hGraphExec, cudaGraphNode_t hNode, const struct cudaExternalSemaphoreSignalNodeParams *nodeParams)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphExecExternalSemaphoresSignalNodeSetParams$descriptor() {
+        return cudaGraphExecExternalSemaphoresSignalNodeSetParams.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExecExternalSemaphoresSignalNodeSetParams(cudaGraphExec_t hGraphExec, cudaGraphNode_t hNode, const struct cudaExternalSemaphoreSignalNodeParams *nodeParams)
+     * }
+     */
+    public static MethodHandle cudaGraphExecExternalSemaphoresSignalNodeSetParams$handle() {
+        return cudaGraphExecExternalSemaphoresSignalNodeSetParams.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExecExternalSemaphoresSignalNodeSetParams(cudaGraphExec_t hGraphExec, cudaGraphNode_t hNode, const struct cudaExternalSemaphoreSignalNodeParams *nodeParams)
+     * }
+     */
+    public static MemorySegment cudaGraphExecExternalSemaphoresSignalNodeSetParams$address() {
+        return cudaGraphExecExternalSemaphoresSignalNodeSetParams.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExecExternalSemaphoresSignalNodeSetParams(cudaGraphExec_t hGraphExec, cudaGraphNode_t hNode, const struct cudaExternalSemaphoreSignalNodeParams *nodeParams)
+     * }
+     */
+    public static int cudaGraphExecExternalSemaphoresSignalNodeSetParams(MemorySegment hGraphExec, MemorySegment hNode, MemorySegment nodeParams) {
+        var mh$ = cudaGraphExecExternalSemaphoresSignalNodeSetParams.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphExecExternalSemaphoresSignalNodeSetParams", hGraphExec, hNode, nodeParams);
+            }
+            return (int)mh$.invokeExact(hGraphExec, hNode, nodeParams);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphExecExternalSemaphoresWaitNodeSetParams {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphExecExternalSemaphoresWaitNodeSetParams");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphExecExternalSemaphoresWaitNodeSetParams", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExecExternalSemaphoresWaitNodeSetParams(cudaGraphExec_t hGraphExec, cudaGraphNode_t hNode, const struct cudaExternalSemaphoreWaitNodeParams *nodeParams)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphExecExternalSemaphoresWaitNodeSetParams$descriptor() {
+        return cudaGraphExecExternalSemaphoresWaitNodeSetParams.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExecExternalSemaphoresWaitNodeSetParams(cudaGraphExec_t hGraphExec, cudaGraphNode_t hNode, const struct cudaExternalSemaphoreWaitNodeParams *nodeParams)
+     * }
+     */
+    public static MethodHandle cudaGraphExecExternalSemaphoresWaitNodeSetParams$handle() {
+        return cudaGraphExecExternalSemaphoresWaitNodeSetParams.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExecExternalSemaphoresWaitNodeSetParams(cudaGraphExec_t hGraphExec, cudaGraphNode_t hNode, const struct cudaExternalSemaphoreWaitNodeParams *nodeParams)
+     * }
+     */
+    public static MemorySegment cudaGraphExecExternalSemaphoresWaitNodeSetParams$address() {
+        return cudaGraphExecExternalSemaphoresWaitNodeSetParams.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExecExternalSemaphoresWaitNodeSetParams(cudaGraphExec_t hGraphExec, cudaGraphNode_t hNode, const struct cudaExternalSemaphoreWaitNodeParams *nodeParams)
+     * }
+     */
+    public static int cudaGraphExecExternalSemaphoresWaitNodeSetParams(MemorySegment hGraphExec, MemorySegment hNode, MemorySegment nodeParams) {
+        var mh$ = cudaGraphExecExternalSemaphoresWaitNodeSetParams.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphExecExternalSemaphoresWaitNodeSetParams", hGraphExec, hNode, nodeParams);
+            }
+            return (int)mh$.invokeExact(hGraphExec, hNode, nodeParams);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphNodeSetEnabled {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphNodeSetEnabled");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphNodeSetEnabled", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphNodeSetEnabled(cudaGraphExec_t hGraphExec, cudaGraphNode_t hNode, unsigned int isEnabled)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphNodeSetEnabled$descriptor() {
+        return cudaGraphNodeSetEnabled.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphNodeSetEnabled(cudaGraphExec_t hGraphExec, cudaGraphNode_t hNode, unsigned int isEnabled)
+     * }
+     */
+    public static MethodHandle cudaGraphNodeSetEnabled$handle() {
+        return cudaGraphNodeSetEnabled.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphNodeSetEnabled(cudaGraphExec_t hGraphExec, cudaGraphNode_t hNode, unsigned int isEnabled)
+     * }
+     */
+    public static MemorySegment cudaGraphNodeSetEnabled$address() {
+        return cudaGraphNodeSetEnabled.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphNodeSetEnabled(cudaGraphExec_t hGraphExec, cudaGraphNode_t hNode, unsigned int isEnabled)
+     * }
+     */
+    public static int cudaGraphNodeSetEnabled(MemorySegment hGraphExec, MemorySegment hNode, int isEnabled) {
+        var mh$ = cudaGraphNodeSetEnabled.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphNodeSetEnabled", hGraphExec, hNode, isEnabled);
+            }
+            return (int)mh$.invokeExact(hGraphExec, hNode, isEnabled);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphNodeGetEnabled {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphNodeGetEnabled");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphNodeGetEnabled", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphNodeGetEnabled(cudaGraphExec_t hGraphExec, cudaGraphNode_t hNode, unsigned int *isEnabled)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphNodeGetEnabled$descriptor() {
+        return cudaGraphNodeGetEnabled.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphNodeGetEnabled(cudaGraphExec_t hGraphExec, cudaGraphNode_t hNode, unsigned int *isEnabled)
+     * }
+     */
+    public static MethodHandle cudaGraphNodeGetEnabled$handle() {
+        return cudaGraphNodeGetEnabled.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphNodeGetEnabled(cudaGraphExec_t hGraphExec, cudaGraphNode_t hNode, unsigned int *isEnabled)
+     * }
+     */
+    public static MemorySegment cudaGraphNodeGetEnabled$address() {
+        return cudaGraphNodeGetEnabled.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphNodeGetEnabled(cudaGraphExec_t hGraphExec, cudaGraphNode_t hNode, unsigned int *isEnabled)
+     * }
+     */
+    public static int cudaGraphNodeGetEnabled(MemorySegment hGraphExec, MemorySegment hNode, MemorySegment isEnabled) {
+        var mh$ = cudaGraphNodeGetEnabled.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphNodeGetEnabled", hGraphExec, hNode, isEnabled);
+            }
+            return (int)mh$.invokeExact(hGraphExec, hNode, isEnabled);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphExecUpdate {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphExecUpdate");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphExecUpdate", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExecUpdate(cudaGraphExec_t hGraphExec, cudaGraph_t hGraph, cudaGraphExecUpdateResultInfo *resultInfo)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphExecUpdate$descriptor() {
+        return cudaGraphExecUpdate.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExecUpdate(cudaGraphExec_t hGraphExec, cudaGraph_t hGraph, cudaGraphExecUpdateResultInfo *resultInfo)
+     * }
+     */
+    public static MethodHandle cudaGraphExecUpdate$handle() {
+        return cudaGraphExecUpdate.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExecUpdate(cudaGraphExec_t hGraphExec, cudaGraph_t hGraph, cudaGraphExecUpdateResultInfo *resultInfo)
+     * }
+     */
+    public static MemorySegment cudaGraphExecUpdate$address() {
+        return cudaGraphExecUpdate.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExecUpdate(cudaGraphExec_t hGraphExec, cudaGraph_t hGraph, cudaGraphExecUpdateResultInfo *resultInfo)
+     * }
+     */
+    public static int cudaGraphExecUpdate(MemorySegment hGraphExec, MemorySegment hGraph, MemorySegment resultInfo) {
+        var mh$ = cudaGraphExecUpdate.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphExecUpdate", hGraphExec, hGraph, resultInfo);
+            }
+            return (int)mh$.invokeExact(hGraphExec, hGraph, resultInfo);
         } catch (Throwable ex$) {
            throw Downcalls.rethrow(ex$);
         }
@@ -7875,181 +20067,6 @@ public class CudaRuntime {
         }
     }
 
-    private static class cudaGraphLaunch {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            CudaRuntime.C_INT,
-            CudaRuntime.C_POINTER,
-            CudaRuntime.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphLaunch");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphLaunch", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * extern cudaError_t cudaGraphLaunch(cudaGraphExec_t graphExec, cudaStream_t stream)
-     * }
-     */
-    public static FunctionDescriptor cudaGraphLaunch$descriptor() {
-        return cudaGraphLaunch.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * extern cudaError_t cudaGraphLaunch(cudaGraphExec_t graphExec, cudaStream_t stream)
-     * }
-     */
-    public static MethodHandle cudaGraphLaunch$handle() {
-        return cudaGraphLaunch.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * extern cudaError_t cudaGraphLaunch(cudaGraphExec_t graphExec, cudaStream_t stream)
-     * }
-     */
-    public static MemorySegment cudaGraphLaunch$address() {
-        return cudaGraphLaunch.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * extern cudaError_t cudaGraphLaunch(cudaGraphExec_t graphExec, cudaStream_t stream)
-     * }
-     */
-    public static int cudaGraphLaunch(MemorySegment graphExec, MemorySegment stream) {
-        var mh$ = cudaGraphLaunch.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("cudaGraphLaunch", graphExec, stream);
-            }
-            return (int)mh$.invokeExact(graphExec, stream);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class cudaGraphExecDestroy {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            CudaRuntime.C_INT,
-            CudaRuntime.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphExecDestroy");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphExecDestroy", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * extern cudaError_t cudaGraphExecDestroy(cudaGraphExec_t graphExec)
-     * }
-     */
-    public static FunctionDescriptor cudaGraphExecDestroy$descriptor() {
-        return cudaGraphExecDestroy.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * extern cudaError_t cudaGraphExecDestroy(cudaGraphExec_t graphExec)
-     * }
-     */
-    public static MethodHandle cudaGraphExecDestroy$handle() {
-        return cudaGraphExecDestroy.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * extern cudaError_t cudaGraphExecDestroy(cudaGraphExec_t graphExec)
-     * }
-     */
-    public static MemorySegment cudaGraphExecDestroy$address() {
-        return cudaGraphExecDestroy.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * extern cudaError_t cudaGraphExecDestroy(cudaGraphExec_t graphExec)
-     * }
-     */
-    public static int cudaGraphExecDestroy(MemorySegment graphExec) {
-        var mh$ = cudaGraphExecDestroy.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("cudaGraphExecDestroy", graphExec);
-            }
-            return (int)mh$.invokeExact(graphExec);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class cudaGraphDestroy {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            CudaRuntime.C_INT,
-            CudaRuntime.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphDestroy");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphDestroy", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * extern cudaError_t cudaGraphDestroy(cudaGraph_t graph)
-     * }
-     */
-    public static FunctionDescriptor cudaGraphDestroy$descriptor() {
-        return cudaGraphDestroy.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * extern cudaError_t cudaGraphDestroy(cudaGraph_t graph)
-     * }
-     */
-    public static MethodHandle cudaGraphDestroy$handle() {
-        return cudaGraphDestroy.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * extern cudaError_t cudaGraphDestroy(cudaGraph_t graph)
-     * }
-     */
-    public static MemorySegment cudaGraphDestroy$address() {
-        return cudaGraphDestroy.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * extern cudaError_t cudaGraphDestroy(cudaGraph_t graph)
-     * }
-     */
-    public static int cudaGraphDestroy(MemorySegment graph) {
-        var mh$ = cudaGraphDestroy.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("cudaGraphDestroy", graph);
-            }
-            return (int)mh$.invokeExact(graph);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
     private static class cudaGraphDebugDotPrint {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             CudaRuntime.C_INT,
@@ -8105,6 +20122,1460 @@ public class CudaRuntime {
                 traceDowncall("cudaGraphDebugDotPrint", graph, path, flags);
             }
             return (int)mh$.invokeExact(graph, path, flags);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaUserObjectCreate {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_INT,
+            CudaRuntime.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaUserObjectCreate");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaUserObjectCreate", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaUserObjectCreate(cudaUserObject_t *object_out, void *ptr, cudaHostFn_t destroy, unsigned int initialRefcount, unsigned int flags)
+     * }
+     */
+    public static FunctionDescriptor cudaUserObjectCreate$descriptor() {
+        return cudaUserObjectCreate.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaUserObjectCreate(cudaUserObject_t *object_out, void *ptr, cudaHostFn_t destroy, unsigned int initialRefcount, unsigned int flags)
+     * }
+     */
+    public static MethodHandle cudaUserObjectCreate$handle() {
+        return cudaUserObjectCreate.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaUserObjectCreate(cudaUserObject_t *object_out, void *ptr, cudaHostFn_t destroy, unsigned int initialRefcount, unsigned int flags)
+     * }
+     */
+    public static MemorySegment cudaUserObjectCreate$address() {
+        return cudaUserObjectCreate.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaUserObjectCreate(cudaUserObject_t *object_out, void *ptr, cudaHostFn_t destroy, unsigned int initialRefcount, unsigned int flags)
+     * }
+     */
+    public static int cudaUserObjectCreate(MemorySegment object_out, MemorySegment ptr, MemorySegment destroy, int initialRefcount, int flags) {
+        var mh$ = cudaUserObjectCreate.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaUserObjectCreate", object_out, ptr, destroy, initialRefcount, flags);
+            }
+            return (int)mh$.invokeExact(object_out, ptr, destroy, initialRefcount, flags);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaUserObjectRetain {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaUserObjectRetain");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaUserObjectRetain", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaUserObjectRetain(cudaUserObject_t object, unsigned int count)
+     * }
+     */
+    public static FunctionDescriptor cudaUserObjectRetain$descriptor() {
+        return cudaUserObjectRetain.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaUserObjectRetain(cudaUserObject_t object, unsigned int count)
+     * }
+     */
+    public static MethodHandle cudaUserObjectRetain$handle() {
+        return cudaUserObjectRetain.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaUserObjectRetain(cudaUserObject_t object, unsigned int count)
+     * }
+     */
+    public static MemorySegment cudaUserObjectRetain$address() {
+        return cudaUserObjectRetain.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaUserObjectRetain(cudaUserObject_t object, unsigned int count)
+     * }
+     */
+    public static int cudaUserObjectRetain(MemorySegment object, int count) {
+        var mh$ = cudaUserObjectRetain.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaUserObjectRetain", object, count);
+            }
+            return (int)mh$.invokeExact(object, count);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaUserObjectRelease {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaUserObjectRelease");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaUserObjectRelease", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaUserObjectRelease(cudaUserObject_t object, unsigned int count)
+     * }
+     */
+    public static FunctionDescriptor cudaUserObjectRelease$descriptor() {
+        return cudaUserObjectRelease.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaUserObjectRelease(cudaUserObject_t object, unsigned int count)
+     * }
+     */
+    public static MethodHandle cudaUserObjectRelease$handle() {
+        return cudaUserObjectRelease.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaUserObjectRelease(cudaUserObject_t object, unsigned int count)
+     * }
+     */
+    public static MemorySegment cudaUserObjectRelease$address() {
+        return cudaUserObjectRelease.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaUserObjectRelease(cudaUserObject_t object, unsigned int count)
+     * }
+     */
+    public static int cudaUserObjectRelease(MemorySegment object, int count) {
+        var mh$ = cudaUserObjectRelease.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaUserObjectRelease", object, count);
+            }
+            return (int)mh$.invokeExact(object, count);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphRetainUserObject {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_INT,
+            CudaRuntime.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphRetainUserObject");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphRetainUserObject", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphRetainUserObject(cudaGraph_t graph, cudaUserObject_t object, unsigned int count, unsigned int flags)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphRetainUserObject$descriptor() {
+        return cudaGraphRetainUserObject.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphRetainUserObject(cudaGraph_t graph, cudaUserObject_t object, unsigned int count, unsigned int flags)
+     * }
+     */
+    public static MethodHandle cudaGraphRetainUserObject$handle() {
+        return cudaGraphRetainUserObject.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphRetainUserObject(cudaGraph_t graph, cudaUserObject_t object, unsigned int count, unsigned int flags)
+     * }
+     */
+    public static MemorySegment cudaGraphRetainUserObject$address() {
+        return cudaGraphRetainUserObject.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphRetainUserObject(cudaGraph_t graph, cudaUserObject_t object, unsigned int count, unsigned int flags)
+     * }
+     */
+    public static int cudaGraphRetainUserObject(MemorySegment graph, MemorySegment object, int count, int flags) {
+        var mh$ = cudaGraphRetainUserObject.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphRetainUserObject", graph, object, count, flags);
+            }
+            return (int)mh$.invokeExact(graph, object, count, flags);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphReleaseUserObject {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphReleaseUserObject");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphReleaseUserObject", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphReleaseUserObject(cudaGraph_t graph, cudaUserObject_t object, unsigned int count)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphReleaseUserObject$descriptor() {
+        return cudaGraphReleaseUserObject.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphReleaseUserObject(cudaGraph_t graph, cudaUserObject_t object, unsigned int count)
+     * }
+     */
+    public static MethodHandle cudaGraphReleaseUserObject$handle() {
+        return cudaGraphReleaseUserObject.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphReleaseUserObject(cudaGraph_t graph, cudaUserObject_t object, unsigned int count)
+     * }
+     */
+    public static MemorySegment cudaGraphReleaseUserObject$address() {
+        return cudaGraphReleaseUserObject.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphReleaseUserObject(cudaGraph_t graph, cudaUserObject_t object, unsigned int count)
+     * }
+     */
+    public static int cudaGraphReleaseUserObject(MemorySegment graph, MemorySegment object, int count) {
+        var mh$ = cudaGraphReleaseUserObject.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphReleaseUserObject", graph, object, count);
+            }
+            return (int)mh$.invokeExact(graph, object, count);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphAddNode {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_LONG,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphAddNode");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphAddNode", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphAddNode(cudaGraphNode_t *pGraphNode, cudaGraph_t graph, const cudaGraphNode_t *pDependencies, const cudaGraphEdgeData *dependencyData, size_t numDependencies, struct cudaGraphNodeParams *nodeParams)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphAddNode$descriptor() {
+        return cudaGraphAddNode.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphAddNode(cudaGraphNode_t *pGraphNode, cudaGraph_t graph, const cudaGraphNode_t *pDependencies, const cudaGraphEdgeData *dependencyData, size_t numDependencies, struct cudaGraphNodeParams *nodeParams)
+     * }
+     */
+    public static MethodHandle cudaGraphAddNode$handle() {
+        return cudaGraphAddNode.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphAddNode(cudaGraphNode_t *pGraphNode, cudaGraph_t graph, const cudaGraphNode_t *pDependencies, const cudaGraphEdgeData *dependencyData, size_t numDependencies, struct cudaGraphNodeParams *nodeParams)
+     * }
+     */
+    public static MemorySegment cudaGraphAddNode$address() {
+        return cudaGraphAddNode.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphAddNode(cudaGraphNode_t *pGraphNode, cudaGraph_t graph, const cudaGraphNode_t *pDependencies, const cudaGraphEdgeData *dependencyData, size_t numDependencies, struct cudaGraphNodeParams *nodeParams)
+     * }
+     */
+    public static int cudaGraphAddNode(MemorySegment pGraphNode, MemorySegment graph, MemorySegment pDependencies, MemorySegment dependencyData, long numDependencies, MemorySegment nodeParams) {
+        var mh$ = cudaGraphAddNode.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphAddNode", pGraphNode, graph, pDependencies, dependencyData, numDependencies, nodeParams);
+            }
+            return (int)mh$.invokeExact(pGraphNode, graph, pDependencies, dependencyData, numDependencies, nodeParams);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphNodeSetParams {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphNodeSetParams");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphNodeSetParams", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphNodeSetParams(cudaGraphNode_t node, struct cudaGraphNodeParams *nodeParams)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphNodeSetParams$descriptor() {
+        return cudaGraphNodeSetParams.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphNodeSetParams(cudaGraphNode_t node, struct cudaGraphNodeParams *nodeParams)
+     * }
+     */
+    public static MethodHandle cudaGraphNodeSetParams$handle() {
+        return cudaGraphNodeSetParams.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphNodeSetParams(cudaGraphNode_t node, struct cudaGraphNodeParams *nodeParams)
+     * }
+     */
+    public static MemorySegment cudaGraphNodeSetParams$address() {
+        return cudaGraphNodeSetParams.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphNodeSetParams(cudaGraphNode_t node, struct cudaGraphNodeParams *nodeParams)
+     * }
+     */
+    public static int cudaGraphNodeSetParams(MemorySegment node, MemorySegment nodeParams) {
+        var mh$ = cudaGraphNodeSetParams.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphNodeSetParams", node, nodeParams);
+            }
+            return (int)mh$.invokeExact(node, nodeParams);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphExecNodeSetParams {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphExecNodeSetParams");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphExecNodeSetParams", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExecNodeSetParams(cudaGraphExec_t graphExec, cudaGraphNode_t node, struct cudaGraphNodeParams *nodeParams)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphExecNodeSetParams$descriptor() {
+        return cudaGraphExecNodeSetParams.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExecNodeSetParams(cudaGraphExec_t graphExec, cudaGraphNode_t node, struct cudaGraphNodeParams *nodeParams)
+     * }
+     */
+    public static MethodHandle cudaGraphExecNodeSetParams$handle() {
+        return cudaGraphExecNodeSetParams.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExecNodeSetParams(cudaGraphExec_t graphExec, cudaGraphNode_t node, struct cudaGraphNodeParams *nodeParams)
+     * }
+     */
+    public static MemorySegment cudaGraphExecNodeSetParams$address() {
+        return cudaGraphExecNodeSetParams.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphExecNodeSetParams(cudaGraphExec_t graphExec, cudaGraphNode_t node, struct cudaGraphNodeParams *nodeParams)
+     * }
+     */
+    public static int cudaGraphExecNodeSetParams(MemorySegment graphExec, MemorySegment node, MemorySegment nodeParams) {
+        var mh$ = cudaGraphExecNodeSetParams.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphExecNodeSetParams", graphExec, node, nodeParams);
+            }
+            return (int)mh$.invokeExact(graphExec, node, nodeParams);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGraphConditionalHandleCreate {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_INT,
+            CudaRuntime.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGraphConditionalHandleCreate");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGraphConditionalHandleCreate", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphConditionalHandleCreate(cudaGraphConditionalHandle *pHandle_out, cudaGraph_t graph, unsigned int defaultLaunchValue, unsigned int flags)
+     * }
+     */
+    public static FunctionDescriptor cudaGraphConditionalHandleCreate$descriptor() {
+        return cudaGraphConditionalHandleCreate.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphConditionalHandleCreate(cudaGraphConditionalHandle *pHandle_out, cudaGraph_t graph, unsigned int defaultLaunchValue, unsigned int flags)
+     * }
+     */
+    public static MethodHandle cudaGraphConditionalHandleCreate$handle() {
+        return cudaGraphConditionalHandleCreate.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphConditionalHandleCreate(cudaGraphConditionalHandle *pHandle_out, cudaGraph_t graph, unsigned int defaultLaunchValue, unsigned int flags)
+     * }
+     */
+    public static MemorySegment cudaGraphConditionalHandleCreate$address() {
+        return cudaGraphConditionalHandleCreate.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGraphConditionalHandleCreate(cudaGraphConditionalHandle *pHandle_out, cudaGraph_t graph, unsigned int defaultLaunchValue, unsigned int flags)
+     * }
+     */
+    public static int cudaGraphConditionalHandleCreate(MemorySegment pHandle_out, MemorySegment graph, int defaultLaunchValue, int flags) {
+        var mh$ = cudaGraphConditionalHandleCreate.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGraphConditionalHandleCreate", pHandle_out, graph, defaultLaunchValue, flags);
+            }
+            return (int)mh$.invokeExact(pHandle_out, graph, defaultLaunchValue, flags);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGetDriverEntryPoint {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_LONG_LONG,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGetDriverEntryPoint");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGetDriverEntryPoint", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGetDriverEntryPoint(const char *symbol, void **funcPtr, unsigned long long flags, enum cudaDriverEntryPointQueryResult *driverStatus)
+     * }
+     */
+    public static FunctionDescriptor cudaGetDriverEntryPoint$descriptor() {
+        return cudaGetDriverEntryPoint.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGetDriverEntryPoint(const char *symbol, void **funcPtr, unsigned long long flags, enum cudaDriverEntryPointQueryResult *driverStatus)
+     * }
+     */
+    public static MethodHandle cudaGetDriverEntryPoint$handle() {
+        return cudaGetDriverEntryPoint.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGetDriverEntryPoint(const char *symbol, void **funcPtr, unsigned long long flags, enum cudaDriverEntryPointQueryResult *driverStatus)
+     * }
+     */
+    public static MemorySegment cudaGetDriverEntryPoint$address() {
+        return cudaGetDriverEntryPoint.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGetDriverEntryPoint(const char *symbol, void **funcPtr, unsigned long long flags, enum cudaDriverEntryPointQueryResult *driverStatus)
+     * }
+     */
+    public static int cudaGetDriverEntryPoint(MemorySegment symbol, MemorySegment funcPtr, long flags, MemorySegment driverStatus) {
+        var mh$ = cudaGetDriverEntryPoint.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGetDriverEntryPoint", symbol, funcPtr, flags, driverStatus);
+            }
+            return (int)mh$.invokeExact(symbol, funcPtr, flags, driverStatus);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGetDriverEntryPointByVersion {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_INT,
+            CudaRuntime.C_LONG_LONG,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGetDriverEntryPointByVersion");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGetDriverEntryPointByVersion", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGetDriverEntryPointByVersion(const char *symbol, void **funcPtr, unsigned int cudaVersion, unsigned long long flags, enum cudaDriverEntryPointQueryResult *driverStatus)
+     * }
+     */
+    public static FunctionDescriptor cudaGetDriverEntryPointByVersion$descriptor() {
+        return cudaGetDriverEntryPointByVersion.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGetDriverEntryPointByVersion(const char *symbol, void **funcPtr, unsigned int cudaVersion, unsigned long long flags, enum cudaDriverEntryPointQueryResult *driverStatus)
+     * }
+     */
+    public static MethodHandle cudaGetDriverEntryPointByVersion$handle() {
+        return cudaGetDriverEntryPointByVersion.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGetDriverEntryPointByVersion(const char *symbol, void **funcPtr, unsigned int cudaVersion, unsigned long long flags, enum cudaDriverEntryPointQueryResult *driverStatus)
+     * }
+     */
+    public static MemorySegment cudaGetDriverEntryPointByVersion$address() {
+        return cudaGetDriverEntryPointByVersion.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGetDriverEntryPointByVersion(const char *symbol, void **funcPtr, unsigned int cudaVersion, unsigned long long flags, enum cudaDriverEntryPointQueryResult *driverStatus)
+     * }
+     */
+    public static int cudaGetDriverEntryPointByVersion(MemorySegment symbol, MemorySegment funcPtr, int cudaVersion, long flags, MemorySegment driverStatus) {
+        var mh$ = cudaGetDriverEntryPointByVersion.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGetDriverEntryPointByVersion", symbol, funcPtr, cudaVersion, flags, driverStatus);
+            }
+            return (int)mh$.invokeExact(symbol, funcPtr, cudaVersion, flags, driverStatus);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaLibraryLoadData {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaLibraryLoadData");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaLibraryLoadData", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaLibraryLoadData(cudaLibrary_t *library, const void *code, enum cudaJitOption *jitOptions, void **jitOptionsValues, unsigned int numJitOptions, enum cudaLibraryOption *libraryOptions, void **libraryOptionValues, unsigned int numLibraryOptions)
+     * }
+     */
+    public static FunctionDescriptor cudaLibraryLoadData$descriptor() {
+        return cudaLibraryLoadData.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaLibraryLoadData(cudaLibrary_t *library, const void *code, enum cudaJitOption *jitOptions, void **jitOptionsValues, unsigned int numJitOptions, enum cudaLibraryOption *libraryOptions, void **libraryOptionValues, unsigned int numLibraryOptions)
+     * }
+     */
+    public static MethodHandle cudaLibraryLoadData$handle() {
+        return cudaLibraryLoadData.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaLibraryLoadData(cudaLibrary_t *library, const void *code, enum cudaJitOption *jitOptions, void **jitOptionsValues, unsigned int numJitOptions, enum cudaLibraryOption *libraryOptions, void **libraryOptionValues, unsigned int numLibraryOptions)
+     * }
+     */
+    public static MemorySegment cudaLibraryLoadData$address() {
+        return cudaLibraryLoadData.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaLibraryLoadData(cudaLibrary_t *library, const void *code, enum cudaJitOption *jitOptions, void **jitOptionsValues, unsigned int numJitOptions, enum cudaLibraryOption *libraryOptions, void **libraryOptionValues, unsigned int numLibraryOptions)
+     * }
+     */
+    public static int cudaLibraryLoadData(MemorySegment library, MemorySegment code, MemorySegment jitOptions, MemorySegment jitOptionsValues, int numJitOptions, MemorySegment libraryOptions, MemorySegment libraryOptionValues, int numLibraryOptions) {
+        var mh$ = cudaLibraryLoadData.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaLibraryLoadData", library, code, jitOptions, jitOptionsValues, numJitOptions, libraryOptions, libraryOptionValues, numLibraryOptions);
+            }
+            return (int)mh$.invokeExact(library, code, jitOptions, jitOptionsValues, numJitOptions, libraryOptions, libraryOptionValues, numLibraryOptions);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaLibraryLoadFromFile {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaLibraryLoadFromFile");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaLibraryLoadFromFile", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaLibraryLoadFromFile(cudaLibrary_t *library, const char *fileName, enum cudaJitOption *jitOptions, void **jitOptionsValues, unsigned int numJitOptions, enum cudaLibraryOption *libraryOptions, void **libraryOptionValues, unsigned int numLibraryOptions)
+     * }
+     */
+    public static FunctionDescriptor cudaLibraryLoadFromFile$descriptor() {
+        return cudaLibraryLoadFromFile.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaLibraryLoadFromFile(cudaLibrary_t *library, const char *fileName, enum cudaJitOption *jitOptions, void **jitOptionsValues, unsigned int numJitOptions, enum cudaLibraryOption *libraryOptions, void **libraryOptionValues, unsigned int numLibraryOptions)
+     * }
+     */
+    public static MethodHandle cudaLibraryLoadFromFile$handle() {
+        return cudaLibraryLoadFromFile.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaLibraryLoadFromFile(cudaLibrary_t *library, const char *fileName, enum cudaJitOption *jitOptions, void **jitOptionsValues, unsigned int numJitOptions, enum cudaLibraryOption *libraryOptions, void **libraryOptionValues, unsigned int numLibraryOptions)
+     * }
+     */
+    public static MemorySegment cudaLibraryLoadFromFile$address() {
+        return cudaLibraryLoadFromFile.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaLibraryLoadFromFile(cudaLibrary_t *library, const char *fileName, enum cudaJitOption *jitOptions, void **jitOptionsValues, unsigned int numJitOptions, enum cudaLibraryOption *libraryOptions, void **libraryOptionValues, unsigned int numLibraryOptions)
+     * }
+     */
+    public static int cudaLibraryLoadFromFile(MemorySegment library, MemorySegment fileName, MemorySegment jitOptions, MemorySegment jitOptionsValues, int numJitOptions, MemorySegment libraryOptions, MemorySegment libraryOptionValues, int numLibraryOptions) {
+        var mh$ = cudaLibraryLoadFromFile.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaLibraryLoadFromFile", library, fileName, jitOptions, jitOptionsValues, numJitOptions, libraryOptions, libraryOptionValues, numLibraryOptions);
+            }
+            return (int)mh$.invokeExact(library, fileName, jitOptions, jitOptionsValues, numJitOptions, libraryOptions, libraryOptionValues, numLibraryOptions);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaLibraryUnload {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaLibraryUnload");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaLibraryUnload", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaLibraryUnload(cudaLibrary_t library)
+     * }
+     */
+    public static FunctionDescriptor cudaLibraryUnload$descriptor() {
+        return cudaLibraryUnload.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaLibraryUnload(cudaLibrary_t library)
+     * }
+     */
+    public static MethodHandle cudaLibraryUnload$handle() {
+        return cudaLibraryUnload.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaLibraryUnload(cudaLibrary_t library)
+     * }
+     */
+    public static MemorySegment cudaLibraryUnload$address() {
+        return cudaLibraryUnload.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaLibraryUnload(cudaLibrary_t library)
+     * }
+     */
+    public static int cudaLibraryUnload(MemorySegment library) {
+        var mh$ = cudaLibraryUnload.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaLibraryUnload", library);
+            }
+            return (int)mh$.invokeExact(library);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaLibraryGetKernel {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaLibraryGetKernel");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaLibraryGetKernel", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaLibraryGetKernel(cudaKernel_t *pKernel, cudaLibrary_t library, const char *name)
+     * }
+     */
+    public static FunctionDescriptor cudaLibraryGetKernel$descriptor() {
+        return cudaLibraryGetKernel.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaLibraryGetKernel(cudaKernel_t *pKernel, cudaLibrary_t library, const char *name)
+     * }
+     */
+    public static MethodHandle cudaLibraryGetKernel$handle() {
+        return cudaLibraryGetKernel.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaLibraryGetKernel(cudaKernel_t *pKernel, cudaLibrary_t library, const char *name)
+     * }
+     */
+    public static MemorySegment cudaLibraryGetKernel$address() {
+        return cudaLibraryGetKernel.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaLibraryGetKernel(cudaKernel_t *pKernel, cudaLibrary_t library, const char *name)
+     * }
+     */
+    public static int cudaLibraryGetKernel(MemorySegment pKernel, MemorySegment library, MemorySegment name) {
+        var mh$ = cudaLibraryGetKernel.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaLibraryGetKernel", pKernel, library, name);
+            }
+            return (int)mh$.invokeExact(pKernel, library, name);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaLibraryGetGlobal {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaLibraryGetGlobal");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaLibraryGetGlobal", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaLibraryGetGlobal(void **dptr, size_t *bytes, cudaLibrary_t library, const char *name)
+     * }
+     */
+    public static FunctionDescriptor cudaLibraryGetGlobal$descriptor() {
+        return cudaLibraryGetGlobal.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaLibraryGetGlobal(void **dptr, size_t *bytes, cudaLibrary_t library, const char *name)
+     * }
+     */
+    public static MethodHandle cudaLibraryGetGlobal$handle() {
+        return cudaLibraryGetGlobal.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaLibraryGetGlobal(void **dptr, size_t *bytes, cudaLibrary_t library, const char *name)
+     * }
+     */
+    public static MemorySegment cudaLibraryGetGlobal$address() {
+        return cudaLibraryGetGlobal.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaLibraryGetGlobal(void **dptr, size_t *bytes, cudaLibrary_t library, const char *name)
+     * }
+     */
+    public static int cudaLibraryGetGlobal(MemorySegment dptr, MemorySegment bytes, MemorySegment library, MemorySegment name) {
+        var mh$ = cudaLibraryGetGlobal.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaLibraryGetGlobal", dptr, bytes, library, name);
+            }
+            return (int)mh$.invokeExact(dptr, bytes, library, name);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaLibraryGetManaged {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaLibraryGetManaged");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaLibraryGetManaged", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaLibraryGetManaged(void **dptr, size_t *bytes, cudaLibrary_t library, const char *name)
+     * }
+     */
+    public static FunctionDescriptor cudaLibraryGetManaged$descriptor() {
+        return cudaLibraryGetManaged.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaLibraryGetManaged(void **dptr, size_t *bytes, cudaLibrary_t library, const char *name)
+     * }
+     */
+    public static MethodHandle cudaLibraryGetManaged$handle() {
+        return cudaLibraryGetManaged.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaLibraryGetManaged(void **dptr, size_t *bytes, cudaLibrary_t library, const char *name)
+     * }
+     */
+    public static MemorySegment cudaLibraryGetManaged$address() {
+        return cudaLibraryGetManaged.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaLibraryGetManaged(void **dptr, size_t *bytes, cudaLibrary_t library, const char *name)
+     * }
+     */
+    public static int cudaLibraryGetManaged(MemorySegment dptr, MemorySegment bytes, MemorySegment library, MemorySegment name) {
+        var mh$ = cudaLibraryGetManaged.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaLibraryGetManaged", dptr, bytes, library, name);
+            }
+            return (int)mh$.invokeExact(dptr, bytes, library, name);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaLibraryGetUnifiedFunction {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaLibraryGetUnifiedFunction");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaLibraryGetUnifiedFunction", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaLibraryGetUnifiedFunction(void **fptr, cudaLibrary_t library, const char *symbol)
+     * }
+     */
+    public static FunctionDescriptor cudaLibraryGetUnifiedFunction$descriptor() {
+        return cudaLibraryGetUnifiedFunction.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaLibraryGetUnifiedFunction(void **fptr, cudaLibrary_t library, const char *symbol)
+     * }
+     */
+    public static MethodHandle cudaLibraryGetUnifiedFunction$handle() {
+        return cudaLibraryGetUnifiedFunction.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaLibraryGetUnifiedFunction(void **fptr, cudaLibrary_t library, const char *symbol)
+     * }
+     */
+    public static MemorySegment cudaLibraryGetUnifiedFunction$address() {
+        return cudaLibraryGetUnifiedFunction.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaLibraryGetUnifiedFunction(void **fptr, cudaLibrary_t library, const char *symbol)
+     * }
+     */
+    public static int cudaLibraryGetUnifiedFunction(MemorySegment fptr, MemorySegment library, MemorySegment symbol) {
+        var mh$ = cudaLibraryGetUnifiedFunction.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaLibraryGetUnifiedFunction", fptr, library, symbol);
+            }
+            return (int)mh$.invokeExact(fptr, library, symbol);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaLibraryGetKernelCount {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaLibraryGetKernelCount");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaLibraryGetKernelCount", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaLibraryGetKernelCount(unsigned int *count, cudaLibrary_t lib)
+     * }
+     */
+    public static FunctionDescriptor cudaLibraryGetKernelCount$descriptor() {
+        return cudaLibraryGetKernelCount.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaLibraryGetKernelCount(unsigned int *count, cudaLibrary_t lib)
+     * }
+     */
+    public static MethodHandle cudaLibraryGetKernelCount$handle() {
+        return cudaLibraryGetKernelCount.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaLibraryGetKernelCount(unsigned int *count, cudaLibrary_t lib)
+     * }
+     */
+    public static MemorySegment cudaLibraryGetKernelCount$address() {
+        return cudaLibraryGetKernelCount.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaLibraryGetKernelCount(unsigned int *count, cudaLibrary_t lib)
+     * }
+     */
+    public static int cudaLibraryGetKernelCount(MemorySegment count, MemorySegment lib) {
+        var mh$ = cudaLibraryGetKernelCount.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaLibraryGetKernelCount", count, lib);
+            }
+            return (int)mh$.invokeExact(count, lib);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaLibraryEnumerateKernels {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaLibraryEnumerateKernels");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaLibraryEnumerateKernels", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaLibraryEnumerateKernels(cudaKernel_t *kernels, unsigned int numKernels, cudaLibrary_t lib)
+     * }
+     */
+    public static FunctionDescriptor cudaLibraryEnumerateKernels$descriptor() {
+        return cudaLibraryEnumerateKernels.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaLibraryEnumerateKernels(cudaKernel_t *kernels, unsigned int numKernels, cudaLibrary_t lib)
+     * }
+     */
+    public static MethodHandle cudaLibraryEnumerateKernels$handle() {
+        return cudaLibraryEnumerateKernels.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaLibraryEnumerateKernels(cudaKernel_t *kernels, unsigned int numKernels, cudaLibrary_t lib)
+     * }
+     */
+    public static MemorySegment cudaLibraryEnumerateKernels$address() {
+        return cudaLibraryEnumerateKernels.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaLibraryEnumerateKernels(cudaKernel_t *kernels, unsigned int numKernels, cudaLibrary_t lib)
+     * }
+     */
+    public static int cudaLibraryEnumerateKernels(MemorySegment kernels, int numKernels, MemorySegment lib) {
+        var mh$ = cudaLibraryEnumerateKernels.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaLibraryEnumerateKernels", kernels, numKernels, lib);
+            }
+            return (int)mh$.invokeExact(kernels, numKernels, lib);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaKernelSetAttributeForDevice {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_INT,
+            CudaRuntime.C_INT,
+            CudaRuntime.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaKernelSetAttributeForDevice");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaKernelSetAttributeForDevice", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaKernelSetAttributeForDevice(cudaKernel_t kernel, enum cudaFuncAttribute attr, int value, int device)
+     * }
+     */
+    public static FunctionDescriptor cudaKernelSetAttributeForDevice$descriptor() {
+        return cudaKernelSetAttributeForDevice.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaKernelSetAttributeForDevice(cudaKernel_t kernel, enum cudaFuncAttribute attr, int value, int device)
+     * }
+     */
+    public static MethodHandle cudaKernelSetAttributeForDevice$handle() {
+        return cudaKernelSetAttributeForDevice.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaKernelSetAttributeForDevice(cudaKernel_t kernel, enum cudaFuncAttribute attr, int value, int device)
+     * }
+     */
+    public static MemorySegment cudaKernelSetAttributeForDevice$address() {
+        return cudaKernelSetAttributeForDevice.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaKernelSetAttributeForDevice(cudaKernel_t kernel, enum cudaFuncAttribute attr, int value, int device)
+     * }
+     */
+    public static int cudaKernelSetAttributeForDevice(MemorySegment kernel, int attr, int value, int device) {
+        var mh$ = cudaKernelSetAttributeForDevice.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaKernelSetAttributeForDevice", kernel, attr, value, device);
+            }
+            return (int)mh$.invokeExact(kernel, attr, value, device);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGetExportTable {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGetExportTable");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGetExportTable", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGetExportTable(const void **ppExportTable, const cudaUUID_t *pExportTableId)
+     * }
+     */
+    public static FunctionDescriptor cudaGetExportTable$descriptor() {
+        return cudaGetExportTable.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGetExportTable(const void **ppExportTable, const cudaUUID_t *pExportTableId)
+     * }
+     */
+    public static MethodHandle cudaGetExportTable$handle() {
+        return cudaGetExportTable.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGetExportTable(const void **ppExportTable, const cudaUUID_t *pExportTableId)
+     * }
+     */
+    public static MemorySegment cudaGetExportTable$address() {
+        return cudaGetExportTable.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGetExportTable(const void **ppExportTable, const cudaUUID_t *pExportTableId)
+     * }
+     */
+    public static int cudaGetExportTable(MemorySegment ppExportTable, MemorySegment pExportTableId) {
+        var mh$ = cudaGetExportTable.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGetExportTable", ppExportTable, pExportTableId);
+            }
+            return (int)mh$.invokeExact(ppExportTable, pExportTableId);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGetFuncBySymbol {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGetFuncBySymbol");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGetFuncBySymbol", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGetFuncBySymbol(cudaFunction_t *functionPtr, const void *symbolPtr)
+     * }
+     */
+    public static FunctionDescriptor cudaGetFuncBySymbol$descriptor() {
+        return cudaGetFuncBySymbol.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGetFuncBySymbol(cudaFunction_t *functionPtr, const void *symbolPtr)
+     * }
+     */
+    public static MethodHandle cudaGetFuncBySymbol$handle() {
+        return cudaGetFuncBySymbol.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGetFuncBySymbol(cudaFunction_t *functionPtr, const void *symbolPtr)
+     * }
+     */
+    public static MemorySegment cudaGetFuncBySymbol$address() {
+        return cudaGetFuncBySymbol.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGetFuncBySymbol(cudaFunction_t *functionPtr, const void *symbolPtr)
+     * }
+     */
+    public static int cudaGetFuncBySymbol(MemorySegment functionPtr, MemorySegment symbolPtr) {
+        var mh$ = cudaGetFuncBySymbol.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGetFuncBySymbol", functionPtr, symbolPtr);
+            }
+            return (int)mh$.invokeExact(functionPtr, symbolPtr);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaGetKernel {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT,
+            CudaRuntime.C_POINTER,
+            CudaRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaGetKernel");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaGetKernel", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGetKernel(cudaKernel_t *kernelPtr, const void *entryFuncAddr)
+     * }
+     */
+    public static FunctionDescriptor cudaGetKernel$descriptor() {
+        return cudaGetKernel.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGetKernel(cudaKernel_t *kernelPtr, const void *entryFuncAddr)
+     * }
+     */
+    public static MethodHandle cudaGetKernel$handle() {
+        return cudaGetKernel.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGetKernel(cudaKernel_t *kernelPtr, const void *entryFuncAddr)
+     * }
+     */
+    public static MemorySegment cudaGetKernel$address() {
+        return cudaGetKernel.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaGetKernel(cudaKernel_t *kernelPtr, const void *entryFuncAddr)
+     * }
+     */
+    public static int cudaGetKernel(MemorySegment kernelPtr, MemorySegment entryFuncAddr) {
+        var mh$ = cudaGetKernel.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaGetKernel", kernelPtr, entryFuncAddr);
+            }
+            return (int)mh$.invokeExact(kernelPtr, entryFuncAddr);
         } catch (Throwable ex$) {
            throw Downcalls.rethrow(ex$);
         }
@@ -8424,6 +21895,87 @@ public class CudaRuntime {
     public static int CUDA_R_4F_E2M1() {
         return CUDA_R_4F_E2M1;
     }
+    private static final int CUDA_EMULATION_STRATEGY_DEFAULT = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaEmulationStrategy_t.CUDA_EMULATION_STRATEGY_DEFAULT = 0
+     * }
+     */
+    public static int CUDA_EMULATION_STRATEGY_DEFAULT() {
+        return CUDA_EMULATION_STRATEGY_DEFAULT;
+    }
+    private static final int CUDA_EMULATION_STRATEGY_PERFORMANT = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaEmulationStrategy_t.CUDA_EMULATION_STRATEGY_PERFORMANT = 1
+     * }
+     */
+    public static int CUDA_EMULATION_STRATEGY_PERFORMANT() {
+        return CUDA_EMULATION_STRATEGY_PERFORMANT;
+    }
+    private static final int CUDA_EMULATION_STRATEGY_EAGER = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaEmulationStrategy_t.CUDA_EMULATION_STRATEGY_EAGER = 2
+     * }
+     */
+    public static int CUDA_EMULATION_STRATEGY_EAGER() {
+        return CUDA_EMULATION_STRATEGY_EAGER;
+    }
+    private static final int CUDA_EMULATION_MANTISSA_CONTROL_DYNAMIC = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaEmulationMantissaControl_t.CUDA_EMULATION_MANTISSA_CONTROL_DYNAMIC = 0
+     * }
+     */
+    public static int CUDA_EMULATION_MANTISSA_CONTROL_DYNAMIC() {
+        return CUDA_EMULATION_MANTISSA_CONTROL_DYNAMIC;
+    }
+    private static final int CUDA_EMULATION_MANTISSA_CONTROL_FIXED = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaEmulationMantissaControl_t.CUDA_EMULATION_MANTISSA_CONTROL_FIXED = 1
+     * }
+     */
+    public static int CUDA_EMULATION_MANTISSA_CONTROL_FIXED() {
+        return CUDA_EMULATION_MANTISSA_CONTROL_FIXED;
+    }
+    private static final int CUDA_EMULATION_SPECIAL_VALUES_SUPPORT_DEFAULT = (int)65535L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaEmulationSpecialValuesSupport_t.CUDA_EMULATION_SPECIAL_VALUES_SUPPORT_DEFAULT = 65535
+     * }
+     */
+    public static int CUDA_EMULATION_SPECIAL_VALUES_SUPPORT_DEFAULT() {
+        return CUDA_EMULATION_SPECIAL_VALUES_SUPPORT_DEFAULT;
+    }
+    private static final int CUDA_EMULATION_SPECIAL_VALUES_SUPPORT_NONE = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaEmulationSpecialValuesSupport_t.CUDA_EMULATION_SPECIAL_VALUES_SUPPORT_NONE = 0
+     * }
+     */
+    public static int CUDA_EMULATION_SPECIAL_VALUES_SUPPORT_NONE() {
+        return CUDA_EMULATION_SPECIAL_VALUES_SUPPORT_NONE;
+    }
+    private static final int CUDA_EMULATION_SPECIAL_VALUES_SUPPORT_INFINITY = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaEmulationSpecialValuesSupport_t.CUDA_EMULATION_SPECIAL_VALUES_SUPPORT_INFINITY = 1
+     * }
+     */
+    public static int CUDA_EMULATION_SPECIAL_VALUES_SUPPORT_INFINITY() {
+        return CUDA_EMULATION_SPECIAL_VALUES_SUPPORT_INFINITY;
+    }
+    private static final int CUDA_EMULATION_SPECIAL_VALUES_SUPPORT_NAN = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * enum cudaEmulationSpecialValuesSupport_t.CUDA_EMULATION_SPECIAL_VALUES_SUPPORT_NAN = 2
+     * }
+     */
+    public static int CUDA_EMULATION_SPECIAL_VALUES_SUPPORT_NAN() {
+        return CUDA_EMULATION_SPECIAL_VALUES_SUPPORT_NAN;
+    }
     private static final int MAJOR_VERSION = (int)0L;
     /**
      * {@snippet lang=c :
@@ -8451,6 +22003,118 @@ public class CudaRuntime {
     public static int PATCH_LEVEL() {
         return PATCH_LEVEL;
     }
+
+    private static class cudaProfilerStart {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT    );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaProfilerStart");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaProfilerStart", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaProfilerStart()
+     * }
+     */
+    public static FunctionDescriptor cudaProfilerStart$descriptor() {
+        return cudaProfilerStart.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaProfilerStart()
+     * }
+     */
+    public static MethodHandle cudaProfilerStart$handle() {
+        return cudaProfilerStart.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaProfilerStart()
+     * }
+     */
+    public static MemorySegment cudaProfilerStart$address() {
+        return cudaProfilerStart.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaProfilerStart()
+     * }
+     */
+    public static int cudaProfilerStart() {
+        var mh$ = cudaProfilerStart.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaProfilerStart");
+            }
+            return (int)mh$.invokeExact();
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class cudaProfilerStop {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            CudaRuntime.C_INT    );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUDA_RUNTIME, "cudaProfilerStop");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUDA_RUNTIME, "cudaProfilerStop", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaProfilerStop()
+     * }
+     */
+    public static FunctionDescriptor cudaProfilerStop$descriptor() {
+        return cudaProfilerStop.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaProfilerStop()
+     * }
+     */
+    public static MethodHandle cudaProfilerStop$handle() {
+        return cudaProfilerStop.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * extern cudaError_t cudaProfilerStop()
+     * }
+     */
+    public static MemorySegment cudaProfilerStop$address() {
+        return cudaProfilerStop.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * extern cudaError_t cudaProfilerStop()
+     * }
+     */
+    public static int cudaProfilerStop() {
+        var mh$ = cudaProfilerStop.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cudaProfilerStop");
+            }
+            return (int)mh$.invokeExact();
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
     private static final MemorySegment cudaStreamLegacy = MemorySegment.ofAddress(1L);
     /**
      * {@snippet lang=c :
@@ -8468,6 +22132,159 @@ public class CudaRuntime {
      */
     public static MemorySegment cudaStreamPerThread() {
         return cudaStreamPerThread;
+    }
+    private static final int cudaCpuDeviceId = (int)-1L;
+    /**
+     * {@snippet lang=c :
+     * #define cudaCpuDeviceId -1
+     * }
+     */
+    public static int cudaCpuDeviceId() {
+        return cudaCpuDeviceId;
+    }
+    private static final int cudaInvalidDeviceId = (int)-2L;
+    /**
+     * {@snippet lang=c :
+     * #define cudaInvalidDeviceId -2
+     * }
+     */
+    public static int cudaInvalidDeviceId() {
+        return cudaInvalidDeviceId;
+    }
+    private static final int cudaStreamAttributeAccessPolicyWindow = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * #define cudaStreamAttributeAccessPolicyWindow 1
+     * }
+     */
+    public static int cudaStreamAttributeAccessPolicyWindow() {
+        return cudaStreamAttributeAccessPolicyWindow;
+    }
+    private static final int cudaStreamAttributeSynchronizationPolicy = (int)3L;
+    /**
+     * {@snippet lang=c :
+     * #define cudaStreamAttributeSynchronizationPolicy 3
+     * }
+     */
+    public static int cudaStreamAttributeSynchronizationPolicy() {
+        return cudaStreamAttributeSynchronizationPolicy;
+    }
+    private static final int cudaStreamAttributeMemSyncDomainMap = (int)9L;
+    /**
+     * {@snippet lang=c :
+     * #define cudaStreamAttributeMemSyncDomainMap 9
+     * }
+     */
+    public static int cudaStreamAttributeMemSyncDomainMap() {
+        return cudaStreamAttributeMemSyncDomainMap;
+    }
+    private static final int cudaStreamAttributeMemSyncDomain = (int)10L;
+    /**
+     * {@snippet lang=c :
+     * #define cudaStreamAttributeMemSyncDomain 10
+     * }
+     */
+    public static int cudaStreamAttributeMemSyncDomain() {
+        return cudaStreamAttributeMemSyncDomain;
+    }
+    private static final int cudaStreamAttributePriority = (int)8L;
+    /**
+     * {@snippet lang=c :
+     * #define cudaStreamAttributePriority 8
+     * }
+     */
+    public static int cudaStreamAttributePriority() {
+        return cudaStreamAttributePriority;
+    }
+    private static final int cudaKernelNodeAttributeAccessPolicyWindow = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * #define cudaKernelNodeAttributeAccessPolicyWindow 1
+     * }
+     */
+    public static int cudaKernelNodeAttributeAccessPolicyWindow() {
+        return cudaKernelNodeAttributeAccessPolicyWindow;
+    }
+    private static final int cudaKernelNodeAttributeCooperative = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * #define cudaKernelNodeAttributeCooperative 2
+     * }
+     */
+    public static int cudaKernelNodeAttributeCooperative() {
+        return cudaKernelNodeAttributeCooperative;
+    }
+    private static final int cudaKernelNodeAttributePriority = (int)8L;
+    /**
+     * {@snippet lang=c :
+     * #define cudaKernelNodeAttributePriority 8
+     * }
+     */
+    public static int cudaKernelNodeAttributePriority() {
+        return cudaKernelNodeAttributePriority;
+    }
+    private static final int cudaKernelNodeAttributeClusterDimension = (int)4L;
+    /**
+     * {@snippet lang=c :
+     * #define cudaKernelNodeAttributeClusterDimension 4
+     * }
+     */
+    public static int cudaKernelNodeAttributeClusterDimension() {
+        return cudaKernelNodeAttributeClusterDimension;
+    }
+    private static final int cudaKernelNodeAttributeClusterSchedulingPolicyPreference = (int)5L;
+    /**
+     * {@snippet lang=c :
+     * #define cudaKernelNodeAttributeClusterSchedulingPolicyPreference 5
+     * }
+     */
+    public static int cudaKernelNodeAttributeClusterSchedulingPolicyPreference() {
+        return cudaKernelNodeAttributeClusterSchedulingPolicyPreference;
+    }
+    private static final int cudaKernelNodeAttributeMemSyncDomainMap = (int)9L;
+    /**
+     * {@snippet lang=c :
+     * #define cudaKernelNodeAttributeMemSyncDomainMap 9
+     * }
+     */
+    public static int cudaKernelNodeAttributeMemSyncDomainMap() {
+        return cudaKernelNodeAttributeMemSyncDomainMap;
+    }
+    private static final int cudaKernelNodeAttributeMemSyncDomain = (int)10L;
+    /**
+     * {@snippet lang=c :
+     * #define cudaKernelNodeAttributeMemSyncDomain 10
+     * }
+     */
+    public static int cudaKernelNodeAttributeMemSyncDomain() {
+        return cudaKernelNodeAttributeMemSyncDomain;
+    }
+    private static final int cudaKernelNodeAttributePreferredSharedMemoryCarveout = (int)14L;
+    /**
+     * {@snippet lang=c :
+     * #define cudaKernelNodeAttributePreferredSharedMemoryCarveout 14
+     * }
+     */
+    public static int cudaKernelNodeAttributePreferredSharedMemoryCarveout() {
+        return cudaKernelNodeAttributePreferredSharedMemoryCarveout;
+    }
+    private static final int cudaKernelNodeAttributeDeviceUpdatableKernelNode = (int)13L;
+    /**
+     * {@snippet lang=c :
+     * #define cudaKernelNodeAttributeDeviceUpdatableKernelNode 13
+     * }
+     */
+    public static int cudaKernelNodeAttributeDeviceUpdatableKernelNode() {
+        return cudaKernelNodeAttributeDeviceUpdatableKernelNode;
+    }
+    private static final int cudaKernelNodeAttributeNvlinkUtilCentricScheduling = (int)16L;
+    /**
+     * {@snippet lang=c :
+     * #define cudaKernelNodeAttributeNvlinkUtilCentricScheduling 16
+     * }
+     */
+    public static int cudaKernelNodeAttributeNvlinkUtilCentricScheduling() {
+        return cudaKernelNodeAttributeNvlinkUtilCentricScheduling;
     }
 }
 

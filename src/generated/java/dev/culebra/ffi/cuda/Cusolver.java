@@ -26592,6 +26592,62 @@ public class Cusolver {
            throw Downcalls.rethrow(ex$);
         }
     }
+
+    private static class cusolverDnLoggerForceDisable {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            Cusolver.C_INT    );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.CUSOLVER, "cusolverDnLoggerForceDisable");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.CUSOLVER, "cusolverDnLoggerForceDisable", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * cusolverStatus_t cusolverDnLoggerForceDisable()
+     * }
+     */
+    public static FunctionDescriptor cusolverDnLoggerForceDisable$descriptor() {
+        return cusolverDnLoggerForceDisable.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * cusolverStatus_t cusolverDnLoggerForceDisable()
+     * }
+     */
+    public static MethodHandle cusolverDnLoggerForceDisable$handle() {
+        return cusolverDnLoggerForceDisable.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * cusolverStatus_t cusolverDnLoggerForceDisable()
+     * }
+     */
+    public static MemorySegment cusolverDnLoggerForceDisable$address() {
+        return cusolverDnLoggerForceDisable.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * cusolverStatus_t cusolverDnLoggerForceDisable()
+     * }
+     */
+    public static int cusolverDnLoggerForceDisable() {
+        var mh$ = cusolverDnLoggerForceDisable.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("cusolverDnLoggerForceDisable");
+            }
+            return (int)mh$.invokeExact();
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
     private static final int CUSOLVER_VERSION = (int)12004L;
     /**
      * {@snippet lang=c :

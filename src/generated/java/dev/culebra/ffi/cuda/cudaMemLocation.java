@@ -27,8 +27,8 @@ public class cudaMemLocation {
     }
 
     private static final GroupLayout $LAYOUT = MemoryLayout.structLayout(
-        CudaRuntime.C_INT.withName("type"),
-        CudaRuntime.C_INT.withName("id")
+        CudaRuntimeCore.C_INT.withName("type"),
+        CudaRuntimeCore.C_INT.withName("id")
     ).withName("cudaMemLocation");
 
     /**

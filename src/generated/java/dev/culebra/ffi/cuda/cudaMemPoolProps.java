@@ -32,13 +32,13 @@ public class cudaMemPoolProps {
     }
 
     private static final GroupLayout $LAYOUT = MemoryLayout.structLayout(
-        CudaRuntime.C_INT.withName("allocType"),
-        CudaRuntime.C_INT.withName("handleTypes"),
+        CudaRuntimeCore.C_INT.withName("allocType"),
+        CudaRuntimeCore.C_INT.withName("handleTypes"),
         cudaMemLocation.layout().withName("location"),
-        CudaRuntime.C_POINTER.withName("win32SecurityAttributes"),
-        CudaRuntime.C_LONG.withName("maxSize"),
-        CudaRuntime.C_SHORT.withName("usage"),
-        MemoryLayout.sequenceLayout(54, CudaRuntime.C_CHAR).withName("reserved")
+        CudaRuntimeCore.C_POINTER.withName("win32SecurityAttributes"),
+        CudaRuntimeCore.C_LONG.withName("maxSize"),
+        CudaRuntimeCore.C_SHORT.withName("usage"),
+        MemoryLayout.sequenceLayout(54, CudaRuntimeCore.C_CHAR).withName("reserved")
     ).withName("cudaMemPoolProps");
 
     /**

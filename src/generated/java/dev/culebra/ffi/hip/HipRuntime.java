@@ -13,5564 +13,364 @@ import java.util.stream.*;
 import static java.lang.foreign.ValueLayout.*;
 import static java.lang.foreign.MemoryLayout.PathElement.*;
 
-public class HipRuntime {
+public class HipRuntime extends HipRuntime_1 {
 
     HipRuntime() {
         // Should not be called directly
     }
 
-    static final Arena LIBRARY_ARENA = Arena.ofAuto();
-    static final boolean TRACE_DOWNCALLS = Boolean.getBoolean("jextract.trace.downcalls");
-
-    static void traceDowncall(String name, Object... args) {
-         String traceArgs = Arrays.stream(args)
-                       .map(Object::toString)
-                       .collect(Collectors.joining(", "));
-         System.out.printf("%s(%s)\n", name, traceArgs);
-    }
-
-    static MemorySegment findOrThrow(String symbol) {
-        return SYMBOL_LOOKUP.find(symbol)
-            .orElseThrow(() -> new UnsatisfiedLinkError("unresolved symbol: " + symbol));
-    }
-
-    static MethodHandle upcallHandle(Class<?> fi, String name, FunctionDescriptor fdesc) {
-        try {
-            return MethodHandles.lookup().findVirtual(fi, name, fdesc.toMethodType());
-        } catch (ReflectiveOperationException ex) {
-            throw new AssertionError(ex);
-        }
-    }
-
-    static MemoryLayout align(MemoryLayout layout, long align) {
-        return switch (layout) {
-            case PaddingLayout p -> p;
-            case ValueLayout v -> v.withByteAlignment(align);
-            case GroupLayout g -> {
-                MemoryLayout[] alignedMembers = g.memberLayouts().stream()
-                        .map(m -> align(m, align)).toArray(MemoryLayout[]::new);
-                yield g instanceof StructLayout ?
-                        MemoryLayout.structLayout(alignedMembers) : MemoryLayout.unionLayout(alignedMembers);
-            }
-            case SequenceLayout s -> MemoryLayout.sequenceLayout(s.elementCount(), align(s.elementLayout(), align));
-        };
-    }
-
-    static final SymbolLookup SYMBOL_LOOKUP = NativeLibrary.HIP_RUNTIME.lookup();
-
-    public static final ValueLayout.OfBoolean C_BOOL = ValueLayout.JAVA_BOOLEAN;
-    public static final ValueLayout.OfByte C_CHAR = ValueLayout.JAVA_BYTE;
-    public static final ValueLayout.OfShort C_SHORT = ValueLayout.JAVA_SHORT;
-    public static final ValueLayout.OfInt C_INT = ValueLayout.JAVA_INT;
-    public static final ValueLayout.OfLong C_LONG_LONG = ValueLayout.JAVA_LONG;
-    public static final ValueLayout.OfFloat C_FLOAT = ValueLayout.JAVA_FLOAT;
-    public static final ValueLayout.OfDouble C_DOUBLE = ValueLayout.JAVA_DOUBLE;
-    public static final AddressLayout C_POINTER = ValueLayout.ADDRESS
-            .withTargetLayout(MemoryLayout.sequenceLayout(java.lang.Long.MAX_VALUE, JAVA_BYTE));
-    public static final ValueLayout.OfLong C_LONG = ValueLayout.JAVA_LONG;
-    private static final int HIP_VERSION_MAJOR = (int)7L;
-    /**
-     * {@snippet lang=c :
-     * #define HIP_VERSION_MAJOR 7
-     * }
-     */
-    public static int HIP_VERSION_MAJOR() {
-        return HIP_VERSION_MAJOR;
-    }
-    private static final int HIP_VERSION_MINOR = (int)2L;
-    /**
-     * {@snippet lang=c :
-     * #define HIP_VERSION_MINOR 2
-     * }
-     */
-    public static int HIP_VERSION_MINOR() {
-        return HIP_VERSION_MINOR;
-    }
-    private static final int hipStreamDefault = (int)0L;
-    /**
-     * {@snippet lang=c :
-     * #define hipStreamDefault 0
-     * }
-     */
-    public static int hipStreamDefault() {
-        return hipStreamDefault;
-    }
-    private static final int hipStreamNonBlocking = (int)1L;
-    /**
-     * {@snippet lang=c :
-     * #define hipStreamNonBlocking 1
-     * }
-     */
-    public static int hipStreamNonBlocking() {
-        return hipStreamNonBlocking;
-    }
-    private static final int hipEventDefault = (int)0L;
-    /**
-     * {@snippet lang=c :
-     * #define hipEventDefault 0
-     * }
-     */
-    public static int hipEventDefault() {
-        return hipEventDefault;
-    }
-    private static final int hipEventBlockingSync = (int)1L;
-    /**
-     * {@snippet lang=c :
-     * #define hipEventBlockingSync 1
-     * }
-     */
-    public static int hipEventBlockingSync() {
-        return hipEventBlockingSync;
-    }
-    private static final int hipEventDisableTiming = (int)2L;
-    /**
-     * {@snippet lang=c :
-     * #define hipEventDisableTiming 2
-     * }
-     */
-    public static int hipEventDisableTiming() {
-        return hipEventDisableTiming;
-    }
-    private static final int hipEventInterprocess = (int)4L;
-    /**
-     * {@snippet lang=c :
-     * #define hipEventInterprocess 4
-     * }
-     */
-    public static int hipEventInterprocess() {
-        return hipEventInterprocess;
-    }
-    private static final int hipEventRecordDefault = (int)0L;
-    /**
-     * {@snippet lang=c :
-     * #define hipEventRecordDefault 0
-     * }
-     */
-    public static int hipEventRecordDefault() {
-        return hipEventRecordDefault;
-    }
-    private static final int hipEventRecordExternal = (int)1L;
-    /**
-     * {@snippet lang=c :
-     * #define hipEventRecordExternal 1
-     * }
-     */
-    public static int hipEventRecordExternal() {
-        return hipEventRecordExternal;
-    }
-    private static final int hipEventWaitDefault = (int)0L;
-    /**
-     * {@snippet lang=c :
-     * #define hipEventWaitDefault 0
-     * }
-     */
-    public static int hipEventWaitDefault() {
-        return hipEventWaitDefault;
-    }
-    private static final int hipEventWaitExternal = (int)1L;
-    /**
-     * {@snippet lang=c :
-     * #define hipEventWaitExternal 1
-     * }
-     */
-    public static int hipEventWaitExternal() {
-        return hipEventWaitExternal;
-    }
-    private static final int hipEventDisableSystemFence = (int)536870912L;
-    /**
-     * {@snippet lang=c :
-     * #define hipEventDisableSystemFence 536870912
-     * }
-     */
-    public static int hipEventDisableSystemFence() {
-        return hipEventDisableSystemFence;
-    }
-    private static final int hipEventReleaseToDevice = (int)1073741824L;
-    /**
-     * {@snippet lang=c :
-     * #define hipEventReleaseToDevice 1073741824
-     * }
-     */
-    public static int hipEventReleaseToDevice() {
-        return hipEventReleaseToDevice;
-    }
-    private static final int hipHostMallocDefault = (int)0L;
-    /**
-     * {@snippet lang=c :
-     * #define hipHostMallocDefault 0
-     * }
-     */
-    public static int hipHostMallocDefault() {
-        return hipHostMallocDefault;
-    }
-    private static final int hipHostMallocPortable = (int)1L;
-    /**
-     * {@snippet lang=c :
-     * #define hipHostMallocPortable 1
-     * }
-     */
-    public static int hipHostMallocPortable() {
-        return hipHostMallocPortable;
-    }
-    private static final int hipHostMallocMapped = (int)2L;
-    /**
-     * {@snippet lang=c :
-     * #define hipHostMallocMapped 2
-     * }
-     */
-    public static int hipHostMallocMapped() {
-        return hipHostMallocMapped;
-    }
-    private static final int hipHostMallocWriteCombined = (int)4L;
-    /**
-     * {@snippet lang=c :
-     * #define hipHostMallocWriteCombined 4
-     * }
-     */
-    public static int hipHostMallocWriteCombined() {
-        return hipHostMallocWriteCombined;
-    }
-    private static final int hipHostMallocUncached = (int)268435456L;
-    /**
-     * {@snippet lang=c :
-     * #define hipHostMallocUncached 268435456
-     * }
-     */
-    public static int hipHostMallocUncached() {
-        return hipHostMallocUncached;
-    }
-    private static final int hipHostMallocNumaUser = (int)536870912L;
-    /**
-     * {@snippet lang=c :
-     * #define hipHostMallocNumaUser 536870912
-     * }
-     */
-    public static int hipHostMallocNumaUser() {
-        return hipHostMallocNumaUser;
-    }
-    private static final int hipHostMallocCoherent = (int)1073741824L;
-    /**
-     * {@snippet lang=c :
-     * #define hipHostMallocCoherent 1073741824
-     * }
-     */
-    public static int hipHostMallocCoherent() {
-        return hipHostMallocCoherent;
-    }
-    private static final int hipHostRegisterDefault = (int)0L;
-    /**
-     * {@snippet lang=c :
-     * #define hipHostRegisterDefault 0
-     * }
-     */
-    public static int hipHostRegisterDefault() {
-        return hipHostRegisterDefault;
-    }
-    private static final int hipHostRegisterPortable = (int)1L;
-    /**
-     * {@snippet lang=c :
-     * #define hipHostRegisterPortable 1
-     * }
-     */
-    public static int hipHostRegisterPortable() {
-        return hipHostRegisterPortable;
-    }
-    private static final int hipHostRegisterMapped = (int)2L;
-    /**
-     * {@snippet lang=c :
-     * #define hipHostRegisterMapped 2
-     * }
-     */
-    public static int hipHostRegisterMapped() {
-        return hipHostRegisterMapped;
-    }
-    private static final int hipHostRegisterIoMemory = (int)4L;
-    /**
-     * {@snippet lang=c :
-     * #define hipHostRegisterIoMemory 4
-     * }
-     */
-    public static int hipHostRegisterIoMemory() {
-        return hipHostRegisterIoMemory;
-    }
-    private static final int hipHostRegisterReadOnly = (int)8L;
-    /**
-     * {@snippet lang=c :
-     * #define hipHostRegisterReadOnly 8
-     * }
-     */
-    public static int hipHostRegisterReadOnly() {
-        return hipHostRegisterReadOnly;
-    }
-    private static final int hipDeviceScheduleAuto = (int)0L;
-    /**
-     * {@snippet lang=c :
-     * #define hipDeviceScheduleAuto 0
-     * }
-     */
-    public static int hipDeviceScheduleAuto() {
-        return hipDeviceScheduleAuto;
-    }
-    private static final int hipDeviceScheduleSpin = (int)1L;
-    /**
-     * {@snippet lang=c :
-     * #define hipDeviceScheduleSpin 1
-     * }
-     */
-    public static int hipDeviceScheduleSpin() {
-        return hipDeviceScheduleSpin;
-    }
-    private static final int hipDeviceScheduleYield = (int)2L;
-    /**
-     * {@snippet lang=c :
-     * #define hipDeviceScheduleYield 2
-     * }
-     */
-    public static int hipDeviceScheduleYield() {
-        return hipDeviceScheduleYield;
-    }
-    private static final int hipDeviceScheduleBlockingSync = (int)4L;
-    /**
-     * {@snippet lang=c :
-     * #define hipDeviceScheduleBlockingSync 4
-     * }
-     */
-    public static int hipDeviceScheduleBlockingSync() {
-        return hipDeviceScheduleBlockingSync;
-    }
-    private static final int hipDeviceScheduleMask = (int)7L;
-    /**
-     * {@snippet lang=c :
-     * #define hipDeviceScheduleMask 7
-     * }
-     */
-    public static int hipDeviceScheduleMask() {
-        return hipDeviceScheduleMask;
-    }
-    private static final int hipMemoryTypeUnregistered = (int)0L;
-    /**
-     * {@snippet lang=c :
-     * enum hipMemoryType.hipMemoryTypeUnregistered = 0
-     * }
-     */
-    public static int hipMemoryTypeUnregistered() {
-        return hipMemoryTypeUnregistered;
-    }
-    private static final int hipMemoryTypeHost = (int)1L;
-    /**
-     * {@snippet lang=c :
-     * enum hipMemoryType.hipMemoryTypeHost = 1
-     * }
-     */
-    public static int hipMemoryTypeHost() {
-        return hipMemoryTypeHost;
-    }
-    private static final int hipMemoryTypeDevice = (int)2L;
-    /**
-     * {@snippet lang=c :
-     * enum hipMemoryType.hipMemoryTypeDevice = 2
-     * }
-     */
-    public static int hipMemoryTypeDevice() {
-        return hipMemoryTypeDevice;
-    }
-    private static final int hipMemoryTypeManaged = (int)3L;
-    /**
-     * {@snippet lang=c :
-     * enum hipMemoryType.hipMemoryTypeManaged = 3
-     * }
-     */
-    public static int hipMemoryTypeManaged() {
-        return hipMemoryTypeManaged;
-    }
-    private static final int hipMemoryTypeArray = (int)10L;
-    /**
-     * {@snippet lang=c :
-     * enum hipMemoryType.hipMemoryTypeArray = 10
-     * }
-     */
-    public static int hipMemoryTypeArray() {
-        return hipMemoryTypeArray;
-    }
-    private static final int hipMemoryTypeUnified = (int)11L;
-    /**
-     * {@snippet lang=c :
-     * enum hipMemoryType.hipMemoryTypeUnified = 11
-     * }
-     */
-    public static int hipMemoryTypeUnified() {
-        return hipMemoryTypeUnified;
-    }
-    private static final int hipSuccess = (int)0L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipSuccess = 0
-     * }
-     */
-    public static int hipSuccess() {
-        return hipSuccess;
-    }
-    private static final int hipErrorInvalidValue = (int)1L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorInvalidValue = 1
-     * }
-     */
-    public static int hipErrorInvalidValue() {
-        return hipErrorInvalidValue;
-    }
-    private static final int hipErrorOutOfMemory = (int)2L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorOutOfMemory = 2
-     * }
-     */
-    public static int hipErrorOutOfMemory() {
-        return hipErrorOutOfMemory;
-    }
-    private static final int hipErrorMemoryAllocation = (int)2L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorMemoryAllocation = 2
-     * }
-     */
-    public static int hipErrorMemoryAllocation() {
-        return hipErrorMemoryAllocation;
-    }
-    private static final int hipErrorNotInitialized = (int)3L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorNotInitialized = 3
-     * }
-     */
-    public static int hipErrorNotInitialized() {
-        return hipErrorNotInitialized;
-    }
-    private static final int hipErrorInitializationError = (int)3L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorInitializationError = 3
-     * }
-     */
-    public static int hipErrorInitializationError() {
-        return hipErrorInitializationError;
-    }
-    private static final int hipErrorDeinitialized = (int)4L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorDeinitialized = 4
-     * }
-     */
-    public static int hipErrorDeinitialized() {
-        return hipErrorDeinitialized;
-    }
-    private static final int hipErrorProfilerDisabled = (int)5L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorProfilerDisabled = 5
-     * }
-     */
-    public static int hipErrorProfilerDisabled() {
-        return hipErrorProfilerDisabled;
-    }
-    private static final int hipErrorProfilerNotInitialized = (int)6L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorProfilerNotInitialized = 6
-     * }
-     */
-    public static int hipErrorProfilerNotInitialized() {
-        return hipErrorProfilerNotInitialized;
-    }
-    private static final int hipErrorProfilerAlreadyStarted = (int)7L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorProfilerAlreadyStarted = 7
-     * }
-     */
-    public static int hipErrorProfilerAlreadyStarted() {
-        return hipErrorProfilerAlreadyStarted;
-    }
-    private static final int hipErrorProfilerAlreadyStopped = (int)8L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorProfilerAlreadyStopped = 8
-     * }
-     */
-    public static int hipErrorProfilerAlreadyStopped() {
-        return hipErrorProfilerAlreadyStopped;
-    }
-    private static final int hipErrorInvalidConfiguration = (int)9L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorInvalidConfiguration = 9
-     * }
-     */
-    public static int hipErrorInvalidConfiguration() {
-        return hipErrorInvalidConfiguration;
-    }
-    private static final int hipErrorInvalidPitchValue = (int)12L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorInvalidPitchValue = 12
-     * }
-     */
-    public static int hipErrorInvalidPitchValue() {
-        return hipErrorInvalidPitchValue;
-    }
-    private static final int hipErrorInvalidSymbol = (int)13L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorInvalidSymbol = 13
-     * }
-     */
-    public static int hipErrorInvalidSymbol() {
-        return hipErrorInvalidSymbol;
-    }
-    private static final int hipErrorInvalidDevicePointer = (int)17L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorInvalidDevicePointer = 17
-     * }
-     */
-    public static int hipErrorInvalidDevicePointer() {
-        return hipErrorInvalidDevicePointer;
-    }
-    private static final int hipErrorInvalidMemcpyDirection = (int)21L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorInvalidMemcpyDirection = 21
-     * }
-     */
-    public static int hipErrorInvalidMemcpyDirection() {
-        return hipErrorInvalidMemcpyDirection;
-    }
-    private static final int hipErrorInsufficientDriver = (int)35L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorInsufficientDriver = 35
-     * }
-     */
-    public static int hipErrorInsufficientDriver() {
-        return hipErrorInsufficientDriver;
-    }
-    private static final int hipErrorMissingConfiguration = (int)52L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorMissingConfiguration = 52
-     * }
-     */
-    public static int hipErrorMissingConfiguration() {
-        return hipErrorMissingConfiguration;
-    }
-    private static final int hipErrorPriorLaunchFailure = (int)53L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorPriorLaunchFailure = 53
-     * }
-     */
-    public static int hipErrorPriorLaunchFailure() {
-        return hipErrorPriorLaunchFailure;
-    }
-    private static final int hipErrorInvalidDeviceFunction = (int)98L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorInvalidDeviceFunction = 98
-     * }
-     */
-    public static int hipErrorInvalidDeviceFunction() {
-        return hipErrorInvalidDeviceFunction;
-    }
-    private static final int hipErrorNoDevice = (int)100L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorNoDevice = 100
-     * }
-     */
-    public static int hipErrorNoDevice() {
-        return hipErrorNoDevice;
-    }
-    private static final int hipErrorInvalidDevice = (int)101L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorInvalidDevice = 101
-     * }
-     */
-    public static int hipErrorInvalidDevice() {
-        return hipErrorInvalidDevice;
-    }
-    private static final int hipErrorInvalidImage = (int)200L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorInvalidImage = 200
-     * }
-     */
-    public static int hipErrorInvalidImage() {
-        return hipErrorInvalidImage;
-    }
-    private static final int hipErrorInvalidContext = (int)201L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorInvalidContext = 201
-     * }
-     */
-    public static int hipErrorInvalidContext() {
-        return hipErrorInvalidContext;
-    }
-    private static final int hipErrorContextAlreadyCurrent = (int)202L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorContextAlreadyCurrent = 202
-     * }
-     */
-    public static int hipErrorContextAlreadyCurrent() {
-        return hipErrorContextAlreadyCurrent;
-    }
-    private static final int hipErrorMapFailed = (int)205L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorMapFailed = 205
-     * }
-     */
-    public static int hipErrorMapFailed() {
-        return hipErrorMapFailed;
-    }
-    private static final int hipErrorMapBufferObjectFailed = (int)205L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorMapBufferObjectFailed = 205
-     * }
-     */
-    public static int hipErrorMapBufferObjectFailed() {
-        return hipErrorMapBufferObjectFailed;
-    }
-    private static final int hipErrorUnmapFailed = (int)206L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorUnmapFailed = 206
-     * }
-     */
-    public static int hipErrorUnmapFailed() {
-        return hipErrorUnmapFailed;
-    }
-    private static final int hipErrorArrayIsMapped = (int)207L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorArrayIsMapped = 207
-     * }
-     */
-    public static int hipErrorArrayIsMapped() {
-        return hipErrorArrayIsMapped;
-    }
-    private static final int hipErrorAlreadyMapped = (int)208L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorAlreadyMapped = 208
-     * }
-     */
-    public static int hipErrorAlreadyMapped() {
-        return hipErrorAlreadyMapped;
-    }
-    private static final int hipErrorNoBinaryForGpu = (int)209L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorNoBinaryForGpu = 209
-     * }
-     */
-    public static int hipErrorNoBinaryForGpu() {
-        return hipErrorNoBinaryForGpu;
-    }
-    private static final int hipErrorAlreadyAcquired = (int)210L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorAlreadyAcquired = 210
-     * }
-     */
-    public static int hipErrorAlreadyAcquired() {
-        return hipErrorAlreadyAcquired;
-    }
-    private static final int hipErrorNotMapped = (int)211L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorNotMapped = 211
-     * }
-     */
-    public static int hipErrorNotMapped() {
-        return hipErrorNotMapped;
-    }
-    private static final int hipErrorNotMappedAsArray = (int)212L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorNotMappedAsArray = 212
-     * }
-     */
-    public static int hipErrorNotMappedAsArray() {
-        return hipErrorNotMappedAsArray;
-    }
-    private static final int hipErrorNotMappedAsPointer = (int)213L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorNotMappedAsPointer = 213
-     * }
-     */
-    public static int hipErrorNotMappedAsPointer() {
-        return hipErrorNotMappedAsPointer;
-    }
-    private static final int hipErrorECCNotCorrectable = (int)214L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorECCNotCorrectable = 214
-     * }
-     */
-    public static int hipErrorECCNotCorrectable() {
-        return hipErrorECCNotCorrectable;
-    }
-    private static final int hipErrorUnsupportedLimit = (int)215L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorUnsupportedLimit = 215
-     * }
-     */
-    public static int hipErrorUnsupportedLimit() {
-        return hipErrorUnsupportedLimit;
-    }
-    private static final int hipErrorContextAlreadyInUse = (int)216L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorContextAlreadyInUse = 216
-     * }
-     */
-    public static int hipErrorContextAlreadyInUse() {
-        return hipErrorContextAlreadyInUse;
-    }
-    private static final int hipErrorPeerAccessUnsupported = (int)217L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorPeerAccessUnsupported = 217
-     * }
-     */
-    public static int hipErrorPeerAccessUnsupported() {
-        return hipErrorPeerAccessUnsupported;
-    }
-    private static final int hipErrorInvalidKernelFile = (int)218L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorInvalidKernelFile = 218
-     * }
-     */
-    public static int hipErrorInvalidKernelFile() {
-        return hipErrorInvalidKernelFile;
-    }
-    private static final int hipErrorInvalidGraphicsContext = (int)219L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorInvalidGraphicsContext = 219
-     * }
-     */
-    public static int hipErrorInvalidGraphicsContext() {
-        return hipErrorInvalidGraphicsContext;
-    }
-    private static final int hipErrorInvalidSource = (int)300L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorInvalidSource = 300
-     * }
-     */
-    public static int hipErrorInvalidSource() {
-        return hipErrorInvalidSource;
-    }
-    private static final int hipErrorFileNotFound = (int)301L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorFileNotFound = 301
-     * }
-     */
-    public static int hipErrorFileNotFound() {
-        return hipErrorFileNotFound;
-    }
-    private static final int hipErrorSharedObjectSymbolNotFound = (int)302L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorSharedObjectSymbolNotFound = 302
-     * }
-     */
-    public static int hipErrorSharedObjectSymbolNotFound() {
-        return hipErrorSharedObjectSymbolNotFound;
-    }
-    private static final int hipErrorSharedObjectInitFailed = (int)303L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorSharedObjectInitFailed = 303
-     * }
-     */
-    public static int hipErrorSharedObjectInitFailed() {
-        return hipErrorSharedObjectInitFailed;
-    }
-    private static final int hipErrorOperatingSystem = (int)304L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorOperatingSystem = 304
-     * }
-     */
-    public static int hipErrorOperatingSystem() {
-        return hipErrorOperatingSystem;
-    }
-    private static final int hipErrorInvalidHandle = (int)400L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorInvalidHandle = 400
-     * }
-     */
-    public static int hipErrorInvalidHandle() {
-        return hipErrorInvalidHandle;
-    }
-    private static final int hipErrorInvalidResourceHandle = (int)400L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorInvalidResourceHandle = 400
-     * }
-     */
-    public static int hipErrorInvalidResourceHandle() {
-        return hipErrorInvalidResourceHandle;
-    }
-    private static final int hipErrorIllegalState = (int)401L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorIllegalState = 401
-     * }
-     */
-    public static int hipErrorIllegalState() {
-        return hipErrorIllegalState;
-    }
-    private static final int hipErrorNotFound = (int)500L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorNotFound = 500
-     * }
-     */
-    public static int hipErrorNotFound() {
-        return hipErrorNotFound;
-    }
-    private static final int hipErrorNotReady = (int)600L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorNotReady = 600
-     * }
-     */
-    public static int hipErrorNotReady() {
-        return hipErrorNotReady;
-    }
-    private static final int hipErrorIllegalAddress = (int)700L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorIllegalAddress = 700
-     * }
-     */
-    public static int hipErrorIllegalAddress() {
-        return hipErrorIllegalAddress;
-    }
-    private static final int hipErrorLaunchOutOfResources = (int)701L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorLaunchOutOfResources = 701
-     * }
-     */
-    public static int hipErrorLaunchOutOfResources() {
-        return hipErrorLaunchOutOfResources;
-    }
-    private static final int hipErrorLaunchTimeOut = (int)702L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorLaunchTimeOut = 702
-     * }
-     */
-    public static int hipErrorLaunchTimeOut() {
-        return hipErrorLaunchTimeOut;
-    }
-    private static final int hipErrorPeerAccessAlreadyEnabled = (int)704L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorPeerAccessAlreadyEnabled = 704
-     * }
-     */
-    public static int hipErrorPeerAccessAlreadyEnabled() {
-        return hipErrorPeerAccessAlreadyEnabled;
-    }
-    private static final int hipErrorPeerAccessNotEnabled = (int)705L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorPeerAccessNotEnabled = 705
-     * }
-     */
-    public static int hipErrorPeerAccessNotEnabled() {
-        return hipErrorPeerAccessNotEnabled;
-    }
-    private static final int hipErrorSetOnActiveProcess = (int)708L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorSetOnActiveProcess = 708
-     * }
-     */
-    public static int hipErrorSetOnActiveProcess() {
-        return hipErrorSetOnActiveProcess;
-    }
-    private static final int hipErrorContextIsDestroyed = (int)709L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorContextIsDestroyed = 709
-     * }
-     */
-    public static int hipErrorContextIsDestroyed() {
-        return hipErrorContextIsDestroyed;
-    }
-    private static final int hipErrorAssert = (int)710L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorAssert = 710
-     * }
-     */
-    public static int hipErrorAssert() {
-        return hipErrorAssert;
-    }
-    private static final int hipErrorHostMemoryAlreadyRegistered = (int)712L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorHostMemoryAlreadyRegistered = 712
-     * }
-     */
-    public static int hipErrorHostMemoryAlreadyRegistered() {
-        return hipErrorHostMemoryAlreadyRegistered;
-    }
-    private static final int hipErrorHostMemoryNotRegistered = (int)713L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorHostMemoryNotRegistered = 713
-     * }
-     */
-    public static int hipErrorHostMemoryNotRegistered() {
-        return hipErrorHostMemoryNotRegistered;
-    }
-    private static final int hipErrorLaunchFailure = (int)719L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorLaunchFailure = 719
-     * }
-     */
-    public static int hipErrorLaunchFailure() {
-        return hipErrorLaunchFailure;
-    }
-    private static final int hipErrorCooperativeLaunchTooLarge = (int)720L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorCooperativeLaunchTooLarge = 720
-     * }
-     */
-    public static int hipErrorCooperativeLaunchTooLarge() {
-        return hipErrorCooperativeLaunchTooLarge;
-    }
-    private static final int hipErrorNotSupported = (int)801L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorNotSupported = 801
-     * }
-     */
-    public static int hipErrorNotSupported() {
-        return hipErrorNotSupported;
-    }
-    private static final int hipErrorStreamCaptureUnsupported = (int)900L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorStreamCaptureUnsupported = 900
-     * }
-     */
-    public static int hipErrorStreamCaptureUnsupported() {
-        return hipErrorStreamCaptureUnsupported;
-    }
-    private static final int hipErrorStreamCaptureInvalidated = (int)901L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorStreamCaptureInvalidated = 901
-     * }
-     */
-    public static int hipErrorStreamCaptureInvalidated() {
-        return hipErrorStreamCaptureInvalidated;
-    }
-    private static final int hipErrorStreamCaptureMerge = (int)902L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorStreamCaptureMerge = 902
-     * }
-     */
-    public static int hipErrorStreamCaptureMerge() {
-        return hipErrorStreamCaptureMerge;
-    }
-    private static final int hipErrorStreamCaptureUnmatched = (int)903L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorStreamCaptureUnmatched = 903
-     * }
-     */
-    public static int hipErrorStreamCaptureUnmatched() {
-        return hipErrorStreamCaptureUnmatched;
-    }
-    private static final int hipErrorStreamCaptureUnjoined = (int)904L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorStreamCaptureUnjoined = 904
-     * }
-     */
-    public static int hipErrorStreamCaptureUnjoined() {
-        return hipErrorStreamCaptureUnjoined;
-    }
-    private static final int hipErrorStreamCaptureIsolation = (int)905L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorStreamCaptureIsolation = 905
-     * }
-     */
-    public static int hipErrorStreamCaptureIsolation() {
-        return hipErrorStreamCaptureIsolation;
-    }
-    private static final int hipErrorStreamCaptureImplicit = (int)906L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorStreamCaptureImplicit = 906
-     * }
-     */
-    public static int hipErrorStreamCaptureImplicit() {
-        return hipErrorStreamCaptureImplicit;
-    }
-    private static final int hipErrorCapturedEvent = (int)907L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorCapturedEvent = 907
-     * }
-     */
-    public static int hipErrorCapturedEvent() {
-        return hipErrorCapturedEvent;
-    }
-    private static final int hipErrorStreamCaptureWrongThread = (int)908L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorStreamCaptureWrongThread = 908
-     * }
-     */
-    public static int hipErrorStreamCaptureWrongThread() {
-        return hipErrorStreamCaptureWrongThread;
-    }
-    private static final int hipErrorGraphExecUpdateFailure = (int)910L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorGraphExecUpdateFailure = 910
-     * }
-     */
-    public static int hipErrorGraphExecUpdateFailure() {
-        return hipErrorGraphExecUpdateFailure;
-    }
-    private static final int hipErrorInvalidChannelDescriptor = (int)911L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorInvalidChannelDescriptor = 911
-     * }
-     */
-    public static int hipErrorInvalidChannelDescriptor() {
-        return hipErrorInvalidChannelDescriptor;
-    }
-    private static final int hipErrorInvalidTexture = (int)912L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorInvalidTexture = 912
-     * }
-     */
-    public static int hipErrorInvalidTexture() {
-        return hipErrorInvalidTexture;
-    }
-    private static final int hipErrorUnknown = (int)999L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorUnknown = 999
-     * }
-     */
-    public static int hipErrorUnknown() {
-        return hipErrorUnknown;
-    }
-    private static final int hipErrorRuntimeMemory = (int)1052L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorRuntimeMemory = 1052
-     * }
-     */
-    public static int hipErrorRuntimeMemory() {
-        return hipErrorRuntimeMemory;
-    }
-    private static final int hipErrorRuntimeOther = (int)1053L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorRuntimeOther = 1053
-     * }
-     */
-    public static int hipErrorRuntimeOther() {
-        return hipErrorRuntimeOther;
-    }
-    private static final int hipErrorTbd = (int)1054L;
-    /**
-     * {@snippet lang=c :
-     * enum hipError_t.hipErrorTbd = 1054
-     * }
-     */
-    public static int hipErrorTbd() {
-        return hipErrorTbd;
-    }
-    private static final int hipDeviceAttributeCudaCompatibleBegin = (int)0L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeCudaCompatibleBegin = 0
-     * }
-     */
-    public static int hipDeviceAttributeCudaCompatibleBegin() {
-        return hipDeviceAttributeCudaCompatibleBegin;
-    }
-    private static final int hipDeviceAttributeEccEnabled = (int)0L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeEccEnabled = 0
-     * }
-     */
-    public static int hipDeviceAttributeEccEnabled() {
-        return hipDeviceAttributeEccEnabled;
-    }
-    private static final int hipDeviceAttributeAccessPolicyMaxWindowSize = (int)1L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeAccessPolicyMaxWindowSize = 1
-     * }
-     */
-    public static int hipDeviceAttributeAccessPolicyMaxWindowSize() {
-        return hipDeviceAttributeAccessPolicyMaxWindowSize;
-    }
-    private static final int hipDeviceAttributeAsyncEngineCount = (int)2L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeAsyncEngineCount = 2
-     * }
-     */
-    public static int hipDeviceAttributeAsyncEngineCount() {
-        return hipDeviceAttributeAsyncEngineCount;
-    }
-    private static final int hipDeviceAttributeCanMapHostMemory = (int)3L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeCanMapHostMemory = 3
-     * }
-     */
-    public static int hipDeviceAttributeCanMapHostMemory() {
-        return hipDeviceAttributeCanMapHostMemory;
-    }
-    private static final int hipDeviceAttributeCanUseHostPointerForRegisteredMem = (int)4L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeCanUseHostPointerForRegisteredMem = 4
-     * }
-     */
-    public static int hipDeviceAttributeCanUseHostPointerForRegisteredMem() {
-        return hipDeviceAttributeCanUseHostPointerForRegisteredMem;
-    }
-    private static final int hipDeviceAttributeClockRate = (int)5L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeClockRate = 5
-     * }
-     */
-    public static int hipDeviceAttributeClockRate() {
-        return hipDeviceAttributeClockRate;
-    }
-    private static final int hipDeviceAttributeComputeMode = (int)6L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeComputeMode = 6
-     * }
-     */
-    public static int hipDeviceAttributeComputeMode() {
-        return hipDeviceAttributeComputeMode;
-    }
-    private static final int hipDeviceAttributeComputePreemptionSupported = (int)7L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeComputePreemptionSupported = 7
-     * }
-     */
-    public static int hipDeviceAttributeComputePreemptionSupported() {
-        return hipDeviceAttributeComputePreemptionSupported;
-    }
-    private static final int hipDeviceAttributeConcurrentKernels = (int)8L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeConcurrentKernels = 8
-     * }
-     */
-    public static int hipDeviceAttributeConcurrentKernels() {
-        return hipDeviceAttributeConcurrentKernels;
-    }
-    private static final int hipDeviceAttributeConcurrentManagedAccess = (int)9L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeConcurrentManagedAccess = 9
-     * }
-     */
-    public static int hipDeviceAttributeConcurrentManagedAccess() {
-        return hipDeviceAttributeConcurrentManagedAccess;
-    }
-    private static final int hipDeviceAttributeCooperativeLaunch = (int)10L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeCooperativeLaunch = 10
-     * }
-     */
-    public static int hipDeviceAttributeCooperativeLaunch() {
-        return hipDeviceAttributeCooperativeLaunch;
-    }
-    private static final int hipDeviceAttributeCooperativeMultiDeviceLaunch = (int)11L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeCooperativeMultiDeviceLaunch = 11
-     * }
-     */
-    public static int hipDeviceAttributeCooperativeMultiDeviceLaunch() {
-        return hipDeviceAttributeCooperativeMultiDeviceLaunch;
-    }
-    private static final int hipDeviceAttributeDeviceOverlap = (int)12L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeDeviceOverlap = 12
-     * }
-     */
-    public static int hipDeviceAttributeDeviceOverlap() {
-        return hipDeviceAttributeDeviceOverlap;
-    }
-    private static final int hipDeviceAttributeDirectManagedMemAccessFromHost = (int)13L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeDirectManagedMemAccessFromHost = 13
-     * }
-     */
-    public static int hipDeviceAttributeDirectManagedMemAccessFromHost() {
-        return hipDeviceAttributeDirectManagedMemAccessFromHost;
-    }
-    private static final int hipDeviceAttributeGlobalL1CacheSupported = (int)14L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeGlobalL1CacheSupported = 14
-     * }
-     */
-    public static int hipDeviceAttributeGlobalL1CacheSupported() {
-        return hipDeviceAttributeGlobalL1CacheSupported;
-    }
-    private static final int hipDeviceAttributeHostNativeAtomicSupported = (int)15L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeHostNativeAtomicSupported = 15
-     * }
-     */
-    public static int hipDeviceAttributeHostNativeAtomicSupported() {
-        return hipDeviceAttributeHostNativeAtomicSupported;
-    }
-    private static final int hipDeviceAttributeIntegrated = (int)16L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeIntegrated = 16
-     * }
-     */
-    public static int hipDeviceAttributeIntegrated() {
-        return hipDeviceAttributeIntegrated;
-    }
-    private static final int hipDeviceAttributeIsMultiGpuBoard = (int)17L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeIsMultiGpuBoard = 17
-     * }
-     */
-    public static int hipDeviceAttributeIsMultiGpuBoard() {
-        return hipDeviceAttributeIsMultiGpuBoard;
-    }
-    private static final int hipDeviceAttributeKernelExecTimeout = (int)18L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeKernelExecTimeout = 18
-     * }
-     */
-    public static int hipDeviceAttributeKernelExecTimeout() {
-        return hipDeviceAttributeKernelExecTimeout;
-    }
-    private static final int hipDeviceAttributeL2CacheSize = (int)19L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeL2CacheSize = 19
-     * }
-     */
-    public static int hipDeviceAttributeL2CacheSize() {
-        return hipDeviceAttributeL2CacheSize;
-    }
-    private static final int hipDeviceAttributeLocalL1CacheSupported = (int)20L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeLocalL1CacheSupported = 20
-     * }
-     */
-    public static int hipDeviceAttributeLocalL1CacheSupported() {
-        return hipDeviceAttributeLocalL1CacheSupported;
-    }
-    private static final int hipDeviceAttributeLuid = (int)21L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeLuid = 21
-     * }
-     */
-    public static int hipDeviceAttributeLuid() {
-        return hipDeviceAttributeLuid;
-    }
-    private static final int hipDeviceAttributeLuidDeviceNodeMask = (int)22L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeLuidDeviceNodeMask = 22
-     * }
-     */
-    public static int hipDeviceAttributeLuidDeviceNodeMask() {
-        return hipDeviceAttributeLuidDeviceNodeMask;
-    }
-    private static final int hipDeviceAttributeComputeCapabilityMajor = (int)23L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeComputeCapabilityMajor = 23
-     * }
-     */
-    public static int hipDeviceAttributeComputeCapabilityMajor() {
-        return hipDeviceAttributeComputeCapabilityMajor;
-    }
-    private static final int hipDeviceAttributeManagedMemory = (int)24L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeManagedMemory = 24
-     * }
-     */
-    public static int hipDeviceAttributeManagedMemory() {
-        return hipDeviceAttributeManagedMemory;
-    }
-    private static final int hipDeviceAttributeMaxBlocksPerMultiProcessor = (int)25L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeMaxBlocksPerMultiProcessor = 25
-     * }
-     */
-    public static int hipDeviceAttributeMaxBlocksPerMultiProcessor() {
-        return hipDeviceAttributeMaxBlocksPerMultiProcessor;
-    }
-    private static final int hipDeviceAttributeMaxBlockDimX = (int)26L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeMaxBlockDimX = 26
-     * }
-     */
-    public static int hipDeviceAttributeMaxBlockDimX() {
-        return hipDeviceAttributeMaxBlockDimX;
-    }
-    private static final int hipDeviceAttributeMaxBlockDimY = (int)27L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeMaxBlockDimY = 27
-     * }
-     */
-    public static int hipDeviceAttributeMaxBlockDimY() {
-        return hipDeviceAttributeMaxBlockDimY;
-    }
-    private static final int hipDeviceAttributeMaxBlockDimZ = (int)28L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeMaxBlockDimZ = 28
-     * }
-     */
-    public static int hipDeviceAttributeMaxBlockDimZ() {
-        return hipDeviceAttributeMaxBlockDimZ;
-    }
-    private static final int hipDeviceAttributeMaxGridDimX = (int)29L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeMaxGridDimX = 29
-     * }
-     */
-    public static int hipDeviceAttributeMaxGridDimX() {
-        return hipDeviceAttributeMaxGridDimX;
-    }
-    private static final int hipDeviceAttributeMaxGridDimY = (int)30L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeMaxGridDimY = 30
-     * }
-     */
-    public static int hipDeviceAttributeMaxGridDimY() {
-        return hipDeviceAttributeMaxGridDimY;
-    }
-    private static final int hipDeviceAttributeMaxGridDimZ = (int)31L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeMaxGridDimZ = 31
-     * }
-     */
-    public static int hipDeviceAttributeMaxGridDimZ() {
-        return hipDeviceAttributeMaxGridDimZ;
-    }
-    private static final int hipDeviceAttributeMaxThreadsDim = (int)55L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeMaxThreadsDim = 55
-     * }
-     */
-    public static int hipDeviceAttributeMaxThreadsDim() {
-        return hipDeviceAttributeMaxThreadsDim;
-    }
-    private static final int hipDeviceAttributeMaxThreadsPerBlock = (int)56L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeMaxThreadsPerBlock = 56
-     * }
-     */
-    public static int hipDeviceAttributeMaxThreadsPerBlock() {
-        return hipDeviceAttributeMaxThreadsPerBlock;
-    }
-    private static final int hipDeviceAttributeMaxThreadsPerMultiProcessor = (int)57L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeMaxThreadsPerMultiProcessor = 57
-     * }
-     */
-    public static int hipDeviceAttributeMaxThreadsPerMultiProcessor() {
-        return hipDeviceAttributeMaxThreadsPerMultiProcessor;
-    }
-    private static final int hipDeviceAttributeMaxPitch = (int)58L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeMaxPitch = 58
-     * }
-     */
-    public static int hipDeviceAttributeMaxPitch() {
-        return hipDeviceAttributeMaxPitch;
-    }
-    private static final int hipDeviceAttributeMemoryBusWidth = (int)59L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeMemoryBusWidth = 59
-     * }
-     */
-    public static int hipDeviceAttributeMemoryBusWidth() {
-        return hipDeviceAttributeMemoryBusWidth;
-    }
-    private static final int hipDeviceAttributeMemoryClockRate = (int)60L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeMemoryClockRate = 60
-     * }
-     */
-    public static int hipDeviceAttributeMemoryClockRate() {
-        return hipDeviceAttributeMemoryClockRate;
-    }
-    private static final int hipDeviceAttributeComputeCapabilityMinor = (int)61L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeComputeCapabilityMinor = 61
-     * }
-     */
-    public static int hipDeviceAttributeComputeCapabilityMinor() {
-        return hipDeviceAttributeComputeCapabilityMinor;
-    }
-    private static final int hipDeviceAttributeMultiGpuBoardGroupID = (int)62L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeMultiGpuBoardGroupID = 62
-     * }
-     */
-    public static int hipDeviceAttributeMultiGpuBoardGroupID() {
-        return hipDeviceAttributeMultiGpuBoardGroupID;
-    }
-    private static final int hipDeviceAttributeMultiprocessorCount = (int)63L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeMultiprocessorCount = 63
-     * }
-     */
-    public static int hipDeviceAttributeMultiprocessorCount() {
-        return hipDeviceAttributeMultiprocessorCount;
-    }
-    private static final int hipDeviceAttributePageableMemoryAccess = (int)65L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributePageableMemoryAccess = 65
-     * }
-     */
-    public static int hipDeviceAttributePageableMemoryAccess() {
-        return hipDeviceAttributePageableMemoryAccess;
-    }
-    private static final int hipDeviceAttributePageableMemoryAccessUsesHostPageTables = (int)66L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributePageableMemoryAccessUsesHostPageTables = 66
-     * }
-     */
-    public static int hipDeviceAttributePageableMemoryAccessUsesHostPageTables() {
-        return hipDeviceAttributePageableMemoryAccessUsesHostPageTables;
-    }
-    private static final int hipDeviceAttributePciBusId = (int)67L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributePciBusId = 67
-     * }
-     */
-    public static int hipDeviceAttributePciBusId() {
-        return hipDeviceAttributePciBusId;
-    }
-    private static final int hipDeviceAttributePciDeviceId = (int)68L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributePciDeviceId = 68
-     * }
-     */
-    public static int hipDeviceAttributePciDeviceId() {
-        return hipDeviceAttributePciDeviceId;
-    }
-    private static final int hipDeviceAttributePciDomainId = (int)69L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributePciDomainId = 69
-     * }
-     */
-    public static int hipDeviceAttributePciDomainId() {
-        return hipDeviceAttributePciDomainId;
-    }
-    private static final int hipDeviceAttributePciDomainID = (int)69L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributePciDomainID = 69
-     * }
-     */
-    public static int hipDeviceAttributePciDomainID() {
-        return hipDeviceAttributePciDomainID;
-    }
-    private static final int hipDeviceAttributePersistingL2CacheMaxSize = (int)70L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributePersistingL2CacheMaxSize = 70
-     * }
-     */
-    public static int hipDeviceAttributePersistingL2CacheMaxSize() {
-        return hipDeviceAttributePersistingL2CacheMaxSize;
-    }
-    private static final int hipDeviceAttributeMaxRegistersPerBlock = (int)71L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeMaxRegistersPerBlock = 71
-     * }
-     */
-    public static int hipDeviceAttributeMaxRegistersPerBlock() {
-        return hipDeviceAttributeMaxRegistersPerBlock;
-    }
-    private static final int hipDeviceAttributeMaxRegistersPerMultiprocessor = (int)72L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeMaxRegistersPerMultiprocessor = 72
-     * }
-     */
-    public static int hipDeviceAttributeMaxRegistersPerMultiprocessor() {
-        return hipDeviceAttributeMaxRegistersPerMultiprocessor;
-    }
-    private static final int hipDeviceAttributeReservedSharedMemPerBlock = (int)73L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeReservedSharedMemPerBlock = 73
-     * }
-     */
-    public static int hipDeviceAttributeReservedSharedMemPerBlock() {
-        return hipDeviceAttributeReservedSharedMemPerBlock;
-    }
-    private static final int hipDeviceAttributeMaxSharedMemoryPerBlock = (int)74L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeMaxSharedMemoryPerBlock = 74
-     * }
-     */
-    public static int hipDeviceAttributeMaxSharedMemoryPerBlock() {
-        return hipDeviceAttributeMaxSharedMemoryPerBlock;
-    }
-    private static final int hipDeviceAttributeSharedMemPerBlockOptin = (int)75L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeSharedMemPerBlockOptin = 75
-     * }
-     */
-    public static int hipDeviceAttributeSharedMemPerBlockOptin() {
-        return hipDeviceAttributeSharedMemPerBlockOptin;
-    }
-    private static final int hipDeviceAttributeSharedMemPerMultiprocessor = (int)76L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeSharedMemPerMultiprocessor = 76
-     * }
-     */
-    public static int hipDeviceAttributeSharedMemPerMultiprocessor() {
-        return hipDeviceAttributeSharedMemPerMultiprocessor;
-    }
-    private static final int hipDeviceAttributeSingleToDoublePrecisionPerfRatio = (int)77L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeSingleToDoublePrecisionPerfRatio = 77
-     * }
-     */
-    public static int hipDeviceAttributeSingleToDoublePrecisionPerfRatio() {
-        return hipDeviceAttributeSingleToDoublePrecisionPerfRatio;
-    }
-    private static final int hipDeviceAttributeStreamPrioritiesSupported = (int)78L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeStreamPrioritiesSupported = 78
-     * }
-     */
-    public static int hipDeviceAttributeStreamPrioritiesSupported() {
-        return hipDeviceAttributeStreamPrioritiesSupported;
-    }
-    private static final int hipDeviceAttributeSurfaceAlignment = (int)79L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeSurfaceAlignment = 79
-     * }
-     */
-    public static int hipDeviceAttributeSurfaceAlignment() {
-        return hipDeviceAttributeSurfaceAlignment;
-    }
-    private static final int hipDeviceAttributeTccDriver = (int)80L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeTccDriver = 80
-     * }
-     */
-    public static int hipDeviceAttributeTccDriver() {
-        return hipDeviceAttributeTccDriver;
-    }
-    private static final int hipDeviceAttributeTextureAlignment = (int)81L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeTextureAlignment = 81
-     * }
-     */
-    public static int hipDeviceAttributeTextureAlignment() {
-        return hipDeviceAttributeTextureAlignment;
-    }
-    private static final int hipDeviceAttributeTexturePitchAlignment = (int)82L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeTexturePitchAlignment = 82
-     * }
-     */
-    public static int hipDeviceAttributeTexturePitchAlignment() {
-        return hipDeviceAttributeTexturePitchAlignment;
-    }
-    private static final int hipDeviceAttributeTotalConstantMemory = (int)83L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeTotalConstantMemory = 83
-     * }
-     */
-    public static int hipDeviceAttributeTotalConstantMemory() {
-        return hipDeviceAttributeTotalConstantMemory;
-    }
-    private static final int hipDeviceAttributeTotalGlobalMem = (int)84L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeTotalGlobalMem = 84
-     * }
-     */
-    public static int hipDeviceAttributeTotalGlobalMem() {
-        return hipDeviceAttributeTotalGlobalMem;
-    }
-    private static final int hipDeviceAttributeUnifiedAddressing = (int)85L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeUnifiedAddressing = 85
-     * }
-     */
-    public static int hipDeviceAttributeUnifiedAddressing() {
-        return hipDeviceAttributeUnifiedAddressing;
-    }
-    private static final int hipDeviceAttributeWarpSize = (int)87L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeWarpSize = 87
-     * }
-     */
-    public static int hipDeviceAttributeWarpSize() {
-        return hipDeviceAttributeWarpSize;
-    }
-    private static final int hipDeviceAttributeMemoryPoolsSupported = (int)88L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeMemoryPoolsSupported = 88
-     * }
-     */
-    public static int hipDeviceAttributeMemoryPoolsSupported() {
-        return hipDeviceAttributeMemoryPoolsSupported;
-    }
-    private static final int hipDeviceAttributeVirtualMemoryManagementSupported = (int)89L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeVirtualMemoryManagementSupported = 89
-     * }
-     */
-    public static int hipDeviceAttributeVirtualMemoryManagementSupported() {
-        return hipDeviceAttributeVirtualMemoryManagementSupported;
-    }
-    private static final int hipDeviceAttributeHostRegisterSupported = (int)90L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeHostRegisterSupported = 90
-     * }
-     */
-    public static int hipDeviceAttributeHostRegisterSupported() {
-        return hipDeviceAttributeHostRegisterSupported;
-    }
-    private static final int hipDeviceAttributeMemoryPoolSupportedHandleTypes = (int)91L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeMemoryPoolSupportedHandleTypes = 91
-     * }
-     */
-    public static int hipDeviceAttributeMemoryPoolSupportedHandleTypes() {
-        return hipDeviceAttributeMemoryPoolSupportedHandleTypes;
-    }
-    private static final int hipDeviceAttributeHostNumaId = (int)92L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeHostNumaId = 92
-     * }
-     */
-    public static int hipDeviceAttributeHostNumaId() {
-        return hipDeviceAttributeHostNumaId;
-    }
-    private static final int hipDeviceAttributeCudaCompatibleEnd = (int)9999L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeCudaCompatibleEnd = 9999
-     * }
-     */
-    public static int hipDeviceAttributeCudaCompatibleEnd() {
-        return hipDeviceAttributeCudaCompatibleEnd;
-    }
-    private static final int hipDeviceAttributeAmdSpecificBegin = (int)10000L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeAmdSpecificBegin = 10000
-     * }
-     */
-    public static int hipDeviceAttributeAmdSpecificBegin() {
-        return hipDeviceAttributeAmdSpecificBegin;
-    }
-    private static final int hipDeviceAttributeClockInstructionRate = (int)10000L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeClockInstructionRate = 10000
-     * }
-     */
-    public static int hipDeviceAttributeClockInstructionRate() {
-        return hipDeviceAttributeClockInstructionRate;
-    }
-    private static final int hipDeviceAttributeMaxSharedMemoryPerMultiprocessor = (int)10002L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeMaxSharedMemoryPerMultiprocessor = 10002
-     * }
-     */
-    public static int hipDeviceAttributeMaxSharedMemoryPerMultiprocessor() {
-        return hipDeviceAttributeMaxSharedMemoryPerMultiprocessor;
-    }
-    private static final int hipDeviceAttributeHdpMemFlushCntl = (int)10005L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeHdpMemFlushCntl = 10005
-     * }
-     */
-    public static int hipDeviceAttributeHdpMemFlushCntl() {
-        return hipDeviceAttributeHdpMemFlushCntl;
-    }
-    private static final int hipDeviceAttributeHdpRegFlushCntl = (int)10006L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeHdpRegFlushCntl = 10006
-     * }
-     */
-    public static int hipDeviceAttributeHdpRegFlushCntl() {
-        return hipDeviceAttributeHdpRegFlushCntl;
-    }
-    private static final int hipDeviceAttributeCooperativeMultiDeviceUnmatchedFunc = (int)10007L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeCooperativeMultiDeviceUnmatchedFunc = 10007
-     * }
-     */
-    public static int hipDeviceAttributeCooperativeMultiDeviceUnmatchedFunc() {
-        return hipDeviceAttributeCooperativeMultiDeviceUnmatchedFunc;
-    }
-    private static final int hipDeviceAttributeCooperativeMultiDeviceUnmatchedGridDim = (int)10008L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeCooperativeMultiDeviceUnmatchedGridDim = 10008
-     * }
-     */
-    public static int hipDeviceAttributeCooperativeMultiDeviceUnmatchedGridDim() {
-        return hipDeviceAttributeCooperativeMultiDeviceUnmatchedGridDim;
-    }
-    private static final int hipDeviceAttributeCooperativeMultiDeviceUnmatchedBlockDim = (int)10009L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeCooperativeMultiDeviceUnmatchedBlockDim = 10009
-     * }
-     */
-    public static int hipDeviceAttributeCooperativeMultiDeviceUnmatchedBlockDim() {
-        return hipDeviceAttributeCooperativeMultiDeviceUnmatchedBlockDim;
-    }
-    private static final int hipDeviceAttributeCooperativeMultiDeviceUnmatchedSharedMem = (int)10010L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeCooperativeMultiDeviceUnmatchedSharedMem = 10010
-     * }
-     */
-    public static int hipDeviceAttributeCooperativeMultiDeviceUnmatchedSharedMem() {
-        return hipDeviceAttributeCooperativeMultiDeviceUnmatchedSharedMem;
-    }
-    private static final int hipDeviceAttributeIsLargeBar = (int)10011L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeIsLargeBar = 10011
-     * }
-     */
-    public static int hipDeviceAttributeIsLargeBar() {
-        return hipDeviceAttributeIsLargeBar;
-    }
-    private static final int hipDeviceAttributeAsicRevision = (int)10012L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeAsicRevision = 10012
-     * }
-     */
-    public static int hipDeviceAttributeAsicRevision() {
-        return hipDeviceAttributeAsicRevision;
-    }
-    private static final int hipDeviceAttributeCanUseStreamWaitValue = (int)10013L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeCanUseStreamWaitValue = 10013
-     * }
-     */
-    public static int hipDeviceAttributeCanUseStreamWaitValue() {
-        return hipDeviceAttributeCanUseStreamWaitValue;
-    }
-    private static final int hipDeviceAttributeImageSupport = (int)10014L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeImageSupport = 10014
-     * }
-     */
-    public static int hipDeviceAttributeImageSupport() {
-        return hipDeviceAttributeImageSupport;
-    }
-    private static final int hipDeviceAttributePhysicalMultiProcessorCount = (int)10015L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributePhysicalMultiProcessorCount = 10015
-     * }
-     */
-    public static int hipDeviceAttributePhysicalMultiProcessorCount() {
-        return hipDeviceAttributePhysicalMultiProcessorCount;
-    }
-    private static final int hipDeviceAttributeFineGrainSupport = (int)10016L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeFineGrainSupport = 10016
-     * }
-     */
-    public static int hipDeviceAttributeFineGrainSupport() {
-        return hipDeviceAttributeFineGrainSupport;
-    }
-    private static final int hipDeviceAttributeWallClockRate = (int)10017L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeWallClockRate = 10017
-     * }
-     */
-    public static int hipDeviceAttributeWallClockRate() {
-        return hipDeviceAttributeWallClockRate;
-    }
-    private static final int hipDeviceAttributeNumberOfXccs = (int)10018L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeNumberOfXccs = 10018
-     * }
-     */
-    public static int hipDeviceAttributeNumberOfXccs() {
-        return hipDeviceAttributeNumberOfXccs;
-    }
-    private static final int hipDeviceAttributeMaxAvailableVgprsPerThread = (int)10019L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeMaxAvailableVgprsPerThread = 10019
-     * }
-     */
-    public static int hipDeviceAttributeMaxAvailableVgprsPerThread() {
-        return hipDeviceAttributeMaxAvailableVgprsPerThread;
-    }
-    private static final int hipDeviceAttributePciChipId = (int)10020L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributePciChipId = 10020
-     * }
-     */
-    public static int hipDeviceAttributePciChipId() {
-        return hipDeviceAttributePciChipId;
-    }
-    private static final int hipDeviceAttributeAmdSpecificEnd = (int)19999L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeAmdSpecificEnd = 19999
-     * }
-     */
-    public static int hipDeviceAttributeAmdSpecificEnd() {
-        return hipDeviceAttributeAmdSpecificEnd;
-    }
-    private static final int hipDeviceAttributeVendorSpecificBegin = (int)20000L;
-    /**
-     * {@snippet lang=c :
-     * enum hipDeviceAttribute_t.hipDeviceAttributeVendorSpecificBegin = 20000
-     * }
-     */
-    public static int hipDeviceAttributeVendorSpecificBegin() {
-        return hipDeviceAttributeVendorSpecificBegin;
-    }
-    private static final int hipMemcpyHostToHost = (int)0L;
-    /**
-     * {@snippet lang=c :
-     * enum hipMemcpyKind.hipMemcpyHostToHost = 0
-     * }
-     */
-    public static int hipMemcpyHostToHost() {
-        return hipMemcpyHostToHost;
-    }
-    private static final int hipMemcpyHostToDevice = (int)1L;
-    /**
-     * {@snippet lang=c :
-     * enum hipMemcpyKind.hipMemcpyHostToDevice = 1
-     * }
-     */
-    public static int hipMemcpyHostToDevice() {
-        return hipMemcpyHostToDevice;
-    }
-    private static final int hipMemcpyDeviceToHost = (int)2L;
-    /**
-     * {@snippet lang=c :
-     * enum hipMemcpyKind.hipMemcpyDeviceToHost = 2
-     * }
-     */
-    public static int hipMemcpyDeviceToHost() {
-        return hipMemcpyDeviceToHost;
-    }
-    private static final int hipMemcpyDeviceToDevice = (int)3L;
-    /**
-     * {@snippet lang=c :
-     * enum hipMemcpyKind.hipMemcpyDeviceToDevice = 3
-     * }
-     */
-    public static int hipMemcpyDeviceToDevice() {
-        return hipMemcpyDeviceToDevice;
-    }
-    private static final int hipMemcpyDefault = (int)4L;
-    /**
-     * {@snippet lang=c :
-     * enum hipMemcpyKind.hipMemcpyDefault = 4
-     * }
-     */
-    public static int hipMemcpyDefault() {
-        return hipMemcpyDefault;
-    }
-    private static final int hipMemcpyDeviceToDeviceNoCU = (int)1024L;
-    /**
-     * {@snippet lang=c :
-     * enum hipMemcpyKind.hipMemcpyDeviceToDeviceNoCU = 1024
-     * }
-     */
-    public static int hipMemcpyDeviceToDeviceNoCU() {
-        return hipMemcpyDeviceToDeviceNoCU;
-    }
-    private static final int hipMemLocationTypeInvalid = (int)0L;
-    /**
-     * {@snippet lang=c :
-     * enum hipMemLocationType.hipMemLocationTypeInvalid = 0
-     * }
-     */
-    public static int hipMemLocationTypeInvalid() {
-        return hipMemLocationTypeInvalid;
-    }
-    private static final int hipMemLocationTypeNone = (int)0L;
-    /**
-     * {@snippet lang=c :
-     * enum hipMemLocationType.hipMemLocationTypeNone = 0
-     * }
-     */
-    public static int hipMemLocationTypeNone() {
-        return hipMemLocationTypeNone;
-    }
-    private static final int hipMemLocationTypeDevice = (int)1L;
-    /**
-     * {@snippet lang=c :
-     * enum hipMemLocationType.hipMemLocationTypeDevice = 1
-     * }
-     */
-    public static int hipMemLocationTypeDevice() {
-        return hipMemLocationTypeDevice;
-    }
-    private static final int hipMemLocationTypeHost = (int)2L;
-    /**
-     * {@snippet lang=c :
-     * enum hipMemLocationType.hipMemLocationTypeHost = 2
-     * }
-     */
-    public static int hipMemLocationTypeHost() {
-        return hipMemLocationTypeHost;
-    }
-    private static final int hipMemLocationTypeHostNuma = (int)3L;
-    /**
-     * {@snippet lang=c :
-     * enum hipMemLocationType.hipMemLocationTypeHostNuma = 3
-     * }
-     */
-    public static int hipMemLocationTypeHostNuma() {
-        return hipMemLocationTypeHostNuma;
-    }
-    private static final int hipMemLocationTypeHostNumaCurrent = (int)4L;
-    /**
-     * {@snippet lang=c :
-     * enum hipMemLocationType.hipMemLocationTypeHostNumaCurrent = 4
-     * }
-     */
-    public static int hipMemLocationTypeHostNumaCurrent() {
-        return hipMemLocationTypeHostNumaCurrent;
-    }
-    private static final int HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK = (int)0L;
-    /**
-     * {@snippet lang=c :
-     * enum hipFunction_attribute.HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK = 0
-     * }
-     */
-    public static int HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK() {
-        return HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK;
-    }
-    private static final int HIP_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES = (int)1L;
-    /**
-     * {@snippet lang=c :
-     * enum hipFunction_attribute.HIP_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES = 1
-     * }
-     */
-    public static int HIP_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES() {
-        return HIP_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES;
-    }
-    private static final int HIP_FUNC_ATTRIBUTE_CONST_SIZE_BYTES = (int)2L;
-    /**
-     * {@snippet lang=c :
-     * enum hipFunction_attribute.HIP_FUNC_ATTRIBUTE_CONST_SIZE_BYTES = 2
-     * }
-     */
-    public static int HIP_FUNC_ATTRIBUTE_CONST_SIZE_BYTES() {
-        return HIP_FUNC_ATTRIBUTE_CONST_SIZE_BYTES;
-    }
-    private static final int HIP_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES = (int)3L;
-    /**
-     * {@snippet lang=c :
-     * enum hipFunction_attribute.HIP_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES = 3
-     * }
-     */
-    public static int HIP_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES() {
-        return HIP_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES;
-    }
-    private static final int HIP_FUNC_ATTRIBUTE_NUM_REGS = (int)4L;
-    /**
-     * {@snippet lang=c :
-     * enum hipFunction_attribute.HIP_FUNC_ATTRIBUTE_NUM_REGS = 4
-     * }
-     */
-    public static int HIP_FUNC_ATTRIBUTE_NUM_REGS() {
-        return HIP_FUNC_ATTRIBUTE_NUM_REGS;
-    }
-    private static final int HIP_FUNC_ATTRIBUTE_PTX_VERSION = (int)5L;
-    /**
-     * {@snippet lang=c :
-     * enum hipFunction_attribute.HIP_FUNC_ATTRIBUTE_PTX_VERSION = 5
-     * }
-     */
-    public static int HIP_FUNC_ATTRIBUTE_PTX_VERSION() {
-        return HIP_FUNC_ATTRIBUTE_PTX_VERSION;
-    }
-    private static final int HIP_FUNC_ATTRIBUTE_BINARY_VERSION = (int)6L;
-    /**
-     * {@snippet lang=c :
-     * enum hipFunction_attribute.HIP_FUNC_ATTRIBUTE_BINARY_VERSION = 6
-     * }
-     */
-    public static int HIP_FUNC_ATTRIBUTE_BINARY_VERSION() {
-        return HIP_FUNC_ATTRIBUTE_BINARY_VERSION;
-    }
-    private static final int HIP_FUNC_ATTRIBUTE_CACHE_MODE_CA = (int)7L;
-    /**
-     * {@snippet lang=c :
-     * enum hipFunction_attribute.HIP_FUNC_ATTRIBUTE_CACHE_MODE_CA = 7
-     * }
-     */
-    public static int HIP_FUNC_ATTRIBUTE_CACHE_MODE_CA() {
-        return HIP_FUNC_ATTRIBUTE_CACHE_MODE_CA;
-    }
-    private static final int HIP_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES = (int)8L;
-    /**
-     * {@snippet lang=c :
-     * enum hipFunction_attribute.HIP_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES = 8
-     * }
-     */
-    public static int HIP_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES() {
-        return HIP_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
-    }
-    private static final int HIP_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT = (int)9L;
-    /**
-     * {@snippet lang=c :
-     * enum hipFunction_attribute.HIP_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT = 9
-     * }
-     */
-    public static int HIP_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT() {
-        return HIP_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT;
-    }
-    private static final int HIP_FUNC_ATTRIBUTE_MAX = (int)10L;
-    /**
-     * {@snippet lang=c :
-     * enum hipFunction_attribute.HIP_FUNC_ATTRIBUTE_MAX = 10
-     * }
-     */
-    public static int HIP_FUNC_ATTRIBUTE_MAX() {
-        return HIP_FUNC_ATTRIBUTE_MAX;
-    }
-    private static final int HIP_POINTER_ATTRIBUTE_CONTEXT = (int)1L;
-    /**
-     * {@snippet lang=c :
-     * enum hipPointer_attribute.HIP_POINTER_ATTRIBUTE_CONTEXT = 1
-     * }
-     */
-    public static int HIP_POINTER_ATTRIBUTE_CONTEXT() {
-        return HIP_POINTER_ATTRIBUTE_CONTEXT;
-    }
-    private static final int HIP_POINTER_ATTRIBUTE_MEMORY_TYPE = (int)2L;
-    /**
-     * {@snippet lang=c :
-     * enum hipPointer_attribute.HIP_POINTER_ATTRIBUTE_MEMORY_TYPE = 2
-     * }
-     */
-    public static int HIP_POINTER_ATTRIBUTE_MEMORY_TYPE() {
-        return HIP_POINTER_ATTRIBUTE_MEMORY_TYPE;
-    }
-    private static final int HIP_POINTER_ATTRIBUTE_DEVICE_POINTER = (int)3L;
-    /**
-     * {@snippet lang=c :
-     * enum hipPointer_attribute.HIP_POINTER_ATTRIBUTE_DEVICE_POINTER = 3
-     * }
-     */
-    public static int HIP_POINTER_ATTRIBUTE_DEVICE_POINTER() {
-        return HIP_POINTER_ATTRIBUTE_DEVICE_POINTER;
-    }
-    private static final int HIP_POINTER_ATTRIBUTE_HOST_POINTER = (int)4L;
-    /**
-     * {@snippet lang=c :
-     * enum hipPointer_attribute.HIP_POINTER_ATTRIBUTE_HOST_POINTER = 4
-     * }
-     */
-    public static int HIP_POINTER_ATTRIBUTE_HOST_POINTER() {
-        return HIP_POINTER_ATTRIBUTE_HOST_POINTER;
-    }
-    private static final int HIP_POINTER_ATTRIBUTE_P2P_TOKENS = (int)5L;
-    /**
-     * {@snippet lang=c :
-     * enum hipPointer_attribute.HIP_POINTER_ATTRIBUTE_P2P_TOKENS = 5
-     * }
-     */
-    public static int HIP_POINTER_ATTRIBUTE_P2P_TOKENS() {
-        return HIP_POINTER_ATTRIBUTE_P2P_TOKENS;
-    }
-    private static final int HIP_POINTER_ATTRIBUTE_SYNC_MEMOPS = (int)6L;
-    /**
-     * {@snippet lang=c :
-     * enum hipPointer_attribute.HIP_POINTER_ATTRIBUTE_SYNC_MEMOPS = 6
-     * }
-     */
-    public static int HIP_POINTER_ATTRIBUTE_SYNC_MEMOPS() {
-        return HIP_POINTER_ATTRIBUTE_SYNC_MEMOPS;
-    }
-    private static final int HIP_POINTER_ATTRIBUTE_BUFFER_ID = (int)7L;
-    /**
-     * {@snippet lang=c :
-     * enum hipPointer_attribute.HIP_POINTER_ATTRIBUTE_BUFFER_ID = 7
-     * }
-     */
-    public static int HIP_POINTER_ATTRIBUTE_BUFFER_ID() {
-        return HIP_POINTER_ATTRIBUTE_BUFFER_ID;
-    }
-    private static final int HIP_POINTER_ATTRIBUTE_IS_MANAGED = (int)8L;
-    /**
-     * {@snippet lang=c :
-     * enum hipPointer_attribute.HIP_POINTER_ATTRIBUTE_IS_MANAGED = 8
-     * }
-     */
-    public static int HIP_POINTER_ATTRIBUTE_IS_MANAGED() {
-        return HIP_POINTER_ATTRIBUTE_IS_MANAGED;
-    }
-    private static final int HIP_POINTER_ATTRIBUTE_DEVICE_ORDINAL = (int)9L;
-    /**
-     * {@snippet lang=c :
-     * enum hipPointer_attribute.HIP_POINTER_ATTRIBUTE_DEVICE_ORDINAL = 9
-     * }
-     */
-    public static int HIP_POINTER_ATTRIBUTE_DEVICE_ORDINAL() {
-        return HIP_POINTER_ATTRIBUTE_DEVICE_ORDINAL;
-    }
-    private static final int HIP_POINTER_ATTRIBUTE_IS_LEGACY_HIP_IPC_CAPABLE = (int)10L;
-    /**
-     * {@snippet lang=c :
-     * enum hipPointer_attribute.HIP_POINTER_ATTRIBUTE_IS_LEGACY_HIP_IPC_CAPABLE = 10
-     * }
-     */
-    public static int HIP_POINTER_ATTRIBUTE_IS_LEGACY_HIP_IPC_CAPABLE() {
-        return HIP_POINTER_ATTRIBUTE_IS_LEGACY_HIP_IPC_CAPABLE;
-    }
-    private static final int HIP_POINTER_ATTRIBUTE_RANGE_START_ADDR = (int)11L;
-    /**
-     * {@snippet lang=c :
-     * enum hipPointer_attribute.HIP_POINTER_ATTRIBUTE_RANGE_START_ADDR = 11
-     * }
-     */
-    public static int HIP_POINTER_ATTRIBUTE_RANGE_START_ADDR() {
-        return HIP_POINTER_ATTRIBUTE_RANGE_START_ADDR;
-    }
-    private static final int HIP_POINTER_ATTRIBUTE_RANGE_SIZE = (int)12L;
-    /**
-     * {@snippet lang=c :
-     * enum hipPointer_attribute.HIP_POINTER_ATTRIBUTE_RANGE_SIZE = 12
-     * }
-     */
-    public static int HIP_POINTER_ATTRIBUTE_RANGE_SIZE() {
-        return HIP_POINTER_ATTRIBUTE_RANGE_SIZE;
-    }
-    private static final int HIP_POINTER_ATTRIBUTE_MAPPED = (int)13L;
-    /**
-     * {@snippet lang=c :
-     * enum hipPointer_attribute.HIP_POINTER_ATTRIBUTE_MAPPED = 13
-     * }
-     */
-    public static int HIP_POINTER_ATTRIBUTE_MAPPED() {
-        return HIP_POINTER_ATTRIBUTE_MAPPED;
-    }
-    private static final int HIP_POINTER_ATTRIBUTE_ALLOWED_HANDLE_TYPES = (int)14L;
-    /**
-     * {@snippet lang=c :
-     * enum hipPointer_attribute.HIP_POINTER_ATTRIBUTE_ALLOWED_HANDLE_TYPES = 14
-     * }
-     */
-    public static int HIP_POINTER_ATTRIBUTE_ALLOWED_HANDLE_TYPES() {
-        return HIP_POINTER_ATTRIBUTE_ALLOWED_HANDLE_TYPES;
-    }
-    private static final int HIP_POINTER_ATTRIBUTE_IS_GPU_DIRECT_RDMA_CAPABLE = (int)15L;
-    /**
-     * {@snippet lang=c :
-     * enum hipPointer_attribute.HIP_POINTER_ATTRIBUTE_IS_GPU_DIRECT_RDMA_CAPABLE = 15
-     * }
-     */
-    public static int HIP_POINTER_ATTRIBUTE_IS_GPU_DIRECT_RDMA_CAPABLE() {
-        return HIP_POINTER_ATTRIBUTE_IS_GPU_DIRECT_RDMA_CAPABLE;
-    }
-    private static final int HIP_POINTER_ATTRIBUTE_ACCESS_FLAGS = (int)16L;
-    /**
-     * {@snippet lang=c :
-     * enum hipPointer_attribute.HIP_POINTER_ATTRIBUTE_ACCESS_FLAGS = 16
-     * }
-     */
-    public static int HIP_POINTER_ATTRIBUTE_ACCESS_FLAGS() {
-        return HIP_POINTER_ATTRIBUTE_ACCESS_FLAGS;
-    }
-    private static final int HIP_POINTER_ATTRIBUTE_MEMPOOL_HANDLE = (int)17L;
-    /**
-     * {@snippet lang=c :
-     * enum hipPointer_attribute.HIP_POINTER_ATTRIBUTE_MEMPOOL_HANDLE = 17
-     * }
-     */
-    public static int HIP_POINTER_ATTRIBUTE_MEMPOOL_HANDLE() {
-        return HIP_POINTER_ATTRIBUTE_MEMPOOL_HANDLE;
-    }
-    private static final int hipLimitStackSize = (int)0L;
-    /**
-     * {@snippet lang=c :
-     * enum hipLimit_t.hipLimitStackSize = 0
-     * }
-     */
-    public static int hipLimitStackSize() {
-        return hipLimitStackSize;
-    }
-    private static final int hipLimitPrintfFifoSize = (int)1L;
-    /**
-     * {@snippet lang=c :
-     * enum hipLimit_t.hipLimitPrintfFifoSize = 1
-     * }
-     */
-    public static int hipLimitPrintfFifoSize() {
-        return hipLimitPrintfFifoSize;
-    }
-    private static final int hipLimitMallocHeapSize = (int)2L;
-    /**
-     * {@snippet lang=c :
-     * enum hipLimit_t.hipLimitMallocHeapSize = 2
-     * }
-     */
-    public static int hipLimitMallocHeapSize() {
-        return hipLimitMallocHeapSize;
-    }
-    private static final int hipLimitRange = (int)4099L;
-    /**
-     * {@snippet lang=c :
-     * enum hipLimit_t.hipLimitRange = 4099
-     * }
-     */
-    public static int hipLimitRange() {
-        return hipLimitRange;
-    }
-    private static final int hipMemPoolReuseFollowEventDependencies = (int)1L;
-    /**
-     * {@snippet lang=c :
-     * enum hipMemPoolAttr.hipMemPoolReuseFollowEventDependencies = 1
-     * }
-     */
-    public static int hipMemPoolReuseFollowEventDependencies() {
-        return hipMemPoolReuseFollowEventDependencies;
-    }
-    private static final int hipMemPoolReuseAllowOpportunistic = (int)2L;
-    /**
-     * {@snippet lang=c :
-     * enum hipMemPoolAttr.hipMemPoolReuseAllowOpportunistic = 2
-     * }
-     */
-    public static int hipMemPoolReuseAllowOpportunistic() {
-        return hipMemPoolReuseAllowOpportunistic;
-    }
-    private static final int hipMemPoolReuseAllowInternalDependencies = (int)3L;
-    /**
-     * {@snippet lang=c :
-     * enum hipMemPoolAttr.hipMemPoolReuseAllowInternalDependencies = 3
-     * }
-     */
-    public static int hipMemPoolReuseAllowInternalDependencies() {
-        return hipMemPoolReuseAllowInternalDependencies;
-    }
-    private static final int hipMemPoolAttrReleaseThreshold = (int)4L;
-    /**
-     * {@snippet lang=c :
-     * enum hipMemPoolAttr.hipMemPoolAttrReleaseThreshold = 4
-     * }
-     */
-    public static int hipMemPoolAttrReleaseThreshold() {
-        return hipMemPoolAttrReleaseThreshold;
-    }
-    private static final int hipMemPoolAttrReservedMemCurrent = (int)5L;
-    /**
-     * {@snippet lang=c :
-     * enum hipMemPoolAttr.hipMemPoolAttrReservedMemCurrent = 5
-     * }
-     */
-    public static int hipMemPoolAttrReservedMemCurrent() {
-        return hipMemPoolAttrReservedMemCurrent;
-    }
-    private static final int hipMemPoolAttrReservedMemHigh = (int)6L;
-    /**
-     * {@snippet lang=c :
-     * enum hipMemPoolAttr.hipMemPoolAttrReservedMemHigh = 6
-     * }
-     */
-    public static int hipMemPoolAttrReservedMemHigh() {
-        return hipMemPoolAttrReservedMemHigh;
-    }
-    private static final int hipMemPoolAttrUsedMemCurrent = (int)7L;
-    /**
-     * {@snippet lang=c :
-     * enum hipMemPoolAttr.hipMemPoolAttrUsedMemCurrent = 7
-     * }
-     */
-    public static int hipMemPoolAttrUsedMemCurrent() {
-        return hipMemPoolAttrUsedMemCurrent;
-    }
-    private static final int hipMemPoolAttrUsedMemHigh = (int)8L;
-    /**
-     * {@snippet lang=c :
-     * enum hipMemPoolAttr.hipMemPoolAttrUsedMemHigh = 8
-     * }
-     */
-    public static int hipMemPoolAttrUsedMemHigh() {
-        return hipMemPoolAttrUsedMemHigh;
-    }
-    private static final int hipMemAccessFlagsProtNone = (int)0L;
-    /**
-     * {@snippet lang=c :
-     * enum hipMemAccessFlags.hipMemAccessFlagsProtNone = 0
-     * }
-     */
-    public static int hipMemAccessFlagsProtNone() {
-        return hipMemAccessFlagsProtNone;
-    }
-    private static final int hipMemAccessFlagsProtRead = (int)1L;
-    /**
-     * {@snippet lang=c :
-     * enum hipMemAccessFlags.hipMemAccessFlagsProtRead = 1
-     * }
-     */
-    public static int hipMemAccessFlagsProtRead() {
-        return hipMemAccessFlagsProtRead;
-    }
-    private static final int hipMemAccessFlagsProtReadWrite = (int)3L;
-    /**
-     * {@snippet lang=c :
-     * enum hipMemAccessFlags.hipMemAccessFlagsProtReadWrite = 3
-     * }
-     */
-    public static int hipMemAccessFlagsProtReadWrite() {
-        return hipMemAccessFlagsProtReadWrite;
-    }
-    private static final int hipMemAllocationTypeInvalid = (int)0L;
-    /**
-     * {@snippet lang=c :
-     * enum hipMemAllocationType.hipMemAllocationTypeInvalid = 0
-     * }
-     */
-    public static int hipMemAllocationTypeInvalid() {
-        return hipMemAllocationTypeInvalid;
-    }
-    private static final int hipMemAllocationTypePinned = (int)1L;
-    /**
-     * {@snippet lang=c :
-     * enum hipMemAllocationType.hipMemAllocationTypePinned = 1
-     * }
-     */
-    public static int hipMemAllocationTypePinned() {
-        return hipMemAllocationTypePinned;
-    }
-    private static final int hipMemAllocationTypeUncached = (int)1073741824L;
-    /**
-     * {@snippet lang=c :
-     * enum hipMemAllocationType.hipMemAllocationTypeUncached = 1073741824
-     * }
-     */
-    public static int hipMemAllocationTypeUncached() {
-        return hipMemAllocationTypeUncached;
-    }
-    private static final int hipMemAllocationTypeMax = (int)2147483647L;
-    /**
-     * {@snippet lang=c :
-     * enum hipMemAllocationType.hipMemAllocationTypeMax = 2147483647
-     * }
-     */
-    public static int hipMemAllocationTypeMax() {
-        return hipMemAllocationTypeMax;
-    }
-    private static final int hipMemHandleTypeNone = (int)0L;
-    /**
-     * {@snippet lang=c :
-     * enum hipMemAllocationHandleType.hipMemHandleTypeNone = 0
-     * }
-     */
-    public static int hipMemHandleTypeNone() {
-        return hipMemHandleTypeNone;
-    }
-    private static final int hipMemHandleTypePosixFileDescriptor = (int)1L;
-    /**
-     * {@snippet lang=c :
-     * enum hipMemAllocationHandleType.hipMemHandleTypePosixFileDescriptor = 1
-     * }
-     */
-    public static int hipMemHandleTypePosixFileDescriptor() {
-        return hipMemHandleTypePosixFileDescriptor;
-    }
-    private static final int hipMemHandleTypeWin32 = (int)2L;
-    /**
-     * {@snippet lang=c :
-     * enum hipMemAllocationHandleType.hipMemHandleTypeWin32 = 2
-     * }
-     */
-    public static int hipMemHandleTypeWin32() {
-        return hipMemHandleTypeWin32;
-    }
-    private static final int hipMemHandleTypeWin32Kmt = (int)4L;
-    /**
-     * {@snippet lang=c :
-     * enum hipMemAllocationHandleType.hipMemHandleTypeWin32Kmt = 4
-     * }
-     */
-    public static int hipMemHandleTypeWin32Kmt() {
-        return hipMemHandleTypeWin32Kmt;
-    }
-    private static final int hipFuncAttributeMaxDynamicSharedMemorySize = (int)8L;
-    /**
-     * {@snippet lang=c :
-     * enum hipFuncAttribute.hipFuncAttributeMaxDynamicSharedMemorySize = 8
-     * }
-     */
-    public static int hipFuncAttributeMaxDynamicSharedMemorySize() {
-        return hipFuncAttributeMaxDynamicSharedMemorySize;
-    }
-    private static final int hipFuncAttributePreferredSharedMemoryCarveout = (int)9L;
-    /**
-     * {@snippet lang=c :
-     * enum hipFuncAttribute.hipFuncAttributePreferredSharedMemoryCarveout = 9
-     * }
-     */
-    public static int hipFuncAttributePreferredSharedMemoryCarveout() {
-        return hipFuncAttributePreferredSharedMemoryCarveout;
-    }
-    private static final int hipFuncAttributeMax = (int)10L;
-    /**
-     * {@snippet lang=c :
-     * enum hipFuncAttribute.hipFuncAttributeMax = 10
-     * }
-     */
-    public static int hipFuncAttributeMax() {
-        return hipFuncAttributeMax;
-    }
-    private static final int hipGraphNodeTypeKernel = (int)0L;
-    /**
-     * {@snippet lang=c :
-     * enum hipGraphNodeType.hipGraphNodeTypeKernel = 0
-     * }
-     */
-    public static int hipGraphNodeTypeKernel() {
-        return hipGraphNodeTypeKernel;
-    }
-    private static final int hipGraphNodeTypeMemcpy = (int)1L;
-    /**
-     * {@snippet lang=c :
-     * enum hipGraphNodeType.hipGraphNodeTypeMemcpy = 1
-     * }
-     */
-    public static int hipGraphNodeTypeMemcpy() {
-        return hipGraphNodeTypeMemcpy;
-    }
-    private static final int hipGraphNodeTypeMemset = (int)2L;
-    /**
-     * {@snippet lang=c :
-     * enum hipGraphNodeType.hipGraphNodeTypeMemset = 2
-     * }
-     */
-    public static int hipGraphNodeTypeMemset() {
-        return hipGraphNodeTypeMemset;
-    }
-    private static final int hipGraphNodeTypeHost = (int)3L;
-    /**
-     * {@snippet lang=c :
-     * enum hipGraphNodeType.hipGraphNodeTypeHost = 3
-     * }
-     */
-    public static int hipGraphNodeTypeHost() {
-        return hipGraphNodeTypeHost;
-    }
-    private static final int hipGraphNodeTypeGraph = (int)4L;
-    /**
-     * {@snippet lang=c :
-     * enum hipGraphNodeType.hipGraphNodeTypeGraph = 4
-     * }
-     */
-    public static int hipGraphNodeTypeGraph() {
-        return hipGraphNodeTypeGraph;
-    }
-    private static final int hipGraphNodeTypeEmpty = (int)5L;
-    /**
-     * {@snippet lang=c :
-     * enum hipGraphNodeType.hipGraphNodeTypeEmpty = 5
-     * }
-     */
-    public static int hipGraphNodeTypeEmpty() {
-        return hipGraphNodeTypeEmpty;
-    }
-    private static final int hipGraphNodeTypeWaitEvent = (int)6L;
-    /**
-     * {@snippet lang=c :
-     * enum hipGraphNodeType.hipGraphNodeTypeWaitEvent = 6
-     * }
-     */
-    public static int hipGraphNodeTypeWaitEvent() {
-        return hipGraphNodeTypeWaitEvent;
-    }
-    private static final int hipGraphNodeTypeEventRecord = (int)7L;
-    /**
-     * {@snippet lang=c :
-     * enum hipGraphNodeType.hipGraphNodeTypeEventRecord = 7
-     * }
-     */
-    public static int hipGraphNodeTypeEventRecord() {
-        return hipGraphNodeTypeEventRecord;
-    }
-    private static final int hipGraphNodeTypeExtSemaphoreSignal = (int)8L;
-    /**
-     * {@snippet lang=c :
-     * enum hipGraphNodeType.hipGraphNodeTypeExtSemaphoreSignal = 8
-     * }
-     */
-    public static int hipGraphNodeTypeExtSemaphoreSignal() {
-        return hipGraphNodeTypeExtSemaphoreSignal;
-    }
-    private static final int hipGraphNodeTypeExtSemaphoreWait = (int)9L;
-    /**
-     * {@snippet lang=c :
-     * enum hipGraphNodeType.hipGraphNodeTypeExtSemaphoreWait = 9
-     * }
-     */
-    public static int hipGraphNodeTypeExtSemaphoreWait() {
-        return hipGraphNodeTypeExtSemaphoreWait;
-    }
-    private static final int hipGraphNodeTypeMemAlloc = (int)10L;
-    /**
-     * {@snippet lang=c :
-     * enum hipGraphNodeType.hipGraphNodeTypeMemAlloc = 10
-     * }
-     */
-    public static int hipGraphNodeTypeMemAlloc() {
-        return hipGraphNodeTypeMemAlloc;
-    }
-    private static final int hipGraphNodeTypeMemFree = (int)11L;
-    /**
-     * {@snippet lang=c :
-     * enum hipGraphNodeType.hipGraphNodeTypeMemFree = 11
-     * }
-     */
-    public static int hipGraphNodeTypeMemFree() {
-        return hipGraphNodeTypeMemFree;
-    }
-    private static final int hipGraphNodeTypeMemcpyFromSymbol = (int)12L;
-    /**
-     * {@snippet lang=c :
-     * enum hipGraphNodeType.hipGraphNodeTypeMemcpyFromSymbol = 12
-     * }
-     */
-    public static int hipGraphNodeTypeMemcpyFromSymbol() {
-        return hipGraphNodeTypeMemcpyFromSymbol;
-    }
-    private static final int hipGraphNodeTypeMemcpyToSymbol = (int)13L;
-    /**
-     * {@snippet lang=c :
-     * enum hipGraphNodeType.hipGraphNodeTypeMemcpyToSymbol = 13
-     * }
-     */
-    public static int hipGraphNodeTypeMemcpyToSymbol() {
-        return hipGraphNodeTypeMemcpyToSymbol;
-    }
-    private static final int hipGraphNodeTypeBatchMemOp = (int)14L;
-    /**
-     * {@snippet lang=c :
-     * enum hipGraphNodeType.hipGraphNodeTypeBatchMemOp = 14
-     * }
-     */
-    public static int hipGraphNodeTypeBatchMemOp() {
-        return hipGraphNodeTypeBatchMemOp;
-    }
-    private static final int hipGraphNodeTypeCount = (int)15L;
-    /**
-     * {@snippet lang=c :
-     * enum hipGraphNodeType.hipGraphNodeTypeCount = 15
-     * }
-     */
-    public static int hipGraphNodeTypeCount() {
-        return hipGraphNodeTypeCount;
-    }
-    private static final int hipStreamCaptureModeGlobal = (int)0L;
-    /**
-     * {@snippet lang=c :
-     * enum hipStreamCaptureMode.hipStreamCaptureModeGlobal = 0
-     * }
-     */
-    public static int hipStreamCaptureModeGlobal() {
-        return hipStreamCaptureModeGlobal;
-    }
-    private static final int hipStreamCaptureModeThreadLocal = (int)1L;
-    /**
-     * {@snippet lang=c :
-     * enum hipStreamCaptureMode.hipStreamCaptureModeThreadLocal = 1
-     * }
-     */
-    public static int hipStreamCaptureModeThreadLocal() {
-        return hipStreamCaptureModeThreadLocal;
-    }
-    private static final int hipStreamCaptureModeRelaxed = (int)2L;
-    /**
-     * {@snippet lang=c :
-     * enum hipStreamCaptureMode.hipStreamCaptureModeRelaxed = 2
-     * }
-     */
-    public static int hipStreamCaptureModeRelaxed() {
-        return hipStreamCaptureModeRelaxed;
-    }
-    private static final int hipStreamCaptureStatusNone = (int)0L;
-    /**
-     * {@snippet lang=c :
-     * enum hipStreamCaptureStatus.hipStreamCaptureStatusNone = 0
-     * }
-     */
-    public static int hipStreamCaptureStatusNone() {
-        return hipStreamCaptureStatusNone;
-    }
-    private static final int hipStreamCaptureStatusActive = (int)1L;
-    /**
-     * {@snippet lang=c :
-     * enum hipStreamCaptureStatus.hipStreamCaptureStatusActive = 1
-     * }
-     */
-    public static int hipStreamCaptureStatusActive() {
-        return hipStreamCaptureStatusActive;
-    }
-    private static final int hipStreamCaptureStatusInvalidated = (int)2L;
-    /**
-     * {@snippet lang=c :
-     * enum hipStreamCaptureStatus.hipStreamCaptureStatusInvalidated = 2
-     * }
-     */
-    public static int hipStreamCaptureStatusInvalidated() {
-        return hipStreamCaptureStatusInvalidated;
-    }
-    private static final int hipGraphMemAttrUsedMemCurrent = (int)0L;
-    /**
-     * {@snippet lang=c :
-     * enum hipGraphMemAttributeType.hipGraphMemAttrUsedMemCurrent = 0
-     * }
-     */
-    public static int hipGraphMemAttrUsedMemCurrent() {
-        return hipGraphMemAttrUsedMemCurrent;
-    }
-    private static final int hipGraphMemAttrUsedMemHigh = (int)1L;
-    /**
-     * {@snippet lang=c :
-     * enum hipGraphMemAttributeType.hipGraphMemAttrUsedMemHigh = 1
-     * }
-     */
-    public static int hipGraphMemAttrUsedMemHigh() {
-        return hipGraphMemAttrUsedMemHigh;
-    }
-    private static final int hipGraphMemAttrReservedMemCurrent = (int)2L;
-    /**
-     * {@snippet lang=c :
-     * enum hipGraphMemAttributeType.hipGraphMemAttrReservedMemCurrent = 2
-     * }
-     */
-    public static int hipGraphMemAttrReservedMemCurrent() {
-        return hipGraphMemAttrReservedMemCurrent;
-    }
-    private static final int hipGraphMemAttrReservedMemHigh = (int)3L;
-    /**
-     * {@snippet lang=c :
-     * enum hipGraphMemAttributeType.hipGraphMemAttrReservedMemHigh = 3
-     * }
-     */
-    public static int hipGraphMemAttrReservedMemHigh() {
-        return hipGraphMemAttrReservedMemHigh;
-    }
-    private static final int hipGraphInstantiateFlagAutoFreeOnLaunch = (int)1L;
-    /**
-     * {@snippet lang=c :
-     * enum hipGraphInstantiateFlags.hipGraphInstantiateFlagAutoFreeOnLaunch = 1
-     * }
-     */
-    public static int hipGraphInstantiateFlagAutoFreeOnLaunch() {
-        return hipGraphInstantiateFlagAutoFreeOnLaunch;
-    }
-    private static final int hipGraphInstantiateFlagUpload = (int)2L;
-    /**
-     * {@snippet lang=c :
-     * enum hipGraphInstantiateFlags.hipGraphInstantiateFlagUpload = 2
-     * }
-     */
-    public static int hipGraphInstantiateFlagUpload() {
-        return hipGraphInstantiateFlagUpload;
-    }
-    private static final int hipGraphInstantiateFlagDeviceLaunch = (int)4L;
-    /**
-     * {@snippet lang=c :
-     * enum hipGraphInstantiateFlags.hipGraphInstantiateFlagDeviceLaunch = 4
-     * }
-     */
-    public static int hipGraphInstantiateFlagDeviceLaunch() {
-        return hipGraphInstantiateFlagDeviceLaunch;
-    }
-    private static final int hipGraphInstantiateFlagUseNodePriority = (int)8L;
-    /**
-     * {@snippet lang=c :
-     * enum hipGraphInstantiateFlags.hipGraphInstantiateFlagUseNodePriority = 8
-     * }
-     */
-    public static int hipGraphInstantiateFlagUseNodePriority() {
-        return hipGraphInstantiateFlagUseNodePriority;
-    }
-    private static final int hipMemHandleTypeGeneric = (int)0L;
-    /**
-     * {@snippet lang=c :
-     * enum hipMemHandleType.hipMemHandleTypeGeneric = 0
-     * }
-     */
-    public static int hipMemHandleTypeGeneric() {
-        return hipMemHandleTypeGeneric;
-    }
-
-    private static class hipInit {
+    private static class hipMemMap {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             HipRuntime.C_INT,
-            HipRuntime.C_INT
+            HipRuntime.C_POINTER,
+            HipRuntime.C_LONG,
+            HipRuntime.C_LONG,
+            HipRuntime.C_POINTER,
+            HipRuntime.C_LONG_LONG
         );
 
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipInit");
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipMemMap");
 
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipInit", DESC);
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipMemMap", DESC);
     }
 
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * hipError_t hipInit(unsigned int flags)
+     * hipError_t hipMemMap(void *ptr, size_t size, size_t offset, hipMemGenericAllocationHandle_t handle, unsigned long long flags)
      * }
      */
-    public static FunctionDescriptor hipInit$descriptor() {
-        return hipInit.DESC;
+    public static FunctionDescriptor hipMemMap$descriptor() {
+        return hipMemMap.DESC;
     }
 
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * hipError_t hipInit(unsigned int flags)
+     * hipError_t hipMemMap(void *ptr, size_t size, size_t offset, hipMemGenericAllocationHandle_t handle, unsigned long long flags)
      * }
      */
-    public static MethodHandle hipInit$handle() {
-        return hipInit.HANDLE;
+    public static MethodHandle hipMemMap$handle() {
+        return hipMemMap.HANDLE;
     }
 
     /**
      * Address for:
      * {@snippet lang=c :
-     * hipError_t hipInit(unsigned int flags)
+     * hipError_t hipMemMap(void *ptr, size_t size, size_t offset, hipMemGenericAllocationHandle_t handle, unsigned long long flags)
      * }
      */
-    public static MemorySegment hipInit$address() {
-        return hipInit.ADDR;
+    public static MemorySegment hipMemMap$address() {
+        return hipMemMap.ADDR;
     }
 
     /**
      * {@snippet lang=c :
-     * hipError_t hipInit(unsigned int flags)
+     * hipError_t hipMemMap(void *ptr, size_t size, size_t offset, hipMemGenericAllocationHandle_t handle, unsigned long long flags)
      * }
      */
-    public static int hipInit(int flags) {
-        var mh$ = hipInit.HANDLE;
+    public static int hipMemMap(MemorySegment ptr, long size, long offset, MemorySegment handle, long flags) {
+        var mh$ = hipMemMap.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
-                traceDowncall("hipInit", flags);
+                traceDowncall("hipMemMap", ptr, size, offset, handle, flags);
             }
-            return (int)mh$.invokeExact(flags);
+            return (int)mh$.invokeExact(ptr, size, offset, handle, flags);
         } catch (Throwable ex$) {
            throw Downcalls.rethrow(ex$);
         }
     }
 
-    private static class hipDriverGetVersion {
+    private static class hipMemMapArrayAsync {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            HipRuntime.C_INT,
+            HipRuntime.C_POINTER,
+            HipRuntime.C_INT,
+            HipRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipMemMapArrayAsync");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipMemMapArrayAsync", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * hipError_t hipMemMapArrayAsync(hipArrayMapInfo *mapInfoList, unsigned int count, hipStream_t stream)
+     * }
+     */
+    public static FunctionDescriptor hipMemMapArrayAsync$descriptor() {
+        return hipMemMapArrayAsync.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * hipError_t hipMemMapArrayAsync(hipArrayMapInfo *mapInfoList, unsigned int count, hipStream_t stream)
+     * }
+     */
+    public static MethodHandle hipMemMapArrayAsync$handle() {
+        return hipMemMapArrayAsync.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * hipError_t hipMemMapArrayAsync(hipArrayMapInfo *mapInfoList, unsigned int count, hipStream_t stream)
+     * }
+     */
+    public static MemorySegment hipMemMapArrayAsync$address() {
+        return hipMemMapArrayAsync.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * hipError_t hipMemMapArrayAsync(hipArrayMapInfo *mapInfoList, unsigned int count, hipStream_t stream)
+     * }
+     */
+    public static int hipMemMapArrayAsync(MemorySegment mapInfoList, int count, MemorySegment stream) {
+        var mh$ = hipMemMapArrayAsync.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("hipMemMapArrayAsync", mapInfoList, count, stream);
+            }
+            return (int)mh$.invokeExact(mapInfoList, count, stream);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class hipMemRelease {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             HipRuntime.C_INT,
             HipRuntime.C_POINTER
         );
 
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipDriverGetVersion");
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipMemRelease");
 
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipDriverGetVersion", DESC);
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipMemRelease", DESC);
     }
 
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * hipError_t hipDriverGetVersion(int *driverVersion)
+     * hipError_t hipMemRelease(hipMemGenericAllocationHandle_t handle)
      * }
      */
-    public static FunctionDescriptor hipDriverGetVersion$descriptor() {
-        return hipDriverGetVersion.DESC;
+    public static FunctionDescriptor hipMemRelease$descriptor() {
+        return hipMemRelease.DESC;
     }
 
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * hipError_t hipDriverGetVersion(int *driverVersion)
+     * hipError_t hipMemRelease(hipMemGenericAllocationHandle_t handle)
      * }
      */
-    public static MethodHandle hipDriverGetVersion$handle() {
-        return hipDriverGetVersion.HANDLE;
+    public static MethodHandle hipMemRelease$handle() {
+        return hipMemRelease.HANDLE;
     }
 
     /**
      * Address for:
      * {@snippet lang=c :
-     * hipError_t hipDriverGetVersion(int *driverVersion)
+     * hipError_t hipMemRelease(hipMemGenericAllocationHandle_t handle)
      * }
      */
-    public static MemorySegment hipDriverGetVersion$address() {
-        return hipDriverGetVersion.ADDR;
+    public static MemorySegment hipMemRelease$address() {
+        return hipMemRelease.ADDR;
     }
 
     /**
      * {@snippet lang=c :
-     * hipError_t hipDriverGetVersion(int *driverVersion)
+     * hipError_t hipMemRelease(hipMemGenericAllocationHandle_t handle)
      * }
      */
-    public static int hipDriverGetVersion(MemorySegment driverVersion) {
-        var mh$ = hipDriverGetVersion.HANDLE;
+    public static int hipMemRelease(MemorySegment handle) {
+        var mh$ = hipMemRelease.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
-                traceDowncall("hipDriverGetVersion", driverVersion);
+                traceDowncall("hipMemRelease", handle);
             }
-            return (int)mh$.invokeExact(driverVersion);
+            return (int)mh$.invokeExact(handle);
         } catch (Throwable ex$) {
            throw Downcalls.rethrow(ex$);
         }
     }
 
-    private static class hipRuntimeGetVersion {
+    private static class hipMemRetainAllocationHandle {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             HipRuntime.C_INT,
+            HipRuntime.C_POINTER,
             HipRuntime.C_POINTER
         );
 
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipRuntimeGetVersion");
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipMemRetainAllocationHandle");
 
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipRuntimeGetVersion", DESC);
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipMemRetainAllocationHandle", DESC);
     }
 
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * hipError_t hipRuntimeGetVersion(int *runtimeVersion)
+     * hipError_t hipMemRetainAllocationHandle(hipMemGenericAllocationHandle_t *handle, void *addr)
      * }
      */
-    public static FunctionDescriptor hipRuntimeGetVersion$descriptor() {
-        return hipRuntimeGetVersion.DESC;
+    public static FunctionDescriptor hipMemRetainAllocationHandle$descriptor() {
+        return hipMemRetainAllocationHandle.DESC;
     }
 
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * hipError_t hipRuntimeGetVersion(int *runtimeVersion)
+     * hipError_t hipMemRetainAllocationHandle(hipMemGenericAllocationHandle_t *handle, void *addr)
      * }
      */
-    public static MethodHandle hipRuntimeGetVersion$handle() {
-        return hipRuntimeGetVersion.HANDLE;
+    public static MethodHandle hipMemRetainAllocationHandle$handle() {
+        return hipMemRetainAllocationHandle.HANDLE;
     }
 
     /**
      * Address for:
      * {@snippet lang=c :
-     * hipError_t hipRuntimeGetVersion(int *runtimeVersion)
+     * hipError_t hipMemRetainAllocationHandle(hipMemGenericAllocationHandle_t *handle, void *addr)
      * }
      */
-    public static MemorySegment hipRuntimeGetVersion$address() {
-        return hipRuntimeGetVersion.ADDR;
+    public static MemorySegment hipMemRetainAllocationHandle$address() {
+        return hipMemRetainAllocationHandle.ADDR;
     }
 
     /**
      * {@snippet lang=c :
-     * hipError_t hipRuntimeGetVersion(int *runtimeVersion)
+     * hipError_t hipMemRetainAllocationHandle(hipMemGenericAllocationHandle_t *handle, void *addr)
      * }
      */
-    public static int hipRuntimeGetVersion(MemorySegment runtimeVersion) {
-        var mh$ = hipRuntimeGetVersion.HANDLE;
+    public static int hipMemRetainAllocationHandle(MemorySegment handle, MemorySegment addr) {
+        var mh$ = hipMemRetainAllocationHandle.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
-                traceDowncall("hipRuntimeGetVersion", runtimeVersion);
+                traceDowncall("hipMemRetainAllocationHandle", handle, addr);
             }
-            return (int)mh$.invokeExact(runtimeVersion);
+            return (int)mh$.invokeExact(handle, addr);
         } catch (Throwable ex$) {
            throw Downcalls.rethrow(ex$);
         }
     }
 
-    private static class hipDeviceGet {
+    private static class hipMemSetAccess {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             HipRuntime.C_INT,
             HipRuntime.C_POINTER,
-            HipRuntime.C_INT
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipDeviceGet");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipDeviceGet", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipDeviceGet(hipDevice_t *device, int ordinal)
-     * }
-     */
-    public static FunctionDescriptor hipDeviceGet$descriptor() {
-        return hipDeviceGet.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipDeviceGet(hipDevice_t *device, int ordinal)
-     * }
-     */
-    public static MethodHandle hipDeviceGet$handle() {
-        return hipDeviceGet.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipDeviceGet(hipDevice_t *device, int ordinal)
-     * }
-     */
-    public static MemorySegment hipDeviceGet$address() {
-        return hipDeviceGet.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipDeviceGet(hipDevice_t *device, int ordinal)
-     * }
-     */
-    public static int hipDeviceGet(MemorySegment device, int ordinal) {
-        var mh$ = hipDeviceGet.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipDeviceGet", device, ordinal);
-            }
-            return (int)mh$.invokeExact(device, ordinal);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipDeviceGetName {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
+            HipRuntime.C_LONG,
             HipRuntime.C_POINTER,
-            HipRuntime.C_INT,
-            HipRuntime.C_INT
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipDeviceGetName");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipDeviceGetName", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipDeviceGetName(char *name, int len, hipDevice_t device)
-     * }
-     */
-    public static FunctionDescriptor hipDeviceGetName$descriptor() {
-        return hipDeviceGetName.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipDeviceGetName(char *name, int len, hipDevice_t device)
-     * }
-     */
-    public static MethodHandle hipDeviceGetName$handle() {
-        return hipDeviceGetName.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipDeviceGetName(char *name, int len, hipDevice_t device)
-     * }
-     */
-    public static MemorySegment hipDeviceGetName$address() {
-        return hipDeviceGetName.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipDeviceGetName(char *name, int len, hipDevice_t device)
-     * }
-     */
-    public static int hipDeviceGetName(MemorySegment name, int len, int device) {
-        var mh$ = hipDeviceGetName.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipDeviceGetName", name, len, device);
-            }
-            return (int)mh$.invokeExact(name, len, device);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipDeviceGetPCIBusId {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER,
-            HipRuntime.C_INT,
-            HipRuntime.C_INT
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipDeviceGetPCIBusId");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipDeviceGetPCIBusId", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipDeviceGetPCIBusId(char *pciBusId, int len, int device)
-     * }
-     */
-    public static FunctionDescriptor hipDeviceGetPCIBusId$descriptor() {
-        return hipDeviceGetPCIBusId.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipDeviceGetPCIBusId(char *pciBusId, int len, int device)
-     * }
-     */
-    public static MethodHandle hipDeviceGetPCIBusId$handle() {
-        return hipDeviceGetPCIBusId.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipDeviceGetPCIBusId(char *pciBusId, int len, int device)
-     * }
-     */
-    public static MemorySegment hipDeviceGetPCIBusId$address() {
-        return hipDeviceGetPCIBusId.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipDeviceGetPCIBusId(char *pciBusId, int len, int device)
-     * }
-     */
-    public static int hipDeviceGetPCIBusId(MemorySegment pciBusId, int len, int device) {
-        var mh$ = hipDeviceGetPCIBusId.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipDeviceGetPCIBusId", pciBusId, len, device);
-            }
-            return (int)mh$.invokeExact(pciBusId, len, device);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipDeviceTotalMem {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER,
-            HipRuntime.C_INT
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipDeviceTotalMem");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipDeviceTotalMem", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipDeviceTotalMem(size_t *bytes, hipDevice_t device)
-     * }
-     */
-    public static FunctionDescriptor hipDeviceTotalMem$descriptor() {
-        return hipDeviceTotalMem.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipDeviceTotalMem(size_t *bytes, hipDevice_t device)
-     * }
-     */
-    public static MethodHandle hipDeviceTotalMem$handle() {
-        return hipDeviceTotalMem.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipDeviceTotalMem(size_t *bytes, hipDevice_t device)
-     * }
-     */
-    public static MemorySegment hipDeviceTotalMem$address() {
-        return hipDeviceTotalMem.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipDeviceTotalMem(size_t *bytes, hipDevice_t device)
-     * }
-     */
-    public static int hipDeviceTotalMem(MemorySegment bytes, int device) {
-        var mh$ = hipDeviceTotalMem.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipDeviceTotalMem", bytes, device);
-            }
-            return (int)mh$.invokeExact(bytes, device);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipDeviceSynchronize {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT    );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipDeviceSynchronize");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipDeviceSynchronize", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipDeviceSynchronize()
-     * }
-     */
-    public static FunctionDescriptor hipDeviceSynchronize$descriptor() {
-        return hipDeviceSynchronize.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipDeviceSynchronize()
-     * }
-     */
-    public static MethodHandle hipDeviceSynchronize$handle() {
-        return hipDeviceSynchronize.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipDeviceSynchronize()
-     * }
-     */
-    public static MemorySegment hipDeviceSynchronize$address() {
-        return hipDeviceSynchronize.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipDeviceSynchronize()
-     * }
-     */
-    public static int hipDeviceSynchronize() {
-        var mh$ = hipDeviceSynchronize.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipDeviceSynchronize");
-            }
-            return (int)mh$.invokeExact();
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipSetDevice {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
-            HipRuntime.C_INT
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipSetDevice");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipSetDevice", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipSetDevice(int deviceId)
-     * }
-     */
-    public static FunctionDescriptor hipSetDevice$descriptor() {
-        return hipSetDevice.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipSetDevice(int deviceId)
-     * }
-     */
-    public static MethodHandle hipSetDevice$handle() {
-        return hipSetDevice.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipSetDevice(int deviceId)
-     * }
-     */
-    public static MemorySegment hipSetDevice$address() {
-        return hipSetDevice.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipSetDevice(int deviceId)
-     * }
-     */
-    public static int hipSetDevice(int deviceId) {
-        var mh$ = hipSetDevice.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipSetDevice", deviceId);
-            }
-            return (int)mh$.invokeExact(deviceId);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipGetDevice {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipGetDevice");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipGetDevice", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipGetDevice(int *deviceId)
-     * }
-     */
-    public static FunctionDescriptor hipGetDevice$descriptor() {
-        return hipGetDevice.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipGetDevice(int *deviceId)
-     * }
-     */
-    public static MethodHandle hipGetDevice$handle() {
-        return hipGetDevice.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipGetDevice(int *deviceId)
-     * }
-     */
-    public static MemorySegment hipGetDevice$address() {
-        return hipGetDevice.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipGetDevice(int *deviceId)
-     * }
-     */
-    public static int hipGetDevice(MemorySegment deviceId) {
-        var mh$ = hipGetDevice.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipGetDevice", deviceId);
-            }
-            return (int)mh$.invokeExact(deviceId);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipGetDeviceCount {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipGetDeviceCount");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipGetDeviceCount", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipGetDeviceCount(int *count)
-     * }
-     */
-    public static FunctionDescriptor hipGetDeviceCount$descriptor() {
-        return hipGetDeviceCount.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipGetDeviceCount(int *count)
-     * }
-     */
-    public static MethodHandle hipGetDeviceCount$handle() {
-        return hipGetDeviceCount.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipGetDeviceCount(int *count)
-     * }
-     */
-    public static MemorySegment hipGetDeviceCount$address() {
-        return hipGetDeviceCount.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipGetDeviceCount(int *count)
-     * }
-     */
-    public static int hipGetDeviceCount(MemorySegment count) {
-        var mh$ = hipGetDeviceCount.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipGetDeviceCount", count);
-            }
-            return (int)mh$.invokeExact(count);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipDeviceGetAttribute {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER,
-            HipRuntime.C_INT,
-            HipRuntime.C_INT
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipDeviceGetAttribute");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipDeviceGetAttribute", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipDeviceGetAttribute(int *pi, hipDeviceAttribute_t attr, int deviceId)
-     * }
-     */
-    public static FunctionDescriptor hipDeviceGetAttribute$descriptor() {
-        return hipDeviceGetAttribute.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipDeviceGetAttribute(int *pi, hipDeviceAttribute_t attr, int deviceId)
-     * }
-     */
-    public static MethodHandle hipDeviceGetAttribute$handle() {
-        return hipDeviceGetAttribute.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipDeviceGetAttribute(int *pi, hipDeviceAttribute_t attr, int deviceId)
-     * }
-     */
-    public static MemorySegment hipDeviceGetAttribute$address() {
-        return hipDeviceGetAttribute.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipDeviceGetAttribute(int *pi, hipDeviceAttribute_t attr, int deviceId)
-     * }
-     */
-    public static int hipDeviceGetAttribute(MemorySegment pi, int attr, int deviceId) {
-        var mh$ = hipDeviceGetAttribute.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipDeviceGetAttribute", pi, attr, deviceId);
-            }
-            return (int)mh$.invokeExact(pi, attr, deviceId);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipDeviceGetDefaultMemPool {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER,
-            HipRuntime.C_INT
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipDeviceGetDefaultMemPool");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipDeviceGetDefaultMemPool", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipDeviceGetDefaultMemPool(hipMemPool_t *mem_pool, int device)
-     * }
-     */
-    public static FunctionDescriptor hipDeviceGetDefaultMemPool$descriptor() {
-        return hipDeviceGetDefaultMemPool.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipDeviceGetDefaultMemPool(hipMemPool_t *mem_pool, int device)
-     * }
-     */
-    public static MethodHandle hipDeviceGetDefaultMemPool$handle() {
-        return hipDeviceGetDefaultMemPool.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipDeviceGetDefaultMemPool(hipMemPool_t *mem_pool, int device)
-     * }
-     */
-    public static MemorySegment hipDeviceGetDefaultMemPool$address() {
-        return hipDeviceGetDefaultMemPool.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipDeviceGetDefaultMemPool(hipMemPool_t *mem_pool, int device)
-     * }
-     */
-    public static int hipDeviceGetDefaultMemPool(MemorySegment mem_pool, int device) {
-        var mh$ = hipDeviceGetDefaultMemPool.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipDeviceGetDefaultMemPool", mem_pool, device);
-            }
-            return (int)mh$.invokeExact(mem_pool, device);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipDeviceSetMemPool {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipDeviceSetMemPool");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipDeviceSetMemPool", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipDeviceSetMemPool(int device, hipMemPool_t mem_pool)
-     * }
-     */
-    public static FunctionDescriptor hipDeviceSetMemPool$descriptor() {
-        return hipDeviceSetMemPool.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipDeviceSetMemPool(int device, hipMemPool_t mem_pool)
-     * }
-     */
-    public static MethodHandle hipDeviceSetMemPool$handle() {
-        return hipDeviceSetMemPool.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipDeviceSetMemPool(int device, hipMemPool_t mem_pool)
-     * }
-     */
-    public static MemorySegment hipDeviceSetMemPool$address() {
-        return hipDeviceSetMemPool.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipDeviceSetMemPool(int device, hipMemPool_t mem_pool)
-     * }
-     */
-    public static int hipDeviceSetMemPool(int device, MemorySegment mem_pool) {
-        var mh$ = hipDeviceSetMemPool.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipDeviceSetMemPool", device, mem_pool);
-            }
-            return (int)mh$.invokeExact(device, mem_pool);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipDeviceGetMemPool {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER,
-            HipRuntime.C_INT
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipDeviceGetMemPool");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipDeviceGetMemPool", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipDeviceGetMemPool(hipMemPool_t *mem_pool, int device)
-     * }
-     */
-    public static FunctionDescriptor hipDeviceGetMemPool$descriptor() {
-        return hipDeviceGetMemPool.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipDeviceGetMemPool(hipMemPool_t *mem_pool, int device)
-     * }
-     */
-    public static MethodHandle hipDeviceGetMemPool$handle() {
-        return hipDeviceGetMemPool.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipDeviceGetMemPool(hipMemPool_t *mem_pool, int device)
-     * }
-     */
-    public static MemorySegment hipDeviceGetMemPool$address() {
-        return hipDeviceGetMemPool.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipDeviceGetMemPool(hipMemPool_t *mem_pool, int device)
-     * }
-     */
-    public static int hipDeviceGetMemPool(MemorySegment mem_pool, int device) {
-        var mh$ = hipDeviceGetMemPool.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipDeviceGetMemPool", mem_pool, device);
-            }
-            return (int)mh$.invokeExact(mem_pool, device);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipGetDevicePropertiesR0600 {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER,
-            HipRuntime.C_INT
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipGetDevicePropertiesR0600");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipGetDevicePropertiesR0600", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipGetDevicePropertiesR0600(hipDeviceProp_tR0600 *prop, int deviceId)
-     * }
-     */
-    public static FunctionDescriptor hipGetDevicePropertiesR0600$descriptor() {
-        return hipGetDevicePropertiesR0600.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipGetDevicePropertiesR0600(hipDeviceProp_tR0600 *prop, int deviceId)
-     * }
-     */
-    public static MethodHandle hipGetDevicePropertiesR0600$handle() {
-        return hipGetDevicePropertiesR0600.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipGetDevicePropertiesR0600(hipDeviceProp_tR0600 *prop, int deviceId)
-     * }
-     */
-    public static MemorySegment hipGetDevicePropertiesR0600$address() {
-        return hipGetDevicePropertiesR0600.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipGetDevicePropertiesR0600(hipDeviceProp_tR0600 *prop, int deviceId)
-     * }
-     */
-    public static int hipGetDevicePropertiesR0600(MemorySegment prop, int deviceId) {
-        var mh$ = hipGetDevicePropertiesR0600.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipGetDevicePropertiesR0600", prop, deviceId);
-            }
-            return (int)mh$.invokeExact(prop, deviceId);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipDeviceGetLimit {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER,
-            HipRuntime.C_INT
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipDeviceGetLimit");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipDeviceGetLimit", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipDeviceGetLimit(size_t *pValue, enum hipLimit_t limit)
-     * }
-     */
-    public static FunctionDescriptor hipDeviceGetLimit$descriptor() {
-        return hipDeviceGetLimit.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipDeviceGetLimit(size_t *pValue, enum hipLimit_t limit)
-     * }
-     */
-    public static MethodHandle hipDeviceGetLimit$handle() {
-        return hipDeviceGetLimit.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipDeviceGetLimit(size_t *pValue, enum hipLimit_t limit)
-     * }
-     */
-    public static MemorySegment hipDeviceGetLimit$address() {
-        return hipDeviceGetLimit.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipDeviceGetLimit(size_t *pValue, enum hipLimit_t limit)
-     * }
-     */
-    public static int hipDeviceGetLimit(MemorySegment pValue, int limit) {
-        var mh$ = hipDeviceGetLimit.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipDeviceGetLimit", pValue, limit);
-            }
-            return (int)mh$.invokeExact(pValue, limit);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipDeviceSetLimit {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
-            HipRuntime.C_INT,
             HipRuntime.C_LONG
         );
 
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipDeviceSetLimit");
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipMemSetAccess");
 
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipDeviceSetLimit", DESC);
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipMemSetAccess", DESC);
     }
 
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * hipError_t hipDeviceSetLimit(enum hipLimit_t limit, size_t value)
+     * hipError_t hipMemSetAccess(void *ptr, size_t size, const hipMemAccessDesc *desc, size_t count)
      * }
      */
-    public static FunctionDescriptor hipDeviceSetLimit$descriptor() {
-        return hipDeviceSetLimit.DESC;
+    public static FunctionDescriptor hipMemSetAccess$descriptor() {
+        return hipMemSetAccess.DESC;
     }
 
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * hipError_t hipDeviceSetLimit(enum hipLimit_t limit, size_t value)
+     * hipError_t hipMemSetAccess(void *ptr, size_t size, const hipMemAccessDesc *desc, size_t count)
      * }
      */
-    public static MethodHandle hipDeviceSetLimit$handle() {
-        return hipDeviceSetLimit.HANDLE;
+    public static MethodHandle hipMemSetAccess$handle() {
+        return hipMemSetAccess.HANDLE;
     }
 
     /**
      * Address for:
      * {@snippet lang=c :
-     * hipError_t hipDeviceSetLimit(enum hipLimit_t limit, size_t value)
+     * hipError_t hipMemSetAccess(void *ptr, size_t size, const hipMemAccessDesc *desc, size_t count)
      * }
      */
-    public static MemorySegment hipDeviceSetLimit$address() {
-        return hipDeviceSetLimit.ADDR;
+    public static MemorySegment hipMemSetAccess$address() {
+        return hipMemSetAccess.ADDR;
     }
 
     /**
      * {@snippet lang=c :
-     * hipError_t hipDeviceSetLimit(enum hipLimit_t limit, size_t value)
+     * hipError_t hipMemSetAccess(void *ptr, size_t size, const hipMemAccessDesc *desc, size_t count)
      * }
      */
-    public static int hipDeviceSetLimit(int limit, long value) {
-        var mh$ = hipDeviceSetLimit.HANDLE;
+    public static int hipMemSetAccess(MemorySegment ptr, long size, MemorySegment desc, long count) {
+        var mh$ = hipMemSetAccess.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
-                traceDowncall("hipDeviceSetLimit", limit, value);
+                traceDowncall("hipMemSetAccess", ptr, size, desc, count);
             }
-            return (int)mh$.invokeExact(limit, value);
+            return (int)mh$.invokeExact(ptr, size, desc, count);
         } catch (Throwable ex$) {
            throw Downcalls.rethrow(ex$);
         }
     }
 
-    private static class hipGetDeviceFlags {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipGetDeviceFlags");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipGetDeviceFlags", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipGetDeviceFlags(unsigned int *flags)
-     * }
-     */
-    public static FunctionDescriptor hipGetDeviceFlags$descriptor() {
-        return hipGetDeviceFlags.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipGetDeviceFlags(unsigned int *flags)
-     * }
-     */
-    public static MethodHandle hipGetDeviceFlags$handle() {
-        return hipGetDeviceFlags.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipGetDeviceFlags(unsigned int *flags)
-     * }
-     */
-    public static MemorySegment hipGetDeviceFlags$address() {
-        return hipGetDeviceFlags.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipGetDeviceFlags(unsigned int *flags)
-     * }
-     */
-    public static int hipGetDeviceFlags(MemorySegment flags) {
-        var mh$ = hipGetDeviceFlags.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipGetDeviceFlags", flags);
-            }
-            return (int)mh$.invokeExact(flags);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipSetDeviceFlags {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
-            HipRuntime.C_INT
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipSetDeviceFlags");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipSetDeviceFlags", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipSetDeviceFlags(unsigned int flags)
-     * }
-     */
-    public static FunctionDescriptor hipSetDeviceFlags$descriptor() {
-        return hipSetDeviceFlags.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipSetDeviceFlags(unsigned int flags)
-     * }
-     */
-    public static MethodHandle hipSetDeviceFlags$handle() {
-        return hipSetDeviceFlags.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipSetDeviceFlags(unsigned int flags)
-     * }
-     */
-    public static MemorySegment hipSetDeviceFlags$address() {
-        return hipSetDeviceFlags.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipSetDeviceFlags(unsigned int flags)
-     * }
-     */
-    public static int hipSetDeviceFlags(int flags) {
-        var mh$ = hipSetDeviceFlags.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipSetDeviceFlags", flags);
-            }
-            return (int)mh$.invokeExact(flags);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipFuncSetAttribute {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER,
-            HipRuntime.C_INT,
-            HipRuntime.C_INT
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipFuncSetAttribute");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipFuncSetAttribute", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipFuncSetAttribute(const void *func, hipFuncAttribute attr, int value)
-     * }
-     */
-    public static FunctionDescriptor hipFuncSetAttribute$descriptor() {
-        return hipFuncSetAttribute.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipFuncSetAttribute(const void *func, hipFuncAttribute attr, int value)
-     * }
-     */
-    public static MethodHandle hipFuncSetAttribute$handle() {
-        return hipFuncSetAttribute.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipFuncSetAttribute(const void *func, hipFuncAttribute attr, int value)
-     * }
-     */
-    public static MemorySegment hipFuncSetAttribute$address() {
-        return hipFuncSetAttribute.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipFuncSetAttribute(const void *func, hipFuncAttribute attr, int value)
-     * }
-     */
-    public static int hipFuncSetAttribute(MemorySegment func, int attr, int value) {
-        var mh$ = hipFuncSetAttribute.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipFuncSetAttribute", func, attr, value);
-            }
-            return (int)mh$.invokeExact(func, attr, value);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipGetLastError {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT    );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipGetLastError");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipGetLastError", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipGetLastError()
-     * }
-     */
-    public static FunctionDescriptor hipGetLastError$descriptor() {
-        return hipGetLastError.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipGetLastError()
-     * }
-     */
-    public static MethodHandle hipGetLastError$handle() {
-        return hipGetLastError.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipGetLastError()
-     * }
-     */
-    public static MemorySegment hipGetLastError$address() {
-        return hipGetLastError.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipGetLastError()
-     * }
-     */
-    public static int hipGetLastError() {
-        var mh$ = hipGetLastError.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipGetLastError");
-            }
-            return (int)mh$.invokeExact();
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipPeekAtLastError {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT    );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipPeekAtLastError");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipPeekAtLastError", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipPeekAtLastError()
-     * }
-     */
-    public static FunctionDescriptor hipPeekAtLastError$descriptor() {
-        return hipPeekAtLastError.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipPeekAtLastError()
-     * }
-     */
-    public static MethodHandle hipPeekAtLastError$handle() {
-        return hipPeekAtLastError.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipPeekAtLastError()
-     * }
-     */
-    public static MemorySegment hipPeekAtLastError$address() {
-        return hipPeekAtLastError.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipPeekAtLastError()
-     * }
-     */
-    public static int hipPeekAtLastError() {
-        var mh$ = hipPeekAtLastError.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipPeekAtLastError");
-            }
-            return (int)mh$.invokeExact();
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipGetErrorName {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_POINTER,
-            HipRuntime.C_INT
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipGetErrorName");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipGetErrorName", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * const char *hipGetErrorName(hipError_t hip_error)
-     * }
-     */
-    public static FunctionDescriptor hipGetErrorName$descriptor() {
-        return hipGetErrorName.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * const char *hipGetErrorName(hipError_t hip_error)
-     * }
-     */
-    public static MethodHandle hipGetErrorName$handle() {
-        return hipGetErrorName.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * const char *hipGetErrorName(hipError_t hip_error)
-     * }
-     */
-    public static MemorySegment hipGetErrorName$address() {
-        return hipGetErrorName.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * const char *hipGetErrorName(hipError_t hip_error)
-     * }
-     */
-    public static MemorySegment hipGetErrorName(int hip_error) {
-        var mh$ = hipGetErrorName.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipGetErrorName", hip_error);
-            }
-            return (MemorySegment)mh$.invokeExact(hip_error);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipGetErrorString {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_POINTER,
-            HipRuntime.C_INT
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipGetErrorString");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipGetErrorString", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * const char *hipGetErrorString(hipError_t hipError)
-     * }
-     */
-    public static FunctionDescriptor hipGetErrorString$descriptor() {
-        return hipGetErrorString.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * const char *hipGetErrorString(hipError_t hipError)
-     * }
-     */
-    public static MethodHandle hipGetErrorString$handle() {
-        return hipGetErrorString.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * const char *hipGetErrorString(hipError_t hipError)
-     * }
-     */
-    public static MemorySegment hipGetErrorString$address() {
-        return hipGetErrorString.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * const char *hipGetErrorString(hipError_t hipError)
-     * }
-     */
-    public static MemorySegment hipGetErrorString(int hipError) {
-        var mh$ = hipGetErrorString.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipGetErrorString", hipError);
-            }
-            return (MemorySegment)mh$.invokeExact(hipError);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipStreamCreate {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipStreamCreate");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipStreamCreate", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipStreamCreate(hipStream_t *stream)
-     * }
-     */
-    public static FunctionDescriptor hipStreamCreate$descriptor() {
-        return hipStreamCreate.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipStreamCreate(hipStream_t *stream)
-     * }
-     */
-    public static MethodHandle hipStreamCreate$handle() {
-        return hipStreamCreate.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipStreamCreate(hipStream_t *stream)
-     * }
-     */
-    public static MemorySegment hipStreamCreate$address() {
-        return hipStreamCreate.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipStreamCreate(hipStream_t *stream)
-     * }
-     */
-    public static int hipStreamCreate(MemorySegment stream) {
-        var mh$ = hipStreamCreate.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipStreamCreate", stream);
-            }
-            return (int)mh$.invokeExact(stream);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipStreamCreateWithFlags {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER,
-            HipRuntime.C_INT
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipStreamCreateWithFlags");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipStreamCreateWithFlags", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipStreamCreateWithFlags(hipStream_t *stream, unsigned int flags)
-     * }
-     */
-    public static FunctionDescriptor hipStreamCreateWithFlags$descriptor() {
-        return hipStreamCreateWithFlags.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipStreamCreateWithFlags(hipStream_t *stream, unsigned int flags)
-     * }
-     */
-    public static MethodHandle hipStreamCreateWithFlags$handle() {
-        return hipStreamCreateWithFlags.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipStreamCreateWithFlags(hipStream_t *stream, unsigned int flags)
-     * }
-     */
-    public static MemorySegment hipStreamCreateWithFlags$address() {
-        return hipStreamCreateWithFlags.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipStreamCreateWithFlags(hipStream_t *stream, unsigned int flags)
-     * }
-     */
-    public static int hipStreamCreateWithFlags(MemorySegment stream, int flags) {
-        var mh$ = hipStreamCreateWithFlags.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipStreamCreateWithFlags", stream, flags);
-            }
-            return (int)mh$.invokeExact(stream, flags);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipStreamCreateWithPriority {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER,
-            HipRuntime.C_INT,
-            HipRuntime.C_INT
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipStreamCreateWithPriority");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipStreamCreateWithPriority", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipStreamCreateWithPriority(hipStream_t *stream, unsigned int flags, int priority)
-     * }
-     */
-    public static FunctionDescriptor hipStreamCreateWithPriority$descriptor() {
-        return hipStreamCreateWithPriority.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipStreamCreateWithPriority(hipStream_t *stream, unsigned int flags, int priority)
-     * }
-     */
-    public static MethodHandle hipStreamCreateWithPriority$handle() {
-        return hipStreamCreateWithPriority.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipStreamCreateWithPriority(hipStream_t *stream, unsigned int flags, int priority)
-     * }
-     */
-    public static MemorySegment hipStreamCreateWithPriority$address() {
-        return hipStreamCreateWithPriority.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipStreamCreateWithPriority(hipStream_t *stream, unsigned int flags, int priority)
-     * }
-     */
-    public static int hipStreamCreateWithPriority(MemorySegment stream, int flags, int priority) {
-        var mh$ = hipStreamCreateWithPriority.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipStreamCreateWithPriority", stream, flags, priority);
-            }
-            return (int)mh$.invokeExact(stream, flags, priority);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipDeviceGetStreamPriorityRange {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER,
-            HipRuntime.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipDeviceGetStreamPriorityRange");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipDeviceGetStreamPriorityRange", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipDeviceGetStreamPriorityRange(int *leastPriority, int *greatestPriority)
-     * }
-     */
-    public static FunctionDescriptor hipDeviceGetStreamPriorityRange$descriptor() {
-        return hipDeviceGetStreamPriorityRange.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipDeviceGetStreamPriorityRange(int *leastPriority, int *greatestPriority)
-     * }
-     */
-    public static MethodHandle hipDeviceGetStreamPriorityRange$handle() {
-        return hipDeviceGetStreamPriorityRange.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipDeviceGetStreamPriorityRange(int *leastPriority, int *greatestPriority)
-     * }
-     */
-    public static MemorySegment hipDeviceGetStreamPriorityRange$address() {
-        return hipDeviceGetStreamPriorityRange.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipDeviceGetStreamPriorityRange(int *leastPriority, int *greatestPriority)
-     * }
-     */
-    public static int hipDeviceGetStreamPriorityRange(MemorySegment leastPriority, MemorySegment greatestPriority) {
-        var mh$ = hipDeviceGetStreamPriorityRange.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipDeviceGetStreamPriorityRange", leastPriority, greatestPriority);
-            }
-            return (int)mh$.invokeExact(leastPriority, greatestPriority);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipStreamDestroy {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipStreamDestroy");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipStreamDestroy", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipStreamDestroy(hipStream_t stream)
-     * }
-     */
-    public static FunctionDescriptor hipStreamDestroy$descriptor() {
-        return hipStreamDestroy.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipStreamDestroy(hipStream_t stream)
-     * }
-     */
-    public static MethodHandle hipStreamDestroy$handle() {
-        return hipStreamDestroy.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipStreamDestroy(hipStream_t stream)
-     * }
-     */
-    public static MemorySegment hipStreamDestroy$address() {
-        return hipStreamDestroy.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipStreamDestroy(hipStream_t stream)
-     * }
-     */
-    public static int hipStreamDestroy(MemorySegment stream) {
-        var mh$ = hipStreamDestroy.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipStreamDestroy", stream);
-            }
-            return (int)mh$.invokeExact(stream);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipStreamQuery {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipStreamQuery");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipStreamQuery", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipStreamQuery(hipStream_t stream)
-     * }
-     */
-    public static FunctionDescriptor hipStreamQuery$descriptor() {
-        return hipStreamQuery.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipStreamQuery(hipStream_t stream)
-     * }
-     */
-    public static MethodHandle hipStreamQuery$handle() {
-        return hipStreamQuery.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipStreamQuery(hipStream_t stream)
-     * }
-     */
-    public static MemorySegment hipStreamQuery$address() {
-        return hipStreamQuery.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipStreamQuery(hipStream_t stream)
-     * }
-     */
-    public static int hipStreamQuery(MemorySegment stream) {
-        var mh$ = hipStreamQuery.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipStreamQuery", stream);
-            }
-            return (int)mh$.invokeExact(stream);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipStreamSynchronize {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipStreamSynchronize");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipStreamSynchronize", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipStreamSynchronize(hipStream_t stream)
-     * }
-     */
-    public static FunctionDescriptor hipStreamSynchronize$descriptor() {
-        return hipStreamSynchronize.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipStreamSynchronize(hipStream_t stream)
-     * }
-     */
-    public static MethodHandle hipStreamSynchronize$handle() {
-        return hipStreamSynchronize.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipStreamSynchronize(hipStream_t stream)
-     * }
-     */
-    public static MemorySegment hipStreamSynchronize$address() {
-        return hipStreamSynchronize.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipStreamSynchronize(hipStream_t stream)
-     * }
-     */
-    public static int hipStreamSynchronize(MemorySegment stream) {
-        var mh$ = hipStreamSynchronize.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipStreamSynchronize", stream);
-            }
-            return (int)mh$.invokeExact(stream);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipStreamWaitEvent {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER,
-            HipRuntime.C_POINTER,
-            HipRuntime.C_INT
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipStreamWaitEvent");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipStreamWaitEvent", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipStreamWaitEvent(hipStream_t stream, hipEvent_t event, unsigned int flags)
-     * }
-     */
-    public static FunctionDescriptor hipStreamWaitEvent$descriptor() {
-        return hipStreamWaitEvent.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipStreamWaitEvent(hipStream_t stream, hipEvent_t event, unsigned int flags)
-     * }
-     */
-    public static MethodHandle hipStreamWaitEvent$handle() {
-        return hipStreamWaitEvent.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipStreamWaitEvent(hipStream_t stream, hipEvent_t event, unsigned int flags)
-     * }
-     */
-    public static MemorySegment hipStreamWaitEvent$address() {
-        return hipStreamWaitEvent.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipStreamWaitEvent(hipStream_t stream, hipEvent_t event, unsigned int flags)
-     * }
-     */
-    public static int hipStreamWaitEvent(MemorySegment stream, MemorySegment event, int flags) {
-        var mh$ = hipStreamWaitEvent.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipStreamWaitEvent", stream, event, flags);
-            }
-            return (int)mh$.invokeExact(stream, event, flags);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipStreamGetFlags {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER,
-            HipRuntime.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipStreamGetFlags");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipStreamGetFlags", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipStreamGetFlags(hipStream_t stream, unsigned int *flags)
-     * }
-     */
-    public static FunctionDescriptor hipStreamGetFlags$descriptor() {
-        return hipStreamGetFlags.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipStreamGetFlags(hipStream_t stream, unsigned int *flags)
-     * }
-     */
-    public static MethodHandle hipStreamGetFlags$handle() {
-        return hipStreamGetFlags.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipStreamGetFlags(hipStream_t stream, unsigned int *flags)
-     * }
-     */
-    public static MemorySegment hipStreamGetFlags$address() {
-        return hipStreamGetFlags.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipStreamGetFlags(hipStream_t stream, unsigned int *flags)
-     * }
-     */
-    public static int hipStreamGetFlags(MemorySegment stream, MemorySegment flags) {
-        var mh$ = hipStreamGetFlags.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipStreamGetFlags", stream, flags);
-            }
-            return (int)mh$.invokeExact(stream, flags);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipStreamGetPriority {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER,
-            HipRuntime.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipStreamGetPriority");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipStreamGetPriority", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipStreamGetPriority(hipStream_t stream, int *priority)
-     * }
-     */
-    public static FunctionDescriptor hipStreamGetPriority$descriptor() {
-        return hipStreamGetPriority.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipStreamGetPriority(hipStream_t stream, int *priority)
-     * }
-     */
-    public static MethodHandle hipStreamGetPriority$handle() {
-        return hipStreamGetPriority.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipStreamGetPriority(hipStream_t stream, int *priority)
-     * }
-     */
-    public static MemorySegment hipStreamGetPriority$address() {
-        return hipStreamGetPriority.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipStreamGetPriority(hipStream_t stream, int *priority)
-     * }
-     */
-    public static int hipStreamGetPriority(MemorySegment stream, MemorySegment priority) {
-        var mh$ = hipStreamGetPriority.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipStreamGetPriority", stream, priority);
-            }
-            return (int)mh$.invokeExact(stream, priority);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipStreamGetDevice {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER,
-            HipRuntime.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipStreamGetDevice");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipStreamGetDevice", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipStreamGetDevice(hipStream_t stream, hipDevice_t *device)
-     * }
-     */
-    public static FunctionDescriptor hipStreamGetDevice$descriptor() {
-        return hipStreamGetDevice.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipStreamGetDevice(hipStream_t stream, hipDevice_t *device)
-     * }
-     */
-    public static MethodHandle hipStreamGetDevice$handle() {
-        return hipStreamGetDevice.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipStreamGetDevice(hipStream_t stream, hipDevice_t *device)
-     * }
-     */
-    public static MemorySegment hipStreamGetDevice$address() {
-        return hipStreamGetDevice.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipStreamGetDevice(hipStream_t stream, hipDevice_t *device)
-     * }
-     */
-    public static int hipStreamGetDevice(MemorySegment stream, MemorySegment device) {
-        var mh$ = hipStreamGetDevice.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipStreamGetDevice", stream, device);
-            }
-            return (int)mh$.invokeExact(stream, device);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipEventCreateWithFlags {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER,
-            HipRuntime.C_INT
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipEventCreateWithFlags");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipEventCreateWithFlags", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipEventCreateWithFlags(hipEvent_t *event, unsigned int flags)
-     * }
-     */
-    public static FunctionDescriptor hipEventCreateWithFlags$descriptor() {
-        return hipEventCreateWithFlags.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipEventCreateWithFlags(hipEvent_t *event, unsigned int flags)
-     * }
-     */
-    public static MethodHandle hipEventCreateWithFlags$handle() {
-        return hipEventCreateWithFlags.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipEventCreateWithFlags(hipEvent_t *event, unsigned int flags)
-     * }
-     */
-    public static MemorySegment hipEventCreateWithFlags$address() {
-        return hipEventCreateWithFlags.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipEventCreateWithFlags(hipEvent_t *event, unsigned int flags)
-     * }
-     */
-    public static int hipEventCreateWithFlags(MemorySegment event, int flags) {
-        var mh$ = hipEventCreateWithFlags.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipEventCreateWithFlags", event, flags);
-            }
-            return (int)mh$.invokeExact(event, flags);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipEventCreate {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipEventCreate");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipEventCreate", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipEventCreate(hipEvent_t *event)
-     * }
-     */
-    public static FunctionDescriptor hipEventCreate$descriptor() {
-        return hipEventCreate.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipEventCreate(hipEvent_t *event)
-     * }
-     */
-    public static MethodHandle hipEventCreate$handle() {
-        return hipEventCreate.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipEventCreate(hipEvent_t *event)
-     * }
-     */
-    public static MemorySegment hipEventCreate$address() {
-        return hipEventCreate.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipEventCreate(hipEvent_t *event)
-     * }
-     */
-    public static int hipEventCreate(MemorySegment event) {
-        var mh$ = hipEventCreate.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipEventCreate", event);
-            }
-            return (int)mh$.invokeExact(event);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipEventRecordWithFlags {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER,
-            HipRuntime.C_POINTER,
-            HipRuntime.C_INT
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipEventRecordWithFlags");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipEventRecordWithFlags", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipEventRecordWithFlags(hipEvent_t event, hipStream_t stream, unsigned int flags)
-     * }
-     */
-    public static FunctionDescriptor hipEventRecordWithFlags$descriptor() {
-        return hipEventRecordWithFlags.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipEventRecordWithFlags(hipEvent_t event, hipStream_t stream, unsigned int flags)
-     * }
-     */
-    public static MethodHandle hipEventRecordWithFlags$handle() {
-        return hipEventRecordWithFlags.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipEventRecordWithFlags(hipEvent_t event, hipStream_t stream, unsigned int flags)
-     * }
-     */
-    public static MemorySegment hipEventRecordWithFlags$address() {
-        return hipEventRecordWithFlags.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipEventRecordWithFlags(hipEvent_t event, hipStream_t stream, unsigned int flags)
-     * }
-     */
-    public static int hipEventRecordWithFlags(MemorySegment event, MemorySegment stream, int flags) {
-        var mh$ = hipEventRecordWithFlags.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipEventRecordWithFlags", event, stream, flags);
-            }
-            return (int)mh$.invokeExact(event, stream, flags);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipEventRecord {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER,
-            HipRuntime.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipEventRecord");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipEventRecord", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipEventRecord(hipEvent_t event, hipStream_t stream)
-     * }
-     */
-    public static FunctionDescriptor hipEventRecord$descriptor() {
-        return hipEventRecord.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipEventRecord(hipEvent_t event, hipStream_t stream)
-     * }
-     */
-    public static MethodHandle hipEventRecord$handle() {
-        return hipEventRecord.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipEventRecord(hipEvent_t event, hipStream_t stream)
-     * }
-     */
-    public static MemorySegment hipEventRecord$address() {
-        return hipEventRecord.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipEventRecord(hipEvent_t event, hipStream_t stream)
-     * }
-     */
-    public static int hipEventRecord(MemorySegment event, MemorySegment stream) {
-        var mh$ = hipEventRecord.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipEventRecord", event, stream);
-            }
-            return (int)mh$.invokeExact(event, stream);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipEventDestroy {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipEventDestroy");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipEventDestroy", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipEventDestroy(hipEvent_t event)
-     * }
-     */
-    public static FunctionDescriptor hipEventDestroy$descriptor() {
-        return hipEventDestroy.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipEventDestroy(hipEvent_t event)
-     * }
-     */
-    public static MethodHandle hipEventDestroy$handle() {
-        return hipEventDestroy.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipEventDestroy(hipEvent_t event)
-     * }
-     */
-    public static MemorySegment hipEventDestroy$address() {
-        return hipEventDestroy.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipEventDestroy(hipEvent_t event)
-     * }
-     */
-    public static int hipEventDestroy(MemorySegment event) {
-        var mh$ = hipEventDestroy.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipEventDestroy", event);
-            }
-            return (int)mh$.invokeExact(event);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipEventSynchronize {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipEventSynchronize");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipEventSynchronize", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipEventSynchronize(hipEvent_t event)
-     * }
-     */
-    public static FunctionDescriptor hipEventSynchronize$descriptor() {
-        return hipEventSynchronize.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipEventSynchronize(hipEvent_t event)
-     * }
-     */
-    public static MethodHandle hipEventSynchronize$handle() {
-        return hipEventSynchronize.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipEventSynchronize(hipEvent_t event)
-     * }
-     */
-    public static MemorySegment hipEventSynchronize$address() {
-        return hipEventSynchronize.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipEventSynchronize(hipEvent_t event)
-     * }
-     */
-    public static int hipEventSynchronize(MemorySegment event) {
-        var mh$ = hipEventSynchronize.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipEventSynchronize", event);
-            }
-            return (int)mh$.invokeExact(event);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipEventElapsedTime {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER,
-            HipRuntime.C_POINTER,
-            HipRuntime.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipEventElapsedTime");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipEventElapsedTime", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipEventElapsedTime(float *ms, hipEvent_t start, hipEvent_t stop)
-     * }
-     */
-    public static FunctionDescriptor hipEventElapsedTime$descriptor() {
-        return hipEventElapsedTime.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipEventElapsedTime(float *ms, hipEvent_t start, hipEvent_t stop)
-     * }
-     */
-    public static MethodHandle hipEventElapsedTime$handle() {
-        return hipEventElapsedTime.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipEventElapsedTime(float *ms, hipEvent_t start, hipEvent_t stop)
-     * }
-     */
-    public static MemorySegment hipEventElapsedTime$address() {
-        return hipEventElapsedTime.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipEventElapsedTime(float *ms, hipEvent_t start, hipEvent_t stop)
-     * }
-     */
-    public static int hipEventElapsedTime(MemorySegment ms, MemorySegment start, MemorySegment stop) {
-        var mh$ = hipEventElapsedTime.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipEventElapsedTime", ms, start, stop);
-            }
-            return (int)mh$.invokeExact(ms, start, stop);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipEventQuery {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipEventQuery");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipEventQuery", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipEventQuery(hipEvent_t event)
-     * }
-     */
-    public static FunctionDescriptor hipEventQuery$descriptor() {
-        return hipEventQuery.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipEventQuery(hipEvent_t event)
-     * }
-     */
-    public static MethodHandle hipEventQuery$handle() {
-        return hipEventQuery.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipEventQuery(hipEvent_t event)
-     * }
-     */
-    public static MemorySegment hipEventQuery$address() {
-        return hipEventQuery.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipEventQuery(hipEvent_t event)
-     * }
-     */
-    public static int hipEventQuery(MemorySegment event) {
-        var mh$ = hipEventQuery.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipEventQuery", event);
-            }
-            return (int)mh$.invokeExact(event);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipPointerGetAttributes {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER,
-            HipRuntime.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipPointerGetAttributes");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipPointerGetAttributes", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipPointerGetAttributes(hipPointerAttribute_t *attributes, const void *ptr)
-     * }
-     */
-    public static FunctionDescriptor hipPointerGetAttributes$descriptor() {
-        return hipPointerGetAttributes.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipPointerGetAttributes(hipPointerAttribute_t *attributes, const void *ptr)
-     * }
-     */
-    public static MethodHandle hipPointerGetAttributes$handle() {
-        return hipPointerGetAttributes.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipPointerGetAttributes(hipPointerAttribute_t *attributes, const void *ptr)
-     * }
-     */
-    public static MemorySegment hipPointerGetAttributes$address() {
-        return hipPointerGetAttributes.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipPointerGetAttributes(hipPointerAttribute_t *attributes, const void *ptr)
-     * }
-     */
-    public static int hipPointerGetAttributes(MemorySegment attributes, MemorySegment ptr) {
-        var mh$ = hipPointerGetAttributes.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipPointerGetAttributes", attributes, ptr);
-            }
-            return (int)mh$.invokeExact(attributes, ptr);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipPointerGetAttribute {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER,
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipPointerGetAttribute");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipPointerGetAttribute", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipPointerGetAttribute(void *data, hipPointer_attribute attribute, hipDeviceptr_t ptr)
-     * }
-     */
-    public static FunctionDescriptor hipPointerGetAttribute$descriptor() {
-        return hipPointerGetAttribute.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipPointerGetAttribute(void *data, hipPointer_attribute attribute, hipDeviceptr_t ptr)
-     * }
-     */
-    public static MethodHandle hipPointerGetAttribute$handle() {
-        return hipPointerGetAttribute.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipPointerGetAttribute(void *data, hipPointer_attribute attribute, hipDeviceptr_t ptr)
-     * }
-     */
-    public static MemorySegment hipPointerGetAttribute$address() {
-        return hipPointerGetAttribute.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipPointerGetAttribute(void *data, hipPointer_attribute attribute, hipDeviceptr_t ptr)
-     * }
-     */
-    public static int hipPointerGetAttribute(MemorySegment data, int attribute, MemorySegment ptr) {
-        var mh$ = hipPointerGetAttribute.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipPointerGetAttribute", data, attribute, ptr);
-            }
-            return (int)mh$.invokeExact(data, attribute, ptr);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipMalloc {
+    private static class hipMemUnmap {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             HipRuntime.C_INT,
             HipRuntime.C_POINTER,
             HipRuntime.C_LONG
         );
 
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipMalloc");
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipMemUnmap");
 
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipMalloc", DESC);
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipMemUnmap", DESC);
     }
 
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * hipError_t hipMalloc(void **ptr, size_t size)
+     * hipError_t hipMemUnmap(void *ptr, size_t size)
      * }
      */
-    public static FunctionDescriptor hipMalloc$descriptor() {
-        return hipMalloc.DESC;
+    public static FunctionDescriptor hipMemUnmap$descriptor() {
+        return hipMemUnmap.DESC;
     }
 
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * hipError_t hipMalloc(void **ptr, size_t size)
+     * hipError_t hipMemUnmap(void *ptr, size_t size)
      * }
      */
-    public static MethodHandle hipMalloc$handle() {
-        return hipMalloc.HANDLE;
+    public static MethodHandle hipMemUnmap$handle() {
+        return hipMemUnmap.HANDLE;
     }
 
     /**
      * Address for:
      * {@snippet lang=c :
-     * hipError_t hipMalloc(void **ptr, size_t size)
+     * hipError_t hipMemUnmap(void *ptr, size_t size)
      * }
      */
-    public static MemorySegment hipMalloc$address() {
-        return hipMalloc.ADDR;
+    public static MemorySegment hipMemUnmap$address() {
+        return hipMemUnmap.ADDR;
     }
 
     /**
      * {@snippet lang=c :
-     * hipError_t hipMalloc(void **ptr, size_t size)
+     * hipError_t hipMemUnmap(void *ptr, size_t size)
      * }
      */
-    public static int hipMalloc(MemorySegment ptr, long size) {
-        var mh$ = hipMalloc.HANDLE;
+    public static int hipMemUnmap(MemorySegment ptr, long size) {
+        var mh$ = hipMemUnmap.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
-                traceDowncall("hipMalloc", ptr, size);
+                traceDowncall("hipMemUnmap", ptr, size);
             }
             return (int)mh$.invokeExact(ptr, size);
         } catch (Throwable ex$) {
@@ -5578,425 +378,128 @@ public class HipRuntime {
         }
     }
 
-    private static class hipHostMalloc {
+    private static class hipGraphicsMapResources {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            HipRuntime.C_INT,
+            HipRuntime.C_INT,
+            HipRuntime.C_POINTER,
+            HipRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipGraphicsMapResources");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipGraphicsMapResources", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * hipError_t hipGraphicsMapResources(int count, hipGraphicsResource_t *resources, hipStream_t stream)
+     * }
+     */
+    public static FunctionDescriptor hipGraphicsMapResources$descriptor() {
+        return hipGraphicsMapResources.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * hipError_t hipGraphicsMapResources(int count, hipGraphicsResource_t *resources, hipStream_t stream)
+     * }
+     */
+    public static MethodHandle hipGraphicsMapResources$handle() {
+        return hipGraphicsMapResources.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * hipError_t hipGraphicsMapResources(int count, hipGraphicsResource_t *resources, hipStream_t stream)
+     * }
+     */
+    public static MemorySegment hipGraphicsMapResources$address() {
+        return hipGraphicsMapResources.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * hipError_t hipGraphicsMapResources(int count, hipGraphicsResource_t *resources, hipStream_t stream)
+     * }
+     */
+    public static int hipGraphicsMapResources(int count, MemorySegment resources, MemorySegment stream) {
+        var mh$ = hipGraphicsMapResources.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("hipGraphicsMapResources", count, resources, stream);
+            }
+            return (int)mh$.invokeExact(count, resources, stream);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class hipGraphicsSubResourceGetMappedArray {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             HipRuntime.C_INT,
             HipRuntime.C_POINTER,
-            HipRuntime.C_LONG,
+            HipRuntime.C_POINTER,
+            HipRuntime.C_INT,
             HipRuntime.C_INT
         );
 
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipHostMalloc");
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipGraphicsSubResourceGetMappedArray");
 
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipHostMalloc", DESC);
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipGraphicsSubResourceGetMappedArray", DESC);
     }
 
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * hipError_t hipHostMalloc(void **ptr, size_t size, unsigned int flags)
+     * hipError_t hipGraphicsSubResourceGetMappedArray(hipArray_t *array, hipGraphicsResource_t resource, unsigned int arrayIndex, unsigned int mipLevel)
      * }
      */
-    public static FunctionDescriptor hipHostMalloc$descriptor() {
-        return hipHostMalloc.DESC;
+    public static FunctionDescriptor hipGraphicsSubResourceGetMappedArray$descriptor() {
+        return hipGraphicsSubResourceGetMappedArray.DESC;
     }
 
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * hipError_t hipHostMalloc(void **ptr, size_t size, unsigned int flags)
+     * hipError_t hipGraphicsSubResourceGetMappedArray(hipArray_t *array, hipGraphicsResource_t resource, unsigned int arrayIndex, unsigned int mipLevel)
      * }
      */
-    public static MethodHandle hipHostMalloc$handle() {
-        return hipHostMalloc.HANDLE;
+    public static MethodHandle hipGraphicsSubResourceGetMappedArray$handle() {
+        return hipGraphicsSubResourceGetMappedArray.HANDLE;
     }
 
     /**
      * Address for:
      * {@snippet lang=c :
-     * hipError_t hipHostMalloc(void **ptr, size_t size, unsigned int flags)
+     * hipError_t hipGraphicsSubResourceGetMappedArray(hipArray_t *array, hipGraphicsResource_t resource, unsigned int arrayIndex, unsigned int mipLevel)
      * }
      */
-    public static MemorySegment hipHostMalloc$address() {
-        return hipHostMalloc.ADDR;
+    public static MemorySegment hipGraphicsSubResourceGetMappedArray$address() {
+        return hipGraphicsSubResourceGetMappedArray.ADDR;
     }
 
     /**
      * {@snippet lang=c :
-     * hipError_t hipHostMalloc(void **ptr, size_t size, unsigned int flags)
+     * hipError_t hipGraphicsSubResourceGetMappedArray(hipArray_t *array, hipGraphicsResource_t resource, unsigned int arrayIndex, unsigned int mipLevel)
      * }
      */
-    public static int hipHostMalloc(MemorySegment ptr, long size, int flags) {
-        var mh$ = hipHostMalloc.HANDLE;
+    public static int hipGraphicsSubResourceGetMappedArray(MemorySegment array, MemorySegment resource, int arrayIndex, int mipLevel) {
+        var mh$ = hipGraphicsSubResourceGetMappedArray.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
-                traceDowncall("hipHostMalloc", ptr, size, flags);
+                traceDowncall("hipGraphicsSubResourceGetMappedArray", array, resource, arrayIndex, mipLevel);
             }
-            return (int)mh$.invokeExact(ptr, size, flags);
+            return (int)mh$.invokeExact(array, resource, arrayIndex, mipLevel);
         } catch (Throwable ex$) {
            throw Downcalls.rethrow(ex$);
         }
     }
 
-    private static class hipMallocAsync {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER,
-            HipRuntime.C_LONG,
-            HipRuntime.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipMallocAsync");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipMallocAsync", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipMallocAsync(void **dev_ptr, size_t size, hipStream_t stream)
-     * }
-     */
-    public static FunctionDescriptor hipMallocAsync$descriptor() {
-        return hipMallocAsync.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipMallocAsync(void **dev_ptr, size_t size, hipStream_t stream)
-     * }
-     */
-    public static MethodHandle hipMallocAsync$handle() {
-        return hipMallocAsync.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipMallocAsync(void **dev_ptr, size_t size, hipStream_t stream)
-     * }
-     */
-    public static MemorySegment hipMallocAsync$address() {
-        return hipMallocAsync.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipMallocAsync(void **dev_ptr, size_t size, hipStream_t stream)
-     * }
-     */
-    public static int hipMallocAsync(MemorySegment dev_ptr, long size, MemorySegment stream) {
-        var mh$ = hipMallocAsync.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipMallocAsync", dev_ptr, size, stream);
-            }
-            return (int)mh$.invokeExact(dev_ptr, size, stream);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipFreeAsync {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER,
-            HipRuntime.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipFreeAsync");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipFreeAsync", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipFreeAsync(void *dev_ptr, hipStream_t stream)
-     * }
-     */
-    public static FunctionDescriptor hipFreeAsync$descriptor() {
-        return hipFreeAsync.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipFreeAsync(void *dev_ptr, hipStream_t stream)
-     * }
-     */
-    public static MethodHandle hipFreeAsync$handle() {
-        return hipFreeAsync.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipFreeAsync(void *dev_ptr, hipStream_t stream)
-     * }
-     */
-    public static MemorySegment hipFreeAsync$address() {
-        return hipFreeAsync.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipFreeAsync(void *dev_ptr, hipStream_t stream)
-     * }
-     */
-    public static int hipFreeAsync(MemorySegment dev_ptr, MemorySegment stream) {
-        var mh$ = hipFreeAsync.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipFreeAsync", dev_ptr, stream);
-            }
-            return (int)mh$.invokeExact(dev_ptr, stream);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipMemPoolTrimTo {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER,
-            HipRuntime.C_LONG
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipMemPoolTrimTo");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipMemPoolTrimTo", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipMemPoolTrimTo(hipMemPool_t mem_pool, size_t min_bytes_to_hold)
-     * }
-     */
-    public static FunctionDescriptor hipMemPoolTrimTo$descriptor() {
-        return hipMemPoolTrimTo.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipMemPoolTrimTo(hipMemPool_t mem_pool, size_t min_bytes_to_hold)
-     * }
-     */
-    public static MethodHandle hipMemPoolTrimTo$handle() {
-        return hipMemPoolTrimTo.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipMemPoolTrimTo(hipMemPool_t mem_pool, size_t min_bytes_to_hold)
-     * }
-     */
-    public static MemorySegment hipMemPoolTrimTo$address() {
-        return hipMemPoolTrimTo.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipMemPoolTrimTo(hipMemPool_t mem_pool, size_t min_bytes_to_hold)
-     * }
-     */
-    public static int hipMemPoolTrimTo(MemorySegment mem_pool, long min_bytes_to_hold) {
-        var mh$ = hipMemPoolTrimTo.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipMemPoolTrimTo", mem_pool, min_bytes_to_hold);
-            }
-            return (int)mh$.invokeExact(mem_pool, min_bytes_to_hold);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipMemPoolSetAttribute {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER,
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipMemPoolSetAttribute");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipMemPoolSetAttribute", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipMemPoolSetAttribute(hipMemPool_t mem_pool, hipMemPoolAttr attr, void *value)
-     * }
-     */
-    public static FunctionDescriptor hipMemPoolSetAttribute$descriptor() {
-        return hipMemPoolSetAttribute.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipMemPoolSetAttribute(hipMemPool_t mem_pool, hipMemPoolAttr attr, void *value)
-     * }
-     */
-    public static MethodHandle hipMemPoolSetAttribute$handle() {
-        return hipMemPoolSetAttribute.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipMemPoolSetAttribute(hipMemPool_t mem_pool, hipMemPoolAttr attr, void *value)
-     * }
-     */
-    public static MemorySegment hipMemPoolSetAttribute$address() {
-        return hipMemPoolSetAttribute.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipMemPoolSetAttribute(hipMemPool_t mem_pool, hipMemPoolAttr attr, void *value)
-     * }
-     */
-    public static int hipMemPoolSetAttribute(MemorySegment mem_pool, int attr, MemorySegment value) {
-        var mh$ = hipMemPoolSetAttribute.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipMemPoolSetAttribute", mem_pool, attr, value);
-            }
-            return (int)mh$.invokeExact(mem_pool, attr, value);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipMemPoolGetAttribute {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER,
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipMemPoolGetAttribute");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipMemPoolGetAttribute", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipMemPoolGetAttribute(hipMemPool_t mem_pool, hipMemPoolAttr attr, void *value)
-     * }
-     */
-    public static FunctionDescriptor hipMemPoolGetAttribute$descriptor() {
-        return hipMemPoolGetAttribute.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipMemPoolGetAttribute(hipMemPool_t mem_pool, hipMemPoolAttr attr, void *value)
-     * }
-     */
-    public static MethodHandle hipMemPoolGetAttribute$handle() {
-        return hipMemPoolGetAttribute.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipMemPoolGetAttribute(hipMemPool_t mem_pool, hipMemPoolAttr attr, void *value)
-     * }
-     */
-    public static MemorySegment hipMemPoolGetAttribute$address() {
-        return hipMemPoolGetAttribute.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipMemPoolGetAttribute(hipMemPool_t mem_pool, hipMemPoolAttr attr, void *value)
-     * }
-     */
-    public static int hipMemPoolGetAttribute(MemorySegment mem_pool, int attr, MemorySegment value) {
-        var mh$ = hipMemPoolGetAttribute.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipMemPoolGetAttribute", mem_pool, attr, value);
-            }
-            return (int)mh$.invokeExact(mem_pool, attr, value);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipMemPoolSetAccess {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER,
-            HipRuntime.C_POINTER,
-            HipRuntime.C_LONG
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipMemPoolSetAccess");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipMemPoolSetAccess", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipMemPoolSetAccess(hipMemPool_t mem_pool, const hipMemAccessDesc *desc_list, size_t count)
-     * }
-     */
-    public static FunctionDescriptor hipMemPoolSetAccess$descriptor() {
-        return hipMemPoolSetAccess.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipMemPoolSetAccess(hipMemPool_t mem_pool, const hipMemAccessDesc *desc_list, size_t count)
-     * }
-     */
-    public static MethodHandle hipMemPoolSetAccess$handle() {
-        return hipMemPoolSetAccess.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipMemPoolSetAccess(hipMemPool_t mem_pool, const hipMemAccessDesc *desc_list, size_t count)
-     * }
-     */
-    public static MemorySegment hipMemPoolSetAccess$address() {
-        return hipMemPoolSetAccess.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipMemPoolSetAccess(hipMemPool_t mem_pool, const hipMemAccessDesc *desc_list, size_t count)
-     * }
-     */
-    public static int hipMemPoolSetAccess(MemorySegment mem_pool, MemorySegment desc_list, long count) {
-        var mh$ = hipMemPoolSetAccess.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipMemPoolSetAccess", mem_pool, desc_list, count);
-            }
-            return (int)mh$.invokeExact(mem_pool, desc_list, count);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipMemPoolGetAccess {
+    private static class hipGraphicsResourceGetMappedPointer {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             HipRuntime.C_INT,
             HipRuntime.C_POINTER,
@@ -6004,592 +507,294 @@ public class HipRuntime {
             HipRuntime.C_POINTER
         );
 
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipMemPoolGetAccess");
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipGraphicsResourceGetMappedPointer");
 
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipMemPoolGetAccess", DESC);
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipGraphicsResourceGetMappedPointer", DESC);
     }
 
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * hipError_t hipMemPoolGetAccess(hipMemAccessFlags *flags, hipMemPool_t mem_pool, hipMemLocation *location)
+     * hipError_t hipGraphicsResourceGetMappedPointer(void **devPtr, size_t *size, hipGraphicsResource_t resource)
      * }
      */
-    public static FunctionDescriptor hipMemPoolGetAccess$descriptor() {
-        return hipMemPoolGetAccess.DESC;
+    public static FunctionDescriptor hipGraphicsResourceGetMappedPointer$descriptor() {
+        return hipGraphicsResourceGetMappedPointer.DESC;
     }
 
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * hipError_t hipMemPoolGetAccess(hipMemAccessFlags *flags, hipMemPool_t mem_pool, hipMemLocation *location)
+     * hipError_t hipGraphicsResourceGetMappedPointer(void **devPtr, size_t *size, hipGraphicsResource_t resource)
      * }
      */
-    public static MethodHandle hipMemPoolGetAccess$handle() {
-        return hipMemPoolGetAccess.HANDLE;
+    public static MethodHandle hipGraphicsResourceGetMappedPointer$handle() {
+        return hipGraphicsResourceGetMappedPointer.HANDLE;
     }
 
     /**
      * Address for:
      * {@snippet lang=c :
-     * hipError_t hipMemPoolGetAccess(hipMemAccessFlags *flags, hipMemPool_t mem_pool, hipMemLocation *location)
+     * hipError_t hipGraphicsResourceGetMappedPointer(void **devPtr, size_t *size, hipGraphicsResource_t resource)
      * }
      */
-    public static MemorySegment hipMemPoolGetAccess$address() {
-        return hipMemPoolGetAccess.ADDR;
+    public static MemorySegment hipGraphicsResourceGetMappedPointer$address() {
+        return hipGraphicsResourceGetMappedPointer.ADDR;
     }
 
     /**
      * {@snippet lang=c :
-     * hipError_t hipMemPoolGetAccess(hipMemAccessFlags *flags, hipMemPool_t mem_pool, hipMemLocation *location)
+     * hipError_t hipGraphicsResourceGetMappedPointer(void **devPtr, size_t *size, hipGraphicsResource_t resource)
      * }
      */
-    public static int hipMemPoolGetAccess(MemorySegment flags, MemorySegment mem_pool, MemorySegment location) {
-        var mh$ = hipMemPoolGetAccess.HANDLE;
+    public static int hipGraphicsResourceGetMappedPointer(MemorySegment devPtr, MemorySegment size, MemorySegment resource) {
+        var mh$ = hipGraphicsResourceGetMappedPointer.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
-                traceDowncall("hipMemPoolGetAccess", flags, mem_pool, location);
+                traceDowncall("hipGraphicsResourceGetMappedPointer", devPtr, size, resource);
             }
-            return (int)mh$.invokeExact(flags, mem_pool, location);
+            return (int)mh$.invokeExact(devPtr, size, resource);
         } catch (Throwable ex$) {
            throw Downcalls.rethrow(ex$);
         }
     }
 
-    private static class hipMemPoolCreate {
+    private static class hipGraphicsUnmapResources {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            HipRuntime.C_INT,
+            HipRuntime.C_INT,
+            HipRuntime.C_POINTER,
+            HipRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipGraphicsUnmapResources");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipGraphicsUnmapResources", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * hipError_t hipGraphicsUnmapResources(int count, hipGraphicsResource_t *resources, hipStream_t stream)
+     * }
+     */
+    public static FunctionDescriptor hipGraphicsUnmapResources$descriptor() {
+        return hipGraphicsUnmapResources.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * hipError_t hipGraphicsUnmapResources(int count, hipGraphicsResource_t *resources, hipStream_t stream)
+     * }
+     */
+    public static MethodHandle hipGraphicsUnmapResources$handle() {
+        return hipGraphicsUnmapResources.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * hipError_t hipGraphicsUnmapResources(int count, hipGraphicsResource_t *resources, hipStream_t stream)
+     * }
+     */
+    public static MemorySegment hipGraphicsUnmapResources$address() {
+        return hipGraphicsUnmapResources.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * hipError_t hipGraphicsUnmapResources(int count, hipGraphicsResource_t *resources, hipStream_t stream)
+     * }
+     */
+    public static int hipGraphicsUnmapResources(int count, MemorySegment resources, MemorySegment stream) {
+        var mh$ = hipGraphicsUnmapResources.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("hipGraphicsUnmapResources", count, resources, stream);
+            }
+            return (int)mh$.invokeExact(count, resources, stream);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class hipGraphicsUnregisterResource {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            HipRuntime.C_INT,
+            HipRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipGraphicsUnregisterResource");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipGraphicsUnregisterResource", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * hipError_t hipGraphicsUnregisterResource(hipGraphicsResource_t resource)
+     * }
+     */
+    public static FunctionDescriptor hipGraphicsUnregisterResource$descriptor() {
+        return hipGraphicsUnregisterResource.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * hipError_t hipGraphicsUnregisterResource(hipGraphicsResource_t resource)
+     * }
+     */
+    public static MethodHandle hipGraphicsUnregisterResource$handle() {
+        return hipGraphicsUnregisterResource.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * hipError_t hipGraphicsUnregisterResource(hipGraphicsResource_t resource)
+     * }
+     */
+    public static MemorySegment hipGraphicsUnregisterResource$address() {
+        return hipGraphicsUnregisterResource.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * hipError_t hipGraphicsUnregisterResource(hipGraphicsResource_t resource)
+     * }
+     */
+    public static int hipGraphicsUnregisterResource(MemorySegment resource) {
+        var mh$ = hipGraphicsUnregisterResource.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("hipGraphicsUnregisterResource", resource);
+            }
+            return (int)mh$.invokeExact(resource);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class hipCreateSurfaceObject {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             HipRuntime.C_INT,
             HipRuntime.C_POINTER,
             HipRuntime.C_POINTER
         );
 
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipMemPoolCreate");
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipCreateSurfaceObject");
 
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipMemPoolCreate", DESC);
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipCreateSurfaceObject", DESC);
     }
 
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * hipError_t hipMemPoolCreate(hipMemPool_t *mem_pool, const hipMemPoolProps *pool_props)
+     * hipError_t hipCreateSurfaceObject(hipSurfaceObject_t *pSurfObject, const hipResourceDesc *pResDesc)
      * }
      */
-    public static FunctionDescriptor hipMemPoolCreate$descriptor() {
-        return hipMemPoolCreate.DESC;
+    public static FunctionDescriptor hipCreateSurfaceObject$descriptor() {
+        return hipCreateSurfaceObject.DESC;
     }
 
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * hipError_t hipMemPoolCreate(hipMemPool_t *mem_pool, const hipMemPoolProps *pool_props)
+     * hipError_t hipCreateSurfaceObject(hipSurfaceObject_t *pSurfObject, const hipResourceDesc *pResDesc)
      * }
      */
-    public static MethodHandle hipMemPoolCreate$handle() {
-        return hipMemPoolCreate.HANDLE;
+    public static MethodHandle hipCreateSurfaceObject$handle() {
+        return hipCreateSurfaceObject.HANDLE;
     }
 
     /**
      * Address for:
      * {@snippet lang=c :
-     * hipError_t hipMemPoolCreate(hipMemPool_t *mem_pool, const hipMemPoolProps *pool_props)
+     * hipError_t hipCreateSurfaceObject(hipSurfaceObject_t *pSurfObject, const hipResourceDesc *pResDesc)
      * }
      */
-    public static MemorySegment hipMemPoolCreate$address() {
-        return hipMemPoolCreate.ADDR;
+    public static MemorySegment hipCreateSurfaceObject$address() {
+        return hipCreateSurfaceObject.ADDR;
     }
 
     /**
      * {@snippet lang=c :
-     * hipError_t hipMemPoolCreate(hipMemPool_t *mem_pool, const hipMemPoolProps *pool_props)
+     * hipError_t hipCreateSurfaceObject(hipSurfaceObject_t *pSurfObject, const hipResourceDesc *pResDesc)
      * }
      */
-    public static int hipMemPoolCreate(MemorySegment mem_pool, MemorySegment pool_props) {
-        var mh$ = hipMemPoolCreate.HANDLE;
+    public static int hipCreateSurfaceObject(MemorySegment pSurfObject, MemorySegment pResDesc) {
+        var mh$ = hipCreateSurfaceObject.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
-                traceDowncall("hipMemPoolCreate", mem_pool, pool_props);
+                traceDowncall("hipCreateSurfaceObject", pSurfObject, pResDesc);
             }
-            return (int)mh$.invokeExact(mem_pool, pool_props);
+            return (int)mh$.invokeExact(pSurfObject, pResDesc);
         } catch (Throwable ex$) {
            throw Downcalls.rethrow(ex$);
         }
     }
 
-    private static class hipMemPoolDestroy {
+    private static class hipDestroySurfaceObject {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             HipRuntime.C_INT,
             HipRuntime.C_POINTER
         );
 
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipMemPoolDestroy");
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipDestroySurfaceObject");
 
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipMemPoolDestroy", DESC);
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipDestroySurfaceObject", DESC);
     }
 
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * hipError_t hipMemPoolDestroy(hipMemPool_t mem_pool)
+     * hipError_t hipDestroySurfaceObject(hipSurfaceObject_t surfaceObject)
      * }
      */
-    public static FunctionDescriptor hipMemPoolDestroy$descriptor() {
-        return hipMemPoolDestroy.DESC;
+    public static FunctionDescriptor hipDestroySurfaceObject$descriptor() {
+        return hipDestroySurfaceObject.DESC;
     }
 
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * hipError_t hipMemPoolDestroy(hipMemPool_t mem_pool)
+     * hipError_t hipDestroySurfaceObject(hipSurfaceObject_t surfaceObject)
      * }
      */
-    public static MethodHandle hipMemPoolDestroy$handle() {
-        return hipMemPoolDestroy.HANDLE;
+    public static MethodHandle hipDestroySurfaceObject$handle() {
+        return hipDestroySurfaceObject.HANDLE;
     }
 
     /**
      * Address for:
      * {@snippet lang=c :
-     * hipError_t hipMemPoolDestroy(hipMemPool_t mem_pool)
+     * hipError_t hipDestroySurfaceObject(hipSurfaceObject_t surfaceObject)
      * }
      */
-    public static MemorySegment hipMemPoolDestroy$address() {
-        return hipMemPoolDestroy.ADDR;
+    public static MemorySegment hipDestroySurfaceObject$address() {
+        return hipDestroySurfaceObject.ADDR;
     }
 
     /**
      * {@snippet lang=c :
-     * hipError_t hipMemPoolDestroy(hipMemPool_t mem_pool)
+     * hipError_t hipDestroySurfaceObject(hipSurfaceObject_t surfaceObject)
      * }
      */
-    public static int hipMemPoolDestroy(MemorySegment mem_pool) {
-        var mh$ = hipMemPoolDestroy.HANDLE;
+    public static int hipDestroySurfaceObject(MemorySegment surfaceObject) {
+        var mh$ = hipDestroySurfaceObject.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
-                traceDowncall("hipMemPoolDestroy", mem_pool);
+                traceDowncall("hipDestroySurfaceObject", surfaceObject);
             }
-            return (int)mh$.invokeExact(mem_pool);
+            return (int)mh$.invokeExact(surfaceObject);
         } catch (Throwable ex$) {
            throw Downcalls.rethrow(ex$);
         }
     }
 
-    private static class hipMallocFromPoolAsync {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER,
-            HipRuntime.C_LONG,
-            HipRuntime.C_POINTER,
-            HipRuntime.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipMallocFromPoolAsync");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipMallocFromPoolAsync", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipMallocFromPoolAsync(void **dev_ptr, size_t size, hipMemPool_t mem_pool, hipStream_t stream)
-     * }
-     */
-    public static FunctionDescriptor hipMallocFromPoolAsync$descriptor() {
-        return hipMallocFromPoolAsync.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipMallocFromPoolAsync(void **dev_ptr, size_t size, hipMemPool_t mem_pool, hipStream_t stream)
-     * }
-     */
-    public static MethodHandle hipMallocFromPoolAsync$handle() {
-        return hipMallocFromPoolAsync.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipMallocFromPoolAsync(void **dev_ptr, size_t size, hipMemPool_t mem_pool, hipStream_t stream)
-     * }
-     */
-    public static MemorySegment hipMallocFromPoolAsync$address() {
-        return hipMallocFromPoolAsync.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipMallocFromPoolAsync(void **dev_ptr, size_t size, hipMemPool_t mem_pool, hipStream_t stream)
-     * }
-     */
-    public static int hipMallocFromPoolAsync(MemorySegment dev_ptr, long size, MemorySegment mem_pool, MemorySegment stream) {
-        var mh$ = hipMallocFromPoolAsync.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipMallocFromPoolAsync", dev_ptr, size, mem_pool, stream);
-            }
-            return (int)mh$.invokeExact(dev_ptr, size, mem_pool, stream);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipHostGetDevicePointer {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER,
-            HipRuntime.C_POINTER,
-            HipRuntime.C_INT
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipHostGetDevicePointer");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipHostGetDevicePointer", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipHostGetDevicePointer(void **devPtr, void *hstPtr, unsigned int flags)
-     * }
-     */
-    public static FunctionDescriptor hipHostGetDevicePointer$descriptor() {
-        return hipHostGetDevicePointer.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipHostGetDevicePointer(void **devPtr, void *hstPtr, unsigned int flags)
-     * }
-     */
-    public static MethodHandle hipHostGetDevicePointer$handle() {
-        return hipHostGetDevicePointer.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipHostGetDevicePointer(void **devPtr, void *hstPtr, unsigned int flags)
-     * }
-     */
-    public static MemorySegment hipHostGetDevicePointer$address() {
-        return hipHostGetDevicePointer.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipHostGetDevicePointer(void **devPtr, void *hstPtr, unsigned int flags)
-     * }
-     */
-    public static int hipHostGetDevicePointer(MemorySegment devPtr, MemorySegment hstPtr, int flags) {
-        var mh$ = hipHostGetDevicePointer.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipHostGetDevicePointer", devPtr, hstPtr, flags);
-            }
-            return (int)mh$.invokeExact(devPtr, hstPtr, flags);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipHostRegister {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER,
-            HipRuntime.C_LONG,
-            HipRuntime.C_INT
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipHostRegister");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipHostRegister", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipHostRegister(void *hostPtr, size_t sizeBytes, unsigned int flags)
-     * }
-     */
-    public static FunctionDescriptor hipHostRegister$descriptor() {
-        return hipHostRegister.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipHostRegister(void *hostPtr, size_t sizeBytes, unsigned int flags)
-     * }
-     */
-    public static MethodHandle hipHostRegister$handle() {
-        return hipHostRegister.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipHostRegister(void *hostPtr, size_t sizeBytes, unsigned int flags)
-     * }
-     */
-    public static MemorySegment hipHostRegister$address() {
-        return hipHostRegister.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipHostRegister(void *hostPtr, size_t sizeBytes, unsigned int flags)
-     * }
-     */
-    public static int hipHostRegister(MemorySegment hostPtr, long sizeBytes, int flags) {
-        var mh$ = hipHostRegister.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipHostRegister", hostPtr, sizeBytes, flags);
-            }
-            return (int)mh$.invokeExact(hostPtr, sizeBytes, flags);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipHostUnregister {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipHostUnregister");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipHostUnregister", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipHostUnregister(void *hostPtr)
-     * }
-     */
-    public static FunctionDescriptor hipHostUnregister$descriptor() {
-        return hipHostUnregister.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipHostUnregister(void *hostPtr)
-     * }
-     */
-    public static MethodHandle hipHostUnregister$handle() {
-        return hipHostUnregister.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipHostUnregister(void *hostPtr)
-     * }
-     */
-    public static MemorySegment hipHostUnregister$address() {
-        return hipHostUnregister.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipHostUnregister(void *hostPtr)
-     * }
-     */
-    public static int hipHostUnregister(MemorySegment hostPtr) {
-        var mh$ = hipHostUnregister.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipHostUnregister", hostPtr);
-            }
-            return (int)mh$.invokeExact(hostPtr);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipMallocPitch {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER,
-            HipRuntime.C_POINTER,
-            HipRuntime.C_LONG,
-            HipRuntime.C_LONG
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipMallocPitch");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipMallocPitch", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipMallocPitch(void **ptr, size_t *pitch, size_t width, size_t height)
-     * }
-     */
-    public static FunctionDescriptor hipMallocPitch$descriptor() {
-        return hipMallocPitch.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipMallocPitch(void **ptr, size_t *pitch, size_t width, size_t height)
-     * }
-     */
-    public static MethodHandle hipMallocPitch$handle() {
-        return hipMallocPitch.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipMallocPitch(void **ptr, size_t *pitch, size_t width, size_t height)
-     * }
-     */
-    public static MemorySegment hipMallocPitch$address() {
-        return hipMallocPitch.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipMallocPitch(void **ptr, size_t *pitch, size_t width, size_t height)
-     * }
-     */
-    public static int hipMallocPitch(MemorySegment ptr, MemorySegment pitch, long width, long height) {
-        var mh$ = hipMallocPitch.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipMallocPitch", ptr, pitch, width, height);
-            }
-            return (int)mh$.invokeExact(ptr, pitch, width, height);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipFree {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipFree");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipFree", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipFree(void *ptr)
-     * }
-     */
-    public static FunctionDescriptor hipFree$descriptor() {
-        return hipFree.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipFree(void *ptr)
-     * }
-     */
-    public static MethodHandle hipFree$handle() {
-        return hipFree.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipFree(void *ptr)
-     * }
-     */
-    public static MemorySegment hipFree$address() {
-        return hipFree.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipFree(void *ptr)
-     * }
-     */
-    public static int hipFree(MemorySegment ptr) {
-        var mh$ = hipFree.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipFree", ptr);
-            }
-            return (int)mh$.invokeExact(ptr);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipHostFree {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipHostFree");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipHostFree", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipHostFree(void *ptr)
-     * }
-     */
-    public static FunctionDescriptor hipHostFree$descriptor() {
-        return hipHostFree.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipHostFree(void *ptr)
-     * }
-     */
-    public static MethodHandle hipHostFree$handle() {
-        return hipHostFree.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipHostFree(void *ptr)
-     * }
-     */
-    public static MemorySegment hipHostFree$address() {
-        return hipHostFree.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipHostFree(void *ptr)
-     * }
-     */
-    public static int hipHostFree(MemorySegment ptr) {
-        var mh$ = hipHostFree.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipHostFree", ptr);
-            }
-            return (int)mh$.invokeExact(ptr);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipMemcpy {
+    private static class hipMemcpy_spt {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             HipRuntime.C_INT,
             HipRuntime.C_POINTER,
@@ -6598,51 +803,51 @@ public class HipRuntime {
             HipRuntime.C_INT
         );
 
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipMemcpy");
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipMemcpy_spt");
 
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipMemcpy", DESC);
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipMemcpy_spt", DESC);
     }
 
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * hipError_t hipMemcpy(void *dst, const void *src, size_t sizeBytes, hipMemcpyKind kind)
+     * hipError_t hipMemcpy_spt(void *dst, const void *src, size_t sizeBytes, hipMemcpyKind kind)
      * }
      */
-    public static FunctionDescriptor hipMemcpy$descriptor() {
-        return hipMemcpy.DESC;
+    public static FunctionDescriptor hipMemcpy_spt$descriptor() {
+        return hipMemcpy_spt.DESC;
     }
 
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * hipError_t hipMemcpy(void *dst, const void *src, size_t sizeBytes, hipMemcpyKind kind)
+     * hipError_t hipMemcpy_spt(void *dst, const void *src, size_t sizeBytes, hipMemcpyKind kind)
      * }
      */
-    public static MethodHandle hipMemcpy$handle() {
-        return hipMemcpy.HANDLE;
+    public static MethodHandle hipMemcpy_spt$handle() {
+        return hipMemcpy_spt.HANDLE;
     }
 
     /**
      * Address for:
      * {@snippet lang=c :
-     * hipError_t hipMemcpy(void *dst, const void *src, size_t sizeBytes, hipMemcpyKind kind)
+     * hipError_t hipMemcpy_spt(void *dst, const void *src, size_t sizeBytes, hipMemcpyKind kind)
      * }
      */
-    public static MemorySegment hipMemcpy$address() {
-        return hipMemcpy.ADDR;
+    public static MemorySegment hipMemcpy_spt$address() {
+        return hipMemcpy_spt.ADDR;
     }
 
     /**
      * {@snippet lang=c :
-     * hipError_t hipMemcpy(void *dst, const void *src, size_t sizeBytes, hipMemcpyKind kind)
+     * hipError_t hipMemcpy_spt(void *dst, const void *src, size_t sizeBytes, hipMemcpyKind kind)
      * }
      */
-    public static int hipMemcpy(MemorySegment dst, MemorySegment src, long sizeBytes, int kind) {
-        var mh$ = hipMemcpy.HANDLE;
+    public static int hipMemcpy_spt(MemorySegment dst, MemorySegment src, long sizeBytes, int kind) {
+        var mh$ = hipMemcpy_spt.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
-                traceDowncall("hipMemcpy", dst, src, sizeBytes, kind);
+                traceDowncall("hipMemcpy_spt", dst, src, sizeBytes, kind);
             }
             return (int)mh$.invokeExact(dst, src, sizeBytes, kind);
         } catch (Throwable ex$) {
@@ -6650,618 +855,131 @@ public class HipRuntime {
         }
     }
 
-    private static class hipModuleGetGlobal {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER,
-            HipRuntime.C_POINTER,
-            HipRuntime.C_POINTER,
-            HipRuntime.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipModuleGetGlobal");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipModuleGetGlobal", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipModuleGetGlobal(hipDeviceptr_t *dptr, size_t *bytes, hipModule_t hmod, const char *name)
-     * }
-     */
-    public static FunctionDescriptor hipModuleGetGlobal$descriptor() {
-        return hipModuleGetGlobal.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipModuleGetGlobal(hipDeviceptr_t *dptr, size_t *bytes, hipModule_t hmod, const char *name)
-     * }
-     */
-    public static MethodHandle hipModuleGetGlobal$handle() {
-        return hipModuleGetGlobal.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipModuleGetGlobal(hipDeviceptr_t *dptr, size_t *bytes, hipModule_t hmod, const char *name)
-     * }
-     */
-    public static MemorySegment hipModuleGetGlobal$address() {
-        return hipModuleGetGlobal.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipModuleGetGlobal(hipDeviceptr_t *dptr, size_t *bytes, hipModule_t hmod, const char *name)
-     * }
-     */
-    public static int hipModuleGetGlobal(MemorySegment dptr, MemorySegment bytes, MemorySegment hmod, MemorySegment name) {
-        var mh$ = hipModuleGetGlobal.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipModuleGetGlobal", dptr, bytes, hmod, name);
-            }
-            return (int)mh$.invokeExact(dptr, bytes, hmod, name);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipMemcpyAsync {
+    private static class hipMemcpyToSymbol_spt {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             HipRuntime.C_INT,
             HipRuntime.C_POINTER,
             HipRuntime.C_POINTER,
             HipRuntime.C_LONG,
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER
+            HipRuntime.C_LONG,
+            HipRuntime.C_INT
         );
 
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipMemcpyAsync");
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipMemcpyToSymbol_spt");
 
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipMemcpyAsync", DESC);
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipMemcpyToSymbol_spt", DESC);
     }
 
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * hipError_t hipMemcpyAsync(void *dst, const void *src, size_t sizeBytes, hipMemcpyKind kind, hipStream_t stream)
+     * hipError_t hipMemcpyToSymbol_spt(const void *symbol, const void *src, size_t sizeBytes, size_t offset, hipMemcpyKind kind)
      * }
      */
-    public static FunctionDescriptor hipMemcpyAsync$descriptor() {
-        return hipMemcpyAsync.DESC;
+    public static FunctionDescriptor hipMemcpyToSymbol_spt$descriptor() {
+        return hipMemcpyToSymbol_spt.DESC;
     }
 
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * hipError_t hipMemcpyAsync(void *dst, const void *src, size_t sizeBytes, hipMemcpyKind kind, hipStream_t stream)
+     * hipError_t hipMemcpyToSymbol_spt(const void *symbol, const void *src, size_t sizeBytes, size_t offset, hipMemcpyKind kind)
      * }
      */
-    public static MethodHandle hipMemcpyAsync$handle() {
-        return hipMemcpyAsync.HANDLE;
+    public static MethodHandle hipMemcpyToSymbol_spt$handle() {
+        return hipMemcpyToSymbol_spt.HANDLE;
     }
 
     /**
      * Address for:
      * {@snippet lang=c :
-     * hipError_t hipMemcpyAsync(void *dst, const void *src, size_t sizeBytes, hipMemcpyKind kind, hipStream_t stream)
+     * hipError_t hipMemcpyToSymbol_spt(const void *symbol, const void *src, size_t sizeBytes, size_t offset, hipMemcpyKind kind)
      * }
      */
-    public static MemorySegment hipMemcpyAsync$address() {
-        return hipMemcpyAsync.ADDR;
+    public static MemorySegment hipMemcpyToSymbol_spt$address() {
+        return hipMemcpyToSymbol_spt.ADDR;
     }
 
     /**
      * {@snippet lang=c :
-     * hipError_t hipMemcpyAsync(void *dst, const void *src, size_t sizeBytes, hipMemcpyKind kind, hipStream_t stream)
+     * hipError_t hipMemcpyToSymbol_spt(const void *symbol, const void *src, size_t sizeBytes, size_t offset, hipMemcpyKind kind)
      * }
      */
-    public static int hipMemcpyAsync(MemorySegment dst, MemorySegment src, long sizeBytes, int kind, MemorySegment stream) {
-        var mh$ = hipMemcpyAsync.HANDLE;
+    public static int hipMemcpyToSymbol_spt(MemorySegment symbol, MemorySegment src, long sizeBytes, long offset, int kind) {
+        var mh$ = hipMemcpyToSymbol_spt.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
-                traceDowncall("hipMemcpyAsync", dst, src, sizeBytes, kind, stream);
+                traceDowncall("hipMemcpyToSymbol_spt", symbol, src, sizeBytes, offset, kind);
             }
-            return (int)mh$.invokeExact(dst, src, sizeBytes, kind, stream);
+            return (int)mh$.invokeExact(symbol, src, sizeBytes, offset, kind);
         } catch (Throwable ex$) {
            throw Downcalls.rethrow(ex$);
         }
     }
 
-    private static class hipMemset {
+    private static class hipMemcpyFromSymbol_spt {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             HipRuntime.C_INT,
             HipRuntime.C_POINTER,
-            HipRuntime.C_INT,
-            HipRuntime.C_LONG
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipMemset");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipMemset", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipMemset(void *dst, int value, size_t sizeBytes)
-     * }
-     */
-    public static FunctionDescriptor hipMemset$descriptor() {
-        return hipMemset.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipMemset(void *dst, int value, size_t sizeBytes)
-     * }
-     */
-    public static MethodHandle hipMemset$handle() {
-        return hipMemset.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipMemset(void *dst, int value, size_t sizeBytes)
-     * }
-     */
-    public static MemorySegment hipMemset$address() {
-        return hipMemset.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipMemset(void *dst, int value, size_t sizeBytes)
-     * }
-     */
-    public static int hipMemset(MemorySegment dst, int value, long sizeBytes) {
-        var mh$ = hipMemset.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipMemset", dst, value, sizeBytes);
-            }
-            return (int)mh$.invokeExact(dst, value, sizeBytes);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipMemsetD8Async {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER,
-            HipRuntime.C_CHAR,
-            HipRuntime.C_LONG,
-            HipRuntime.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipMemsetD8Async");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipMemsetD8Async", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipMemsetD8Async(hipDeviceptr_t dest, unsigned char value, size_t count, hipStream_t stream)
-     * }
-     */
-    public static FunctionDescriptor hipMemsetD8Async$descriptor() {
-        return hipMemsetD8Async.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipMemsetD8Async(hipDeviceptr_t dest, unsigned char value, size_t count, hipStream_t stream)
-     * }
-     */
-    public static MethodHandle hipMemsetD8Async$handle() {
-        return hipMemsetD8Async.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipMemsetD8Async(hipDeviceptr_t dest, unsigned char value, size_t count, hipStream_t stream)
-     * }
-     */
-    public static MemorySegment hipMemsetD8Async$address() {
-        return hipMemsetD8Async.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipMemsetD8Async(hipDeviceptr_t dest, unsigned char value, size_t count, hipStream_t stream)
-     * }
-     */
-    public static int hipMemsetD8Async(MemorySegment dest, byte value, long count, MemorySegment stream) {
-        var mh$ = hipMemsetD8Async.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipMemsetD8Async", dest, value, count, stream);
-            }
-            return (int)mh$.invokeExact(dest, value, count, stream);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipMemsetD16Async {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER,
-            HipRuntime.C_SHORT,
-            HipRuntime.C_LONG,
-            HipRuntime.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipMemsetD16Async");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipMemsetD16Async", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipMemsetD16Async(hipDeviceptr_t dest, unsigned short value, size_t count, hipStream_t stream)
-     * }
-     */
-    public static FunctionDescriptor hipMemsetD16Async$descriptor() {
-        return hipMemsetD16Async.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipMemsetD16Async(hipDeviceptr_t dest, unsigned short value, size_t count, hipStream_t stream)
-     * }
-     */
-    public static MethodHandle hipMemsetD16Async$handle() {
-        return hipMemsetD16Async.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipMemsetD16Async(hipDeviceptr_t dest, unsigned short value, size_t count, hipStream_t stream)
-     * }
-     */
-    public static MemorySegment hipMemsetD16Async$address() {
-        return hipMemsetD16Async.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipMemsetD16Async(hipDeviceptr_t dest, unsigned short value, size_t count, hipStream_t stream)
-     * }
-     */
-    public static int hipMemsetD16Async(MemorySegment dest, short value, long count, MemorySegment stream) {
-        var mh$ = hipMemsetD16Async.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipMemsetD16Async", dest, value, count, stream);
-            }
-            return (int)mh$.invokeExact(dest, value, count, stream);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipMemsetAsync {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER,
-            HipRuntime.C_INT,
-            HipRuntime.C_LONG,
-            HipRuntime.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipMemsetAsync");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipMemsetAsync", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipMemsetAsync(void *dst, int value, size_t sizeBytes, hipStream_t stream)
-     * }
-     */
-    public static FunctionDescriptor hipMemsetAsync$descriptor() {
-        return hipMemsetAsync.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipMemsetAsync(void *dst, int value, size_t sizeBytes, hipStream_t stream)
-     * }
-     */
-    public static MethodHandle hipMemsetAsync$handle() {
-        return hipMemsetAsync.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipMemsetAsync(void *dst, int value, size_t sizeBytes, hipStream_t stream)
-     * }
-     */
-    public static MemorySegment hipMemsetAsync$address() {
-        return hipMemsetAsync.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipMemsetAsync(void *dst, int value, size_t sizeBytes, hipStream_t stream)
-     * }
-     */
-    public static int hipMemsetAsync(MemorySegment dst, int value, long sizeBytes, MemorySegment stream) {
-        var mh$ = hipMemsetAsync.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipMemsetAsync", dst, value, sizeBytes, stream);
-            }
-            return (int)mh$.invokeExact(dst, value, sizeBytes, stream);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipMemsetD32Async {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER,
-            HipRuntime.C_INT,
-            HipRuntime.C_LONG,
-            HipRuntime.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipMemsetD32Async");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipMemsetD32Async", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipMemsetD32Async(hipDeviceptr_t dst, int value, size_t count, hipStream_t stream)
-     * }
-     */
-    public static FunctionDescriptor hipMemsetD32Async$descriptor() {
-        return hipMemsetD32Async.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipMemsetD32Async(hipDeviceptr_t dst, int value, size_t count, hipStream_t stream)
-     * }
-     */
-    public static MethodHandle hipMemsetD32Async$handle() {
-        return hipMemsetD32Async.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipMemsetD32Async(hipDeviceptr_t dst, int value, size_t count, hipStream_t stream)
-     * }
-     */
-    public static MemorySegment hipMemsetD32Async$address() {
-        return hipMemsetD32Async.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipMemsetD32Async(hipDeviceptr_t dst, int value, size_t count, hipStream_t stream)
-     * }
-     */
-    public static int hipMemsetD32Async(MemorySegment dst, int value, long count, MemorySegment stream) {
-        var mh$ = hipMemsetD32Async.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipMemsetD32Async", dst, value, count, stream);
-            }
-            return (int)mh$.invokeExact(dst, value, count, stream);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipMemset2D {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
             HipRuntime.C_POINTER,
             HipRuntime.C_LONG,
-            HipRuntime.C_INT,
             HipRuntime.C_LONG,
-            HipRuntime.C_LONG
+            HipRuntime.C_INT
         );
 
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipMemset2D");
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipMemcpyFromSymbol_spt");
 
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipMemset2D", DESC);
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipMemcpyFromSymbol_spt", DESC);
     }
 
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * hipError_t hipMemset2D(void *dst, size_t pitch, int value, size_t width, size_t height)
+     * hipError_t hipMemcpyFromSymbol_spt(void *dst, const void *symbol, size_t sizeBytes, size_t offset, hipMemcpyKind kind)
      * }
      */
-    public static FunctionDescriptor hipMemset2D$descriptor() {
-        return hipMemset2D.DESC;
+    public static FunctionDescriptor hipMemcpyFromSymbol_spt$descriptor() {
+        return hipMemcpyFromSymbol_spt.DESC;
     }
 
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * hipError_t hipMemset2D(void *dst, size_t pitch, int value, size_t width, size_t height)
+     * hipError_t hipMemcpyFromSymbol_spt(void *dst, const void *symbol, size_t sizeBytes, size_t offset, hipMemcpyKind kind)
      * }
      */
-    public static MethodHandle hipMemset2D$handle() {
-        return hipMemset2D.HANDLE;
+    public static MethodHandle hipMemcpyFromSymbol_spt$handle() {
+        return hipMemcpyFromSymbol_spt.HANDLE;
     }
 
     /**
      * Address for:
      * {@snippet lang=c :
-     * hipError_t hipMemset2D(void *dst, size_t pitch, int value, size_t width, size_t height)
+     * hipError_t hipMemcpyFromSymbol_spt(void *dst, const void *symbol, size_t sizeBytes, size_t offset, hipMemcpyKind kind)
      * }
      */
-    public static MemorySegment hipMemset2D$address() {
-        return hipMemset2D.ADDR;
+    public static MemorySegment hipMemcpyFromSymbol_spt$address() {
+        return hipMemcpyFromSymbol_spt.ADDR;
     }
 
     /**
      * {@snippet lang=c :
-     * hipError_t hipMemset2D(void *dst, size_t pitch, int value, size_t width, size_t height)
+     * hipError_t hipMemcpyFromSymbol_spt(void *dst, const void *symbol, size_t sizeBytes, size_t offset, hipMemcpyKind kind)
      * }
      */
-    public static int hipMemset2D(MemorySegment dst, long pitch, int value, long width, long height) {
-        var mh$ = hipMemset2D.HANDLE;
+    public static int hipMemcpyFromSymbol_spt(MemorySegment dst, MemorySegment symbol, long sizeBytes, long offset, int kind) {
+        var mh$ = hipMemcpyFromSymbol_spt.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
-                traceDowncall("hipMemset2D", dst, pitch, value, width, height);
+                traceDowncall("hipMemcpyFromSymbol_spt", dst, symbol, sizeBytes, offset, kind);
             }
-            return (int)mh$.invokeExact(dst, pitch, value, width, height);
+            return (int)mh$.invokeExact(dst, symbol, sizeBytes, offset, kind);
         } catch (Throwable ex$) {
            throw Downcalls.rethrow(ex$);
         }
     }
 
-    private static class hipMemset2DAsync {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER,
-            HipRuntime.C_LONG,
-            HipRuntime.C_INT,
-            HipRuntime.C_LONG,
-            HipRuntime.C_LONG,
-            HipRuntime.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipMemset2DAsync");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipMemset2DAsync", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipMemset2DAsync(void *dst, size_t pitch, int value, size_t width, size_t height, hipStream_t stream)
-     * }
-     */
-    public static FunctionDescriptor hipMemset2DAsync$descriptor() {
-        return hipMemset2DAsync.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipMemset2DAsync(void *dst, size_t pitch, int value, size_t width, size_t height, hipStream_t stream)
-     * }
-     */
-    public static MethodHandle hipMemset2DAsync$handle() {
-        return hipMemset2DAsync.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipMemset2DAsync(void *dst, size_t pitch, int value, size_t width, size_t height, hipStream_t stream)
-     * }
-     */
-    public static MemorySegment hipMemset2DAsync$address() {
-        return hipMemset2DAsync.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipMemset2DAsync(void *dst, size_t pitch, int value, size_t width, size_t height, hipStream_t stream)
-     * }
-     */
-    public static int hipMemset2DAsync(MemorySegment dst, long pitch, int value, long width, long height, MemorySegment stream) {
-        var mh$ = hipMemset2DAsync.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipMemset2DAsync", dst, pitch, value, width, height, stream);
-            }
-            return (int)mh$.invokeExact(dst, pitch, value, width, height, stream);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipMemGetInfo {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER,
-            HipRuntime.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipMemGetInfo");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipMemGetInfo", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipMemGetInfo(size_t *free, size_t *total)
-     * }
-     */
-    public static FunctionDescriptor hipMemGetInfo$descriptor() {
-        return hipMemGetInfo.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipMemGetInfo(size_t *free, size_t *total)
-     * }
-     */
-    public static MethodHandle hipMemGetInfo$handle() {
-        return hipMemGetInfo.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipMemGetInfo(size_t *free, size_t *total)
-     * }
-     */
-    public static MemorySegment hipMemGetInfo$address() {
-        return hipMemGetInfo.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipMemGetInfo(size_t *free, size_t *total)
-     * }
-     */
-    public static int hipMemGetInfo(MemorySegment free, MemorySegment total) {
-        var mh$ = hipMemGetInfo.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipMemGetInfo", free, total);
-            }
-            return (int)mh$.invokeExact(free, total);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipMemcpy2D {
+    private static class hipMemcpy2D_spt {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             HipRuntime.C_INT,
             HipRuntime.C_POINTER,
@@ -7273,51 +991,51 @@ public class HipRuntime {
             HipRuntime.C_INT
         );
 
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipMemcpy2D");
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipMemcpy2D_spt");
 
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipMemcpy2D", DESC);
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipMemcpy2D_spt", DESC);
     }
 
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * hipError_t hipMemcpy2D(void *dst, size_t dpitch, const void *src, size_t spitch, size_t width, size_t height, hipMemcpyKind kind)
+     * hipError_t hipMemcpy2D_spt(void *dst, size_t dpitch, const void *src, size_t spitch, size_t width, size_t height, hipMemcpyKind kind)
      * }
      */
-    public static FunctionDescriptor hipMemcpy2D$descriptor() {
-        return hipMemcpy2D.DESC;
+    public static FunctionDescriptor hipMemcpy2D_spt$descriptor() {
+        return hipMemcpy2D_spt.DESC;
     }
 
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * hipError_t hipMemcpy2D(void *dst, size_t dpitch, const void *src, size_t spitch, size_t width, size_t height, hipMemcpyKind kind)
+     * hipError_t hipMemcpy2D_spt(void *dst, size_t dpitch, const void *src, size_t spitch, size_t width, size_t height, hipMemcpyKind kind)
      * }
      */
-    public static MethodHandle hipMemcpy2D$handle() {
-        return hipMemcpy2D.HANDLE;
+    public static MethodHandle hipMemcpy2D_spt$handle() {
+        return hipMemcpy2D_spt.HANDLE;
     }
 
     /**
      * Address for:
      * {@snippet lang=c :
-     * hipError_t hipMemcpy2D(void *dst, size_t dpitch, const void *src, size_t spitch, size_t width, size_t height, hipMemcpyKind kind)
+     * hipError_t hipMemcpy2D_spt(void *dst, size_t dpitch, const void *src, size_t spitch, size_t width, size_t height, hipMemcpyKind kind)
      * }
      */
-    public static MemorySegment hipMemcpy2D$address() {
-        return hipMemcpy2D.ADDR;
+    public static MemorySegment hipMemcpy2D_spt$address() {
+        return hipMemcpy2D_spt.ADDR;
     }
 
     /**
      * {@snippet lang=c :
-     * hipError_t hipMemcpy2D(void *dst, size_t dpitch, const void *src, size_t spitch, size_t width, size_t height, hipMemcpyKind kind)
+     * hipError_t hipMemcpy2D_spt(void *dst, size_t dpitch, const void *src, size_t spitch, size_t width, size_t height, hipMemcpyKind kind)
      * }
      */
-    public static int hipMemcpy2D(MemorySegment dst, long dpitch, MemorySegment src, long spitch, long width, long height, int kind) {
-        var mh$ = hipMemcpy2D.HANDLE;
+    public static int hipMemcpy2D_spt(MemorySegment dst, long dpitch, MemorySegment src, long spitch, long width, long height, int kind) {
+        var mh$ = hipMemcpy2D_spt.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
-                traceDowncall("hipMemcpy2D", dst, dpitch, src, spitch, width, height, kind);
+                traceDowncall("hipMemcpy2D_spt", dst, dpitch, src, spitch, width, height, kind);
             }
             return (int)mh$.invokeExact(dst, dpitch, src, spitch, width, height, kind);
         } catch (Throwable ex$) {
@@ -7325,7 +1043,618 @@ public class HipRuntime {
         }
     }
 
-    private static class hipMemcpy2DAsync {
+    private static class hipMemcpy2DFromArray_spt {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            HipRuntime.C_INT,
+            HipRuntime.C_POINTER,
+            HipRuntime.C_LONG,
+            HipRuntime.C_POINTER,
+            HipRuntime.C_LONG,
+            HipRuntime.C_LONG,
+            HipRuntime.C_LONG,
+            HipRuntime.C_LONG,
+            HipRuntime.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipMemcpy2DFromArray_spt");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipMemcpy2DFromArray_spt", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * hipError_t hipMemcpy2DFromArray_spt(void *dst, size_t dpitch, hipArray_const_t src, size_t wOffset, size_t hOffset, size_t width, size_t height, hipMemcpyKind kind)
+     * }
+     */
+    public static FunctionDescriptor hipMemcpy2DFromArray_spt$descriptor() {
+        return hipMemcpy2DFromArray_spt.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * hipError_t hipMemcpy2DFromArray_spt(void *dst, size_t dpitch, hipArray_const_t src, size_t wOffset, size_t hOffset, size_t width, size_t height, hipMemcpyKind kind)
+     * }
+     */
+    public static MethodHandle hipMemcpy2DFromArray_spt$handle() {
+        return hipMemcpy2DFromArray_spt.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * hipError_t hipMemcpy2DFromArray_spt(void *dst, size_t dpitch, hipArray_const_t src, size_t wOffset, size_t hOffset, size_t width, size_t height, hipMemcpyKind kind)
+     * }
+     */
+    public static MemorySegment hipMemcpy2DFromArray_spt$address() {
+        return hipMemcpy2DFromArray_spt.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * hipError_t hipMemcpy2DFromArray_spt(void *dst, size_t dpitch, hipArray_const_t src, size_t wOffset, size_t hOffset, size_t width, size_t height, hipMemcpyKind kind)
+     * }
+     */
+    public static int hipMemcpy2DFromArray_spt(MemorySegment dst, long dpitch, MemorySegment src, long wOffset, long hOffset, long width, long height, int kind) {
+        var mh$ = hipMemcpy2DFromArray_spt.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("hipMemcpy2DFromArray_spt", dst, dpitch, src, wOffset, hOffset, width, height, kind);
+            }
+            return (int)mh$.invokeExact(dst, dpitch, src, wOffset, hOffset, width, height, kind);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class hipMemcpy3D_spt {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            HipRuntime.C_INT,
+            HipRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipMemcpy3D_spt");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipMemcpy3D_spt", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * hipError_t hipMemcpy3D_spt(const struct hipMemcpy3DParms *p)
+     * }
+     */
+    public static FunctionDescriptor hipMemcpy3D_spt$descriptor() {
+        return hipMemcpy3D_spt.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * hipError_t hipMemcpy3D_spt(const struct hipMemcpy3DParms *p)
+     * }
+     */
+    public static MethodHandle hipMemcpy3D_spt$handle() {
+        return hipMemcpy3D_spt.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * hipError_t hipMemcpy3D_spt(const struct hipMemcpy3DParms *p)
+     * }
+     */
+    public static MemorySegment hipMemcpy3D_spt$address() {
+        return hipMemcpy3D_spt.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * hipError_t hipMemcpy3D_spt(const struct hipMemcpy3DParms *p)
+     * }
+     */
+    public static int hipMemcpy3D_spt(MemorySegment p) {
+        var mh$ = hipMemcpy3D_spt.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("hipMemcpy3D_spt", p);
+            }
+            return (int)mh$.invokeExact(p);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class hipMemset_spt {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            HipRuntime.C_INT,
+            HipRuntime.C_POINTER,
+            HipRuntime.C_INT,
+            HipRuntime.C_LONG
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipMemset_spt");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipMemset_spt", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * hipError_t hipMemset_spt(void *dst, int value, size_t sizeBytes)
+     * }
+     */
+    public static FunctionDescriptor hipMemset_spt$descriptor() {
+        return hipMemset_spt.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * hipError_t hipMemset_spt(void *dst, int value, size_t sizeBytes)
+     * }
+     */
+    public static MethodHandle hipMemset_spt$handle() {
+        return hipMemset_spt.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * hipError_t hipMemset_spt(void *dst, int value, size_t sizeBytes)
+     * }
+     */
+    public static MemorySegment hipMemset_spt$address() {
+        return hipMemset_spt.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * hipError_t hipMemset_spt(void *dst, int value, size_t sizeBytes)
+     * }
+     */
+    public static int hipMemset_spt(MemorySegment dst, int value, long sizeBytes) {
+        var mh$ = hipMemset_spt.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("hipMemset_spt", dst, value, sizeBytes);
+            }
+            return (int)mh$.invokeExact(dst, value, sizeBytes);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class hipMemsetAsync_spt {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            HipRuntime.C_INT,
+            HipRuntime.C_POINTER,
+            HipRuntime.C_INT,
+            HipRuntime.C_LONG,
+            HipRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipMemsetAsync_spt");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipMemsetAsync_spt", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * hipError_t hipMemsetAsync_spt(void *dst, int value, size_t sizeBytes, hipStream_t stream)
+     * }
+     */
+    public static FunctionDescriptor hipMemsetAsync_spt$descriptor() {
+        return hipMemsetAsync_spt.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * hipError_t hipMemsetAsync_spt(void *dst, int value, size_t sizeBytes, hipStream_t stream)
+     * }
+     */
+    public static MethodHandle hipMemsetAsync_spt$handle() {
+        return hipMemsetAsync_spt.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * hipError_t hipMemsetAsync_spt(void *dst, int value, size_t sizeBytes, hipStream_t stream)
+     * }
+     */
+    public static MemorySegment hipMemsetAsync_spt$address() {
+        return hipMemsetAsync_spt.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * hipError_t hipMemsetAsync_spt(void *dst, int value, size_t sizeBytes, hipStream_t stream)
+     * }
+     */
+    public static int hipMemsetAsync_spt(MemorySegment dst, int value, long sizeBytes, MemorySegment stream) {
+        var mh$ = hipMemsetAsync_spt.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("hipMemsetAsync_spt", dst, value, sizeBytes, stream);
+            }
+            return (int)mh$.invokeExact(dst, value, sizeBytes, stream);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class hipMemset2D_spt {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            HipRuntime.C_INT,
+            HipRuntime.C_POINTER,
+            HipRuntime.C_LONG,
+            HipRuntime.C_INT,
+            HipRuntime.C_LONG,
+            HipRuntime.C_LONG
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipMemset2D_spt");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipMemset2D_spt", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * hipError_t hipMemset2D_spt(void *dst, size_t pitch, int value, size_t width, size_t height)
+     * }
+     */
+    public static FunctionDescriptor hipMemset2D_spt$descriptor() {
+        return hipMemset2D_spt.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * hipError_t hipMemset2D_spt(void *dst, size_t pitch, int value, size_t width, size_t height)
+     * }
+     */
+    public static MethodHandle hipMemset2D_spt$handle() {
+        return hipMemset2D_spt.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * hipError_t hipMemset2D_spt(void *dst, size_t pitch, int value, size_t width, size_t height)
+     * }
+     */
+    public static MemorySegment hipMemset2D_spt$address() {
+        return hipMemset2D_spt.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * hipError_t hipMemset2D_spt(void *dst, size_t pitch, int value, size_t width, size_t height)
+     * }
+     */
+    public static int hipMemset2D_spt(MemorySegment dst, long pitch, int value, long width, long height) {
+        var mh$ = hipMemset2D_spt.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("hipMemset2D_spt", dst, pitch, value, width, height);
+            }
+            return (int)mh$.invokeExact(dst, pitch, value, width, height);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class hipMemset2DAsync_spt {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            HipRuntime.C_INT,
+            HipRuntime.C_POINTER,
+            HipRuntime.C_LONG,
+            HipRuntime.C_INT,
+            HipRuntime.C_LONG,
+            HipRuntime.C_LONG,
+            HipRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipMemset2DAsync_spt");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipMemset2DAsync_spt", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * hipError_t hipMemset2DAsync_spt(void *dst, size_t pitch, int value, size_t width, size_t height, hipStream_t stream)
+     * }
+     */
+    public static FunctionDescriptor hipMemset2DAsync_spt$descriptor() {
+        return hipMemset2DAsync_spt.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * hipError_t hipMemset2DAsync_spt(void *dst, size_t pitch, int value, size_t width, size_t height, hipStream_t stream)
+     * }
+     */
+    public static MethodHandle hipMemset2DAsync_spt$handle() {
+        return hipMemset2DAsync_spt.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * hipError_t hipMemset2DAsync_spt(void *dst, size_t pitch, int value, size_t width, size_t height, hipStream_t stream)
+     * }
+     */
+    public static MemorySegment hipMemset2DAsync_spt$address() {
+        return hipMemset2DAsync_spt.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * hipError_t hipMemset2DAsync_spt(void *dst, size_t pitch, int value, size_t width, size_t height, hipStream_t stream)
+     * }
+     */
+    public static int hipMemset2DAsync_spt(MemorySegment dst, long pitch, int value, long width, long height, MemorySegment stream) {
+        var mh$ = hipMemset2DAsync_spt.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("hipMemset2DAsync_spt", dst, pitch, value, width, height, stream);
+            }
+            return (int)mh$.invokeExact(dst, pitch, value, width, height, stream);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class hipMemset3DAsync_spt {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            HipRuntime.C_INT,
+            hipPitchedPtr.layout(),
+            HipRuntime.C_INT,
+            hipExtent.layout(),
+            HipRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipMemset3DAsync_spt");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipMemset3DAsync_spt", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * hipError_t hipMemset3DAsync_spt(hipPitchedPtr pitchedDevPtr, int value, hipExtent extent, hipStream_t stream)
+     * }
+     */
+    public static FunctionDescriptor hipMemset3DAsync_spt$descriptor() {
+        return hipMemset3DAsync_spt.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * hipError_t hipMemset3DAsync_spt(hipPitchedPtr pitchedDevPtr, int value, hipExtent extent, hipStream_t stream)
+     * }
+     */
+    public static MethodHandle hipMemset3DAsync_spt$handle() {
+        return hipMemset3DAsync_spt.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * hipError_t hipMemset3DAsync_spt(hipPitchedPtr pitchedDevPtr, int value, hipExtent extent, hipStream_t stream)
+     * }
+     */
+    public static MemorySegment hipMemset3DAsync_spt$address() {
+        return hipMemset3DAsync_spt.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * hipError_t hipMemset3DAsync_spt(hipPitchedPtr pitchedDevPtr, int value, hipExtent extent, hipStream_t stream)
+     * }
+     */
+    public static int hipMemset3DAsync_spt(MemorySegment pitchedDevPtr, int value, MemorySegment extent, MemorySegment stream) {
+        var mh$ = hipMemset3DAsync_spt.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("hipMemset3DAsync_spt", pitchedDevPtr, value, extent, stream);
+            }
+            return (int)mh$.invokeExact(pitchedDevPtr, value, extent, stream);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class hipMemset3D_spt {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            HipRuntime.C_INT,
+            hipPitchedPtr.layout(),
+            HipRuntime.C_INT,
+            hipExtent.layout()
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipMemset3D_spt");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipMemset3D_spt", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * hipError_t hipMemset3D_spt(hipPitchedPtr pitchedDevPtr, int value, hipExtent extent)
+     * }
+     */
+    public static FunctionDescriptor hipMemset3D_spt$descriptor() {
+        return hipMemset3D_spt.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * hipError_t hipMemset3D_spt(hipPitchedPtr pitchedDevPtr, int value, hipExtent extent)
+     * }
+     */
+    public static MethodHandle hipMemset3D_spt$handle() {
+        return hipMemset3D_spt.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * hipError_t hipMemset3D_spt(hipPitchedPtr pitchedDevPtr, int value, hipExtent extent)
+     * }
+     */
+    public static MemorySegment hipMemset3D_spt$address() {
+        return hipMemset3D_spt.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * hipError_t hipMemset3D_spt(hipPitchedPtr pitchedDevPtr, int value, hipExtent extent)
+     * }
+     */
+    public static int hipMemset3D_spt(MemorySegment pitchedDevPtr, int value, MemorySegment extent) {
+        var mh$ = hipMemset3D_spt.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("hipMemset3D_spt", pitchedDevPtr, value, extent);
+            }
+            return (int)mh$.invokeExact(pitchedDevPtr, value, extent);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class hipMemcpyAsync_spt {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            HipRuntime.C_INT,
+            HipRuntime.C_POINTER,
+            HipRuntime.C_POINTER,
+            HipRuntime.C_LONG,
+            HipRuntime.C_INT,
+            HipRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipMemcpyAsync_spt");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipMemcpyAsync_spt", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * hipError_t hipMemcpyAsync_spt(void *dst, const void *src, size_t sizeBytes, hipMemcpyKind kind, hipStream_t stream)
+     * }
+     */
+    public static FunctionDescriptor hipMemcpyAsync_spt$descriptor() {
+        return hipMemcpyAsync_spt.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * hipError_t hipMemcpyAsync_spt(void *dst, const void *src, size_t sizeBytes, hipMemcpyKind kind, hipStream_t stream)
+     * }
+     */
+    public static MethodHandle hipMemcpyAsync_spt$handle() {
+        return hipMemcpyAsync_spt.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * hipError_t hipMemcpyAsync_spt(void *dst, const void *src, size_t sizeBytes, hipMemcpyKind kind, hipStream_t stream)
+     * }
+     */
+    public static MemorySegment hipMemcpyAsync_spt$address() {
+        return hipMemcpyAsync_spt.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * hipError_t hipMemcpyAsync_spt(void *dst, const void *src, size_t sizeBytes, hipMemcpyKind kind, hipStream_t stream)
+     * }
+     */
+    public static int hipMemcpyAsync_spt(MemorySegment dst, MemorySegment src, long sizeBytes, int kind, MemorySegment stream) {
+        var mh$ = hipMemcpyAsync_spt.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("hipMemcpyAsync_spt", dst, src, sizeBytes, kind, stream);
+            }
+            return (int)mh$.invokeExact(dst, src, sizeBytes, kind, stream);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class hipMemcpy3DAsync_spt {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            HipRuntime.C_INT,
+            HipRuntime.C_POINTER,
+            HipRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipMemcpy3DAsync_spt");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipMemcpy3DAsync_spt", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * hipError_t hipMemcpy3DAsync_spt(const hipMemcpy3DParms *p, hipStream_t stream)
+     * }
+     */
+    public static FunctionDescriptor hipMemcpy3DAsync_spt$descriptor() {
+        return hipMemcpy3DAsync_spt.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * hipError_t hipMemcpy3DAsync_spt(const hipMemcpy3DParms *p, hipStream_t stream)
+     * }
+     */
+    public static MethodHandle hipMemcpy3DAsync_spt$handle() {
+        return hipMemcpy3DAsync_spt.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * hipError_t hipMemcpy3DAsync_spt(const hipMemcpy3DParms *p, hipStream_t stream)
+     * }
+     */
+    public static MemorySegment hipMemcpy3DAsync_spt$address() {
+        return hipMemcpy3DAsync_spt.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * hipError_t hipMemcpy3DAsync_spt(const hipMemcpy3DParms *p, hipStream_t stream)
+     * }
+     */
+    public static int hipMemcpy3DAsync_spt(MemorySegment p, MemorySegment stream) {
+        var mh$ = hipMemcpy3DAsync_spt.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("hipMemcpy3DAsync_spt", p, stream);
+            }
+            return (int)mh$.invokeExact(p, stream);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class hipMemcpy2DAsync_spt {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             HipRuntime.C_INT,
             HipRuntime.C_POINTER,
@@ -7338,51 +1667,51 @@ public class HipRuntime {
             HipRuntime.C_POINTER
         );
 
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipMemcpy2DAsync");
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipMemcpy2DAsync_spt");
 
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipMemcpy2DAsync", DESC);
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipMemcpy2DAsync_spt", DESC);
     }
 
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * hipError_t hipMemcpy2DAsync(void *dst, size_t dpitch, const void *src, size_t spitch, size_t width, size_t height, hipMemcpyKind kind, hipStream_t stream)
+     * hipError_t hipMemcpy2DAsync_spt(void *dst, size_t dpitch, const void *src, size_t spitch, size_t width, size_t height, hipMemcpyKind kind, hipStream_t stream)
      * }
      */
-    public static FunctionDescriptor hipMemcpy2DAsync$descriptor() {
-        return hipMemcpy2DAsync.DESC;
+    public static FunctionDescriptor hipMemcpy2DAsync_spt$descriptor() {
+        return hipMemcpy2DAsync_spt.DESC;
     }
 
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * hipError_t hipMemcpy2DAsync(void *dst, size_t dpitch, const void *src, size_t spitch, size_t width, size_t height, hipMemcpyKind kind, hipStream_t stream)
+     * hipError_t hipMemcpy2DAsync_spt(void *dst, size_t dpitch, const void *src, size_t spitch, size_t width, size_t height, hipMemcpyKind kind, hipStream_t stream)
      * }
      */
-    public static MethodHandle hipMemcpy2DAsync$handle() {
-        return hipMemcpy2DAsync.HANDLE;
+    public static MethodHandle hipMemcpy2DAsync_spt$handle() {
+        return hipMemcpy2DAsync_spt.HANDLE;
     }
 
     /**
      * Address for:
      * {@snippet lang=c :
-     * hipError_t hipMemcpy2DAsync(void *dst, size_t dpitch, const void *src, size_t spitch, size_t width, size_t height, hipMemcpyKind kind, hipStream_t stream)
+     * hipError_t hipMemcpy2DAsync_spt(void *dst, size_t dpitch, const void *src, size_t spitch, size_t width, size_t height, hipMemcpyKind kind, hipStream_t stream)
      * }
      */
-    public static MemorySegment hipMemcpy2DAsync$address() {
-        return hipMemcpy2DAsync.ADDR;
+    public static MemorySegment hipMemcpy2DAsync_spt$address() {
+        return hipMemcpy2DAsync_spt.ADDR;
     }
 
     /**
      * {@snippet lang=c :
-     * hipError_t hipMemcpy2DAsync(void *dst, size_t dpitch, const void *src, size_t spitch, size_t width, size_t height, hipMemcpyKind kind, hipStream_t stream)
+     * hipError_t hipMemcpy2DAsync_spt(void *dst, size_t dpitch, const void *src, size_t spitch, size_t width, size_t height, hipMemcpyKind kind, hipStream_t stream)
      * }
      */
-    public static int hipMemcpy2DAsync(MemorySegment dst, long dpitch, MemorySegment src, long spitch, long width, long height, int kind, MemorySegment stream) {
-        var mh$ = hipMemcpy2DAsync.HANDLE;
+    public static int hipMemcpy2DAsync_spt(MemorySegment dst, long dpitch, MemorySegment src, long spitch, long width, long height, int kind, MemorySegment stream) {
+        var mh$ = hipMemcpy2DAsync_spt.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
-                traceDowncall("hipMemcpy2DAsync", dst, dpitch, src, spitch, width, height, kind, stream);
+                traceDowncall("hipMemcpy2DAsync_spt", dst, dpitch, src, spitch, width, height, kind, stream);
             }
             return (int)mh$.invokeExact(dst, dpitch, src, spitch, width, height, kind, stream);
         } catch (Throwable ex$) {
@@ -7390,1037 +1719,1043 @@ public class HipRuntime {
         }
     }
 
-    private static class hipMemGetAddressRange {
+    private static class hipMemcpyFromSymbolAsync_spt {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             HipRuntime.C_INT,
             HipRuntime.C_POINTER,
             HipRuntime.C_POINTER,
-            HipRuntime.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipMemGetAddressRange");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipMemGetAddressRange", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipMemGetAddressRange(hipDeviceptr_t *pbase, size_t *psize, hipDeviceptr_t dptr)
-     * }
-     */
-    public static FunctionDescriptor hipMemGetAddressRange$descriptor() {
-        return hipMemGetAddressRange.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipMemGetAddressRange(hipDeviceptr_t *pbase, size_t *psize, hipDeviceptr_t dptr)
-     * }
-     */
-    public static MethodHandle hipMemGetAddressRange$handle() {
-        return hipMemGetAddressRange.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipMemGetAddressRange(hipDeviceptr_t *pbase, size_t *psize, hipDeviceptr_t dptr)
-     * }
-     */
-    public static MemorySegment hipMemGetAddressRange$address() {
-        return hipMemGetAddressRange.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipMemGetAddressRange(hipDeviceptr_t *pbase, size_t *psize, hipDeviceptr_t dptr)
-     * }
-     */
-    public static int hipMemGetAddressRange(MemorySegment pbase, MemorySegment psize, MemorySegment dptr) {
-        var mh$ = hipMemGetAddressRange.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipMemGetAddressRange", pbase, psize, dptr);
-            }
-            return (int)mh$.invokeExact(pbase, psize, dptr);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipDeviceCanAccessPeer {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER,
-            HipRuntime.C_INT,
-            HipRuntime.C_INT
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipDeviceCanAccessPeer");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipDeviceCanAccessPeer", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipDeviceCanAccessPeer(int *canAccessPeer, int deviceId, int peerDeviceId)
-     * }
-     */
-    public static FunctionDescriptor hipDeviceCanAccessPeer$descriptor() {
-        return hipDeviceCanAccessPeer.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipDeviceCanAccessPeer(int *canAccessPeer, int deviceId, int peerDeviceId)
-     * }
-     */
-    public static MethodHandle hipDeviceCanAccessPeer$handle() {
-        return hipDeviceCanAccessPeer.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipDeviceCanAccessPeer(int *canAccessPeer, int deviceId, int peerDeviceId)
-     * }
-     */
-    public static MemorySegment hipDeviceCanAccessPeer$address() {
-        return hipDeviceCanAccessPeer.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipDeviceCanAccessPeer(int *canAccessPeer, int deviceId, int peerDeviceId)
-     * }
-     */
-    public static int hipDeviceCanAccessPeer(MemorySegment canAccessPeer, int deviceId, int peerDeviceId) {
-        var mh$ = hipDeviceCanAccessPeer.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipDeviceCanAccessPeer", canAccessPeer, deviceId, peerDeviceId);
-            }
-            return (int)mh$.invokeExact(canAccessPeer, deviceId, peerDeviceId);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipDeviceEnablePeerAccess {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
-            HipRuntime.C_INT,
-            HipRuntime.C_INT
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipDeviceEnablePeerAccess");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipDeviceEnablePeerAccess", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipDeviceEnablePeerAccess(int peerDeviceId, unsigned int flags)
-     * }
-     */
-    public static FunctionDescriptor hipDeviceEnablePeerAccess$descriptor() {
-        return hipDeviceEnablePeerAccess.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipDeviceEnablePeerAccess(int peerDeviceId, unsigned int flags)
-     * }
-     */
-    public static MethodHandle hipDeviceEnablePeerAccess$handle() {
-        return hipDeviceEnablePeerAccess.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipDeviceEnablePeerAccess(int peerDeviceId, unsigned int flags)
-     * }
-     */
-    public static MemorySegment hipDeviceEnablePeerAccess$address() {
-        return hipDeviceEnablePeerAccess.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipDeviceEnablePeerAccess(int peerDeviceId, unsigned int flags)
-     * }
-     */
-    public static int hipDeviceEnablePeerAccess(int peerDeviceId, int flags) {
-        var mh$ = hipDeviceEnablePeerAccess.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipDeviceEnablePeerAccess", peerDeviceId, flags);
-            }
-            return (int)mh$.invokeExact(peerDeviceId, flags);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipDeviceDisablePeerAccess {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
-            HipRuntime.C_INT
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipDeviceDisablePeerAccess");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipDeviceDisablePeerAccess", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipDeviceDisablePeerAccess(int peerDeviceId)
-     * }
-     */
-    public static FunctionDescriptor hipDeviceDisablePeerAccess$descriptor() {
-        return hipDeviceDisablePeerAccess.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipDeviceDisablePeerAccess(int peerDeviceId)
-     * }
-     */
-    public static MethodHandle hipDeviceDisablePeerAccess$handle() {
-        return hipDeviceDisablePeerAccess.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipDeviceDisablePeerAccess(int peerDeviceId)
-     * }
-     */
-    public static MemorySegment hipDeviceDisablePeerAccess$address() {
-        return hipDeviceDisablePeerAccess.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipDeviceDisablePeerAccess(int peerDeviceId)
-     * }
-     */
-    public static int hipDeviceDisablePeerAccess(int peerDeviceId) {
-        var mh$ = hipDeviceDisablePeerAccess.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipDeviceDisablePeerAccess", peerDeviceId);
-            }
-            return (int)mh$.invokeExact(peerDeviceId);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipMemcpyPeer {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER,
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER,
-            HipRuntime.C_INT,
-            HipRuntime.C_LONG
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipMemcpyPeer");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipMemcpyPeer", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipMemcpyPeer(void *dst, int dstDeviceId, const void *src, int srcDeviceId, size_t sizeBytes)
-     * }
-     */
-    public static FunctionDescriptor hipMemcpyPeer$descriptor() {
-        return hipMemcpyPeer.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipMemcpyPeer(void *dst, int dstDeviceId, const void *src, int srcDeviceId, size_t sizeBytes)
-     * }
-     */
-    public static MethodHandle hipMemcpyPeer$handle() {
-        return hipMemcpyPeer.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipMemcpyPeer(void *dst, int dstDeviceId, const void *src, int srcDeviceId, size_t sizeBytes)
-     * }
-     */
-    public static MemorySegment hipMemcpyPeer$address() {
-        return hipMemcpyPeer.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipMemcpyPeer(void *dst, int dstDeviceId, const void *src, int srcDeviceId, size_t sizeBytes)
-     * }
-     */
-    public static int hipMemcpyPeer(MemorySegment dst, int dstDeviceId, MemorySegment src, int srcDeviceId, long sizeBytes) {
-        var mh$ = hipMemcpyPeer.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipMemcpyPeer", dst, dstDeviceId, src, srcDeviceId, sizeBytes);
-            }
-            return (int)mh$.invokeExact(dst, dstDeviceId, src, srcDeviceId, sizeBytes);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipMemcpyPeerAsync {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER,
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER,
-            HipRuntime.C_INT,
             HipRuntime.C_LONG,
+            HipRuntime.C_LONG,
+            HipRuntime.C_INT,
             HipRuntime.C_POINTER
         );
 
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipMemcpyPeerAsync");
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipMemcpyFromSymbolAsync_spt");
 
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipMemcpyPeerAsync", DESC);
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipMemcpyFromSymbolAsync_spt", DESC);
     }
 
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * hipError_t hipMemcpyPeerAsync(void *dst, int dstDeviceId, const void *src, int srcDevice, size_t sizeBytes, hipStream_t stream)
+     * hipError_t hipMemcpyFromSymbolAsync_spt(void *dst, const void *symbol, size_t sizeBytes, size_t offset, hipMemcpyKind kind, hipStream_t stream)
      * }
      */
-    public static FunctionDescriptor hipMemcpyPeerAsync$descriptor() {
-        return hipMemcpyPeerAsync.DESC;
+    public static FunctionDescriptor hipMemcpyFromSymbolAsync_spt$descriptor() {
+        return hipMemcpyFromSymbolAsync_spt.DESC;
     }
 
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * hipError_t hipMemcpyPeerAsync(void *dst, int dstDeviceId, const void *src, int srcDevice, size_t sizeBytes, hipStream_t stream)
+     * hipError_t hipMemcpyFromSymbolAsync_spt(void *dst, const void *symbol, size_t sizeBytes, size_t offset, hipMemcpyKind kind, hipStream_t stream)
      * }
      */
-    public static MethodHandle hipMemcpyPeerAsync$handle() {
-        return hipMemcpyPeerAsync.HANDLE;
+    public static MethodHandle hipMemcpyFromSymbolAsync_spt$handle() {
+        return hipMemcpyFromSymbolAsync_spt.HANDLE;
     }
 
     /**
      * Address for:
      * {@snippet lang=c :
-     * hipError_t hipMemcpyPeerAsync(void *dst, int dstDeviceId, const void *src, int srcDevice, size_t sizeBytes, hipStream_t stream)
+     * hipError_t hipMemcpyFromSymbolAsync_spt(void *dst, const void *symbol, size_t sizeBytes, size_t offset, hipMemcpyKind kind, hipStream_t stream)
      * }
      */
-    public static MemorySegment hipMemcpyPeerAsync$address() {
-        return hipMemcpyPeerAsync.ADDR;
+    public static MemorySegment hipMemcpyFromSymbolAsync_spt$address() {
+        return hipMemcpyFromSymbolAsync_spt.ADDR;
     }
 
     /**
      * {@snippet lang=c :
-     * hipError_t hipMemcpyPeerAsync(void *dst, int dstDeviceId, const void *src, int srcDevice, size_t sizeBytes, hipStream_t stream)
+     * hipError_t hipMemcpyFromSymbolAsync_spt(void *dst, const void *symbol, size_t sizeBytes, size_t offset, hipMemcpyKind kind, hipStream_t stream)
      * }
      */
-    public static int hipMemcpyPeerAsync(MemorySegment dst, int dstDeviceId, MemorySegment src, int srcDevice, long sizeBytes, MemorySegment stream) {
-        var mh$ = hipMemcpyPeerAsync.HANDLE;
+    public static int hipMemcpyFromSymbolAsync_spt(MemorySegment dst, MemorySegment symbol, long sizeBytes, long offset, int kind, MemorySegment stream) {
+        var mh$ = hipMemcpyFromSymbolAsync_spt.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
-                traceDowncall("hipMemcpyPeerAsync", dst, dstDeviceId, src, srcDevice, sizeBytes, stream);
+                traceDowncall("hipMemcpyFromSymbolAsync_spt", dst, symbol, sizeBytes, offset, kind, stream);
             }
-            return (int)mh$.invokeExact(dst, dstDeviceId, src, srcDevice, sizeBytes, stream);
+            return (int)mh$.invokeExact(dst, symbol, sizeBytes, offset, kind, stream);
         } catch (Throwable ex$) {
            throw Downcalls.rethrow(ex$);
         }
     }
 
-    private static class hipModuleUnload {
+    private static class hipMemcpyToSymbolAsync_spt {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            HipRuntime.C_INT,
+            HipRuntime.C_POINTER,
+            HipRuntime.C_POINTER,
+            HipRuntime.C_LONG,
+            HipRuntime.C_LONG,
             HipRuntime.C_INT,
             HipRuntime.C_POINTER
         );
 
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipModuleUnload");
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipMemcpyToSymbolAsync_spt");
 
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipModuleUnload", DESC);
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipMemcpyToSymbolAsync_spt", DESC);
     }
 
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * hipError_t hipModuleUnload(hipModule_t module)
+     * hipError_t hipMemcpyToSymbolAsync_spt(const void *symbol, const void *src, size_t sizeBytes, size_t offset, hipMemcpyKind kind, hipStream_t stream)
      * }
      */
-    public static FunctionDescriptor hipModuleUnload$descriptor() {
-        return hipModuleUnload.DESC;
+    public static FunctionDescriptor hipMemcpyToSymbolAsync_spt$descriptor() {
+        return hipMemcpyToSymbolAsync_spt.DESC;
     }
 
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * hipError_t hipModuleUnload(hipModule_t module)
+     * hipError_t hipMemcpyToSymbolAsync_spt(const void *symbol, const void *src, size_t sizeBytes, size_t offset, hipMemcpyKind kind, hipStream_t stream)
      * }
      */
-    public static MethodHandle hipModuleUnload$handle() {
-        return hipModuleUnload.HANDLE;
+    public static MethodHandle hipMemcpyToSymbolAsync_spt$handle() {
+        return hipMemcpyToSymbolAsync_spt.HANDLE;
     }
 
     /**
      * Address for:
      * {@snippet lang=c :
-     * hipError_t hipModuleUnload(hipModule_t module)
+     * hipError_t hipMemcpyToSymbolAsync_spt(const void *symbol, const void *src, size_t sizeBytes, size_t offset, hipMemcpyKind kind, hipStream_t stream)
      * }
      */
-    public static MemorySegment hipModuleUnload$address() {
-        return hipModuleUnload.ADDR;
+    public static MemorySegment hipMemcpyToSymbolAsync_spt$address() {
+        return hipMemcpyToSymbolAsync_spt.ADDR;
     }
 
     /**
      * {@snippet lang=c :
-     * hipError_t hipModuleUnload(hipModule_t module)
+     * hipError_t hipMemcpyToSymbolAsync_spt(const void *symbol, const void *src, size_t sizeBytes, size_t offset, hipMemcpyKind kind, hipStream_t stream)
      * }
      */
-    public static int hipModuleUnload(MemorySegment module) {
-        var mh$ = hipModuleUnload.HANDLE;
+    public static int hipMemcpyToSymbolAsync_spt(MemorySegment symbol, MemorySegment src, long sizeBytes, long offset, int kind, MemorySegment stream) {
+        var mh$ = hipMemcpyToSymbolAsync_spt.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
-                traceDowncall("hipModuleUnload", module);
+                traceDowncall("hipMemcpyToSymbolAsync_spt", symbol, src, sizeBytes, offset, kind, stream);
             }
-            return (int)mh$.invokeExact(module);
+            return (int)mh$.invokeExact(symbol, src, sizeBytes, offset, kind, stream);
         } catch (Throwable ex$) {
            throw Downcalls.rethrow(ex$);
         }
     }
 
-    private static class hipModuleGetFunction {
+    private static class hipMemcpyFromArray_spt {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             HipRuntime.C_INT,
             HipRuntime.C_POINTER,
             HipRuntime.C_POINTER,
-            HipRuntime.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipModuleGetFunction");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipModuleGetFunction", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipModuleGetFunction(hipFunction_t *function, hipModule_t module, const char *kname)
-     * }
-     */
-    public static FunctionDescriptor hipModuleGetFunction$descriptor() {
-        return hipModuleGetFunction.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipModuleGetFunction(hipFunction_t *function, hipModule_t module, const char *kname)
-     * }
-     */
-    public static MethodHandle hipModuleGetFunction$handle() {
-        return hipModuleGetFunction.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipModuleGetFunction(hipFunction_t *function, hipModule_t module, const char *kname)
-     * }
-     */
-    public static MemorySegment hipModuleGetFunction$address() {
-        return hipModuleGetFunction.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipModuleGetFunction(hipFunction_t *function, hipModule_t module, const char *kname)
-     * }
-     */
-    public static int hipModuleGetFunction(MemorySegment function, MemorySegment module, MemorySegment kname) {
-        var mh$ = hipModuleGetFunction.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipModuleGetFunction", function, module, kname);
-            }
-            return (int)mh$.invokeExact(function, module, kname);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipFuncGetAttribute {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER,
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipFuncGetAttribute");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipFuncGetAttribute", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipFuncGetAttribute(int *value, hipFunction_attribute attrib, hipFunction_t hfunc)
-     * }
-     */
-    public static FunctionDescriptor hipFuncGetAttribute$descriptor() {
-        return hipFuncGetAttribute.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipFuncGetAttribute(int *value, hipFunction_attribute attrib, hipFunction_t hfunc)
-     * }
-     */
-    public static MethodHandle hipFuncGetAttribute$handle() {
-        return hipFuncGetAttribute.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipFuncGetAttribute(int *value, hipFunction_attribute attrib, hipFunction_t hfunc)
-     * }
-     */
-    public static MemorySegment hipFuncGetAttribute$address() {
-        return hipFuncGetAttribute.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipFuncGetAttribute(int *value, hipFunction_attribute attrib, hipFunction_t hfunc)
-     * }
-     */
-    public static int hipFuncGetAttribute(MemorySegment value, int attrib, MemorySegment hfunc) {
-        var mh$ = hipFuncGetAttribute.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipFuncGetAttribute", value, attrib, hfunc);
-            }
-            return (int)mh$.invokeExact(value, attrib, hfunc);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipModuleLoadData {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER,
-            HipRuntime.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipModuleLoadData");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipModuleLoadData", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipModuleLoadData(hipModule_t *module, const void *image)
-     * }
-     */
-    public static FunctionDescriptor hipModuleLoadData$descriptor() {
-        return hipModuleLoadData.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipModuleLoadData(hipModule_t *module, const void *image)
-     * }
-     */
-    public static MethodHandle hipModuleLoadData$handle() {
-        return hipModuleLoadData.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipModuleLoadData(hipModule_t *module, const void *image)
-     * }
-     */
-    public static MemorySegment hipModuleLoadData$address() {
-        return hipModuleLoadData.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipModuleLoadData(hipModule_t *module, const void *image)
-     * }
-     */
-    public static int hipModuleLoadData(MemorySegment module, MemorySegment image) {
-        var mh$ = hipModuleLoadData.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipModuleLoadData", module, image);
-            }
-            return (int)mh$.invokeExact(module, image);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipModuleLoadDataEx {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER,
-            HipRuntime.C_POINTER,
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER,
-            HipRuntime.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipModuleLoadDataEx");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipModuleLoadDataEx", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipModuleLoadDataEx(hipModule_t *module, const void *image, unsigned int numOptions, hipJitOption *options, void **optionValues)
-     * }
-     */
-    public static FunctionDescriptor hipModuleLoadDataEx$descriptor() {
-        return hipModuleLoadDataEx.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipModuleLoadDataEx(hipModule_t *module, const void *image, unsigned int numOptions, hipJitOption *options, void **optionValues)
-     * }
-     */
-    public static MethodHandle hipModuleLoadDataEx$handle() {
-        return hipModuleLoadDataEx.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipModuleLoadDataEx(hipModule_t *module, const void *image, unsigned int numOptions, hipJitOption *options, void **optionValues)
-     * }
-     */
-    public static MemorySegment hipModuleLoadDataEx$address() {
-        return hipModuleLoadDataEx.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipModuleLoadDataEx(hipModule_t *module, const void *image, unsigned int numOptions, hipJitOption *options, void **optionValues)
-     * }
-     */
-    public static int hipModuleLoadDataEx(MemorySegment module, MemorySegment image, int numOptions, MemorySegment options, MemorySegment optionValues) {
-        var mh$ = hipModuleLoadDataEx.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipModuleLoadDataEx", module, image, numOptions, options, optionValues);
-            }
-            return (int)mh$.invokeExact(module, image, numOptions, options, optionValues);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipModuleLaunchKernel {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER,
-            HipRuntime.C_INT,
-            HipRuntime.C_INT,
-            HipRuntime.C_INT,
-            HipRuntime.C_INT,
-            HipRuntime.C_INT,
-            HipRuntime.C_INT,
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER,
-            HipRuntime.C_POINTER,
-            HipRuntime.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipModuleLaunchKernel");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipModuleLaunchKernel", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipModuleLaunchKernel(hipFunction_t f, unsigned int gridDimX, unsigned int gridDimY, unsigned int gridDimZ, unsigned int blockDimX, unsigned int blockDimY, unsigned int blockDimZ, unsigned int sharedMemBytes, hipStream_t stream, void **kernelParams, void **extra)
-     * }
-     */
-    public static FunctionDescriptor hipModuleLaunchKernel$descriptor() {
-        return hipModuleLaunchKernel.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipModuleLaunchKernel(hipFunction_t f, unsigned int gridDimX, unsigned int gridDimY, unsigned int gridDimZ, unsigned int blockDimX, unsigned int blockDimY, unsigned int blockDimZ, unsigned int sharedMemBytes, hipStream_t stream, void **kernelParams, void **extra)
-     * }
-     */
-    public static MethodHandle hipModuleLaunchKernel$handle() {
-        return hipModuleLaunchKernel.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipModuleLaunchKernel(hipFunction_t f, unsigned int gridDimX, unsigned int gridDimY, unsigned int gridDimZ, unsigned int blockDimX, unsigned int blockDimY, unsigned int blockDimZ, unsigned int sharedMemBytes, hipStream_t stream, void **kernelParams, void **extra)
-     * }
-     */
-    public static MemorySegment hipModuleLaunchKernel$address() {
-        return hipModuleLaunchKernel.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipModuleLaunchKernel(hipFunction_t f, unsigned int gridDimX, unsigned int gridDimY, unsigned int gridDimZ, unsigned int blockDimX, unsigned int blockDimY, unsigned int blockDimZ, unsigned int sharedMemBytes, hipStream_t stream, void **kernelParams, void **extra)
-     * }
-     */
-    public static int hipModuleLaunchKernel(MemorySegment f, int gridDimX, int gridDimY, int gridDimZ, int blockDimX, int blockDimY, int blockDimZ, int sharedMemBytes, MemorySegment stream, MemorySegment kernelParams, MemorySegment extra) {
-        var mh$ = hipModuleLaunchKernel.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipModuleLaunchKernel", f, gridDimX, gridDimY, gridDimZ, blockDimX, blockDimY, blockDimZ, sharedMemBytes, stream, kernelParams, extra);
-            }
-            return (int)mh$.invokeExact(f, gridDimX, gridDimY, gridDimZ, blockDimX, blockDimY, blockDimZ, sharedMemBytes, stream, kernelParams, extra);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipModuleLaunchCooperativeKernel {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER,
-            HipRuntime.C_INT,
-            HipRuntime.C_INT,
-            HipRuntime.C_INT,
-            HipRuntime.C_INT,
-            HipRuntime.C_INT,
-            HipRuntime.C_INT,
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER,
-            HipRuntime.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipModuleLaunchCooperativeKernel");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipModuleLaunchCooperativeKernel", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipModuleLaunchCooperativeKernel(hipFunction_t f, unsigned int gridDimX, unsigned int gridDimY, unsigned int gridDimZ, unsigned int blockDimX, unsigned int blockDimY, unsigned int blockDimZ, unsigned int sharedMemBytes, hipStream_t stream, void **kernelParams)
-     * }
-     */
-    public static FunctionDescriptor hipModuleLaunchCooperativeKernel$descriptor() {
-        return hipModuleLaunchCooperativeKernel.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipModuleLaunchCooperativeKernel(hipFunction_t f, unsigned int gridDimX, unsigned int gridDimY, unsigned int gridDimZ, unsigned int blockDimX, unsigned int blockDimY, unsigned int blockDimZ, unsigned int sharedMemBytes, hipStream_t stream, void **kernelParams)
-     * }
-     */
-    public static MethodHandle hipModuleLaunchCooperativeKernel$handle() {
-        return hipModuleLaunchCooperativeKernel.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipModuleLaunchCooperativeKernel(hipFunction_t f, unsigned int gridDimX, unsigned int gridDimY, unsigned int gridDimZ, unsigned int blockDimX, unsigned int blockDimY, unsigned int blockDimZ, unsigned int sharedMemBytes, hipStream_t stream, void **kernelParams)
-     * }
-     */
-    public static MemorySegment hipModuleLaunchCooperativeKernel$address() {
-        return hipModuleLaunchCooperativeKernel.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipModuleLaunchCooperativeKernel(hipFunction_t f, unsigned int gridDimX, unsigned int gridDimY, unsigned int gridDimZ, unsigned int blockDimX, unsigned int blockDimY, unsigned int blockDimZ, unsigned int sharedMemBytes, hipStream_t stream, void **kernelParams)
-     * }
-     */
-    public static int hipModuleLaunchCooperativeKernel(MemorySegment f, int gridDimX, int gridDimY, int gridDimZ, int blockDimX, int blockDimY, int blockDimZ, int sharedMemBytes, MemorySegment stream, MemorySegment kernelParams) {
-        var mh$ = hipModuleLaunchCooperativeKernel.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipModuleLaunchCooperativeKernel", f, gridDimX, gridDimY, gridDimZ, blockDimX, blockDimY, blockDimZ, sharedMemBytes, stream, kernelParams);
-            }
-            return (int)mh$.invokeExact(f, gridDimX, gridDimY, gridDimZ, blockDimX, blockDimY, blockDimZ, sharedMemBytes, stream, kernelParams);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipModuleOccupancyMaxPotentialBlockSize {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER,
-            HipRuntime.C_POINTER,
-            HipRuntime.C_POINTER,
+            HipRuntime.C_LONG,
+            HipRuntime.C_LONG,
             HipRuntime.C_LONG,
             HipRuntime.C_INT
         );
 
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipModuleOccupancyMaxPotentialBlockSize");
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipMemcpyFromArray_spt");
 
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipModuleOccupancyMaxPotentialBlockSize", DESC);
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipMemcpyFromArray_spt", DESC);
     }
 
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * hipError_t hipModuleOccupancyMaxPotentialBlockSize(int *gridSize, int *blockSize, hipFunction_t f, size_t dynSharedMemPerBlk, int blockSizeLimit)
+     * hipError_t hipMemcpyFromArray_spt(void *dst, hipArray_const_t src, size_t wOffsetSrc, size_t hOffset, size_t count, hipMemcpyKind kind)
      * }
      */
-    public static FunctionDescriptor hipModuleOccupancyMaxPotentialBlockSize$descriptor() {
-        return hipModuleOccupancyMaxPotentialBlockSize.DESC;
+    public static FunctionDescriptor hipMemcpyFromArray_spt$descriptor() {
+        return hipMemcpyFromArray_spt.DESC;
     }
 
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * hipError_t hipModuleOccupancyMaxPotentialBlockSize(int *gridSize, int *blockSize, hipFunction_t f, size_t dynSharedMemPerBlk, int blockSizeLimit)
+     * hipError_t hipMemcpyFromArray_spt(void *dst, hipArray_const_t src, size_t wOffsetSrc, size_t hOffset, size_t count, hipMemcpyKind kind)
      * }
      */
-    public static MethodHandle hipModuleOccupancyMaxPotentialBlockSize$handle() {
-        return hipModuleOccupancyMaxPotentialBlockSize.HANDLE;
+    public static MethodHandle hipMemcpyFromArray_spt$handle() {
+        return hipMemcpyFromArray_spt.HANDLE;
     }
 
     /**
      * Address for:
      * {@snippet lang=c :
-     * hipError_t hipModuleOccupancyMaxPotentialBlockSize(int *gridSize, int *blockSize, hipFunction_t f, size_t dynSharedMemPerBlk, int blockSizeLimit)
+     * hipError_t hipMemcpyFromArray_spt(void *dst, hipArray_const_t src, size_t wOffsetSrc, size_t hOffset, size_t count, hipMemcpyKind kind)
      * }
      */
-    public static MemorySegment hipModuleOccupancyMaxPotentialBlockSize$address() {
-        return hipModuleOccupancyMaxPotentialBlockSize.ADDR;
+    public static MemorySegment hipMemcpyFromArray_spt$address() {
+        return hipMemcpyFromArray_spt.ADDR;
     }
 
     /**
      * {@snippet lang=c :
-     * hipError_t hipModuleOccupancyMaxPotentialBlockSize(int *gridSize, int *blockSize, hipFunction_t f, size_t dynSharedMemPerBlk, int blockSizeLimit)
+     * hipError_t hipMemcpyFromArray_spt(void *dst, hipArray_const_t src, size_t wOffsetSrc, size_t hOffset, size_t count, hipMemcpyKind kind)
      * }
      */
-    public static int hipModuleOccupancyMaxPotentialBlockSize(MemorySegment gridSize, MemorySegment blockSize, MemorySegment f, long dynSharedMemPerBlk, int blockSizeLimit) {
-        var mh$ = hipModuleOccupancyMaxPotentialBlockSize.HANDLE;
+    public static int hipMemcpyFromArray_spt(MemorySegment dst, MemorySegment src, long wOffsetSrc, long hOffset, long count, int kind) {
+        var mh$ = hipMemcpyFromArray_spt.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
-                traceDowncall("hipModuleOccupancyMaxPotentialBlockSize", gridSize, blockSize, f, dynSharedMemPerBlk, blockSizeLimit);
+                traceDowncall("hipMemcpyFromArray_spt", dst, src, wOffsetSrc, hOffset, count, kind);
             }
-            return (int)mh$.invokeExact(gridSize, blockSize, f, dynSharedMemPerBlk, blockSizeLimit);
+            return (int)mh$.invokeExact(dst, src, wOffsetSrc, hOffset, count, kind);
         } catch (Throwable ex$) {
            throw Downcalls.rethrow(ex$);
         }
     }
 
-    private static class hipModuleOccupancyMaxActiveBlocksPerMultiprocessor {
+    private static class hipMemcpy2DToArray_spt {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             HipRuntime.C_INT,
             HipRuntime.C_POINTER,
+            HipRuntime.C_LONG,
+            HipRuntime.C_LONG,
             HipRuntime.C_POINTER,
-            HipRuntime.C_INT,
-            HipRuntime.C_LONG
+            HipRuntime.C_LONG,
+            HipRuntime.C_LONG,
+            HipRuntime.C_LONG,
+            HipRuntime.C_INT
         );
 
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipModuleOccupancyMaxActiveBlocksPerMultiprocessor");
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipMemcpy2DToArray_spt");
 
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipModuleOccupancyMaxActiveBlocksPerMultiprocessor", DESC);
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipMemcpy2DToArray_spt", DESC);
     }
 
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * hipError_t hipModuleOccupancyMaxActiveBlocksPerMultiprocessor(int *numBlocks, hipFunction_t f, int blockSize, size_t dynSharedMemPerBlk)
+     * hipError_t hipMemcpy2DToArray_spt(hipArray_t dst, size_t wOffset, size_t hOffset, const void *src, size_t spitch, size_t width, size_t height, hipMemcpyKind kind)
      * }
      */
-    public static FunctionDescriptor hipModuleOccupancyMaxActiveBlocksPerMultiprocessor$descriptor() {
-        return hipModuleOccupancyMaxActiveBlocksPerMultiprocessor.DESC;
+    public static FunctionDescriptor hipMemcpy2DToArray_spt$descriptor() {
+        return hipMemcpy2DToArray_spt.DESC;
     }
 
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * hipError_t hipModuleOccupancyMaxActiveBlocksPerMultiprocessor(int *numBlocks, hipFunction_t f, int blockSize, size_t dynSharedMemPerBlk)
+     * hipError_t hipMemcpy2DToArray_spt(hipArray_t dst, size_t wOffset, size_t hOffset, const void *src, size_t spitch, size_t width, size_t height, hipMemcpyKind kind)
      * }
      */
-    public static MethodHandle hipModuleOccupancyMaxActiveBlocksPerMultiprocessor$handle() {
-        return hipModuleOccupancyMaxActiveBlocksPerMultiprocessor.HANDLE;
+    public static MethodHandle hipMemcpy2DToArray_spt$handle() {
+        return hipMemcpy2DToArray_spt.HANDLE;
     }
 
     /**
      * Address for:
      * {@snippet lang=c :
-     * hipError_t hipModuleOccupancyMaxActiveBlocksPerMultiprocessor(int *numBlocks, hipFunction_t f, int blockSize, size_t dynSharedMemPerBlk)
+     * hipError_t hipMemcpy2DToArray_spt(hipArray_t dst, size_t wOffset, size_t hOffset, const void *src, size_t spitch, size_t width, size_t height, hipMemcpyKind kind)
      * }
      */
-    public static MemorySegment hipModuleOccupancyMaxActiveBlocksPerMultiprocessor$address() {
-        return hipModuleOccupancyMaxActiveBlocksPerMultiprocessor.ADDR;
+    public static MemorySegment hipMemcpy2DToArray_spt$address() {
+        return hipMemcpy2DToArray_spt.ADDR;
     }
 
     /**
      * {@snippet lang=c :
-     * hipError_t hipModuleOccupancyMaxActiveBlocksPerMultiprocessor(int *numBlocks, hipFunction_t f, int blockSize, size_t dynSharedMemPerBlk)
+     * hipError_t hipMemcpy2DToArray_spt(hipArray_t dst, size_t wOffset, size_t hOffset, const void *src, size_t spitch, size_t width, size_t height, hipMemcpyKind kind)
      * }
      */
-    public static int hipModuleOccupancyMaxActiveBlocksPerMultiprocessor(MemorySegment numBlocks, MemorySegment f, int blockSize, long dynSharedMemPerBlk) {
-        var mh$ = hipModuleOccupancyMaxActiveBlocksPerMultiprocessor.HANDLE;
+    public static int hipMemcpy2DToArray_spt(MemorySegment dst, long wOffset, long hOffset, MemorySegment src, long spitch, long width, long height, int kind) {
+        var mh$ = hipMemcpy2DToArray_spt.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
-                traceDowncall("hipModuleOccupancyMaxActiveBlocksPerMultiprocessor", numBlocks, f, blockSize, dynSharedMemPerBlk);
+                traceDowncall("hipMemcpy2DToArray_spt", dst, wOffset, hOffset, src, spitch, width, height, kind);
             }
-            return (int)mh$.invokeExact(numBlocks, f, blockSize, dynSharedMemPerBlk);
+            return (int)mh$.invokeExact(dst, wOffset, hOffset, src, spitch, width, height, kind);
         } catch (Throwable ex$) {
            throw Downcalls.rethrow(ex$);
         }
     }
 
-    private static class hipLaunchHostFunc {
+    private static class hipMemcpy2DFromArrayAsync_spt {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             HipRuntime.C_INT,
             HipRuntime.C_POINTER,
+            HipRuntime.C_LONG,
+            HipRuntime.C_POINTER,
+            HipRuntime.C_LONG,
+            HipRuntime.C_LONG,
+            HipRuntime.C_LONG,
+            HipRuntime.C_LONG,
+            HipRuntime.C_INT,
+            HipRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipMemcpy2DFromArrayAsync_spt");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipMemcpy2DFromArrayAsync_spt", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * hipError_t hipMemcpy2DFromArrayAsync_spt(void *dst, size_t dpitch, hipArray_const_t src, size_t wOffsetSrc, size_t hOffsetSrc, size_t width, size_t height, hipMemcpyKind kind, hipStream_t stream)
+     * }
+     */
+    public static FunctionDescriptor hipMemcpy2DFromArrayAsync_spt$descriptor() {
+        return hipMemcpy2DFromArrayAsync_spt.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * hipError_t hipMemcpy2DFromArrayAsync_spt(void *dst, size_t dpitch, hipArray_const_t src, size_t wOffsetSrc, size_t hOffsetSrc, size_t width, size_t height, hipMemcpyKind kind, hipStream_t stream)
+     * }
+     */
+    public static MethodHandle hipMemcpy2DFromArrayAsync_spt$handle() {
+        return hipMemcpy2DFromArrayAsync_spt.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * hipError_t hipMemcpy2DFromArrayAsync_spt(void *dst, size_t dpitch, hipArray_const_t src, size_t wOffsetSrc, size_t hOffsetSrc, size_t width, size_t height, hipMemcpyKind kind, hipStream_t stream)
+     * }
+     */
+    public static MemorySegment hipMemcpy2DFromArrayAsync_spt$address() {
+        return hipMemcpy2DFromArrayAsync_spt.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * hipError_t hipMemcpy2DFromArrayAsync_spt(void *dst, size_t dpitch, hipArray_const_t src, size_t wOffsetSrc, size_t hOffsetSrc, size_t width, size_t height, hipMemcpyKind kind, hipStream_t stream)
+     * }
+     */
+    public static int hipMemcpy2DFromArrayAsync_spt(MemorySegment dst, long dpitch, MemorySegment src, long wOffsetSrc, long hOffsetSrc, long width, long height, int kind, MemorySegment stream) {
+        var mh$ = hipMemcpy2DFromArrayAsync_spt.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("hipMemcpy2DFromArrayAsync_spt", dst, dpitch, src, wOffsetSrc, hOffsetSrc, width, height, kind, stream);
+            }
+            return (int)mh$.invokeExact(dst, dpitch, src, wOffsetSrc, hOffsetSrc, width, height, kind, stream);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class hipMemcpy2DToArrayAsync_spt {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            HipRuntime.C_INT,
+            HipRuntime.C_POINTER,
+            HipRuntime.C_LONG,
+            HipRuntime.C_LONG,
+            HipRuntime.C_POINTER,
+            HipRuntime.C_LONG,
+            HipRuntime.C_LONG,
+            HipRuntime.C_LONG,
+            HipRuntime.C_INT,
+            HipRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipMemcpy2DToArrayAsync_spt");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipMemcpy2DToArrayAsync_spt", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * hipError_t hipMemcpy2DToArrayAsync_spt(hipArray_t dst, size_t wOffset, size_t hOffset, const void *src, size_t spitch, size_t width, size_t height, hipMemcpyKind kind, hipStream_t stream)
+     * }
+     */
+    public static FunctionDescriptor hipMemcpy2DToArrayAsync_spt$descriptor() {
+        return hipMemcpy2DToArrayAsync_spt.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * hipError_t hipMemcpy2DToArrayAsync_spt(hipArray_t dst, size_t wOffset, size_t hOffset, const void *src, size_t spitch, size_t width, size_t height, hipMemcpyKind kind, hipStream_t stream)
+     * }
+     */
+    public static MethodHandle hipMemcpy2DToArrayAsync_spt$handle() {
+        return hipMemcpy2DToArrayAsync_spt.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * hipError_t hipMemcpy2DToArrayAsync_spt(hipArray_t dst, size_t wOffset, size_t hOffset, const void *src, size_t spitch, size_t width, size_t height, hipMemcpyKind kind, hipStream_t stream)
+     * }
+     */
+    public static MemorySegment hipMemcpy2DToArrayAsync_spt$address() {
+        return hipMemcpy2DToArrayAsync_spt.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * hipError_t hipMemcpy2DToArrayAsync_spt(hipArray_t dst, size_t wOffset, size_t hOffset, const void *src, size_t spitch, size_t width, size_t height, hipMemcpyKind kind, hipStream_t stream)
+     * }
+     */
+    public static int hipMemcpy2DToArrayAsync_spt(MemorySegment dst, long wOffset, long hOffset, MemorySegment src, long spitch, long width, long height, int kind, MemorySegment stream) {
+        var mh$ = hipMemcpy2DToArrayAsync_spt.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("hipMemcpy2DToArrayAsync_spt", dst, wOffset, hOffset, src, spitch, width, height, kind, stream);
+            }
+            return (int)mh$.invokeExact(dst, wOffset, hOffset, src, spitch, width, height, kind, stream);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class hipStreamQuery_spt {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            HipRuntime.C_INT,
+            HipRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipStreamQuery_spt");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipStreamQuery_spt", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * hipError_t hipStreamQuery_spt(hipStream_t stream)
+     * }
+     */
+    public static FunctionDescriptor hipStreamQuery_spt$descriptor() {
+        return hipStreamQuery_spt.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * hipError_t hipStreamQuery_spt(hipStream_t stream)
+     * }
+     */
+    public static MethodHandle hipStreamQuery_spt$handle() {
+        return hipStreamQuery_spt.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * hipError_t hipStreamQuery_spt(hipStream_t stream)
+     * }
+     */
+    public static MemorySegment hipStreamQuery_spt$address() {
+        return hipStreamQuery_spt.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * hipError_t hipStreamQuery_spt(hipStream_t stream)
+     * }
+     */
+    public static int hipStreamQuery_spt(MemorySegment stream) {
+        var mh$ = hipStreamQuery_spt.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("hipStreamQuery_spt", stream);
+            }
+            return (int)mh$.invokeExact(stream);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class hipStreamSynchronize_spt {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            HipRuntime.C_INT,
+            HipRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipStreamSynchronize_spt");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipStreamSynchronize_spt", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * hipError_t hipStreamSynchronize_spt(hipStream_t stream)
+     * }
+     */
+    public static FunctionDescriptor hipStreamSynchronize_spt$descriptor() {
+        return hipStreamSynchronize_spt.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * hipError_t hipStreamSynchronize_spt(hipStream_t stream)
+     * }
+     */
+    public static MethodHandle hipStreamSynchronize_spt$handle() {
+        return hipStreamSynchronize_spt.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * hipError_t hipStreamSynchronize_spt(hipStream_t stream)
+     * }
+     */
+    public static MemorySegment hipStreamSynchronize_spt$address() {
+        return hipStreamSynchronize_spt.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * hipError_t hipStreamSynchronize_spt(hipStream_t stream)
+     * }
+     */
+    public static int hipStreamSynchronize_spt(MemorySegment stream) {
+        var mh$ = hipStreamSynchronize_spt.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("hipStreamSynchronize_spt", stream);
+            }
+            return (int)mh$.invokeExact(stream);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class hipStreamGetPriority_spt {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            HipRuntime.C_INT,
             HipRuntime.C_POINTER,
             HipRuntime.C_POINTER
         );
 
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipLaunchHostFunc");
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipStreamGetPriority_spt");
 
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipLaunchHostFunc", DESC);
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipStreamGetPriority_spt", DESC);
     }
 
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * hipError_t hipLaunchHostFunc(hipStream_t stream, hipHostFn_t fn, void *userData)
+     * hipError_t hipStreamGetPriority_spt(hipStream_t stream, int *priority)
      * }
      */
-    public static FunctionDescriptor hipLaunchHostFunc$descriptor() {
-        return hipLaunchHostFunc.DESC;
+    public static FunctionDescriptor hipStreamGetPriority_spt$descriptor() {
+        return hipStreamGetPriority_spt.DESC;
     }
 
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * hipError_t hipLaunchHostFunc(hipStream_t stream, hipHostFn_t fn, void *userData)
+     * hipError_t hipStreamGetPriority_spt(hipStream_t stream, int *priority)
      * }
      */
-    public static MethodHandle hipLaunchHostFunc$handle() {
-        return hipLaunchHostFunc.HANDLE;
+    public static MethodHandle hipStreamGetPriority_spt$handle() {
+        return hipStreamGetPriority_spt.HANDLE;
     }
 
     /**
      * Address for:
      * {@snippet lang=c :
-     * hipError_t hipLaunchHostFunc(hipStream_t stream, hipHostFn_t fn, void *userData)
+     * hipError_t hipStreamGetPriority_spt(hipStream_t stream, int *priority)
      * }
      */
-    public static MemorySegment hipLaunchHostFunc$address() {
-        return hipLaunchHostFunc.ADDR;
+    public static MemorySegment hipStreamGetPriority_spt$address() {
+        return hipStreamGetPriority_spt.ADDR;
     }
 
     /**
      * {@snippet lang=c :
-     * hipError_t hipLaunchHostFunc(hipStream_t stream, hipHostFn_t fn, void *userData)
+     * hipError_t hipStreamGetPriority_spt(hipStream_t stream, int *priority)
      * }
      */
-    public static int hipLaunchHostFunc(MemorySegment stream, MemorySegment fn, MemorySegment userData) {
-        var mh$ = hipLaunchHostFunc.HANDLE;
+    public static int hipStreamGetPriority_spt(MemorySegment stream, MemorySegment priority) {
+        var mh$ = hipStreamGetPriority_spt.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
-                traceDowncall("hipLaunchHostFunc", stream, fn, userData);
+                traceDowncall("hipStreamGetPriority_spt", stream, priority);
             }
-            return (int)mh$.invokeExact(stream, fn, userData);
+            return (int)mh$.invokeExact(stream, priority);
         } catch (Throwable ex$) {
            throw Downcalls.rethrow(ex$);
         }
     }
 
-    private static class hipStreamBeginCapture {
+    private static class hipStreamWaitEvent_spt {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            HipRuntime.C_INT,
+            HipRuntime.C_POINTER,
+            HipRuntime.C_POINTER,
+            HipRuntime.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipStreamWaitEvent_spt");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipStreamWaitEvent_spt", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * hipError_t hipStreamWaitEvent_spt(hipStream_t stream, hipEvent_t event, unsigned int flags)
+     * }
+     */
+    public static FunctionDescriptor hipStreamWaitEvent_spt$descriptor() {
+        return hipStreamWaitEvent_spt.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * hipError_t hipStreamWaitEvent_spt(hipStream_t stream, hipEvent_t event, unsigned int flags)
+     * }
+     */
+    public static MethodHandle hipStreamWaitEvent_spt$handle() {
+        return hipStreamWaitEvent_spt.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * hipError_t hipStreamWaitEvent_spt(hipStream_t stream, hipEvent_t event, unsigned int flags)
+     * }
+     */
+    public static MemorySegment hipStreamWaitEvent_spt$address() {
+        return hipStreamWaitEvent_spt.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * hipError_t hipStreamWaitEvent_spt(hipStream_t stream, hipEvent_t event, unsigned int flags)
+     * }
+     */
+    public static int hipStreamWaitEvent_spt(MemorySegment stream, MemorySegment event, int flags) {
+        var mh$ = hipStreamWaitEvent_spt.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("hipStreamWaitEvent_spt", stream, event, flags);
+            }
+            return (int)mh$.invokeExact(stream, event, flags);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class hipStreamGetFlags_spt {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            HipRuntime.C_INT,
+            HipRuntime.C_POINTER,
+            HipRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipStreamGetFlags_spt");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipStreamGetFlags_spt", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * hipError_t hipStreamGetFlags_spt(hipStream_t stream, unsigned int *flags)
+     * }
+     */
+    public static FunctionDescriptor hipStreamGetFlags_spt$descriptor() {
+        return hipStreamGetFlags_spt.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * hipError_t hipStreamGetFlags_spt(hipStream_t stream, unsigned int *flags)
+     * }
+     */
+    public static MethodHandle hipStreamGetFlags_spt$handle() {
+        return hipStreamGetFlags_spt.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * hipError_t hipStreamGetFlags_spt(hipStream_t stream, unsigned int *flags)
+     * }
+     */
+    public static MemorySegment hipStreamGetFlags_spt$address() {
+        return hipStreamGetFlags_spt.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * hipError_t hipStreamGetFlags_spt(hipStream_t stream, unsigned int *flags)
+     * }
+     */
+    public static int hipStreamGetFlags_spt(MemorySegment stream, MemorySegment flags) {
+        var mh$ = hipStreamGetFlags_spt.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("hipStreamGetFlags_spt", stream, flags);
+            }
+            return (int)mh$.invokeExact(stream, flags);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class hipStreamAddCallback_spt {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            HipRuntime.C_INT,
+            HipRuntime.C_POINTER,
+            HipRuntime.C_POINTER,
+            HipRuntime.C_POINTER,
+            HipRuntime.C_INT
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipStreamAddCallback_spt");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipStreamAddCallback_spt", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * hipError_t hipStreamAddCallback_spt(hipStream_t stream, hipStreamCallback_t callback, void *userData, unsigned int flags)
+     * }
+     */
+    public static FunctionDescriptor hipStreamAddCallback_spt$descriptor() {
+        return hipStreamAddCallback_spt.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * hipError_t hipStreamAddCallback_spt(hipStream_t stream, hipStreamCallback_t callback, void *userData, unsigned int flags)
+     * }
+     */
+    public static MethodHandle hipStreamAddCallback_spt$handle() {
+        return hipStreamAddCallback_spt.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * hipError_t hipStreamAddCallback_spt(hipStream_t stream, hipStreamCallback_t callback, void *userData, unsigned int flags)
+     * }
+     */
+    public static MemorySegment hipStreamAddCallback_spt$address() {
+        return hipStreamAddCallback_spt.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * hipError_t hipStreamAddCallback_spt(hipStream_t stream, hipStreamCallback_t callback, void *userData, unsigned int flags)
+     * }
+     */
+    public static int hipStreamAddCallback_spt(MemorySegment stream, MemorySegment callback, MemorySegment userData, int flags) {
+        var mh$ = hipStreamAddCallback_spt.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("hipStreamAddCallback_spt", stream, callback, userData, flags);
+            }
+            return (int)mh$.invokeExact(stream, callback, userData, flags);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class hipEventRecord_spt {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            HipRuntime.C_INT,
+            HipRuntime.C_POINTER,
+            HipRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipEventRecord_spt");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipEventRecord_spt", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * hipError_t hipEventRecord_spt(hipEvent_t event, hipStream_t stream)
+     * }
+     */
+    public static FunctionDescriptor hipEventRecord_spt$descriptor() {
+        return hipEventRecord_spt.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * hipError_t hipEventRecord_spt(hipEvent_t event, hipStream_t stream)
+     * }
+     */
+    public static MethodHandle hipEventRecord_spt$handle() {
+        return hipEventRecord_spt.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * hipError_t hipEventRecord_spt(hipEvent_t event, hipStream_t stream)
+     * }
+     */
+    public static MemorySegment hipEventRecord_spt$address() {
+        return hipEventRecord_spt.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * hipError_t hipEventRecord_spt(hipEvent_t event, hipStream_t stream)
+     * }
+     */
+    public static int hipEventRecord_spt(MemorySegment event, MemorySegment stream) {
+        var mh$ = hipEventRecord_spt.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("hipEventRecord_spt", event, stream);
+            }
+            return (int)mh$.invokeExact(event, stream);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class hipLaunchCooperativeKernel_spt {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            HipRuntime.C_INT,
+            HipRuntime.C_POINTER,
+            dim3.layout(),
+            dim3.layout(),
+            HipRuntime.C_POINTER,
+            HipRuntime.C_INT,
+            HipRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipLaunchCooperativeKernel_spt");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipLaunchCooperativeKernel_spt", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * hipError_t hipLaunchCooperativeKernel_spt(const void *f, dim3 gridDim, dim3 blockDim, void **kernelParams, uint32_t sharedMemBytes, hipStream_t hStream)
+     * }
+     */
+    public static FunctionDescriptor hipLaunchCooperativeKernel_spt$descriptor() {
+        return hipLaunchCooperativeKernel_spt.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * hipError_t hipLaunchCooperativeKernel_spt(const void *f, dim3 gridDim, dim3 blockDim, void **kernelParams, uint32_t sharedMemBytes, hipStream_t hStream)
+     * }
+     */
+    public static MethodHandle hipLaunchCooperativeKernel_spt$handle() {
+        return hipLaunchCooperativeKernel_spt.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * hipError_t hipLaunchCooperativeKernel_spt(const void *f, dim3 gridDim, dim3 blockDim, void **kernelParams, uint32_t sharedMemBytes, hipStream_t hStream)
+     * }
+     */
+    public static MemorySegment hipLaunchCooperativeKernel_spt$address() {
+        return hipLaunchCooperativeKernel_spt.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * hipError_t hipLaunchCooperativeKernel_spt(const void *f, dim3 gridDim, dim3 blockDim, void **kernelParams, uint32_t sharedMemBytes, hipStream_t hStream)
+     * }
+     */
+    public static int hipLaunchCooperativeKernel_spt(MemorySegment f, MemorySegment gridDim, MemorySegment blockDim, MemorySegment kernelParams, int sharedMemBytes, MemorySegment hStream) {
+        var mh$ = hipLaunchCooperativeKernel_spt.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("hipLaunchCooperativeKernel_spt", f, gridDim, blockDim, kernelParams, sharedMemBytes, hStream);
+            }
+            return (int)mh$.invokeExact(f, gridDim, blockDim, kernelParams, sharedMemBytes, hStream);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class hipLaunchKernel_spt {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            HipRuntime.C_INT,
+            HipRuntime.C_POINTER,
+            dim3.layout(),
+            dim3.layout(),
+            HipRuntime.C_POINTER,
+            HipRuntime.C_LONG,
+            HipRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipLaunchKernel_spt");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipLaunchKernel_spt", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * hipError_t hipLaunchKernel_spt(const void *function_address, dim3 numBlocks, dim3 dimBlocks, void **args, size_t sharedMemBytes, hipStream_t stream)
+     * }
+     */
+    public static FunctionDescriptor hipLaunchKernel_spt$descriptor() {
+        return hipLaunchKernel_spt.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * hipError_t hipLaunchKernel_spt(const void *function_address, dim3 numBlocks, dim3 dimBlocks, void **args, size_t sharedMemBytes, hipStream_t stream)
+     * }
+     */
+    public static MethodHandle hipLaunchKernel_spt$handle() {
+        return hipLaunchKernel_spt.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * hipError_t hipLaunchKernel_spt(const void *function_address, dim3 numBlocks, dim3 dimBlocks, void **args, size_t sharedMemBytes, hipStream_t stream)
+     * }
+     */
+    public static MemorySegment hipLaunchKernel_spt$address() {
+        return hipLaunchKernel_spt.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * hipError_t hipLaunchKernel_spt(const void *function_address, dim3 numBlocks, dim3 dimBlocks, void **args, size_t sharedMemBytes, hipStream_t stream)
+     * }
+     */
+    public static int hipLaunchKernel_spt(MemorySegment function_address, MemorySegment numBlocks, MemorySegment dimBlocks, MemorySegment args, long sharedMemBytes, MemorySegment stream) {
+        var mh$ = hipLaunchKernel_spt.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("hipLaunchKernel_spt", function_address, numBlocks, dimBlocks, args, sharedMemBytes, stream);
+            }
+            return (int)mh$.invokeExact(function_address, numBlocks, dimBlocks, args, sharedMemBytes, stream);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class hipGraphLaunch_spt {
+        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
+            HipRuntime.C_INT,
+            HipRuntime.C_POINTER,
+            HipRuntime.C_POINTER
+        );
+
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipGraphLaunch_spt");
+
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipGraphLaunch_spt", DESC);
+    }
+
+    /**
+     * Function descriptor for:
+     * {@snippet lang=c :
+     * hipError_t hipGraphLaunch_spt(hipGraphExec_t graphExec, hipStream_t stream)
+     * }
+     */
+    public static FunctionDescriptor hipGraphLaunch_spt$descriptor() {
+        return hipGraphLaunch_spt.DESC;
+    }
+
+    /**
+     * Downcall method handle for:
+     * {@snippet lang=c :
+     * hipError_t hipGraphLaunch_spt(hipGraphExec_t graphExec, hipStream_t stream)
+     * }
+     */
+    public static MethodHandle hipGraphLaunch_spt$handle() {
+        return hipGraphLaunch_spt.HANDLE;
+    }
+
+    /**
+     * Address for:
+     * {@snippet lang=c :
+     * hipError_t hipGraphLaunch_spt(hipGraphExec_t graphExec, hipStream_t stream)
+     * }
+     */
+    public static MemorySegment hipGraphLaunch_spt$address() {
+        return hipGraphLaunch_spt.ADDR;
+    }
+
+    /**
+     * {@snippet lang=c :
+     * hipError_t hipGraphLaunch_spt(hipGraphExec_t graphExec, hipStream_t stream)
+     * }
+     */
+    public static int hipGraphLaunch_spt(MemorySegment graphExec, MemorySegment stream) {
+        var mh$ = hipGraphLaunch_spt.HANDLE;
+        try {
+            if (TRACE_DOWNCALLS) {
+                traceDowncall("hipGraphLaunch_spt", graphExec, stream);
+            }
+            return (int)mh$.invokeExact(graphExec, stream);
+        } catch (Throwable ex$) {
+           throw Downcalls.rethrow(ex$);
+        }
+    }
+
+    private static class hipStreamBeginCapture_spt {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             HipRuntime.C_INT,
             HipRuntime.C_POINTER,
             HipRuntime.C_INT
         );
 
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipStreamBeginCapture");
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipStreamBeginCapture_spt");
 
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipStreamBeginCapture", DESC);
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipStreamBeginCapture_spt", DESC);
     }
 
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * hipError_t hipStreamBeginCapture(hipStream_t stream, hipStreamCaptureMode mode)
+     * hipError_t hipStreamBeginCapture_spt(hipStream_t stream, hipStreamCaptureMode mode)
      * }
      */
-    public static FunctionDescriptor hipStreamBeginCapture$descriptor() {
-        return hipStreamBeginCapture.DESC;
+    public static FunctionDescriptor hipStreamBeginCapture_spt$descriptor() {
+        return hipStreamBeginCapture_spt.DESC;
     }
 
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * hipError_t hipStreamBeginCapture(hipStream_t stream, hipStreamCaptureMode mode)
+     * hipError_t hipStreamBeginCapture_spt(hipStream_t stream, hipStreamCaptureMode mode)
      * }
      */
-    public static MethodHandle hipStreamBeginCapture$handle() {
-        return hipStreamBeginCapture.HANDLE;
+    public static MethodHandle hipStreamBeginCapture_spt$handle() {
+        return hipStreamBeginCapture_spt.HANDLE;
     }
 
     /**
      * Address for:
      * {@snippet lang=c :
-     * hipError_t hipStreamBeginCapture(hipStream_t stream, hipStreamCaptureMode mode)
+     * hipError_t hipStreamBeginCapture_spt(hipStream_t stream, hipStreamCaptureMode mode)
      * }
      */
-    public static MemorySegment hipStreamBeginCapture$address() {
-        return hipStreamBeginCapture.ADDR;
+    public static MemorySegment hipStreamBeginCapture_spt$address() {
+        return hipStreamBeginCapture_spt.ADDR;
     }
 
     /**
      * {@snippet lang=c :
-     * hipError_t hipStreamBeginCapture(hipStream_t stream, hipStreamCaptureMode mode)
+     * hipError_t hipStreamBeginCapture_spt(hipStream_t stream, hipStreamCaptureMode mode)
      * }
      */
-    public static int hipStreamBeginCapture(MemorySegment stream, int mode) {
-        var mh$ = hipStreamBeginCapture.HANDLE;
+    public static int hipStreamBeginCapture_spt(MemorySegment stream, int mode) {
+        var mh$ = hipStreamBeginCapture_spt.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
-                traceDowncall("hipStreamBeginCapture", stream, mode);
+                traceDowncall("hipStreamBeginCapture_spt", stream, mode);
             }
             return (int)mh$.invokeExact(stream, mode);
         } catch (Throwable ex$) {
@@ -8428,58 +2763,58 @@ public class HipRuntime {
         }
     }
 
-    private static class hipStreamEndCapture {
+    private static class hipStreamEndCapture_spt {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             HipRuntime.C_INT,
             HipRuntime.C_POINTER,
             HipRuntime.C_POINTER
         );
 
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipStreamEndCapture");
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipStreamEndCapture_spt");
 
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipStreamEndCapture", DESC);
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipStreamEndCapture_spt", DESC);
     }
 
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * hipError_t hipStreamEndCapture(hipStream_t stream, hipGraph_t *pGraph)
+     * hipError_t hipStreamEndCapture_spt(hipStream_t stream, hipGraph_t *pGraph)
      * }
      */
-    public static FunctionDescriptor hipStreamEndCapture$descriptor() {
-        return hipStreamEndCapture.DESC;
+    public static FunctionDescriptor hipStreamEndCapture_spt$descriptor() {
+        return hipStreamEndCapture_spt.DESC;
     }
 
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * hipError_t hipStreamEndCapture(hipStream_t stream, hipGraph_t *pGraph)
+     * hipError_t hipStreamEndCapture_spt(hipStream_t stream, hipGraph_t *pGraph)
      * }
      */
-    public static MethodHandle hipStreamEndCapture$handle() {
-        return hipStreamEndCapture.HANDLE;
+    public static MethodHandle hipStreamEndCapture_spt$handle() {
+        return hipStreamEndCapture_spt.HANDLE;
     }
 
     /**
      * Address for:
      * {@snippet lang=c :
-     * hipError_t hipStreamEndCapture(hipStream_t stream, hipGraph_t *pGraph)
+     * hipError_t hipStreamEndCapture_spt(hipStream_t stream, hipGraph_t *pGraph)
      * }
      */
-    public static MemorySegment hipStreamEndCapture$address() {
-        return hipStreamEndCapture.ADDR;
+    public static MemorySegment hipStreamEndCapture_spt$address() {
+        return hipStreamEndCapture_spt.ADDR;
     }
 
     /**
      * {@snippet lang=c :
-     * hipError_t hipStreamEndCapture(hipStream_t stream, hipGraph_t *pGraph)
+     * hipError_t hipStreamEndCapture_spt(hipStream_t stream, hipGraph_t *pGraph)
      * }
      */
-    public static int hipStreamEndCapture(MemorySegment stream, MemorySegment pGraph) {
-        var mh$ = hipStreamEndCapture.HANDLE;
+    public static int hipStreamEndCapture_spt(MemorySegment stream, MemorySegment pGraph) {
+        var mh$ = hipStreamEndCapture_spt.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
-                traceDowncall("hipStreamEndCapture", stream, pGraph);
+                traceDowncall("hipStreamEndCapture_spt", stream, pGraph);
             }
             return (int)mh$.invokeExact(stream, pGraph);
         } catch (Throwable ex$) {
@@ -8487,58 +2822,58 @@ public class HipRuntime {
         }
     }
 
-    private static class hipStreamIsCapturing {
+    private static class hipStreamIsCapturing_spt {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             HipRuntime.C_INT,
             HipRuntime.C_POINTER,
             HipRuntime.C_POINTER
         );
 
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipStreamIsCapturing");
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipStreamIsCapturing_spt");
 
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipStreamIsCapturing", DESC);
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipStreamIsCapturing_spt", DESC);
     }
 
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * hipError_t hipStreamIsCapturing(hipStream_t stream, hipStreamCaptureStatus *pCaptureStatus)
+     * hipError_t hipStreamIsCapturing_spt(hipStream_t stream, hipStreamCaptureStatus *pCaptureStatus)
      * }
      */
-    public static FunctionDescriptor hipStreamIsCapturing$descriptor() {
-        return hipStreamIsCapturing.DESC;
+    public static FunctionDescriptor hipStreamIsCapturing_spt$descriptor() {
+        return hipStreamIsCapturing_spt.DESC;
     }
 
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * hipError_t hipStreamIsCapturing(hipStream_t stream, hipStreamCaptureStatus *pCaptureStatus)
+     * hipError_t hipStreamIsCapturing_spt(hipStream_t stream, hipStreamCaptureStatus *pCaptureStatus)
      * }
      */
-    public static MethodHandle hipStreamIsCapturing$handle() {
-        return hipStreamIsCapturing.HANDLE;
+    public static MethodHandle hipStreamIsCapturing_spt$handle() {
+        return hipStreamIsCapturing_spt.HANDLE;
     }
 
     /**
      * Address for:
      * {@snippet lang=c :
-     * hipError_t hipStreamIsCapturing(hipStream_t stream, hipStreamCaptureStatus *pCaptureStatus)
+     * hipError_t hipStreamIsCapturing_spt(hipStream_t stream, hipStreamCaptureStatus *pCaptureStatus)
      * }
      */
-    public static MemorySegment hipStreamIsCapturing$address() {
-        return hipStreamIsCapturing.ADDR;
+    public static MemorySegment hipStreamIsCapturing_spt$address() {
+        return hipStreamIsCapturing_spt.ADDR;
     }
 
     /**
      * {@snippet lang=c :
-     * hipError_t hipStreamIsCapturing(hipStream_t stream, hipStreamCaptureStatus *pCaptureStatus)
+     * hipError_t hipStreamIsCapturing_spt(hipStream_t stream, hipStreamCaptureStatus *pCaptureStatus)
      * }
      */
-    public static int hipStreamIsCapturing(MemorySegment stream, MemorySegment pCaptureStatus) {
-        var mh$ = hipStreamIsCapturing.HANDLE;
+    public static int hipStreamIsCapturing_spt(MemorySegment stream, MemorySegment pCaptureStatus) {
+        var mh$ = hipStreamIsCapturing_spt.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
-                traceDowncall("hipStreamIsCapturing", stream, pCaptureStatus);
+                traceDowncall("hipStreamIsCapturing_spt", stream, pCaptureStatus);
             }
             return (int)mh$.invokeExact(stream, pCaptureStatus);
         } catch (Throwable ex$) {
@@ -8546,182 +2881,7 @@ public class HipRuntime {
         }
     }
 
-    private static class hipThreadExchangeStreamCaptureMode {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipThreadExchangeStreamCaptureMode");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipThreadExchangeStreamCaptureMode", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipThreadExchangeStreamCaptureMode(hipStreamCaptureMode *mode)
-     * }
-     */
-    public static FunctionDescriptor hipThreadExchangeStreamCaptureMode$descriptor() {
-        return hipThreadExchangeStreamCaptureMode.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipThreadExchangeStreamCaptureMode(hipStreamCaptureMode *mode)
-     * }
-     */
-    public static MethodHandle hipThreadExchangeStreamCaptureMode$handle() {
-        return hipThreadExchangeStreamCaptureMode.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipThreadExchangeStreamCaptureMode(hipStreamCaptureMode *mode)
-     * }
-     */
-    public static MemorySegment hipThreadExchangeStreamCaptureMode$address() {
-        return hipThreadExchangeStreamCaptureMode.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipThreadExchangeStreamCaptureMode(hipStreamCaptureMode *mode)
-     * }
-     */
-    public static int hipThreadExchangeStreamCaptureMode(MemorySegment mode) {
-        var mh$ = hipThreadExchangeStreamCaptureMode.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipThreadExchangeStreamCaptureMode", mode);
-            }
-            return (int)mh$.invokeExact(mode);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipGraphCreate {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER,
-            HipRuntime.C_INT
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipGraphCreate");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipGraphCreate", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipGraphCreate(hipGraph_t *pGraph, unsigned int flags)
-     * }
-     */
-    public static FunctionDescriptor hipGraphCreate$descriptor() {
-        return hipGraphCreate.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipGraphCreate(hipGraph_t *pGraph, unsigned int flags)
-     * }
-     */
-    public static MethodHandle hipGraphCreate$handle() {
-        return hipGraphCreate.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipGraphCreate(hipGraph_t *pGraph, unsigned int flags)
-     * }
-     */
-    public static MemorySegment hipGraphCreate$address() {
-        return hipGraphCreate.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipGraphCreate(hipGraph_t *pGraph, unsigned int flags)
-     * }
-     */
-    public static int hipGraphCreate(MemorySegment pGraph, int flags) {
-        var mh$ = hipGraphCreate.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipGraphCreate", pGraph, flags);
-            }
-            return (int)mh$.invokeExact(pGraph, flags);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipGraphDestroy {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipGraphDestroy");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipGraphDestroy", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipGraphDestroy(hipGraph_t graph)
-     * }
-     */
-    public static FunctionDescriptor hipGraphDestroy$descriptor() {
-        return hipGraphDestroy.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipGraphDestroy(hipGraph_t graph)
-     * }
-     */
-    public static MethodHandle hipGraphDestroy$handle() {
-        return hipGraphDestroy.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipGraphDestroy(hipGraph_t graph)
-     * }
-     */
-    public static MemorySegment hipGraphDestroy$address() {
-        return hipGraphDestroy.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipGraphDestroy(hipGraph_t graph)
-     * }
-     */
-    public static int hipGraphDestroy(MemorySegment graph) {
-        var mh$ = hipGraphDestroy.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipGraphDestroy", graph);
-            }
-            return (int)mh$.invokeExact(graph);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipGraphGetNodes {
+    private static class hipStreamGetCaptureInfo_spt {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             HipRuntime.C_INT,
             HipRuntime.C_POINTER,
@@ -8729,526 +2889,237 @@ public class HipRuntime {
             HipRuntime.C_POINTER
         );
 
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipGraphGetNodes");
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipStreamGetCaptureInfo_spt");
 
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipGraphGetNodes", DESC);
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipStreamGetCaptureInfo_spt", DESC);
     }
 
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * hipError_t hipGraphGetNodes(hipGraph_t graph, hipGraphNode_t *nodes, size_t *numNodes)
+     * hipError_t hipStreamGetCaptureInfo_spt(hipStream_t stream, hipStreamCaptureStatus *pCaptureStatus, unsigned long long *pId)
      * }
      */
-    public static FunctionDescriptor hipGraphGetNodes$descriptor() {
-        return hipGraphGetNodes.DESC;
+    public static FunctionDescriptor hipStreamGetCaptureInfo_spt$descriptor() {
+        return hipStreamGetCaptureInfo_spt.DESC;
     }
 
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * hipError_t hipGraphGetNodes(hipGraph_t graph, hipGraphNode_t *nodes, size_t *numNodes)
+     * hipError_t hipStreamGetCaptureInfo_spt(hipStream_t stream, hipStreamCaptureStatus *pCaptureStatus, unsigned long long *pId)
      * }
      */
-    public static MethodHandle hipGraphGetNodes$handle() {
-        return hipGraphGetNodes.HANDLE;
+    public static MethodHandle hipStreamGetCaptureInfo_spt$handle() {
+        return hipStreamGetCaptureInfo_spt.HANDLE;
     }
 
     /**
      * Address for:
      * {@snippet lang=c :
-     * hipError_t hipGraphGetNodes(hipGraph_t graph, hipGraphNode_t *nodes, size_t *numNodes)
+     * hipError_t hipStreamGetCaptureInfo_spt(hipStream_t stream, hipStreamCaptureStatus *pCaptureStatus, unsigned long long *pId)
      * }
      */
-    public static MemorySegment hipGraphGetNodes$address() {
-        return hipGraphGetNodes.ADDR;
+    public static MemorySegment hipStreamGetCaptureInfo_spt$address() {
+        return hipStreamGetCaptureInfo_spt.ADDR;
     }
 
     /**
      * {@snippet lang=c :
-     * hipError_t hipGraphGetNodes(hipGraph_t graph, hipGraphNode_t *nodes, size_t *numNodes)
+     * hipError_t hipStreamGetCaptureInfo_spt(hipStream_t stream, hipStreamCaptureStatus *pCaptureStatus, unsigned long long *pId)
      * }
      */
-    public static int hipGraphGetNodes(MemorySegment graph, MemorySegment nodes, MemorySegment numNodes) {
-        var mh$ = hipGraphGetNodes.HANDLE;
+    public static int hipStreamGetCaptureInfo_spt(MemorySegment stream, MemorySegment pCaptureStatus, MemorySegment pId) {
+        var mh$ = hipStreamGetCaptureInfo_spt.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
-                traceDowncall("hipGraphGetNodes", graph, nodes, numNodes);
+                traceDowncall("hipStreamGetCaptureInfo_spt", stream, pCaptureStatus, pId);
             }
-            return (int)mh$.invokeExact(graph, nodes, numNodes);
+            return (int)mh$.invokeExact(stream, pCaptureStatus, pId);
         } catch (Throwable ex$) {
            throw Downcalls.rethrow(ex$);
         }
     }
 
-    private static class hipGraphNodeGetType {
+    private static class hipStreamGetCaptureInfo_v2_spt {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             HipRuntime.C_INT,
+            HipRuntime.C_POINTER,
+            HipRuntime.C_POINTER,
+            HipRuntime.C_POINTER,
+            HipRuntime.C_POINTER,
             HipRuntime.C_POINTER,
             HipRuntime.C_POINTER
         );
 
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipGraphNodeGetType");
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipStreamGetCaptureInfo_v2_spt");
 
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipGraphNodeGetType", DESC);
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipStreamGetCaptureInfo_v2_spt", DESC);
     }
 
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * hipError_t hipGraphNodeGetType(hipGraphNode_t node, hipGraphNodeType *pType)
+     * hipError_t hipStreamGetCaptureInfo_v2_spt(hipStream_t stream, hipStreamCaptureStatus *captureStatus_out, unsigned long long *id_out, hipGraph_t *graph_out, const hipGraphNode_t **dependencies_out, size_t *numDependencies_out)
      * }
      */
-    public static FunctionDescriptor hipGraphNodeGetType$descriptor() {
-        return hipGraphNodeGetType.DESC;
+    public static FunctionDescriptor hipStreamGetCaptureInfo_v2_spt$descriptor() {
+        return hipStreamGetCaptureInfo_v2_spt.DESC;
     }
 
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * hipError_t hipGraphNodeGetType(hipGraphNode_t node, hipGraphNodeType *pType)
+     * hipError_t hipStreamGetCaptureInfo_v2_spt(hipStream_t stream, hipStreamCaptureStatus *captureStatus_out, unsigned long long *id_out, hipGraph_t *graph_out, const hipGraphNode_t **dependencies_out, size_t *numDependencies_out)
      * }
      */
-    public static MethodHandle hipGraphNodeGetType$handle() {
-        return hipGraphNodeGetType.HANDLE;
+    public static MethodHandle hipStreamGetCaptureInfo_v2_spt$handle() {
+        return hipStreamGetCaptureInfo_v2_spt.HANDLE;
     }
 
     /**
      * Address for:
      * {@snippet lang=c :
-     * hipError_t hipGraphNodeGetType(hipGraphNode_t node, hipGraphNodeType *pType)
+     * hipError_t hipStreamGetCaptureInfo_v2_spt(hipStream_t stream, hipStreamCaptureStatus *captureStatus_out, unsigned long long *id_out, hipGraph_t *graph_out, const hipGraphNode_t **dependencies_out, size_t *numDependencies_out)
      * }
      */
-    public static MemorySegment hipGraphNodeGetType$address() {
-        return hipGraphNodeGetType.ADDR;
+    public static MemorySegment hipStreamGetCaptureInfo_v2_spt$address() {
+        return hipStreamGetCaptureInfo_v2_spt.ADDR;
     }
 
     /**
      * {@snippet lang=c :
-     * hipError_t hipGraphNodeGetType(hipGraphNode_t node, hipGraphNodeType *pType)
+     * hipError_t hipStreamGetCaptureInfo_v2_spt(hipStream_t stream, hipStreamCaptureStatus *captureStatus_out, unsigned long long *id_out, hipGraph_t *graph_out, const hipGraphNode_t **dependencies_out, size_t *numDependencies_out)
      * }
      */
-    public static int hipGraphNodeGetType(MemorySegment node, MemorySegment pType) {
-        var mh$ = hipGraphNodeGetType.HANDLE;
+    public static int hipStreamGetCaptureInfo_v2_spt(MemorySegment stream, MemorySegment captureStatus_out, MemorySegment id_out, MemorySegment graph_out, MemorySegment dependencies_out, MemorySegment numDependencies_out) {
+        var mh$ = hipStreamGetCaptureInfo_v2_spt.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
-                traceDowncall("hipGraphNodeGetType", node, pType);
+                traceDowncall("hipStreamGetCaptureInfo_v2_spt", stream, captureStatus_out, id_out, graph_out, dependencies_out, numDependencies_out);
             }
-            return (int)mh$.invokeExact(node, pType);
+            return (int)mh$.invokeExact(stream, captureStatus_out, id_out, graph_out, dependencies_out, numDependencies_out);
         } catch (Throwable ex$) {
            throw Downcalls.rethrow(ex$);
         }
     }
 
-    private static class hipGraphInstantiateWithFlags {
+    private static class hipLaunchHostFunc_spt {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             HipRuntime.C_INT,
             HipRuntime.C_POINTER,
-            HipRuntime.C_POINTER,
-            HipRuntime.C_LONG_LONG
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipGraphInstantiateWithFlags");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipGraphInstantiateWithFlags", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipGraphInstantiateWithFlags(hipGraphExec_t *pGraphExec, hipGraph_t graph, unsigned long long flags)
-     * }
-     */
-    public static FunctionDescriptor hipGraphInstantiateWithFlags$descriptor() {
-        return hipGraphInstantiateWithFlags.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipGraphInstantiateWithFlags(hipGraphExec_t *pGraphExec, hipGraph_t graph, unsigned long long flags)
-     * }
-     */
-    public static MethodHandle hipGraphInstantiateWithFlags$handle() {
-        return hipGraphInstantiateWithFlags.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipGraphInstantiateWithFlags(hipGraphExec_t *pGraphExec, hipGraph_t graph, unsigned long long flags)
-     * }
-     */
-    public static MemorySegment hipGraphInstantiateWithFlags$address() {
-        return hipGraphInstantiateWithFlags.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipGraphInstantiateWithFlags(hipGraphExec_t *pGraphExec, hipGraph_t graph, unsigned long long flags)
-     * }
-     */
-    public static int hipGraphInstantiateWithFlags(MemorySegment pGraphExec, MemorySegment graph, long flags) {
-        var mh$ = hipGraphInstantiateWithFlags.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipGraphInstantiateWithFlags", pGraphExec, graph, flags);
-            }
-            return (int)mh$.invokeExact(pGraphExec, graph, flags);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipGraphLaunch {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
             HipRuntime.C_POINTER,
             HipRuntime.C_POINTER
         );
 
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipGraphLaunch");
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipLaunchHostFunc_spt");
 
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipGraphLaunch", DESC);
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipLaunchHostFunc_spt", DESC);
     }
 
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * hipError_t hipGraphLaunch(hipGraphExec_t graphExec, hipStream_t stream)
+     * hipError_t hipLaunchHostFunc_spt(hipStream_t stream, hipHostFn_t fn, void *userData)
      * }
      */
-    public static FunctionDescriptor hipGraphLaunch$descriptor() {
-        return hipGraphLaunch.DESC;
+    public static FunctionDescriptor hipLaunchHostFunc_spt$descriptor() {
+        return hipLaunchHostFunc_spt.DESC;
     }
 
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * hipError_t hipGraphLaunch(hipGraphExec_t graphExec, hipStream_t stream)
+     * hipError_t hipLaunchHostFunc_spt(hipStream_t stream, hipHostFn_t fn, void *userData)
      * }
      */
-    public static MethodHandle hipGraphLaunch$handle() {
-        return hipGraphLaunch.HANDLE;
+    public static MethodHandle hipLaunchHostFunc_spt$handle() {
+        return hipLaunchHostFunc_spt.HANDLE;
     }
 
     /**
      * Address for:
      * {@snippet lang=c :
-     * hipError_t hipGraphLaunch(hipGraphExec_t graphExec, hipStream_t stream)
+     * hipError_t hipLaunchHostFunc_spt(hipStream_t stream, hipHostFn_t fn, void *userData)
      * }
      */
-    public static MemorySegment hipGraphLaunch$address() {
-        return hipGraphLaunch.ADDR;
+    public static MemorySegment hipLaunchHostFunc_spt$address() {
+        return hipLaunchHostFunc_spt.ADDR;
     }
 
     /**
      * {@snippet lang=c :
-     * hipError_t hipGraphLaunch(hipGraphExec_t graphExec, hipStream_t stream)
+     * hipError_t hipLaunchHostFunc_spt(hipStream_t stream, hipHostFn_t fn, void *userData)
      * }
      */
-    public static int hipGraphLaunch(MemorySegment graphExec, MemorySegment stream) {
-        var mh$ = hipGraphLaunch.HANDLE;
+    public static int hipLaunchHostFunc_spt(MemorySegment stream, MemorySegment fn, MemorySegment userData) {
+        var mh$ = hipLaunchHostFunc_spt.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
-                traceDowncall("hipGraphLaunch", graphExec, stream);
+                traceDowncall("hipLaunchHostFunc_spt", stream, fn, userData);
             }
-            return (int)mh$.invokeExact(graphExec, stream);
+            return (int)mh$.invokeExact(stream, fn, userData);
         } catch (Throwable ex$) {
            throw Downcalls.rethrow(ex$);
         }
     }
 
-    private static class hipGraphUpload {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER,
-            HipRuntime.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipGraphUpload");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipGraphUpload", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipGraphUpload(hipGraphExec_t graphExec, hipStream_t stream)
-     * }
-     */
-    public static FunctionDescriptor hipGraphUpload$descriptor() {
-        return hipGraphUpload.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipGraphUpload(hipGraphExec_t graphExec, hipStream_t stream)
-     * }
-     */
-    public static MethodHandle hipGraphUpload$handle() {
-        return hipGraphUpload.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipGraphUpload(hipGraphExec_t graphExec, hipStream_t stream)
-     * }
-     */
-    public static MemorySegment hipGraphUpload$address() {
-        return hipGraphUpload.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipGraphUpload(hipGraphExec_t graphExec, hipStream_t stream)
-     * }
-     */
-    public static int hipGraphUpload(MemorySegment graphExec, MemorySegment stream) {
-        var mh$ = hipGraphUpload.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipGraphUpload", graphExec, stream);
-            }
-            return (int)mh$.invokeExact(graphExec, stream);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipGraphExecDestroy {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipGraphExecDestroy");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipGraphExecDestroy", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipGraphExecDestroy(hipGraphExec_t graphExec)
-     * }
-     */
-    public static FunctionDescriptor hipGraphExecDestroy$descriptor() {
-        return hipGraphExecDestroy.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipGraphExecDestroy(hipGraphExec_t graphExec)
-     * }
-     */
-    public static MethodHandle hipGraphExecDestroy$handle() {
-        return hipGraphExecDestroy.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipGraphExecDestroy(hipGraphExec_t graphExec)
-     * }
-     */
-    public static MemorySegment hipGraphExecDestroy$address() {
-        return hipGraphExecDestroy.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipGraphExecDestroy(hipGraphExec_t graphExec)
-     * }
-     */
-    public static int hipGraphExecDestroy(MemorySegment graphExec) {
-        var mh$ = hipGraphExecDestroy.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipGraphExecDestroy", graphExec);
-            }
-            return (int)mh$.invokeExact(graphExec);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipDeviceGetGraphMemAttribute {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
-            HipRuntime.C_INT,
-            HipRuntime.C_INT,
-            HipRuntime.C_POINTER
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipDeviceGetGraphMemAttribute");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipDeviceGetGraphMemAttribute", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipDeviceGetGraphMemAttribute(int device, hipGraphMemAttributeType attr, void *value)
-     * }
-     */
-    public static FunctionDescriptor hipDeviceGetGraphMemAttribute$descriptor() {
-        return hipDeviceGetGraphMemAttribute.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipDeviceGetGraphMemAttribute(int device, hipGraphMemAttributeType attr, void *value)
-     * }
-     */
-    public static MethodHandle hipDeviceGetGraphMemAttribute$handle() {
-        return hipDeviceGetGraphMemAttribute.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipDeviceGetGraphMemAttribute(int device, hipGraphMemAttributeType attr, void *value)
-     * }
-     */
-    public static MemorySegment hipDeviceGetGraphMemAttribute$address() {
-        return hipDeviceGetGraphMemAttribute.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipDeviceGetGraphMemAttribute(int device, hipGraphMemAttributeType attr, void *value)
-     * }
-     */
-    public static int hipDeviceGetGraphMemAttribute(int device, int attr, MemorySegment value) {
-        var mh$ = hipDeviceGetGraphMemAttribute.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipDeviceGetGraphMemAttribute", device, attr, value);
-            }
-            return (int)mh$.invokeExact(device, attr, value);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipDeviceGraphMemTrim {
-        public static final FunctionDescriptor DESC = FunctionDescriptor.of(
-            HipRuntime.C_INT,
-            HipRuntime.C_INT
-        );
-
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipDeviceGraphMemTrim");
-
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipDeviceGraphMemTrim", DESC);
-    }
-
-    /**
-     * Function descriptor for:
-     * {@snippet lang=c :
-     * hipError_t hipDeviceGraphMemTrim(int device)
-     * }
-     */
-    public static FunctionDescriptor hipDeviceGraphMemTrim$descriptor() {
-        return hipDeviceGraphMemTrim.DESC;
-    }
-
-    /**
-     * Downcall method handle for:
-     * {@snippet lang=c :
-     * hipError_t hipDeviceGraphMemTrim(int device)
-     * }
-     */
-    public static MethodHandle hipDeviceGraphMemTrim$handle() {
-        return hipDeviceGraphMemTrim.HANDLE;
-    }
-
-    /**
-     * Address for:
-     * {@snippet lang=c :
-     * hipError_t hipDeviceGraphMemTrim(int device)
-     * }
-     */
-    public static MemorySegment hipDeviceGraphMemTrim$address() {
-        return hipDeviceGraphMemTrim.ADDR;
-    }
-
-    /**
-     * {@snippet lang=c :
-     * hipError_t hipDeviceGraphMemTrim(int device)
-     * }
-     */
-    public static int hipDeviceGraphMemTrim(int device) {
-        var mh$ = hipDeviceGraphMemTrim.HANDLE;
-        try {
-            if (TRACE_DOWNCALLS) {
-                traceDowncall("hipDeviceGraphMemTrim", device);
-            }
-            return (int)mh$.invokeExact(device);
-        } catch (Throwable ex$) {
-           throw Downcalls.rethrow(ex$);
-        }
-    }
-
-    private static class hipGraphDebugDotPrint {
+    private static class hipGetDriverEntryPoint_spt {
         public static final FunctionDescriptor DESC = FunctionDescriptor.of(
             HipRuntime.C_INT,
             HipRuntime.C_POINTER,
             HipRuntime.C_POINTER,
-            HipRuntime.C_INT
+            HipRuntime.C_LONG_LONG,
+            HipRuntime.C_POINTER
         );
 
-        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipGraphDebugDotPrint");
+        public static final MemorySegment ADDR = Downcalls.address(NativeLibrary.HIP_RUNTIME, "hipGetDriverEntryPoint_spt");
 
-        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipGraphDebugDotPrint", DESC);
+        public static final MethodHandle HANDLE = Downcalls.handle(NativeLibrary.HIP_RUNTIME, "hipGetDriverEntryPoint_spt", DESC);
     }
 
     /**
      * Function descriptor for:
      * {@snippet lang=c :
-     * hipError_t hipGraphDebugDotPrint(hipGraph_t graph, const char *path, unsigned int flags)
+     * hipError_t hipGetDriverEntryPoint_spt(const char *symbol, void **funcPtr, unsigned long long flags, hipDriverEntryPointQueryResult *status)
      * }
      */
-    public static FunctionDescriptor hipGraphDebugDotPrint$descriptor() {
-        return hipGraphDebugDotPrint.DESC;
+    public static FunctionDescriptor hipGetDriverEntryPoint_spt$descriptor() {
+        return hipGetDriverEntryPoint_spt.DESC;
     }
 
     /**
      * Downcall method handle for:
      * {@snippet lang=c :
-     * hipError_t hipGraphDebugDotPrint(hipGraph_t graph, const char *path, unsigned int flags)
+     * hipError_t hipGetDriverEntryPoint_spt(const char *symbol, void **funcPtr, unsigned long long flags, hipDriverEntryPointQueryResult *status)
      * }
      */
-    public static MethodHandle hipGraphDebugDotPrint$handle() {
-        return hipGraphDebugDotPrint.HANDLE;
+    public static MethodHandle hipGetDriverEntryPoint_spt$handle() {
+        return hipGetDriverEntryPoint_spt.HANDLE;
     }
 
     /**
      * Address for:
      * {@snippet lang=c :
-     * hipError_t hipGraphDebugDotPrint(hipGraph_t graph, const char *path, unsigned int flags)
+     * hipError_t hipGetDriverEntryPoint_spt(const char *symbol, void **funcPtr, unsigned long long flags, hipDriverEntryPointQueryResult *status)
      * }
      */
-    public static MemorySegment hipGraphDebugDotPrint$address() {
-        return hipGraphDebugDotPrint.ADDR;
+    public static MemorySegment hipGetDriverEntryPoint_spt$address() {
+        return hipGetDriverEntryPoint_spt.ADDR;
     }
 
     /**
      * {@snippet lang=c :
-     * hipError_t hipGraphDebugDotPrint(hipGraph_t graph, const char *path, unsigned int flags)
+     * hipError_t hipGetDriverEntryPoint_spt(const char *symbol, void **funcPtr, unsigned long long flags, hipDriverEntryPointQueryResult *status)
      * }
      */
-    public static int hipGraphDebugDotPrint(MemorySegment graph, MemorySegment path, int flags) {
-        var mh$ = hipGraphDebugDotPrint.HANDLE;
+    public static int hipGetDriverEntryPoint_spt(MemorySegment symbol, MemorySegment funcPtr, long flags, MemorySegment status) {
+        var mh$ = hipGetDriverEntryPoint_spt.HANDLE;
         try {
             if (TRACE_DOWNCALLS) {
-                traceDowncall("hipGraphDebugDotPrint", graph, path, flags);
+                traceDowncall("hipGetDriverEntryPoint_spt", symbol, funcPtr, flags, status);
             }
-            return (int)mh$.invokeExact(graph, path, flags);
+            return (int)mh$.invokeExact(symbol, funcPtr, flags, status);
         } catch (Throwable ex$) {
            throw Downcalls.rethrow(ex$);
         }
@@ -9577,6 +3448,57 @@ public class HipRuntime {
     public static int HIP_R_8F_E5M2_FNUZ() {
         return HIP_R_8F_E5M2_FNUZ;
     }
+    private static final int HIP_LIBRARY_MAJOR_VERSION = (int)0L;
+    /**
+     * {@snippet lang=c :
+     * enum hipLibraryPropertyType.HIP_LIBRARY_MAJOR_VERSION = 0
+     * }
+     */
+    public static int HIP_LIBRARY_MAJOR_VERSION() {
+        return HIP_LIBRARY_MAJOR_VERSION;
+    }
+    private static final int HIP_LIBRARY_MINOR_VERSION = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * enum hipLibraryPropertyType.HIP_LIBRARY_MINOR_VERSION = 1
+     * }
+     */
+    public static int HIP_LIBRARY_MINOR_VERSION() {
+        return HIP_LIBRARY_MINOR_VERSION;
+    }
+    private static final int HIP_LIBRARY_PATCH_LEVEL = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * enum hipLibraryPropertyType.HIP_LIBRARY_PATCH_LEVEL = 2
+     * }
+     */
+    public static int HIP_LIBRARY_PATCH_LEVEL() {
+        return HIP_LIBRARY_PATCH_LEVEL;
+    }
+    /**
+     * {@snippet lang=c :
+     * #define HIP_VERSION_GITHASH ""
+     * }
+     */
+    public static MemorySegment HIP_VERSION_GITHASH() {
+        class Holder {
+            static final MemorySegment HIP_VERSION_GITHASH
+                = HipRuntime.LIBRARY_ARENA.allocateFrom("");
+        }
+        return Holder.HIP_VERSION_GITHASH;
+    }
+    /**
+     * {@snippet lang=c :
+     * #define HIP_VERSION_BUILD_NAME ""
+     * }
+     */
+    public static MemorySegment HIP_VERSION_BUILD_NAME() {
+        class Holder {
+            static final MemorySegment HIP_VERSION_BUILD_NAME
+                = HipRuntime.LIBRARY_ARENA.allocateFrom("");
+        }
+        return Holder.HIP_VERSION_BUILD_NAME;
+    }
     private static final int HIP_VERSION = (int)70253211L;
     /**
      * {@snippet lang=c :
@@ -9585,6 +3507,36 @@ public class HipRuntime {
      */
     public static int HIP_VERSION() {
         return HIP_VERSION;
+    }
+    private static final int HIP_SAMPLER_OBJECT_OFFSET_DWORD = (int)12L;
+    /**
+     * {@snippet lang=c :
+     * #define HIP_SAMPLER_OBJECT_OFFSET_DWORD 12
+     * }
+     */
+    public static int HIP_SAMPLER_OBJECT_OFFSET_DWORD() {
+        return HIP_SAMPLER_OBJECT_OFFSET_DWORD;
+    }
+    private static final int HIP_TEXTURE_OBJECT_SIZE_DWORD = (int)20L;
+    /**
+     * {@snippet lang=c :
+     * #define HIP_TEXTURE_OBJECT_SIZE_DWORD 20
+     * }
+     */
+    public static int HIP_TEXTURE_OBJECT_SIZE_DWORD() {
+        return HIP_TEXTURE_OBJECT_SIZE_DWORD;
+    }
+    /**
+     * {@snippet lang=c :
+     * #define HIP_DEPRECATED_MSG "This API is marked as deprecated and might not be supported in future releases. For more details please refer https://github.com/ROCm/HIP/blob/develop/docs/reference/deprecated_api_list.md"
+     * }
+     */
+    public static MemorySegment HIP_DEPRECATED_MSG() {
+        class Holder {
+            static final MemorySegment HIP_DEPRECATED_MSG
+                = HipRuntime.LIBRARY_ARENA.allocateFrom("This API is marked as deprecated and might not be supported in future releases. For more details please refer https://github.com/ROCm/HIP/blob/develop/docs/reference/deprecated_api_list.md");
+        }
+        return Holder.HIP_DEPRECATED_MSG;
     }
     private static final MemorySegment HIP_LAUNCH_PARAM_BUFFER_POINTER = MemorySegment.ofAddress(1L);
     /**
@@ -9622,6 +3574,15 @@ public class HipRuntime {
     public static int hipEventReleaseToSystem() {
         return hipEventReleaseToSystem;
     }
+    private static final int hipHostAllocUncached = (int)268435456L;
+    /**
+     * {@snippet lang=c :
+     * #define hipHostAllocUncached 268435456
+     * }
+     */
+    public static int hipHostAllocUncached() {
+        return hipHostAllocUncached;
+    }
     private static final int hipHostMallocNonCoherent = (int)2147483648L;
     /**
      * {@snippet lang=c :
@@ -9630,6 +3591,33 @@ public class HipRuntime {
      */
     public static int hipHostMallocNonCoherent() {
         return hipHostMallocNonCoherent;
+    }
+    private static final int hipExtHostRegisterUncached = (int)2147483648L;
+    /**
+     * {@snippet lang=c :
+     * #define hipExtHostRegisterUncached 2147483648
+     * }
+     */
+    public static int hipExtHostRegisterUncached() {
+        return hipExtHostRegisterUncached;
+    }
+    private static final int hipCpuDeviceId = (int)-1L;
+    /**
+     * {@snippet lang=c :
+     * #define hipCpuDeviceId -1
+     * }
+     */
+    public static int hipCpuDeviceId() {
+        return hipCpuDeviceId;
+    }
+    private static final int hipInvalidDeviceId = (int)-2L;
+    /**
+     * {@snippet lang=c :
+     * #define hipInvalidDeviceId -2
+     * }
+     */
+    public static int hipInvalidDeviceId() {
+        return hipInvalidDeviceId;
     }
     private static final MemorySegment hipStreamPerThread = MemorySegment.ofAddress(2L);
     /**
@@ -9648,6 +3636,87 @@ public class HipRuntime {
      */
     public static MemorySegment hipStreamLegacy() {
         return hipStreamLegacy;
+    }
+    private static final int hipStreamAttributeAccessPolicyWindow = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * #define hipStreamAttributeAccessPolicyWindow 1
+     * }
+     */
+    public static int hipStreamAttributeAccessPolicyWindow() {
+        return hipStreamAttributeAccessPolicyWindow;
+    }
+    private static final int hipStreamAttributeSynchronizationPolicy = (int)3L;
+    /**
+     * {@snippet lang=c :
+     * #define hipStreamAttributeSynchronizationPolicy 3
+     * }
+     */
+    public static int hipStreamAttributeSynchronizationPolicy() {
+        return hipStreamAttributeSynchronizationPolicy;
+    }
+    private static final int hipStreamAttributeMemSyncDomainMap = (int)9L;
+    /**
+     * {@snippet lang=c :
+     * #define hipStreamAttributeMemSyncDomainMap 9
+     * }
+     */
+    public static int hipStreamAttributeMemSyncDomainMap() {
+        return hipStreamAttributeMemSyncDomainMap;
+    }
+    private static final int hipStreamAttributeMemSyncDomain = (int)10L;
+    /**
+     * {@snippet lang=c :
+     * #define hipStreamAttributeMemSyncDomain 10
+     * }
+     */
+    public static int hipStreamAttributeMemSyncDomain() {
+        return hipStreamAttributeMemSyncDomain;
+    }
+    private static final int hipStreamAttributePriority = (int)8L;
+    /**
+     * {@snippet lang=c :
+     * #define hipStreamAttributePriority 8
+     * }
+     */
+    public static int hipStreamAttributePriority() {
+        return hipStreamAttributePriority;
+    }
+    private static final int hipKernelNodeAttributeAccessPolicyWindow = (int)1L;
+    /**
+     * {@snippet lang=c :
+     * #define hipKernelNodeAttributeAccessPolicyWindow 1
+     * }
+     */
+    public static int hipKernelNodeAttributeAccessPolicyWindow() {
+        return hipKernelNodeAttributeAccessPolicyWindow;
+    }
+    private static final int hipKernelNodeAttributeCooperative = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * #define hipKernelNodeAttributeCooperative 2
+     * }
+     */
+    public static int hipKernelNodeAttributeCooperative() {
+        return hipKernelNodeAttributeCooperative;
+    }
+    private static final int hipKernelNodeAttributePriority = (int)8L;
+    /**
+     * {@snippet lang=c :
+     * #define hipKernelNodeAttributePriority 8
+     * }
+     */
+    public static int hipKernelNodeAttributePriority() {
+        return hipKernelNodeAttributePriority;
+    }
+    private static final int hipDrvLaunchAttributeCooperative = (int)2L;
+    /**
+     * {@snippet lang=c :
+     * #define hipDrvLaunchAttributeCooperative 2
+     * }
+     */
+    public static int hipDrvLaunchAttributeCooperative() {
+        return hipDrvLaunchAttributeCooperative;
     }
 }
 

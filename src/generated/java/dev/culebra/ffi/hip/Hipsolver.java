@@ -2,17 +2,6 @@
 
 package dev.culebra.ffi.hip;
 
-import java.lang.foreign.Arena;
-import java.util.Arrays;
-import java.util.stream.Collectors;
-import dev.culebra.internal.load.Downcalls;
-import java.util.function.Function;
-import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.MemorySegment;
-import java.lang.invoke.MethodHandle;
-import dev.culebra.internal.load.NativeLibrary;
-import java.lang.foreign.ValueLayout;
-
 import dev.culebra.internal.load.*;
 import java.lang.invoke.*;
 import java.lang.foreign.*;

@@ -37695,14 +37695,5 @@ public class Hipsparse {
            throw Downcalls.rethrow(ex$);
         }
     }
-    private static final int HIPSPARSE_HAS_DEPRECATED_MSG = (int)0L;
-    /**
-     * {@snippet lang=c :
-     * #define HIPSPARSE_HAS_DEPRECATED_MSG 0
-     * }
-     */
-    public static int HIPSPARSE_HAS_DEPRECATED_MSG() {
-        return HIPSPARSE_HAS_DEPRECATED_MSG;
-    }
 }
 

@@ -27,8 +27,8 @@ public class hipMemLocation {
     }
 
     private static final GroupLayout $LAYOUT = MemoryLayout.structLayout(
-        HipRuntime.C_INT.withName("type"),
-        HipRuntime.C_INT.withName("id")
+        HipRuntimeCore.C_INT.withName("type"),
+        HipRuntimeCore.C_INT.withName("id")
     ).withName("hipMemLocation");
 
     /**

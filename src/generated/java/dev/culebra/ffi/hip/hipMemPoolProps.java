@@ -31,12 +31,12 @@ public class hipMemPoolProps {
     }
 
     private static final GroupLayout $LAYOUT = MemoryLayout.structLayout(
-        HipRuntime.C_INT.withName("allocType"),
-        HipRuntime.C_INT.withName("handleTypes"),
+        HipRuntimeCore.C_INT.withName("allocType"),
+        HipRuntimeCore.C_INT.withName("handleTypes"),
         hipMemLocation.layout().withName("location"),
-        HipRuntime.C_POINTER.withName("win32SecurityAttributes"),
-        HipRuntime.C_LONG.withName("maxSize"),
-        MemoryLayout.sequenceLayout(56, HipRuntime.C_CHAR).withName("reserved")
+        HipRuntimeCore.C_POINTER.withName("win32SecurityAttributes"),
+        HipRuntimeCore.C_LONG.withName("maxSize"),
+        MemoryLayout.sequenceLayout(56, HipRuntimeCore.C_CHAR).withName("reserved")
     ).withName("hipMemPoolProps");
 
     /**

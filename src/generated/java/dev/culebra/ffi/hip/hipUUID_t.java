@@ -26,7 +26,7 @@ public class hipUUID_t {
     }
 
     private static final GroupLayout $LAYOUT = MemoryLayout.structLayout(
-        MemoryLayout.sequenceLayout(16, HipRuntime.C_CHAR).withName("bytes")
+        MemoryLayout.sequenceLayout(16, HipRuntimeCore.C_CHAR).withName("bytes")
     ).withName("hipUUID_t");
 
     /**

@@ -22,7 +22,8 @@ import java.util.stream.Stream;
  * toolkit comes from the chosen install.
  */
 enum AddOn {
-  CUDSS("cuDSS", Component.CUDSS, "CUDSS_DIR", "cuDSS 0.7: conda's libcudss, pip's nvidia-cudss");
+  CUDSS("cuDSS", Component.CUDSS, "CUDSS_DIR", "cuDSS 0.7: conda's libcudss, pip's nvidia-cudss"),
+  NCCL("NCCL", Component.NCCL, "NCCL_HOME", "NCCL 2: conda's nccl, pip's nvidia-nccl");
 
   private final String title;
   private final Component component;

@@ -14,6 +14,9 @@ enum Component {
   CUSOLVER("cusolver", "11", "12", "cusolver64_%.dll", CUBLAS, CUSPARSE),
   CUFFT("cufft", "11", "12", "cufft64_%.dll", NVJITLINK, NVRTC),
   CUDSS("cudss", "0", "0", "cudss64_0.dll", CUBLAS),
+  NCCL("nccl", "2", "2", "nccl.dll"),
+  NVTX("nvtx3interop", "1", "1", "nvtx3interop.dll"),
+  NV_TOOLS_EXT("nvToolsExt", "1", "1", "nvToolsExt64_1.dll"),
 
   HSA("hsa-runtime64", "1", "1", "hsa-runtime64.dll"),
   AMDHIP("amdhip64", "#", "#", "amdhip64_#.dll", HSA),
@@ -25,7 +28,10 @@ enum Component {
   ROCSOLVER("rocsolver", "0", "0", "rocsolver.dll", ROCBLAS),
   HIPSOLVER("hipsolver", "0", "1", "hipsolver.dll", ROCSOLVER),
   ROCFFT("rocfft", "0", "0", "rocfft.dll", AMDHIP, HIPRTC),
-  HIPFFT("hipfft", "0", "0", "hipfft.dll", ROCFFT);
+  HIPFFT("hipfft", "0", "0", "hipfft.dll", ROCFFT),
+  RCCL("rccl", "1", "1", "rccl.dll", AMDHIP),
+  ROCTX("rocprofiler-sdk-roctx", "0", "1", "rocprofiler-sdk-roctx.dll"),
+  ROCTX64("roctx64", "4", "4", "roctx64.dll");
 
   private final String stem;
   private final String olderSoVersion;

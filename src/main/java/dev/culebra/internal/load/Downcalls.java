@@ -57,6 +57,10 @@ public final class Downcalls {
 
   @SuppressWarnings({"UnusedMethod", "DoNotCallSuggester"}) // called through a method handle
   private static Object fail(NativeLibrary library, String function) {
-    throw new MissingFunctionException(function, library.describe());
+    String form =
+        library.refuses(function)
+            ? " with the parameters that are bound, which are those of the next major version"
+            : "";
+    throw new MissingFunctionException(function, library.describe() + form);
   }
 }

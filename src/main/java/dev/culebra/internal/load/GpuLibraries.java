@@ -55,13 +55,22 @@ final class GpuLibraries {
     return open(title, toolkit, component);
   }
 
+  /** For a library that had another name in older installs. */
+  static SharedObject openEither(String title, Toolkit toolkit, Component newer, Component older) {
+    boolean old =
+        toolkit.install().find(newer).isEmpty() && toolkit.install().find(older).isPresent();
+    return open(title, toolkit, old ? older : newer);
+  }
+
   static SharedObject open(String title, Toolkit toolkit, Component component) {
     Install install = toolkit.install();
     Path file = install.find(component).orElseThrow(() -> lacks(install, component, ""));
     SymbolLookup symbols = openWithDependencies(install, component, file);
     boolean rocm6Blas = component == Component.HIPBLAS && install.major() == 6;
     return new SharedObject(
-        rocm6Blas ? withRocm7Names(symbols) : symbols, describe(title, Platform.realPath(file)));
+        rocm6Blas ? withRocm7Names(symbols) : symbols,
+        describe(title, Platform.realPath(file)),
+        Misfits.of(component, install.major()));
   }
 
   /**

@@ -2,6 +2,7 @@ package dev.culebra.internal.load;
 
 import dev.culebra.DeviceUnavailableException;
 import java.lang.foreign.SymbolLookup;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -19,12 +20,16 @@ public enum NativeLibrary {
   CUFFT("cuFFT", Toolkit.CUDA, Component.CUFFT, "fft()"),
   CUBLAS_LT("cuBLASLt", Toolkit.CUDA, Component.CUBLAS_LT),
   CUDSS(AddOn.CUDSS),
+  NCCL(AddOn.NCCL),
+  NVTX(() -> GpuLibraries.openEither("NVTX", Toolkit.CUDA, Component.NVTX, Component.NV_TOOLS_EXT)),
   HIP_RUNTIME("HIP runtime", Toolkit.ROCM, Component.AMDHIP),
   HIPRTC("hipRTC", Toolkit.ROCM, Component.HIPRTC),
   HIPBLAS("hipBLAS", Toolkit.ROCM, Component.HIPBLAS),
   HIPSPARSE("hipSPARSE", Toolkit.ROCM, Component.HIPSPARSE),
   HIPSOLVER("hipSOLVER", Toolkit.ROCM, Component.HIPSOLVER, "linalg()"),
   HIPFFT("hipFFT", Toolkit.ROCM, Component.HIPFFT, "fft()"),
+  RCCL("RCCL", Toolkit.ROCM, Component.RCCL, "Rccl"),
+  ROCTX(() -> GpuLibraries.openEither("rocTX", Toolkit.ROCM, Component.ROCTX, Component.ROCTX64)),
   CBLAS(HostBlas::open),
   LAPACK(() -> HostBlas.openLapack(CBLAS.opened.get()));
 
@@ -63,30 +68,34 @@ public enum NativeLibrary {
   }
 
   /**
-   * {@return whether the library can be opened} This loads it, if so.
+   * {@return whether the library can be opened} This loads it, if so. Asking again is cheap.
    *
    * @throws DeviceUnavailableException if it cannot, though a setting names its folder
    */
   public boolean available() {
-    try {
-      load();
+    if (opened.succeeds()) {
       return true;
-    } catch (DeviceUnavailableException e) {
-      if (addOn != null && addOn.home().value().isPresent()) {
-        throw e;
-      }
-      return false;
     }
+    if (addOn != null && addOn.home().value().isPresent()) {
+      load();
+    }
+    return false;
   }
 
-  /** {@return the library's symbols} The first {@code find} loads the library. */
+  /** {@return the symbols that the bindings fit} The first {@code find} loads the library. */
   public SymbolLookup lookup() {
-    return symbol -> opened.get().symbols().find(symbol);
+    return symbol -> refuses(symbol) ? Optional.empty() : opened.get().symbols().find(symbol);
   }
 
   /** {@return whether the library exports {@code symbol}} This loads the library. */
   public boolean has(String symbol) {
     return lookup().find(symbol).isPresent();
+  }
+
+  /** {@return whether the library has {@code symbol} in a form that the bindings do not fit} */
+  public boolean refuses(String symbol) {
+    SharedObject library = opened.get();
+    return library.misfits().contains(symbol) && library.symbols().find(symbol).isPresent();
   }
 
   /** {@return the library's name, version and file} This loads the library. */

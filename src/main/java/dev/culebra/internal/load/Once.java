@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 final class Once<T> {
   private final Supplier<T> attempt;
   private volatile @Nullable T value;
-  private @Nullable String failure;
+  private volatile @Nullable String failure;
 
   Once(Supplier<T> attempt) {
     this.attempt = attempt;
@@ -17,6 +17,17 @@ final class Once<T> {
   T get() {
     T known = value;
     return known != null ? known : firstOutcome();
+  }
+
+  boolean succeeds() {
+    if (value == null && failure == null) {
+      try {
+        firstOutcome();
+      } catch (DeviceUnavailableException remembered) {
+        return false;
+      }
+    }
+    return value != null;
   }
 
   private synchronized T firstOutcome() {

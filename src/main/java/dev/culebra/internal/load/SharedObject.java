@@ -11,11 +11,20 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
 import java.lang.invoke.MethodHandle;
 import java.util.List;
+import java.util.Set;
 
-/** An open shared library. It stays open: vendors' libraries do not survive being unloaded. */
+/**
+ * An open shared library. It stays open: vendors' libraries do not survive being unloaded.
+ *
+ * @param misfits the functions that must not be called through the bindings
+ */
 @SuppressWarnings("restricted")
-record SharedObject(SymbolLookup symbols, String description) {
+record SharedObject(SymbolLookup symbols, String description, Set<String> misfits) {
   private static final int RTLD_NOW = 2;
+
+  SharedObject(SymbolLookup symbols, String description) {
+    this(symbols, description, Set.of());
+  }
 
   /** The system's loader refused a file; the message is the loader's own. */
   static final class Refused extends Exception {

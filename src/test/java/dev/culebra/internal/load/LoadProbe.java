@@ -5,6 +5,7 @@ import static java.lang.foreign.MemorySegment.NULL;
 import dev.culebra.CulebraException;
 import dev.culebra.Device;
 import dev.culebra.ffi.cuda.Cublas;
+import dev.culebra.ffi.cuda.CudaRuntime;
 import dev.culebra.ffi.cuda.Cusparse;
 import dev.culebra.ffi.hip.Hipblas;
 import java.lang.foreign.Arena;
@@ -36,6 +37,8 @@ final class LoadProbe {
       case "constant" -> Cublas.CUBLAS_OP_T();
       case "mapped" -> Platform.mappedFiles("libcu");
       case "cublasCreate" -> Cublas.cublasCreate_v2(NULL);
+      case "properties" -> CudaRuntime.cudaGetDeviceProperties(NULL, 0);
+      case "hasCudss" -> NativeLibrary.CUDSS.available();
       case "spmv" -> Cusparse.cusparseSpMV(NULL, 0, NULL, NULL, NULL, NULL, NULL, 0, 0, NULL);
       case "scalEx" -> Hipblas.hipblasScalEx_64(NULL, 0, NULL, 0, NULL, 0, 0, 0);
       case "hipblasCreate" -> Hipblas.hipblasCreate(NULL);

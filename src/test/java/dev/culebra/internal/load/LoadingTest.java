@@ -210,6 +210,64 @@ class LoadingTest {
   }
 
   @Test
+  void aFunctionWithOtherParametersInCuda12IsRefusedOnlyThere() throws Exception {
+    String runtime = "int cudaGetDeviceProperties(void) { return 7; }";
+    Path older = library(folder.resolve("12/libcudart.so.12"), runtime);
+    environment.put("CULEBRA_CUDA_HOME", older.getParent());
+    assertThat(probe("properties").getFirst())
+        .startsWith("MissingFunctionException: cudaGetDeviceProperties")
+        .contains(older.toString(), "parameters");
+
+    environment.put(
+        "CULEBRA_CUDA_HOME", library(folder.resolve("13/libcudart.so.13"), runtime).getParent());
+    assertThat(probe("properties")).containsExactly("7");
+  }
+
+  @Test
+  void anAddOnIsFoundApartFromTheToolkitAndDoesNotChooseIt() throws Exception {
+    environment.put("CUDA_HOME", cuda12("cuda/lib", 6).getParent());
+    Path debian = cudss("system/libcudss/12", 7);
+    cudss("system/libcudss/13", 7);
+    environment.put("LD_LIBRARY_PATH", folder.resolve("system"));
+    assertThat(probe("CUDSS")).containsExactly("cuDSS 0 (" + debian + ")");
+
+    Path wheel = cudss("venv/lib/python3.12/site-packages/nvidia/cu12/lib", 7);
+    cudss("venv/lib/python3.12/site-packages/nvidia/cu13/lib", 7);
+    environment.put("VIRTUAL_ENV", folder.resolve("venv"));
+    assertThat(probe("CUDSS")).containsExactly("cuDSS 0 (" + wheel + ")");
+
+    Path conda = cudss("conda/lib", 7);
+    environment.put("CONDA_PREFIX", cuda12("conda/lib", 3).getParent());
+    assertThat(probe("CUDSS", "root")).containsExactly("cuDSS 0 (" + conda + ")", folder + "/cuda");
+
+    cudss("archive/lib", 8);
+    environment.put("CUDSS_DIR", folder.resolve("archive"));
+    assertThat(probe("CUDSS"))
+        .as("another version yields")
+        .containsExactly("cuDSS 0 (" + conda + ")");
+  }
+
+  @Test
+  void anUnfitAddOnIsAbsentUnlessASettingNamesIt() throws Exception {
+    environment.put("CULEBRA_CUDA_HOME", cuda12("cuda/lib", 6).getParent());
+    Path newer = cudss("cuda/lib", 8);
+    environment.put("CULEBRA_CUDSS_HOME", newer.getParent());
+    assertThat(probe("hasCudss").getFirst())
+        .startsWith(UNAVAILABLE)
+        .contains(newer + " is cuDSS 0.8", "CULEBRA_CUDSS_HOME");
+
+    environment.remove("CULEBRA_CUDSS_HOME");
+    assertThat(probe("hasCudss", "hasCudss")).containsExactly("false", "false");
+  }
+
+  private Path cudss(String libraryFolder, int minor) throws Exception {
+    return library(
+        folder.resolve(libraryFolder).resolve("libcudss.so.0"),
+        "int cudssGetProperty(int part, int *value) { return *value = part * %d, 0; }"
+            .formatted(minor));
+  }
+
+  @Test
   void theUsersCblasReplacesTheBundledOne() throws Exception {
     Path own = library(folder.resolve("libown.so"), "void cblas_dgemm(void) {}");
     environment.put("CULEBRA_CBLAS_LIBRARY", own);

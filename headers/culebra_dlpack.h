@@ -1,0 +1,2 @@
+/* What jextract reads for Dlpack. */
+#include <dlpack/dlpack.h>
