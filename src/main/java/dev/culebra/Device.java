@@ -8,6 +8,7 @@ import java.lang.System.Logger.Level;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Cleaner;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
@@ -132,7 +133,18 @@ public final class Device implements AutoCloseable {
   }
 
   /**
-   * Waits for its streams, closes them, and frees its memory. Closing again does nothing.
+   * {@return a range that NVIDIA's or AMD's profilers show under {@code name}, until it is closed}
+   * On the host, and where the install has no NVTX or rocTX, it does nothing. It does not block,
+   * but for opening that library.
+   */
+  public ProfilerRange range(String name) {
+    Runnable end = core.backend().startRange(Objects.requireNonNull(name, "name"));
+    return end == null ? ProfilerRange.NONE : new ProfilerRange(end);
+  }
+
+  /**
+   * Waits for its streams, closes them, and frees its memory. If another library still holds an
+   * exported array, the device's pool goes when it lets go. Closing again does nothing.
    *
    * @throws IllegalStateException from inside a call on one of its streams
    */

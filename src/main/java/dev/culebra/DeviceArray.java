@@ -253,7 +253,7 @@ public sealed class DeviceArray<T extends Element> implements ArrayLike<T>, Auto
     allocation.close();
   }
 
-  private DeviceArray<T> view(Region other) {
+  final DeviceArray<T> view(Region other) {
     DeviceArray<T> view = new DeviceArray<>(backing, type, other.start());
     view.region = other.in(view);
     return view;

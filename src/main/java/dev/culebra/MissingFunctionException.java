@@ -1,6 +1,9 @@
 package dev.culebra;
 
-/** The installed version of a vendor's library lacks a function. The device stays usable. */
+/**
+ * The installed version of a vendor's library lacks a function, or has it with other parameters.
+ * The device stays usable.
+ */
 public final class MissingFunctionException extends CulebraException {
   private static final long serialVersionUID = 1;
 

@@ -4,6 +4,7 @@ import dev.culebra.internal.core.Access;
 import dev.culebra.internal.core.Allocation;
 import dev.culebra.internal.core.Backing;
 import dev.culebra.internal.core.StreamCore;
+import dev.culebra.internal.view.Region;
 import java.lang.foreign.MemorySegment;
 
 /** This package's side of {@link Access}. */
@@ -37,5 +38,10 @@ final class RootAccess extends Access {
   @Override
   protected Object layout(DeviceArray<?> array) {
     return array.region();
+  }
+
+  @Override
+  protected <T extends Element> DeviceArray<T> view(DeviceArray<T> array, Object layout) {
+    return array.view((Region) layout);
   }
 }

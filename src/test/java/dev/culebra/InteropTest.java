@@ -5,7 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.culebra.ffi.cuda.CUDA_MEMCPY2D;
+import dev.culebra.ffi.cuda.CudaDriver;
 import dev.culebra.ffi.cuda.CudaRuntime;
+import dev.culebra.ffi.cuda.cudaPitchedPtr;
 import dev.culebra.testing.DeviceTest;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -83,6 +86,43 @@ class InteropTest extends DeviceTest {
               "cudaStreamBeginCapture failed with cudaErrorStreamCaptureUnsupported: ");
       assertThat(legacy.getLong(legacy.scalar(I32.TYPE, 3))).isEqualTo(3);
     }
+  }
+
+  @Test
+  void rawCallsTakeStructuresByPointerAndByValue() {
+    assumeTrue(DEVICE_ID.startsWith("cuda"), "needs CUDA");
+    assumeNotSimulated();
+    Arena arena = Arena.ofAuto();
+    DeviceBuffer<U8> cube = stream.zeros(U8.TYPE, 18);
+    DeviceBuffer<U8> corner = stream.zeros(U8.TYPE, 4);
+
+    MemorySegment pitched = cudaPitchedPtr.allocate(arena);
+    cudaPitchedPtr.ptr(pitched, cube.address());
+    cudaPitchedPtr.pitch(pitched, 3);
+    cudaPitchedPtr.xsize(pitched, 3);
+    cudaPitchedPtr.ysize(pitched, 3);
+    MemorySegment extent = arena.allocateFrom(JAVA_LONG, 2, 1, 2);
+    MemorySegment copy = CUDA_MEMCPY2D.allocate(arena);
+    CUDA_MEMCPY2D.srcMemoryType(copy, CudaDriver.CU_MEMORYTYPE_DEVICE());
+    CUDA_MEMCPY2D.srcDevice(copy, cube.address().address() + 1);
+    CUDA_MEMCPY2D.srcPitch(copy, 9);
+    CUDA_MEMCPY2D.dstMemoryType(copy, CudaDriver.CU_MEMORYTYPE_DEVICE());
+    CUDA_MEMCPY2D.dstDevice(copy, corner.address().address());
+    CUDA_MEMCPY2D.dstPitch(copy, 2);
+    CUDA_MEMCPY2D.WidthInBytes(copy, 2);
+    CUDA_MEMCPY2D.Height(copy, 2);
+    stream.runNative(
+        () -> {
+          assertThat(CudaRuntime.cudaMemset3DAsync(pitched, 7, extent, stream.nativeHandle()))
+              .isZero();
+          assertThat(CudaDriver.cuMemcpy2DAsync_v2(copy, stream.nativeHandle())).isZero();
+        },
+        cube,
+        corner);
+
+    assertThat(stream.download(cube))
+        .containsExactly(7, 7, 0, 0, 0, 0, 0, 0, 0, 7, 7, 0, 0, 0, 0, 0, 0, 0);
+    assertThat(stream.download(corner)).containsExactly(7, 0, 7, 0);
   }
 
   private MemorySegment viewOf(DeviceBuffer<?> buffer, Arena arena) {

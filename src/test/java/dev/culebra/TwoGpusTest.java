@@ -2,9 +2,15 @@ package dev.culebra;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.culebra.ffi.cuda.CudaRuntime;
+import dev.culebra.ffi.dlpack.DLManagedTensorVersioned;
+import dev.culebra.io.DlPack;
 import dev.culebra.testing.CCompiler;
 import dev.culebra.testing.Command;
 import dev.culebra.testing.Threads;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
@@ -15,8 +21,19 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The GPU layer against a stub runtime that refuses any call on the wrong device. */
 class TwoGpusTest {
+  @TempDir Path home;
+
   @Test
-  void tenThousandVirtualThreadsEachReachTheRightDevice(@TempDir Path home) throws Exception {
+  void tenThousandVirtualThreadsEachReachTheRightDevice() throws Exception {
+    assertThat(run(Child.class)).isEqualTo("10008");
+  }
+
+  @Test
+  void aTensorsDeleterLeavesItsCallersDeviceCurrent() throws Exception {
+    assertThat(run(Deleting.class)).isEqualTo("1");
+  }
+
+  private String run(Class<?> main) throws Exception {
     String source;
     try (var in = TwoGpusTest.class.getResourceAsStream("two-gpus.c")) {
       source = new String(in.readAllBytes(), StandardCharsets.UTF_8);
@@ -31,10 +48,26 @@ class TwoGpusTest {
                 "-Dculebra.cuda.home=" + home,
                 "-Dculebra.cuda.driver=" + driver,
                 "-Djdk.virtualThreadScheduler.parallelism=8",
-                Child.class.getName()));
+                main.getName()));
 
-    assertThat(child.succeeded().strip()).isEqualTo("10008");
     assertThat(child.err()).isEmpty();
+    return child.succeeded().strip();
+  }
+
+  static final class Deleting {
+    public static void main(String[] args) {
+      try (Device first = Device.open("cuda:0")) {
+        DeviceStream stream = first.newStream();
+        DeviceBuffer<I32> x = stream.zeros(I32.TYPE, 1);
+        MemorySegment tensor = DlPack.export(stream, x);
+        x.close();
+        CudaRuntime.cudaSetDevice(1);
+        DLManagedTensorVersioned.deleter.invoke(DLManagedTensorVersioned.deleter(tensor), tensor);
+        MemorySegment current = Arena.ofAuto().allocate(ValueLayout.JAVA_INT);
+        CudaRuntime.cudaGetDevice(current);
+        System.out.println(current.get(ValueLayout.JAVA_INT, 0));
+      }
+    }
   }
 
   static final class Child {

@@ -19,6 +19,9 @@ int cuDeviceGetName(char *name, int size, int device) { return strcpy(name, "Stu
 int cuDeviceTotalMem_v2(size_t *bytes, int device) { return *bytes = 1 << 30, 0; }
 int cudaGetDeviceCount(int *count) { return *count = 2, 0; }
 int cudaSetDevice(int device) { return current = device, 0; }
+int cudaGetDevice(int *device) { return *device = current, 0; }
+int cuCtxSetCurrent(intptr_t context) { return current = context - 1, 0; }
+int cudaDeviceSynchronize(void) { return 0; }
 int cudaDeviceGetAttribute(int *value, int attribute, int device) { return *value = 8, 0; }
 int cudaGetLastError(void) { return 0; }
 const char *cudaGetErrorName(int status) { return "cudaErrorDeviceUninitialized"; }

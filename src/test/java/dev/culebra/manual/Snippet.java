@@ -14,8 +14,8 @@ import java.util.stream.Stream;
  * A Java block of the manual. It runs as the body of a method, with {@code device} and {@code
  * stream} open.
  *
- * @param needs "gpu", "cuda" or "neighbours" if an HTML comment above the block says so, and
- *     otherwise ""
+ * @param needs "gpu", "cuda", "nccl" or "neighbours" if an HTML comment above the block says so,
+ *     and otherwise ""
  */
 record Snippet(String page, int line, String needs, List<String> code) {
   private static final Pattern PRINTS = Pattern.compile("// prints: (.*)");
@@ -47,7 +47,8 @@ record Snippet(String page, int line, String needs, List<String> code) {
       if (lines.get(at).strip().equals("```java")) {
         var code =
             lines.stream().skip(at + 1L).takeWhile(line -> !line.strip().equals("```")).toList();
-        var marker = Pattern.compile("<!-- (gpu|cuda|neighbours) -->").matcher(lines.get(at - 1));
+        var marker =
+            Pattern.compile("<!-- (gpu|cuda|nccl|neighbours) -->").matcher(lines.get(at - 1));
         snippets.add(
             new Snippet(
                 page.getFileName().toString(), at + 1, marker.find() ? marker.group(1) : "", code));

@@ -44,6 +44,8 @@ public abstract class Access {
 
   protected abstract Object layout(DeviceArray<?> array);
 
+  protected abstract <T extends Element> DeviceArray<T> view(DeviceArray<T> array, Object layout);
+
   protected abstract MemorySegment address(DeviceArray<?> view);
 
   protected abstract <T extends Element> DeviceBuffer<T> buffer(

@@ -151,6 +151,9 @@ public abstract sealed class Allocation extends Resource {
     /** Also keeps an automatic arena from being collected. */
     private final MemorySegment segment;
 
+    /** Tells the owner that we have finished with it. */
+    volatile @Nullable Runnable giveBack;
+
     Borrowed(StreamCore stream, MemorySegment segment, long byteSize) {
       super(stream, byteSize, -1);
       this.segment = segment;
@@ -186,6 +189,10 @@ public abstract sealed class Allocation extends Resource {
         // Its owner may free it as soon as we are closed.
         device.await(history.users());
       } finally {
+        Runnable last = giveBack;
+        if (last != null) {
+          device.cleanUp(last);
+        }
         device.release();
       }
     }

@@ -315,6 +315,12 @@ public final class Call implements AutoCloseable {
     stream.contents.onClose(cleanup);
   }
 
+  /** Runs {@code giveBack} once wrapped memory is closed, and the work on it is done. */
+  public void onUnwrap(DeviceArray<?> wrapped, Runnable giveBack) {
+    use(wrapped, false);
+    ((Allocation.Borrowed) Access.ROOT.allocation(wrapped)).giveBack = giveBack;
+  }
+
   /** {@return up to 8 bytes of the device's memory, once the work so far is done} */
   public long fetch(long address, int width) {
     Events.Copying event = Events.beginCopy();

@@ -2,6 +2,7 @@ package dev.culebra.internal.core;
 
 import dev.culebra.DeviceProperties;
 import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
 /** What a kind of device does for the core. Any thread may call it. */
 public interface DeviceBackend {
@@ -12,6 +13,21 @@ public interface DeviceBackend {
 
   /** Makes this the calling thread's current device. */
   void activate();
+
+  /** Runs {@code work}, and then makes current the device that the thread had before. */
+  default void keepingCurrentDevice(Runnable work) {
+    work.run();
+  }
+
+  /**
+   * Waits for the work of every library on this device, which must be current. It ruins captures.
+   */
+  default void awaitEveryQueue() {}
+
+  /** {@return what ends a new range of the vendor's profiler, or null if it has no such library} */
+  default @Nullable Runnable startRange(String name) {
+    return null;
+  }
 
   /** {@return whether a kernel fault has killed the device} */
   boolean isFaulted();

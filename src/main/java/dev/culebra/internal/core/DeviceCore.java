@@ -9,6 +9,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
@@ -45,6 +46,12 @@ public final class DeviceCore {
   private final ReentrantLock closing = new ReentrantLock();
   private boolean closed;
   private volatile boolean ended;
+
+  /** The open {@link Loan}s. The monitor of {@link #streams} guards it. */
+  private long loans;
+
+  /** Whether it is closed but for its loans, the last of which ends it. */
+  private volatile boolean awaitsLoans;
 
   /** After the device was full: the bytes in use below which the pool is trimmed. */
   private volatile long relievedBelow;
@@ -147,6 +154,30 @@ public final class DeviceCore {
 
   void release() {
     users.decrementAndGet();
+  }
+
+  void loanBegan() {
+    synchronized (streams) {
+      loans++;
+    }
+  }
+
+  void loanEnded() {
+    boolean last;
+    synchronized (streams) {
+      last = --loans == 0 && awaitsLoans;
+    }
+    if (last) {
+      // This thread may be in the middle of a free, for which the end would wait.
+      CompletableFuture<Void> _ = CompletableFuture.runAsync(this::close);
+    }
+  }
+
+  private boolean leaveEndToLoans() {
+    synchronized (streams) {
+      awaitsLoans |= loans > 0;
+      return loans > 0;
+    }
   }
 
   public MemoryUsage usage() {
@@ -327,7 +358,9 @@ public final class DeviceCore {
           RuntimeException error = stream.retire();
           unseen = unseen != null ? unseen : error;
         }
-        ExitGuard.during(this::end);
+        if (!leaveEndToLoans()) {
+          ExitGuard.during(this::end);
+        }
         if (unseen != null) {
           throw unseen;
         }
@@ -337,8 +370,9 @@ public final class DeviceCore {
     }
   }
 
+  /** {@return whether a close has done all that it can} */
   public boolean hasEnded() {
-    return ended;
+    return ended || awaitsLoans;
   }
 
   private DeviceCore end() {

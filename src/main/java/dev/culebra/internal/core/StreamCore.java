@@ -80,6 +80,11 @@ public final class StreamCore {
     return device == other;
   }
 
+  /** {@return whether its queue is another library's} */
+  boolean isBorrowed() {
+    return borrowed;
+  }
+
   private void lock() {
     if (!lock.tryLock()) {
       Contention.lock(lock);

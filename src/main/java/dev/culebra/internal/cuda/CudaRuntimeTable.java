@@ -4,10 +4,13 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.culebra.ffi.cuda.CudaDriver;
-import dev.culebra.ffi.cuda.CudaRuntime;
+import dev.culebra.ffi.cuda.CudaDriverCore;
+import dev.culebra.ffi.cuda.CudaRuntimeCore;
+import dev.culebra.ffi.cuda.Nvtx;
 import dev.culebra.ffi.cuda.cudaMemLocation;
 import dev.culebra.ffi.cuda.cudaMemPoolProps;
 import dev.culebra.internal.gpu.GpuRuntime;
+import dev.culebra.internal.load.NativeLibrary;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Set;
@@ -16,27 +19,27 @@ import java.util.Set;
 public final class CudaRuntimeTable implements GpuRuntime {
   private static final Set<Integer> FATAL =
       Set.of(
-          CudaRuntime.cudaErrorContained(),
-          CudaRuntime.cudaErrorIllegalAddress(),
-          CudaRuntime.cudaErrorLaunchTimeout(),
-          CudaRuntime.cudaErrorAssert(),
-          CudaRuntime.cudaErrorHardwareStackError(),
-          CudaRuntime.cudaErrorIllegalInstruction(),
-          CudaRuntime.cudaErrorMisalignedAddress(),
-          CudaRuntime.cudaErrorInvalidAddressSpace(),
-          CudaRuntime.cudaErrorInvalidPc(),
-          CudaRuntime.cudaErrorLaunchFailure(),
-          CudaRuntime.cudaErrorTensorMemoryLeak(),
-          CudaRuntime.cudaErrorMpsClientTerminated(),
-          CudaRuntime.cudaErrorExternalDevice());
+          CudaRuntimeCore.cudaErrorContained(),
+          CudaRuntimeCore.cudaErrorIllegalAddress(),
+          CudaRuntimeCore.cudaErrorLaunchTimeout(),
+          CudaRuntimeCore.cudaErrorAssert(),
+          CudaRuntimeCore.cudaErrorHardwareStackError(),
+          CudaRuntimeCore.cudaErrorIllegalInstruction(),
+          CudaRuntimeCore.cudaErrorMisalignedAddress(),
+          CudaRuntimeCore.cudaErrorInvalidAddressSpace(),
+          CudaRuntimeCore.cudaErrorInvalidPc(),
+          CudaRuntimeCore.cudaErrorLaunchFailure(),
+          CudaRuntimeCore.cudaErrorTensorMemoryLeak(),
+          CudaRuntimeCore.cudaErrorMpsClientTerminated(),
+          CudaRuntimeCore.cudaErrorExternalDevice());
 
   private static int code(Attribute attribute) {
     return switch (attribute) {
-      case PROCESSORS -> CudaRuntime.cudaDevAttrMultiProcessorCount();
-      case WARP_SIZE -> CudaRuntime.cudaDevAttrWarpSize();
-      case MAX_THREADS_PER_BLOCK -> CudaRuntime.cudaDevAttrMaxThreadsPerBlock();
-      case SHARED_MEMORY_PER_BLOCK -> CudaRuntime.cudaDevAttrMaxSharedMemoryPerBlock();
-      case MEMORY_POOLS -> CudaRuntime.cudaDevAttrMemoryPoolsSupported();
+      case PROCESSORS -> CudaRuntimeCore.cudaDevAttrMultiProcessorCount();
+      case WARP_SIZE -> CudaRuntimeCore.cudaDevAttrWarpSize();
+      case MAX_THREADS_PER_BLOCK -> CudaRuntimeCore.cudaDevAttrMaxThreadsPerBlock();
+      case SHARED_MEMORY_PER_BLOCK -> CudaRuntimeCore.cudaDevAttrMaxSharedMemoryPerBlock();
+      case MEMORY_POOLS -> CudaRuntimeCore.cudaDevAttrMemoryPoolsSupported();
     };
   }
 
@@ -47,29 +50,29 @@ public final class CudaRuntimeTable implements GpuRuntime {
 
   @Override
   public void linkCommonCalls() {
-    CudaRuntime.cudaDeviceGetAttribute$handle();
-    CudaDriver.cuDeviceTotalMem_v2$handle();
-    CudaRuntime.cudaSetDevice$handle();
+    CudaRuntimeCore.cudaDeviceGetAttribute$handle();
+    CudaDriverCore.cuDeviceTotalMem_v2$handle();
+    CudaRuntimeCore.cudaSetDevice$handle();
     cudaMemPoolProps.layout();
-    CudaRuntime.cudaMemPoolCreate$handle();
-    CudaRuntime.cudaMemPoolSetAttribute$handle();
-    CudaRuntime.cudaMallocFromPoolAsync$handle();
-    CudaRuntime.cudaHostAlloc$handle();
-    CudaRuntime.cudaMemcpyAsync$handle();
-    CudaRuntime.cudaMemsetAsync$handle();
-    CudaRuntime.cudaMalloc$handle();
-    CudaDriver.cuModuleGetFunction$handle();
-    CudaDriver.cuLaunchKernel$handle();
+    CudaRuntimeCore.cudaMemPoolCreate$handle();
+    CudaRuntimeCore.cudaMemPoolSetAttribute$handle();
+    CudaRuntimeCore.cudaMallocFromPoolAsync$handle();
+    CudaRuntimeCore.cudaHostAlloc$handle();
+    CudaRuntimeCore.cudaMemcpyAsync$handle();
+    CudaRuntimeCore.cudaMemsetAsync$handle();
+    CudaRuntimeCore.cudaMalloc$handle();
+    CudaDriverCore.cuModuleGetFunction$handle();
+    CudaDriverCore.cuLaunchKernel$handle();
   }
 
   @Override
   public MemorySegment errorName(int status) {
-    return CudaRuntime.cudaGetErrorName(status);
+    return CudaRuntimeCore.cudaGetErrorName(status);
   }
 
   @Override
   public MemorySegment errorString(int status) {
-    return CudaRuntime.cudaGetErrorString(status);
+    return CudaRuntimeCore.cudaGetErrorString(status);
   }
 
   @Override
@@ -79,135 +82,160 @@ public final class CudaRuntimeTable implements GpuRuntime {
 
   @Override
   public int notReady() {
-    return CudaRuntime.cudaErrorNotReady();
+    return CudaRuntimeCore.cudaErrorNotReady();
   }
 
   @Override
   public boolean isRefusedLaunch(int status) {
-    return status == CudaRuntime.cudaErrorInvalidConfiguration()
-        || status == CudaRuntime.cudaErrorLaunchOutOfResources();
+    return status == CudaRuntimeCore.cudaErrorInvalidConfiguration()
+        || status == CudaRuntimeCore.cudaErrorLaunchOutOfResources();
   }
 
   @Override
   public int outOfMemory() {
-    return CudaRuntime.cudaErrorMemoryAllocation();
+    return CudaRuntimeCore.cudaErrorMemoryAllocation();
   }
 
   @Override
   public int getLastError() {
-    return CudaRuntime.cudaGetLastError();
+    return CudaRuntimeCore.cudaGetLastError();
   }
 
   @Override
   public int getDeviceCount(MemorySegment count) {
-    return CudaRuntime.cudaGetDeviceCount(count);
+    return CudaRuntimeCore.cudaGetDeviceCount(count);
   }
 
   @Override
   public int setDevice(int device) {
-    return CudaRuntime.cudaSetDevice(device);
+    return CudaRuntimeCore.cudaSetDevice(device);
   }
 
   @Override
   public long current(MemorySegment slot) {
-    return CudaDriver.cuCtxGetCurrent(slot) == 0 ? slot.get(JAVA_LONG, 0) : -1;
+    return CudaDriverCore.cuCtxGetCurrent(slot) == 0 ? slot.get(JAVA_LONG, 0) : -1;
+  }
+
+  @Override
+  public int restore(long current) {
+    return CudaDriver.cuCtxSetCurrent(MemorySegment.ofAddress(current));
+  }
+
+  @Override
+  public int deviceSynchronize() {
+    return CudaRuntimeCore.cudaDeviceSynchronize();
+  }
+
+  @Override
+  public boolean hasRanges() {
+    return NativeLibrary.NVTX.available();
+  }
+
+  @Override
+  public long rangeStart(MemorySegment name) {
+    return Nvtx.nvtxRangeStartA(name);
+  }
+
+  @Override
+  public void rangeEnd(long range) {
+    Nvtx.nvtxRangeEnd(range);
   }
 
   @Override
   public int deviceGetName(MemorySegment name, int capacity, int device) {
-    return CudaDriver.cuDeviceGetName(name, capacity, device);
+    return CudaDriverCore.cuDeviceGetName(name, capacity, device);
   }
 
   @Override
   public int deviceTotalMem(MemorySegment bytes, int device) {
-    return CudaDriver.cuDeviceTotalMem_v2(bytes, device);
+    return CudaDriverCore.cuDeviceTotalMem_v2(bytes, device);
   }
 
   @Override
   public int deviceGetAttribute(MemorySegment value, Attribute attribute, int device) {
-    return CudaRuntime.cudaDeviceGetAttribute(value, code(attribute), device);
+    return CudaRuntimeCore.cudaDeviceGetAttribute(value, code(attribute), device);
   }
 
   @Override
   public String architecture(Arena arena, int device) {
     MemorySegment major = arena.allocate(JAVA_INT);
     MemorySegment minor = arena.allocate(JAVA_INT);
-    CudaRuntime.cudaDeviceGetAttribute(
-        major, CudaRuntime.cudaDevAttrComputeCapabilityMajor(), device);
-    CudaRuntime.cudaDeviceGetAttribute(
-        minor, CudaRuntime.cudaDevAttrComputeCapabilityMinor(), device);
+    CudaRuntimeCore.cudaDeviceGetAttribute(
+        major, CudaRuntimeCore.cudaDevAttrComputeCapabilityMajor(), device);
+    CudaRuntimeCore.cudaDeviceGetAttribute(
+        minor, CudaRuntimeCore.cudaDevAttrComputeCapabilityMinor(), device);
     return "sm_" + major.get(JAVA_INT, 0) + minor.get(JAVA_INT, 0);
   }
 
   @Override
   public int memGetInfo(MemorySegment free, MemorySegment total) {
-    return CudaRuntime.cudaMemGetInfo(free, total);
+    return CudaRuntimeCore.cudaMemGetInfo(free, total);
   }
 
   @Override
   public int memPoolCreate(Arena arena, MemorySegment pool, int device) {
     MemorySegment properties = cudaMemPoolProps.allocate(arena);
-    cudaMemPoolProps.allocType(properties, CudaRuntime.cudaMemAllocationTypePinned());
+    cudaMemPoolProps.allocType(properties, CudaRuntimeCore.cudaMemAllocationTypePinned());
     MemorySegment location = cudaMemPoolProps.location(properties);
-    cudaMemLocation.type(location, CudaRuntime.cudaMemLocationTypeDevice());
+    cudaMemLocation.type(location, CudaRuntimeCore.cudaMemLocationTypeDevice());
     cudaMemLocation.id(location, device);
-    return CudaRuntime.cudaMemPoolCreate(pool, properties);
+    return CudaRuntimeCore.cudaMemPoolCreate(pool, properties);
   }
 
   @Override
   public int memPoolDestroy(MemorySegment pool) {
-    return CudaRuntime.cudaMemPoolDestroy(pool);
+    return CudaRuntimeCore.cudaMemPoolDestroy(pool);
   }
 
   @Override
   public int memPoolTrimTo(MemorySegment pool, long keptBytes) {
-    return CudaRuntime.cudaMemPoolTrimTo(pool, keptBytes);
+    return CudaRuntimeCore.cudaMemPoolTrimTo(pool, keptBytes);
   }
 
   @Override
   public int memPoolSetReleaseThreshold(MemorySegment pool, MemorySegment bytes) {
-    return CudaRuntime.cudaMemPoolSetAttribute(
-        pool, CudaRuntime.cudaMemPoolAttrReleaseThreshold(), bytes);
+    return CudaRuntimeCore.cudaMemPoolSetAttribute(
+        pool, CudaRuntimeCore.cudaMemPoolAttrReleaseThreshold(), bytes);
   }
 
   @Override
   public int memPoolGetReserved(MemorySegment pool, MemorySegment bytes) {
-    return CudaRuntime.cudaMemPoolGetAttribute(
-        pool, CudaRuntime.cudaMemPoolAttrReservedMemCurrent(), bytes);
+    return CudaRuntimeCore.cudaMemPoolGetAttribute(
+        pool, CudaRuntimeCore.cudaMemPoolAttrReservedMemCurrent(), bytes);
   }
 
   @Override
   public int mallocFromPoolAsync(
       MemorySegment address, long bytes, MemorySegment pool, MemorySegment stream) {
-    return CudaRuntime.cudaMallocFromPoolAsync(address, bytes, pool, stream);
+    return CudaRuntimeCore.cudaMallocFromPoolAsync(address, bytes, pool, stream);
   }
 
   @Override
   public int freeAsync(MemorySegment address, MemorySegment stream) {
-    return CudaRuntime.cudaFreeAsync(address, stream);
+    return CudaRuntimeCore.cudaFreeAsync(address, stream);
   }
 
   @Override
   public int hostAlloc(MemorySegment address, long bytes) {
-    return CudaRuntime.cudaHostAlloc(address, bytes, CudaRuntime.cudaHostAllocDefault());
+    return CudaRuntimeCore.cudaHostAlloc(address, bytes, CudaRuntimeCore.cudaHostAllocDefault());
   }
 
   @Override
   public int freeHost(MemorySegment address) {
-    return CudaRuntime.cudaFreeHost(address);
+    return CudaRuntimeCore.cudaFreeHost(address);
   }
 
   @Override
   public int pointerGetDevice(MemorySegment device, long address) {
-    return CudaDriver.cuPointerGetAttribute(
-        device, CudaDriver.CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL(), address);
+    return CudaDriverCore.cuPointerGetAttribute(
+        device, CudaDriverCore.CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL(), address);
   }
 
   @Override
   public int memcpyAsync(
       MemorySegment target, MemorySegment source, long bytes, MemorySegment stream) {
-    return CudaRuntime.cudaMemcpyAsync(
-        target, source, bytes, CudaRuntime.cudaMemcpyDefault(), stream);
+    return CudaRuntimeCore.cudaMemcpyAsync(
+        target, source, bytes, CudaRuntimeCore.cudaMemcpyDefault(), stream);
   }
 
   @Override
@@ -218,98 +246,101 @@ public final class CudaRuntimeTable implements GpuRuntime {
       int from,
       long bytes,
       MemorySegment stream) {
-    return CudaRuntime.cudaMemcpyPeerAsync(target, to, source, from, bytes, stream);
+    return CudaRuntimeCore.cudaMemcpyPeerAsync(target, to, source, from, bytes, stream);
   }
 
   @Override
   public int memsetAsync(MemorySegment target, int value, long bytes, MemorySegment stream) {
-    return CudaRuntime.cudaMemsetAsync(target, value, bytes, stream);
+    return CudaRuntimeCore.cudaMemsetAsync(target, value, bytes, stream);
   }
 
   @Override
   public int streamCreate(MemorySegment stream) {
-    return CudaRuntime.cudaStreamCreateWithFlags(stream, CudaRuntime.cudaStreamNonBlocking());
+    return CudaRuntimeCore.cudaStreamCreateWithFlags(
+        stream, CudaRuntimeCore.cudaStreamNonBlocking());
   }
 
   @Override
   public int streamDestroy(MemorySegment stream) {
-    return CudaRuntime.cudaStreamDestroy(stream);
+    return CudaRuntimeCore.cudaStreamDestroy(stream);
   }
 
   @Override
   public int streamSynchronize(MemorySegment stream) {
-    return CudaRuntime.cudaStreamSynchronize(stream);
+    return CudaRuntimeCore.cudaStreamSynchronize(stream);
   }
 
   @Override
   public int streamQuery(MemorySegment stream) {
-    return CudaRuntime.cudaStreamQuery(stream);
+    return CudaRuntimeCore.cudaStreamQuery(stream);
   }
 
   @Override
   public int streamWaitEvent(MemorySegment stream, MemorySegment event) {
-    return CudaRuntime.cudaStreamWaitEvent(stream, event, 0);
+    return CudaRuntimeCore.cudaStreamWaitEvent(stream, event, 0);
   }
 
   @Override
   public int eventCreate(MemorySegment event, boolean timed) {
-    return CudaRuntime.cudaEventCreateWithFlags(
-        event, timed ? CudaRuntime.cudaEventDefault() : CudaRuntime.cudaEventDisableTiming());
+    return CudaRuntimeCore.cudaEventCreateWithFlags(
+        event,
+        timed ? CudaRuntimeCore.cudaEventDefault() : CudaRuntimeCore.cudaEventDisableTiming());
   }
 
   @Override
   public int eventDestroy(MemorySegment event) {
-    return CudaRuntime.cudaEventDestroy(event);
+    return CudaRuntimeCore.cudaEventDestroy(event);
   }
 
   @Override
   public int eventRecord(MemorySegment event, MemorySegment stream) {
-    return CudaRuntime.cudaEventRecord(event, stream);
+    return CudaRuntimeCore.cudaEventRecord(event, stream);
   }
 
   @Override
   public int eventQuery(MemorySegment event) {
-    return CudaRuntime.cudaEventQuery(event);
+    return CudaRuntimeCore.cudaEventQuery(event);
   }
 
   @Override
   public int eventSynchronize(MemorySegment event) {
-    return CudaRuntime.cudaEventSynchronize(event);
+    return CudaRuntimeCore.cudaEventSynchronize(event);
   }
 
   @Override
   public int eventElapsedTime(MemorySegment millis, MemorySegment start, MemorySegment end) {
-    return CudaRuntime.cudaEventElapsedTime(millis, start, end);
+    return CudaRuntimeCore.cudaEventElapsedTime(millis, start, end);
   }
 
   @Override
   public int streamBeginCapture(MemorySegment stream) {
-    return CudaRuntime.cudaStreamBeginCapture(stream, CudaRuntime.cudaStreamCaptureModeRelaxed());
+    return CudaRuntimeCore.cudaStreamBeginCapture(
+        stream, CudaRuntimeCore.cudaStreamCaptureModeRelaxed());
   }
 
   @Override
   public int streamEndCapture(MemorySegment stream, MemorySegment graph) {
-    return CudaRuntime.cudaStreamEndCapture(stream, graph);
+    return CudaRuntimeCore.cudaStreamEndCapture(stream, graph);
   }
 
   @Override
   public int graphInstantiate(MemorySegment executable, MemorySegment graph) {
-    return CudaRuntime.cudaGraphInstantiateWithFlags(executable, graph, 0);
+    return CudaRuntimeCore.cudaGraphInstantiateWithFlags(executable, graph, 0);
   }
 
   @Override
   public int graphDestroy(MemorySegment graph) {
-    return CudaRuntime.cudaGraphDestroy(graph);
+    return CudaRuntimeCore.cudaGraphDestroy(graph);
   }
 
   @Override
   public int graphLaunch(MemorySegment executable, MemorySegment stream) {
-    return CudaRuntime.cudaGraphLaunch(executable, stream);
+    return CudaRuntimeCore.cudaGraphLaunch(executable, stream);
   }
 
   @Override
   public int graphExecDestroy(MemorySegment executable) {
-    return CudaRuntime.cudaGraphExecDestroy(executable);
+    return CudaRuntimeCore.cudaGraphExecDestroy(executable);
   }
 
   @Override
@@ -319,17 +350,17 @@ public final class CudaRuntimeTable implements GpuRuntime {
 
   @Override
   public int moduleLoadData(MemorySegment module, MemorySegment image) {
-    return CudaDriver.cuModuleLoadData(module, image);
+    return CudaDriverCore.cuModuleLoadData(module, image);
   }
 
   @Override
   public int moduleUnload(MemorySegment module) {
-    return CudaDriver.cuModuleUnload(module);
+    return CudaDriverCore.cuModuleUnload(module);
   }
 
   @Override
   public int moduleGetFunction(MemorySegment function, MemorySegment module, MemorySegment name) {
-    return CudaDriver.cuModuleGetFunction(function, module, name);
+    return CudaDriverCore.cuModuleGetFunction(function, module, name);
   }
 
   @Override
@@ -339,7 +370,7 @@ public final class CudaRuntimeTable implements GpuRuntime {
       int threads,
       MemorySegment stream,
       MemorySegment arguments) {
-    return CudaDriver.cuLaunchCooperativeKernel(
+    return CudaDriverCore.cuLaunchCooperativeKernel(
         function, blocks, 1, 1, threads, 1, 1, 0, stream, arguments);
   }
 
@@ -355,7 +386,7 @@ public final class CudaRuntimeTable implements GpuRuntime {
       int sharedBytes,
       MemorySegment stream,
       MemorySegment arguments) {
-    return CudaDriver.cuLaunchKernel(
+    return CudaDriverCore.cuLaunchKernel(
         function,
         gridX,
         gridY,

@@ -3,7 +3,7 @@ package dev.culebra.internal.cuda;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.culebra.CulebraException;
-import dev.culebra.ffi.cuda.CudaDriver;
+import dev.culebra.ffi.cuda.CudaDriverCore;
 import dev.culebra.internal.load.NativeLibrary;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -28,10 +28,11 @@ public final class KernelParameters {
       MemorySegment size = arena.allocate(JAVA_LONG);
       List<Integer> sizes = new ArrayList<>();
       int status;
-      while ((status = CudaDriver.cuFuncGetParamInfo(function, sizes.size(), offset, size)) == 0) {
+      while ((status = CudaDriverCore.cuFuncGetParamInfo(function, sizes.size(), offset, size))
+          == 0) {
         sizes.add((int) size.get(JAVA_LONG, 0));
       }
-      if (status != CudaDriver.CUDA_ERROR_INVALID_VALUE()) {
+      if (status != CudaDriverCore.CUDA_ERROR_INVALID_VALUE()) {
         throw new CulebraException("cuFuncGetParamInfo failed with status " + status);
       }
       return List.copyOf(sizes);

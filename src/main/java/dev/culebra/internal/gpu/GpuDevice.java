@@ -127,6 +127,37 @@ public final class GpuDevice implements DeviceBackend {
   }
 
   @Override
+  public void keepingCurrentDevice(Runnable work) {
+    long before;
+    try (Arena arena = Arena.ofConfined()) {
+      before = runtime.current(arena.allocate(JAVA_LONG));
+    }
+    try {
+      work.run();
+    } finally {
+      if (before != identity && before != -1) {
+        status.checkModule(runtime.restore(before), "CtxSetCurrent");
+      }
+    }
+  }
+
+  @Override
+  public void awaitEveryQueue() {
+    status.check(runtime.deviceSynchronize(), "DeviceSynchronize");
+  }
+
+  @Override
+  public @Nullable Runnable startRange(String name) {
+    if (!runtime.hasRanges()) {
+      return null;
+    }
+    try (Arena arena = Arena.ofConfined()) {
+      long range = runtime.rangeStart(arena.allocateFrom(name));
+      return () -> runtime.rangeEnd(range);
+    }
+  }
+
+  @Override
   public boolean isFaulted() {
     return status.isFaulted();
   }

@@ -46,6 +46,18 @@ public interface GpuRuntime {
    */
   long current(MemorySegment slot);
 
+  /** Makes current again what {@link #current} gave. */
+  int restore(long current);
+
+  int deviceSynchronize();
+
+  /** {@return whether the vendor's library of profiler ranges is there} This opens it. */
+  boolean hasRanges();
+
+  long rangeStart(MemorySegment name);
+
+  void rangeEnd(long range);
+
   int deviceGetName(MemorySegment name, int capacity, int device);
 
   int deviceTotalMem(MemorySegment bytes, int device);

@@ -1,7 +1,7 @@
 package dev.culebra.internal.blas.cuda;
 
 import dev.culebra.ffi.cuda.Cublas;
-import dev.culebra.ffi.cuda.CudaRuntime;
+import dev.culebra.ffi.cuda.CudaRuntimeCore;
 import dev.culebra.internal.blas.Gemm;
 import dev.culebra.internal.blas.gpu.BlasTable;
 import dev.culebra.internal.element.Precision;
@@ -107,12 +107,12 @@ public final class CublasTable implements BlasTable {
 
   @Override
   public int malloc(MemorySegment out, long bytes) {
-    return CudaRuntime.cudaMalloc(out, bytes);
+    return CudaRuntimeCore.cudaMalloc(out, bytes);
   }
 
   @Override
   public int free(MemorySegment address) {
-    return CudaRuntime.cudaFree(address);
+    return CudaRuntimeCore.cudaFree(address);
   }
 
   @Override

@@ -1,6 +1,6 @@
 package dev.culebra.internal.blas.hip;
 
-import dev.culebra.ffi.hip.HipRuntime;
+import dev.culebra.ffi.hip.HipRuntimeCore;
 import dev.culebra.ffi.hip.Hipblas;
 import dev.culebra.internal.blas.Gemm;
 import dev.culebra.internal.blas.gpu.BlasTable;
@@ -111,12 +111,12 @@ public final class HipblasTable implements BlasTable {
 
   @Override
   public int malloc(MemorySegment out, long bytes) {
-    return HipRuntime.hipMalloc(out, bytes);
+    return HipRuntimeCore.hipMalloc(out, bytes);
   }
 
   @Override
   public int free(MemorySegment address) {
-    return HipRuntime.hipFree(address);
+    return HipRuntimeCore.hipFree(address);
   }
 
   @Override
