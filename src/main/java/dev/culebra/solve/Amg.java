@@ -12,7 +12,9 @@ import java.util.Locale;
 /**
  * Algebraic multigrid by smoothed aggregation: a preconditioner whose number of iterations hardly
  * grows with the size of an elliptic problem. It is Hermitian and positive definite where the
- * matrix is, and takes singular matrices such as those of Neumann problems.
+ * matrix is, and takes singular matrices such as those of Neumann problems and floating networks.
+ * It adapts to anisotropy, jumps, hubs and the unknowns' units, and its levels together have at
+ * most 3 times the matrix's entries.
  *
  * <p>It is built on the device, is the same in each run, and holds its own copy of the matrix. The
  * stream or scope that made it owns it. Any thread may use it, on any stream of its device; streams
@@ -39,7 +41,7 @@ public final class Amg<T extends Numeric<?>> implements Preconditioner<T>, AutoC
    * {@return the preconditioner for a square matrix} It blocks.
    *
    * @throws dev.culebra.sparse.ZeroPivotException with the first row whose diagonal entry is not
-   *     stored, or is zero or not finite
+   *     finite, or is zero or not stored while another of its entries is not zero
    * @throws IllegalArgumentException if {@code a} is not square
    * @throws IllegalStateException if the stream is capturing
    */
@@ -60,8 +62,9 @@ public final class Amg<T extends Numeric<?>> implements Preconditioner<T>, AutoC
   }
 
   /**
-   * Takes new values in the same pattern. It keeps the aggregates, which suit values that have not
-   * changed out of all proportion. Graphs that were captured earlier see them. It blocks.
+   * Takes new values in the same pattern. It keeps the aggregates and the near-null space, which
+   * suit values that have not changed out of all proportion. Graphs that were captured earlier see
+   * them. It blocks.
    *
    * @throws IllegalArgumentException if the pattern differs; the old values then stay
    * @throws dev.culebra.sparse.ZeroPivotException as {@link #of(DeviceStream, SparseMatrix)} does;

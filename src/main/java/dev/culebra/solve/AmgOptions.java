@@ -9,8 +9,8 @@ import dev.culebra.internal.multigrid.Hierarchy.Choices;
  * thread may use it, and nothing here blocks.
  */
 public final class AmgOptions {
-  /** For a scalar problem such as diffusion. */
-  public static final AmgOptions DEFAULT = new AmgOptions(new Choices(1, null, 0.02, 2));
+  /** Leaves every choice to the matrix. */
+  public static final AmgOptions DEFAULT = new AmgOptions(new Choices(null, null, null, 2));
 
   private static final int MOST_VECTORS = 64;
   private static final int HIGHEST_DEGREE = 4;
@@ -22,8 +22,8 @@ public final class AmgOptions {
   }
 
   /**
-   * {@return these options, for nodes of so many consecutive rows, such as 3 in elasticity} The
-   * default is 1.
+   * {@return these options, for nodes of so many consecutive rows, such as 3 in elasticity} By
+   * default, blocks of up to 6 are found where their rows store the same columns.
    *
    * @throws IllegalArgumentException unless it is from 1 to 64
    */
@@ -36,7 +36,8 @@ public final class AmgOptions {
   /**
    * {@return these options, with vectors that the matrix would annihilate but for its boundary,
    * such as the six rigid motions} They are the columns, of the matrix's type, and are copied when
-   * an {@code Amg} is made. The default is a constant for each row of a node.
+   * an {@code Amg} is made. The default is a constant for each row of a node, in the unknowns' own
+   * units.
    *
    * @throws IllegalArgumentException unless there are from 1 to 64
    */
@@ -47,8 +48,9 @@ public final class AmgOptions {
   }
 
   /**
-   * {@return these options, with rows i and j aggregated only if |aᵢⱼ| exceeds this times √|aᵢᵢ
-   * aⱼⱼ|} The default is 0.02; a strongly anisotropic problem may need more.
+   * {@return these options, with nodes aggregated only by a link that has at least this share of
+   * the weight of the heaviest link at either end} A higher one makes smaller aggregates. The
+   * default depends on the matrix, and is 0.26 for diffusion.
    *
    * @throws IllegalArgumentException unless it is from 0 to 1
    */

@@ -34,7 +34,7 @@ class AmgTest extends DeviceTest {
     return TestSystem.TYPES;
   }
 
-  private static <T extends Numeric<?>> int steps(
+  static <T extends Numeric<?>> int steps(
       TestSystem<T> system, Preconditioner<T> inverse, double tolerance) {
     system.stream.fill(system.x, 0);
     SolveResult result = system.solve(Solver.cg().tolerance(tolerance).preconditioner(inverse));
@@ -43,7 +43,7 @@ class AmgTest extends DeviceTest {
     return result.iterations();
   }
 
-  private static <T extends Numeric<?>> double[] applied(TestSystem<T> system, Amg<T> amg) {
+  static <T extends Numeric<?>> double[] applied(TestSystem<T> system, Amg<T> amg) {
     amg.apply(system.stream, system.b, system.x);
     return system.download(system.x);
   }
@@ -155,7 +155,9 @@ class AmgTest extends DeviceTest {
         .withMessageContaining("pattern");
     assertThatExceptionOfType(ZeroPivotException.class)
         .isThrownBy(
-            () -> amg.refactor(stream, stream.upload(Lattices.diffusion(type, 50, (_, _) -> 0))));
+            () ->
+                amg.refactor(
+                    stream, stream.upload(Lattices.diffusion(type, 50, (_, _) -> Double.NaN))));
     assertThat(applied(system, amg)).containsExactly(quarter, within(slack));
 
     TestSystem<T> uneven =

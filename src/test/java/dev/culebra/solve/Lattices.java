@@ -6,6 +6,7 @@ import dev.culebra.HostCsr;
 import dev.culebra.Numeric;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Random;
 import java.util.stream.IntStream;
 
 /** Matrices of elliptic problems on a square grid of nodes. */
@@ -35,6 +36,59 @@ final class Lattices {
             row.put(other, new double[] {-conductance.between(node, other), 0});
           }
           row.put(node, diagonal);
+          return row;
+        });
+  }
+
+  /** Bilinear cells that conduct {@code weak} times as well across an angle as along it. */
+  static <T extends Numeric<?>> HostCsr<T> anisotropic(
+      ElementType<T> type, int side, double degrees, double weak) {
+    double cos = Math.cos(Math.toRadians(degrees));
+    double sin = Math.sin(Math.toRadians(degrees));
+    double[] stiffness = {-1, 2, -1};
+    double[] mass = {1 / 6.0, 4 / 6.0, 1 / 6.0};
+    return TestSystem.matrix(
+        type,
+        side * side,
+        node -> {
+          Map<Integer, double[]> row = new HashMap<>();
+          for (int k = 0; k < 9; k++) {
+            int[] step = {k % 3 - 1, k / 3 - 1};
+            double entry =
+                (cos * cos + weak * sin * sin) * stiffness[k % 3] * mass[k / 3]
+                    + (sin * sin + weak * cos * cos) * mass[k % 3] * stiffness[k / 3]
+                    - (1 - weak) * cos * sin * step[0] * step[1] / 2;
+            row.put(neighbour(side, node, step), new double[] {entry, 0});
+          }
+          return row;
+        });
+  }
+
+  /**
+   * The same problem with each unknown in a unit within so many decades of 1. If {@code turned}, a
+   * unit also has a sign, or a phase in a complex type.
+   */
+  static <T extends Numeric<?>> HostCsr<T> inUnits(
+      ElementType<T> type, HostCsr<F64> a, double decades, boolean turned) {
+    Random random = new Random(3);
+    double[] sizes = random.doubles(a.rows(), -1, 1).map(t -> Math.pow(10, decades * t)).toArray();
+    int phases = !turned ? 1 : TestSystem.parts(type) == 1 ? 2 : 360;
+    double[] angles =
+        random.ints(a.rows(), 0, phases).mapToDouble(k -> 2 * Math.PI * k / phases).toArray();
+    return TestSystem.matrix(
+        type,
+        a.rows(),
+        i -> {
+          Map<Integer, double[]> row = new HashMap<>();
+          for (int at = a.rowOffsets()[i]; at < a.rowOffsets()[i + 1]; at++) {
+            int j = a.columns()[at];
+            double size = a.values()[at] * (sizes[i] * sizes[j]);
+            row.put(
+                j,
+                new double[] {
+                  size * Math.cos(angles[j] - angles[i]), size * Math.sin(angles[j] - angles[i])
+                });
+          }
           return row;
         });
   }

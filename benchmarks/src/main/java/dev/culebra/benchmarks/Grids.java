@@ -4,12 +4,19 @@ import dev.culebra.F64;
 import dev.culebra.HostCsr;
 import java.util.Arrays;
 import java.util.Random;
+import java.util.function.IntFunction;
 import java.util.function.ToDoubleBiFunction;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 
 /** Matrices of partial differential equations on grids. */
 final class Grids {
+  static final Form DIFFUSION = (u, _, v, _) -> dot(u, v);
+
+  /** With Poisson's ratio 0.3. */
+  static final Form ELASTICITY =
+      (u, i, v, j) -> 1.5 * u[i] * v[j] + u[j] * v[i] + (i == j ? dot(u, v) : 0);
+
   private static final int CORNERS = 8;
 
   private Grids() {}
@@ -24,7 +31,7 @@ final class Grids {
   }
 
   /** The coupling of a component at one corner of a cell with a component at another. */
-  private interface Form {
+  interface Form {
     double of(double[] first, int component, double[] second, int other);
   }
 
@@ -50,6 +57,32 @@ final class Grids {
 
   static HostCsr<F64> poisson(int dimensions, int side) {
     return upwind(dimensions, side, 1, (_, _) -> 0);
+  }
+
+  /** {@return bilinear cells that conduct a thousand times as well at an angle as across it} */
+  static HostCsr<F64> anisotropy(int side, double degrees) {
+    double weak = 1e-3;
+    double cos = Math.cos(Math.toRadians(degrees));
+    double sin = Math.sin(Math.toRadians(degrees));
+    double[] stiffness = {-1, 2, -1};
+    double[] mass = {1 / 6.0, 4 / 6.0, 1 / 6.0};
+    return matrix(
+        side * side,
+        (row, sink) -> {
+          for (int place = 0; place < 9; place++) {
+            int i = place % 3;
+            int j = place / 3;
+            int x = row % side + i - 1;
+            int y = row / side + j - 1;
+            if (Math.min(x, y) >= 0 && Math.max(x, y) < side) {
+              sink.add(
+                  y * side + x,
+                  (cos * cos + weak * sin * sin) * stiffness[i] * mass[j]
+                      + (sin * sin + weak * cos * cos) * mass[i] * stiffness[j]
+                      - (1 - weak) * cos * sin * (i - 1) * (j - 1) / 2);
+            }
+          }
+        });
   }
 
   /**
@@ -98,24 +131,28 @@ final class Grids {
   static HostCsr<F64> inclusions(int side) {
     int blocks = side / 5;
     double[] draws = new Random(1).doubles((long) blocks * blocks * blocks).toArray();
-    return new Cells(side, side, 1, stiffness(1, (u, _, v, _) -> dot(u, v)))
+    return new Cells(side, side, 1, stiffness(1, DIFFUSION))
         .matrix(
             cell ->
                 draws[(cell[2] / 5 * blocks + cell[1] / 5) * blocks + cell[0] / 5] < 0.1 ? 1e6 : 1);
   }
 
-  /** {@return the stiffness of a beam eight times as long as thick, with Poisson's ratio 0.3} */
+  /** {@return the stiffness of a beam eight times as long as thick} */
   static HostCsr<F64> beam(int thickness) {
-    Form elastic = (u, i, v, j) -> 1.5 * u[i] * v[j] + u[j] * v[i] + (i == j ? dot(u, v) : 0);
-    return new Cells(8 * thickness, thickness, 3, stiffness(3, elastic)).matrix(_ -> 1);
+    return new Cells(8 * thickness, thickness, 3, stiffness(3, ELASTICITY)).matrix(_ -> 1);
   }
 
   /** {@return that beam's three translations and three rotations, row by row} */
   static double[] rigidMotions(int thickness) {
     Cells cells = new Cells(8 * thickness, thickness, 3, new double[0][]);
-    double[] motions = new double[cells.order() * 6];
-    for (int row = 0; row < cells.order(); row++) {
-      int[] point = cells.point(row / 3);
+    return rigidMotions(
+        cells.order() / 3, node -> Arrays.stream(cells.point(node)).asDoubleStream().toArray());
+  }
+
+  static double[] rigidMotions(int nodes, IntFunction<double[]> points) {
+    double[] motions = new double[3 * nodes * 6];
+    for (int row = 0; row < 3 * nodes; row++) {
+      double[] point = points.apply(row / 3);
       int axis = row % 3;
       motions[6 * row + axis] = 1;
       motions[6 * row + 3 + (axis + 1) % 3] = point[(axis + 2) % 3];
@@ -124,7 +161,7 @@ final class Grids {
     return motions;
   }
 
-  private static double dot(double[] u, double[] v) {
+  static double dot(double[] u, double[] v) {
     return u[0] * v[0] + u[1] * v[1] + u[2] * v[2];
   }
 

@@ -15,6 +15,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
 import org.jspecify.annotations.Nullable;
 
 /** A model problem, named as "poisson2d:3000" is. */
@@ -40,20 +41,42 @@ record Model(String kind, int size, HostCsr<F64> a, double[] b, double tolerance
           case "convection" -> Grids.convection(size);
           case "inclusions" -> Grids.inclusions(size);
           case "beam" -> Grids.beam(size);
+          case "anisotropy0" -> Grids.anisotropy(size, 0);
+          case "anisotropy22" -> Grids.anisotropy(size, 22.5);
+          case "anisotropy45" -> Grids.anisotropy(size, 45);
+          case "tetrahedra" -> new Tetrahedra(size).diffusion(0);
+          case "units" -> new Tetrahedra(size).diffusion(1);
+          case "elastic" -> new Tetrahedra(size).elasticity();
+          case "resistors" -> Networks.resistors(size);
+          case "powerlaw" -> Networks.powerLaw(size, 5, 0, false);
+          case "floating" -> Networks.powerLaw(size, 1.5, 3, false);
+          case "grounded" -> Networks.powerLaw(size, 1.5, 3, true);
           default -> throw new IllegalArgumentException("no such problem: " + kind);
         };
     double[] b = new double[a.rows()];
+    double[] noise = new Random(3).doubles(b.length, -1, 1).toArray();
     Arrays.parallelSetAll(
         b,
         row ->
             switch (kind) {
               case "inclusions" -> 1;
-              case "beam" -> row % 3 == 2 ? -1 : 0;
-              default ->
+              case "beam", "elastic" -> row % 3 == 2 ? -1 : 0;
+              case "poisson2d", "poisson3d", "convection" ->
                   Arrays.stream(a.values(), a.rowOffsets()[row], a.rowOffsets()[row + 1]).sum();
+              // A floating network needs currents that sum to 0.
+              default -> noise[row] - noise[(row + b.length / 2) % b.length];
             });
     return new Model(
         kind, size, a, b, kind.equals("inclusions") || kind.equals("beam") ? 1e-6 : 1e-8);
+  }
+
+  /** {@return an elastic body's six rigid motions, row by row, or else nothing} */
+  double[] rigidMotions() {
+    return switch (kind) {
+      case "beam" -> Grids.rigidMotions(size);
+      case "elastic" -> new Tetrahedra(size).rigidMotions();
+      default -> new double[0];
+    };
   }
 
   /**

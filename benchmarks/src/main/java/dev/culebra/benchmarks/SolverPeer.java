@@ -35,8 +35,9 @@ final class SolverPeer extends ArrayPeer {
 
   /**
    * {@code bytes} are those that a preconditioner keeps, or the most that a product took at once.
+   * {@code entries} are those of all levels of multigrid, over the matrix's.
    */
-  record Facts(int steps, long bytes) {}
+  record Facts(int steps, long bytes, double entries) {}
 
   SolverPeer(String device) {
     super(device);
@@ -83,22 +84,27 @@ final class SolverPeer extends ArrayPeer {
             stream.fill(x, 0);
             SolveResult result = method.preconditioner(inverse).solve(stream, a, b, x);
             converged[0] = result.converged();
-            FACTS.put(name, new Facts(result.iterations(), bytes));
+            double entries =
+                inverse instanceof Amg<F64> amg
+                    ? amg.levels().stream().mapToDouble(Amg.Level::nnz).sum()
+                    : 0;
+            FACTS.put(name, new Facts(result.iterations(), bytes, entries / (double) a.nnz()));
           }
         };
     return Peer.work(Peer.loop(once), stream::synchronize, () -> converged[0] ? 1 : 0);
   }
 
   private Supplier<Preconditioner<F64>> preconditioner(String name, Model model, CsrMatrix<F64> a) {
+    double[] motions = model.rigidMotions();
     AmgOptions options =
-        model.kind().equals("beam")
+        motions.length == 0
             ? AmgOptions.DEFAULT
+            : AmgOptions.DEFAULT
                 .blockSize(3)
-                .nearNullSpace(
-                    stream.upload(Grids.rigidMotions(model.size())).asRowMajor(a.rows(), 6))
-            : AmgOptions.DEFAULT;
+                .nearNullSpace(stream.upload(motions).asRowMajor(a.rows(), 6));
     return switch (name) {
       case "amg" -> () -> Amg.of(stream, a, options);
+      case "bare-amg" -> () -> Amg.of(stream, a);
       case "jacobi" -> () -> Jacobi.of(stream, a);
       case "ilu0" -> () -> sparse.ilu0(a);
       case "multicolour" -> () -> sparse.ilu0(a, IluOptions.DEFAULT.multicolour());
@@ -113,7 +119,7 @@ final class SolverPeer extends ArrayPeer {
     pool.trim();
     long before = pool.usage().reservedBytes();
     CsrMatrix<F64> c = sparse.multiply(a, a);
-    FACTS.put(name, new Facts(0, pool.usage().reservedBytes() - before));
+    FACTS.put(name, new Facts(0, pool.usage().reservedBytes() - before, 0));
     return repeat(() -> sparse.multiply(a, a).close(), c.values().asArray());
   }
 

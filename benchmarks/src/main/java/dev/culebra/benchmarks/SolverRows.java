@@ -5,6 +5,7 @@ import static dev.culebra.benchmarks.Peers.Kind.SOLVERS;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.stream.Stream;
 
@@ -35,10 +36,21 @@ final class SolverRows {
         further("poisson3d:200").atLeast(3, JACOBI),
         solve("refreshed", "poisson3d:200", "amg", "new values and a solve")
             .against("a new Amg", SOLVERS, "whole", "poisson3d:200", "amg"),
-        withCuPy(steps(solve("whole", "inclusions:100", "amg", "CG with multigrid"), 60), false)
-            .yardstick("20,000 steps with Jacobi", SOLVERS, "whole", "inclusions:100", "jacobi"),
+        besideLimit(steps(solve("whole", "inclusions:100", "amg", "CG with multigrid"), 60)),
         multigrid("beam:35", 30),
         further("beam:35").atLeast(2, JACOBI),
+        besideJacobi(levels("anisotropy0:500")).rehearsed(20, "anisotropy0:100", "amg"),
+        besideJacobi(levels("anisotropy22:500")),
+        besideJacobi(levels("anisotropy45:500")),
+        besideTwin(besideJacobi(levels("units:80")), "in one unit", "tetrahedra:80")
+            .rehearsed(20, "units:20", "amg"),
+        besideLimit(levels("resistors:1000")),
+        besideJacobi(levels("elastic:40"))
+            .against("with no rigid motions", SOLVERS, "whole", "elastic:40", "bare-amg")
+            .rehearsed(20, "elastic:12", "amg"),
+        besideJacobi(levels("powerlaw:1000000")),
+        withCuPy(solve("whole", "powerlaw:1000000", "jacobi", "CG with Jacobi"), true),
+        besideTwin(besideJacobi(levels("floating:1000000")), "grounded", "grounded:1000000"),
         besideJacobi(
                 solve("whole", "convection:100", "8-colours", "BiCGSTAB with ILU(0) in 8 colours"))
             .against("2 colours", SOLVERS, "whole", "convection:100", "multicolour")
@@ -80,6 +92,24 @@ final class SolverRows {
     Row row = solve("whole", problem, "amg", "CG with multigrid");
 
     return besideJacobi(steps(row, mostSteps)).noting(() -> megabytes(work(row)));
+  }
+
+  private static Row levels(String problem) {
+    Row row = solve("whole", problem, "amg", "CG with multigrid");
+    return row.noting(
+        () -> String.format(Locale.ROOT, "%.2f times the entries", facts(work(row)).entries()));
+  }
+
+  /** The twin is an easier problem, which should take as many steps. */
+  private static Row besideTwin(Row row, String label, String twin) {
+    return row.against(label, SOLVERS, "whole", twin, "amg")
+        .noting(() -> facts(List.of("whole", twin, "amg")).steps() + " steps " + label);
+  }
+
+  /** For a problem that Jacobi does not finish. */
+  private Row besideLimit(Row row) {
+    return withCuPy(row, false)
+        .yardstick("20,000 steps with Jacobi", SOLVERS, "whole", work(row).get(1), "jacobi");
   }
 
   private static Row further(String problem) {

@@ -2,28 +2,23 @@ package dev.culebra.internal.multigrid;
 
 import dev.culebra.internal.csr.Compressed;
 import dev.culebra.internal.csr.Counts;
-import dev.culebra.internal.csr.Csr;
 import dev.culebra.internal.element.Cpp;
-import dev.culebra.internal.element.Num;
-import dev.culebra.internal.sparse.Algebra;
-import dev.culebra.internal.sparse.Grouping;
 import dev.culebra.internal.step.FailedCheck;
 import dev.culebra.internal.step.Job;
 import dev.culebra.internal.step.Scramble;
 import dev.culebra.internal.step.Step;
 import dev.culebra.internal.view.Indices;
-import dev.culebra.internal.view.Values;
 
 /**
  * A level's nodes, in groups of strongly coupled neighbours. A node is one block of rows.
  *
  * <p>The groups grow around roots that are at least three links apart. Roots are chosen by a hash,
- * and no step reads what it writes, so they are the same in each run.
+ * and no step reads what it writes, so they are the same in each run. A hub is a root too. A node
+ * with no strong link goes where its heaviest leads.
  *
  * @param labels each node's aggregate, or -1 for a node that smoothing alone resolves
- * @param reach the nodes' graph, with each link that interpolation leaves out turned into a loop
  */
-record Aggregates(Indices labels, long count, Compressed reach) {
+record Aggregates(Indices labels, long nodes, long count) {
   /** A node's key is its state, times this, plus its hash. */
   private static final long STATE = 1L << 61;
 
@@ -31,16 +26,16 @@ record Aggregates(Indices labels, long count, Compressed reach) {
   private static final long OPEN = 1;
   private static final long ROOT = 2;
 
+  /** Each hop leads to a much heavier link, so few are needed. */
+  private static final int MOST_HOPS = 64;
+
   /** They last as long as the job. */
-  static Aggregates of(Job job, Compressed graph, double threshold) {
-    long n = graph.rows();
-    Values roots = job.values(n);
-    Compressed strong = graph.withColumns(job.indices(graph.nnz(), n));
-    Compressed reach = graph.withColumns(job.indices(graph.nnz(), n));
+  static Aggregates of(Job job, Links links) {
+    Compressed strong = links.strong();
+    long n = strong.rows();
     Indices keys = job.keys(n);
     Indices nearby = job.keys(n);
-    job.run(n, new RootDiagonal(graph, roots));
-    job.run(n, new ClassifyLinks(graph, roots, threshold, strong.columns(), reach.columns(), keys));
+    job.run(n, new DrawKeys(links, keys));
     do {
       job.run(n, new SpreadKeys(strong, keys, nearby));
     } while (FailedCheck.find(job, n, report -> new Decide(strong, nearby, keys, report)) != null);
@@ -51,105 +46,28 @@ record Aggregates(Indices labels, long count, Compressed reach) {
     job.run(n, new LabelRoots(places, labels));
     job.run(n, new Join(strong, labels, places));
     job.run(n, new Join(strong, places, labels));
-    return new Aggregates(labels, count, reach);
-  }
-
-  /** {@return the matrix of the sizes of a's blocks} */
-  static Compressed nodeGraph(Job job, Compressed a, int blockSize) {
-    if (blockSize == 1) {
-      return a;
-    }
-    long nodes = a.rows() / blockSize;
-    Indices owners = job.indices(a.rows(), nodes);
-    job.run(a.rows(), new ListNodes(blockSize, owners));
-    Csr byNode = Algebra.productPattern(job, a, Grouping.byItem(job, owners, a.rows(), nodes));
-    Compressed members = Grouping.byGroup(job, owners, a.rows(), nodes);
-    Compressed graph =
-        Algebra.productPattern(job, members, byNode.read(job.call())).write(job.call());
-    job.run(graph.nnz(), new SumBlocks(a, blockSize, graph));
-    return graph;
-  }
-
-  @Cpp("owners.set(i, i / blockSize);\n")
-  private record ListNodes(long blockSize, Indices owners) implements Step {
-    @Override
-    public void at(long row) {
-      owners.set(row, row / blockSize);
-    }
+    job.run(n, new Follow(links.heaviest(), MOST_HOPS, labels, places));
+    return new Aggregates(places, n, count);
   }
 
   @Cpp(
       """
-      index_t top = graph.row_of(i) * size, left = graph.columns[i] * size;
-      double sum = 0;
-      LOOP for (index_t row = top; row < top + size; row++) {
-        index_t end = a.offsets[row + 1], at = a.columns.lower_bound(a.offsets[row], end, left);
-        LOOP for (; at < end && a.columns[at] < left + size; at++) sum += size_of(a.values[at]);
+      const index_t OUT = 0, OPEN = 1, ROOT = 2, HUB = -2;
+      index_t state = links.heaviest[i] == HUB ? ROOT : OUT;
+      LOOP for (index_t at = links.strong.offsets[i], end = links.strong.offsets[i + 1]; at < end && state == OUT; at++) {
+        if (links.strong.columns[at] != i) state = OPEN;
       }
-      graph.values[i] = make_scalar((real_t)sum);
+      keys.set(i, state << 61 | scramble(i));
       """)
-  private record SumBlocks(Compressed a, long size, Compressed graph) implements Step {
+  private record DrawKeys(Links links, Indices keys) implements Step {
     @Override
-    public void at(long i) {
-      long top = graph.rowOf(i) * size;
-      long left = graph.columns().get(i) * size;
-      double sum = 0;
-      for (long row = top; row < top + size; row++) {
-        long at = a.columns().lowerBound(a.start(row), a.end(row), left);
-        for (; at < a.end(row) && a.columns().get(at) < left + size; at++) {
-          sum += a.values().sizeOf(at);
-        }
+    public void at(long node) {
+      Compressed strong = links.strong();
+      long state = links.heaviest().get(node) == Links.HUB ? ROOT : OUT;
+      for (long at = strong.start(node); at < strong.end(node) && state == OUT; at++) {
+        state = strong.columns().get(at) != node ? OPEN : OUT;
       }
-      graph.values().set(i, Num.real(sum));
-    }
-  }
-
-  @Cpp("roots[i] = make_scalar((real_t)sqrt(size_of(a.values[a.find(i, i)])));\n")
-  private record RootDiagonal(Compressed a, Values roots) implements Step {
-    @Override
-    public void at(long row) {
-      roots.set(row, Num.real(Math.sqrt(a.values().sizeOf(a.find(row, row)))));
-    }
-  }
-
-  /**
-   * A link is strong against the geometric mean of its two diagonal entries. Interpolation also
-   * keeps one that is strong for its own row alone, as from soft material into stiff.
-   */
-  @Cpp(
-      """
-      double own = real_part(roots[i]), sum = 0;
-      bool linked = false;
-      LOOP for (index_t at = a.offsets[i], end = a.offsets[i + 1]; at < end; at++) {
-        index_t col = a.columns[at];
-        double size = col == i ? 0 : size_of(a.values[at]), other = real_part(roots[col]);
-        bool isStrong = size > threshold * own * other;
-        strong.set(at, isStrong ? col : i);
-        reach.set(at, size > threshold * own * fmin(own, other) ? col : i);
-        linked |= isStrong;
-        sum += size;
-      }
-      keys.set(i, (index_t)(linked || 2 * sum > own * own) << 61 | scramble(i));
-      """)
-  private record ClassifyLinks(
-      Compressed a, Values roots, double threshold, Indices strong, Indices reach, Indices keys)
-      implements Step {
-    @Override
-    public void at(long row) {
-      double own = roots.get(row).re();
-      double sum = 0;
-      boolean linked = false;
-      for (long at = a.start(row); at < a.end(row); at++) {
-        long col = a.columns().get(at);
-        double size = col == row ? 0 : a.values().sizeOf(at);
-        double other = roots.get(col).re();
-        boolean isStrong = size > threshold * own * other;
-        strong.set(at, isStrong ? col : row);
-        reach.set(at, size > threshold * own * Math.min(own, other) ? col : row);
-        linked |= isStrong;
-        sum += size;
-      }
-      keys.set(row, (linked || 2 * sum > own * own ? OPEN : OUT) * STATE + Scramble.of(row));
+      keys.set(node, state * STATE + Scramble.of(node));
     }
   }
 
@@ -251,6 +169,24 @@ record Aggregates(Indices labels, long count, Compressed reach) {
         }
       }
       after.set(node, label);
+    }
+  }
+
+  @Cpp(
+      """
+      index_t node = i;
+      LOOP for (index_t hop = 0; hop < mostHops && before[node] < 0 && heaviest[node] >= 0; hop++) node = heaviest[node];
+      after.set(i, before[node]);
+      """)
+  private record Follow(Indices heaviest, long mostHops, Indices before, Indices after)
+      implements Step {
+    @Override
+    public void at(long start) {
+      long node = start;
+      for (long hop = 0; hop < mostHops && before.get(node) < 0 && heaviest.get(node) >= 0; hop++) {
+        node = heaviest.get(node);
+      }
+      after.set(start, before.get(node));
     }
   }
 }

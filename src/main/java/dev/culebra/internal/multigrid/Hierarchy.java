@@ -14,7 +14,6 @@ import dev.culebra.internal.family.Family;
 import dev.culebra.internal.formula.Moves;
 import dev.culebra.internal.sparse.Algebra;
 import dev.culebra.internal.sparse.Patterns;
-import dev.culebra.internal.sparse.Pivots;
 import dev.culebra.internal.sparse.Products;
 import dev.culebra.internal.sparse.Substitution;
 import dev.culebra.internal.step.Job;
@@ -39,20 +38,31 @@ public final class Hierarchy {
       StepSource.family(
           Aggregates.class,
           CoarseInverse.class,
+          Factor.class,
+          Interpolation.class,
+          Links.class,
+          Mode.class,
           NearNullSpace.class,
+          Nodes.class,
+          Phases.class,
+          Rows.class,
           Smoother.class,
-          Transfer.class);
+          SortedProduct.class,
+          Survey.class);
 
   private static final String NAME = "a multigrid preconditioner";
 
   private final Csr matrix;
   private final DeviceBuffer<?> guard;
-  private final Level finest;
+  private final @Nullable Level finest;
   private final int degree;
 
-  /** What a user chose. */
+  /** What a user chose. What is null is found from the matrix. */
   public record Choices(
-      int blockSize, @Nullable DeviceMatrix<?> nearNullSpace, double strength, int degree) {}
+      @Nullable Integer blockSize,
+      @Nullable DeviceMatrix<?> nearNullSpace,
+      @Nullable Double strength,
+      int degree) {}
 
   private Hierarchy(Job job, SparseOperand a, Choices choices) {
     Strided given =
@@ -63,23 +73,15 @@ public final class Hierarchy {
     guard = job.call().allocate(owner, I8.TYPE, 1);
     owner.awaitOnClose(guard);
     Compressed rows = enter(job.call());
-    requireDiagonal(job, rows);
-    finest = new Level(job, owner, rows);
-    if (rows.rows() > 0) {
-      finest.smoother.refresh(job, null, null);
-      finest.coarsen(
-          job,
-          owner,
-          NearNullSpace.of(job, owner, rows.rows(), choices.blockSize, given),
-          choices.strength);
-    }
+    Rows.of(rows).requireDiagonal(job, NAME);
+    finest = rows.rows() == 0 ? null : Setup.build(job, owner, rows, choices, given);
   }
 
   /** {@return the public object that {@code facade} makes, owned by the present scope} */
   public static <F> F of(
       DeviceStream stream, SparseMatrix<?> a, Choices choices, Function<Hierarchy, F> facade) {
     SparseOperand operand = Substitution.square(SparseOperand.of(a), NAME);
-    if (a.rows() % choices.blockSize != 0) {
+    if (choices.blockSize != null && a.rows() % choices.blockSize != 0) {
       throw new IllegalArgumentException(
           "a has order "
               + a.rows()
@@ -99,11 +101,6 @@ public final class Hierarchy {
     }
   }
 
-  private static void requireDiagonal(Job job, Compressed a) {
-    Pivots.requireStored(job, a, NAME);
-    Pivots.requireNonZero(job, a, Indices.NONE, NAME);
-  }
-
   private Compressed enter(Call call) {
     Compressed rows = matrix.write(call);
     call.write(guard);
@@ -117,8 +114,8 @@ public final class Hierarchy {
       Compressed own = enter(job.call());
       Compressed given = Algebra.rowsOf(job, operand);
       Patterns.requireSame(job, own, given, Indices.NONE, NAME);
-      requireDiagonal(job, given);
-      if (own.rows() > 0) {
+      Rows.of(given).requireDiagonal(job, NAME);
+      if (finest != null) {
         job.copy(given.values(), own.values(), own.nnz());
         finest.smoother.refresh(job, null, null);
         finest.refresh(job);
@@ -133,7 +130,7 @@ public final class Hierarchy {
       Strided input = Strided.read(job.call(), r);
       Strided output = Strided.write(job.call(), z);
       enter(job.call());
-      if (output.count() > 0) {
+      if (finest != null) {
         Strided target = output.isPacked() && !inPlace ? output : job.dense(output.rows(), 1);
         finest.cycle(job, degree, Moves.packed(job.call(), input).values(), target.values());
         Moves.copy(job.call(), target, output);
@@ -143,6 +140,9 @@ public final class Hierarchy {
 
   /** {@return what {@code describe} makes of each level's rows and entries, finest first} */
   public <L> List<L> levels(BiFunction<Long, Long, L> describe) {
+    if (finest == null) {
+      return List.of(describe.apply(0L, 0L));
+    }
     return Stream.iterate(finest, Objects::nonNull, Level::next)
         .map(level -> describe.apply(level.a.rows(), level.a.nnz()))
         .toList();

@@ -11,52 +11,34 @@ import org.jspecify.annotations.Nullable;
 
 /** One level, and through it all that are coarser. Its arrays belong to the hierarchy's owner. */
 final class Level {
-  /** A level that would keep more than this share of the rows is not worth its cost. */
-  private static final double LEAST_COARSENING = 0.75;
-
   final Compressed a;
   final Smoother smoother;
   private final Values spare;
-  private @Nullable CoarseInverse inverse;
-  private @Nullable Descent descent;
+  private final @Nullable CoarseInverse inverse;
+  private final @Nullable Descent descent;
 
   /** {@code b} and {@code x} are the next level's right-hand side and solution. */
   private record Descent(Transfer transfer, Level next, Values b, Values x) {}
 
-  Level(Job job, Owner owner, Compressed a) {
-    this.a = a;
-    smoother = new Smoother(a, job.values(owner, a.rows()), job.values(owner, a.rows()));
+  /** Builds the coarser levels too. The smoother is ready. */
+  Level(Job job, Owner owner, Smoother smoother, NearNullSpace space, Coarsening coarsening) {
+    this.smoother = smoother;
+    a = smoother.a().all();
     spare = job.values(owner, a.rows());
-  }
-
-  /** Builds the coarser levels. Its own smoother is ready. */
-  void coarsen(Job job, Owner owner, NearNullSpace space, double strength) {
-    if (a.rows() <= CoarseInverse.LARGEST) {
-      inverse = CoarseInverse.of(job, owner, smoother);
+    inverse = a.rows() <= CoarseInverse.LARGEST ? CoarseInverse.of(job, owner, smoother) : null;
+    Transfer transfer = inverse == null ? coarsening.transfer(job, owner, smoother, space) : null;
+    if (transfer == null) {
+      descent = null;
       return;
     }
-    Transfer transfer;
+    Smoother below = Smoother.of(job, owner, transfer.coarse());
     try (Job inner = job.nest()) {
-      Compressed graph = Aggregates.nodeGraph(inner, a, (int) space.blockSize());
-      Aggregates aggregates = Aggregates.of(inner, graph, strength);
-      if (stalls(aggregates, space)) {
-        aggregates = Aggregates.of(inner, graph, 0);
-      }
-      if (aggregates.count() == 0 || stalls(aggregates, space)) {
-        return;
-      }
-      transfer = new Transfer(inner, owner, this, space, aggregates);
+      below.refresh(inner, smoother, transfer.restriction().a());
     }
-    Level next = new Level(job, owner, transfer.coarse);
+    Level next = new Level(job, owner, below, transfer.coarseSpace(), coarsening.after(transfer));
     descent =
         new Descent(
             transfer, next, job.values(owner, next.a.rows()), job.values(owner, next.a.rows()));
-    next.smoother.refresh(job, smoother, transfer.restriction);
-    next.coarsen(job, owner, transfer.coarseSpace, strength);
-  }
-
-  private boolean stalls(Aggregates aggregates, NearNullSpace space) {
-    return (double) (aggregates.count() * space.count()) > LEAST_COARSENING * (double) a.rows();
   }
 
   /** Brings the coarser levels up to date. Its own smoother is. */
@@ -66,7 +48,7 @@ final class Level {
     } else if (descent != null) {
       try (Job inner = job.nest()) {
         descent.transfer.refresh(inner);
-        descent.next.smoother.refresh(inner, smoother, descent.transfer.restriction);
+        descent.next.smoother.refresh(inner, smoother, descent.transfer.restriction().a());
       }
       descent.next.refresh(job);
     }
@@ -89,10 +71,11 @@ final class Level {
       if (step == degree && descent != null) {
         backend.relax(job, Relaxation.residual(a, Values.NONE, b, present, free));
         backend.relax(
-            job, Relaxation.product(descent.transfer.restriction, Values.NONE, free, descent.b));
+            job,
+            Relaxation.product(descent.transfer.restriction().a(), Values.NONE, free, descent.b));
         descent.next.cycle(job, degree, descent.b, descent.x);
         backend.relax(
-            job, Relaxation.product(descent.transfer.prolongation, present, descent.x, present));
+            job, Relaxation.product(descent.transfer.prolongation(), present, descent.x, present));
       }
       smoother.smooth(job, step % degree, degree, b, present, free);
       present = free;

@@ -10,28 +10,38 @@ import dev.culebra.internal.step.Job;
 import dev.culebra.internal.step.Step;
 import dev.culebra.internal.view.Strided;
 import dev.culebra.internal.view.Values;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The vectors that a level's matrix nearly annihilates, and that the next level must represent.
  *
- * @param vectors their elements, row by row
+ * @param vectors their elements, row by row; absent for a scalar problem's constant
  * @param blockSize the rows of a node
  */
 record NearNullSpace(Values vectors, long count, long blockSize) {
   /** A vector that keeps less than this many roundings of its length on an aggregate is dropped. */
   private static final int NOISE = 256;
 
-  /** With no vectors given, there is a constant for each row of a node. */
-  static NearNullSpace of(Job job, Owner owner, long rows, int blockSize, @Nullable Strided given) {
-    long count = given == null ? blockSize : given.cols();
-    Values vectors = job.values(owner, rows * count);
-    if (given == null) {
-      job.run(rows * count, new ListConstants(count, vectors));
-    } else {
-      Moves.copy(job.call(), given, vectors.asMatrix(count, rows).transposed());
+  static final NearNullSpace CONSTANT = new NearNullSpace(Values.NONE, 1, 1);
+
+  /** {@return a copy of a user's columns} It lasts as long as the job. */
+  static NearNullSpace of(Job job, Strided given, int blockSize) {
+    Values vectors = job.values(given.count());
+    Moves.copy(job.call(), given, vectors.asMatrix(given.cols(), given.rows()).transposed());
+    return new NearNullSpace(vectors, given.cols(), blockSize);
+  }
+
+  /** {@return a vector for each row of a node, which is 1 or the unit in those rows} */
+  static NearNullSpace constants(Job job, long rows, int blockSize, Values units) {
+    if (blockSize == 1) {
+      return new NearNullSpace(units, 1, 1);
     }
-    return new NearNullSpace(vectors, count, blockSize);
+    Values vectors = job.values(rows * blockSize);
+    job.run(rows * blockSize, new ListConstants(blockSize, units, vectors));
+    return new NearNullSpace(vectors, blockSize, blockSize);
+  }
+
+  boolean isScalar() {
+    return count * blockSize == 1;
   }
 
   /**
@@ -43,9 +53,9 @@ record NearNullSpace(Values vectors, long count, long blockSize) {
    */
   NearNullSpace coarsen(Job job, Owner owner, Aggregates aggregates, Values changes) {
     if (count == 1) {
-      return of(job, owner, aggregates.count(), 1, null);
+      return CONSTANT;
     }
-    long nodes = aggregates.reach().rows();
+    long nodes = aggregates.nodes();
     long elements = nodes * blockSize * count;
     NearNullSpace work = new NearNullSpace(job.values(elements), count, blockSize);
     job.copy(vectors, work.vectors, elements);
@@ -57,11 +67,13 @@ record NearNullSpace(Values vectors, long count, long blockSize) {
     return new NearNullSpace(coarse, count, count);
   }
 
-  @Cpp("vectors[i] = make_scalar(i / count % count == i % count);\n")
-  private record ListConstants(long count, Values vectors) implements Step {
+  @Cpp(
+      "vectors[i] = i / count % count != i % count ? make_scalar(0) : units.address ? units[i / count] : make_scalar(1);\n")
+  private record ListConstants(long count, Values units, Values vectors) implements Step {
     @Override
     public void at(long i) {
-      vectors.set(i, i / count % count == i % count ? Num.ONE : Num.ZERO);
+      Num unit = units.isPresent() ? units.get(i / count) : Num.ONE;
+      vectors.set(i, i / count % count == i % count ? unit : Num.ZERO);
     }
   }
 

@@ -13,6 +13,8 @@ import dev.culebra.internal.step.FailedCheck;
 import dev.culebra.internal.step.Job;
 import dev.culebra.internal.view.Indices;
 import dev.culebra.internal.view.Strided;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Copies, transposes, sums and products that give sparse matrices. */
 public final class Algebra {
@@ -130,8 +132,13 @@ public final class Algebra {
 
   /** {@return a matrix with the places of a b, and no values} A's columns may be in any order. */
   public static Csr productPattern(Job job, Compressed a, Compressed b) {
+    return Objects.requireNonNull(productPattern(job, a, b, Long.MAX_VALUE));
+  }
+
+  /** {@return the same, or null if it would have more than {@code most} entries} */
+  public static @Nullable Csr productPattern(Job job, Compressed a, Compressed b, long most) {
     if (a.nnz() > 0 && b.nnz() > 0) {
-      return SparseFamily.on(job).productPattern(job, a, b);
+      return SparseFamily.on(job).productPattern(job, a, b, most);
     }
     Csr empty = Csr.temporary(job, a.rows(), b.cols(), 0);
     Indices offsets = empty.write(job.call()).offsets();

@@ -15,11 +15,15 @@ public final class Grouping {
 
   /** {@return a matrix with a 1 in each row, in the column of its label unless that is negative} */
   public static Compressed byItem(Job job, Indices labels, long count, long groups) {
+    return matrixByItem(job, labels, count, groups).read(job.call());
+  }
+
+  /** {@return the same, as storage that can outlive the job} */
+  public static Csr matrixByItem(Job job, Indices labels, long count, long groups) {
     Indices places = job.indices(count + 1, count);
     job.run(count, new MarkLabelled(labels, places));
-    Compressed result =
-        Csr.temporary(job, count, groups, Counts.positions(job, places, count)).write(job.call());
-    job.run(count + 1, new ListLabels(labels, places, result));
+    Csr result = Csr.temporary(job, count, groups, Counts.positions(job, places, count));
+    job.run(count + 1, new ListLabels(labels, places, result.write(job.call())));
     return result;
   }
 

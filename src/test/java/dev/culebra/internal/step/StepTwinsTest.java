@@ -240,6 +240,29 @@ class StepTwinsTest extends DeviceTest {
             .matrix();
     Amg.of(s, chain).refactor(s, chain);
     Amg.of(s, chain, AmgOptions.DEFAULT.blockSize(2));
+
+    // A rail that makes a very long row, and then unknowns with units and signs of their own.
+    int nodes = 2200;
+    int[] from =
+        IntStream.range(0, 8 * nodes).map(k -> endOfLink(k / 4, k / 2 % 2, nodes)).toArray();
+    int[] to = IntStream.range(0, 8 * nodes).map(k -> endOfLink(k / 4, k % 2, nodes)).toArray();
+    DeviceBuffer<T> links = s.allocate(a.type(), from.length);
+    for (int k = 0; k < 8; k++) {
+      s.fill(links.strided(k, nodes, 8), (k % 4 % 3 == 0 ? 1.001 : -1) * (k < 4 ? 1 : 0.01));
+    }
+    CsrMatrix<T> ring =
+        sparse.matrix(new CooArrays<>(nodes + 1, nodes + 1, s.upload(from), s.upload(to), links));
+    DeviceBuffer<T> units = s.allocate(a.type(), nodes + 1);
+    s.fill(units, 1);
+    s.fill(units.strided(0, nodes / 3, 3), -4);
+    sparse.scaleRows(ring, units);
+    sparse.scaleColumns(ring, units);
+    Amg.of(s, ring);
+  }
+
+  /** Each node has a link to the next in a ring, and one to the rail. */
+  private static int endOfLink(int link, int end, int nodes) {
+    return end == 0 ? link / 2 : link % 2 == 0 ? (link / 2 + 1) % nodes : nodes;
   }
 
   /** The simulator has none of the libraries that these steps stand around. */

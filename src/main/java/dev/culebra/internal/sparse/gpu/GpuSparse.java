@@ -172,8 +172,8 @@ public final class GpuSparse implements SparseBackend {
   }
 
   @Override
-  public Csr productPattern(Job job, Compressed a, Compressed b) {
-    return new GpuSparseProduct(job, a, b).pattern();
+  public @Nullable Csr productPattern(Job job, Compressed a, Compressed b, long most) {
+    return new GpuSparseProduct(job, a, b).pattern(most);
   }
 
   @Override

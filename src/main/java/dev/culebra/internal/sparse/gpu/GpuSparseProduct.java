@@ -14,6 +14,7 @@ import dev.culebra.internal.view.Indices;
 import dev.culebra.internal.view.Strided;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Sparse times sparse, by {@code sparse_multiply.cu}. The vendors' routines take memory for every
@@ -62,7 +63,7 @@ final class GpuSparseProduct {
   }
 
   /** Rows that overfill their tables go on to a round with larger ones. */
-  Csr pattern() {
+  @Nullable Csr pattern(long most) {
     Indices starts = job.keys(a.rows() + 1);
     Indices rows = newList(a.rows());
     launch("short_columns", a, starts, Indices.NONE, rows, 0, 0, NOWHERE).forEach(a.rows());
@@ -74,7 +75,11 @@ final class GpuSparseProduct {
       rows = newList(count);
       hash(rounds.getLast(), a, starts, rows);
     }
-    Csr result = Csr.temporary(job, a.rows(), b.cols(), Counts.positions(job, starts, a.rows()));
+    long entries = Counts.positions(job, starts, a.rows());
+    if (entries > most) {
+      return null;
+    }
+    Csr result = Csr.temporary(job, a.rows(), b.cols(), entries);
     Compressed c = result.write(job.call());
     job.copy(starts, 0, c.offsets(), a.rows() + 1);
     launch("short_columns", c, Indices.NONE, Indices.NONE, Indices.NONE, 0, 0, NOWHERE)

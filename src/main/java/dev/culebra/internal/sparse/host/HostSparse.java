@@ -101,8 +101,8 @@ public final class HostSparse implements SparseBackend {
   }
 
   @Override
-  public Csr productPattern(Job job, Compressed a, Compressed b) {
-    return HostSparseProduct.pattern(job, a, b);
+  public @Nullable Csr productPattern(Job job, Compressed a, Compressed b, long most) {
+    return HostSparseProduct.pattern(job, a, b, most);
   }
 
   @Override

@@ -9,6 +9,7 @@ import dev.culebra.internal.step.FailedCheck;
 import dev.culebra.internal.step.Job;
 import dev.culebra.internal.view.Indices;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** Sparse times sparse, a row at a time, in memory for one row of the result. */
 final class HostSparseProduct {
@@ -32,10 +33,14 @@ final class HostSparseProduct {
     Chunks.share(a.rows(), a.rows() + a.nnz() * (1 + b.nnz() / Math.max(1, b.rows())), rows);
   }
 
-  static Csr pattern(Job job, Compressed a, Compressed b) {
+  static @Nullable Csr pattern(Job job, Compressed a, Compressed b, long most) {
     Indices starts = job.keys(a.rows() + 1);
     share(a, b, (from, to) -> new HostSparseProduct(a, b).measure(from, to, starts));
-    Csr result = Csr.temporary(job, a.rows(), b.cols(), Counts.positions(job, starts, a.rows()));
+    long entries = Counts.positions(job, starts, a.rows());
+    if (entries > most) {
+      return null;
+    }
+    Csr result = Csr.temporary(job, a.rows(), b.cols(), entries);
     Compressed c = result.write(job.call());
     job.copy(starts, 0, c.offsets(), a.rows() + 1);
     share(a, b, (from, to) -> new HostSparseProduct(a, b).list(from, to, c));

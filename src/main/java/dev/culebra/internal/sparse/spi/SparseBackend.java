@@ -59,7 +59,7 @@ public interface SparseBackend {
   void transpose(Job job, Compressed source, Compressed target);
 
   /** {@return a matrix with the places of a b, and no values} A's columns may be in any order. */
-  Csr productPattern(Job job, Compressed a, Compressed b);
+  @Nullable Csr productPattern(Job job, Compressed a, Compressed b, long most);
 
   /** Sets c's values to those of a b, the same in each run. It reports a row that lacks a place. */
   void productValues(Job job, Compressed a, Compressed b, Compressed c, FailedCheck.Report report);
