@@ -390,7 +390,7 @@
                 </path>
               </annotationProcessorPaths>
               <compilerArgs>
-                <arg>-Xlint:all,-restricted,-try,-serial,-exports,-this-escape,-path</arg>
+                <arg>-Xlint:all,-incubating,-restricted,-try,-serial,-exports,-this-escape,-path</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>-XDaddTypeAnnotationsToSymbol=true</arg>
                 <arg>--should-stop=ifError=FLOW</arg>

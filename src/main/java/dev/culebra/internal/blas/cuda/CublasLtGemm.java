@@ -29,7 +29,7 @@ final class CublasLtGemm implements BlasTable.BiasedGemm {
   private static final int MOST_ALIGNMENT = 256;
 
   private final Arena arena = Arena.ofConfined();
-  private final List<Runnable> destructors = new ArrayList<>();
+  private final List<IntSupplier> destructors = new ArrayList<>();
 
   private final MemorySegment handle;
   private final long workspaceBytes;
@@ -193,7 +193,7 @@ final class CublasLtGemm implements BlasTable.BiasedGemm {
 
   @Override
   public void close() {
-    destructors.forEach(Runnable::run);
+    destructors.forEach(IntSupplier::getAsInt);
     arena.close();
   }
 }

@@ -3,17 +3,26 @@ package dev.culebra.internal.formula.scalar;
 import dev.culebra.internal.formula.graph.Op;
 
 /** The commonest of {@link DoubleFunctions} in floats, of which a vector holds twice as many. */
-final class FloatFunctions {
-  private static final float ROUNDER = 0x1.8p23f;
-  private static final float BIASED = ROUNDER + Float.MAX_EXPONENT;
-  private static final int FRACTION_BITS = Float.PRECISION - 1;
-  private static final float LOG2_OF_E = 1.442695f;
-  private static final float LOG_OF_2_HIGH = 0x1.62e4p-1f;
-  private static final float LOG_OF_2_LOW = 0x1.7f7d1cp-20f;
+sealed class FloatFunctions permits FloatVectors {
+  static final float ROUNDER = 0x1.8p23f;
+  static final float BIASED = ROUNDER + Float.MAX_EXPONENT;
+  static final int FRACTION_BITS = Float.PRECISION - 1;
+  static final float LOG2_OF_E = 1.442695f;
+  static final float LOG_OF_2_HIGH = 0x1.62e4p-1f;
+  static final float LOG_OF_2_LOW = 0x1.7f7d1cp-20f;
   private static final float WIDEST_ANGLE = 0x1p16f;
-  private static final int ROOT_OF_HALF = 0x3f3504f3;
-  private static final int LEAST_NORMAL = 0x00800000;
-  private static final int GREATEST = 0x7f7fffff;
+  static final int ROOT_OF_HALF = 0x3f3504f3;
+  static final int LEAST_NORMAL = 0x00800000;
+  static final int GREATEST = 0x7f7fffff;
+
+  // The coefficients of e^r and of 2 atanh(s), by their powers.
+  static final float EXP_3 = 0.16666576f;
+  static final float EXP_4 = 0.041666552f;
+  static final float EXP_5 = 0.008363233f;
+  static final float EXP_6 = 0.001392625f;
+  static final float LOG_3 = 0.66666687f;
+  static final float LOG_5 = 0.3998876f;
+  static final float LOG_7 = 0.29580986f;
 
   private final float[] first;
   private final int[] bits;
@@ -59,8 +68,7 @@ final class FloatFunctions {
   private static float expm1Beyond(float x, float n) {
     float r = x - n * LOG_OF_2_HIGH - n * LOG_OF_2_LOW;
     float z = r * r;
-    return r
-        + z * (0.5f + r * 0.16666576f + z * (0.041666552f + r * 0.008363233f + z * 0.001392625f));
+    return r + z * (0.5f + r * EXP_3 + z * (EXP_4 + r * EXP_5 + z * EXP_6));
   }
 
   private void toPowersOfTwo(float[] biased, int count) {
@@ -90,7 +98,7 @@ final class FloatFunctions {
       float f = y[i] - 1;
       float s = f / (2 + f);
       float z = s * s;
-      float rest = s * (f - z * (0.66666687f + z * (0.3998876f + z * 0.29580986f)));
+      float rest = s * (f - z * (LOG_3 + z * (LOG_5 + z * LOG_7)));
       y[i] = exponent[i] * LOG_OF_2_HIGH + (f - (rest - exponent[i] * LOG_OF_2_LOW));
     }
     for (int i = 0; unusual < 0 && i < count; i++) {

@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
  * the JIT, nor on the processor's vectors, nor on its neighbours.
  */
 public final class Vectorised {
+  private static final boolean HAS_VECTOR_API =
+      ModuleLayer.boot().findModule("jdk.incubator.vector").isPresent();
+
   private final int length;
 
   // These are made on first use, since clearing them all takes longer than a small formula does.
@@ -24,7 +27,10 @@ public final class Vectorised {
   }
 
   private FloatFunctions floats() {
-    floats = floats == null ? new FloatFunctions(length) : floats;
+    floats =
+        floats != null
+            ? floats
+            : HAS_VECTOR_API ? FloatVectors.of(length) : new FloatFunctions(length);
     return floats;
   }
 

@@ -99,6 +99,7 @@ final class CudssHandle extends VendorHandle {
   }
 
   /** An owner closes its newest part first, so the memory and the callbacks outlast the handle. */
+  @SuppressWarnings("MustBeClosedChecker")
   static CudssHandle of(Call call, Owner parts) {
     Arena callbacks = Arena.ofShared();
     parts.onCloseOutsideCaptures(callbacks::close);
