@@ -177,6 +177,8 @@ class AxesTest extends VerbTest {
   void aLogarithmOfExponentialsDoesNotOverflow() {
     Expr<F64> x = doubles(1000, 1000, -INFINITY, -INFINITY, INFINITY, 0).reshape(3, 2);
     assertNear(x.logSumExpAlong(1), 1e-12, 1000.6931471805599, -INFINITY, INFINITY);
+    assertNear(x.slice(0, 0, 2).logSumExpAll(), 1e-12, 1000.6931471805599);
+    assertGives(doubles(1, 5, 1, 5).reshape(2, 2).standardDeviationAll(), 2);
     assertNear(
         Maths.logAddExp(x.at(1, 0), x.at(1, 1)), 1e-12, 1000.6931471805599, -INFINITY, INFINITY);
   }

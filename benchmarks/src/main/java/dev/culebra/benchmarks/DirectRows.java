@@ -25,14 +25,16 @@ final class DirectRows {
     return Stream.of("first", "step")
         .flatMap(
             work -> {
+              boolean isFirst = work.equals("first");
               String id = "direct-" + work + "-" + name;
-              String title =
-                  name + (work.equals("first") ? ", a first solve" : ", new values and a solve");
+              String title = name + (isFirst ? ", a first solve" : ", new values and a solve");
               return Stream.of(
                   new Row(id, title, Peers.Kind.DIRECT, work, file.toString())
                       .against(Peers.Kind.CUDSS)
                       .timed(
-                          work.equals("first") ? 1 : 10, 5, work.equals("first") ? 3 : 10 * warmUp),
+                          isFirst ? 1 : 10,
+                          warmUp > 1 ? 7 : 3,
+                          isFirst ? 1 + warmUp / 4 : 3 * warmUp),
                   new Row(
                           "host-" + id,
                           title + ", on the host",
