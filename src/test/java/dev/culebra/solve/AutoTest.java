@@ -162,7 +162,10 @@ class AutoTest extends DeviceTest {
             40,
             i ->
                 Map.of(
-                    i & ~1, new double[] {i / 2 - 7.5, 0}, i | 1, new double[] {i / 2 - 7.5, 0}));
+                    i & ~1,
+                    new double[] {(i & ~1) - 15, 0},
+                    i | 1,
+                    new double[] {(i & ~1) - 15, 0}));
     TestSystem<T> system = TestSystem.solvedByOnes(stream, doubled);
     SolveResult result = system.solve(Solver.auto());
     assertThat(tried(result)).containsExactly("direct with lu", "direct with shifted lu");
