@@ -1,5 +1,6 @@
 package dev.culebra.solve;
 
+import static dev.culebra.solve.MoreMethodsTest.indefinite;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -66,21 +67,6 @@ class AutoTest extends DeviceTest {
       }
     }
     return a;
-  }
-
-  /** Hermitian, with eigenvalues of both signs and none near 0. */
-  private static <T extends Numeric<?>> HostCsr<T> indefinite(ElementType<T> type, int order) {
-    return TestSystem.matrix(
-        type,
-        order,
-        i ->
-            Map.of(
-                i - 1,
-                new double[] {1, 0.5},
-                i,
-                new double[] {i % 3 == 0 ? -4 : 5, 0},
-                i + 1,
-                new double[] {1, -0.5}));
   }
 
   private static <T extends Numeric<?>> LinearOperator<T> hidden(SparseMatrix<T> a) {

@@ -32,7 +32,7 @@ class MoreMethodsTest extends DeviceTest {
     return TestSystem.isSingle(type) ? 1e-5 : 1e-8;
   }
 
-  private static <T extends Numeric<?>> HostCsr<T> indefinite(ElementType<T> type, int order) {
+  static <T extends Numeric<?>> HostCsr<T> indefinite(ElementType<T> type, int order) {
     return TestSystem.matrix(
         type,
         order,
