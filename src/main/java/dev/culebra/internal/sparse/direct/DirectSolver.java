@@ -24,6 +24,7 @@ import dev.culebra.internal.step.Job;
 import dev.culebra.internal.view.Checks;
 import dev.culebra.internal.view.Strided;
 import dev.culebra.sparse.FactorsTooLargeException;
+import dev.culebra.sparse.ZeroPivotException;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.stream.LongStream;
@@ -248,8 +249,7 @@ public final class DirectSolver {
     if (!isFinite(sides)) {
       throw new IllegalArgumentException("b is not finite");
     }
-    Factors factors =
-        onHost != null ? onHost : factoriseOnHost(requireNonNull(onDevice).download(job));
+    Factors factors = onHost != null ? onHost : takeOver(job);
     int length = budget.parts() * (int) order;
     int count = sides.length / length;
     Chunks.share(
@@ -261,6 +261,18 @@ public final class DirectSolver {
       throw overflow(type);
     }
     HostValues.upload(job.stream(), sides, bySides(x));
+  }
+
+  private Factors takeOver(Job job) {
+    try {
+      return factoriseOnHost(requireNonNull(onDevice).download(job));
+    } catch (ZeroPivotException | FactorsTooLargeException e) {
+      ArithmeticException failure =
+          new ArithmeticException(
+              "cuDSS's solution fails its check, and the host cannot take over: " + e.getMessage());
+      failure.initCause(e);
+      throw failure;
+    }
   }
 
   private static DeviceArray<?> bySides(DeviceArray<?> view) {
