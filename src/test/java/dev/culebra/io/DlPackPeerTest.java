@@ -99,6 +99,7 @@ class DlPackPeerTest extends DeviceTest {
       System.out.println("exchanged");
     }
 
+    @SuppressWarnings("AnnotateFormatMethod") // the annotation is no dependency of ours
     private static String python(String code, Object... values) {
       String answer;
       try (Arena arena = Arena.ofConfined()) {

@@ -114,6 +114,8 @@ enum AddOn {
         Linker.nativeLinker()
             .downcallHandle(getProperty, FunctionDescriptor.ofVoid(JAVA_INT, ADDRESS));
     String version;
+    // 0 and 1 are MAJOR_VERSION and MINOR_VERSION. The bindings cannot be asked: they wait for
+    // this.
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment major = arena.allocate(JAVA_INT);
       MemorySegment minor = arena.allocate(JAVA_INT);
