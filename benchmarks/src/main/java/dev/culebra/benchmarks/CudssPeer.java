@@ -2,6 +2,7 @@ package dev.culebra.benchmarks;
 
 import static dev.culebra.benchmarks.BarePeer.check;
 import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import dev.culebra.DeviceBuffer;
 import dev.culebra.I32;
@@ -17,13 +18,18 @@ import java.util.function.IntSupplier;
 import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
 
-/** cuDSS through jextract's handles, as from C: with its defaults, and with no result checked. */
+/**
+ * cuDSS through jextract's handles, as from C, with no result checked. It may match and take two
+ * steps of refinement, without which it is wrong on some matrices.
+ */
 final class CudssPeer extends DirectPeer {
+  private final boolean refines;
   private final Arena arena = Arena.ofAuto();
   private final Deque<IntSupplier> destructors = new ArrayDeque<>();
 
-  CudssPeer() {
+  CudssPeer(boolean refines) {
     super(Peers.GPU);
+    this.refines = refines;
   }
 
   @Override
@@ -35,6 +41,14 @@ final class CudssPeer extends DirectPeer {
     MemorySegment handle = create(Cudss::cudssCreate, Cudss::cudssDestroy);
     check(Cudss.cudssSetStream(handle, stream.nativeHandle()));
     MemorySegment config = create(Cudss::cudssConfigCreate, Cudss::cudssConfigDestroy);
+    if (refines) {
+      check(
+          Cudss.cudssConfigSet(
+              config, Cudss.CUDSS_CONFIG_USE_MATCHING(), arena.allocateFrom(JAVA_INT, 1), 4));
+      check(
+          Cudss.cudssConfigSet(
+              config, Cudss.CUDSS_CONFIG_IR_N_STEPS(), arena.allocateFrom(JAVA_INT, 2), 4));
+    }
     MemorySegment matrix =
         create(
             out ->
@@ -66,7 +80,7 @@ final class CudssPeer extends DirectPeer {
                   handle, Cudss.CUDSS_PHASE_ANALYSIS(), config, data, matrix, found, given));
           return data;
         };
-    MemorySegment kept = analysis.get();
+    MemorySegment kept = analyses ? MemorySegment.NULL : analysis.get();
     return () -> {
       MemorySegment data = analyses ? analysis.get() : kept;
       check(

@@ -1,5 +1,11 @@
 package dev.culebra.benchmarks;
 
+import static dev.culebra.benchmarks.Peers.Kind.CUDSS;
+import static dev.culebra.benchmarks.Peers.Kind.DIRECT;
+import static dev.culebra.benchmarks.Peers.Kind.HOST_DIRECT;
+import static dev.culebra.benchmarks.Peers.Kind.PLAIN_CUDSS;
+import static dev.culebra.benchmarks.Peers.Kind.SUPERLU;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -17,33 +23,39 @@ final class DirectRows {
     return Stream.concat(
         Stream.of("pegase9241", "activsg10k")
             .filter(name -> Files.exists(grids.resolve(name + ".mtx.gz")))
-            .flatMap(name -> rows(name, grids.resolve(name + ".mtx.gz"), 40)),
-        rows("helmholtz:500", waves, 1).map(row -> row.after(() -> writeHelmholtz(waves))));
+            .flatMap(name -> rows(name, grids.resolve(name + ".mtx.gz"), false)),
+        rows("helmholtz:500", waves, true).map(row -> row.after(() -> writeHelmholtz(waves))));
   }
 
-  private static Stream<Row> rows(String name, Path file, int warmUp) {
-    return Stream.of("first", "step")
-        .flatMap(
-            work -> {
-              boolean isFirst = work.equals("first");
-              String id = "direct-" + work + "-" + name;
-              String title = name + (isFirst ? ", a first solve" : ", new values and a solve");
-              return Stream.of(
-                  new Row(id, title, Peers.Kind.DIRECT, work, file.toString())
-                      .against(Peers.Kind.CUDSS)
-                      .timed(
-                          isFirst ? 1 : 10,
-                          warmUp > 1 ? 7 : 3,
-                          isFirst ? 1 + warmUp / 4 : 3 * warmUp),
-                  new Row(
-                          "host-" + id,
-                          title + ", on the host",
-                          Peers.Kind.HOST_DIRECT,
-                          work,
-                          file.toString())
-                      .against(Peers.Kind.SUPERLU)
-                      .timed(1, warmUp > 1 ? 7 : 1, warmUp));
-            });
+  /** A large matrix warms the JVM in one run, and is too slow for many. */
+  private static Stream<Row> rows(String name, Path file, boolean isLarge) {
+    String first = name + ", a first solve";
+    String step = name + ", new values and a solve";
+    int rounds = isLarge ? 1 : 7;
+    int warmUp = isLarge ? 0 : 12;
+    return Stream.of(
+        new Row("direct-first-" + name, first, DIRECT, "first", file.toString())
+            .against(CUDSS)
+            .timed(1, rounds, warmUp),
+        new Row("direct-step-" + name, step, DIRECT, "step", file.toString())
+            .against(CUDSS, PLAIN_CUDSS)
+            .timed(isLarge ? 2 : 20, 7, 1 + 2 * warmUp),
+        new Row(
+                "host-direct-first-" + name,
+                first + ", on the host",
+                HOST_DIRECT,
+                "first",
+                file.toString())
+            .against(SUPERLU)
+            .timed(1, rounds, 2 * warmUp),
+        new Row(
+                "host-direct-step-" + name,
+                step + ", on the host",
+                HOST_DIRECT,
+                "step",
+                file.toString())
+            .against(SUPERLU)
+            .timed(1, rounds, warmUp));
   }
 
   /** Waves of 15 points on a square, whose edges absorb them. */

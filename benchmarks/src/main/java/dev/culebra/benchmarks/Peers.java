@@ -31,6 +31,7 @@ final class Peers implements AutoCloseable {
     DIRECT("Culebra"),
     HOST_DIRECT("Culebra"),
     CUDSS("cuDSS"),
+    PLAIN_CUDSS("cuDSS with its defaults"),
     HOST_FORMULAS("Culebra"),
     BARE("jextract"),
     JAVACPP("JavaCPP"),
@@ -71,7 +72,8 @@ final class Peers implements AutoCloseable {
       case CLIFFS -> new CliffPeer();
       case DIRECT -> new DirectPeer(GPU);
       case HOST_DIRECT -> new DirectPeer("host");
-      case CUDSS -> new CudssPeer();
+      case CUDSS -> new CudssPeer(true);
+      case PLAIN_CUDSS -> new CudssPeer(false);
       case SUPERLU -> python("superlu_peer.py");
       case HOST_FORMULAS -> new FormulaPeer("host");
       case SCIPY -> python("scipy_peer.py");

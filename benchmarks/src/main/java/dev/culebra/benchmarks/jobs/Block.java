@@ -66,10 +66,9 @@ public final class Block extends Job {
                     .roundedTo(BF16.TYPE)
                     .times(0.125),
                 Float.NEGATIVE_INFINITY);
-    Expr<F32> shares = exp(scores.minus(scores.maxAlong(-1)));
     Expr<F32> x =
         linear(
-                product(shares.dividedBy(shares.sumAlong(-1)), heads.at(0, 2))
+                product(exp(scores.minus(scores.logSumExpAlong(-1))), heads.at(0, 2))
                     .permute(0, 2, 1, 3)
                     .reshape(shape),
                 "o")

@@ -80,7 +80,7 @@ final class KernelText {
   /** A tile that waits for its chain needs others beside it, to keep the memory busy. */
   private int leastBlocks() {
     if (tiling.tile() != null && tiling.tile().isChained()) {
-      return Integer.getInteger("k.blocks", 4);
+      return 4;
     }
     return hasParts() && kernel.sweeps().getFirst().folds().size() >= MANY_FOLDS ? 2 : 0;
   }

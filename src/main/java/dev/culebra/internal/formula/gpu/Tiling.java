@@ -7,7 +7,6 @@ import dev.culebra.internal.formula.lower.Kernel;
 import dev.culebra.internal.formula.lower.Statement;
 import dev.culebra.internal.formula.lower.Value;
 import dev.culebra.internal.view.Shapes;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,7 +24,7 @@ record Tiling(Packing packing, int groups, @Nullable Tile tile, Teams teams, boo
   private static final int BYTES_IN_FLIGHT = 64;
 
   /** Longer code hides the memory's delay by itself, and would be slow to compile several times. */
-  private static final int MOST_REPEATED_COST = 1024;
+  static final int MOST_REPEATED_COST = 1024;
 
   private static final int MOST_RESIDENT_COST = 4096;
   private static final int MOST_RESIDENT_BYTES = 256;
@@ -38,7 +37,7 @@ record Tiling(Packing packing, int groups, @Nullable Tile tile, Teams teams, boo
   private static final long MANY_ROWS = 1 << 20;
 
   static Tiling of(Kernel kernel, int processors) {
-    Tile tile = tileFor(kernel, processors);
+    Tile tile = TileChoice.of(kernel, processors);
     if (tile != null) {
       return new Tiling(Packing.of(kernel, false), tile.items(), tile, Teams.ALONE, false);
     }
@@ -55,47 +54,6 @@ record Tiling(Packing packing, int groups, @Nullable Tile tile, Teams teams, boo
     return items > 0
         ? resident(Axis.count(kernel.elements()), packing, items)
         : new Tiling(packing, groups, null, teams(kernel, packing, groups, processors), false);
-  }
-
-  /** Tiles serve operands that cross, and the scans that a team for each row would be slow at. */
-  private static @Nullable Tile tileFor(Kernel kernel, int processors) {
-    boolean scans = !kernel.scans().isEmpty();
-    long inner = Axis.bitsOf(kernel.elements());
-    boolean suits =
-        kernel.sinks().stream()
-                .allMatch(
-                    sink ->
-                        sink instanceof Statement.Store store
-                            && (!scans || (store.access().offset().variables() & inner) != 0))
-            && kernel.sweeps().size() == (scans ? 1 : 0)
-            && kernel.sweeps().stream().allMatch(sweep -> sweep.folds().isEmpty());
-    if (!suits) {
-      return null;
-    }
-    long rows = Axis.count(kernel.rows());
-    long length = Axis.count(kernel.elements());
-    Tile tile = Tile.of(kernel, tileItems(kernel, 1));
-    boolean gains =
-        !kernel.hasInnerLoops()
-            && kernel.costOfElement() <= MOST_REPEATED_COST / 2
-            && (!tile.crossing().isEmpty()
-                || (scans && rows * length >= MANY_ROWS && scansSlowlyInTeams(kernel)));
-    if (!gains
-        && !(scans && !Teams.areBusyScanning(rows, length, kernel.rowsAreNearer(), processors))) {
-      return null;
-    }
-    // Three orders need a larger box for runs as long, and a chain to hide its waits.
-    return tile.isChained() || tile.crossing().size() > 1
-        ? Tile.of(
-            kernel, tileItems(kernel, tile.isChained() ? Integer.getInteger("k.items", 2) : 2))
-        : tile;
-  }
-
-  /** A team pays for each step of its scan, which only a pack or a run of elements repays. */
-  private static boolean scansSlowlyInTeams(Kernel kernel) {
-    return Packing.of(kernel, true).size() == 1
-        && (!kernel.rowsAreNearer()
-            || Math.min(Axis.count(kernel.elements()), kernel.rows().getLast().size()) <= PACK);
   }
 
   private static boolean mayPack(Kernel kernel) {
@@ -134,19 +92,6 @@ record Tiling(Packing packing, int groups, @Nullable Tile tile, Teams teams, boo
     return teams.widened(rows, length / Math.min(groups, PACK), nearer, processors);
   }
 
-  /** {@return how many elements a thread has in a tile of 16 KiB, or of so many times that} */
-  private static int tileItems(Kernel kernel, int scale) {
-    int widest =
-        Stream.concat(kernel.loads().stream(), kernel.scans().stream())
-            .mapToInt(value -> value.kind.byteSize())
-            .max()
-            .orElse(0);
-    boolean isLight = Math.max(widest, loadedBytes(kernel)) <= Float.BYTES;
-    long cheap =
-        Math.clamp(MOST_REPEATED_COST / 2 / (kernel.costOfElement() + 1), 4, isLight ? 16 : 8);
-    return scale * Integer.highestOneBit((int) cheap);
-  }
-
   /**
    * A sum pays for each batch of its terms, and keeps several registers. So a thread with much to
    * add is better at long batches of one row than at a pack of rows.
@@ -164,7 +109,7 @@ record Tiling(Packing packing, int groups, @Nullable Tile tile, Teams teams, boo
   }
 
   /** {@return the bytes that are loaded for each element} What is broadcast counts for half. */
-  private static int loadedBytes(Kernel kernel) {
+  static int loadedBytes(Kernel kernel) {
     long inner = Axis.bitsOf(kernel.elements().isEmpty() ? kernel.rows() : kernel.elements());
     int streamed = 0;
     int held = 0;
