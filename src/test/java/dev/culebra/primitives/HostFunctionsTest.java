@@ -12,12 +12,14 @@ import dev.culebra.internal.element.Elements;
 import dev.culebra.internal.formula.graph.Op;
 import dev.culebra.internal.formula.scalar.Arithmetic;
 import dev.culebra.internal.formula.scalar.Interpreter;
+import dev.culebra.testing.Command;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.BinaryOperator;
 import java.util.function.DoubleBinaryOperator;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.FieldSource;
 
@@ -133,6 +135,28 @@ class HostFunctionsTest {
       }
       assertThat(alone).as(each.name).isEqualTo(tiled);
     }
+  }
+
+  @Test
+  void theVectorApiGivesTheSameBits() throws Exception {
+    ProcessBuilder withVectors =
+        Command.java("--add-modules", "jdk.incubator.vector", HostFunctionsTest.class.getName());
+    assertThat(Command.run(withVectors).succeeded().strip()).isEqualTo(digestsOfFloats());
+  }
+
+  public static void main(String[] arguments) {
+    var test = new HostFunctionsTest();
+    System.out.println(test.digestsOfFloats());
+    test.close();
+  }
+
+  private String digestsOfFloats() {
+    Type<F32> type = new Type<>(F32.TYPE);
+    long[] x = arguments(type, 20_000);
+    return HostFunctionsTest.<F32>cases().stream()
+        .map(each -> each.name + " " + Arrays.hashCode(evaluate(type, each, x, x)))
+        .toList()
+        .toString();
   }
 
   private <T extends Real<T>> long[] evaluate(Type<T> type, Case<T> each, long[] x, long[] y) {

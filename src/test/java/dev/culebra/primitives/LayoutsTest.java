@@ -94,8 +94,8 @@ class LayoutsTest extends VerbTest {
         level.scanAlong(axis, 7, Expr::max).minus(level),
         levels.running(axis, 7, Math::max).with(levels, (most, own) -> most - own));
     assertStores(
-        x.cast(I64.TYPE).scanAlong(axis, 3, (u, v) -> v.greaterThan(48).select(v, u)),
-        a.running(axis, 3, (u, v) -> v > 48 ? v : u));
+        x.cast(I64.TYPE).scanAlong(axis, 3, (u, v) -> v.greaterThan(30).select(v, u)),
+        a.running(axis, 3, (u, v) -> v > 30 ? v : u));
   }
 
   @Test

@@ -29,7 +29,7 @@ final class CublasLtGemm implements BlasTable.BiasedGemm {
   private static final int MOST_ALIGNMENT = 256;
 
   private final Arena arena = Arena.ofConfined();
-  private final List<IntSupplier> destructors = new ArrayList<>();
+  private final List<Runnable> destructors = new ArrayList<>();
 
   private final MemorySegment handle;
   private final long workspaceBytes;
@@ -182,7 +182,11 @@ final class CublasLtGemm implements BlasTable.BiasedGemm {
     then(() -> creator.applyAsInt(out));
     MemorySegment made = out.get(ADDRESS, 0);
     if (status == 0) {
-      destructors.add(() -> destroyer.applyAsInt(made));
+      destructors.add(
+          () -> {
+            // A descriptor is host memory, whose release cannot fail.
+            int _ = destroyer.applyAsInt(made);
+          });
     }
     return made;
   }
@@ -193,7 +197,7 @@ final class CublasLtGemm implements BlasTable.BiasedGemm {
 
   @Override
   public void close() {
-    destructors.forEach(IntSupplier::getAsInt);
+    destructors.forEach(Runnable::run);
     arena.close();
   }
 }

@@ -7,7 +7,8 @@ import jdk.incubator.vector.VectorSpecies;
 
 /**
  * The same arithmetic, and so the same bits, in the Vector API. That keeps a float's bits in its
- * register, so each function is one loop. Only a JVM that has the module may load this class.
+ * register, so each function is one loop. The loops share no helper, since a vector that crosses a
+ * call is boxed. Only a JVM that has the module may load this class.
  */
 final class FloatVectors extends FloatFunctions {
   private static final VectorSpecies<Float> FLOATS = FloatVector.SPECIES_PREFERRED;
