@@ -125,6 +125,10 @@ class DefiniteTest extends LinalgTest {
     Plain expected = Plain.real(2, 2, Math.sqrt(3), 0, 1 / Math.sqrt(3), Math.sqrt(8.0 / 3));
     assertNear("plain", F32.TYPE, roots.getFirst(), expected, 1);
     assertNear("tiny", F32.TYPE, roots.getLast().times(0x1p74), expected, 1);
+
+    var inPlace = stack(F32.TYPE, List.of(a, a));
+    linalg.choleskyBatched(inPlace, inPlace);
+    assertNear("in place", F32.TYPE, members(inPlace).getLast(), expected, 1);
   }
 
   @Test

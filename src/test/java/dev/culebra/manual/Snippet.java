@@ -19,6 +19,8 @@ import java.util.stream.Stream;
  */
 record Snippet(String page, int line, String needs, List<String> code) {
   private static final Pattern PRINTS = Pattern.compile("// prints: (.*)");
+  private static final String IN_PROJECT =
+      "Path.of(System.getProperty(\"culebra.test.project\", \".\"), \"examples/";
   private static final String IMPORTS =
       Stream.concat(
               Stream.of(
@@ -70,7 +72,9 @@ record Snippet(String page, int line, String needs, List<String> code) {
         + " { public static Device device; public static DeviceStream stream;"
         + "public static void run() throws Exception {"
         + "\n".repeat(line)
-        + code.stream().map(text -> isImport(text) ? "" : text).collect(joining("\n"))
+        + code.stream()
+            .map(text -> isImport(text) ? "" : text.replace("Path.of(\"examples/", IN_PROJECT))
+            .collect(joining("\n"))
         + "\n}}";
   }
 
