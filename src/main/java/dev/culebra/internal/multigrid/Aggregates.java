@@ -8,6 +8,7 @@ import dev.culebra.internal.step.Job;
 import dev.culebra.internal.step.Scramble;
 import dev.culebra.internal.step.Step;
 import dev.culebra.internal.view.Indices;
+import java.util.function.Consumer;
 
 /**
  * A level's nodes, in groups of strongly coupled neighbours. A node is one block of rows.
@@ -17,14 +18,18 @@ import dev.culebra.internal.view.Indices;
  * with no strong link goes where its heaviest leads.
  *
  * @param labels each node's aggregate, or -1 for a node that smoothing alone resolves
+ * @param reach the links along which interpolation spreads them
  */
-record Aggregates(Indices labels, long nodes, long count) {
+record Aggregates(Indices labels, long count, Compressed reach) {
   /** A node's key is its state, times this, plus its hash. */
   private static final long STATE = 1L << 61;
 
   private static final long OUT = 0;
   private static final long OPEN = 1;
   private static final long ROOT = 2;
+
+  /** The rounds of choosing roots between two looks from the host. */
+  private static final int ROUNDS = 3;
 
   /** Each hop leads to a much heavier link, so few are needed. */
   private static final int MOST_HOPS = 64;
@@ -35,10 +40,19 @@ record Aggregates(Indices labels, long nodes, long count) {
     long n = strong.rows();
     Indices keys = job.keys(n);
     Indices nearby = job.keys(n);
-    job.run(n, new DrawKeys(links, keys));
-    do {
-      job.run(n, new SpreadKeys(strong, keys, nearby));
-    } while (FailedCheck.find(job, n, report -> new Decide(strong, nearby, keys, report)) != null);
+    job.run(n, new DrawKeys(links, keys, nearby));
+    Consumer<FailedCheck.Report> rounds =
+        report -> {
+          for (int left = ROUNDS; left > 0; left--) {
+            job.run(n, new SpreadKeys(strong, keys, nearby));
+            job.run(
+                n,
+                new Decide(strong, nearby, keys, left == 1 ? report : FailedCheck.Report.NOWHERE));
+          }
+        };
+    for (boolean open = true; open; ) {
+      open = FailedCheck.during(job, rounds) != null;
+    }
     Indices places = job.indices(n + 1, n);
     job.run(n, new MarkRoots(keys, places));
     long count = Counts.positions(job, places, n);
@@ -47,7 +61,7 @@ record Aggregates(Indices labels, long nodes, long count) {
     job.run(n, new Join(strong, labels, places));
     job.run(n, new Join(strong, places, labels));
     job.run(n, new Follow(links.heaviest(), MOST_HOPS, labels, places));
-    return new Aggregates(places, n, count);
+    return new Aggregates(places, count, links.reach());
   }
 
   @Cpp(
@@ -58,8 +72,9 @@ record Aggregates(Indices labels, long nodes, long count) {
         if (links.strong.columns[at] != i) state = OPEN;
       }
       keys.set(i, state << 61 | scramble(i));
+      nearby.set(i, OPEN << 61);
       """)
-  private record DrawKeys(Links links, Indices keys) implements Step {
+  private record DrawKeys(Links links, Indices keys, Indices nearby) implements Step {
     @Override
     public void at(long node) {
       Compressed strong = links.strong();
@@ -68,6 +83,7 @@ record Aggregates(Indices labels, long nodes, long count) {
         state = strong.columns().get(at) != node ? OPEN : OUT;
       }
       keys.set(node, state * STATE + Scramble.of(node));
+      nearby.set(node, OPEN * STATE);
     }
   }
 
@@ -80,8 +96,10 @@ record Aggregates(Indices labels, long nodes, long count) {
     return greatest;
   }
 
+  /** A neighbourhood that has a root, or no open node, stays so. */
   @Cpp(
       """
+      if (nearby[i] >> 61 != 1) return;
       index_t greatest = 0;
       for (index_t at = strong.offsets[i], end = strong.offsets[i + 1]; at < end; at++) {
         greatest = greater(greatest, keys[strong.columns[at]]);
@@ -91,7 +109,9 @@ record Aggregates(Indices labels, long nodes, long count) {
   private record SpreadKeys(Compressed strong, Indices keys, Indices nearby) implements Step {
     @Override
     public void at(long node) {
-      nearby.set(node, greatestNear(strong, keys, node));
+      if (nearby.get(node) / STATE == OPEN) {
+        nearby.set(node, greatestNear(strong, keys, node));
+      }
     }
   }
 

@@ -16,9 +16,6 @@ import org.jspecify.annotations.Nullable;
  * @param budget the entries that all coarser levels together may have
  */
 record Coarsening(double strength, double deeperStrength, double reach, int steps, long budget) {
-  static double P(String name, double usual) {
-    return Double.parseDouble(System.getProperty(name, "" + usual));
-  }
 
   /** A level that would keep more than this share of the rows is not worth its cost. */
   private static final double MOST_ROWS = 0.75;
@@ -29,33 +26,23 @@ record Coarsening(double strength, double deeperStrength, double reach, int step
   /** All levels together have at most so many times the matrix's entries. */
   private static final int COMPLEXITY = 3;
 
+  private static long budgetOf(Compressed a) {
+    return (COMPLEXITY - 1) * a.nnz();
+  }
+
+  /** The strength is just above a quarter, which is a common ratio in stencils. */
   static Coarsening usual(Compressed a) {
-    return new Coarsening(
-        P("th", 0.26),
-        P("thc", P("th", 0.26)),
-        P("reach", 0.2),
-        (int) P("steps", 1),
-        (COMPLEXITY - 1) * a.nnz());
+    return new Coarsening(0.26, 0.26, 0.2, 1, budgetOf(a));
   }
 
   /** Blocks make coarse levels costly, so their aggregates are large. */
   static Coarsening forBlocks(Compressed a) {
-    return new Coarsening(
-        P("bth", 0.1),
-        P("bthc", P("bth", 0.1)),
-        P("breach", 0.1),
-        (int) P("bsteps", 1),
-        (COMPLEXITY - 1) * a.nnz());
+    return new Coarsening(0.1, 0.1, 0.1, 1, budgetOf(a));
   }
 
   /** Aggregates are thin lines, and interpolation makes up for their being off the direction. */
   static Coarsening forAnisotropy(Compressed a) {
-    return new Coarsening(
-        P("ath", 0.7),
-        P("athc", 0.45),
-        P("areach", 0.3),
-        (int) P("asteps", 4),
-        (COMPLEXITY - 1) * a.nnz());
+    return new Coarsening(0.7, 0.45, 0.3, 4, budgetOf(a));
   }
 
   Coarsening withStrength(double threshold) {
@@ -86,38 +73,26 @@ record Coarsening(double strength, double deeperStrength, double reach, int step
   /** {@return the transfer to the next level, or null if none is worth having} */
   @Nullable Transfer transfer(Job outer, Owner owner, Smoother fine, NearNullSpace space) {
     try (Job job = outer.nest()) {
-      Factor graph =
-          Factor.of(job, space.isScalar() ? fine.a().all() : Nodes.graph(job, fine, space));
+      Compressed a = fine.a().all();
+      Factor graph = Factor.of(job, space.isScalar() ? a : Nodes.graph(job, fine, space));
       Values units = space.isScalar() ? space.vectors() : Values.NONE;
-      Coarsening way = this;
-      while (way != null) {
-        Links links = Links.of(job, graph.a(), units, way.strength, reach);
-        Aggregates aggregates = Aggregates.of(job, links);
+      Aggregates aggregates = null;
+      double used = Double.NaN;
+      for (Coarsening way = this; way != null; way = way.plainer()) {
+        if (aggregates == null || way.strength != used) {
+          used = way.strength;
+          aggregates = Aggregates.of(job, Links.of(job, graph.a(), units, used, reach));
+        }
         long rows = aggregates.count() * space.count();
         if (rows == 0) {
           return null;
         }
-        boolean stalls = (double) rows > MOST_ROWS * (double) fine.a().all().rows();
-        for (double used = way.strength; way != null && way.strength == used; way = way.plainer()) {
+        if ((double) rows <= MOST_ROWS * (double) a.rows()) {
           long most = way.steps == 0 ? budget : (long) (SMOOTHED_SHARE * (double) budget);
           try (Job trial = job.nest()) {
             Transfer transfer =
-                stalls
-                    ? null
-                    : Transfer.of(
-                        trial,
-                        owner,
-                        fine,
-                        space,
-                        graph,
-                        links.reach(),
-                        aggregates,
-                        way.steps,
-                        most);
+                Transfer.of(trial, owner, fine, space, graph, aggregates, way.steps, most);
             if (transfer != null) {
-              if (Boolean.getBoolean("v"))
-                System.out.print(
-                    " [" + used + " s" + way.steps + (graph.hasLongRow() ? "L" : "") + "]");
               return transfer;
             }
           }

@@ -28,6 +28,9 @@ record Links(Compressed strong, Compressed reach, Indices heaviest) {
   /** A node whose links make up less of its diagonal entry needs no coarser level. */
   private static final double LEAST_SHARE = 0.25;
 
+  /** A node with so many links, or twice the average if that is more, still reaches them all. */
+  private static final int WIDE = 8;
+
   /** They last as long as the job. The thresholds are shares of a node's heaviest link. */
   static Links of(Job job, Compressed a, Values units, double strength, double reach) {
     long n = a.rows();
@@ -40,10 +43,7 @@ record Links(Compressed strong, Compressed reach, Indices heaviest) {
     Compressed strong =
         new Compressed(n, n, count, starts, job.indices(count, n + a.nnz()), job.values(count));
     Links links = new Links(strong, strong.withColumns(job.indices(count, n + a.nnz())), heaviest);
-    job.run(
-        n,
-        new Select(
-            weights, peaks, strength, Math.max(Long.getLong("wd", 8), 2 * (a.nnz() / n)), links));
+    job.run(n, new Select(weights, peaks, strength, Math.max(WIDE, 2 * (a.nnz() / n)), links));
     return links;
   }
 

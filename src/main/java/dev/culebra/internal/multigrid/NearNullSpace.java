@@ -25,9 +25,10 @@ record NearNullSpace(Values vectors, long count, long blockSize) {
 
   /** {@return a copy of a user's columns} It lasts as long as the job. */
   static NearNullSpace of(Job job, Strided given, int blockSize) {
+    long count = given.cols();
     Values vectors = job.values(given.count());
-    Moves.copy(job.call(), given, vectors.asMatrix(given.cols(), given.rows()).transposed());
-    return new NearNullSpace(vectors, given.cols(), blockSize);
+    Moves.copy(job.call(), given, vectors.asMatrix(count, given.rows()).transposed());
+    return new NearNullSpace(vectors, count, blockSize);
   }
 
   /** {@return a vector for each row of a node, which is 1 or the unit in those rows} */
@@ -55,7 +56,7 @@ record NearNullSpace(Values vectors, long count, long blockSize) {
     if (count == 1) {
       return CONSTANT;
     }
-    long nodes = aggregates.nodes();
+    long nodes = aggregates.reach().rows();
     long elements = nodes * blockSize * count;
     NearNullSpace work = new NearNullSpace(job.values(elements), count, blockSize);
     job.copy(vectors, work.vectors, elements);

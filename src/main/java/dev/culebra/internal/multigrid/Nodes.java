@@ -26,7 +26,8 @@ final class Nodes {
     job.run(SAMPLES, new CompareRows(a, LARGEST_FOUND, COUNT_BITS, votes));
     long counts = Counts.positions(job, votes, SAMPLES);
     int size = LARGEST_FOUND;
-    while (size > 1 && (counts >> (size - 2) * COUNT_BITS) % (1 << COUNT_BITS) < SAMPLES * 3 / 4) {
+    while (size > 1
+        && (counts >> ((size - 2) * COUNT_BITS)) % (1 << COUNT_BITS) < SAMPLES * 3 / 4) {
       size--;
     }
     return size;
@@ -90,7 +91,7 @@ final class Nodes {
       long vote = 0;
       for (long size = 2; size <= largest; size++) {
         if (rows % size == 0 && agree(Scramble.of(sample) % rows / size * size, size)) {
-          vote |= 1L << (size - 2) * bits;
+          vote |= 1L << ((size - 2) * bits);
         }
       }
       votes.set(sample, vote);

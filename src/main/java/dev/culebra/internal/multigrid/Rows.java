@@ -27,11 +27,12 @@ import dev.culebra.sparse.ZeroPivotException.Kind;
     }
     """)
 record Rows(Compressed all, long hubLength) {
+  private static final int SHORTEST_HUB = 64;
+  private static final int HUB_OVER_AVERAGE = 8;
+
   static Rows of(Compressed a) {
     return new Rows(
-        a,
-        Math.max(
-            Long.getLong("hub", 64), Long.getLong("hf", 8) * (a.nnz() / Math.max(1, a.rows()))));
+        a, Math.max(SHORTEST_HUB, HUB_OVER_AVERAGE * (a.nnz() / Math.max(1, a.rows()))));
   }
 
   boolean isHub(long row) {

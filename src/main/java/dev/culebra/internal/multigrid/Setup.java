@@ -54,7 +54,6 @@ final class Setup {
         !scalar
             ? Coarsening.forBlocks(a)
             : anisotropic ? Coarsening.forAnisotropy(a) : Coarsening.usual(a);
-    if (Boolean.getBoolean("v")) System.out.print(" " + survey + " bs" + blockSize);
     if (choices.strength() != null) {
       coarsening = coarsening.withStrength(choices.strength());
     }

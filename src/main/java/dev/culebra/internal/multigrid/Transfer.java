@@ -32,8 +32,7 @@ record Transfer(
    * {@return the transfer, or null if its coarse matrix would have more than {@code most} entries}
    *
    * @param graph the nodes' matrix, whose patterns stand for those of whole blocks
-   * @param reach the links along which the pieces spread
-   * @param steps how often they are smoothed; more than once, they spread two links far
+   * @param steps how often the pieces are smoothed; more than once, they spread two links far
    */
   static @Nullable Transfer of(
       Job job,
@@ -41,7 +40,6 @@ record Transfer(
       Smoother fine,
       NearNullSpace space,
       Factor graph,
-      Compressed reach,
       Aggregates aggregates,
       int steps,
       long most) {
@@ -49,11 +47,11 @@ record Transfer(
     long height = space.blockSize();
     long k = space.count();
     Csr membership =
-        Grouping.matrixByItem(job, aggregates.labels(), aggregates.nodes(), aggregates.count());
+        Grouping.matrixByItem(job, aggregates.labels(), graph.a().rows(), aggregates.count());
     Csr spread = steps == 0 ? Algebra.copy(job, membership.read(call), false, false) : membership;
     long mostInImage = LARGEST_IMAGE * graph.a().nnz();
     for (int hop = 0; hop < Math.min(steps, 2) && spread != null; hop++) {
-      spread = Algebra.productPattern(job, reach, spread.read(call), mostInImage);
+      spread = Algebra.productPattern(job, aggregates.reach(), spread.read(call), mostInImage);
     }
     Csr image = spread == null ? null : graph.pattern(job, spread.read(call), mostInImage);
     if (spread == null || image == null) {
