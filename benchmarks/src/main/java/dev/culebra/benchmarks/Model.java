@@ -63,11 +63,17 @@ record Model(String kind, int size, HostCsr<F64> a, double[] b, double tolerance
               case "beam", "elastic" -> row % 3 == 2 ? -1 : 0;
               case "poisson2d", "poisson3d", "convection" ->
                   Arrays.stream(a.values(), a.rowOffsets()[row], a.rowOffsets()[row + 1]).sum();
+              case "tetrahedra", "units" -> noise[row] * Math.sqrt(diagonal(a, row));
               // A floating network needs currents that sum to 0.
               default -> noise[row] - noise[(row + b.length / 2) % b.length];
             });
     return new Model(
         kind, size, a, b, kind.equals("inclusions") || kind.equals("beam") ? 1e-6 : 1e-8);
+  }
+
+  private static double diagonal(HostCsr<F64> a, int row) {
+    return a.values()[
+        Arrays.binarySearch(a.columns(), a.rowOffsets()[row], a.rowOffsets()[row + 1], row)];
   }
 
   /** {@return an elastic body's six rigid motions, row by row, or else nothing} */

@@ -50,7 +50,7 @@ final class SolverRows {
             .rehearsed(20, "elastic:12", "amg"),
         besideJacobi(levels("powerlaw:1000000")),
         withCuPy(solve("whole", "powerlaw:1000000", "jacobi", "CG with Jacobi"), true),
-        besideTwin(besideJacobi(levels("floating:1000000")), "grounded", "grounded:1000000"),
+        besideTwin(besideLimit(levels("floating:1000000")), "grounded", "grounded:1000000"),
         besideJacobi(
                 solve("whole", "convection:100", "8-colours", "BiCGSTAB with ILU(0) in 8 colours"))
             .against("2 colours", SOLVERS, "whole", "convection:100", "multicolour")

@@ -22,7 +22,7 @@ final class Tetrahedra {
     Random random = new Random(1);
     for (int node = 0; node < points.length; node++) {
       for (int axis = 0; axis < 3; axis++) {
-        points[node][axis] = node / strides[axis] % side + random.nextDouble(-0.25, 0.25);
+        points[node][axis] = node / strides[axis] % side + random.nextDouble(-0.2, 0.2);
       }
     }
   }
