@@ -35,9 +35,12 @@ record Coarsening(double strength, double deeperStrength, double reach, int step
     return new Coarsening(0.26, 0.26, 0.2, 1, budgetOf(a));
   }
 
-  /** Blocks make coarse levels costly, so their aggregates are large. */
+  /**
+   * Blocks make the second level costly, so the first aggregates are large. Deeper ones are small,
+   * to let a slender body bend.
+   */
   static Coarsening forBlocks(Compressed a) {
-    return new Coarsening(0.1, 0.1, 0.1, 1, budgetOf(a));
+    return new Coarsening(0.1, 0.4, 0.05, 1, budgetOf(a));
   }
 
   /** Aggregates are thin lines, and interpolation makes up for their being off the direction. */
