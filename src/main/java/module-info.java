@@ -10,6 +10,7 @@
 module dev.culebra {
   requires static info.picocli;
   requires static org.jspecify;
+  requires static jdk.incubator.vector;
   requires jdk.jfr;
   requires jdk.management;
 
@@ -17,6 +18,7 @@ module dev.culebra {
   exports dev.culebra.blas;
   exports dev.culebra.ffi.cblas;
   exports dev.culebra.ffi.cuda;
+  exports dev.culebra.ffi.dlpack;
   exports dev.culebra.ffi.hip;
   exports dev.culebra.fft;
   exports dev.culebra.io;

@@ -1,9 +1,11 @@
 package dev.culebra.internal.blas.cuda;
 
 import dev.culebra.ffi.cuda.Cublas;
-import dev.culebra.ffi.cuda.CudaRuntime;
+import dev.culebra.ffi.cuda.CudaRuntimeCore;
 import dev.culebra.internal.blas.Gemm;
 import dev.culebra.internal.blas.gpu.BlasTable;
+import dev.culebra.internal.blas.spi.Arguments;
+import dev.culebra.internal.blas.spi.Routine;
 import dev.culebra.internal.element.Precision;
 import dev.culebra.internal.gpu.GpuStatus;
 import dev.culebra.internal.load.NativeLibrary;
@@ -107,17 +109,30 @@ public final class CublasTable implements BlasTable {
 
   @Override
   public int malloc(MemorySegment out, long bytes) {
-    return CudaRuntime.cudaMalloc(out, bytes);
+    return CudaRuntimeCore.cudaMalloc(out, bytes);
   }
 
   @Override
   public int free(MemorySegment address) {
-    return CudaRuntime.cudaFree(address);
+    return CudaRuntimeCore.cudaFree(address);
   }
 
   @Override
   public GemmEx gemmEx() {
     return Cublas::cublasGemmEx_64;
+  }
+
+  @Override
+  public @Nullable BiasedGemm biasedGemm(
+      MemorySegment handle,
+      long workspaceBytes,
+      Routine routine,
+      Arguments args,
+      long bias,
+      boolean rectifies) {
+    return NativeLibrary.CUBLAS_LT.available()
+        ? new CublasLtGemm(handle, workspaceBytes, routine, args, bias, rectifies)
+        : null;
   }
 
   @Override
