@@ -19,6 +19,7 @@ final class Chart {
           "cg-32",
           "cg-100",
           "cg-200");
+  private static final List<String> PEERS = List.of("C++", "JavaCPP", "CuPy");
   private static final List<String> COLOURS = List.of("#4477aa", "#ccaa22", "#228833");
   private static final int WIDTH = 820;
   private static final int LEVEL_X = 290;
@@ -37,7 +38,7 @@ final class Chart {
     for (Result result : results) {
       if (HEADLINES.contains(result.row().id)) {
         Map<String, Double> speedUps = new LinkedHashMap<>();
-        Table.MAIN_PEERS.stream()
+        PEERS.stream()
             .filter(result.timings()::containsKey)
             .forEach(peer -> speedUps.put(peer, result.speedUp(peer)));
         chart.group(result.row().title, speedUps);
@@ -64,7 +65,7 @@ final class Chart {
                   y + 1,
                   Math.max(2, Math.abs(end - LEVEL_X)),
                   BAR - 2,
-                  COLOURS.get(Table.MAIN_PEERS.indexOf(peer))));
+                  COLOURS.get(PEERS.indexOf(peer))));
           bars.append(
               text(
                   Math.max(LEVEL_X, end) + 6,

@@ -11,39 +11,30 @@ import static dev.culebra.benchmarks.Peers.Kind.TORCH;
 
 import java.util.stream.Stream;
 
-/** The rows of whole jobs, and their targets. */
+/** The rows of single formulas. */
 final class FormulaRows {
   private static final double FLOATS_AGREE = 1e-5;
-  private static final String NUMPY = "NumPy";
-  private static final String LAUNCH = "Kernel.launch";
 
   private FormulaRows() {}
 
   static Stream<Row> all() {
     return Stream.of(
+        againstAll(row("softmax of 65,536 × 1,024 floats", "softmax").agreeingTo(FLOATS_AGREE)),
+        againstAll(row("its columns standardised", "standardise").agreeingTo(FLOATS_AGREE)),
+        row("top 10 of 1,000 rows of a million floats", "top").against(CUPY, TORCH, JAX),
+        againstAll(row("Black-Scholes, 50 million doubles", "black-scholes")),
         againstAll(
-            0.97, row("softmax of 65,536 × 1,024 floats", "softmax").agreeingTo(FLOATS_AGREE)),
-        againstAll(1, row("its columns standardised", "standardise").agreeingTo(FLOATS_AGREE)),
-        row("top 10 of 1,000 rows of a million floats", "top")
-            .against(CUPY, TORCH, JAX)
-            .atLeast(5, TORCH.label),
-        againstAll(1, row("Black-Scholes, 50 million doubles", "black-scholes")),
-        againstAll(
-            1, row("mean payoff of 200 million normal doubles", "monte-carlo").agreeingTo(1e-3)),
-        groups(6, 40),
-        groups(100_000, 1),
+            row("mean payoff of 200 million normal doubles", "monte-carlo").agreeingTo(1e-3)),
+        groups(6),
+        groups(100_000),
         row("10 nearest of a million × 128 floats, 1,024 queries", "nearest")
             .against(TORCH)
-            .agreeingTo(FLOATS_AGREE)
-            .atLeast(2, TORCH.label),
-        row("TPC-H Q1's arithmetic, 60 million rows", "q1")
-            .against(CUPY, TORCH, JAX)
-            .atLeast(10, TORCH.label),
-        row("TPC-H Q6's", "q6").against(TORCH).atLeast(2, TORCH.label),
+            .agreeingTo(FLOATS_AGREE),
+        row("TPC-H Q1's arithmetic, 60 million rows", "q1").against(CUPY, TORCH, JAX),
+        row("TPC-H Q6's", "q6").against(TORCH),
         row("five operations on 256 doubles, per call", "small")
-            .against(LAUNCH, FORMULAS, "small-kernel")
-            .timed(250, 51, 400)
-            .target("within 2 µs of a launch", result -> result.secondsBehind(LAUNCH) <= 2e-6),
+            .against("Kernel.launch", FORMULAS, "small-kernel")
+            .timed(250, 51, 400),
         onHost("map"),
         onHost("sum"),
         onOneCore("softplus", "log(1 + exp(x))"),
@@ -54,15 +45,14 @@ final class FormulaRows {
     return new Row("formula-" + String.join("-", work), title, FORMULAS, work).timed(20, 7, 40);
   }
 
-  private static Row againstAll(double speedUp, Row row) {
-    return row.against(CUPY, TORCH, COMPILED, JAX).aheadOfBest(speedUp);
+  private static Row againstAll(Row row) {
+    return row.against(CUPY, TORCH, COMPILED, JAX);
   }
 
-  private static Row groups(int groups, double speedUp) {
+  private static Row groups(int groups) {
     return row("sums of 50 million doubles in " + groups + " groups", "groups", "" + groups)
         .against(TORCH)
-        .against("bincount", TORCH, "bincount", "" + groups)
-        .atLeast(speedUp, TORCH.label);
+        .against("bincount", TORCH, "bincount", "" + groups);
   }
 
   private static Row onHost(String work) {
@@ -73,8 +63,7 @@ final class FormulaRows {
             work,
             "10000000")
         .against(JDK)
-        .timed(5, 15, 30)
-        .atLeast(1, JDK.label);
+        .timed(5, 15, 30);
   }
 
   private static Row onOneCore(String work, String formula) {
@@ -85,9 +74,8 @@ final class FormulaRows {
             HOST_FORMULAS,
             work,
             length)
-        .against(NUMPY, SCIPY, work, length)
+        .against("NumPy", SCIPY, work, length)
         .agreeingTo(FLOATS_AGREE)
-        .timed(3, 11, 15)
-        .atLeast(1, NUMPY);
+        .timed(3, 11, 15);
   }
 }

@@ -11,16 +11,15 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
-/** Prints the table, and writes it and the chart. It exits with 1 if a row fails or disagrees. */
+/**
+ * Prints the tables, and writes them and the chart. It exits with 1 if a row fails or disagrees.
+ */
 public final class Main {
-  private static final List<Mean> MEANS =
-      List.of(
-          new Mean(Rows.WHOLE_SOLVE, "whole solves", 5),
-          new Mean(JobRows.WHOLE_JOB, "whole jobs", 2));
-
-  /** The rows whose ids start alike, and the target for their geometric mean. */
-  private record Mean(String prefix, String title, double target) {}
+  /** The starts of the ids of rows that have a geometric mean, and what they are called. */
+  private static final Map<String, String> MEANS =
+      Map.of(Rows.WHOLE_SOLVE, "whole solves", JobRows.WHOLE_JOB, "whole jobs");
 
   private Main() {}
 
@@ -50,49 +49,59 @@ public final class Main {
       Sweep.print(Long.parseLong(seed), System.out::println);
       return;
     }
-    List<Row> all =
+    List<Section> all =
         Rows.all(home, Path.of(options.get("--matrices")), Path.of(options.get("--grids")), target);
-    List<Row> rows = all.stream().filter(row -> row.id.matches(options.get("--rows"))).toList();
-    if (rows.isEmpty()) {
-      refuse("--rows matches none of " + all.stream().map(row -> row.id).toList());
+    List<Section> sections =
+        all.stream()
+            .map(section -> section.matching(options.getOrDefault("--rows", "")))
+            .filter(section -> !section.rows().isEmpty())
+            .toList();
+    if (sections.isEmpty()) {
+      refuse("--rows matches none of " + rowsOf(all).map(row -> row.id).toList());
     }
 
     Path out = Files.createDirectories(Path.of(options.get("--out")));
     PrintStream console = new PrintStream(System.out, true, UTF_8);
-    List<Result> results;
+    List<Result> results = new ArrayList<>();
     try (Peers peers = new Peers(home);
         PrintStream file =
             new PrintStream(Files.newOutputStream(out.resolve("performance.md")), true, UTF_8)) {
-      results = measure(rows, peers, ((Consumer<String>) console::println).andThen(file::println));
+      rowsOf(sections)
+          .flatMap(row -> row.entries.stream())
+          .map(Row.Entry::peer)
+          .sorted()
+          .forEach(peers::get);
+      Consumer<String> page = ((Consumer<String>) console::println).andThen(file::println);
+      sections.forEach(section -> results.addAll(measure(section, peers, page)));
     }
     Files.writeString(out.resolve("performance.svg"), Chart.draw(results));
-    System.exit(results.size() == rows.size() ? 0 : 1);
+    System.exit(results.size() == rowsOf(sections).count() ? 0 : 1);
   }
 
-  private static List<Result> measure(List<Row> rows, Peers peers, Consumer<String> table) {
-    rows.stream()
-        .flatMap(row -> row.entries.stream())
-        .map(Row.Entry::peer)
-        .sorted()
-        .forEach(peers::get);
-    table.accept(Table.HEADER);
+  private static Stream<Row> rowsOf(List<Section> sections) {
+    return sections.stream().flatMap(section -> section.rows().stream());
+  }
+
+  private static List<Result> measure(Section section, Peers peers, Consumer<String> page) {
+    Table table = new Table(section);
+    page.accept(table.heading());
     List<Result> results = new ArrayList<>();
-    for (Row row : rows) {
+    for (Row row : section.rows()) {
       try {
         results.add(Result.measure(row, peers));
-        table.accept(Table.line(results.getLast()));
+        page.accept(table.line(results.getLast()));
       } catch (RuntimeException e) {
         e.printStackTrace();
-        table.accept("| " + row.title + " | **failed** | | | | | |");
+        page.accept(Table.line(List.of(row.title, "**failed**")));
       }
-      for (Mean mean : MEANS) {
-        List<Result> group = Result.startingWith(mean.prefix, results);
-        if (row.id.startsWith(mean.prefix)
-            && group.size()
-                == rows.stream().filter(any -> any.id.startsWith(mean.prefix)).count()) {
-          table.accept(Table.meanLine(mean.title, group, mean.target));
-        }
-      }
+      MEANS.forEach(
+          (prefix, title) -> {
+            List<Result> group = Result.startingWith(prefix, results);
+            if (row.id.startsWith(prefix)
+                && group.size() == section.matching(prefix + ".*").rows().size()) {
+              page.accept(Table.meanLine(title, group));
+            }
+          });
     }
     return results;
   }

@@ -8,7 +8,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.SequencedMap;
-import java.util.function.DoubleBinaryOperator;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 
@@ -117,7 +116,10 @@ record Result(Row row, SequencedMap<String, Timing> timings, double garbagePerRe
 
   /** {@return how many times as fast as this peer Culebra is} */
   double speedUp(String label) {
-    return byRound(label, (ours, theirs) -> theirs / ours);
+    double[] ours = culebra().samples;
+    double[] theirs = of(label).samples;
+    // Comparing within each round cancels a machine's slow changes of speed.
+    return median(IntStream.range(0, ours.length).mapToDouble(i -> theirs[i] / ours[i]));
   }
 
   /** {@return the least speed-up over any peer that does the same work} */
@@ -128,19 +130,6 @@ record Result(Row row, SequencedMap<String, Timing> timings, double garbagePerRe
         .mapToDouble(entry -> speedUp(entry.label()))
         .min()
         .orElseThrow();
-  }
-
-  double secondsBehind(String label) {
-    return byRound(label, (ours, theirs) -> ours - theirs);
-  }
-
-  /** Comparing within each round cancels a machine's slow changes of speed. */
-  private double byRound(String label, DoubleBinaryOperator comparison) {
-    double[] ours = culebra().samples;
-    double[] theirs = of(label).samples;
-    return median(
-        IntStream.range(0, ours.length)
-            .mapToDouble(i -> comparison.applyAsDouble(ours[i], theirs[i])));
   }
 
   static List<Result> startingWith(String prefix, List<Result> results) {

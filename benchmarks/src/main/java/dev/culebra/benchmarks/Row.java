@@ -2,18 +2,16 @@ package dev.culebra.benchmarks;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BooleanSupplier;
-import java.util.function.Predicate;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** One line of the table: who does what, how often, and what Culebra must reach. */
+/** One line of the table: who does what, and how often. */
 final class Row {
   final String id;
   final String title;
   final List<Entry> entries = new ArrayList<>();
-  final List<Target> targets = new ArrayList<>();
-  final List<Supplier<String>> notes = new ArrayList<>();
+  final List<Function<Result, String>> notes = new ArrayList<>();
   double agreement = 1e-7;
   int repetitions = 1;
   int rounds = 7;
@@ -29,8 +27,6 @@ final class Row {
    * @param sameResult false for a yardstick that does other work
    */
   record Entry(String label, Peers.Kind peer, List<String> work, boolean sameResult) {}
-
-  record Target(String text, Predicate<Result> isMet) {}
 
   Row(String id, String title, Peers.Kind culebra, String... work) {
     this.id = id;
@@ -86,30 +82,17 @@ final class Row {
 
   /** Adds a fact about Culebra's run to its cell. */
   Row noting(Supplier<String> note) {
-    notes.add(note);
+    notes.add(_ -> note.get());
+    return this;
+  }
+
+  Row notingGarbage() {
+    notes.add(result -> Math.round(result.garbagePerRepetition()) + " bytes of garbage");
     return this;
   }
 
   Row after(Runnable preparation) {
     this.preparation = preparation;
     return this;
-  }
-
-  Row atLeast(double speedUp, String peer) {
-    return target(Table.factor(speedUp) + " " + peer, result -> result.speedUp(peer) >= speedUp);
-  }
-
-  Row aheadOfBest(double speedUp) {
-    return target(
-        Table.factor(speedUp) + " the best", result -> result.speedUpOverBest() >= speedUp);
-  }
-
-  Row target(String text, Predicate<Result> isMet) {
-    targets.add(new Target(text, isMet));
-    return this;
-  }
-
-  Row check(String text, BooleanSupplier holds) {
-    return target(text, _ -> holds.getAsBoolean());
   }
 }

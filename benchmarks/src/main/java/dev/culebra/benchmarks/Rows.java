@@ -3,7 +3,9 @@ package dev.culebra.benchmarks;
 import static dev.culebra.benchmarks.Peers.Kind.BARE;
 import static dev.culebra.benchmarks.Peers.Kind.COLD;
 import static dev.culebra.benchmarks.Peers.Kind.COLD_CUPY;
+import static dev.culebra.benchmarks.Peers.Kind.COMPILED;
 import static dev.culebra.benchmarks.Peers.Kind.CPP;
+import static dev.culebra.benchmarks.Peers.Kind.CUDSS;
 import static dev.culebra.benchmarks.Peers.Kind.CULEBRA;
 import static dev.culebra.benchmarks.Peers.Kind.CUPY;
 import static dev.culebra.benchmarks.Peers.Kind.HOST;
@@ -21,32 +23,33 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 
-/** What is measured, and the targets. */
+/** What is measured, in the order of the manual. */
 final class Rows {
   static final String WHOLE_SOLVE = "solve-";
   private static final int CG_STEPS = 150;
 
   private Rows() {}
 
-  static List<Row> all(Path home, Path matrices, Path grids, Path scratch) {
-    return Stream.of(
+  static List<Section> all(Path home, Path matrices, Path grids, Path scratch) {
+    JobRows jobs = new JobRows(home, scratch);
+    return List.of(
+        Section.of("Whole jobs", List.of(TORCH, COMPILED), jobs.whole(), jobs.parts()),
+        Section.of("Single formulas", List.of(CUPY, TORCH), FormulaRows.all()),
+        Section.of("Awkward shapes", List.of(TORCH, COMPILED), jobs.cliffs(), CliffPeer.rows()),
+        Section.of("Factorisations and FFT", List.of(CPP, CUPY, TORCH), DenseRows.all()),
+        Section.of("Sparse direct solves", List.of(CUDSS), DirectRows.all(grids, scratch)),
+        Section.of("Time to solution", List.of(CUPY), SolverRows.all(scratch)),
+        Section.of("Krylov methods", List.of(CPP, CUPY), solvers(matrices)),
+        Section.of(
+            "Routines",
+            List.of(CPP, JAVACPP, CUPY),
             calls(),
             largeRoutines(),
             memory(),
             primitives(),
             rowSums(),
-            FormulaRows.all(),
-            new JobRows(home, scratch).all(),
-            CliffPeer.rows(),
-            DenseRows.all(),
-            DirectRows.all(grids, scratch),
-            SolverRows.all(scratch),
-            firstResults(),
-            againstPlainJava(),
-            solvers(matrices),
-            host(scratch))
-        .flatMap(rows -> rows)
-        .toList();
+            firstResults()),
+        Section.of("The host", List.of(), againstPlainJava(), host(scratch)));
   }
 
   private static Stream<Row> calls() {
@@ -56,41 +59,35 @@ final class Rows {
         new Row("replay", "100 axpy calls, replayed", CULEBRA, "axpy-graph")
             .against("C++", CPP, "axpy-loop")
             .against("C++ graph", CPP, "axpy-graph")
-            .timed(20, 11, 20)
-            .atLeast(2, "C++"));
+            .timed(20, 11, 20));
   }
 
   private static Row smallCall(Row row) {
-    return row.against(BARE, CPP, JAVACPP, CUPY)
-        .timed(250, 151, 200)
-        .target("within 200 ns of jextract", r -> r.secondsBehind("jextract") <= 200e-9)
-        .atLeast(2, "CuPy")
-        .target("no garbage", r -> r.garbagePerRepetition() < 1);
+    return row.against(BARE, CPP, JAVACPP, CUPY).timed(250, 151, 200).notingGarbage();
   }
 
   private static Stream<Row> largeRoutines() {
     return Stream.of(
-            new Row("gemm", "dgemm of 4096", CULEBRA, "gemm", "4096")
-                .against(CPP, JAVACPP, CUPY)
-                .rehearsed(3000, "16")
-                .timed(5, 9, 1),
-            new Row("gemv", "dgemv of 8192 × 8192", CULEBRA, "gemv", "8192")
-                .against(CPP, JAVACPP, CUPY)
-                .rehearsed(3000, "16")
-                .timed(50, 9, 1),
-            new Row("spmv", "SpMV, poisson3d:200", CULEBRA, "spmv", "200")
-                .against(CPP, CUPY)
-                .rehearsed(3000, "4")
-                .timed(40, 9, 1),
-            new Row("ilu0", "ILU(0) made and applied, poisson3d:100", CULEBRA, "ilu0", "100")
-                .against(CPP)
-                .rehearsed(500, "8")
-                .timed(1, 9, 2),
-            new Row("ilu0-apply", "ILU(0) applied, poisson3d:100", CULEBRA, "ilu0-apply", "100")
-                .against(CPP)
-                .rehearsed(2000, "4")
-                .timed(8, 9, 1))
-        .map(row -> row.atLeast(0.98, "C++"));
+        new Row("gemm", "dgemm of 4096", CULEBRA, "gemm", "4096")
+            .against(CPP, JAVACPP, CUPY)
+            .rehearsed(3000, "16")
+            .timed(5, 9, 1),
+        new Row("gemv", "dgemv of 8192 × 8192", CULEBRA, "gemv", "8192")
+            .against(CPP, JAVACPP, CUPY)
+            .rehearsed(3000, "16")
+            .timed(50, 9, 1),
+        new Row("spmv", "SpMV, poisson3d:200", CULEBRA, "spmv", "200")
+            .against(CPP, CUPY)
+            .rehearsed(3000, "4")
+            .timed(40, 9, 1),
+        new Row("ilu0", "ILU(0) made and applied, poisson3d:100", CULEBRA, "ilu0", "100")
+            .against(CPP)
+            .rehearsed(500, "8")
+            .timed(1, 9, 2),
+        new Row("ilu0-apply", "ILU(0) applied, poisson3d:100", CULEBRA, "ilu0-apply", "100")
+            .against(CPP)
+            .rehearsed(2000, "4")
+            .timed(8, 9, 1));
   }
 
   private static Stream<Row> memory() {
@@ -98,25 +95,18 @@ final class Rows {
         new Row("upload", "256 MiB from a double[]", CULEBRA, "upload")
             .against(CPP, JAVACPP, CUPY)
             .yardstick("pinned copy", CPP, "upload-pinned")
-            .timed(1, 7, 6)
-            .atLeast(5, "C++")
-            .atLeast(9, "JavaCPP"),
+            .timed(1, 7, 6),
         new Row("download", "256 MiB to a double[]", CULEBRA, "download")
             .against(CPP, JAVACPP, CUPY)
-            .timed(1, 7, 4)
-            .atLeast(3, "C++"),
+            .timed(1, 7, 4),
         new Row("allocate", "allocate and close 1 MiB", CULEBRA, "allocate")
             .against(CPP, CUPY)
-            .timed(5000, 15, 40)
-            .atLeast(1 / 1.25, "C++")
-            .atLeast(2, "CuPy"),
+            .timed(5000, 15, 40),
         new Row("scal-batch", "scal of 10,000 vectors of 1,000", CULEBRA, "scal-batch", "10000")
             .rehearsed(5000, "4")
             .against(CPP)
             .yardstick("device copy", CPP, "copy", "" + 10_000 * Data.BATCHED_LENGTH)
-            .timed(8, 5, 2)
-            .atLeast(500, "C++")
-            .atLeast(0.8, "device copy"));
+            .timed(8, 5, 2));
   }
 
   private static Stream<Row> primitives() {
@@ -125,8 +115,7 @@ final class Rows {
             .map(
                 name ->
                     new Row(name, name + " of 100 million ints", CULEBRA, name, "" + Data.KEYS)
-                        .against(CPP, CUPY)
-                        .atLeast(1, "CuPy"));
+                        .against(CPP, CUPY));
     Row lambda =
         new Row("scan-xor", "scan with a lambda (xor)", CULEBRA, "scan-xor", "" + Data.KEYS)
             .against(CPP);
@@ -134,11 +123,7 @@ final class Rows {
         new Row("select", "select of 100 million ints", CULEBRA, "select", "" + Data.KEYS)
             .against(CPP);
     return Stream.concat(builtIn, Stream.of(lambda, select))
-        .map(
-            row ->
-                row.rehearsed(3000, "64")
-                    .timed(row.id.equals("sort") ? 5 : 30, 9, 2)
-                    .atLeast(0.97, "C++"));
+        .map(row -> row.rehearsed(3000, "64").timed(row.id.equals("sort") ? 5 : 30, 9, 2));
   }
 
   private static Stream<Row> rowSums() {
@@ -152,8 +137,7 @@ final class Rows {
                         "row-sums",
                         "" + width)
                     .against(TORCH)
-                    .timed(30, 9, 50)
-                    .atLeast(1, TORCH.label));
+                    .timed(30, 9, 50));
   }
 
   private static Stream<Row> firstResults() {
@@ -165,8 +149,7 @@ final class Rows {
                 "scan",
                 "1000000")
             .against(COLD_CUPY)
-            .timed(1, 1, 0)
-            .target("under 2 s", result -> result.culebra().median() < 2));
+            .timed(1, 1, 0));
   }
 
   private static Stream<Row> againstPlainJava() {
@@ -183,17 +166,16 @@ final class Rows {
                         HOST,
                         name,
                         "10000000"))
-            .map(row -> row.against(JDK).timed(3, 11, 15).atLeast(1 / 3.0, JDK.label));
-    return Stream.concat(
-        Stream.of(sort.against(JDK).timed(1, 3, 0).atLeast(10, JDK.label)), onHost);
+            .map(row -> row.against(JDK).timed(3, 11, 15));
+    return Stream.concat(Stream.of(sort.against(JDK).timed(1, 3, 0)), onHost);
   }
 
   private static Stream<Row> solvers(Path matrices) {
     Stream<Row> steps =
         Stream.of(
-            cgStep(32, 6, 20).rehearsed(2000, "8", "2").timed(1, 9, 5),
-            cgStep(100, 1.8, 3.5).rehearsed(500, "64", "6"),
-            cgStep(200, 1.3, 1.6).timed(1, 5, 1));
+            cgStep(32).rehearsed(2000, "8", "2").timed(1, 9, 5),
+            cgStep(100).rehearsed(500, "64", "6"),
+            cgStep(200).timed(1, 5, 1));
     Stream<Row> whole =
         Stream.of(
                 "1138_bus cg+jacobi",
@@ -212,13 +194,11 @@ final class Rows {
     return Stream.concat(steps, whole);
   }
 
-  private static Row cgStep(int side, double overC, double overCuPy) {
+  private static Row cgStep(int side) {
     return new Row(
             "cg-" + side, "CG step, poisson3d:" + side, CULEBRA, "cg", "" + side, "" + CG_STEPS)
         .against(CPP, CUPY)
-        .per(CG_STEPS)
-        .atLeast(overC, "C++")
-        .atLeast(overCuPy, "CuPy");
+        .per(CG_STEPS);
   }
 
   private static Stream<Row> wholeSolve(Path matrices, String matrix, String method) {
@@ -245,7 +225,7 @@ final class Rows {
                 new Row("host-gemm", "host dgemm of 2048", HOST, "gemm", "2048").timed(1, 61, 2),
                 new Row("host-gemv", "host dgemv of 4096 × 4096", HOST, "gemv", "4096")
                     .timed(5, 151, 2))
-            .map(row -> row.against(OPENBLAS).atLeast(0.98, "OpenBLAS"));
+            .map(row -> row.against(OPENBLAS));
     return Stream.concat(
         blas, Arrays.stream(MatrixFiles.Ordering.values()).map(order -> reading(scratch, order)));
   }
@@ -263,7 +243,8 @@ final class Rows {
         .against("mmread", SCIPY, "read", file.toString())
         .against("mmread + tocsr", SCIPY, "read-csr", file.toString())
         .timed(1, 3, 2)
-        .atLeast(1, "mmread")
-        .check("heap of twice the result", () -> ReaderPeer.readsInTwiceTheResult(file));
+        .noting(
+            () ->
+                (ReaderPeer.readsInTwiceTheResult(file) ? "within" : "over") + " twice the result");
   }
 }

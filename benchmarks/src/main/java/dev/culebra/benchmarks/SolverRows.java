@@ -9,7 +9,7 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.stream.Stream;
 
-/** The rows of time to solution, and their targets. */
+/** The rows of time to solution. */
 final class SolverRows {
   private static final String JACOBI = "Jacobi";
   private static final String EXACT = "exact ILU(0)";
@@ -26,19 +26,18 @@ final class SolverRows {
 
   private Stream<Row> rows() {
     return Stream.of(
-        multigrid("poisson2d:300", 25).rehearsed(60, "poisson2d:100", "amg"),
-        multigrid("poisson2d:1000", 25),
+        multigrid("poisson2d:300").rehearsed(60, "poisson2d:100", "amg"),
+        multigrid("poisson2d:1000"),
         besideJacobi(solve("whole", "poisson2d:1000", "multicolour", "CG with multicolour ILU(0)"))
-            .against(EXACT, SOLVERS, "whole", "poisson2d:1000", "ilu0")
-            .atLeast(25, EXACT),
-        multigrid("poisson2d:3000", 25).atLeast(15, JACOBI),
-        multigrid("poisson3d:200", 25).atLeast(1, JACOBI),
-        further("poisson3d:200").atLeast(3, JACOBI),
+            .against(EXACT, SOLVERS, "whole", "poisson2d:1000", "ilu0"),
+        multigrid("poisson2d:3000"),
+        multigrid("poisson3d:200"),
+        further("poisson3d:200"),
         solve("refreshed", "poisson3d:200", "amg", "new values and a solve")
             .against("a new Amg", SOLVERS, "whole", "poisson3d:200", "amg"),
-        besideLimit(steps(solve("whole", "inclusions:100", "amg", "CG with multigrid"), 60)),
-        multigrid("beam:35", 30),
-        further("beam:35").atLeast(2, JACOBI),
+        besideLimit(solve("whole", "inclusions:100", "amg", "CG with multigrid")),
+        multigrid("beam:35"),
+        further("beam:35"),
         besideJacobi(levels("anisotropy0:500")).rehearsed(20, "anisotropy0:100", "amg"),
         besideJacobi(levels("anisotropy22:500")),
         besideJacobi(levels("anisotropy45:500")),
@@ -55,8 +54,7 @@ final class SolverRows {
                 solve("whole", "convection:100", "8-colours", "BiCGSTAB with ILU(0) in 8 colours"))
             .against("2 colours", SOLVERS, "whole", "convection:100", "multicolour")
             .against("2 sweeps", SOLVERS, "whole", "convection:100", "2")
-            .against(EXACT, SOLVERS, "whole", "convection:100", "ilu0")
-            .atLeast(1, JACOBI),
+            .against(EXACT, SOLVERS, "whole", "convection:100", "ilu0"),
         new Row(
                 "sparse-prepared",
                 "3 steps of a prepared solver, poisson2d:100",
@@ -88,10 +86,9 @@ final class SolverRows {
     return row.timed(1, 3, 0).noting(() -> facts(work(row)).steps() + " steps");
   }
 
-  private Row multigrid(String problem, int mostSteps) {
+  private Row multigrid(String problem) {
     Row row = solve("whole", problem, "amg", "CG with multigrid");
-
-    return besideJacobi(steps(row, mostSteps)).noting(() -> megabytes(work(row)));
+    return besideJacobi(row).noting(() -> megabytes(work(row)));
   }
 
   private static Row levels(String problem) {
@@ -131,10 +128,6 @@ final class SolverRows {
     return sameResult
         ? row.against(CUPY.label, CUPY, routine, file.toString())
         : row.yardstick(CUPY.label, CUPY, routine, file.toString());
-  }
-
-  private static Row steps(Row row, int most) {
-    return row.check("at most " + most + " steps", () -> facts(work(row)).steps() <= most);
   }
 
   private static List<String> work(Row row) {

@@ -7,46 +7,48 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
 
-/** Results as Markdown. */
-final class Table {
-  static final List<String> MAIN_PEERS = List.of("C++", "JavaCPP", "CuPy");
-  static final String HEADER =
-      "| Work | Culebra | C++ | JavaCPP | CuPy | Others | Targets |\n|---|---|---|---|---|---|---|";
+/** One section's results as Markdown. */
+record Table(Section section) {
+  String heading() {
+    List<String> names = new ArrayList<>(List.of("Work", "Culebra"));
+    names.addAll(section.columns());
+    if (section.hasOtherPeers()) {
+      names.add(section.columns().isEmpty() ? "Peers" : "Others");
+    }
+    return "\n### %s\n\n%s\n|%s"
+        .formatted(section.title(), line(names), "---|".repeat(names.size()));
+  }
 
-  private Table() {}
-
-  static String line(Result result) {
+  String line(Result result) {
     String notes =
-        result.row().notes.stream().map(note -> ", " + note.get()).collect(Collectors.joining());
+        result.row().notes.stream()
+            .map(note -> ", " + note.apply(result))
+            .collect(Collectors.joining());
     List<String> cells =
         new ArrayList<>(List.of(result.row().title, time(result.culebra()) + notes));
-    MAIN_PEERS.forEach(
-        peer -> cells.add(result.timings().containsKey(peer) ? cell(result, peer) : ""));
-    cells.add(
-        result.timings().keySet().stream()
-            .skip(1)
-            .filter(peer -> !MAIN_PEERS.contains(peer))
-            .map(peer -> peer + " " + cell(result, peer))
-            .collect(Collectors.joining("; ")));
-    cells.add(
-        result.row().targets.stream()
-            .map(target -> verdict(target.text(), target.isMet().test(result)))
-            .collect(Collectors.joining("; ")));
+    section
+        .columns()
+        .forEach(peer -> cells.add(result.timings().containsKey(peer) ? cell(result, peer) : ""));
+    if (section.hasOtherPeers()) {
+      cells.add(
+          result.timings().keySet().stream()
+              .skip(1)
+              .filter(peer -> !section.columns().contains(peer))
+              .map(peer -> peer + " " + cell(result, peer))
+              .collect(Collectors.joining("; ")));
+    }
+    return line(cells);
+  }
+
+  static String meanLine(String title, List<Result> group) {
+    return line(
+        List.of(
+            "these %s %s, geometric mean".formatted(group.size(), title),
+            "**%s** the best".formatted(factor(Result.geometricMeanSpeedUp(group)))));
+  }
+
+  static String line(List<String> cells) {
     return "| " + String.join(" | ", cells) + " |";
-  }
-
-  static String meanLine(String title, List<Result> group, double target) {
-    double mean = Result.geometricMeanSpeedUp(group);
-    return "| these %s %s, geometric mean | | | | | the best **%s** | %s |"
-        .formatted(
-            group.size(),
-            title,
-            factor(mean),
-            verdict(factor(target) + " the best", mean >= target));
-  }
-
-  private static String verdict(String target, boolean met) {
-    return target + (met ? ": met" : ": **missed**");
   }
 
   private static String cell(Result result, String peer) {
