@@ -1,6 +1,7 @@
 package dev.culebra.primitives;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.culebra.DeviceArray;
 import dev.culebra.ElementType;
@@ -96,6 +97,15 @@ class LayoutsTest extends VerbTest {
     assertStores(
         x.cast(I64.TYPE).scanAlong(axis, 3, (u, v) -> v.greaterThan(30).select(v, u)),
         a.running(axis, 3, (u, v) -> v > 30 ? v : u));
+  }
+
+  /** Its thousand tiles pass their totals on through three levels. */
+  @Test
+  void aLongScanGivesTheTriangularNumbers() {
+    long n = limited(9_000_001);
+    Expr<I64> i = Expr.index(0, n);
+    DeviceArray<I64> sums = p.evaluate(i.cumulativeSumAlong(0));
+    assertEquals(n, p.count(i.times(i.plus(1)).shiftRight(1).equalTo(sums)));
   }
 
   @Test

@@ -10,34 +10,39 @@ template <u32 EXTENT, u32 PITCH> HELPER u32 step_in_tile(u32& cell, u32& slot) {
   return position;
 }
 
-// Where the tiles along some rows leave their totals. Each eighth also leaves those of the eight, a
-// level higher, and so on. So a tile reads a few totals on each level, and always the same ones:
+// Where the tiles along some rows leave their totals. The last tile of a group also leaves the group's,
+// a level higher, and so on. So a tile reads a few totals on each level, and always the same ones:
 // floats round alike in every run, as they would not if it took whichever were ready.
 struct Links {
-  static constexpr u32 RADIX = 8;
+  static constexpr u32 LEAST_RADIX = 8;
   char* memory;
   u64 first;
   Count tile, tiles;
 
-  // Leaves a row's total, and gives the fold of `start` and all tiles before this one.
-  template <u32 ROWS, class Fold, class Total> METHOD Total pass(const Fold& fold, u32 row, Total own, Total start) const {
+  // Leaves a row's total, and gives the fold of `start` and all tiles before this one. LANES lanes share
+  // the reading, so that groups can be large and levels few. Only the leader's `own` and result count.
+  template <u32 ROWS, u32 LANES, class Fold, class Total>
+  METHOD Total pass(const Fold& fold, u32 row, bool leads, Total own, Total start) const {
+    constexpr u32 RADIX = LANES > LEAST_RADIX ? LANES : LEAST_RADIX, SHARE = RADIX / LANES;
     const Chain<Total> chain = {(u64*)memory};
     Total all = start;
     bool has_any = false, is_last = true;
     u64 level = first + row;
     ROLLED for (Count at = tile, count = tiles; count > 1; at /= RADIX, count = (count + RADIX - 1) / RADIX) {
       const u32 siblings = at % RADIX;
-      if (is_last && at + 1 < count) chain.publish(level + u64(at) * ROWS, own, OWN_TOTAL);
+      if (leads && is_last && at + 1 < count) chain.publish(level + u64(at) * ROWS, own, OWN_TOTAL);
       is_last &= siblings == RADIX - 1;
       if (siblings > 0) {
-        Total seen[RADIX - 1];
+        const u32 mine = op_min(lane() % LANES * SHARE, siblings - 1);
+        Total seen[SHARE];
         ROLLED while (true) {
           bool is_known = true;
-          EACH(RADIX - 1) if (j < siblings) is_known &= chain.read(level + u64(at - siblings + j) * ROWS, seen[j]) != UNKNOWN;
+          EACH(SHARE) if (j == 0 || mine + j < siblings) is_known &= chain.read(level + u64(at - siblings + mine + j) * ROWS, seen[j]) != UNKNOWN;
           if (is_known) break;
           pause(100);
         }
-        EACH(RADIX - 1) if (j > 0 && j < siblings) seen[0] = fold.combine(seen[0], seen[j]);
+        EACH(SHARE) if (j > 0 && mine + j < siblings) seen[0] = fold.combine(seen[0], seen[j]);
+        seen[0] = fold_lanes(seen[0], LANES, (siblings + SHARE - 1) / SHARE, [&](Total a, Total b) { return fold.combine(a, b); });
         all = has_any ? fold.combine(seen[0], all) : seen[0];
         has_any = true;
         if (is_last) own = fold.combine(seen[0], own);
@@ -87,8 +92,8 @@ template <u32 AREA, u32 BYTES> struct Tile {
     return width;
   }
 
-  // Scans what has been spread, in place. Each member of a row takes a run of it, and one thread for
-  // each row then joins its warps' totals.
+  // Scans what has been spread, in place. Each member of a row takes a run of it, and the row's
+  // leader then joins its warps' totals.
   template <class Term, u32 LENGTH, u32 PITCH, class Fold, class Initial, class SlotOfRow>
   HELPER void scan(const Fold& fold, Initial initial, Links links, SlotOfRow slot_of_row) {
     typedef decltype(fold.total) Total;
@@ -111,12 +116,16 @@ template <u32 AREA, u32 BYTES> struct Tile {
       const Total before = shuffle(own, lane() - 1);
       if (is_real && (member % 32 == 31 || member == MEMBERS - 1)) totals[team * SPANS + member / 32] = own;
       __syncthreads();
-      if (threadIdx.x < AT_ONCE && top + threadIdx.x < ROWS) {
-        Total* spans = totals + threadIdx.x * SPANS;
-        Total all = spans[0];
-        EACH(SPANS) if (j > 0) all = fold.combine(all, spans[j]);
-        Total start = links.pass<ROWS>(fold, top + threadIdx.x, all, fold.lift(initial));
-        EACH(SPANS) {
+      // Lanes shuffle by whole warps.
+      if (member < 32 && top + (threadIdx.x - lane()) / WIDTH < ROWS) {
+        const bool leads = is_real && member == 0;
+        Total* spans = totals + team * SPANS;
+        if (leads) {
+          own = spans[0];
+          EACH(SPANS) if (j > 0) own = fold.combine(own, spans[j]);
+        }
+        Total start = links.pass<ROWS, (WIDTH < 32 ? WIDTH : 32)>(fold, op_min(top + team, ROWS - 1), leads, own, fold.lift(initial));
+        EACH(SPANS) if (leads) {
           const Total span = spans[j];
           spans[j] = start;
           if (j + 1 < SPANS) start = fold.combine(start, span);

@@ -42,8 +42,8 @@ record Tile(
   /** The cache serves a smaller operand in any order. */
   private static final long LEAST_CROSSING = 1 << 16;
 
-  /** How many totals a level of a chain sums up for the next; see {@code tiles.cuh}. */
-  private static final int RADIX = 8;
+  /** A level of a chain sums up at least so many totals for the next; see {@code tiles.cuh}. */
+  private static final int LEAST_RADIX = 8;
 
   /** The kernel is a map or has one sweep, and all its sinks are stores. */
   static Tile of(Kernel kernel, int mostItems) {
@@ -206,13 +206,13 @@ record Tile(
     return scanned != null && cuts(scanned);
   }
 
-  /** {@return how many totals one scan passes on, at all levels of all rows' chains} */
+  /** {@return the most totals that one scan passes on, at all levels of all rows' chains} */
   long links() {
     if (scanned == null) {
       return 0;
     }
     long inChain = 0;
-    for (long tiles = tilesAlong(scanned); tiles > 1; tiles = Math.ceilDiv(tiles, RADIX)) {
+    for (long tiles = tilesAlong(scanned); tiles > 1; tiles = Math.ceilDiv(tiles, LEAST_RADIX)) {
       inChain += tiles;
     }
     return count() / tilesAlong(scanned) * inChain * (area() / extent(scanned));
