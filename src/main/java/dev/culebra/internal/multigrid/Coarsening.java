@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
  * @param budget the entries that all coarser levels together may have
  */
 record Coarsening(double strength, double deeperStrength, double reach, int steps, long budget) {
-
   /** A level that would keep more than this share of the rows is not worth its cost. */
   private static final double MOST_ROWS = 0.75;
 

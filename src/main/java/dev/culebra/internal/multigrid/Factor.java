@@ -45,8 +45,11 @@ record Factor(Compressed a, boolean hasLongRow) {
     return SortedProduct.pattern(job, a, b, TERMS * Math.max(most, a.nnz()), most);
   }
 
-  /** Sets c to a b. Both b and c consist of full blocks; those of b are so high and so wide. */
-  void multiply(Job job, Compressed b, long height, long width, Compressed c) {
+  /**
+   * {@return c, set to a b} Both b and c consist of full blocks; those of b are so high and so
+   * wide.
+   */
+  Compressed multiply(Job job, Compressed b, long height, long width, Compressed c) {
     if (hasLongRow && height * width == 1) {
       SortedProduct.values(job, a, b, c);
     } else if (hasLongRow || height * width == 1) {
@@ -58,6 +61,7 @@ record Factor(Compressed a, boolean hasLongRow) {
       }
       job.run(c.nnz() / run, new MultiplyBlocks(a, b, height, run, c));
     }
+    return c;
   }
 
   @Cpp("if (a.offsets[i + 1] - a.offsets[i] > longest) report.add(0, 0);\n")

@@ -7,6 +7,7 @@ import dev.culebra.internal.element.Num;
 import dev.culebra.internal.step.Job;
 import dev.culebra.internal.step.Step;
 import dev.culebra.internal.view.Values;
+import java.util.function.UnaryOperator;
 
 /**
  * Gives a prolongation its values: each aggregate's piece of each near-null vector, smoothed by
@@ -31,8 +32,13 @@ record Interpolation(Smoother fine, Compressed pieces, long count, Values change
     return pieces;
   }
 
-  /** The pattern of p includes that of the pieces, and with no steps is the same. */
-  void fill(Job job, Compressed p) {
+  /**
+   * The pattern of p includes that of the pieces, and with no steps is the same.
+   *
+   * @param image sets and gives the matrix times something in that pattern, which for all steps but
+   *     the first is faster than a thread for each row
+   */
+  void fill(Job job, Compressed p, UnaryOperator<Compressed> image) {
     if (steps == 0) {
       job.copy(pieces.values(), p.values(), p.nnz());
     }
@@ -40,8 +46,17 @@ record Interpolation(Smoother fine, Compressed pieces, long count, Values change
     Compressed from = pieces;
     for (int left = steps; left > 0; left--) {
       Compressed to = left % 2 == 1 ? p : spare;
+      boolean multiplied = left < steps;
       job.run(
-          p.rows() * count, new SmoothPieces(fine, steps == 1 ? ALONE : REPEATED, count, from, to));
+          p.rows() * count,
+          new SmoothPieces(
+              fine,
+              steps == 1 ? ALONE : REPEATED,
+              count,
+              from,
+              multiplied,
+              multiplied ? image.apply(from) : from,
+              to));
       from = to;
     }
     if (count > 1) {
@@ -67,7 +82,8 @@ record Interpolation(Smoother fine, Compressed pieces, long count, Values change
 
   /**
    * One step, for one row and vector. Terms outside the pattern are shared among the row's entries
-   * by their sizes, so that the pieces still add up. A hub keeps its values.
+   * by their sizes, so that the pieces still add up. A hub keeps its values. If {@code multiplied},
+   * the image is the matrix times the old values.
    */
   @Cpp(
       """
@@ -80,16 +96,18 @@ record Interpolation(Smoother fine, Compressed pieces, long count, Values change
         if (place < 0) rest = rest + sum;
         else to.values[place] = to.values[place] + sum;
       };
-      auto add = [&](scalar_t factor, index_t line) {
-        LOOP for (index_t at = from.offsets[line] + v, end = from.offsets[line + 1]; at < end; at += k) {
-          if (from.columns[at] != column) flush(), sum = {}, column = from.columns[at], place = to.find(row, column);
-          sum = sum + factor * from.values[at];
+      auto add = [&](scalar_t factor, const Compressed& m, index_t line) {
+        LOOP for (index_t at = m.offsets[line] + v, end = m.offsets[line + 1]; at < end; at += k) {
+          if (m.columns[at] != column) flush(), sum = {}, column = m.columns[at], place = to.find(row, column);
+          sum = sum + factor * m.values[at];
         }
       };
-      add(make_scalar(1), row);
+      add(make_scalar(1), from, row);
       const scalar_t factor = (real_t)-damping * fine.scale[row];
-      LOOP for (index_t at = a.offsets[row], end = fine.a.is_hub(row) ? 0 : a.offsets[row + 1]; at < end; at++) {
-        add(factor * a.values[at], a.columns[at]);
+      const bool hub = fine.a.is_hub(row);
+      if (multiplied && !hub) add(factor, image, row);
+      LOOP for (index_t at = a.offsets[row], end = hub || multiplied ? 0 : a.offsets[row + 1]; at < end; at++) {
+        add(factor * a.values[at], from, a.columns[at]);
       }
       flush();
       double total = 0;
@@ -98,7 +116,14 @@ record Interpolation(Smoother fine, Compressed pieces, long count, Values change
         to.values[at] = to.values[at] + (real_t)(size_of(to.values[at]) / total) * rest;
       }
       """)
-  private record SmoothPieces(Smoother fine, double damping, long k, Compressed from, Compressed to)
+  private record SmoothPieces(
+      Smoother fine,
+      double damping,
+      long k,
+      Compressed from,
+      boolean multiplied,
+      Compressed image,
+      Compressed to)
       implements Step {
     @Override
     public void at(long i) {
@@ -109,10 +134,14 @@ record Interpolation(Smoother fine, Compressed pieces, long count, Values change
       for (long at = to.start(row) + v; at < to.end(row); at += k) {
         values.set(at, Num.ZERO);
       }
-      Num rest = add(row, v, Num.ONE, row);
+      Num rest = add(row, v, Num.ONE, from, row);
       Num factor = Num.real(-damping).times(fine.scale().get(row));
-      for (long at = a.start(row), end = fine.a().isHub(row) ? 0 : a.end(row); at < end; at++) {
-        rest = rest.plus(add(row, v, factor.times(a.values().get(at)), a.columns().get(at)));
+      boolean hub = fine.a().isHub(row);
+      if (multiplied && !hub) {
+        rest = rest.plus(add(row, v, factor, image, row));
+      }
+      for (long at = a.start(row), end = hub || multiplied ? 0 : a.end(row); at < end; at++) {
+        rest = rest.plus(add(row, v, factor.times(a.values().get(at)), from, a.columns().get(at)));
       }
       double total = 0;
       for (long at = to.start(row) + v; at < to.end(row) && !rest.isZero(); at += k) {
@@ -123,12 +152,12 @@ record Interpolation(Smoother fine, Compressed pieces, long count, Values change
       }
     }
 
-    /** Adds a multiple of a line of the old values, and returns what has no place in the row. */
-    private Num add(long row, long v, Num factor, long line) {
+    /** Adds a multiple of a line of m, and returns what has no place in the row. */
+    private Num add(long row, long v, Num factor, Compressed m, long line) {
       Num rest = Num.ZERO;
-      for (long at = from.start(line) + v; at < from.end(line); at += k) {
-        Num term = factor.times(from.values().get(at));
-        long place = to.find(row, from.columns().get(at));
+      for (long at = m.start(line) + v; at < m.end(line); at += k) {
+        Num term = factor.times(m.values().get(at));
+        long place = to.find(row, m.columns().get(at));
         if (place < 0) {
           rest = rest.plus(term);
         } else {

@@ -8,6 +8,7 @@ import dev.culebra.internal.formula.Moves;
 import dev.culebra.internal.sparse.Grouping;
 import dev.culebra.internal.step.Job;
 import dev.culebra.internal.step.Step;
+import dev.culebra.internal.view.Indices;
 import dev.culebra.internal.view.Strided;
 import dev.culebra.internal.view.Values;
 
@@ -62,9 +63,21 @@ record NearNullSpace(Values vectors, long count, long blockSize) {
     job.copy(vectors, work.vectors, elements);
     Values coarse = job.values(owner, aggregates.count() * count * count);
     Compressed members = Grouping.byGroup(job, aggregates.labels(), nodes, aggregates.count());
-    job.run(
-        aggregates.count(),
-        new Orthogonalise(members, work, NOISE * job.precision().epsilon(), coarse, changes));
+    long lines = aggregates.count() * count;
+    job.fill(coarse.address(), lines * count * job.precision().byteSize(), 0);
+    job.run(lines * count, new ListConstants(count, Values.NONE, changes));
+    Values first = job.values(lines);
+    Values later = job.values(lines);
+    Basis basis = new Basis(work, aggregates.labels(), nodes * blockSize, coarse, changes);
+    double noise = NOISE * job.precision().epsilon();
+    // Gram-Schmidt: each vector loses its overlaps twice, and is then scaled.
+    for (long v = 0; v < count; v++) {
+      for (int turn = 0; turn < 3; turn++) {
+        Values overlaps = turn == 0 ? first : later;
+        job.run(lines, new MeasureOverlaps(members, work, v, overlaps));
+        job.run(basis.rows + lines, new Orthogonalise(basis, v, turn == 2, noise, first, overlaps));
+      }
+    }
     return new NearNullSpace(coarse, count, count);
   }
 
@@ -78,89 +91,94 @@ record NearNullSpace(Values vectors, long count, long blockSize) {
     }
   }
 
-  /** Gram-Schmidt, twice, under the mean over an aggregate's rows. It leaves R, and its inverse. */
+  /** The mean over an aggregate's rows of vector v times itself, and times each earlier one. */
   @Cpp(
       """
-      const index_t k = work.count, size = work.blockSize, first = members.offsets[i];
-      const index_t rows = (members.offsets[i + 1] - first) * size;
-      scalar_t *r = &coarse[i * k * k], *inverse = &changes[i * k * k];
-      auto line = [&](index_t row) { return &work.vectors[(members.columns[first + row / size] * size + row % size) * k]; };
-      auto mean = [&](index_t u, index_t v) {
-        wide_t sum = {};
-        LOOP for (index_t row = 0; row < rows; row++) sum = sum + to_wide(conjugate(line(row)[u]) * line(row)[v]);
-        return from_wide(sum) / (real_t)rows;
-      };
-      auto combine = [&](index_t v, real_t own, scalar_t factor, index_t u) {
-        LOOP for (index_t row = 0; row < rows; row++) line(row)[v] = own * line(row)[v] - factor * line(row)[u];
-        LOOP for (index_t w = 0; w <= v; w++) inverse[w * k + v] = own * inverse[w * k + v] - factor * inverse[w * k + u];
-      };
-      LOOP for (index_t at = 0; at < k * k; at++) r[at] = make_scalar(0), inverse[at] = make_scalar(at / k == at % k);
-      LOOP for (index_t v = 0; v < k; v++) {
-        real_t before = sqrt(real_part(mean(v, v)));
-        LOOP for (index_t turn = 0; turn < 2 * v; turn++) {
-          index_t u = turn % v;
-          scalar_t overlap = mean(u, v);
-          r[u * k + v] = r[u * k + v] + overlap;
-          combine(v, 1, overlap, u);
-        }
-        real_t length = sqrt(real_part(mean(v, v)));
-        bool kept = length > noise * before;
-        r[v * k + v] = make_scalar(kept ? length : 0);
-        combine(v, kept ? 1 / length : 0, make_scalar(0), v);
+      const index_t k = work.count, size = work.blockSize, u = i % k;
+      const index_t first = members.offsets[i / k], end = members.offsets[i / k + 1];
+      if (u > v) return;
+      wide_t sum = {};
+      for (index_t at = first; at < end; at++) {
+        const scalar_t* node = &work.vectors[members.columns[at] * size * k];
+        for (index_t row = 0; row < size; row++) sum = sum + to_wide(conjugate(node[row * k + u]) * node[row * k + v]);
       }
+      overlaps[i] = from_wide(sum) / (real_t)((end - first) * size);
       """)
-  private record Orthogonalise(
-      Compressed members, NearNullSpace work, double noise, Values coarse, Values changes)
+  private record MeasureOverlaps(Compressed members, NearNullSpace work, long v, Values overlaps)
       implements Step {
     @Override
-    public void at(long aggregate) {
+    public void at(long i) {
       long k = work.count;
-      Values r = coarse.from(aggregate * k * k);
-      for (long at = 0; at < k * k; at++) {
-        r.set(at, Num.ZERO);
-        changes.set(aggregate * k * k + at, at / k == at % k ? Num.ONE : Num.ZERO);
+      long u = i % k;
+      if (u > v) {
+        return;
       }
-      for (long v = 0; v < k; v++) {
-        double before = Math.sqrt(mean(aggregate, v, v).re());
-        for (long turn = 0; turn < 2 * v; turn++) {
-          long u = turn % v;
-          Num overlap = mean(aggregate, u, v);
-          r.set(u * k + v, r.get(u * k + v).plus(overlap));
-          combine(aggregate, v, 1, overlap, u);
-        }
-        double length = Math.sqrt(mean(aggregate, v, v).re());
-        boolean kept = length > noise * before;
-        r.set(v * k + v, Num.real(kept ? length : 0));
-        combine(aggregate, v, kept ? 1 / length : 0, Num.ZERO, v);
-      }
-    }
-
-    private long rows(long aggregate) {
-      return (members.end(aggregate) - members.start(aggregate)) * work.blockSize;
-    }
-
-    private Values line(long aggregate, long row) {
-      long node = members.columns().get(members.start(aggregate) + row / work.blockSize);
-      return work.vectors.from((node * work.blockSize + row % work.blockSize) * work.count);
-    }
-
-    private Num mean(long aggregate, long u, long v) {
+      long first = members.start(i / k);
+      long end = members.end(i / k);
       Num sum = Num.ZERO;
-      for (long row = 0; row < rows(aggregate); row++) {
-        Values line = line(aggregate, row);
-        sum = sum.plus(line.get(u).conjugate().times(line.get(v)));
+      for (long at = first; at < end; at++) {
+        Values node = work.vectors.from(members.columns().get(at) * work.blockSize * k);
+        for (long row = 0; row < work.blockSize; row++) {
+          sum = sum.plus(node.get(row * k + u).conjugate().times(node.get(row * k + v)));
+        }
       }
-      return sum.over(Num.real((double) rows(aggregate)));
+      overlaps.set(i, sum.over(Num.real((double) ((end - first) * work.blockSize))));
     }
+  }
 
-    private void combine(long aggregate, long v, double own, Num factor, long u) {
-      long rows = rows(aggregate);
-      for (long row = 0; row <= rows + v; row++) {
-        Values line =
-            row < rows
-                ? line(aggregate, row)
-                : changes.from((aggregate * work.count + row - rows) * work.count);
-        line.set(v, Num.real(own).times(line.get(v)).minus(factor.times(line.get(u))));
+  /** The vectors as they become orthogonal, with each aggregate's triangle R and its inverse. */
+  private record Basis(
+      NearNullSpace work, Indices labels, long rows, Values triangles, Values inverses) {}
+
+  /** An item is a row of the vectors, or after those, of an aggregate's two triangles. */
+  @Cpp(
+      """
+      const index_t k = basis.work.count, own = i - basis.rows;
+      const index_t aggregate = own < 0 ? basis.labels[i / basis.work.blockSize] : own / k;
+      if (aggregate < 0) return;
+      scalar_t* line = own < 0 ? &basis.work.vectors[i * k] : &basis.inverses[own * k];
+      const scalar_t* overlap = &overlaps[aggregate * k];
+      if (scales) {
+        double length = sqrt((double)real_part(overlap[v]));
+        bool kept = length > noise * sqrt((double)real_part(first[aggregate * k + v]));
+        line[v] = (real_t)(kept ? 1 / length : 0) * line[v];
+        if (own >= 0 && own % k == v) basis.triangles[own * k + v] = make_scalar((real_t)(kept ? length : 0));
+        return;
+      }
+      scalar_t rest = line[v];
+      LOOP for (index_t u = 0; u < v; u++) rest = rest - overlap[u] * line[u];
+      line[v] = rest;
+      if (own >= 0 && own % k < v) basis.triangles[own * k + v] = basis.triangles[own * k + v] + overlaps[own];
+      """)
+  private record Orthogonalise(
+      Basis basis, long v, boolean scales, double noise, Values first, Values overlaps)
+      implements Step {
+    @Override
+    public void at(long i) {
+      long k = basis.work.count;
+      long own = i - basis.rows;
+      long aggregate = own < 0 ? basis.labels.get(i / basis.work.blockSize) : own / k;
+      if (aggregate < 0) {
+        return;
+      }
+      Values line = own < 0 ? basis.work.vectors.from(i * k) : basis.inverses.from(own * k);
+      Values overlap = overlaps.from(aggregate * k);
+      if (scales) {
+        double length = Math.sqrt(overlap.get(v).re());
+        boolean kept = length > noise * Math.sqrt(first.get(aggregate * k + v).re());
+        line.set(v, Num.real(kept ? 1 / length : 0).times(line.get(v)));
+        if (own >= 0 && own % k == v) {
+          basis.triangles.set(own * k + v, Num.real(kept ? length : 0));
+        }
+        return;
+      }
+      Num rest = line.get(v);
+      for (long u = 0; u < v; u++) {
+        rest = rest.minus(overlap.get(u).times(line.get(u)));
+      }
+      line.set(v, rest);
+      if (own >= 0 && own % k < v) {
+        basis.triangles.set(own * k + v, basis.triangles.get(own * k + v).plus(overlaps.get(own)));
       }
     }
   }

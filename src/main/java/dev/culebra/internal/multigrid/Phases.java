@@ -60,9 +60,7 @@ final class Phases {
 
   private static Compressed product(Job job, Compressed a, Compressed b) {
     Factor left = Factor.of(job, a);
-    Compressed c = left.pattern(job, b).write(job.call());
-    left.multiply(job, b, 1, 1, c);
-    return c;
+    return left.multiply(job, b, 1, 1, left.pattern(job, b).write(job.call()));
   }
 
   /**

@@ -57,8 +57,7 @@ final class Setup {
     if (choices.strength() != null) {
       coarsening = coarsening.withStrength(choices.strength());
     }
-    // Under anisotropy the lowest mode is rough across the direction, and serves worse than a
-    // guess.
+    // Under anisotropy the lowest mode is rough across the direction, so the guess serves better.
     return mode != null && scalar && !anisotropic && mode.energy() < EASY_ENERGY
         ? bootstrap(job, owner, mode, coarsening, choices.degree())
         : new Level(job, owner, smoother, space, coarsening);

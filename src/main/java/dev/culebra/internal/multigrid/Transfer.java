@@ -63,7 +63,9 @@ record Transfer(
     Compressed pieces = Interpolation.pieces(job, space, membership).giveTo(job, parts);
     Interpolation interpolation = new Interpolation(fine, pieces, k, changes, steps);
     Compressed p = Nodes.expand(job, spread, height, k).giveTo(job, parts);
-    interpolation.fill(job, p);
+    Factor a = new Factor(fine.a().all(), graph.hasLongRow());
+    Compressed product = Nodes.expand(job, image, height, k).giveTo(job, parts);
+    interpolation.fill(job, p, from -> a.multiply(job, from, height, k, product));
     Compressed r = Algebra.copy(job, p, true, true).giveTo(job, parts);
     Factor gather =
         Factor.of(
@@ -75,12 +77,12 @@ record Transfer(
     }
     Transfer transfer =
         new Transfer(
-            new Factor(fine.a().all(), graph.hasLongRow()),
+            a,
             height,
             interpolation,
             p,
             new Factor(r, gather.hasLongRow()),
-            Nodes.expand(job, image, height, k).giveTo(job, parts),
+            product,
             Nodes.expand(job, coarse, k, k).giveTo(job, parts),
             coarseSpace);
     transfer.multiply(job);
@@ -91,7 +93,8 @@ record Transfer(
 
   /** Follows new values of the fine level. */
   void refresh(Job job) {
-    interpolation.fill(job, prolongation);
+    interpolation.fill(
+        job, prolongation, from -> a.multiply(job, from, blockSize, interpolation.count(), image));
     Compressed adjoint = Algebra.copy(job, prolongation, true, true).read(job.call());
     job.copy(adjoint.values(), restriction.a().values(), adjoint.nnz());
     multiply(job);
