@@ -39,7 +39,7 @@ class ManualTest {
   void everyLinkReachesAFileAndItsHeading() throws IOException {
     for (Path page : pages()) {
       for (String link : matches("]\\((?!https?:)([^) ]+)\\)", page)) {
-        String[] parts = link.split("#");
+        String[] parts = link.split("#", 2);
         Path target = parts[0].isEmpty() ? page : page.resolveSibling(parts[0]);
         assertThat(target).as("%s in %s", link, page).exists();
         if (parts.length > 1) {
