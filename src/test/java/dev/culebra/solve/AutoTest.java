@@ -28,6 +28,7 @@ import dev.culebra.testing.SharedFiles;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
@@ -104,6 +105,25 @@ class AutoTest extends DeviceTest {
     assertThat(solved(TestSystem.banded(type, order, 0))).containsExactly("cg with jacobi");
     assertThat(solved(TestSystem.banded(type, order, 0.4))).containsExactly("bicgstab with jacobi");
     assertThat(solved(indefinite(type, order))).containsExactly("minres with scaling");
+  }
+
+  /** The weak links are what cancellation leaves of an element's terms, as on a skewed mesh. */
+  @Test
+  void aRoundedMatrixIsHermitianInAnyUnits() {
+    int n = 300;
+    double[] units = new SplittableRandom(3).doubles(n, -5, 5).map(e -> Math.pow(10, e)).toArray();
+    for (double asymmetry : new double[] {1e-16, 1e-9}) {
+      double[] entries = new double[n * n];
+      for (int i = 0; i < n; i++) {
+        entries[i * n + i] = units[i] * units[i];
+        if (i > 0) {
+          entries[i * n + i - 1] = 1e-4 * units[i] * units[i - 1];
+          entries[(i - 1) * n + i] = (1e-4 + asymmetry) * units[i] * units[i - 1];
+        }
+      }
+      CsrMatrix<F64> a = stream.sparse().fromDense(stream.upload(entries).asRowMajor(n, n));
+      assertThat(Survey.isHermitian(stream, F64.TYPE, a)).isEqualTo(asymmetry < 1e-15);
+    }
   }
 
   @Test

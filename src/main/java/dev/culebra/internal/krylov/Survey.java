@@ -80,25 +80,36 @@ public final class Survey<T extends Numeric<?>> {
   public static <T extends Numeric<?>> boolean isHermitian(
       DeviceStream stream, ElementType<T> type, LinearOperator<T> a) {
     try (Scope _ = stream.scope()) {
+      if (a instanceof SparseMatrix<T> matrix) {
+        return new Survey<>(stream, matrix).isHermitian();
+      }
       Blas blas = stream.blas();
       double epsilon = Precision.of(type).epsilon();
       DeviceBuffer<T> ones = ones(stream, type, a.cols());
       DeviceBuffer<T> u = shaken(stream, ones, 0);
       DeviceBuffer<T> image = stream.allocate(type, a.rows());
       a.apply(stream, u, image);
-      if (a instanceof SparseMatrix<T> matrix) {
-        // Row by row, so that large rows hide nothing.
-        DeviceBuffer<F64> terms = stream.allocate(F64.TYPE, a.rows());
-        RowScales.measure(stream, matrix, ones, stream.allocate(F64.TYPE, a.rows()), terms);
-        stream.sparse().spmv(-1, matrix.adjoint(), u, 1, image);
-        return isWithin(stream, image, ASYMMETRY * epsilon, terms);
-      }
       DeviceBuffer<T> v = shaken(stream, ones, 1);
       Num oneWay = Num.of(blas.dotc(image, v));
       a.apply(stream, v, image);
       double gap = oneWay.minus(Num.of(blas.dotc(u, image))).abs();
       return gap <= Math.pow(epsilon, 2 / 3.0) * blas.nrm2(image);
     }
+  }
+
+  /** It goes row by row, so that large rows hide nothing. A definite diagonal shows the units. */
+  private boolean isHermitian() {
+    DeviceBuffer<T> units = ones(stream, a.type(), a.cols());
+    if (mayBeDefinite()) {
+      Probes.divide(stream, units, positive(Maths.sqrt(Magnitudes.of(diagonal))));
+    }
+    DeviceBuffer<T> u = shaken(stream, units, 0);
+    DeviceBuffer<T> image = stream.allocate(a.type(), a.rows());
+    a.apply(stream, u, image);
+    stream.sparse().spmv(-1, a.adjoint(), u, 1, image);
+    DeviceBuffer<F64> scales = stream.allocate(F64.TYPE, a.rows());
+    RowScales.measure(stream, a, units, stream.allocate(F64.TYPE, a.rows()), scales);
+    return isWithin(stream, image, ASYMMETRY * Precision.of(a.type()).epsilon(), scales);
   }
 
   private static boolean isWithin(
