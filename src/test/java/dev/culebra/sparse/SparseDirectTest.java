@@ -26,6 +26,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.logging.Logger;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
@@ -85,8 +86,9 @@ class SparseDirectTest extends SparseTestBase {
         lu.solve(stream, b.on(stream, type, layout), x);
       }
       Plain found = Plain.from(stream, x);
-      assertThat(a.times(found).distanceTo(b))
-          .isLessThan(8 * Plain.epsilon(type) * a.norm() * found.norm());
+      // cuDSS's pivots are fixed in advance, so it keeps only to the promised backward error.
+      double most = Math.max(8 * Plain.epsilon(type), hasCudss() ? 1e-12 : 0);
+      assertThat(a.times(found).distanceTo(b)).isLessThan(most * a.norm() * found.norm());
     }
   }
 
@@ -159,6 +161,28 @@ class SparseDirectTest extends SparseTestBase {
     assertThat(solved(lu, F64.TYPE, b).distanceTo(Plain.real(2, 1, 1, 2))).isLessThan(1e-14);
     lu.close();
     assertThatThrownBy(() -> solved(lu, F64.TYPE, b)).hasMessageContaining("closed");
+  }
+
+  /** So small a pivot might be one that cuDSS has replaced. */
+  @Test
+  void theHostSaysOnceThatItTakesOver() {
+    Simulator.assumeCuda();
+    List<String> logged = new ArrayList<>();
+    Logger logger = Logger.getLogger("dev.culebra");
+    logger.setFilter(record -> !logged.add(record.getMessage()));
+    try {
+      CsrMatrix<F64> a = real(2, 1, 1, 1, 1 + 0x1p-40);
+      SparseLu<F64> lu = sparse.lu(a);
+      for (int round = 0; round < 2; round++) {
+        Plain x = solved(lu, F64.TYPE, Plain.real(2, 1, 3, 3 + 0x1p-39));
+        assertThat(x.distanceTo(Plain.real(2, 1, 1, 2))).isLessThan(1e-14);
+        assertThat(lu.isOnHost()).isTrue();
+        lu.refactor(stream, a);
+      }
+    } finally {
+      logger.setFilter(null);
+    }
+    assertThat(logged).singleElement().asString().contains("host", "order 2");
   }
 
   @Test

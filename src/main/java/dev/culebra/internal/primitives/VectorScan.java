@@ -12,8 +12,8 @@ import dev.culebra.internal.view.Region;
 import java.util.List;
 
 /**
- * Scans a vector that is in memory, from a second operand. A formula's own scan would read so long
- * a row twice.
+ * Scans a vector that is in memory, from a second operand. On the host, a formula's own scan would
+ * read so long a row twice.
  */
 public record VectorScan(Program operator) implements Routine {
   private static final long LONG = 1 << 16;

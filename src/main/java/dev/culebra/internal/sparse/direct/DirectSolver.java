@@ -14,6 +14,7 @@ import dev.culebra.internal.core.Owner;
 import dev.culebra.internal.csr.SparseOperand;
 import dev.culebra.internal.element.Precision;
 import dev.culebra.internal.host.Chunks;
+import dev.culebra.internal.jvm.Log;
 import dev.culebra.internal.sparse.Algebra;
 import dev.culebra.internal.sparse.Exports;
 import dev.culebra.internal.sparse.HostValues;
@@ -25,6 +26,7 @@ import dev.culebra.internal.view.Checks;
 import dev.culebra.internal.view.Strided;
 import dev.culebra.sparse.FactorsTooLargeException;
 import dev.culebra.sparse.ZeroPivotException;
+import java.lang.System.Logger.Level;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.stream.LongStream;
@@ -54,6 +56,7 @@ public final class DirectSolver {
   private @Nullable Supernodes plan;
   private @Nullable DeviceFactors onDevice;
   private volatile @Nullable Factors onHost;
+  private boolean hasWarned;
 
   /** How many numbers the present factors hold; negative if there are none. */
   private volatile long entries = -1;
@@ -185,7 +188,7 @@ public final class DirectSolver {
       dropFromDevice(job);
       throw e;
     }
-    factoriseOnHost(held.download(job));
+    takeOver(job, "pivots are too small");
   }
 
   private void dropFromDevice(Job job) {
@@ -249,7 +252,7 @@ public final class DirectSolver {
     if (!isFinite(sides)) {
       throw new IllegalArgumentException("b is not finite");
     }
-    Factors factors = onHost != null ? onHost : takeOver(job);
+    Factors factors = onHost != null ? onHost : takeOverSolve(job);
     int length = budget.parts() * (int) order;
     int count = sides.length / length;
     Chunks.share(
@@ -263,9 +266,22 @@ public final class DirectSolver {
     HostValues.upload(job.stream(), sides, bySides(x));
   }
 
-  private Factors takeOver(Job job) {
+  /** The host is far slower, so the user is told; but once, since a loop may refactor. */
+  private Factors takeOver(Job job, String failure) {
+    Factors made = factoriseOnHost(requireNonNull(onDevice).download(job));
+    if (!hasWarned) {
+      hasWarned = true;
+      Log.LOGGER.log(
+          Level.WARNING,
+          "The host has factorised a matrix of order %d, since cuDSS's %s"
+              .formatted(order, failure));
+    }
+    return made;
+  }
+
+  private Factors takeOverSolve(Job job) {
     try {
-      return factoriseOnHost(requireNonNull(onDevice).download(job));
+      return takeOver(job, "solution fails its check");
     } catch (ZeroPivotException | FactorsTooLargeException e) {
       ArithmeticException failure =
           new ArithmeticException(
