@@ -10,7 +10,6 @@
 module dev.culebra {
   requires static info.picocli;
   requires static org.jspecify;
-  requires static jdk.incubator.vector;
   requires jdk.jfr;
   requires jdk.management;
 

@@ -28,9 +28,9 @@ public final class DlPack {
    * tensor's deleter has run, even if the array, its stream or its device is closed first. A
    * broadcast or read-only view is marked read-only.
    *
-   * <p>If {@code stream} is the consumer's own, from {@link Device#wrapStream}, this queues it
-   * behind all work on the array, and does not block. With any other it blocks until that work is
-   * done. The deleter blocks until the GPU has done all its queued work.
+   * <p>If {@code stream} is the consumer's own, from {@link dev.culebra.Device#wrapStream}, this
+   * queues it behind all work on the array, and does not block. With any other it blocks until that
+   * work is done. The deleter blocks until the GPU has done all its queued work.
    *
    * @throws IllegalArgumentException if the array is conjugated
    * @throws IllegalStateException if the stream is capturing

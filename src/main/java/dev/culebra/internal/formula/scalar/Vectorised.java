@@ -10,8 +10,12 @@ import org.jspecify.annotations.Nullable;
  * the JIT, nor on the processor's vectors, nor on its neighbours.
  */
 public final class Vectorised {
+  /** A {@code requires static} of an incubating module would give every user's javac a warning. */
   private static final boolean HAS_VECTOR_API =
-      ModuleLayer.boot().findModule("jdk.incubator.vector").isPresent();
+      ModuleLayer.boot()
+          .findModule("jdk.incubator.vector")
+          .map(Vectorised.class.getModule()::addReads)
+          .isPresent();
 
   private final int length;
 
