@@ -227,6 +227,7 @@
             <configuration>
               <compilerArgs combine.children="append">
                 <arg>--add-modules=jdk.incubator.vector</arg>
+                <arg>-Xlint:-incubating</arg>
                 <arg>--add-reads=dev.culebra=jdk.incubator.vector</arg>
               </compilerArgs>
             </configuration>

@@ -90,13 +90,13 @@ final class CliffPeer extends ArrayPeer {
     List<DeviceBuffer<F32>> buffers =
         Stream.generate(() -> reals(F32.TYPE, 1, 0, 1, SIDE * SIDE).asBuffer()).limit(2).toList();
     PinnedBuffer<F32> source = stream.allocatePinned(F32.TYPE, SIDE * SIDE);
-    stream.copyAsync(buffers.getFirst(), source);
+    var _ = stream.copyAsync(buffers.getFirst(), source);
     DeviceMatrix<F32> b = reals(F32.TYPE, 1 << 26, 0, 1, SIDE, 1792).asMatrix();
     DeviceMatrix<F32> out = stream.allocateArray(F32.TYPE, SIDE, 1792).asMatrix();
     return repeat(
         () -> {
           for (int i = 0; i < CHUNKS; i++) {
-            copies.copyAsync(source, buffers.get(i % 2));
+            var _ = copies.copyAsync(source, buffers.get(i % 2));
             stream.blas().gemm(1, buffers.get(i % 2).asRowMajor(SIDE, SIDE), b, 0, out);
           }
         },
