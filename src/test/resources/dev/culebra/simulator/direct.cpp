@@ -1,5 +1,6 @@
 // A cuDSS at its least helpful: it eliminates from the last row to the first, never exchanges
-// pivots, and replaces a tiny one without a word.
+// pivots, and replaces a tiny one without a word. Like the real one, it keeps to the stream of the
+// analysis, whatever stream its handle is given later.
 #include <map>
 
 #include "numbers.h"
@@ -41,6 +42,7 @@ struct Matrix {
 struct Factors {
   Matrix a;
   std::vector<std::map<int, DoubleComplex>> rows;
+  Stream* stream = nullptr;
   void* held = nullptr;
   int info = 0;
 
@@ -89,8 +91,8 @@ int cudssDataCreate(DirectHandle*, Factors** data) { return *data = counted(new 
 int cudssMatrixDestroy(Matrix* matrix) { return uncount(matrix); }
 
 int cudssDataDestroy(DirectHandle* handle, Factors* data) {
-  if (handle->stream && handle->stream->destroyed) violation("cuDSS frees its factors on a destroyed stream");
-  if (data->held) handle->memory.free(handle->memory.context, data->held, 0, handle->stream);
+  if (data->stream && data->stream->destroyed) violation("cuDSS frees its factors on a destroyed stream");
+  if (data->held) handle->memory.free(handle->memory.context, data->held, 0, data->stream);
   return uncount(data);
 }
 
@@ -105,23 +107,24 @@ int cudssMatrixCreateCsr(Matrix** matrix, int64_t rows, int64_t cols, int64_t, i
 
 int cudssExecute(DirectHandle* handle, int phase, int*, Factors* data, Matrix* a, Matrix* x, Matrix* b) {
   data->a = *a;
+  if (phase == ANALYSIS) data->stream = handle->stream;
   Allocator memory = handle->memory;
   void *before = data->held, *nothing;
-  if (memory.allocate(memory.context, &nothing, 0, handle->stream) || nothing) return ALLOC_FAILED;
-  if (memory.allocate(memory.context, &data->held, 8 * a->rows, handle->stream)) return ALLOC_FAILED;
-  if (before) memory.free(memory.context, before, 0, handle->stream);
+  if (memory.allocate(memory.context, &nothing, 0, data->stream) || nothing) return ALLOC_FAILED;
+  if (memory.allocate(memory.context, &data->held, 8 * a->rows, data->stream)) return ALLOC_FAILED;
+  if (before) memory.free(memory.context, before, 0, data->stream);
   if (phase == ANALYSIS) return 0;
   ENTER_OR(EXECUTION_FAILED);
   auto work = [=, x = *x, b = *b] {
     if (phase == FACTORIZATION) return data->factorise();
     for (int64_t col = 0; col < b.cols; col++) data->solve(b, x, col * b.rows);
   };
-  return queue(handle->stream, work) ? EXECUTION_FAILED : 0;
+  return queue(data->stream, work) ? EXECUTION_FAILED : 0;
 }
 
-int cudssDataGet(DirectHandle* handle, Factors* data, int name, void* value, size_t, size_t*) {
+int cudssDataGet(DirectHandle*, Factors* data, int name, void* value, size_t, size_t*) {
   ENTER_OR(EXECUTION_FAILED);
-  synchronize(handle->stream);
+  synchronize(data->stream);
   int64_t n = data->a.rows;
   Matrix pivots = data->a;
   pivots.values = value;

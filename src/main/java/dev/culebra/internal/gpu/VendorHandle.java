@@ -82,11 +82,16 @@ public abstract class VendorHandle {
     if (stream != served) {
       served = null;
       detouring = false;
-      used = isRemembered() ? stream.lasting() : stream;
+      used = queueFor(stream);
       check(table.setStream(address, used.handle()), "SetStream");
       moved(address);
       served = stream;
     }
+  }
+
+  /** {@return where the library queues the work of a stream's calls} */
+  protected GpuStream queueFor(GpuStream stream) {
+    return isRemembered() ? stream.lasting() : stream;
   }
 
   /** Makes the next {@link #moveTo} set everything anew. */
@@ -114,10 +119,15 @@ public abstract class VendorHandle {
     try {
       refuse(status, function);
     } finally {
-      if (detouring) {
-        detouring = false;
-        Objects.requireNonNull(used).precede(Objects.requireNonNull(served));
-      }
+      rejoin();
+    }
+  }
+
+  /** Puts the served stream behind all that the library has queued since {@link #handle}. */
+  protected final void rejoin() {
+    if (detouring) {
+      detouring = false;
+      Objects.requireNonNull(used).precede(Objects.requireNonNull(served));
     }
   }
 

@@ -43,7 +43,8 @@ final class CudssFactors implements VendorFactors {
             "DataCreate",
             out -> Cudss.cudssDataCreate(vendor.handle(), out),
             made -> Cudss.cudssDataDestroy(vendor.handle(), made));
-    owner.onCloseOutsideCaptures(vendor::rest);
+    // The last stream may be gone before the factors are.
+    owner.onCloseOutsideCaptures(vendor::forget);
     int definite = isComplex ? Cudss.CUDSS_MTYPE_HPD() : Cudss.CUDSS_MTYPE_SPD();
     matrix =
         vendor.create(

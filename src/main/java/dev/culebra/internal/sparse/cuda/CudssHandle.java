@@ -36,6 +36,9 @@ final class CudssHandle extends VendorHandle {
           "EXECUTION_FAILED",
           "INTERNAL_ERROR");
 
+  /** The library keeps to the stream of its analysis, whichever it is told of later. */
+  private final GpuStream queue;
+
   private final Owner memory;
   private final Map<Long, DeviceBuffer<U8>> lent = new HashMap<>();
 
@@ -83,8 +86,10 @@ final class CudssHandle extends VendorHandle {
     }
   }
 
-  private CudssHandle(GpuDevice device, Owner parts, Owner memory, Arena callbacks) {
+  private CudssHandle(
+      GpuDevice device, Owner parts, GpuStream queue, Owner memory, Arena callbacks) {
     super(device, new Functions(), parts);
+    this.queue = queue;
     this.memory = memory;
     MemorySegment handler = cudssDeviceMemHandler_t.allocate(callbacks);
     cudssDeviceMemHandler_t.device_alloc(
@@ -98,13 +103,21 @@ final class CudssHandle extends VendorHandle {
     check(Cudss.cudssSetDeviceMemHandler(handle(), handler), "SetDeviceMemHandler");
   }
 
-  /** An owner closes its newest part first, so the memory and the callbacks outlast the handle. */
+  /** An owner closes its newest part first, so the handle goes before all that it uses. */
   @SuppressWarnings("MustBeClosedChecker")
   static CudssHandle of(Call call, Owner parts) {
+    GpuDevice device = ((GpuStream) call.backend()).device();
+    GpuStream queue = (GpuStream) device.core().queues().take();
+    parts.onCloseOutsideCaptures(() -> device.core().queues().giveBack(queue));
     Arena callbacks = Arena.ofShared();
     parts.onCloseOutsideCaptures(callbacks::close);
     Owner memory = parts.newChild("cuDSS's memory");
-    return new CudssHandle(((GpuStream) call.backend()).device(), parts, memory, callbacks);
+    return new CudssHandle(device, parts, queue, memory, callbacks);
+  }
+
+  @Override
+  protected GpuStream queueFor(GpuStream stream) {
+    return queue;
   }
 
   /** Runs a function that may queue work, or take memory. */
@@ -116,6 +129,7 @@ final class CudssHandle extends VendorHandle {
       status = action.applyAsInt(handle());
     } finally {
       running = null;
+      rejoin();
     }
     Throwable thrown = failure;
     failure = null;
@@ -127,7 +141,10 @@ final class CudssHandle extends VendorHandle {
 
   private int guarded(Runnable callback) {
     try {
+      // Memory comes and goes on the served stream, which the library's queue must then follow.
+      rejoin();
       callback.run();
+      MemorySegment _ = handle();
       return 0;
     } catch (Throwable e) {
       failure = e;
@@ -158,11 +175,5 @@ final class CudssHandle extends VendorHandle {
         buffer.close();
       }
     }
-  }
-
-  /** Leaves the stream, which may be gone before the factors are. */
-  void rest() {
-    forget();
-    check(Cudss.cudssSetStream(handle(), device.core().lastingQueue()), "SetStream");
   }
 }
