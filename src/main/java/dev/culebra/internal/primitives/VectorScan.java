@@ -10,12 +10,13 @@ import dev.culebra.internal.primitives.spi.Seed;
 import dev.culebra.internal.view.Axes;
 import dev.culebra.internal.view.Region;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Scans a vector that is in memory, from a second operand. On the host, a formula's own scan would
  * read so long a row twice.
  */
-public record VectorScan(Program operator) implements Routine {
+public record VectorScan(Program operator, int axis) implements Routine {
   private static final long LONG = 1 << 16;
 
   /** {@return the running folds along an axis, by this routine where it suits} */
@@ -27,8 +28,16 @@ public record VectorScan(Program operator) implements Routine {
             && view.count() >= LONG;
     return suits
         ? Node.shaped(
-            new VectorScan(operator), value.kind(), value.shape(), Axes.NONE, value, initial)
+            new VectorScan(operator, axis), value.kind(), value.shape(), Axes.NONE, value, initial)
         : RunningFolds.of(value, axis, initial, operator);
+  }
+
+  /** A GPU's primitive adds floats in double, and in an order that varies from run to run. */
+  @Override
+  public @Nullable Node chaining(Node own) {
+    return own.kind().isIntegral()
+        ? null
+        : RunningFolds.of(own.operand(0), axis, own.operand(1), operator);
   }
 
   @Override

@@ -55,6 +55,11 @@ public non-sealed interface Routine extends Operation {
     return null;
   }
 
+  /** {@return a node for its result, if a target that chains scans makes that better as one} */
+  default @Nullable Node chaining(Node own) {
+    return null;
+  }
+
   /** Passes what it reads besides its operands through the gate. */
   default void admit(Call call) {}
 

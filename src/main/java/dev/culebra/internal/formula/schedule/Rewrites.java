@@ -47,6 +47,7 @@ final class Rewrites {
     Node changed =
         switch (node.operation()) {
           case Operation.Scan scan -> cutUp(node, scan);
+          case Routine routine -> target.chainsScans() ? routine.chaining(node) : null;
           case Op.TO_HALF -> rounded(node, ElementKind.F16);
           case Op.TO_BFLOAT -> rounded(node, ElementKind.BF16);
           case Op.ADD, Op.MAX -> target.hasEpilogues() ? withEpilogue(node) : null;
