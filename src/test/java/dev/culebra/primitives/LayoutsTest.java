@@ -127,6 +127,15 @@ class LayoutsTest extends VerbTest {
     assertNear(shares.maxAlong(1), 1e-12, 1, 1);
   }
 
+  @Test
+  void aStoredVectorsScanRepeatsItsRounding() {
+    Expr<F64> sums = doubles(random.doubles(2_000_000).toArray()).cumulativeSumAlong(0);
+    double[] first = valuesOf(sums);
+    for (int run = 0; run < 3; run++) {
+      assertArrayEquals(first, valuesOf(sums));
+    }
+  }
+
   private <T extends Ordered> DeviceArray<T> shuffled(ElementType<T> type, Table table) {
     DeviceArray<T> array = shuffled(type, table.shape());
     p.evaluate(longs(table.values()).cast(type).reshape(table.shape()), array);
@@ -148,7 +157,17 @@ class LayoutsTest extends VerbTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"5, 9001, 3", "2, 40000, 2", "70, 300, 7", "1, 256, 256", "3, 2000, 40"})
+  @CsvSource({
+    "5, 9001, 3",
+    "2, 40000, 2",
+    "70, 300, 7",
+    "1, 256, 256",
+    "3, 2000, 40",
+    "300, 136, 2",
+    "500, 70, 3",
+    "1, 1200000, 4",
+    "1, 1100001, 3"
+  })
   void theMiddleAxisIsSummed(int outer, int length, int inner) {
     double[] a = wholeNumbers(outer, length, inner);
     double[] sums = new double[outer * inner];

@@ -170,7 +170,7 @@ template <class Fold> HELPER void fold_members(const Place& me, Fold& fold) {
 // The same for a row that may be cut. `number` counts the kernel's accumulators.
 template <class Fold> HELPER void fold_parts(const Grid& grid, const Place& me, bool live, int number, Fold& fold) {
   typedef decltype(fold.total) Total;
-  Partial* own = (Partial*)grid.partials + number * grid.slots * op_max(grid.joined, 1ULL) + me.slot;
+  Partial* own = (Partial*)grid.partials + number * grid.pitch + me.slot;
   _Pragma("unroll 4") for (u32 part = me.member; live && part < grid.joined; part += me.width) {
     fold.total = fold.combine(fold.total, *(const Total*)(own + part * grid.slots));
   }

@@ -17,10 +17,11 @@ struct Arguments {
   METHOD char* address(int number) const { return words[number].address; }
 };
 
-// A slot is a pack of a map, or a part of a row. Rows that are cut into parts take two launches: the
-// first leaves each part's folds in `partials`, and the second joins them and does the rest.
+// A slot is a pack of a map, or a part of a row. Rows that are cut into parts take several launches.
+// The first leaves each part's folds in `partials`, `pitch` apart. In a later one, each slot joins
+// `joined` of those; and the last does the rest.
 struct Grid {
-  u64 first_block, slots, log_width, parts, joined;
+  u64 first_block, slots, log_width, parts, joined, pitch;
   char* partials;
 };
 

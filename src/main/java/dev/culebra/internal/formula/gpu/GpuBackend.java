@@ -1,6 +1,7 @@
 package dev.culebra.internal.formula.gpu;
 
 import dev.culebra.internal.core.Call;
+import dev.culebra.internal.formula.lower.Axis;
 import dev.culebra.internal.formula.lower.Backend;
 import dev.culebra.internal.formula.lower.Kernel;
 import dev.culebra.internal.gpu.GpuStream;
@@ -14,13 +15,45 @@ public record GpuBackend(int processors, boolean hasEpilogues) implements Backen
   /** Atomic operations on fewer cells than this wait for each other. */
   private static final int BUSY_CELLS = 1 << 16;
 
+  /** A longer row's team is so wide that a warp has several of its members in any case. */
+  private static final int SHORT_ROW = 512;
+
   @Override
-  public Executable compile(Kernel kernel) {
+  public Executable compile(Kernel given) {
+    Kernel kernel = fitted(given);
     return new Launches(kernel, Tiling.of(kernel, processors));
   }
 
-  public KernelSource sourceOf(Kernel kernel) {
+  public KernelSource sourceOf(Kernel given) {
+    Kernel kernel = fitted(given);
     return new KernelText(kernel, Tiling.of(kernel, processors)).write();
+  }
+
+  /**
+   * Where short rows interleave in twos or threes, neighbouring threads read a longer run along a
+   * row than across the rows.
+   */
+  private static Kernel fitted(Kernel kernel) {
+    boolean interleaves =
+        kernel.rowsAreNearer()
+            && kernel.rows().size() > 1
+            && !kernel.isRecurrence()
+            && kernel.scans().isEmpty()
+            && Axis.count(kernel.elements()) <= SHORT_ROW
+            && kernel.accesses().stream().anyMatch(kernel::streams)
+            && kernel.accesses().stream()
+                .filter(kernel::streams)
+                .allMatch(
+                    access ->
+                        Math.abs(access.step(kernel.elements().getLast()))
+                            < (long) Tiling.PACK * access.kind().byteSize());
+    return new Kernel(
+        kernel.rows(),
+        kernel.elements(),
+        kernel.rowsAreNearer() && !interleaves,
+        kernel.body(),
+        kernel.values(),
+        kernel.sinks());
   }
 
   @Override

@@ -64,8 +64,8 @@ final class Launches implements Backend.Executable {
         call.backend().fillBytes(partials, (byte) 0, chainBytes);
       }
       launch(call, given, teams, 0, partials);
-      if (joins) {
-        launch(call, given, teams.joining(), teams.parts(), partials);
+      for (Teams last = teams; joins && last.parts() > 1; last = last.joining()) {
+        launch(call, given, last.joining(), last.parts() / last.joining().parts(), partials);
       }
     }
   }
@@ -82,6 +82,7 @@ final class Launches implements Backend.Executable {
               Integer.numberOfTrailingZeros(own.width()),
               own.parts(),
               joined,
+              slots * teams.parts(),
               partials)
           .words(words)
           .run((int) Math.min(MOST_BLOCKS, blocks - first), teams.threads());

@@ -23,6 +23,11 @@ record Teams(int width, int parts) {
 
   private static final int PACKS_IN_SECTOR = SECTOR / Tiling.PACK;
 
+  /** More parts than this are joined in two launches, the first of which takes them in batches. */
+  private static final int MOST_JOINED = 2048;
+
+  private static final int BATCH = 32;
+
   static long threadsToFill(int processors) {
     return 8L * processors * THREADS;
   }
@@ -76,7 +81,8 @@ record Teams(int width, int parts) {
             Math.min(
                 threadsToFill(processors) / (rows * width),
                 length / width / (2 * ELEMENTS_PER_THREAD));
-    return new Teams(width, rowsAreNearer && parts > SECTOR ? parts - parts % SECTOR : parts);
+    int multiple = parts > MOST_JOINED ? BATCH : rowsAreNearer && parts > SECTOR ? SECTOR : 1;
+    return new Teams(width, parts - parts % multiple);
   }
 
   /** {@return wider teams, if these leave processors idle} Then only the number of turns counts. */
@@ -104,8 +110,9 @@ record Teams(int width, int parts) {
     return new Teams(powerOfTwo(Math.min(runs, threadsToFill(processors) / 4 / packs), widest), 1);
   }
 
-  /** {@return the teams that join these parts' folds} */
+  /** {@return the teams that join these parts' folds, into fewer parts or one} */
   Teams joining() {
-    return new Teams(powerOfTwo(parts / 4, THREADS), 1);
+    int left = parts > MOST_JOINED ? parts / BATCH : 1;
+    return new Teams(powerOfTwo(parts / left / 4, THREADS), left);
   }
 }

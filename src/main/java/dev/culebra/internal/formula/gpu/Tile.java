@@ -97,10 +97,16 @@ record Tile(
     return Stream.concat(some.stream(), all.stream()).distinct().toList();
   }
 
-  /** Doubles the shortest run of neighbours that any operand has, while there is room. */
+  /**
+   * Doubles the shortest run of neighbours that any operand has, while there is room. A scan's run
+   * is made twice as long, since each of its rows pays for a link.
+   */
   private void grow(List<List<Axis>> runs, int mostArea) {
+    List<Axis> scan = Stream.ofNullable(scanned).toList();
     while (!runs.isEmpty()) {
-      List<Axis> shortest = Collections.min(runs, Comparator.comparingLong(this::runAlong));
+      List<Axis> shortest =
+          Collections.min(
+              runs, Comparator.comparingLong(run -> runAlong(run) * (run.equals(scan) ? 1 : 2)));
       Axis axis = shortest.stream().filter(this::cuts).findFirst().orElse(null);
       long room = axis == null ? 0 : mostArea / (area() / extent(axis));
       if (axis == null || room <= extent(axis)) {
