@@ -7,28 +7,28 @@ import dev.culebra.DeviceBuffer;
 import dev.culebra.DeviceMatrix;
 import dev.culebra.DeviceStream;
 import dev.culebra.F64;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
 
 /**
  * Times the README's second program from the start of its JVM to its answer, with two builds in
- * turn. The arguments are the older build's jar and the newer one's.
+ * turn. The two arguments are class paths, the older build's first. Each has its jar, and the
+ * benchmarks as compiled against it.
  */
 public final class StartUp {
   private static final int ROUNDS = Integer.getInteger("rounds", 15);
 
   private StartUp() {}
 
-  public static void main(String[] jars) throws IOException, InterruptedException {
+  public static void main(String[] paths) throws IOException, InterruptedException {
     double[][] seconds = new double[3][ROUNDS];
     // This round fills the caches.
-    time(jars[0]);
-    time(jars[1]);
+    time(paths[0]);
+    time(paths[1]);
     for (int round = 0; round < ROUNDS; round++) {
-      seconds[0][round] = time(jars[0]);
-      seconds[1][round] = time(jars[1]);
+      seconds[0][round] = time(paths[0]);
+      seconds[1][round] = time(paths[1]);
       seconds[2][round] = seconds[1][round] / seconds[0][round];
     }
     System.out.printf(
@@ -38,9 +38,8 @@ public final class StartUp {
         Result.median(Arrays.stream(seconds[2])));
   }
 
-  private static double time(String jar) throws IOException, InterruptedException {
+  private static double time(String path) throws IOException, InterruptedException {
     String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-    String path = jar + File.pathSeparator + System.getProperty("java.class.path");
     long start = System.nanoTime();
     Process program =
         new ProcessBuilder(
@@ -50,7 +49,7 @@ public final class StartUp {
     String answer = program.inputReader(UTF_8).readLine();
     double seconds = (System.nanoTime() - start) / 1e9;
     if (program.waitFor() != 0 || !"[29.0, 7.0, 15.0]".equals(answer)) {
-      throw new IllegalStateException("with " + jar + ", the program printed " + answer);
+      throw new IllegalStateException("with " + path + ", the program printed " + answer);
     }
     return seconds;
   }
