@@ -3,6 +3,7 @@ package dev.culebra.internal.formula.lower;
 import dev.culebra.internal.formula.schedule.Index;
 import dev.culebra.internal.formula.schedule.Term;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -13,7 +14,13 @@ final class AxisOrder {
   /** Beyond this many bytes, a longer step costs no more. */
   private static final long LINE_BYTES = 64;
 
-  private final List<Index> indices = new ArrayList<>();
+  /** Memory is slow in runs of fewer elements, which is worse than reading an operand again. */
+  private static final long LONG_RUN = 1024;
+
+  /** After only so many other runs, a run's neighbour still meets it in the cache. */
+  private static final long FEW_RUNS = 16;
+
+  private final Map<Index, Integer> weights = new HashMap<>();
   private final Map<Term.Variable, Long> costs = new HashMap<>();
 
   /** The computed parts of addresses, which may go anywhere when they change. */
@@ -41,7 +48,7 @@ final class AxisOrder {
   }
 
   private void add(Index index, int weight) {
-    indices.add(index);
+    weights.merge(index, weight, Integer::sum);
     index
         .factors()
         .forEach(
@@ -60,8 +67,7 @@ final class AxisOrder {
   /** {@return the axes of some counters, the nearest last} */
   List<Axis> arrange(List<Term.Variable> variables) {
     List<Axis> axes = new ArrayList<>();
-    for (Term.Variable variable :
-        variables.stream().sorted(Comparator.comparingLong(each -> -cost(each))).toList()) {
+    for (Term.Variable variable : nearestLast(variables)) {
       long outer =
           !axes.isEmpty() && continues(axes.getLast().variable(), variable)
               ? axes.removeLast().size()
@@ -71,8 +77,54 @@ final class AxisOrder {
     return axes;
   }
 
+  private List<Term.Variable> nearestLast(List<Term.Variable> variables) {
+    List<Term.Variable> order = new ArrayList<>(variables);
+    order.sort(Comparator.comparingLong(each -> -cost(each)));
+    long run = 1;
+    for (int at = order.size() - 1; at > 1; at--) {
+      Term.Variable inner = order.get(at);
+      run *= inner.size();
+      Term.Variable cheapest = order.get(at - 1);
+      if (run >= LONG_RUN || cheapest.size() <= FEW_RUNS || sharesLines(cheapest, inner)) {
+        break;
+      }
+      // An axis costs less for each operand that is broadcast along it, however far the others
+      // jump.
+      Term.Variable next =
+          Collections.max(
+              order.subList(0, at).reversed(),
+              Comparator.comparingInt(outer -> weightContinued(outer, inner)));
+      order.remove(next);
+      order.add(at - 1, next);
+    }
+    return order;
+  }
+
+  /**
+   * {@return whether some access that jumps along one counter stays in its line along the other}
+   */
+  private boolean sharesLines(Term.Variable outer, Term.Variable inner) {
+    return weights.keySet().stream()
+        .anyMatch(
+            index ->
+                index.factor(outer) != 0
+                    && Math.abs(index.factor(outer))
+                        < Math.min(LINE_BYTES, Math.abs(index.factor(inner))));
+  }
+
+  private int weightContinued(Term.Variable outer, Term.Variable inner) {
+    return weights.entrySet().stream()
+        .filter(
+            entry -> entry.getKey().factor(inner) != 0 && continues(entry.getKey(), outer, inner))
+        .mapToInt(Map.Entry::getValue)
+        .sum();
+  }
+
+  private static boolean continues(Index index, Term.Variable outer, Term.Variable inner) {
+    return index.factor(outer) == index.factor(inner) * inner.size();
+  }
+
   private boolean continues(Term.Variable outer, Term.Variable inner) {
-    return indices.stream()
-        .allMatch(index -> index.factor(outer) == index.factor(inner) * inner.size());
+    return weights.keySet().stream().allMatch(index -> continues(index, outer, inner));
   }
 }
