@@ -180,6 +180,18 @@ class LayoutsTest extends VerbTest {
   }
 
   @ParameterizedTest
+  @CsvSource({"1, 9000, 2, 16", "3, 5000, 64, 2", "1, 20000, 3, 4"})
+  void rowsThatAdjoinInAnotherOrderAreSummed(int outer, int length, int slow, int fast) {
+    double[] a = wholeNumbers(outer, length, slow, fast);
+    double[] sums = new double[outer * fast * slow];
+    for (int i = 0; i < a.length; i++) {
+      sums[(i / (length * slow * fast) * fast + i % fast) * slow + i / fast % slow] += a[i];
+    }
+    Expr<F32> x = Expr.of(p.evaluate(doubles(a).cast(F32.TYPE).reshape(outer, length, slow, fast)));
+    assertGives(x.permute(0, 1, 3, 2).sumAlong(1), sums);
+  }
+
+  @ParameterizedTest
   @ValueSource(ints = {9, 10, 34, 100, 129, 600, 772, 4100})
   void aRowOfAnyLengthLosesItsMaximum(int length) {
     int rows = 70_000 / length;

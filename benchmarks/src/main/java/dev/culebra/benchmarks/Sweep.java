@@ -66,7 +66,12 @@ final class Sweep {
   void report(List<Case> cases, int shown, Consumer<String> out) {
     long count = 1L << LOG_COUNT;
     Runnable copy = () -> stream.copy(memory.get(0).slice(0, count), memory.get(2).slice(0, count));
-    double best = rate(new Case("copy", copy, 2 * count));
+    // The first timings find the GPU's clock still rising.
+    double best =
+        DoubleStream.generate(() -> rate(new Case("copy", copy, 2 * count)))
+            .limit(20)
+            .max()
+            .orElseThrow();
     List<Map.Entry<Double, String>> shares =
         cases.stream()
             .map(each -> Map.entry(100 * rate(each) / best, each.name))

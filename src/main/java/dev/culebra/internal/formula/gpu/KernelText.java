@@ -134,7 +134,8 @@ final class KernelText {
 
   private String firstElement() {
     return " + me.first_element(grid, part, %s)"
-        .formatted(kernel.rowsAreNearer() && kernel.rows().size() == 1);
+        .formatted(
+            kernel.rowsAreNearer() && Tiling.adjoiningRows(kernel) == Axis.count(kernel.rows()));
   }
 
   private void line(String line) {

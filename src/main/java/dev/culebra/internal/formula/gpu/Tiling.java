@@ -2,11 +2,13 @@ package dev.culebra.internal.formula.gpu;
 
 import dev.culebra.ElementKind;
 import dev.culebra.internal.formula.graph.Reducer;
+import dev.culebra.internal.formula.lower.Access;
 import dev.culebra.internal.formula.lower.Axis;
 import dev.culebra.internal.formula.lower.Kernel;
 import dev.culebra.internal.formula.lower.Statement;
 import dev.culebra.internal.formula.lower.Value;
 import dev.culebra.internal.view.Shapes;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -83,13 +85,28 @@ record Tiling(Packing packing, int groups, @Nullable Tile tile, Teams teams, boo
           ? Teams.ofColumns(rows, length / groups, packing.size(), processors)
           : Teams.ofScans(rows, length, processors);
     }
-    long adjoining =
-        kernel.rows().size() > 1 && nearer ? packing.packs(kernel.rows().getLast()) : rows;
+    long adjoining = nearer ? adjoiningRows(kernel) / packing.size() : rows;
     Teams teams =
         kernel.canCutRows()
             ? Teams.of(rows, adjoining, length, nearer, processors)
             : Teams.ofSweeps(rows, length, nearer, kernel.costOfElement());
     return teams.widened(rows, length / Math.min(groups, PACK), nearer, processors);
+  }
+
+  /** {@return how many rows lie side by side in all that is streamed, where rows are nearer} */
+  static long adjoiningRows(Kernel kernel) {
+    List<Axis> rows = kernel.rows();
+    List<Access> streamed = kernel.accesses().stream().filter(kernel::streams).toList();
+    int first = rows.size() - 1;
+    while (first > 0 && !streamed.isEmpty()) {
+      Axis inner = rows.get(first);
+      Axis outer = rows.get(first - 1);
+      if (streamed.stream().anyMatch(each -> each.step(outer) != each.step(inner) * inner.size())) {
+        break;
+      }
+      first--;
+    }
+    return Axis.count(rows.subList(first, rows.size()));
   }
 
   /**

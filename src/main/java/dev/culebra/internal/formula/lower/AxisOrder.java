@@ -85,8 +85,10 @@ final class AxisOrder {
       Term.Variable inner = order.get(at);
       run *= inner.size();
       Term.Variable cheapest = order.get(at - 1);
-      if (run >= LONG_RUN || cheapest.size() <= FEW_RUNS || sharesLines(cheapest, inner)) {
+      if (run >= LONG_RUN || sharesLines(cheapest, inner)) {
         break;
+      } else if (cheapest.size() <= FEW_RUNS) {
+        continue;
       }
       // An axis costs less for each operand that is broadcast along it, however far the others
       // jump.
