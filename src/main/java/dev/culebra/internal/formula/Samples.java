@@ -21,8 +21,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** A kernel of each form, for a build with no GPU to compile. */
-final class Samples {
+/** Formulas on made-up memory, with a kernel of each form, for a build with no GPU to compile. */
+public final class Samples {
   private static final GpuBackend DEVICE = new GpuBackend(8, false);
   private static final int LENGTH = 512;
 
@@ -55,6 +55,14 @@ final class Samples {
     samples.add(powers);
     samples.all.add(GpuBackend.UPLOAD);
     return samples.all.stream().distinct().toList();
+  }
+
+  /** Plans a map and a reduction. The first plan of a JVM takes a seventh of a second. */
+  public static void rehearse() {
+    Samples samples = new Samples();
+    Node x = Layouts.view(samples.array(ElementKind.F64, LENGTH, LENGTH));
+    samples.add(x.apply(Op.SUBTRACT, x.constant(0)));
+    samples.add(Folds.sum(x, Axes.LAST));
   }
 
   private void addForms(ElementKind kind) {

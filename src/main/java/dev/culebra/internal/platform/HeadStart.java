@@ -3,6 +3,7 @@ package dev.culebra.internal.platform;
 import dev.culebra.DeviceStream;
 import dev.culebra.internal.blas.gpu.GpuBlas;
 import dev.culebra.internal.cache.DiskCache;
+import dev.culebra.internal.formula.Samples;
 import dev.culebra.internal.gpu.GpuRuntime;
 import dev.culebra.internal.gpu.GpuStream;
 import dev.culebra.internal.gpu.KernelSource;
@@ -41,6 +42,7 @@ final class HeadStart {
       start(runtime::linkCommonCalls);
       start(() -> DiskCache.hash(KernelSource.file("common.cuh")));
       start(HeadStart::loadClasses);
+      start(Samples::rehearse);
     }
   }
 

@@ -10,12 +10,6 @@ import org.jspecify.annotations.Nullable;
  * the JIT, nor on the processor's vectors, nor on its neighbours.
  */
 public final class Vectorised {
-  /** A {@code requires static} of an incubating module would give every user's javac a warning. */
-  private static final boolean HAS_VECTOR_API =
-      ModuleLayer.boot()
-          .findModule("jdk.incubator.vector")
-          .map(Vectorised.class.getModule()::addReads)
-          .isPresent();
 
   private final int length;
 
@@ -34,8 +28,17 @@ public final class Vectorised {
     floats =
         floats != null
             ? floats
-            : HAS_VECTOR_API ? FloatVectors.of(length) : new FloatFunctions(length);
+            : readsVectorApi() ? FloatVectors.of(length) : new FloatFunctions(length);
     return floats;
+  }
+
+  /** A {@code requires static} of an incubating module would give every user's javac a warning. */
+  private static boolean readsVectorApi() {
+    Module vectors = ModuleLayer.boot().findModule("jdk.incubator.vector").orElse(null);
+    if (vectors != null) {
+      Vectorised.class.getModule().addReads(vectors);
+    }
+    return vectors != null;
   }
 
   private DoubleFunctions doubles() {
