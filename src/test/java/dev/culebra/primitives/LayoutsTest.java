@@ -180,6 +180,36 @@ class LayoutsTest extends VerbTest {
   }
 
   @ParameterizedTest
+  @CsvSource({"40, 1024, 3", "900, 30, 3", "50, 700, 2"})
+  void theMiddleAxisLosesItsMaximum(int outer, int length, int inner) {
+    double[] a = wholeNumbers(outer, length, inner);
+    double[] expected = new double[a.length];
+    for (int i = 0; i < a.length; i++) {
+      int first = i / (length * inner) * length * inner + i % inner;
+      expected[i] =
+          a[i]
+              - IntStream.range(0, length)
+                  .mapToDouble(k -> a[first + k * inner])
+                  .max()
+                  .orElseThrow();
+    }
+    Expr<F64> x = doubles(a).reshape(outer, length, inner);
+    assertGives(x.minus(x.maxAlong(1)), expected);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, 9000, 20", "7, 1001, 9"})
+  void windowsAlongARowAreSummed(int rows, int length, int width) {
+    double[] a = wholeNumbers(rows, length);
+    double[] sums =
+        IntStream.range(0, a.length)
+            .filter(i -> i % length + width <= length)
+            .mapToDouble(i -> Arrays.stream(a, i, i + width).sum())
+            .toArray();
+    assertGives(doubles(a).reshape(rows, length).windows(1, width).sumAlong(2), sums);
+  }
+
+  @ParameterizedTest
   @CsvSource({"1, 9000, 2, 16", "3, 5000, 64, 2", "1, 20000, 3, 4"})
   void rowsThatAdjoinInAnotherOrderAreSummed(int outer, int length, int slow, int fast) {
     double[] a = wholeNumbers(outer, length, slow, fast);

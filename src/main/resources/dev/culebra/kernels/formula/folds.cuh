@@ -102,7 +102,7 @@ template <class Key> struct Ranked {
   i64 index;
 
   HELPER Ranked none() { return {Key(~0ULL >> (65 - 8 * sizeof(Key))), i64(~0ULL >> 1)}; }
-  METHOD bool precedes(const Ranked& other) const { return key < other.key || (key == other.key && index < other.index); }
+  METHOD bool precedes(const Ranked& other) const { return (key < other.key) | ((key == other.key) & (index < other.index)); }
 };
 
 template <class Key> struct FirstLeast {
@@ -110,7 +110,7 @@ template <class Key> struct FirstLeast {
   Term total = Term::none();
 
   template <int COUNT, int STEP> METHOD void add(const Term* terms, const bool* live) {
-    BATCH total = live[i] ? combine(total, terms[i]) : total;
+    BATCH if (live[i] & terms[i].precedes(total)) total = terms[i];
   }
   METHOD void settle() {}
   METHOD Term combine(Term a, Term b) const { return b.precedes(a) ? b : a; }

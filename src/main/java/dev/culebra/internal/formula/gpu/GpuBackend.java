@@ -37,6 +37,7 @@ public record GpuBackend(int processors, boolean hasEpilogues) implements Backen
     boolean interleaves =
         kernel.rowsAreNearer()
             && kernel.rows().size() > 1
+            && kernel.rows().getLast().size() < Tiling.PACK
             && !kernel.isRecurrence()
             && kernel.scans().isEmpty()
             && Axis.count(kernel.elements()) <= SHORT_ROW

@@ -37,11 +37,11 @@ record Teams(int width, int parts) {
   }
 
   /** {@return the teams for rows that stay whole} Rows that share a pack count as one. */
-  static Teams uncut(long rows, long length, boolean rowsAreNearer) {
+  private static Teams uncut(long rows, long adjoining, long length, boolean rowsAreNearer) {
     int width = powerOfTwo(Math.ceilDiv(length, ELEMENTS_PER_THREAD), THREADS);
     return new Teams(
         rowsAreNearer
-            ? Math.min(width, THREADS / powerOfTwo(rows, WARP))
+            ? Math.min(width, THREADS / powerOfTwo(Math.min(rows, 2 * adjoining), WARP))
             : Math.max(width, powerOfTwo(length / 16, SECTOR)),
         1);
   }
@@ -50,10 +50,10 @@ record Teams(int width, int parts) {
    * {@return the teams for rows that are swept several times} The wider they are, the fewer rows
    * are open at once, so a long one is still cached at its next sweep.
    */
-  static Teams ofSweeps(long rows, long length, boolean rowsAreNearer, long cost) {
+  static Teams ofSweeps(long rows, long adjoining, long length, boolean rowsAreNearer, long cost) {
     return !rowsAreNearer && length >= 16L * MOST_THREADS && cost <= MOST_COST_IF_WIDE
         ? new Teams(MOST_THREADS, 1)
-        : uncut(rows, length, rowsAreNearer);
+        : uncut(rows, adjoining, length, rowsAreNearer);
   }
 
   /** {@return the size of a block} */
@@ -67,7 +67,7 @@ record Teams(int width, int parts) {
    * @param adjoining how many lie side by side, where rows are nearer
    */
   static Teams of(long rows, long adjoining, long length, boolean rowsAreNearer, int processors) {
-    Teams whole = uncut(adjoining < rows ? 2 * adjoining : rows, length, rowsAreNearer);
+    Teams whole = uncut(rows, adjoining, length, rowsAreNearer);
     if (2 * rows * whole.width >= threadsToFill(processors)
         || length / whole.width <= 4 * ELEMENTS_PER_THREAD) {
       return whole;
@@ -101,7 +101,7 @@ record Teams(int width, int parts) {
   /** {@return the teams that scan rows} Within one warp, the members need no barrier. */
   static Teams ofScans(long rows, long length, int processors) {
     int widest = Math.max(WARP, powerOfTwo(threadsToFill(processors) / 2 / rows, THREADS));
-    return new Teams(Math.min(uncut(rows, length, false).width, widest), 1);
+    return new Teams(Math.min(uncut(rows, rows, length, false).width, widest), 1);
   }
 
   /** The same where rows are nearer, and have so many runs each. A block still reads sectors. */

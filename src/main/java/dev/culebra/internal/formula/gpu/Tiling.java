@@ -89,7 +89,7 @@ record Tiling(Packing packing, int groups, @Nullable Tile tile, Teams teams, boo
     Teams teams =
         kernel.canCutRows()
             ? Teams.of(rows, adjoining, length, nearer, processors)
-            : Teams.ofSweeps(rows, length, nearer, kernel.costOfElement());
+            : Teams.ofSweeps(rows, adjoining, length, nearer, kernel.costOfElement());
     return teams.widened(rows, length / Math.min(groups, PACK), nearer, processors);
   }
 

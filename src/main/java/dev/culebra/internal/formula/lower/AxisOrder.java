@@ -59,7 +59,16 @@ final class AxisOrder {
             });
   }
 
-  long cost(Term.Variable variable) {
+  /** {@return whether one counter costs less than another, or as much and is a window's place} */
+  boolean isNearer(Term.Variable row, Term.Variable element) {
+    return cost(row) < cost(element)
+        || (cost(row) == cost(element)
+            && weights.keySet().stream()
+                .anyMatch(
+                    index -> index.factor(row) != 0 && index.factor(row) == index.factor(element)));
+  }
+
+  private long cost(Term.Variable variable) {
     return costs.getOrDefault(variable, 0L)
         + LINE_BYTES * lookups.stream().filter(offset -> offset.dependsOn(variable.bit())).count();
   }

@@ -67,8 +67,7 @@ final class Nesting {
             && !elements.isEmpty()
             && !(sinks.getFirst() instanceof Statement.Least)
             && (recurs
-                || order.cost(outer.getLast().variable())
-                    < order.cost(nesting.sweep.getLast().variable()));
+                || order.isNearer(outer.getLast().variable(), nesting.sweep.getLast().variable()));
     return new Kernel(
         outer,
         nesting.sweep,
