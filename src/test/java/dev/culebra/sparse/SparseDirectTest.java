@@ -215,6 +215,24 @@ class SparseDirectTest extends SparseTestBase {
     assertThrows(ZeroPivotException.class, () -> sparse.cholesky(a));
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1, 2, 3})
+  void aFloatingPartOfANetworkIsNamed(int floating) {
+    Plain links = Units.grid(5, 6, 0);
+    Plain weighted =
+        Plain.of(
+            120,
+            120,
+            (i, j) ->
+                links.at(i % 30, j % 30).times(i / 30 == j / 30 ? 1 + Math.sin(i + j) / 2 : 0));
+    Plain sums =
+        weighted.times(
+            Plain.of(120, 1, (i, _) -> new ComplexValue(i / 30 == floating ? -1 : -2, 0)));
+    CsrMatrix<F64> a = stored(F64.TYPE, weighted.plus(Plain.identity(120).scaledBy(sums)));
+    assertThat(assertThrows(ZeroPivotException.class, () -> sparse.lu(a)).row() / 30)
+        .isEqualTo(floating);
+  }
+
   @Test
   void aMatrixThatIsNotDefiniteNamesARowAtFault() {
     Plain grid = Units.grid(14, 15, 9);

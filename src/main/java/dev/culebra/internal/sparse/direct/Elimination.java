@@ -6,6 +6,9 @@ import java.util.List;
 
 /** One pass up a tree of supernodes, in which each front gathers what its children left. */
 final class Elimination {
+  /** Fronts are joined into pieces of about so many entries, and a larger one stays alone. */
+  private static final int JOINED_ENTRIES = 1 << 12;
+
   private final Rows a;
   private final Supernodes plan;
   private final boolean isCholesky;
@@ -23,15 +26,25 @@ final class Elimination {
 
   static Piece[] run(Rows a, Supernodes plan, boolean isCholesky, Budget budget) {
     Elimination pass = new Elimination(a, plan, isCholesky);
-    Piece[] pieces = new Piece[plan.count()];
+    List<Piece> pieces = new ArrayList<>();
+    List<Piece> run = new ArrayList<>();
+    long inRun = 0;
     Terms terms = new Terms();
     long entries = 0;
-    for (int node = 0; node < pieces.length; node++) {
+    for (int node = 0; node < plan.count(); node++) {
       Front front = pass.assemble(node, budget);
       // Pivots that are put off make more fill than was planned.
       budget.requireTriangle(entries + Piece.entries(front.summed, front.size));
-      pieces[node] = front.eliminate(terms);
-      entries += Piece.entries(front.pivots, front.size);
+      Piece piece = front.eliminate(terms);
+      long own = Piece.entries(front.pivots, front.size);
+      entries += own;
+      inRun += own + front.size;
+      if (inRun > JOINED_ENTRIES && !run.isEmpty()) {
+        pieces.add(Piece.join(run));
+        run.clear();
+        inRun = own + front.size;
+      }
+      run.add(piece);
       boolean isRoot = plan.borders[node].length == 0;
       if (front.pivots < front.summed && (isRoot || isCholesky)) {
         int row = plan.rows[front.rows[front.pivots]];
@@ -40,7 +53,10 @@ final class Elimination {
         pass.waiting.add(front);
       }
     }
-    return pieces;
+    if (!run.isEmpty()) {
+      pieces.add(Piece.join(run));
+    }
+    return pieces.toArray(Piece[]::new);
   }
 
   static ZeroPivotException singular(int row) {

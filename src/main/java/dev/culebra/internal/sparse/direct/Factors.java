@@ -45,10 +45,12 @@ final class Factors {
     double greatest = 0;
     int step = 0;
     for (Piece piece : pieces) {
-      for (int pivot = 0; pivot < piece.pivots(); pivot++) {
-        if (piece.inverseSize(pivot) > greatest) {
-          greatest = piece.inverseSize(pivot);
-          step = piece.rows()[pivot];
+      double[] inverses = piece.inverses();
+      for (int at = 0; at < inverses.length; at += a.parts()) {
+        double size = Math.abs(inverses[at]) + (a.parts() == 2 ? Math.abs(inverses[at + 1]) : 0);
+        if (size > greatest) {
+          greatest = size;
+          step = piece.stepOf(at / a.parts());
         }
       }
     }
@@ -135,11 +137,11 @@ final class Factors {
       y[i] = b[parts * plan.rows[i >> (parts - 1)] + (i & (parts - 1))];
     }
     for (Piece piece : pieces) {
-      piece.forward(y);
+      piece.forward(y, parts == 2);
     }
     double[] x = new double[b.length];
     for (int node = pieces.length - 1; node >= 0; node--) {
-      pieces[node].backward(y, x);
+      pieces[node].backward(y, x, parts == 2);
     }
     for (int i = 0; i < b.length; i++) {
       y[parts * plan.columns[i >> (parts - 1)] + (i & (parts - 1))] = x[i];

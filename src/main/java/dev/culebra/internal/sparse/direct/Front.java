@@ -157,6 +157,7 @@ abstract sealed class Front permits LuFront, CholeskyFront {
         at += size - pivot - 1;
       }
     }
-    return new Piece(pivots, rows, columns, inverses, lower, upper(lower, inverses));
+    return new Piece(
+        new int[] {pivots, size}, rows, columns, inverses, lower, upper(lower, inverses));
   }
 }
