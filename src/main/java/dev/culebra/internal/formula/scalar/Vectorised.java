@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * the JIT, nor on the processor's vectors, nor on its neighbours.
  */
 public final class Vectorised {
+  private static final boolean HAS_VECTOR_API = readsVectorApi();
 
   private final int length;
 
@@ -28,7 +29,7 @@ public final class Vectorised {
     floats =
         floats != null
             ? floats
-            : readsVectorApi() ? FloatVectors.of(length) : new FloatFunctions(length);
+            : HAS_VECTOR_API ? FloatVectors.of(length) : new FloatFunctions(length);
     return floats;
   }
 
