@@ -183,18 +183,16 @@ class LayoutsTest extends VerbTest {
   @CsvSource({"40, 1024, 3", "900, 30, 3", "50, 700, 2"})
   void theMiddleAxisLosesItsMaximum(int outer, int length, int inner) {
     double[] a = wholeNumbers(outer, length, inner);
-    double[] expected = new double[a.length];
-    for (int i = 0; i < a.length; i++) {
-      int first = i / (length * inner) * length * inner + i % inner;
-      expected[i] =
-          a[i]
-              - IntStream.range(0, length)
-                  .mapToDouble(k -> a[first + k * inner])
-                  .max()
-                  .orElseThrow();
-    }
+    Table table = tableOf(a, outer, length, inner);
+    Table expected =
+        table.with(
+            table.fold(1, line -> LongStream.of(line).max().orElseThrow()), (v, most) -> v - most);
     Expr<F64> x = doubles(a).reshape(outer, length, inner);
     assertGives(x.minus(x.maxAlong(1)), expected);
+  }
+
+  private static Table tableOf(double[] wholeNumbers, long... shape) {
+    return new Table(shape, Arrays.stream(wholeNumbers).mapToLong(Math::round).toArray());
   }
 
   @ParameterizedTest
@@ -213,10 +211,10 @@ class LayoutsTest extends VerbTest {
   @CsvSource({"1, 9000, 2, 16", "3, 5000, 64, 2", "1, 20000, 3, 4"})
   void rowsThatAdjoinInAnotherOrderAreSummed(int outer, int length, int slow, int fast) {
     double[] a = wholeNumbers(outer, length, slow, fast);
-    double[] sums = new double[outer * fast * slow];
-    for (int i = 0; i < a.length; i++) {
-      sums[(i / (length * slow * fast) * fast + i % fast) * slow + i / fast % slow] += a[i];
-    }
+    Table sums =
+        tableOf(a, outer, length, slow, fast)
+            .fold(1, line -> LongStream.of(line).sum())
+            .swapped(2, 3);
     Expr<F32> x = Expr.of(p.evaluate(doubles(a).cast(F32.TYPE).reshape(outer, length, slow, fast)));
     assertGives(x.permute(0, 1, 3, 2).sumAlong(1), sums);
   }

@@ -13,7 +13,6 @@ import dev.culebra.U64;
 import dev.culebra.testing.Simulator;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.LongStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -43,11 +42,6 @@ class LoopsTest extends VerbTest {
     assertGives(
         x.scanAlong(1, 0, (a, b) -> b.abs().greaterThan(48).select(b, a)),
         table.running(1, 0, (a, b) -> Math.abs(b) > 48 ? b : a));
-  }
-
-  private void assertGives(Expr<?> formula, Table expected) {
-    assertThat(formula.shape()).isEqualTo(expected.shape());
-    assertGives(formula, LongStream.of(expected.values()).asDoubleStream().toArray());
   }
 
   @Test

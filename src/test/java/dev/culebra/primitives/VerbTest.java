@@ -1,5 +1,6 @@
 package dev.culebra.primitives;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 
 import dev.culebra.ArrayLike;
@@ -50,6 +51,11 @@ abstract class VerbTest extends DeviceTest {
 
   final void assertGives(ArrayLike<? extends Ordered> formula, double... expected) {
     assertNear(formula, 0, expected);
+  }
+
+  final void assertGives(Expr<?> formula, Table expected) {
+    assertThat(formula.shape()).isEqualTo(expected.shape());
+    assertGives(formula, LongStream.of(expected.values()).asDoubleStream().toArray());
   }
 
   final void assertNear(ArrayLike<? extends Ordered> formula, double error, double... expected) {
